@@ -1,0 +1,1 @@
+"""Arrays in, findings out: tallies, intervals, sentences, charts and reports. No numba."""

@@ -1,0 +1,1 @@
+"""Reflex distributions and error rates from measured trials."""

@@ -1,0 +1,1 @@
+"""Ratscrew's metrics, findings and charts."""

@@ -1,0 +1,1 @@
+"""Ratuki's metrics, findings and charts."""

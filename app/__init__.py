@@ -1,0 +1,1 @@
+"""cardslap-sim"""

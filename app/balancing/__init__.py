@@ -1,0 +1,1 @@
+"""The search for house rules that meet a table's goals."""

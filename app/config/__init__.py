@@ -1,0 +1,1 @@
+"""From a typed config to validated scenarios. Imports no numpy, scipy, numba or pandas."""

@@ -1,0 +1,1 @@
+"""Real players: the reflex test, and reading their reaction times from files."""

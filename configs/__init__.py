@@ -1,0 +1,1 @@
+"""The shipped examples and studies, which `cardslap-sim init` copies."""

@@ -1,0 +1,1 @@
+"""Config in, arrays out: rules, players, random numbers and kernels. No pandas, matplotlib or files."""
