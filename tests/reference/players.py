@@ -1,0 +1,162 @@
+"""Player profiles and reflexes, and the bookkeeping that both games share."""
+
+import functools
+import math
+from fractions import Fraction
+from types import SimpleNamespace
+
+
+def exgaussian(mu, sigma, tau):
+    return {"dist": "exgaussian", "mu": mu, "sigma": sigma, "tau": tau}
+
+
+PROFILES = ["adult", "child", "senior", "expert", "tipsy", "perfect"]
+
+# One value per profile, in the order above.
+BY_PROFILE = {
+    "reflex": [
+        exgaussian(481, 60, 70),
+        exgaussian(610, 98, 73),
+        exgaussian(540, 65, 85),
+        exgaussian(380, 40, 50),
+        exgaussian(558, 70, 81),
+        {"dist": "constant", "ms": 500},
+    ],
+    "miss": [0.03, 0.18, 0.05, 0.01, 0.12, 0],
+    "difficulty_miss": [0.11, 0.27, 0.18, 0.03, 0.2, 0],
+    "difficulty_ms": [50, 60, 70, 25, 60, 0],
+    "false_slap": [0.005, 0.02, 0.005, 0.005, 0.02, 0],
+    "out_of_turn": [0.002, 0.01, 0.002, 0.001, 0.008, 0],
+    "flip_ms": [900, 1300, 1100, 500, 1000, 900],
+    "reach_ms": [500, 650, 600, 350, 550, 500],
+    "draw_ms": [700, 1000, 850, 450, 800, 700],
+    "junk_ms": [400, 550, 500, 250, 450, 400],
+}
+
+DEFAULTS = {
+    "shift_ms": 0,
+    "own_card_ms": 0,
+    "cards": None,
+    "slaps": None,
+    "gamble": None,
+    "slap_share": None,
+    "points_per_card": 1,
+    "bonus": 0,
+    "style": "greedy",
+    "wild_min": 4,
+    "patience": 3,
+}
+
+
+def read_players(entries):
+    """The settings of each player in seating order, from a count or a list."""
+    if isinstance(entries, int):
+        entries = [f"P{number}" for number in range(1, entries + 1)]
+    return [read_player(entry) for entry in entries]
+
+
+def read_player(entry):
+    if isinstance(entry, str):
+        entry = {"name": entry}
+    column = PROFILES.index(entry.get("profile", "adult"))
+    profile = {setting: values[column] for setting, values in BY_PROFILE.items()}
+    return SimpleNamespace(**(DEFAULTS | profile | entry))
+
+
+def apply_slap_shares(players):
+    """Give each player the reflex that wins their `slap_share`. Ratuki leaves the setting unused."""
+    if players[0].slap_share is None:
+        return
+    total = sum(player.slap_share for player in players)
+    for player in players:
+        scale = 600 * (len(players) * player.slap_share / total) ** (-1 / 8)
+        player.reflex = {"dist": "slap_share", "scale": scale}
+        player.miss = 0
+        player.difficulty_miss = 0
+        player.difficulty_ms = 0
+
+
+def draw_reflex(reflex, rng):
+    """One time in ms. It may be negative, because each game has its own floor."""
+    dist = reflex["dist"]
+    if dist == "exgaussian":
+        return rng.gauss(reflex["mu"], reflex["sigma"]) + rng.expovariate(1 / reflex["tau"])
+    if dist == "normal":
+        return rng.gauss(reflex["mean"], reflex["sd"])
+    if dist == "uniform":
+        return rng.uniform(reflex["low"], reflex["high"])
+    if dist == "constant":
+        return reflex["ms"]
+    if dist == "empirical":
+        return rng.choice(reflex["samples"])
+    if dist == "slap_share":
+        return rng.weibullvariate(reflex["scale"], 8)
+    # The config's mean is that of the whole time, so the shift comes off it first.
+    shift = reflex.get("shift", 0)
+    return shift + SHIFTED[dist](reflex["mean"] - shift, reflex["sd"], rng)
+
+
+def draw_lognormal(mean, sd, rng):
+    log_variance = math.log(1 + (sd / mean) ** 2)
+    return rng.lognormvariate(math.log(mean) - log_variance / 2, math.sqrt(log_variance))
+
+
+def draw_gamma(mean, sd, rng):
+    return rng.gammavariate((mean / sd) ** 2, sd**2 / mean)
+
+
+def draw_wald(mean, sd, rng):
+    # A chi-squared draw fixes two roots whose product is mean**2, and a weighted coin picks one.
+    half = (rng.gauss(0, 1) * sd / mean) ** 2 / 2
+    large = mean * (1 + half + math.sqrt(half * (2 + half)))
+    small = mean**2 / large
+    return small if rng.random() < mean / (mean + small) else large
+
+
+def draw_weibull(mean, sd, rng):
+    shape = weibull_shape(sd / mean)
+    return rng.weibullvariate(mean / math.gamma(1 + 1 / shape), shape)
+
+
+@functools.cache
+def weibull_shape(variation):
+    """The shape whose sd / mean is `variation`. It has no closed form, so bisect."""
+    low, high = 0.01, 1e6
+    for _ in range(100):
+        shape = (low + high) / 2
+        if math.lgamma(1 + 2 / shape) - 2 * math.lgamma(1 + 1 / shape) > math.log1p(variation**2):
+            low = shape
+        else:
+            high = shape
+    return shape
+
+
+SHIFTED = {"lognormal": draw_lognormal, "gamma": draw_gamma, "wald": draw_wald, "weibull": draw_weibull}
+
+
+def sole_leader(players, amounts):
+    """The player with strictly the highest amount, or None in a tie."""
+    best = max(amounts)
+    if amounts.count(best) > 1:
+        return None
+    return players[amounts.index(best)]
+
+
+class Lead:
+    """Counts lead changes: a tie changes nothing, and the first leader is no change."""
+
+    def __init__(self):
+        self.last = None
+        self.changes = 0
+
+    def note(self, leader):
+        if leader is None:
+            return
+        if self.last is not None and leader is not self.last:
+            self.changes += 1
+        self.last = leader
+
+
+def exactly(number):
+    """The number as it was written, since in floating point 0.07 * 100 is more than 7."""
+    return Fraction(str(number))

@@ -1,0 +1,406 @@
+"""Egyptian Ratscrew, one card at a time. Hands list their top card first, and the pile its top card last."""
+
+from types import SimpleNamespace
+
+from reference.patterns import JOKER, RANKS, SUITS, Card, Pattern, read_cards, read_ranks, shows
+from reference.players import Lead, apply_slap_shares, draw_reflex, exactly, read_players, sole_leader
+
+RULES = {
+    "packs": 1,
+    "jokers": 0,
+    "deck": None,
+    "deal": None,
+    "first": None,  # the default depends on `deal`
+    "direction": "clockwise",
+    "leftovers": "dealt",
+    "challenges": {"J": 1, "Q": 2, "K": 3, "A": 4},
+    "stoppers": [],
+    "short_payer": "next_continues",
+    "slaps": ["double", "sandwich"],
+    "slap_last_card": True,
+    "window_ms": None,
+    "slap_in": "always",
+    "strikes": None,
+    "penalty_cards": 1,
+    "penalty_to": "pile",
+    "lockout": False,
+    "burned_cards": "dead",
+    "pickup": "in_order",
+    "ending": "last_holder",
+    "time_limit_min": None,
+    "max_cards": 1_000_000,
+    "pickup_ms": 2000,
+    "penalty_ms": 1500,
+}
+
+MINUTE = 60_000
+
+
+def play(config, game, rng):
+    """Play game number `game` of a config and return what it records."""
+    table = Table(config, game, rng)
+    table.deal()
+    while table.winner is None and table.cards < table.rules.max_cards:
+        table.one_card()
+    assert table.every_card() == table.cards_dealt
+    return table.record(config.get("comeback", 0.25))
+
+
+def read_rules(config):
+    rules = SimpleNamespace(**(RULES | config.get("rules", {})))
+    rules.challenges = {str(rank): owed for rank, owed in rules.challenges.items()}
+    rules.stoppers = read_ranks(rules.stoppers)
+    rules.slaps = [Pattern(entry) for entry in rules.slaps]
+    return rules
+
+
+def make_deck(rules):
+    if rules.deck is not None:
+        return read_cards(rules.deck)
+    pack = [Card(rank, suit) for rank in RANKS for suit in SUITS]
+    return pack * rules.packs + [JOKER] * rules.jokers
+
+
+class Player:
+    def __init__(self, settings, table_patterns):
+        self.settings = settings
+        self.name = settings.name
+        self.patterns = [p for p in table_patterns if settings.slaps is None or p.name in settings.slaps]
+        self.hand = []
+        self.locked_out = False
+        self.strikes = 0
+        self.empty_at_last_collection = False
+        self.start = 0
+        self.low = 0
+        self.slaps = 0
+        self.slap_ins = 0
+        self.out_ms = 0
+
+    def give_up_card(self):
+        card = self.hand.pop(0)
+        self.low = min(self.low, len(self.hand))
+        return card
+
+
+class Table:
+    def __init__(self, config, game, rng):
+        self.rng = rng
+        self.rules = read_rules(config)
+        settings = read_players(config["players"])
+        apply_slap_shares(settings)
+        self.players = [Player(each, self.rules.slaps) for each in settings]
+        self.first = self.first_player(game)
+        self.on_turn = self.first
+        self.laid = []
+        self.burned = []  # lowest first
+        self.cards_dealt = []
+        self.challenger = None
+        self.owed = 0
+        self.winner = None
+        self.timed_out = False
+        self.clock = 0
+        self.cards = 0
+        self.piles = 0
+        self.mistakes = 0
+        self.lead = Lead()
+        self.shown = {pattern.name: 0 for pattern in self.rules.slaps}
+        self.slapped = {pattern.name: 0 for pattern in self.rules.slaps}
+
+    # Seats
+
+    def first_player(self, game):
+        first = self.rules.first
+        if first is None and self.rules.deal is not None:
+            return self.players[0]
+        if first in (None, "rotate"):
+            return self.players[game % len(self.players)]
+        return next(player for player in self.players if player.name == first)
+
+    def starting_with(self, player):
+        """Everyone once, in the direction of play."""
+        order = self.players if self.rules.direction == "clockwise" else self.players[::-1]
+        seat = order.index(player)
+        return order[seat:] + order[:seat]
+
+    def holders_after(self, player):
+        """The other holders, in the direction of play."""
+        return [other for other in self.starting_with(player)[1:] if other.hand]
+
+    def may_slap(self, player):
+        if player.locked_out:
+            return False
+        if player.hand:
+            return True
+        if self.rules.slap_in == "never":
+            return False
+        if self.rules.slap_in == "same_pile" and player.empty_at_last_collection:
+            return False
+        return self.rules.strikes is None or player.strikes < self.rules.strikes
+
+    # The deal
+
+    def deal(self):
+        if self.rules.deal is None:
+            self.deal_shuffled()
+        else:
+            for player, hand in zip(self.players, self.rules.deal, strict=True):
+                player.hand = read_cards(hand)
+        for player in self.players:
+            assert player.hand
+            player.start = player.low = len(player.hand)
+        self.cards_dealt = self.every_card()
+
+    def deal_shuffled(self):
+        deck = make_deck(self.rules)
+        self.rng.shuffle(deck)
+        others = []
+        for player in self.starting_with(self.first):
+            if player.settings.cards is None:
+                others.append(player)
+            else:
+                player.hand = [deck.pop() for _ in range(player.settings.cards)]
+        if self.rules.leftovers == "pile" and others:
+            self.burned = [deck.pop() for _ in range(len(deck) % len(others))]
+        for number, card in enumerate(deck):
+            others[number % len(others)].hand.append(card)
+
+    def every_card(self):
+        cards = self.burned + self.laid
+        for player in self.players:
+            cards += player.hand
+        return sorted(cards, key=str)
+
+    # One card
+
+    def one_card(self):
+        began = self.clock
+        out = [player for player in self.players if not player.hand]
+        collector = self.lay_and_settle(self.on_turn)
+        if collector is not None:
+            self.collect(collector)
+        for player in out:
+            player.out_ms += self.clock - began
+        in_hands = sum(len(player.hand) for player in self.players)
+        assert in_hands + len(self.laid) + len(self.burned) == len(self.cards_dealt)
+        assert self.clock >= began
+
+    def lay_and_settle(self, layer):
+        """Steps 1 to 6. Returns who collects, if anyone does."""
+        card = self.lay(layer)
+        payment = self.update_challenge(layer, card)
+        paid_off = payment and self.owed == 0
+        gamblers = [player for player in self.players if self.gambles(player)]
+        showing = self.patterns_showing()
+        for pattern in showing:
+            self.shown[pattern.name] += 1
+
+        if self.rules.slap_last_card or not paid_off:
+            if showing:
+                slapper = self.race(layer, showing, gamblers)
+                if slapper is not None:
+                    return slapper
+            else:
+                for player in self.starting_with(layer):
+                    self.maybe_make_mistake(player, player in gamblers)
+
+        if paid_off:
+            return self.challenger
+        if self.challenger is not None:
+            return self.next_in_challenge(layer, payment)
+        return self.next_without_challenge(layer)
+
+    def lay(self, layer):
+        card = layer.give_up_card()
+        self.laid.append(card)
+        self.cards += 1
+        self.clock += layer.settings.flip_ms
+        return card
+
+    def update_challenge(self, layer, card):
+        """Step 2. Returns whether the card is a payment."""
+        if card.rank in self.rules.challenges:
+            self.challenger = layer
+            self.owed = self.rules.challenges[card.rank]
+            return False
+        if self.challenger is None:
+            return False
+        if card.rank in self.rules.stoppers:
+            self.close_challenge()
+            return False
+        assert self.owed > 0 and layer is not self.challenger
+        self.owed -= 1
+        return True
+
+    def close_challenge(self):
+        self.challenger = None
+        self.owed = 0
+
+    def gambles(self, player):
+        gamble = player.settings.gamble
+        if gamble is None or not player.hand or not self.may_slap(player):
+            return False
+        if "pile" in gamble:
+            return len(self.laid) >= gamble["pile"]
+        ranks = read_ranks(gamble["after"])
+        return any(card.rank in ranks for card in self.laid[:-1])
+
+    def patterns_showing(self):
+        burned_bottom = None
+        if self.rules.burned_cards == "bottom" and self.burned:
+            burned_bottom = self.burned[0]
+        return [pattern for pattern in self.rules.slaps if shows(pattern, self.laid, burned_bottom)]
+
+    # Step 3: the race
+
+    def race(self, layer, showing, gamblers):
+        """Returns the winner, if any hand lands in time."""
+        landings = {}
+        for player in self.players:
+            own = [pattern for pattern in showing if pattern in player.patterns]
+            if not own or not self.may_slap(player):
+                continue
+            if player in gamblers:
+                ms = player.settings.gamble.get("ms", 0)
+            else:
+                ms = self.react(player, min(pattern.difficulty for pattern in own), player is layer)
+            if ms is not None and (self.rules.window_ms is None or ms <= self.rules.window_ms):
+                landings[player] = ms
+        if not landings:
+            return None
+        earliest = min(landings.values())
+        slapper = self.rng.choice([player for player, ms in landings.items() if ms == earliest])
+        self.clock += earliest
+        self.count_slap(slapper, showing)
+        return slapper
+
+    def react(self, player, difficulty, is_layer):
+        """When the player's hand lands, or None if they overlook the pattern."""
+        settings = player.settings
+        if self.rng.random() >= (1 - settings.miss) * (1 - settings.difficulty_miss) ** difficulty:
+            return None
+        ms = draw_reflex(settings.reflex, self.rng) + settings.shift_ms + difficulty * settings.difficulty_ms
+        if is_layer:
+            ms += settings.own_card_ms
+        return max(ms, 0)
+
+    def count_slap(self, slapper, showing):
+        slapper.slaps += 1
+        if not slapper.hand:
+            slapper.slap_ins += 1
+        for pattern in showing:
+            if pattern in slapper.patterns:
+                self.slapped[pattern.name] += 1
+
+    # Step 4: mistakes
+
+    def maybe_make_mistake(self, player, gambling):
+        # One draw decides both kinds, so that each has its stated chance and they exclude each other.
+        chance = self.rng.random()
+        if gambling or chance < player.settings.false_slap:
+            if player.patterns and self.may_slap(player):
+                self.false_slap(player)
+        elif chance < player.settings.false_slap + player.settings.out_of_turn and player.hand:
+            self.punish(player)
+
+    def false_slap(self, player):
+        if not player.hand:
+            player.strikes += 1
+        if self.rules.lockout:
+            player.locked_out = True
+        self.punish(player)
+
+    def punish(self, offender):
+        self.mistakes += 1
+        self.clock += self.rules.penalty_ms
+        for _ in range(self.rules.penalty_cards):
+            if self.rules.penalty_to == "opponents":
+                for opponent in self.holders_after(offender):
+                    if offender.hand:
+                        opponent.hand.append(offender.give_up_card())
+            elif offender.hand:
+                self.burned.insert(0, offender.give_up_card())
+
+    # Step 6: who is next. Each of these returns a collector, or sets the turn and returns None.
+
+    def next_in_challenge(self, layer, payment):
+        if payment and layer.hand:
+            self.on_turn = layer
+            return None
+        if payment and self.rules.short_payer == "challenger_collects":
+            return self.challenger
+        for player in self.holders_after(layer):
+            if player is not self.challenger:
+                self.on_turn = player
+                return None
+        return self.challenger
+
+    def next_without_challenge(self, layer):
+        holders = self.holders_after(layer)
+        if layer.hand:
+            holders.append(layer)
+        if not holders:
+            return layer
+        if self.rules.ending == "last_holder" and len(holders) == 1:
+            return holders[0]
+        if self.rules.ending == "last_turn" and holders == [layer]:
+            return layer
+        self.on_turn = holders[0]
+        return None
+
+    # Collecting
+
+    def collect(self, collector):
+        pile = self.burned + self.laid
+        if self.rules.pickup == "shuffled":
+            self.rng.shuffle(pile)
+        collector.hand += pile
+        self.burned = []
+        self.laid = []
+        self.piles += 1
+        self.clock += self.rules.pickup_ms
+        self.close_challenge()
+        collector.strikes = 0
+        for player in self.players:
+            player.locked_out = False
+            player.empty_at_last_collection = not player.hand
+        self.on_turn = collector
+        self.look_at_hands(collector)
+
+    def look_at_hands(self, collector):
+        leader = sole_leader(self.players, [len(player.hand) for player in self.players])
+        self.lead.note(leader)
+        limit = self.rules.time_limit_min
+        if len(collector.hand) == len(self.cards_dealt):
+            self.winner = collector
+        elif limit is not None and self.clock >= exactly(limit) * MINUTE and leader is not None:
+            self.winner = leader
+            self.timed_out = True
+
+    # What a game records
+
+    def record(self, comeback):
+        winner = self.winner
+        row = {
+            "status": "finished" if winner else "unfinished",
+            "winner": winner.name if winner else None,
+            "first": self.first.name,
+            "cards": self.cards,
+            "piles": self.piles,
+            "minutes": self.clock / MINUTE,
+            "slaps": sum(player.slaps for player in self.players),
+            "slap_ins": sum(player.slap_ins for player in self.players),
+            "mistakes": self.mistakes,
+            "lead_changes": self.lead.changes,
+            "winner_start": winner.start if winner else None,
+            "winner_low": winner.low if winner else None,
+            "winner_slapped_in": winner.slap_ins > 0 if winner else None,
+            "timed_out": self.timed_out,
+            "comeback": winner is not None and winner.low <= exactly(comeback) * winner.start,
+        }
+        for player in self.players:
+            row[f"slaps.{player.name}"] = player.slaps
+            row[f"out_minutes.{player.name}"] = player.out_ms / MINUTE
+        for name in self.shown:
+            row[f"shown.{name}"] = self.shown[name]
+            row[f"slapped.{name}"] = self.slapped[name]
+        return row
