@@ -2,13 +2,14 @@
 
 import difflib
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from numbers import Real
 from typing import Annotated, Any, ClassVar, NamedTuple
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, WrapValidator, model_validator
 from pydantic_core import core_schema
 
 MAX_MS = 10**6
@@ -52,6 +53,14 @@ def unknown(kind: str, word: object, known: Iterable[str]) -> str:
 
 def folded(word: object) -> str:
     return str(word).strip().casefold()
+
+
+def find_name(typed: object, names: Sequence[str]) -> str | None:
+    """The name that was meant: as typed, or else the only one that differs just in letter case."""
+    if str(typed) in names:
+        return str(typed)
+    alike = [name for name in names if folded(name) == folded(typed)]
+    return alike[0] if len(alike) == 1 else None
 
 
 def is_cleared(value: object) -> bool:
@@ -145,6 +154,19 @@ def keyword(*words: str, kind: str = "value") -> Reader:
         return folded(value)
 
     return Reader(read, {"enum": list(words)})
+
+
+def distinct_keys(key: Reader) -> WrapValidator:
+    """Refuses a mapping in which two keys, such as `j` and `J`, mean the same."""
+
+    def read(typed: Any, read_mapping: Callable[[Any], Any]) -> Any:
+        mapping = read_mapping(typed)
+        for meaning, times in Counter(key.read(spelling) for spelling in typed).items():
+            if times > 1:
+                raise ValueError(f"the key '{meaning}' is repeated")
+        return mapping
+
+    return WrapValidator(read)
 
 
 def _read_switch(value: object) -> bool:

@@ -1,0 +1,97 @@
+"""How kernels are compiled and cached, and how their records are laid out."""
+
+import contextlib
+import functools
+import os
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, get_args, get_type_hints
+
+import numba
+import numpy as np
+import platformdirs
+
+from cardslap_sim.simulate.sources import source_hash
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Array = Any  # a numpy array, as compiled code sees it
+
+# Kernels allocate nothing, so they do without numba's reference counting and division checks.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "nogil": True}
+_INTERNAL = _OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
+
+def inlined(function: Function) -> Function:
+    """A step of a kernel, compiled into its caller."""
+    return numba.njit(forceinline=True, **_INTERNAL)(function)
+
+
+def kernel(function: Function) -> Function:
+    """An entry point from Python, cached on disk."""
+    folder = _cache_folder()
+    if folder is None:
+        return numba.njit(**_OPTIONS)(function)
+    users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    try:
+        return numba.njit(cache=True, **_OPTIONS)(function)
+    finally:
+        numba.config.CACHE_DIR = users_folder
+
+
+def needs_compiling(entry_point: Any) -> bool:
+    folder = entry_point.stats.cache_path
+    return not entry_point.signatures and not (folder and any(Path(folder).glob("*.nbc")))
+
+
+def _cache_folder() -> Path | None:
+    # numba notices neither an edit in another file nor bounds checks being on, so the name carries both.
+    name = f"kernels-{source_hash()}{'-checked' if numba.config.BOUNDSCHECK else ''}"
+    chosen = os.environ.get("NUMBA_CACHE_DIR")
+    for parent in (
+        chosen,
+        Path(__file__).parent / "__pycache__",
+        platformdirs.user_cache_dir("cardslap-sim"),
+    ):
+        with contextlib.suppress(OSError):
+            if parent:
+                (folder := Path(parent, name)).mkdir(parents=True, exist_ok=True)
+                tempfile.TemporaryFile(dir=folder).close()
+                return folder
+    return None
+
+
+@functools.cache
+def layout(record: type) -> np.dtype:
+    """The numpy record that a class's annotations describe.
+
+    `Annotated[list[T], n]` is n of T, in place. A kernel then reaches all its state from one pointer.
+    """
+    fields: list[Any] = []
+    for name, hint in get_type_hints(record, include_extras=True).items():
+        if get_args(hint):
+            items, *shape = get_args(hint)
+            fields.append((name, _scalar(get_args(items)[0]), tuple(shape)))
+        else:
+            fields.append((name, _scalar(hint)))
+    return np.dtype(fields, align=True)
+
+
+def _scalar(kind: type) -> Any:
+    return {int: np.int64, float: np.float64}.get(kind) or (
+        kind if issubclass(kind, np.generic) else layout(kind)
+    )
+
+
+def records(record: type, length: int = 1) -> Array:
+    """Zeroed records."""
+    return np.zeros(length, layout(record))
+
+
+def fill(record: Any, **values: Any) -> None:
+    for field, value in values.items():
+        record[field] = value
+
+
+def columns(rows: Array) -> dict[str, Array]:
+    return {field: rows[field] for field in rows.dtype.names}

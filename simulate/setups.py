@@ -1,0 +1,31 @@
+"""A table's rules and players, and what each game's `rules` module offers about them."""
+
+from collections.abc import Callable, Iterator
+from typing import Generic, NamedTuple, TypeVar
+
+from cardslap_sim.simulate.fields import Fault, Settings
+from cardslap_sim.simulate.players import Player
+
+Rules = TypeVar("Rules", bound=Settings)
+
+
+class Setup(NamedTuple, Generic[Rules]):
+    """All that decides how games go, apart from the seed."""
+
+    rules: Rules
+    players: tuple[Player, ...]
+
+    @property
+    def names(self) -> list[str]:
+        return [player.name for player in self.players]
+
+
+class Check(NamedTuple):
+    """Finds settings that contradict each other. It is skipped when a setting that it `reads` is itself wrong."""
+
+    reads: tuple[str, ...]
+    faults: Callable[[Setup], Iterator[Fault]]
+
+
+def check(*reads: str) -> Callable[[Callable[[Setup], Iterator[Fault]]], Check]:
+    return lambda faults: Check(reads, faults)
