@@ -1,0 +1,110 @@
+"""Numbers as they stand in a data file's cells: `0,512`, `1 204`, `512 ms`, `n/a`."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+MS_PER_UNIT = {"ms": 1.0, "s": 1000.0}
+
+_UNITS = {
+    "ms": re.compile(r"ms|msecs?|millis|millise[ck]\w*|мс"),
+    "s": re.compile(r"s|se[ck]s?|seconde?s?|sekunden?|segundos?|secondi|сек|秒"),
+}
+_NUMBER = re.compile(
+    r"""'?(?P<sign>[-+]?)
+    (?: (?P<thousands>[1-9]\d{0,2}) (?P<group>[ '’_]|,(?=\d{3}\.)|\.(?=\d{3},)) (?=\d{3}(?!\d)) )?
+    (?=[.,]?\d) (?P<whole>\d{0,20}) (?: (?P<mark>[.,]) (?P<fraction>\d*) )? (?P<exponent>e[-+]?\d{1,2})?
+    \ ?(?P<unit>[^\W\d]*)\.?""",
+    re.VERBOSE,
+)
+_NO_RESPONSE = re.compile(
+    r"[-–—.?x*/]*|#?n[/.]?a\.?|<na>|nan|null|none|nil|undefined|\[\]"
+    r"|miss(ed|ing)?|time[d _-]*out|no[ _-]?resp\w*"
+)
+
+
+class Number(NamedTuple):
+    """`doubtful` is a number such as 1,204, whose `mark` may be a decimal mark or group thousands."""
+
+    value: float
+    unit: str | None
+    mark: str | None
+    doubtful: bool
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """A column as numbers, NaN where there is none. `units` is empty where a cell states none."""
+
+    values: NDArray[np.float64]
+    units: NDArray[np.str_]
+    unreadable: NDArray[np.bool_]
+
+    @property
+    def positive(self) -> NDArray[np.float64]:
+        return self.values[self.values > 0]
+
+
+def plain(text: str) -> str:
+    """Lower case, with full-width digits, odd spaces and minus signs made ordinary."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("\u200b", "")
+    return text.strip().casefold()
+
+
+def unit_named(word: str) -> str | None:
+    return next((unit for unit, spellings in _UNITS.items() if spellings.fullmatch(word)), None)
+
+
+def is_no_response(cell: str) -> bool:
+    return bool(_NO_RESPONSE.fullmatch(plain(cell)))
+
+
+def read_number(cell: str) -> Number | None:
+    text = plain(cell)
+    if text.startswith("[") and text.endswith("]"):  # PsychoPy saves a list of key presses
+        text = text[1:-1]
+    match = _NUMBER.fullmatch(text) if len(text) < 80 else None
+    if not match:
+        return None
+    sign, thousands, _, whole, mark, fraction, exponent, word = match.groups("")
+    unit = unit_named(word) if word else None
+    if word and not unit:
+        return None
+    doubtful = len(fraction) == 3 and 0 < len(whole) <= 3 and whole[0] != "0" and not (thousands or exponent)
+    return Number(float(f"{sign}{thousands}{whole}.{fraction}{exponent}"), unit, mark or None, doubtful)
+
+
+def read_numbers(cells: Sequence[str], unit: str | None) -> Numbers:
+    """Reads a column whole, since only its other cells can tell what 1,204 means."""
+    codes, distinct = pd.factorize(np.asarray(cells, dtype=object))
+    values = np.full(len(distinct), np.nan)
+    units, marks = np.zeros(len(distinct), "U2"), np.zeros(len(distinct), "U1")
+    doubtful, unreadable = np.zeros((2, len(distinct)), bool)
+    for i, cell in enumerate(distinct):
+        if number := read_number(cell):
+            values[i], doubtful[i] = number.value, number.doubtful
+            units[i], marks[i] = number.unit or "", number.mark or ""
+        else:
+            unreadable[i] = not is_no_response(cell)
+
+    for mark in ".,":
+        unsure = doubtful & (marks == mark) & (units != "s")
+        if not unsure.any() or (~doubtful & (marks == mark)).any() or np.median(values[unsure]) >= 20:
+            continue
+        # No time is 1.204 ms, so among times in ms it is 1,204.
+        others = values[(marks != mark) & (values > 0)]
+        if unit == "ms" or "ms" in units[unsure] or (len(others) and np.median(others) >= 100):
+            values[unsure] = np.round(values[unsure] * 1000)
+    return Numbers(values[codes], units[codes], unreadable[codes])
+
+
+def counts_up(values: NDArray[np.float64]) -> bool:
+    """Whether these look like trial numbers, which may start again with each block."""
+    return len(values) > 2 and np.mean(np.diff(values) == 1) > 0.6

@@ -1,0 +1,129 @@
+// The screens around the game, and the file that it saves.
+
+const ANIMALS = [
+  { under: 450, face: "🐍", verdict: "you strike like a cobra!" },
+  { under: 550, face: "🐆", verdict: "you are as fast as a cheetah!" },
+  { under: 650, face: "🦊", verdict: "you are as quick as a fox!" },
+  { under: 800, face: "🐱", verdict: "you pounce like a cat!" },
+  { under: Infinity, face: "🦉", verdict: "you are as watchful as an owl!" },
+];
+
+const players = [];
+let current = null;
+let unsaved = false;
+
+const hitTimes = (trials) => trials.filter(isHit).map((trial) => trial.ms);
+const mean = (times) => (times.length ? times.reduce((sum, ms) => sum + ms) / times.length : Infinity);
+const inMs = (ms) => (Number.isFinite(ms) ? `${Math.round(ms)} ms` : "–");
+const animalFor = (ms) => ANIMALS.find((animal) => ms < animal.under) ?? ANIMALS.at(-1);
+
+/** A star stands in on a device that has no font for emoji, which would draw the same box for each. */
+function picture(emoji) {
+  const pen = element("canvas").getContext("2d");
+  return pen.measureText(emoji).width === pen.measureText("\u{10ffff}").width ? "★" : emoji;
+}
+
+function show(id) {
+  for (const section of document.querySelectorAll("section")) section.hidden = section.id !== id;
+  for (const label of document.querySelectorAll(".who")) label.textContent = current?.name;
+  document.querySelector(`#${id} .go`)?.focus();
+}
+
+function join(typed) {
+  const name = typed.replace(/\p{Cc}/gu, (control) => JSON.stringify(control).slice(1, -1)).trim();
+  const isNew = players.every((player) => player.name.toLowerCase() !== name.toLowerCase());
+  if (name && isNew) players.push({ name, rounds: [] });
+}
+
+function showHome() {
+  const speed = (player) => mean(hitTimes(player.rounds.flat()));
+  const ranked = [...players].sort((one, other) => speed(one) - speed(other) || 0);
+  $("players").replaceChildren(...ranked.map((player) => playerRow(player, speed(player))));
+  $("saving").hidden = players.every((player) => !player.rounds.length);
+  show("home");
+}
+
+function playerRow(player, ms) {
+  const played = player.rounds.length > 0;
+  const button = element("button", played ? "Again" : "Play", played ? "" : "go");
+  button.setAttribute("aria-label", `${button.textContent}: ${player.name}`);
+  button.onclick = () => {
+    current = player;
+    show("rules");
+  };
+  const row = element("li");
+  const face = element("span", picture(played ? animalFor(ms).face : "✋"), "face");
+  row.append(face, element("bdi", player.name), element("span", played ? inMs(ms) : ""), button);
+  return row;
+}
+
+function caught(trials, ...patterns) {
+  const dealt = trials.filter((trial) => patterns.includes(trial.pattern));
+  return `${dealt.filter(isHit).length} of ${dealt.length}`;
+}
+
+async function practise() {
+  show("table");
+  const trials = await deal({ practice: true });
+  $("practice-score").textContent = `You caught ${caught(trials, "double", "sandwich")}.`;
+  show("ready");
+}
+
+async function measure() {
+  show("table");
+  const trials = await deal({ practice: false });
+  current.rounds.push(trials);
+  unsaved = true;
+  const times = hitTimes(trials);
+  const animal = animalFor(mean(times));
+  const findings = {
+    animal: picture(animal.face),
+    verdict: animal.verdict,
+    doubles: caught(trials, "double"),
+    sandwiches: caught(trials, "sandwich"),
+    average: inMs(mean(times)),
+    fastest: inMs(Math.min(...times)),
+    wrong: trials.filter((trial) => trial.pattern === "none" && trial.ms !== null).length,
+    streak: Math.max(...trials.map((trial) => trial.streak ?? 0)),
+  };
+  for (const [id, text] of Object.entries(findings)) $(id).textContent = text;
+  show("result");
+}
+
+/** The apostrophe keeps a spreadsheet from running the name, and `fit` takes it off again. */
+function nameCell(name) {
+  return `"${name.replace(/^[-=+@']/, "'$&").replaceAll('"', '""')}"`;
+}
+
+function save() {
+  const rows = players.flatMap(({ name, rounds }) =>
+    rounds.flatMap((trials, round) =>
+      trials.map(({ rank, suit, pattern, ms }, i) =>
+        [nameCell(name), round + 1, i + 1, rank + "SHDC"[SUITS.indexOf(suit)], pattern, ms?.toFixed(1)].join(),
+      ),
+    ),
+  );
+  // Excel reads UTF-8 only after a byte-order mark.
+  const text = ["\ufeffplayer,round,trial,card,pattern,rt_ms", ...rows, ""].join("\r\n");
+  const href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));
+  Object.assign(element("a"), { href, download: "reflexes.csv" }).click();
+  unsaved = false;
+}
+
+$("join").onsubmit = (event) => {
+  event.preventDefault();
+  join($("name").value);
+  $("name").value = "";
+  showHome();
+  $("name").focus();
+};
+$("practise").onclick = $("again").onclick = practise;
+$("start").onclick = $("skip").onclick = measure;
+$("done").onclick = showHome;
+$("save").onclick = save;
+$("table").oncontextmenu = (event) => event.preventDefault();
+addEventListener("keydown", (event) => event.key === " " && !$("table").hidden && event.preventDefault());
+addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
+
+JSON.parse($("names").textContent).forEach(join);
+showHome();
