@@ -4,13 +4,14 @@ import csv
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from cardslap_sim.errors import InputError
 from cardslap_sim.measuring.cells import counts_up, plain, read_number, unit_named
+from cardslap_sim.measuring.headings import Hint, is_unit, time_hint
 
 WHOLE_LINE = "\0"  # `tidy_lines` leaves none, so it separates nothing
 
@@ -55,6 +56,10 @@ def find_separator(text: str) -> tuple[str, str]:
     chosen = next(separator for separator in _SEPARATORS if scores[separator] > best / 2)
     if chosen == WHOLE_LINE:
         chosen = next((mark for mark in ", " if _is_two_columns(samples[mark], mark)), chosen)
+    elif not _has_time_header(samples[chosen]) and _has_time_header(samples[","]):
+        chosen = ","  # the rarer mark was inside cells, as in a list of keys
+    if chosen == "," and _is_spaced_list(text[:_SAMPLE_CHARACTERS]):
+        return re.sub(r",(?=\s|$)", "", text), " "
     return text, chosen
 
 
@@ -101,6 +106,24 @@ def _is_even(rows: list[list[str]]) -> bool:
     return bool(widths) and np.bincount(widths).max() > len(rows) / 2
 
 
+def _has_time_header(rows: list[list[str]]) -> bool:
+    """Whether a row names the reaction times, right above as many cells with a number in that place."""
+    return any(
+        len(header) == len(cells) > 1
+        and any(
+            read_number(cell) and time_hint(name) == Hint.STRONG
+            for name, cell in zip(header, cells, strict=True)
+        )
+        for header, cells in pairwise(rows)
+    )
+
+
+def _is_spaced_list(text: str) -> bool:
+    """Whether it is a list such as `0,512, 1,204`, in which only a comma before a space separates."""
+    inner, spaced = (len(re.findall(pattern, text)) for pattern in (r"\d,\d", r"\d,? +\d"))
+    return 0 < inner <= 2 * spaced and not re.search(r"[^\d,.\s]", text)
+
+
 def _is_two_columns(rows: list[list[str]], separator: str) -> bool:
     """Whether lines such as `1,512` are two numbers, not one: the header or the trial numbers tell."""
     numeric = [i for i, cells in enumerate(rows) if read_number(cells[0])]
@@ -110,5 +133,5 @@ def _is_two_columns(rows: list[list[str]], separator: str) -> bool:
     if counts_up(np.array([number.value for cells in pairs if (number := read_number(cells[0]))])):
         return True
     header = rows[numeric[0] - 1] if numeric[0] else []
-    is_pair = len(header) == 2 and not unit_named(plain(header[1]).strip("()[]").removeprefix("in "))
+    is_pair = len(header) == 2 and not (time_hint(header[0]) > Hint.NONE and is_unit(header[1]))
     return is_pair and (separator == "," or len(pairs) == len(numeric))

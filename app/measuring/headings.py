@@ -66,6 +66,11 @@ def unit_in(heading: str) -> str | None:
     return next(filter(None, map(unit_named, reversed(words(heading).split()))), None)
 
 
+def is_unit(text: str) -> bool:
+    """Whether it is a unit and no more, such as `(ms)` or `in seconds`."""
+    return unit_named(words(text).removeprefix("in ")) is not None
+
+
 def odd_unit_in(heading: str) -> str | None:
     """A unit that is neither seconds nor ms."""
     match = _ODD_UNIT.search(words(heading))

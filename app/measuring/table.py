@@ -12,7 +12,7 @@ from cardslap_sim.analysis.text import counted, shown
 from cardslap_sim.errors import InputError
 from cardslap_sim.measuring.cells import is_no_response, plain, read_number
 from cardslap_sim.measuring.delimited import Row
-from cardslap_sim.measuring.headings import Hint, time_hint, unit_in, words
+from cardslap_sim.measuring.headings import Hint, is_unit, time_hint
 from cardslap_sim.measuring.sheets import Sheet
 from cardslap_sim.simulate.fields import quoted
 
@@ -60,8 +60,10 @@ class Table:
         named = {heading for heading in self.headings if time_hint(heading) == Hint.STRONG}
         for row in self.sheet.rows():
             line, cells = row
-            if line < self.first_line or (cells[0].startswith("# ") and len(cells) != self.width):
+            if line < self.first_line or self._is_comment(cells):
                 continue
+            if cells[0] == "extraInfo":  # PsychoPy lists the session's settings under the trials
+                return
             if not named.isdisjoint(cells) and not any(map(read_number, cells)):
                 if all(plain(cell) == old for cell, old in zip_longest(cells, header, fillvalue="")):
                     continue  # files joined end to end repeat their header
@@ -69,6 +71,10 @@ class Table:
             if self.width and len(cells) != self.width:
                 self._check_width(row, self.width)
             yield row
+
+    def _is_comment(self, cells: list[str]) -> bool:
+        fits = self.width in (None, len(cells))
+        return cells[0].startswith("# ") and not (fits and any(map(read_number, cells)))
 
     def _check_width(self, row: Row, width: int) -> None:
         """A cell too many, or too few between spaces, would put other numbers under the heading."""
@@ -98,9 +104,9 @@ def find_table(sheet: Sheet) -> Table | None:
     header, below = head[at], [row for row in data if row.line > head[at].line]
     _warn_of_rows_above(header, data[: len(data) - len(below)], below[0])
     headings, first_line = header.cells, header.line + 1
-    if not numeric[at + 1] and _is_units(head[at + 1]):
+    if not numeric[at + 1] and _gives_units(head[at + 1], header):
         pairs = zip_longest(headings, head[at + 1].cells, fillvalue="")
-        headings = [f"{name} ({unit.strip('()[]')})" if unit_in(unit) else name for name, unit in pairs]
+        headings = [f"{name} ({unit.strip('()[]')})" if is_unit(unit) else name for name, unit in pairs]
         first_line = head[at + 1].line + 1
     if sheet.separator is None:
         return _checked(
@@ -123,7 +129,7 @@ def _find_header(head: list[Row], numeric: list[bool]) -> int | None:
     later_half = data[len(data) // 2 :]  # past any rows of settings above the header
     in_use = {column for i in later_half for column in _filled(head[i])}
     widths = [len(_filled(row)) for row in head]
-    ranks = {}
+    ranks: dict[int, tuple[int, Hint, int, int]] = {}
     for i, row in enumerate(head[: data[-1]]):
         texts = [cell for cell in row.cells if cell]
         if 2 * sum(read_number(cell) is not None for cell in texts) >= len(texts):
@@ -132,11 +138,15 @@ def _find_header(head: list[Row], numeric: list[bool]) -> int | None:
         if hint < Hint.STRONG and (numeric[i] or any(map(is_no_response, texts))):
             continue
         earlier = [j for j in data if j < i]
-        if hint == Hint.NONE and any(widths[j] >= widths[i] for j in earlier):
-            continue
+        follows_on = i > 0 and row.line == head[i - 1].line + 1
+        if hint == Hint.NONE and follows_on and any(widths[j] >= widths[i] for j in earlier):
+            continue  # a word among the data
         cover = len(in_use & _filled(row))
-        if 2 * cover >= len(in_use) and not (i - 1 in ranks and _is_units(row)):
-            ranks[i] = (cover, hint, -len(earlier), i)
+        if 2 * cover < len(in_use) or (i - 1 in ranks and _gives_units(row, head[i - 1])):
+            continue
+        if i - 1 in ranks and hint > Hint.NONE and cover >= ranks[i - 1][0]:
+            del ranks[i - 1]  # a title, however apt
+        ranks[i] = (cover, hint, -len(earlier), i)
     return max(ranks, key=ranks.__getitem__, default=None)
 
 
@@ -144,11 +154,12 @@ def _filled(row: Row) -> set[int]:
     return {column for column, cell in enumerate(row.cells) if cell}
 
 
-def _is_units(row: Row) -> bool:
-    units = [
-        cell for cell in row.cells if unit_in(cell) and len(words(cell).removeprefix("in ").split()) == 1
-    ]
-    return bool(units) and Hint.STRONG not in map(time_hint, row.cells)
+def _gives_units(row: Row, header: Row) -> bool:
+    """Whether the row holds the header's units, and is not itself a header under a title."""
+    pairs = zip(header.cells, row.cells, strict=False)
+    under_times = [cell for heading, cell in pairs if cell and time_hint(heading) == Hint.STRONG]
+    is_units = any(map(is_unit, row.cells)) and all(map(is_unit, under_times))
+    return is_units and Hint.STRONG not in map(time_hint, row.cells)
 
 
 def _has_row_names(headings: list[str], below: list[Row]) -> bool:

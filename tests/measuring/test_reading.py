@@ -65,6 +65,10 @@ SAME_TIMES = {
     "list on one line": ", ".join(map(str, TIMES)),
     "list with spaces": " ".join(map(str, TIMES)),
     "list from a program": str(TIMES),
+    "list of decimal commas on one line": rows("{c},").replace("\n", " "),
+    "list of decimal commas with spaces": rows("{c}").replace("\n", " "),
+    "list of thousands on one line": ", ".join(f"{ms:,}" for ms in TIMES),
+    "settings underneath": "trial,rt\n" + rows("{i},{s}") + "\nextraInfo\nframeRate,60.1\n",
     "list folded": "512, 498, 1204, 634, 455,\n587, 701, 540, 1050, 476,\n620, 533",
     "list under a name": "Mia\n" + rows("{ms}"),
     "list under a title": "Sunday, 3 March 2024\n\nReaction time, s\n" + rows("{c}"),
@@ -97,6 +101,8 @@ SAME_TIMES = {
     "row names": '"hand" "rt"\n' + rows('"{i}" "left" {ms}'),
     "cell of two lines": "note,rt\n" + rows('"a,\nb",{ms}'),
     "semicolons in a cell": "trial,note,rt\n" + rows("{i},a;b,{ms}"),
+    "numbers in a cell": "trial,keys,rt\n" + rows("{i},1;2;3,{ms}"),
+    "comment among the rows": "trial,rt\n" + rows("# {i},{ms}") + "# paused, then stopped, 2024\n",
     "spaces in a cell": "trial,note,rt\n" + rows("{i},level 3 of 4,{ms}") + "13,level 3 of 4,\n" * 30,
     "joined files": "trial,rt\n" + rows("{i},{ms}", TIMES[:6]) + "trial,rt\n" + rows("{i},{ms}", TIMES[6:]),
 }
@@ -116,6 +122,8 @@ WARNED = {
     "no header": (rows("{i},{ms}"), "Took 'column 2' by its values"),
     "no header, under a title": ("Reaction times\n" + rows("{i}\tleft\t{s}"), "Took 'column 3'"),
     "vague heading": ("trial,time\n" + rows("{i},{s}"), "Took 'time'"),
+    "title as wide as the header": ("Reaction times,March\nlength,ms\n" + rows("6{i}0,{ms}"), "Took 'ms'"),
+    "settings above": ("Age,9\nSeconds,600\n\ntrial,Mia\n" + rows("{i},{ms}"), "Took 'Mia'"),
     "total": (
         "trial,rt\n" + rows("{i},{ms}") + "Average,650\n",
         "1 summary row, such as 'Average' on line 14",
