@@ -99,7 +99,7 @@ def fit(
     `column` names the times, `unit` is `"s"` or `"ms"`, and `by` names the column of people (`"none"` pools
     them). Each is found if left out. `dist` is the family to fit, by default the best by AIC.
 
-    Raises a `ValueError` that names the cause if the file cannot be read, or could be read in two ways.
+    Raises an `InputError` that names the cause if the file cannot be read, or could be read in two ways.
     """
     for kind, typed, known in (("unit", unit, MS_PER_UNIT), ("dist", dist, FAMILIES)):
         if typed is not None and folded(typed) not in known:

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from ruamel.yaml import YAML
 
 import cardslap_sim as cs
-from cardslap_sim.cli import main
+from cardslap_sim.cli import cli
 
 NAMES = [
     "<b>",
@@ -34,7 +34,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:No installed font")
 
 
 def invoke(*arguments):
-    return CliRunner().invoke(main, [str(argument) for argument in arguments])
+    return CliRunner().invoke(cli, [str(argument) for argument in arguments])
 
 
 @pytest.fixture
@@ -77,8 +77,9 @@ def test_json_is_alone_on_stdout(family, tmp_path):
 )
 def test_a_bad_option_is_bad_input(family, options, cause):
     result = invoke("fit", family, *options)
-    assert (result.exit_code, result.stdout) == (2, "")
-    assert cause in result.stderr
+    assert isinstance(result.exception, cs.InputError)
+    assert cause in str(result.exception)
+    assert not result.stdout
 
 
 def test_few_trials_bring_a_warning(tmp_path):
@@ -108,7 +109,7 @@ def test_the_page_replaces_only_itself(tmp_path, monkeypatch):
     assert '["Gran"]' in page.read_text(encoding="utf-8")
 
     page.write_text("homework")
-    assert invoke("reflex-test").exit_code == 2
+    assert isinstance(invoke("reflex-test").exception, cs.InputError)
     assert page.read_text() == "homework"
 
 
