@@ -28,6 +28,7 @@ _COLOURS = (
     "#882255", "#44aa99", "#aa4499", "#ddcc77", "#117733", "#cc6677", "#6699cc", "#663333",
 )  # fmt: skip
 
+_OWN_FIGURE = "cardslap-sim"
 WIDTH_INCHES = 6.4
 HEIGHT_INCHES = 3.9
 
@@ -36,8 +37,27 @@ def colour(index: int) -> str:
     return _COLOURS[index % len(_COLOURS)]
 
 
+def scenario_colour(index: int) -> str:
+    """Unlike the first players' colours, so that a scenario is not taken for a person."""
+    return (ACCENT, *_COLOURS[5:])[index % (len(_COLOURS) - 4)]
+
+
+def panels(ax: Axes, count: int) -> list[Axes]:
+    """Small multiples, two to a row, in the place of one axes."""
+    ax.set_axis_off()
+    rows, place = -(-count // 2), ax.get_subplotspec()
+    if place is None:
+        return [
+            ax.inset_axes((i % 2 * 0.55, 1 - (i // 2 + 1) / rows, 0.42, 0.7 / rows)) for i in range(count)
+        ]
+    grid = place.subgridspec(rows, 2)
+    return [ax.figure.add_subplot(grid[index]) for index in range(count)]
+
+
 def new_axes(height: float = HEIGHT_INCHES) -> Axes:
-    return Figure(figsize=(WIDTH_INCHES, height), layout="constrained").add_subplot()
+    figure = Figure(figsize=(WIDTH_INCHES, height), layout="constrained")
+    figure.set_label(_OWN_FIGURE)
+    return figure.add_subplot()
 
 
 def figure_of(ax: Axes) -> Figure:
@@ -60,25 +80,28 @@ def label(text: object, width: int = 24, lines: int = 2) -> str:
     return textwrap.fill(shown(text), width, max_lines=lines, placeholder="…", break_on_hyphens=False)
 
 
-def legend(ax: Axes, handles: Sequence[Artist], names: Sequence[str], **options: Any) -> None:
+def legend(
+    ax: Axes, handles: Sequence[Artist], names: Sequence[str], width: int = 34, **options: Any
+) -> None:
     # Names go in afterwards, since matplotlib hides a label that starts with an underscore.
     box = ax.legend(handles, ["."] * len(names), frameon=False, fontsize=9, **options)
     for text, name in zip(box.get_texts(), names, strict=True):
-        text.set_text(label(name, 32))
+        text.set_text(label(name, width, 3))
 
 
-def finish(ax: Axes, title: str | None) -> Figure:
-    """Adds the title, and makes every text of the chart literal and printable."""
+def finish(ax: Axes, title: str | None, added: Sequence[Axes] = ()) -> Figure:
+    """Adds the title, and makes every text of the chart, and of any axes that it `added`, literal and printable."""
     figure = figure_of(ax)
+    is_ours = figure.get_label() == _OWN_FIGURE
     if title:
-        whole_figure = figure.axes[0] is ax and figure.get_size_inches()[0] == WIDTH_INCHES
-        if whole_figure and ax.get_position(original=True).width > 0.7:
+        if is_ours:
             # Over the figure, not the axes: long tick labels would push it off the right edge.
             figure.suptitle(label(title, 60, 4), x=0.015, ha="left", fontsize=12, weight="bold", color=INK)
         else:
             width = int(ax.get_position().width * figure.get_size_inches()[0] * 11)
             ax.set_title(label(title, max(width, 20), 4), loc="left", fontsize=10, weight="bold", color=INK)
-    for text in [*ax.findobj(Text), *figure.texts]:
+    parts = [figure] if is_ours else [ax, *added]
+    for text in [text for part in parts for text in part.findobj(Text)]:
         text.set_parse_math(False)
         if not text.get_text().isascii():
             text.set_fontfamily([*text.get_fontfamily(), *_fallback_fonts(text.get_text())])

@@ -1,7 +1,7 @@
 """Keeps users' text text, wherever it is shown."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 # Control characters, line separators, and the marks that reverse the text after them.
 _UNPRINTABLE = re.compile(
@@ -29,3 +29,12 @@ def listed(items: Iterable[object], conjunction: str = "and") -> str:
 def counted(amount: int, noun: str) -> str:
     """`1 card`, `2 cards`."""
     return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+
+
+def spelled(value: object) -> str:
+    """A config's value on one line, much as it is typed."""
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{key}: {spelled(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(spelled, value)) + "]"
+    return str(value).lower() if value is None or isinstance(value, bool) else str(value)

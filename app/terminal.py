@@ -4,6 +4,8 @@ import json
 import shutil
 import sys
 import textwrap
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import click
@@ -23,9 +25,23 @@ def say(text: str = "", *, bold: bool = False, bullet: str = "") -> None:
     click.secho(bullet + text, bold=bold or None)
 
 
+def say_list(heading: str, items: Sequence[str]) -> None:
+    if items:
+        say()
+        if heading:
+            say(f"{heading}:", bold=True)
+        for item in items:
+            say(item, bullet="- ")
+
+
+def say_path(what: str, path: Path) -> None:
+    """Never folded, so that it can be clicked or copied."""
+    click.echo(f"{what}: {shown(path)}")
+
+
 def say_json(value: Any) -> None:
     click.echo(json.dumps(value, indent=2, allow_nan=False))
 
 
 def note(text: str) -> None:
-    click.echo(shown(text), err=True)
+    print(shown(text), file=sys.stderr, flush=True)  # looked up each time: a progress bar redirects it

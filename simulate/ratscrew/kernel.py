@@ -40,6 +40,8 @@ from cardslap_sim.simulate.ratscrew.state import (
 )
 from cardslap_sim.simulate.stream import shuffle, start
 
+MAX_WORK = 1 << 25  # in cards laid: under half a second, so that progress shows and little is lost
+
 
 @kernel
 def play_games(
@@ -50,10 +52,14 @@ def play_games(
     first_game: int,
     out: tuple[Array, ...],
     log: Array,
-) -> None:
-    """Plays a game for each row of `out`. With room in `log`, it also records every event there."""
+) -> int:
+    """Plays a game for each row of `out`, or as many as make MAX_WORK, and returns how many.
+
+    With room in `log`, it also records every event there.
+    """
     table, game = tables[0], games[0]
     rows, slaps_won, time_out = out
+    work = 0
     for index in range(len(rows)):
         start(game.stream, seed, first_game + index)
         first = table.seat_of[(first_game + index) % table.players] if table.first == NOBODY else table.first
@@ -66,6 +72,10 @@ def play_games(
         for player in range(table.players):
             slaps_won[player, index] = game.slaps_won[table.seat_of[player]]
             time_out[player, index] = game.time_out[table.seat_of[player]]
+        work += game.row.cards + 4 * game.row.mistakes + table.players * game.row.slaps
+        if work > MAX_WORK:
+            return index + 1
+    return len(rows)
 
 
 @inlined

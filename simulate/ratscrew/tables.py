@@ -121,16 +121,14 @@ def _seat_player(seat: Any, player: Player, patterns: tuple[AnyPattern, ...], ow
 
 
 def play(tables: Tables, seed: int, first_game: int, games: int, log: Array = None) -> dict[str, Array]:
-    """Plays games as named arrays: one entry a game, per player and game, or per pattern."""
+    """Plays from one to `games` games. The arrays go by game, by player and game, or by pattern."""
     game, rows = records(Game), records(Row, games)
     slaps_won, time_out = np.empty((2, tables.table["players"][0], games), np.int64)
-    log = records(Event, 0) if log is None else log
-    play_games(
-        tables.table, tables.lookups, game, np.uint64(seed), first_game, (rows, slaps_won, time_out), log
-    )
-    return columns(rows) | {
-        "slaps_won": slaps_won,
-        "time_out": time_out,
+    out, log = (rows, slaps_won, time_out), records(Event, 0) if log is None else log
+    played = play_games(tables.table, tables.lookups, game, np.uint64(seed), first_game, out, log)
+    return columns(rows[:played]) | {
+        "slaps_won": slaps_won[:, :played],
+        "time_out": time_out[:, :played],
         "shown": game["shown"][0, tables.pattern_bits],
         "slapped": game["slapped"][0, tables.pattern_bits],
         "events": game["events"],

@@ -30,6 +30,8 @@ from cardslap_sim.simulate.ratuki.state import (
 )
 from cardslap_sim.simulate.stream import any_of, draw, happens, reflex_time, start
 
+MAX_WORK = 1 << 24  # in events: under half a second, so that progress shows and little is lost
+
 
 @kernel
 def play_games(
@@ -40,16 +42,24 @@ def play_games(
     first_game: int,
     out: tuple[Array, ...],
     log: Array,
-) -> None:
-    """Plays a game for each row of `out`. With room in `log`, it also records every event there."""
+) -> int:
+    """Plays a game for each row of `out`, or as many as make MAX_WORK, and returns how many.
+
+    With room in `log`, it also records every event there.
+    """
     table, game = tables[0], games[0]
     rows, totals, round_scores = out
+    work = 0
     for index in range(len(rows)):
         start(game.stream, seed, first_game + index)
         play_game(table, reflexes, game, round_scores, log)
         rows[index] = game.row
         for seat in range(table.players):
             totals[seat, index] = game.total[seat]
+        work += MAX_EVENTS - game.events_left
+        if work > MAX_WORK:
+            return index + 1
+    return len(rows)
 
 
 @inlined

@@ -69,24 +69,18 @@ def build(setup: Setup[Rules]) -> Tables:
 
 
 def play(tables: Tables, seed: int, first_game: int, games: int, log: Array = None) -> dict[str, Array]:
-    """Plays games as named arrays: one entry a game, per player and game, or per player."""
+    """Plays from one to `games` games. The arrays go by game, by player and game, or by player."""
     players = tables.table["players"][0]
     game, rows = records(Game), records(Row, games)
     scores = np.empty((players, games), np.int64)
     round_scores = np.zeros((players, len(tables.round_scores)), np.int64)
-    log = records(Event, 0) if log is None else log
-    play_games(
-        tables.table, tables.reflexes, game, np.uint64(seed), first_game, (rows, scores, round_scores), log
-    )
-    return (
-        columns(rows)
-        | {name: game[name][0, :players] for name in ("rounds_ended", "five_takes", "wild_takes")}
-        | {
-            "scores": scores,
-            "round_score_values": np.add.outer(
-                tables.table["seats"]["bonus"][0, :players], tables.round_scores
-            ),
-            "round_score_counts": round_scores,
-            "events": game["events"],
-        }
-    )
+    out, log = (rows, scores, round_scores), records(Event, 0) if log is None else log
+    played = play_games(tables.table, tables.reflexes, game, np.uint64(seed), first_game, out, log)
+    bonuses = tables.table["seats"]["bonus"][0, :players]
+    return columns(rows[:played]) | {
+        "scores": scores[:, :played],
+        "round_score_values": np.add.outer(bonuses, tables.round_scores),
+        "round_score_counts": round_scores,
+        **{name: game[name][0, :players] for name in ("rounds_ended", "five_takes", "wild_takes")},
+        "events": game["events"],
+    }

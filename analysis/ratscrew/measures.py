@@ -1,0 +1,74 @@
+"""From the Ratscrew kernel's arrays to a tally's measures and to stored rows."""
+
+import functools
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from cardslap_sim.analysis.histogram import Histogram, Ints
+from cardslap_sim.analysis.measures import STATUSES, Arrays, by_seat, common_measures, counts, labels, minutes
+from cardslap_sim.analysis.scene import Scene
+from cardslap_sim.analysis.tally import Measures
+
+_LARGEST_HAND = 432
+
+
+@functools.lru_cache(maxsize=8)
+def _comeback_lows(threshold: Fraction) -> Ints:
+    """For each starting hand, the most cards that a winner can fall to in a comeback."""
+    return np.array([math.floor(threshold * start) for start in range(_LARGEST_HAND + 1)])
+
+
+def _is_comeback(arrays: Arrays, scene: Scene) -> NDArray[np.bool_]:
+    fell_far = arrays["winner_low"] <= _comeback_lows(scene.exact_comeback)[arrays["winner_start"]]
+    return fell_far & (arrays["winner"] >= 0)
+
+
+def measure(arrays: Arrays, scene: Scene) -> Measures:
+    unfinished = arrays["winner"] < 0
+    measures = common_measures(arrays, len(scene.players), _is_comeback(arrays, scene), unfinished)
+    measures.per_game.update(
+        {name: arrays[name] for name in ("piles", "slaps", "slap_ins", "mistakes")},
+        first_win_rate=arrays["winner"] == arrays["first"],
+        slap_in_win_rate=arrays["winner_slapped_in"] != 0,
+        timed_out_rate=arrays["timed_out"] != 0,
+        time_out=arrays["time_out"].sum(axis=0),
+        **by_seat("slaps", arrays["slaps_won"]),
+        **by_seat("time_out", arrays["time_out"]),
+    )
+    for name in ("winner_start", "winner_low"):
+        measures.histograms[name] = Histogram.of(arrays[name][~unfinished])
+    measures.totals.update(shown=arrays["shown"], slapped=arrays["slapped"])
+    return measures
+
+
+def columns(arrays: Arrays, scene: Scene) -> dict[str, pa.Array]:
+    unfinished = arrays["winner"] < 0
+    return {
+        "status": labels(unfinished * STATUSES.index("unfinished"), STATUSES),
+        "winner": labels(arrays["winner"], scene.names),
+        "first": labels(arrays["first"], scene.names),
+        **{name: counts(arrays[name]) for name in ("cards", "piles")},
+        "minutes": minutes(arrays["clock"]),
+        **{name: counts(arrays[name]) for name in ("slaps", "slap_ins", "mistakes", "lead_changes")},
+        **{name: counts(arrays[name], missing=unfinished) for name in ("winner_start", "winner_low")},
+        **{name: pa.array(arrays[name] != 0) for name in ("winner_slapped_in", "timed_out")},
+        "comeback": pa.array(_is_comeback(arrays, scene)),
+    }
+
+
+def schema(names: Sequence[str]) -> dict[str, pa.DataType]:
+    """The stored columns of a run with these players."""
+    return {
+        **dict.fromkeys(("status", "winner", "first"), pa.string()),
+        **dict.fromkeys(("cards", "piles"), pa.int32()),
+        "minutes": pa.float64(),
+        **dict.fromkeys(
+            ("slaps", "slap_ins", "mistakes", "lead_changes", "winner_start", "winner_low"), pa.int32()
+        ),
+        **dict.fromkeys(("winner_slapped_in", "timed_out", "comeback"), pa.bool_()),
+    }

@@ -1,0 +1,74 @@
+"""The whole config in force: validated, with every default filled in."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from typing import Any, Self
+
+from cardslap_sim.analysis.metrics import SKILL_EDGE, Metric
+from cardslap_sim.games import GAMES, Game
+from cardslap_sim.simulate.players import Player
+from cardslap_sim.simulate.setups import Setup
+
+BASELINE = "baseline"
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """One variant at one sweep point."""
+
+    name: str
+    variant: str
+    sweep: dict[str, Any]
+    changes: dict[str, Any]  # the variant's
+    baseline: int | None  # the index of the scenario that it is compared with
+    setup: Setup
+
+
+@dataclass(frozen=True)
+class Plan:
+    game: Game
+    model: int
+    title: str | None
+    games: int
+    seed: int
+    comeback: float
+    keep_games: int
+    precision: dict[str, float]
+    skill_probe_ms: float | None
+    scenarios: tuple[Scenario, ...]
+
+    @property
+    def sweep_paths(self) -> list[str]:
+        return list(self.scenarios[0].sweep)
+
+    def metrics(self, setup: Setup) -> dict[str, Metric]:
+        metrics = [*self.game.metrics.metrics(setup.names), *[SKILL_EDGE] * bool(self.skill_probe_ms)]
+        return {metric.name: metric for metric in metrics}
+
+    def to_json(self) -> dict[str, Any]:
+        scenarios = [
+            vars(scenario)
+            | {
+                "setup": {
+                    "rules": scenario.setup.rules.model_dump(mode="json"),
+                    "players": [player.model_dump(mode="json") for player in scenario.setup.players],
+                }
+            }
+            for scenario in self.scenarios
+        ]
+        return vars(self) | {"game": self.game.name, "scenarios": scenarios}
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> Self:
+        game = GAMES[saved["game"]]
+
+        def setup(rules: dict[str, Any], players: list[dict[str, Any]]) -> Setup:
+            return Setup(game.rules.Rules.model_validate(rules), tuple(map(Player.model_validate, players)))
+
+        scenarios = tuple(Scenario(**one | {"setup": setup(**one["setup"])}) for one in saved["scenarios"])
+        return cls(**saved | {"game": game, "scenarios": scenarios})
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()

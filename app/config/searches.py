@@ -1,0 +1,59 @@
+"""The `balance` section of a config, validated."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cardslap_sim.config.changes import Change
+from cardslap_sim.config.plan import Plan
+from cardslap_sim.config.settings import Goal, TopLevel
+from cardslap_sim.config.setups import Problem, build
+from cardslap_sim.config.sweeps import Axis, Steps, read_axes
+from cardslap_sim.simulate.fields import find_name, unknown
+
+
+class Search(NamedTuple):
+    """What the user asked for. Empty parts take the defaults."""
+
+    options: list[Axis]
+    goals: dict[str, Goal]
+    budget: int | None
+
+
+def read_search(plan: Plan, top: TopLevel, common: Sequence[Change], problems: list[Problem]) -> Search:
+    options = read_axes(top.balance.options, ("balance", "options"), problems)
+    if not plan.scenarios:
+        return Search(options, {}, None)
+    options = [_checked(axis, plan, top, common, problems) for axis in options]
+
+    metrics, goals = list(plan.metrics(plan.scenarios[0].setup)), {}
+    for key, goal in top.balance.goals.items():
+        if name := find_name(key, metrics):
+            goals[name] = goal
+        else:
+            problems.append(
+                Problem(("balance", "goals", key), f"balance.goals.{key}", unknown("metric", key, metrics))
+            )
+    if sum(goal.objective is not None for goal in goals.values()) > 1:
+        problems.append(
+            Problem(("balance", "goals"), "balance.goals", "takes at most one maximize or minimize")
+        )
+    return Search(options, goals, top.balance.budget)
+
+
+def _checked(
+    axis: Axis, plan: Plan, top: TopLevel, common: Sequence[Change], problems: list[Problem]
+) -> Axis:
+    """Refuses values that are wrong in themselves. Those that only contradict others are skipped in the search."""
+    values = axis.values
+    if isinstance(values, Steps):
+        values = [values[0], values[min(1, len(values) - 1)], values[-1]]
+    for value in values:
+        built = build(plan.game, top.rules, top.players, [*common, Change(axis.path, value, axis.origin)])
+        problems += [
+            problem
+            for problem in built.problems
+            if problem.origin[0] == "balance" and not problem.is_contradiction
+        ]
+        if target := built.targets.get(axis.origin):
+            axis = axis._replace(path=target.path)
+    return axis

@@ -1,0 +1,73 @@
+"""Splits jobs into chunks, keeps a pool busy with a bounded number of them, and yields them in order."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from cardslap_sim.analysis.tally import MAX_CHUNK
+from cardslap_sim.chunks import Chunk, Work
+from cardslap_sim.pools import Pool
+
+FIRST_CHECK = 10_000
+_FIRST_CHUNK = 2048
+
+
+@dataclass
+class Job:
+    """Games `first` to `stop` of a scenario. Whoever takes its chunks may bring `stop` forward."""
+
+    key: Any
+    work: Work
+    first: int
+    stop: int
+    keep_until: int = 0
+    has_checks: bool = False  # whether a chunk must end at 10,000, 20,000, 40,000, ... games
+    shared: Any = None
+    games_per_second: float | None = None
+
+
+class _Span(NamedTuple):
+    job: Job
+    first: int
+    stop: int
+    future: Any = None
+
+
+def next_check(games: int) -> int:
+    return FIRST_CHECK << (games // FIRST_CHECK).bit_length()
+
+
+def play(jobs: Iterable[Job], pool: Pool) -> Iterator[tuple[Job, Chunk]]:
+    """Jobs are taken one at a time, so only those in flight have tables."""
+    waiting = (_Span(job, job.first, job.stop) for job in jobs)
+    queue: deque[_Span] = deque()
+    while True:
+        flying, room = [], 2 * pool.workers + 2
+        while len(flying) < room and (span := queue.popleft() if queue else next(waiting, None)):
+            if span.first >= span.job.stop:
+                continue
+            if span.future is None:
+                span, rest = _launch(span, pool)
+                queue.extendleft(rest)
+            flying.append(span)
+        if not flying:
+            return
+        queue.extendleft(reversed(flying[1:]))
+        job, first, stop, future = flying[0]
+        chunk = pool.result(future)
+        job.games_per_second = chunk.games / max(chunk.seconds, 1e-6)
+        if first + chunk.games < stop:
+            queue.appendleft(_Span(job, first + chunk.games, stop))
+        yield job, chunk
+
+
+def _launch(span: _Span, pool: Pool) -> tuple[_Span, list[_Span]]:
+    """Submits the start of a span. Returns that, and what is left."""
+    job, first, stop, _ = span
+    games = _FIRST_CHUNK if job.games_per_second is None else int(job.games_per_second * pool.chunk_seconds)
+    end = min(first + min(max(games, 1), MAX_CHUNK), stop, next_check(first) if job.has_checks else stop)
+    if job.shared is None:
+        job.shared = pool.share(job.work)
+    future = pool.submit(job.shared, first, end - first, job.keep_until)
+    return _Span(job, first, end, future), [_Span(job, end, stop)] * (end < stop)

@@ -1,0 +1,141 @@
+"""What a run has played so far: held in memory, or also saved to a folder every few seconds."""
+
+import contextlib
+import functools
+import time
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from cardslap_sim.analysis.estimates import Sample
+from cardslap_sim.analysis.tally import Tally
+from cardslap_sim.config.plan import Plan
+from cardslap_sim.storage.folder import Damaged, Folder
+from cardslap_sim.storage.rows import Piece, RowLayout, from_parquet
+
+PLAN = "state/plan-1.json.gz"
+_TALLIES, _PARTS = "state/tallies-", "games/part-"
+
+SAVE_SECONDS = 2.0
+_FIRST_SAVE_SECONDS = 0.2
+_ROWS_PER_PART = 200_000
+
+
+class Standing(NamedTuple):
+    """A scenario's games from 0 on, and whether they are all that it needs."""
+
+    sample: Sample
+    is_done: bool
+
+    @property
+    def games(self) -> int:
+        return self.sample.tally.games
+
+
+class Ledger:
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.standings: dict[int, Standing] = {}
+        self._pieces: list[Piece] = []
+
+    @functools.cached_property
+    def layout(self) -> RowLayout:
+        return RowLayout(self.plan)
+
+    @property
+    def is_complete(self) -> bool:
+        return sum(standing.is_done for standing in self.standings.values()) == len(self.plan.scenarios)
+
+    def enter(self, scenario: int, standing: Standing, piece: Piece | None) -> None:
+        self.standings[scenario] = standing
+        if piece:
+            self._pieces.append(piece)
+
+    def save(self) -> None:
+        """There is nowhere to save to."""
+
+    def rows(self) -> pa.Table:
+        return self.layout.table(self._pieces)
+
+
+class SavedLedger(Ledger):
+    """Tallies and rows are committed together, so no stop loses a saved game or counts one twice."""
+
+    def __init__(self, plan: Plan, folder: Folder, *, forgiving: bool) -> None:
+        """A `forgiving` ledger forgets damaged tallies, so that their games are played again."""
+        super().__init__(plan)
+        self.folder = folder
+        self._unsaved: set[int] = set()
+        self._saved_in: dict[int, str] = {}
+        self._save_at = time.monotonic() + _FIRST_SAVE_SECONDS
+        for name in folder.names(_TALLIES):
+            with contextlib.suppress(*[Damaged] * forgiving):
+                for entry in folder.read_json(name):
+                    probe = entry["probe"] and Tally.from_json(entry["probe"])
+                    self.standings[entry["scenario"]] = Standing(
+                        Sample(Tally.from_json(entry["tally"]), probe), entry["done"]
+                    )
+                    self._saved_in[entry["scenario"]] = name
+        self._stored: dict[int, int] = {}
+        for name in folder.names(_PARTS):
+            self._stored.update((scenario, stop) for scenario, _, stop in folder.files[name]["games"])
+
+    def enter(self, scenario: int, standing: Standing, piece: Piece | None) -> None:
+        if (
+            piece and (known := self._stored.get(scenario, 0) - piece.first) > 0
+        ):  # played again for a lost tally
+            piece = (
+                Piece(scenario, piece.first + known, piece.rows.slice(known))
+                if known < len(piece.rows)
+                else None
+            )
+        super().enter(scenario, standing, piece)
+        self._unsaved.add(scenario)
+        if (
+            time.monotonic() >= self._save_at
+            or sum(len(piece.rows) for piece in self._pieces) >= _ROWS_PER_PART
+        ):
+            self.save()
+
+    def save(self) -> None:
+        folder = self.folder
+        if not self._unsaved:
+            return
+        if self._pieces or not folder.names(_PARTS):  # even with no rows, pandas needs a file to read
+            self.write_part(folder.next_name(_PARTS, ".parquet"), self._pieces)
+        name = folder.next_name(_TALLIES, ".json.gz")
+        entries = []
+        for scenario in sorted(self._unsaved):
+            (tally, probe), done = self.standings[scenario]
+            entries.append(
+                {
+                    "scenario": scenario,
+                    "done": done,
+                    "tally": tally.to_json(),
+                    "probe": probe and probe.to_json(),
+                }
+            )
+            self._saved_in[scenario] = name
+        folder.add_json(name, entries)
+        folder.commit(dropping=sorted(set(folder.names(_TALLIES)) - set(self._saved_in.values())))
+        self._pieces, self._unsaved = [], set()
+        self._save_at = time.monotonic() + SAVE_SECONDS
+
+    def write_part(self, name: str, pieces: list[Piece]) -> None:
+        spans: dict[int, list[int]] = {}
+        for piece in pieces:
+            spans.setdefault(piece.scenario, [piece.scenario, piece.first, piece.stop])[2] = piece.stop
+        self.folder.add(name, self.layout.to_parquet(pieces), games=list(spans.values()))
+
+    def damaged_parts(self) -> dict[str, Damaged]:
+        damaged = {}
+        for name in self.folder.names(_PARTS):
+            try:
+                self.folder.read(name)
+            except Damaged as error:
+                damaged[name] = error
+        return damaged
+
+    def rows(self) -> pa.Table:
+        parts = [from_parquet(self.folder.read(name)) for name in self.folder.names(_PARTS)]
+        return pa.concat_tables(parts) if parts else super().rows()

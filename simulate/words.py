@@ -1,0 +1,86 @@
+"""Players in plain words, and which of their numbers are measured, given or assumed."""
+
+from collections.abc import Sequence
+
+from cardslap_sim.simulate.players import MEASURED_PROFILES, MEASURED_SETTINGS, PROFILES, Player
+from cardslap_sim.simulate.reflex import Empirical
+
+_SIMPLE_REACTION_MS = 350
+
+
+def series(items: Sequence[object], conjunction: str = "and") -> str:
+    *most, last = map(str, items)
+    return f"{', '.join(most)} {conjunction} {last}" if most else last
+
+
+def cards(amount: int) -> str:
+    return f"{amount:,} card{'' if amount == 1 else 's'}"
+
+
+def chance(probability: float) -> str:
+    return f"{probability * 100:.3g}%"
+
+
+def seconds(ms: float) -> str:
+    return f"{ms / 1000:g} s"
+
+
+def who(players: Sequence[Player], settings: Sequence[str]) -> str:
+    """Who is playing, with which profile."""
+    groups: dict[str, list[str]] = {}
+    for player in players:
+        adjusted = set(player.own_settings()) & set(settings)
+        groups.setdefault(player.profile + (", adjusted" if adjusted else ""), []).append(player.name)
+    return f"Playing: {'; '.join(f'{series(names)} ({profile})' for profile, names in groups.items())}."
+
+
+def reaction(player: Player) -> str:
+    reflex = player.reflex
+    if isinstance(reflex, Empirical):
+        shape = f"{len(reflex.samples):,} samples"
+    else:
+        shape = ", ".join([reflex.dist, *(f"{key} {value:.6g}" for key, value in reflex if key != "dist")])
+    shifted = (
+        f", {'plus' if player.shift_ms > 0 else 'less'} {abs(player.shift_ms):g} ms"
+        if player.shift_ms
+        else ""
+    )
+    return f"reacts in {reflex.mean:.0f} ms on average ({shape}){shifted}"
+
+
+def provenance(players: Sequence[Player], settings: Sequence[str]) -> tuple[list[str], list[str], list[str]]:
+    """Which of the players' numbers are measured, which the config gives, and which are assumed."""
+    measured, given, assumed = [], [], []
+    groups: dict[tuple[str, tuple[str, ...]], list[str]] = {}
+    for player in players:
+        own = tuple(setting for setting in player.own_settings() if setting in settings)
+        groups.setdefault((player.profile, own), []).append(player.name)
+    for (profile, own), names in groups.items():
+        inherited = [setting for setting in PROFILES[profile] if setting in settings and setting not in own]
+        from_trials = [
+            setting for setting in inherited if profile in MEASURED_PROFILES and setting in MEASURED_SETTINGS
+        ]
+        guessed = [setting for setting in inherited if setting not in from_trials]
+        if from_trials:
+            measured.append(
+                f"{series(names)}: {series(from_trials)}, from other people's button presses in n-back trials "
+                f"(the {profile} profile)."
+            )
+        if own:
+            given.append(f"{series(names)}: {series(own)}.")
+        if guessed:
+            assumed.append(f"{series(names)}: {series(guessed)} (the {profile} profile).")
+    return measured, given, assumed
+
+
+def mixed_reaction_times(players: Sequence[Player]) -> str | None:
+    """A warning, if one player seems timed on a simple signal and another on spotting a pattern."""
+    quick = min(players, key=lambda player: player.reflex.mean)
+    slow = max(players, key=lambda player: player.reflex.mean)
+    if not 100 <= quick.reflex.mean < min(_SIMPLE_REACTION_MS, slow.reflex.mean / 1.5):
+        return None
+    return (
+        f"{quick.name} reacts in {quick.reflex.mean:.0f} ms and {slow.name} in {slow.reflex.mean:.0f} ms. This "
+        "table seems to mix simple press-when-it-lights-up times with spot-the-pattern times, which are about "
+        "twice as long. Measure everyone the same way, with `cardslap-sim reflex-test`."
+    )
