@@ -47,9 +47,7 @@ def panels(ax: Axes, count: int) -> list[Axes]:
     ax.set_axis_off()
     rows, place = -(-count // 2), ax.get_subplotspec()
     if place is None:
-        return [
-            ax.inset_axes((i % 2 * 0.55, 1 - (i // 2 + 1) / rows, 0.42, 0.7 / rows)) for i in range(count)
-        ]
+        return [ax.inset_axes((i % 2 * 0.55, 1 - (i // 2 + 1) / rows, 0.42, 0.7 / rows)) for i in range(count)]
     grid = place.subgridspec(rows, 2)
     return [ax.figure.add_subplot(grid[index]) for index in range(count)]
 
@@ -80,9 +78,7 @@ def label(text: object, width: int = 24, lines: int = 2) -> str:
     return textwrap.fill(shown(text), width, max_lines=lines, placeholder="…", break_on_hyphens=False)
 
 
-def legend(
-    ax: Axes, handles: Sequence[Artist], names: Sequence[str], width: int = 34, **options: Any
-) -> None:
+def legend(ax: Axes, handles: Sequence[Artist], names: Sequence[str], width: int = 34, **options: Any) -> None:
     # Names go in afterwards, since matplotlib hides a label that starts with an underscore.
     box = ax.legend(handles, ["."] * len(names), frameon=False, fontsize=9, **options)
     for text, name in zip(box.get_texts(), names, strict=True):

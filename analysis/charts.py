@@ -92,9 +92,7 @@ def axis_label(spec: Metric) -> str:
 
 def name_rows(ax: Axes, names: Sequence[str], width: int = 20) -> None:
     """A row for each name, from the top down."""
-    ax.set_yticks(
-        range(len(names)), [label(name, width) for name in names], fontsize=10 if len(names) < 9 else 8.5
-    )
+    ax.set_yticks(range(len(names)), [label(name, width) for name in names], fontsize=10 if len(names) < 9 else 8.5)
     ax.set_ylim(len(names) - 0.4, -0.6)
     ax.tick_params(axis="y", length=0)
 
@@ -123,9 +121,7 @@ def bars(
     for row, (estimate, text) in enumerate(zip(estimates, texts, strict=True)):
         if estimate.low is not None and estimate.high is not None:
             ax.plot([estimate.low, estimate.high], [row, row], "|-", color=INK, linewidth=1)
-        ax.annotate(
-            text, (ends[row], row), (6, 0), textcoords="offset points", va="center", fontsize=9, bbox=backing
-        )
+        ax.annotate(text, (ends[row], row), (6, 0), textcoords="offset points", va="center", fontsize=9, bbox=backing)
     ax.set_xlim(0, max(ends) * 1.25 or 1)
     name_rows(ax, names)
 
@@ -207,9 +203,7 @@ def _still_going(ax: Axes, view: View) -> str:
     ax.fill_between(times / spec.per, going[0], color=ACCENT, alpha=0.12, linewidth=0)
     median, p90 = (view.lead.metrics[f"{spec.name}.{level}"] for level in ("median", "p90"))
     ax.plot([median.value or 0, p90.value or 0], [0.5, 0.1], "o", color=INK)
-    return (
-        f"Half of all games are over after {figure(spec, median)}, and nine in ten after {figure(spec, p90)}"
-    )
+    return f"Half of all games are over after {figure(spec, median)}, and nine in ten after {figure(spec, p90)}"
 
 
 def _telling(view: View) -> Sequence[Outcome]:
@@ -223,9 +217,7 @@ def _telling(view: View) -> Sequence[Outcome]:
 
 def _overlay(ax: Axes, outcomes: Sequence[Outcome], xs: Floats, curves: Sequence[Floats]) -> None:
     lines = [
-        ax.plot(xs, curve, color=canvas.scenario_colour(index), linestyle=LINE_STYLES[index], linewidth=1.8)[
-            0
-        ]
+        ax.plot(xs, curve, color=canvas.scenario_colour(index), linestyle=LINE_STYLES[index], linewidth=1.8)[0]
         for index, curve in enumerate(curves)
     ]
     ax.set_ylim(bottom=0)
@@ -236,9 +228,7 @@ def _overlay(ax: Axes, outcomes: Sequence[Outcome], xs: Floats, curves: Sequence
 def _typical(view: View) -> str:
     spec, median = view.spec, f"{view.metric}.median"
     if len(view.outcomes) > 1:
-        least, most = (
-            pick(view.outcomes, key=lambda one: one.value(median)).metrics[median] for pick in (min, max)
-        )
+        least, most = (pick(view.outcomes, key=lambda one: one.value(median)).metrics[median] for pick in (min, max))
         return f"{spec.label}: the median runs from {figure(spec, least)} to {figure(spec, most)} across scenarios"
     if view.metric == "minutes":
         return findings.usual_length(view.lead)
@@ -268,15 +258,11 @@ def _wins(ax: Axes, view: View) -> str:
     return findings.verdict(view.lead)
 
 
-def ridges(
-    ax: Axes, names: Sequence[str], edges: Floats, heights: Sequence[Floats], middles: Sequence[float]
-) -> None:
+def ridges(ax: Axes, names: Sequence[str], edges: Floats, heights: Sequence[Floats], middles: Sequence[float]) -> None:
     """A distribution for each player, each on a row and a scale of its own, with a line at its middle."""
     for seat, (curve, middle) in enumerate(zip(heights, middles, strict=True)):
         floor = seat + 0.4
-        ax.stairs(
-            floor - 0.85 * curve / (curve.max() or 1), edges, baseline=floor, fill=True, color=colour(seat)
-        )
+        ax.stairs(floor - 0.85 * curve / (curve.max() or 1), edges, baseline=floor, fill=True, color=colour(seat))
         ax.plot([middle, middle], [floor, floor - 0.88], color=INK, linewidth=1)
     ax.set_xlim(edges[0], edges[-1])
     name_rows(ax, names)
@@ -295,9 +281,7 @@ def _reflexes(ax: Axes, view: View) -> str:
     return f"{names[quickest]} reacts in {means[quickest]:.0f} ms on average, and {names[slowest]} in {means[slowest]:.0f} ms"
 
 
-def comeback_curve(
-    ax: Axes, xs: Floats, share: Floats, xlabel: str, threshold: float | None, rate: Estimate
-) -> None:
+def comeback_curve(ax: Axes, xs: Floats, share: Floats, xlabel: str, threshold: float | None, rate: Estimate) -> None:
     ax.step(xs, share, where="mid", color=ACCENT, linewidth=1.8)
     ax.fill_between(xs, share, step="mid", color=ACCENT, alpha=0.12, linewidth=0)
     ax.set(xlim=(xs[0] - 0.5, xs[-1] + 0.5), ylim=(0, 1.1))

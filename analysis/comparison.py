@@ -31,9 +31,7 @@ def effect(outcome: Outcome, metric: str) -> float:
 def ranked(outcomes: Sequence[Outcome], headlines: Sequence[str]) -> list[Outcome]:
     """Those with a baseline, from the largest effect down."""
     compared = [outcome for outcome in outcomes if outcome.baseline]
-    return sorted(
-        compared, key=lambda one: -max(effect(one, name) for name in [*headlines, *_win_rates(one)])
-    )
+    return sorted(compared, key=lambda one: -max(effect(one, name) for name in [*headlines, *_win_rates(one)]))
 
 
 def _win_rates(outcome: Outcome) -> list[str]:
@@ -53,9 +51,7 @@ def effects(outcome: Outcome, headlines: Sequence[str]) -> str:
         size, rose = size_of_change(spec, unsigned(change)), (change.value or 0) > 0
         if metric in mover:
             if change.is_clear:
-                clauses.append(
-                    f"{metric.partition('.')[2]}'s win rate {'rises' if rose else 'falls'} by {size}"
-                )
+                clauses.append(f"{metric.partition('.')[2]}'s win rate {'rises' if rose else 'falls'} by {size}")
         elif change.is_clear:
             relative = "" if spec.is_percent else f" ({_relative(effect(outcome, metric), rose)})"
             clauses.append(_WORDING[metric][1 if rose else 2].format(size) + relative)

@@ -34,9 +34,7 @@ def comparison_charts(outcomes: Sequence[Outcome], headlines: Sequence[str]) -> 
             found[f"sweep{suffix}"] = Chart(_sweep, metric, lambda _: True, _sweep_height, compares=True)
     if any(outcome.baseline for outcome in outcomes):
         for metric, suffix in suffixes.items():
-            found[f"differences{suffix}"] = Chart(
-                _differences, metric, lambda _: True, _rows_height, compares=True
-            )
+            found[f"differences{suffix}"] = Chart(_differences, metric, lambda _: True, _rows_height, compares=True)
     if len(outcomes) > 1:
         found["lengths"] = charts.LENGTH._replace(compares=True)
     return found
@@ -64,9 +62,7 @@ def _differences(ax: Axes, view: View) -> str:
     for row, (_, change) in enumerate(rows):
         if change.low is not None and change.high is not None:
             ax.plot([change.low * scale, change.high * scale], [row, row], "|-", color=ACCENT, linewidth=1.5)
-        ax.plot(
-            (change.value or 0) * scale, row, "o", color=ACCENT, mfc=ACCENT if change.is_clear else "white"
-        )
+        ax.plot((change.value or 0) * scale, row, "o", color=ACCENT, mfc=ACCENT if change.is_clear else "white")
     charts.name_rows(ax, [outcome.short_name for outcome, _ in rows] or [""], 34)
     unit = "points" if spec.is_percent else spec.unit or "per game"
     part = f"\nthe {len(rows)} largest of {len(changes):,}" if len(rows) < len(changes) else ""
@@ -76,7 +72,9 @@ def _differences(ax: Axes, view: View) -> str:
     for outcome, change in changes:
         if change.is_clear:
             way = "up" if (change.value or 0) > 0 else "down"
-            return f"{spec.label} changes most with {outcome.short_name}: {way} {size_of_change(spec, unsigned(change))}"
+            return (
+                f"{spec.label} changes most with {outcome.short_name}: {way} {size_of_change(spec, unsigned(change))}"
+            )
     return f"{spec.label}: no clear change in any scenario"
 
 
@@ -102,11 +100,7 @@ def _groups(view: View) -> dict[str, list[Outcome]]:
 
 def _sweep_height(view: View) -> float:
     panels = min(len(_groups(view)), _MOST_PANELS)
-    return (
-        canvas.HEIGHT_INCHES + 0.3
-        if len(_paths(view)) == 1 or panels == 1
-        else 1.6 + 2.1 * math.ceil(panels / 2)
-    )
+    return canvas.HEIGHT_INCHES + 0.3 if len(_paths(view)) == 1 or panels == 1 else 1.6 + 2.1 * math.ceil(panels / 2)
 
 
 def _sweep(ax: Axes, view: View) -> str:
@@ -119,9 +113,7 @@ def _sweep(ax: Axes, view: View) -> str:
 
 def _name_ticks(axis: Any, names: Sequence[str], most: int = _MOST_TICKS) -> None:
     places = range(0, len(names), math.ceil(len(names) / most))
-    axis.set_ticks(
-        places, [label(names[place], max(64 // len(places), 8), 3) for place in places], fontsize=8.5
-    )
+    axis.set_ticks(places, [label(names[place], max(64 // len(places), 8), 3) for place in places], fontsize=8.5)
 
 
 def _lines(ax: Axes, view: View, groups: dict[str, list[Outcome]]) -> None:
@@ -130,9 +122,7 @@ def _lines(ax: Axes, view: View, groups: dict[str, list[Outcome]]) -> None:
     is_numeric = all(type(outcome.sweep[path]) in (int, float) for outcome in view.outcomes)
     lines = []
     for index, outcomes in enumerate(groups.values()):
-        places = [
-            one.sweep[path] if is_numeric else names.index(spelled(one.sweep[path])) for one in outcomes
-        ]
+        places = [one.sweep[path] if is_numeric else names.index(spelled(one.sweep[path])) for one in outcomes]
         order = np.argsort(places)
         xs = np.array(places)[order]
         value, low, high = np.array([one.metrics[view.metric] for one in outcomes], float)[order].T * scale
@@ -141,9 +131,7 @@ def _lines(ax: Axes, view: View, groups: dict[str, list[Outcome]]) -> None:
         lines += ax.plot(xs, value, color=shade, linestyle=LINE_STYLES[index], marker=marker, markersize=4.5)
     style(ax, f"{label(path, 60)} (bands are 95% intervals)", axis_label(view.spec))
     if is_numeric:
-        ax.xaxis.set_major_locator(
-            MaxNLocator(8, steps=[1, 2, 5, 10], integer=all("." not in name for name in names))
-        )
+        ax.xaxis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10], integer=all("." not in name for name in names)))
     else:
         _name_ticks(ax.xaxis, names)
     values = [outcome.value(view.metric) for outcome in view.outcomes]
@@ -151,9 +139,7 @@ def _lines(ax: Axes, view: View, groups: dict[str, list[Outcome]]) -> None:
         ax.set_yscale("log")
         ax.yaxis.set_major_formatter("{x:,.10g}")
     if len(groups) > 1:
-        canvas.legend(
-            ax, lines, list(groups), width=18, loc="upper left", bbox_to_anchor=(1, 1), handlelength=3
-        )
+        canvas.legend(ax, lines, list(groups), width=18, loc="upper left", bbox_to_anchor=(1, 1), handlelength=3)
 
 
 def _heat_maps(ax: Axes, view: View, groups: dict[str, list[Outcome]]) -> None:

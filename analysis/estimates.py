@@ -48,9 +48,7 @@ def estimate(metric: Metric, sample: Sample) -> Estimate:
             found = batched.estimate() if batched else Estimate(None)
     if found.low is None or found.high is None or metric.signed:
         return found
-    return Estimate(
-        found.value, max(found.low, 0.0), min(found.high, 1.0) if metric.is_percent else found.high
-    )
+    return Estimate(found.value, max(found.low, 0.0), min(found.high, 1.0) if metric.is_percent else found.high)
 
 
 def difference(metric: Metric, sample: Sample, base_metric: Metric, base: Sample) -> Estimate:

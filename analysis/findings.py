@@ -39,9 +39,7 @@ def fair_share(outcome: Outcome) -> float:
 
 def ranking(outcome: Outcome, metric: str) -> list[tuple[str, Estimate]]:
     """The players, from the highest value down."""
-    return sorted(
-        zip(outcome.names, outcome.by_player(metric), strict=True), key=lambda pair: -(pair[1].value or 0)
-    )
+    return sorted(zip(outcome.names, outcome.by_player(metric), strict=True), key=lambda pair: -(pair[1].value or 0))
 
 
 def stands_out(ranked: list[tuple[str, Estimate]]) -> bool:
@@ -72,12 +70,8 @@ def wins(outcome: Outcome) -> list[str]:
     sentences = [sentence]
     edge = outcome.metrics.get("skill_edge")
     if edge and edge.value is not None:
-        gain = (
-            f"a gain of {figure(outcome.specs['skill_edge'], edge)}" if edge.is_clear else "no clear change"
-        )
-        sentences.append(
-            f"With the quicker reflexes of the skill probe, {outcome.names[0]} sees {gain} in win rate."
-        )
+        gain = f"a gain of {figure(outcome.specs['skill_edge'], edge)}" if edge.is_clear else "no clear change"
+        sentences.append(f"With the quicker reflexes of the skill probe, {outcome.names[0]} sees {gain} in win rate.")
     return sentences
 
 

@@ -50,11 +50,7 @@ def for_quantile(histogram: Histogram, level: float, per: int) -> Estimate:
     first, last = _bounding_ranks(games, level)
     lows, highs = histogram.ranked([first, -(-round(level * 100) * games // 100), last])
     value = int(lows[1] + highs[1]) / 2 / per
-    return (
-        Estimate(value)
-        if first < 1 or last > games
-        else Estimate(value, int(lows[0]) / per, int(highs[2]) / per)
-    )
+    return Estimate(value) if first < 1 or last > games else Estimate(value, int(lows[0]) / per, int(highs[2]) / per)
 
 
 @functools.cache

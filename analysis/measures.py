@@ -41,9 +41,7 @@ def common_measures(
 def labels(indices: NDArray[Any], names: Sequence[str]) -> pa.Array:
     """A column of names, null where the index is negative."""
     narrow = indices.astype(np.int8)
-    return pa.DictionaryArray.from_arrays(
-        pa.array(narrow, mask=narrow < 0), pa.array(names, pa.string()), safe=False
-    )
+    return pa.DictionaryArray.from_arrays(pa.array(narrow, mask=narrow < 0), pa.array(names, pa.string()), safe=False)
 
 
 def counts(values: NDArray[Any], missing: NDArray[np.bool_] | None = None) -> pa.Array:

@@ -70,9 +70,7 @@ def with_quantiles(metric: Metric) -> list[Metric]:
 def per_player(metric: Metric, names: Sequence[str]) -> list[Metric]:
     """Tallies go by seat, so that no name can clash with a quantity."""
     return [
-        metric._replace(
-            name=f"{metric.name}.{name}", source=f"{metric.source}.{seat}", label=f"{metric.label}: {name}"
-        )
+        metric._replace(name=f"{metric.name}.{name}", source=f"{metric.source}.{seat}", label=f"{metric.label}: {name}")
         for seat, name in enumerate(names)
     ]
 
@@ -80,9 +78,7 @@ def per_player(metric: Metric, names: Sequence[str]) -> list[Metric]:
 def common(names: Sequence[str]) -> list[Metric]:
     return [
         *with_quantiles(mean("cards", "Cards played", "cards")),
-        *with_quantiles(
-            Metric("minutes", "mean", "clock", "Game length", "minutes", MICROSECONDS_PER_MINUTE)
-        ),
+        *with_quantiles(Metric("minutes", "mean", "clock", "Game length", "minutes", MICROSECONDS_PER_MINUTE)),
         mean("lead_changes", "Lead changes"),
         rate("comeback_rate", "Games won by a comeback"),
         rate("unfinished_rate", "Games cut short"),
@@ -92,6 +88,4 @@ def common(names: Sequence[str]) -> list[Metric]:
     ]
 
 
-SKILL_EDGE = Metric(
-    "skill_edge", "edge", "win_rate.0", "First player's gain from quicker reflexes", signed=True
-)
+SKILL_EDGE = Metric("skill_edge", "edge", "win_rate.0", "First player's gain from quicker reflexes", signed=True)

@@ -54,16 +54,8 @@ class Outcome:
     @property
     def short_name(self) -> str:
         """For a chart's label: without what all scenarios' names repeat."""
-        point = ", ".join(
-            f"{path.partition('.')[2] or path}={spelled(value)}" for path, value in self.sweep.items()
-        )
-        return (
-            point
-            if point and self.variant == "baseline"
-            else f"{self.variant} ({point})"
-            if point
-            else self.variant
-        )
+        point = ", ".join(f"{path.partition('.')[2] or path}={spelled(value)}" for path, value in self.sweep.items())
+        return point if point and self.variant == "baseline" else f"{self.variant} ({point})" if point else self.variant
 
     @functools.cached_property
     def metrics(self) -> dict[str, Estimate]:

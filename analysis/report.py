@@ -62,9 +62,7 @@ def metrics_table(outcome: Outcome) -> Table:
 
 def scenarios_table(outcomes: Sequence[Outcome], headlines: Sequence[str], most: int) -> Table:
     """The baselines, then the others from the largest effect down."""
-    order = [outcome for outcome in outcomes if not outcome.baseline][: most // 2] + ranked(
-        outcomes, headlines
-    )
+    order = [outcome for outcome in outcomes if not outcome.baseline][: most // 2] + ranked(outcomes, headlines)
     specs = [outcomes[0].specs[name] for name in headlines]
     rows = []
     for outcome in order[:most]:
@@ -121,10 +119,6 @@ def notebook_table(findings: Findings, outcomes: Sequence[Outcome], headlines: S
     table = Table([], [])
     if outcomes:
         table = (
-            scenarios_table(outcomes, headlines, _MOST_NOTEBOOK_ROWS)
-            if outcomes[1:]
-            else metrics_table(outcomes[0])
+            scenarios_table(outcomes, headlines, _MOST_NOTEBOOK_ROWS) if outcomes[1:] else metrics_table(outcomes[0])
         )
-    return render(
-        "notebook.html", lines=[f"{findings.title}: {findings.subtitle}", *findings.notices], table=table
-    )
+    return render("notebook.html", lines=[f"{findings.title}: {findings.subtitle}", *findings.notices], table=table)

@@ -66,10 +66,7 @@ class Tally:
             sums + other.batch_sums,
             tuple(map(sum, zip(self.squares, other.squares, strict=True))),
             {name: histogram + other.histograms[name] for name, histogram in self.histograms.items()},
-            {
-                name: list(map(sum, zip(mine, other.totals[name], strict=True)))
-                for name, mine in self.totals.items()
-            },
+            {name: list(map(sum, zip(mine, other.totals[name], strict=True))) for name, mine in self.totals.items()},
         )
 
     @property

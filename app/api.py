@@ -91,9 +91,7 @@ def open_results(folder: PathLike) -> "Results":
     return Results(Summary(read_ledger(Path(folder).expanduser().absolute())))
 
 
-def replay(
-    config: ConfigLike, game: int = 0, *, scenario: str | None = None, seed: int | None = None
-) -> "Replay":
+def replay(config: ConfigLike, game: int = 0, *, scenario: str | None = None, seed: int | None = None) -> "Replay":
     """Plays game number `game` of a scenario (default: the first) exactly as a run does, and records it."""
     from cardslap_sim import replaying
 
@@ -117,25 +115,19 @@ def balance(
     """
     from cardslap_sim.balancing import session
 
-    return session.balance(
-        _load(config, games=games, seed=seed), _options(out, overwrite, threads, cluster, report)
-    )
+    return session.balance(_load(config, games=games, seed=seed), _options(out, overwrite, threads, cluster, report))
 
 
 def _load(config: ConfigLike, **settings: Any) -> loading.Loaded:
     changes = [
-        overrides.given(key, plain(value, key), "argument")
-        for key, value in settings.items()
-        if value is not None
+        overrides.given(key, plain(value, key), "argument") for key, value in settings.items() if value is not None
     ]
     if isinstance(config, Config):
         return loading.load(config._loaded.document, changes) if changes else config._loaded
     return loading.load(loading.read(config), changes)
 
 
-def _options(
-    out: PathLike | None, overwrite: bool, threads: int | None, cluster: Any, report: bool
-) -> "Options":
+def _options(out: PathLike | None, overwrite: bool, threads: int | None, cluster: Any, report: bool) -> "Options":
     from cardslap_sim.progress import Progress
     from cardslap_sim.running import Options
 

@@ -55,9 +55,7 @@ class Cluster:
             before, self._threads = self._threads, sum(self._client.nthreads().values())
             self._counted_at = time.monotonic()
             if before and not self._threads:
-                self._tell(
-                    "The scheduler has no workers. Waiting for one: start it with `dask worker ADDRESS`."
-                )
+                self._tell("The scheduler has no workers. Waiting for one: start it with `dask worker ADDRESS`.")
 
     def share(self, work: Work) -> Any:
         # A task, not scattered data: the scheduler can make it again when a worker dies.
@@ -84,9 +82,7 @@ def connect(cluster: Any, tell: Callable[[str], None]) -> Iterator[Cluster]:
     try:
         import distributed
     except ImportError:
-        raise InputError(
-            'A cluster needs the extra `cluster`. In a clone: pip install ".[cluster]"'
-        ) from None
+        raise InputError('A cluster needs the extra `cluster`. In a clone: pip install ".[cluster]"') from None
     with ExitStack() as stack:
         client = cluster
         if not isinstance(cluster, distributed.Client):
@@ -95,9 +91,7 @@ def connect(cluster: Any, tell: Callable[[str], None]) -> Iterator[Cluster]:
             try:
                 client = distributed.Client(cluster, timeout=_CONNECT_SECONDS, set_as_default=False)
             except ValueError as error:
-                raise InputError(
-                    f"{cluster} is not a scheduler's address, such as tcp://HOST:8786: {error}"
-                ) from None
+                raise InputError(f"{cluster} is not a scheduler's address, such as tcp://HOST:8786: {error}") from None
             except OSError:
                 raise ClusterError(
                     f"Cannot reach a Dask scheduler at {cluster}. Is `dask scheduler` running?"
@@ -106,14 +100,8 @@ def connect(cluster: Any, tell: Callable[[str], None]) -> Iterator[Cluster]:
         try:
             yield Cluster(client, tell)
         except distributed.KilledWorker:
-            raise ClusterError(
-                "Several workers in a row died on one chunk. The same command goes on."
-            ) from None
+            raise ClusterError("Several workers in a row died on one chunk. The same command goes on.") from None
         except Exception as error:
-            if client.status == "running" and not isinstance(
-                error, CancelledError | distributed.comm.CommClosedError
-            ):
+            if client.status == "running" and not isinstance(error, CancelledError | distributed.comm.CommClosedError):
                 raise
-            raise ClusterError(
-                "The Dask scheduler was lost. The same command goes on once it is back."
-            ) from None
+            raise ClusterError("The Dask scheduler was lost. The same command goes on once it is back.") from None

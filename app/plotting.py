@@ -37,9 +37,7 @@ class Gallery:
         if len(outcomes) > 1 and not (chart.compares or chart.overlays):
             raise InputError(f"the chart '{name}' shows one scenario at a time. Give scenarios= one name")
         if metric is not None:
-            known = list(
-                dict.fromkeys(m.name for one in outcomes for m in one.specs.values() if chart.takes(m))
-            )
+            known = list(dict.fromkeys(m.name for one in outcomes for m in one.specs.values() if chart.takes(m)))
             if (found := find_name(metric, known)) is None:
                 raise InputError(f"the chart '{name}' cannot show this: {unknown('metric', metric, known)}")
             metric = found

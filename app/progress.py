@@ -37,14 +37,10 @@ class Progress:
             (self._games - games_then) / (now - began),
             (now - began) * (1 - done) / (done - done_then),
         )
-        self._show(
-            done, f"{self._games:,} games, {pace:,.0f} games/s, {_clock(left)} left{status}", now - began
-        )
+        self._show(done, f"{self._games:,} games, {pace:,.0f} games/s, {_clock(left)} left{status}", now - began)
         if left > _LONG_RUN_SECONDS and now - began > _SETTLED_SECONDS and not self._has_warned:
             self._has_warned = True
-            warnings.warn(
-                f"At this pace the run will take over ten minutes: about {_clock(left)}.", stacklevel=2
-            )
+            warnings.warn(f"At this pace the run will take over ten minutes: about {_clock(left)}.", stacklevel=2)
 
     def _show(self, done: float, text: str, elapsed: float) -> None:
         pass

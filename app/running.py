@@ -38,9 +38,7 @@ class Options(NamedTuple):
     cluster: Any = None
     report: bool = True
 
-    def claim(
-        self, loaded: Loaded, command: str, job: Any
-    ) -> contextlib.AbstractContextManager[Folder | None]:
+    def claim(self, loaded: Loaded, command: str, job: Any) -> contextlib.AbstractContextManager[Folder | None]:
         """The folder to write, if any. `job` is all that decides the results."""
         if self.out is None and not self.uses_default_folder:
             return contextlib.nullcontext()
@@ -59,9 +57,7 @@ def run(loaded: Loaded, options: Options) -> Summary:
     warn_of_mixed_times(plan)
     with (
         open_pool(options.threads, options.cluster, options.progress) as pool,
-        options.claim(
-            loaded, "run", plan.to_json() if options.out or options.uses_default_folder else None
-        ) as folder,
+        options.claim(loaded, "run", plan.to_json() if options.out or options.uses_default_folder else None) as folder,
     ):
         ledger = _resume(loaded, folder, pool, options.progress) if folder else Ledger(plan)
         _warn_of_room(ledger, folder)
@@ -87,35 +83,28 @@ def _resume(loaded: Loaded, folder: Folder, pool: Pool, progress: Progress) -> S
             Job(index, prepare(plan, plan.scenarios[index].setup), first, stop, keep_until=stop)
             for index, first, stop in folder.files[name]["games"]
         )
-        ledger.write_part(
-            name, [Piece(job.key, chunk.first, chunk.rows) for job, chunk in runner.play(jobs, pool)]
-        )
+        ledger.write_part(name, [Piece(job.key, chunk.first, chunk.rows) for job, chunk in runner.play(jobs, pool)])
         folder.commit()
     if played := sum(standing.games for standing in ledger.standings.values()):
-        progress.tell(
-            f"{'Already finished, with' if ledger.is_complete else 'Resuming after'} {played:,} games."
-        )
+        progress.tell(f"{'Already finished, with' if ledger.is_complete else 'Resuming after'} {played:,} games.")
     return ledger
 
 
 def _warn_of_room(ledger: Ledger, folder: Folder | None) -> None:
     plan = ledger.plan
     stored = sum(
-        plan.keep_games if one.is_done else min(one.games, plan.keep_games)
-        for one in ledger.standings.values()
+        plan.keep_games if one.is_done else min(one.games, plan.keep_games) for one in ledger.standings.values()
     )
     rows = plan.keep_games * len(plan.scenarios) - stored
     if folder and rows * _BYTES_PER_ROW > (free := shutil.disk_usage(folder.path).free):
-        problem = f"about {rows * _BYTES_PER_ROW / 1e9:,.1f} GB, which will not fit the {free / 1e9:,.1f} GB free on disk"
-    elif not folder and rows * _BYTES_PER_ROW_IN_MEMORY > _MANY_BYTES_IN_MEMORY:
         problem = (
-            f"about {rows * _BYTES_PER_ROW_IN_MEMORY / 1e9:,.0f} GB of memory unless out= sends them to disk"
+            f"about {rows * _BYTES_PER_ROW / 1e9:,.1f} GB, which will not fit the {free / 1e9:,.1f} GB free on disk"
         )
+    elif not folder and rows * _BYTES_PER_ROW_IN_MEMORY > _MANY_BYTES_IN_MEMORY:
+        problem = f"about {rows * _BYTES_PER_ROW_IN_MEMORY / 1e9:,.0f} GB of memory unless out= sends them to disk"
     else:
         return
-    warnings.warn(
-        f"keep_games: {rows:,} rows need {problem}. The metrics use every game, stored or not.", stacklevel=2
-    )
+    warnings.warn(f"keep_games: {rows:,} rows need {problem}. The metrics use every game, stored or not.", stacklevel=2)
 
 
 def _play(ledger: Ledger, pool: Pool, progress: Progress) -> None:
@@ -141,9 +130,7 @@ def _jobs(ledger: Ledger) -> Iterator[Job]:
         standing = ledger.standings.get(index)
         if not (standing and standing.is_done):
             first = standing.games if standing else 0
-            yield Job(
-                index, prepare(plan, scenario.setup), first, plan.games, plan.keep_games, bool(plan.precision)
-            )
+            yield Job(index, prepare(plan, scenario.setup), first, plan.games, plan.keep_games, bool(plan.precision))
 
 
 def _is_precise(plan: Plan, scenario: int, sample: Sample) -> bool:

@@ -125,20 +125,14 @@ class Summary:
             return Findings(title, subtitle, notices, "", [], "", [], [])
         lead = outcomes[0]
         if plan.precision and self.ledger.is_complete and (short := sum(map(self._is_imprecise, outcomes))):
-            notices.append(
-                f"The cap on games came before the precision asked for, in {counted(short, 'scenario')}."
-            )
+            notices.append(f"The cap on games came before the precision asked for, in {counted(short, 'scenario')}.")
         heading = f"In {lead.name}" if plan.sweep_paths else "In the baseline" if len(outcomes) > 1 else ""
         sentences = [lead.inputs().who, *game.findings.findings(lead)]
         compared, differences = comparisons(outcomes, game.metrics.HEADLINES)
-        return Findings(
-            title, subtitle, notices, heading, sentences, compared, differences, caveats(outcomes)
-        )
+        return Findings(title, subtitle, notices, heading, sentences, compared, differences, caveats(outcomes))
 
     def _is_imprecise(self, outcome: Outcome) -> bool:
-        widths = {
-            name: outcome.metrics[name].half_width for name in self.plan.precision if name in outcome.metrics
-        }
+        widths = {name: outcome.metrics[name].half_width for name in self.plan.precision if name in outcome.metrics}
         return any(width is None or width > self.plan.precision[name] for name, width in widths.items())
 
     def _partial_notice(self) -> str:

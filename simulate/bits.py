@@ -39,9 +39,7 @@ def lowest(_context: Any, members: Any) -> Any:
 @intrinsic
 def size(_context: Any, members: Any) -> Any:
     """How many members a set has."""
-    return types.int64(types.int64), lambda _target, builder, _signature, arguments: builder.ctpop(
-        arguments[0]
-    )
+    return types.int64(types.int64), lambda _target, builder, _signature, arguments: builder.ctpop(arguments[0])
 
 
 @inlined
@@ -62,21 +60,12 @@ def next_after(seat: int, seats: int) -> int:
 
 
 @inlined
-def sole_leader(amounts: Array, seats: int) -> int:
-    """The seat with strictly the most, or NOBODY."""
-    most, second, leader = amounts[0], -(1 << 62), 0
-    for seat in range(1, seats):
-        amount = amounts[seat]
-        ahead = amount > most
-        leader = choose(ahead, seat, leader)
-        second = choose(ahead, most, choose(amount > second, amount, second))
-        most = choose(ahead, amount, most)
-    return choose(most > second, leader, NOBODY)
-
-
-@inlined
-def note_leader(game: Any, leader: int) -> None:
-    """Counts a change of the lead. A tie changes nothing, and the first leader is no change."""
-    leader = choose(leader == NOBODY, game.leader, leader)
-    game.row.lead_changes += (leader != game.leader) & (game.leader != NOBODY)
-    game.leader = leader
+def sole_leader(amounts: Array, seats: int, if_tied: int) -> int:
+    """Of a set of seats that includes seat 0, the one with strictly the most."""
+    most, leader, others = amounts[0], 0, without_lowest(seats)
+    while others:
+        seat = lowest(others)
+        leader = choose(amounts[seat] > most, seat, choose(amounts[seat] == most, if_tied, leader))
+        most = choose(amounts[seat] > most, amounts[seat], most)
+        others = without_lowest(others)
+    return leader

@@ -33,9 +33,7 @@ def read_card(typed: object) -> Card:
         return Card(word.lower())
     if match := _CARD.fullmatch(word):
         return Card(*match.groups())
-    raise ValueError(
-        f"unknown card {quoted(typed)}. Write A, 2 to 10, J, Q, K or joker, with a suit as in 10H"
-    )
+    raise ValueError(f"unknown card {quoted(typed)}. Write A, 2 to 10, J, Q, K or joker, with a suit as in 10H")
 
 
 def read_rank(typed: object) -> str:

@@ -71,16 +71,16 @@ def layout(record: type) -> np.dtype:
     for name, hint in get_type_hints(record, include_extras=True).items():
         if get_args(hint):
             items, *shape = get_args(hint)
-            fields.append((name, _scalar(get_args(items)[0]), tuple(shape)))
+            fields.append((name, _scalar(items), tuple(shape)))
         else:
             fields.append((name, _scalar(hint)))
     return np.dtype(fields, align=True)
 
 
 def _scalar(kind: type) -> Any:
-    return {int: np.int64, float: np.float64}.get(kind) or (
-        kind if issubclass(kind, np.generic) else layout(kind)
-    )
+    if get_args(kind):
+        return _scalar(get_args(kind)[0])
+    return {int: np.int64, float: np.float64}.get(kind) or (kind if issubclass(kind, np.generic) else layout(kind))
 
 
 def records(record: type, length: int = 1) -> Array:
@@ -89,8 +89,12 @@ def records(record: type, length: int = 1) -> Array:
 
 
 def fill(record: Any, **values: Any) -> None:
+    """Sets fields of one record. A list or an array goes into the start of its field."""
     for field, value in values.items():
-        record[field] = value
+        if isinstance(value, list | np.ndarray):
+            record[field][tuple(map(slice, np.shape(value)))] = value
+        else:
+            record[field] = value
 
 
 def columns(rows: Array) -> dict[str, Array]:

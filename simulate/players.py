@@ -57,9 +57,7 @@ class Gamble(Settings):
     """When a player slaps without waiting to see the card."""
 
     after: Annotated[tuple[str, ...] | None, RANK_LIST] = Field(None, description="Once one of these is down")
-    pile: Annotated[int | None, count(1, MAX_CARDS)] = Field(
-        None, description="Once this many cards are down"
-    )
+    pile: Annotated[int | None, count(1, MAX_CARDS)] = Field(None, description="Once this many cards are down")
     ms: Ms = Field(0, description="When their hand lands")
 
     @model_validator(mode="after")
@@ -87,9 +85,7 @@ class Player(Settings):
     flip_ms: Ms = Field(description="Ratscrew: time to lay a card")
     own_card_ms: SignedMs = Field(0, description="Ratscrew: added when they laid the card")
     cards: Annotated[int | None, count(1, MAX_CARDS)] = Field(None, description="Ratscrew: starting hand")
-    slaps: Annotated[tuple[Name, ...], LISTED] | None = Field(
-        None, description="Ratscrew: what they may slap"
-    )
+    slaps: Annotated[tuple[Name, ...], LISTED] | None = Field(None, description="Ratscrew: what they may slap")
     gamble: Gamble | None = Field(None, description="Ratscrew: when they slap unseen")
     slap_share: Annotated[float | None, number(0, 10**9, above=True, percent=True)] = Field(
         None, description="Ratscrew: their share of the slaps counted at home"
@@ -104,9 +100,7 @@ class Player(Settings):
         "greedy", description="Ratuki: careful players play a 4 only when they hold a 5"
     )
     wild_min: Annotated[int, count(0, 2500)] = Field(4, description="Ratuki: smallest stack worth a wild")
-    patience: Annotated[int, count(0, 100)] = Field(
-        3, description="Ratuki: idle looks before any play will do"
-    )
+    patience: Annotated[int, count(0, 100)] = Field(3, description="Ratuki: idle looks before any play will do")
 
     @classmethod
     def _with_defaults(cls, settings: dict[str, Any]) -> dict[str, Any]:

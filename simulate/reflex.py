@@ -103,9 +103,7 @@ def read_reflex(typed: Any) -> Distribution:
     if isinstance(typed, Distribution):
         return typed
     if not isinstance(typed, Mapping):
-        raise ValueError(
-            f"expected a distribution like {{dist: normal, mean: 550, sd: 90}}, not {quoted(typed)}"
-        )
+        raise ValueError(f"expected a distribution like {{dist: normal, mean: 550, sd: 90}}, not {quoted(typed)}")
     family = next((value for key, value in typed.items() if folded(key) == "dist"), None)
     if family is None:
         raise ValueError(f"needs dist, one of: {', '.join(_FAMILIES)}")

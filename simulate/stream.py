@@ -13,6 +13,7 @@ from cardslap_sim.simulate.bits import choose, lowest, size, without_lowest
 from cardslap_sim.simulate.jit import Array, inlined
 
 CERTAIN = 1 << 24  # chances are whole numbers of 2**-24
+_LN_2, _ROOT_2 = 0.6931471805599453, 1.4142135623730951
 
 
 class Stream:
@@ -81,18 +82,14 @@ def any_of(stream: Stream, members: int) -> int:
 
 @inlined
 def exponential(stream: Stream) -> float:
-    """An exponential draw with mean 1, right to 1e-9. libm's `log` would differ between machines."""
+    """An exponential draw with mean 1, right to 1e-8. libm's `log` would differ between machines."""
     uniform = np.float64((draw(stream) & (1 << 53) - 1) | 1)  # in units of 2**-53
-    octave = (np.float64(uniform).view(np.int64) >> 52) - 1023
-    mantissa = uniform / (1 << octave)
-    z = (mantissa - 1) / (mantissa + 1)
-    series = 0.0
-    for odd in range(17, 0, -2):
-        series = series * (z * z) + 2 / odd
-    return (53 - octave) * _LN2 - z * series
-
-
-_LN2 = 0.6931471805599453
+    octave = (np.float64(uniform * _ROOT_2).view(np.int64) >> 52) - 1023  # the nearest power of two
+    z = (uniform - (1 << octave)) / (uniform + (1 << octave))
+    square = z * z
+    return (53 - octave) * _LN_2 - z * (
+        (2 + square * (2 / 3)) + square * square * (2 / 5 + square * (2 / 7) + square * square * (2 / 9))
+    )
 
 
 # One draw serves a whole reaction: 24 bits each for a chance and for a time, and 16 to break ties.

@@ -40,11 +40,7 @@ def reaction(player: Player) -> str:
         shape = f"{len(reflex.samples):,} samples"
     else:
         shape = ", ".join([reflex.dist, *(f"{key} {value:.6g}" for key, value in reflex if key != "dist")])
-    shifted = (
-        f", {'plus' if player.shift_ms > 0 else 'less'} {abs(player.shift_ms):g} ms"
-        if player.shift_ms
-        else ""
-    )
+    shifted = f", {'plus' if player.shift_ms > 0 else 'less'} {abs(player.shift_ms):g} ms" if player.shift_ms else ""
     return f"reacts in {reflex.mean:.0f} ms on average ({shape}){shifted}"
 
 

@@ -19,9 +19,7 @@ _ROW_FILL = 0.82
 def draw_fits(people: Mapping[str, Reflexes], ax: Axes | None = None) -> Figure:
     """A row per person, quickest on top, on one axis of time."""
     ranked = sorted(people, key=lambda name: people[name].mean.value)
-    rows = [
-        ranked[i] for i in np.linspace(0, len(ranked) - 1, min(len(ranked), _MAX_ROWS)).round().astype(int)
-    ]
+    rows = [ranked[i] for i in np.linspace(0, len(ranked) - 1, min(len(ranked), _MAX_ROWS)).round().astype(int)]
     ax = ax or canvas.new_axes(max(canvas.HEIGHT_INCHES, 1.8 + 0.5 * len(rows)))
 
     fastest = min(people[name].times.min() for name in rows)

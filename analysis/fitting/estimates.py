@@ -89,9 +89,7 @@ def _screen(trials: Times) -> tuple[NDArray[np.bool_], dict[str, int]]:
 
 def _require(count: int, what: str) -> None:
     if count < MIN_TIMES:
-        raise TooFewTimesError(
-            f"a fit needs {MIN_TIMES} {what} from {FASTEST_MS} to {SLOWEST_MS:,} ms, not {count}"
-        )
+        raise TooFewTimesError(f"a fit needs {MIN_TIMES} {what} from {FASTEST_MS} to {SLOWEST_MS:,} ms, not {count}")
 
 
 def _mean(times: Times, count: int) -> Estimate:

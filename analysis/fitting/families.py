@@ -33,9 +33,7 @@ class Curve:
     def reflex(self) -> dict[str, Any]:
         """The curve as a player's `reflex` setting."""
         rounded = {name: np.round(value, 1).tolist() for name, value in self.parameters.items()}
-        spreads = {
-            name: max(rounded[name], _RESOLUTION_MS) for name in rounded.keys() & {"sd", "sigma", "tau"}
-        }
+        spreads = {name: max(rounded[name], _RESOLUTION_MS) for name in rounded.keys() & {"sd", "sigma", "tau"}}
         return {"dist": self.family, **rounded, **spreads}
 
 
@@ -63,9 +61,7 @@ def _normal(times: Times) -> Curve:
 
 
 def _uniform(times: Times) -> Curve:
-    return Curve(
-        "uniform", {"low": times.min(), "high": times.max()}, stats.uniform(*stats.uniform.fit(times))
-    )
+    return Curve("uniform", {"low": times.min(), "high": times.max()}, stats.uniform(*stats.uniform.fit(times)))
 
 
 def _exgaussian(times: Times) -> Curve:
@@ -84,9 +80,7 @@ def _exgaussian(times: Times) -> Curve:
     return Curve("exgaussian", parameters, stats.exponnorm(tau / sigma, mu, sigma))
 
 
-def _shifted(
-    family: str, law: Any, fit_excess: Callable[[Times], tuple[float, float]], times: Times
-) -> Curve:
+def _shifted(family: str, law: Any, fit_excess: Callable[[Times], tuple[float, float]], times: Times) -> Curve:
     """Profiles the likelihood over the shift. `fit_excess` gives the best shape and scale for any one."""
     fastest = times.min()
 

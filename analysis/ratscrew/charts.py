@@ -47,9 +47,7 @@ def _slaps(ax: Axes, view: View) -> str:
 def _patterns(ax: Axes, view: View) -> str:
     outcome = view.lead
     names = [pattern["name"] for pattern in outcome.scene.rules["slaps"]]
-    shown, slapped = (
-        np.array(outcome.tally.totals[key], float) / outcome.games for key in ("shown", "slapped")
-    )
+    shown, slapped = (np.array(outcome.tally.totals[key], float) / outcome.games for key in ("shown", "slapped"))
     rows = np.arange(len(names))
     handles = [ax.barh(rows, shown, 0.7, color=canvas.PALE), ax.barh(rows, slapped, 0.4, color=canvas.ACCENT)]
     for row in rows:

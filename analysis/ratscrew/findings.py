@@ -15,9 +15,7 @@ def findings(outcome: Outcome) -> list[str]:
 
 
 def comeback(outcome: Outcome) -> str:
-    share = {0.25: "a quarter", 0.5: "half"}.get(
-        outcome.scene.comeback, exact_percent(outcome.scene.comeback)
-    )
+    share = {0.25: "a quarter", 0.5: "half"}.get(outcome.scene.comeback, exact_percent(outcome.scene.comeback))
     return (
         f"In {percent(outcome.metrics['comeback_rate'])} of games the winner had been down to "
         f"{share} of their starting cards or fewer"
@@ -28,9 +26,7 @@ def _comebacks(outcome: Outcome) -> list[str]:
     slapped_in = outcome.metrics["slap_in_win_rate"]
     if not slapped_in.value:
         return [f"{comeback(outcome)}. No winner had slapped back in."]
-    sentences = [
-        f"{comeback(outcome)}. In {percent(slapped_in)} of games they had run out and slapped back in."
-    ]
+    sentences = [f"{comeback(outcome)}. In {percent(slapped_in)} of games they had run out and slapped back in."]
     if slapped_in.value >= _DRIVES_THE_RESULT:
         sentences.append(
             "So many winners slap back in because the model assumes that nobody tires or wanders off while out "

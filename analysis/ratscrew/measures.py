@@ -67,8 +67,6 @@ def schema(names: Sequence[str]) -> dict[str, pa.DataType]:
         **dict.fromkeys(("status", "winner", "first"), pa.string()),
         **dict.fromkeys(("cards", "piles"), pa.int32()),
         "minutes": pa.float64(),
-        **dict.fromkeys(
-            ("slaps", "slap_ins", "mistakes", "lead_changes", "winner_start", "winner_low"), pa.int32()
-        ),
+        **dict.fromkeys(("slaps", "slap_ins", "mistakes", "lead_changes", "winner_start", "winner_low"), pa.int32()),
         **dict.fromkeys(("winner_slapped_in", "timed_out", "comeback"), pa.bool_()),
     }

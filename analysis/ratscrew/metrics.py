@@ -10,9 +10,7 @@ GUARDS = {"slaps": {"min": 5}}  # without this, `balance` would find that a game
 
 
 def metrics(names: Sequence[str]) -> list[Metric]:
-    time_out = Metric(
-        "out_minutes", "mean", "time_out", "Time out of cards", "minutes", MICROSECONDS_PER_MINUTE
-    )
+    time_out = Metric("out_minutes", "mean", "time_out", "Time out of cards", "minutes", MICROSECONDS_PER_MINUTE)
     return [
         *common(names),
         mean("piles", "Piles collected"),

@@ -64,9 +64,7 @@ def _endings(ax: Axes, view: View) -> str:
 
 def _takes(ax: Axes, view: View) -> str:
     outcome, rounds = view.lead, max(view.lead.tally.sum("rounds"), 1)
-    fives, wilds = (
-        np.array(outcome.tally.totals[key], float) / rounds for key in ("five_takes", "wild_takes")
-    )
+    fives, wilds = (np.array(outcome.tally.totals[key], float) / rounds for key in ("five_takes", "wild_takes"))
     seats = range(len(outcome.names))
     colours = [canvas.colour(seat) for seat in seats]
     ax.barh(seats, fives, 0.66, color=colours, edgecolor=colours)

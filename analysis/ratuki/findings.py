@@ -56,9 +56,7 @@ def comeback(outcome: Outcome) -> str:
         deficit = f"{exact_percent(scene.comeback)} of their final score"
     else:
         deficit = with_unit(f"{max(float(scene.exact_comeback * scene.rules['target']), 1):g}", "points")
-    return (
-        f"In {percent(outcome.metrics['comeback_rate'])} of games the winner had trailed by {deficit} or more"
-    )
+    return f"In {percent(outcome.metrics['comeback_rate'])} of games the winner had trailed by {deficit} or more"
 
 
 def stall_share(outcome: Outcome) -> Estimate:

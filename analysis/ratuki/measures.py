@@ -49,10 +49,7 @@ def columns(arrays: Arrays, scene: Scene) -> dict[str, pa.Array]:
         **{name: counts(arrays[name]) for name in ("rounds", "stalled_rounds")},
         "minutes": minutes(arrays["clock"]),
         **{name: counts(arrays[name]) for name in ("cards", "lost_races")},
-        **{
-            f"score.{name}": counts(scores)
-            for name, scores in zip(scene.names, arrays["scores"], strict=True)
-        },
+        **{f"score.{name}": counts(scores) for name, scores in zip(scene.names, arrays["scores"], strict=True)},
         **{name: counts(arrays[name]) for name in ("spread", "margin")},
         "winner_deficit": counts(arrays["winner_deficit"], missing=no_winner),
         "lead_changes": counts(arrays["lead_changes"]),

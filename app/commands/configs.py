@@ -31,16 +31,12 @@ def init(example: str, file: Path, list_them: bool) -> None:
         return
     name = folded(example).removesuffix(".yaml")
     if name not in examples:
-        raise InputError(
-            unknown("example", example, examples), "To name your file: cardslap-sim init starter FILE"
-        )
+        raise InputError(unknown("example", example, examples), "To name your file: cardslap-sim init starter FILE")
     try:
         with file.open("xb") as copy:
             copy.write(examples[name].read_bytes())
     except FileExistsError:
-        raise InputError(
-            f"{file} exists, and is never overwritten. Try: cardslap-sim init {name} other.yaml"
-        ) from None
+        raise InputError(f"{file} exists, and is never overwritten. Try: cardslap-sim init {name} other.yaml") from None
     except (FileNotFoundError, NotADirectoryError):
         raise InputError(f"{file.parent} is not a folder") from None
     terminal.say(f"Wrote {file}. Edit it, then: cardslap-sim run {file} --open")
@@ -61,9 +57,7 @@ def check(config: Path, seed: str | None, assignments: tuple[str, ...]) -> None:
     terminal.say_list(f"Rules of {first.name}" if others else "Rules", inputs.rules)
     terminal.say_list("Players", inputs.players)
     terminal.say_list("Assumed", inputs.assumed)
-    names = [
-        f"{one.name}: {spelled(one.changes)}" if one.changes else one.name for one in others[:_MOST_SCENARIOS]
-    ]
+    names = [f"{one.name}: {spelled(one.changes)}" if one.changes else one.name for one in others[:_MOST_SCENARIOS]]
     more = [f"and {len(others) - len(names):,} more"] * (len(others) > len(names))
     terminal.say_list("Other scenarios", names + more)
 

@@ -12,17 +12,11 @@ _CHART_FORMATS = ("png", "svg", "pdf")
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path, readable=False))
-@click.option(
-    "--column", metavar="COLUMN", help="The column of reaction times: its heading, or number from 1."
-)
+@click.option("--column", metavar="COLUMN", help="The column of reaction times: its heading, or number from 1.")
 @click.option("--unit", type=click.Choice(["s", "ms"], case_sensitive=False), help="The unit of the times.")
 @click.option("--by", metavar="COLUMN", help="The column that names each person, or 'none' to pool them.")
-@click.option(
-    "--dist", metavar="NAME", help="The family to fit, such as exgaussian. Default: the best by AIC."
-)
-@click.option(
-    "--chart", type=click.Path(dir_okay=False, path_type=Path), help="Draw the fit as PNG, SVG or PDF."
-)
+@click.option("--dist", metavar="NAME", help="The family to fit, such as exgaussian. Default: the best by AIC.")
+@click.option("--chart", type=click.Path(dir_okay=False, path_type=Path), help="Draw the fit as PNG, SVG or PDF.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of YAML.")
 def fit(
     file: Path,

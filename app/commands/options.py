@@ -16,9 +16,7 @@ Command = Callable[..., Any]
 
 
 def _all_of(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
-    return lambda command: functools.reduce(
-        lambda inner, decorate: decorate(inner), reversed(decorators), command
-    )
+    return lambda command: functools.reduce(lambda inner, decorate: decorate(inner), reversed(decorators), command)
 
 
 config_options = _all_of(
@@ -68,9 +66,7 @@ def carry_out(job: Callable[..., Any], given: dict[str, Any]) -> Any:
 
     passed_on = {key: given[key] for key in ("out", "overwrite", "threads", "cluster")}
     with progress.on_stderr(given["quiet"]) as shown:
-        return job(
-            loaded, Options(shown, uses_default_folder=True, report=not given["no_report"], **passed_on)
-        )
+        return job(loaded, Options(shown, uses_default_folder=True, report=not given["no_report"], **passed_on))
 
 
 def point_to(folder: Path, has_report: bool, open_report: bool) -> None:

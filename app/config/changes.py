@@ -31,11 +31,7 @@ def flatten(changes: Mapping[str, Any], origin: Location, prefix: str = "") -> I
         path, where = prefix + key, (*origin, key)
         head, *rest = folded(path).split(".")
         is_player = head == "players" and not any(step in Player.model_fields for step in rest[1:])
-        if (
-            isinstance(value, Mapping)
-            and ((head == "rules" and not rest) or is_player)
-            and not is_range(value)
-        ):
+        if isinstance(value, Mapping) and ((head == "rules" and not rest) or is_player) and not is_range(value):
             yield from flatten(value, where, f"{path}.")
         else:
             yield Change(path, value, where)
@@ -59,9 +55,7 @@ def resolve(path: str, names: Sequence[str]) -> Target:
     """Raises ValueError for a path that leads nowhere. Names may hold dots."""
     head, _, rest = path.strip().partition(".")
     if folded(head) not in ("rules", "players"):
-        raise ValueError(
-            f"a path starts with rules or players, as in rules.{folded(path)}; {quoted(path)} does not"
-        )
+        raise ValueError(f"a path starts with rules or players, as in rules.{folded(path)}; {quoted(path)} does not")
     if not rest:
         return Target(folded(head), [(folded(head),)])
     if folded(head) == "rules":

@@ -53,9 +53,7 @@ def read_file(path: Path) -> Document:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except FileNotFoundError:
-        raise ConfigError(
-            f"{path}: no such file. `cardslap-sim init` writes a config to start from"
-        ) from None
+        raise ConfigError(f"{path}: no such file. `cardslap-sim init` writes a config to start from") from None
     except (OSError, ValueError) as error:
         raise ConfigError(f"{path}: cannot be read: {getattr(error, 'strerror', error)}") from None
     if len(data) > MAX_BYTES:
@@ -73,9 +71,7 @@ def _decoded(data: bytes, name: str) -> str:
         return data.decode(encoding)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise ConfigError(
-            f"{name}:{line}: this is not UTF-8 or UTF-16 text. Save the file as UTF-8"
-        ) from None
+        raise ConfigError(f"{name}:{line}: this is not UTF-8 or UTF-16 text. Save the file as UTF-8") from None
 
 
 def read_text(text: str, name: str) -> Document:
@@ -130,17 +126,13 @@ class _Builder:
         value: Any
         if isinstance(event, events.AliasEvent):
             if event.anchor not in self._anchors:
-                raise self._refusal(
-                    event, f"the alias *{event.anchor} is not defined before it is used. Quote text"
-                )
+                raise self._refusal(event, f"the alias *{event.anchor} is not defined before it is used. Quote text")
             value, size = self._anchors[event.anchor]
             self._values += size - 1
         elif isinstance(event, events.ScalarEvent):
             value = self._scalar(event, location, in_flow)
         elif isinstance(event, events.SequenceStartEvent):
-            value = [
-                self._value(item, (*location, i), event.flow_style) for i, item in enumerate(self._children())
-            ]
+            value = [self._value(item, (*location, i), event.flow_style) for i, item in enumerate(self._children())]
         else:
             value = self._mapping(location, event.flow_style)
         if self._values > MAX_VALUES:
@@ -180,11 +172,7 @@ class _Builder:
         if event.style:
             return event.value
         start = event.start_mark.index
-        if (
-            in_flow
-            and start >= self._thousands_end
-            and (typed := _THOUSANDS.match(self._document.text or "", start))
-        ):
+        if in_flow and start >= self._thousands_end and (typed := _THOUSANDS.match(self._document.text or "", start)):
             self._thousands_end = typed.end()
             one, several = typed[0].replace(",", "_"), typed[0].replace(",", ", ")
             message = f"{typed[0]} is ambiguous inside [] or {{}}. Write {one} for one number, or {several} for several"

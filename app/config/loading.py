@@ -82,13 +82,9 @@ def read(source: str | os.PathLike[str] | Mapping[str, Any]) -> Document:
 def load(document: Document, changes: Sequence[Change] = ()) -> Loaded:
     tree = copy.deepcopy({} if document.tree is None else document.tree)
     if not isinstance(tree, dict):
-        raise ConfigError(
-            f"{document.name}:1: expected settings written as key: value, such as game: ratscrew"
-        )
+        raise ConfigError(f"{document.name}:1: expected settings written as key: value, such as game: ratscrew")
     overridden: dict[Location, Location] = {
-        overrides.set_top_level(tree, change): change.origin
-        for change in changes
-        if not overrides.is_by_path(change)
+        overrides.set_top_level(tree, change): change.origin for change in changes if not overrides.is_by_path(change)
     }
     faults = list(document.faults)
     top = validated(TopLevel, tree, (), faults)
@@ -124,24 +120,16 @@ def load(document: Document, changes: Sequence[Change] = ()) -> Loaded:
 
 def _top_level_problem(fault: Fault) -> Problem:
     path = ".".join(step for step in fault.location if isinstance(step, str))
-    remedy = (
-        f". Write {' or '.join(f'game: {name}' for name in GAMES)}"
-        if fault == (("game",), "is required")
-        else ""
-    )
+    remedy = f". Write {' or '.join(f'game: {name}' for name in GAMES)}" if fault == (("game",), "is required") else ""
     return Problem(fault.location, path, fault.message + remedy)
 
 
 def _problems_in_any_game(tree: dict[str, Any]) -> list[Problem]:
     """With no game to go by, what is wrong with the rules and players in the game that fits them best."""
-    return min(
-        (build(game, get(tree, "rules"), get(tree, "players")).problems for game in GAMES.values()), key=len
-    )
+    return min((build(game, get(tree, "rules"), get(tree, "players")).problems for game in GAMES.values()), key=len)
 
 
-def _precision(
-    typed: Mapping[str, float], metrics: Mapping[str, Metric], problems: list[Problem]
-) -> dict[str, float]:
+def _precision(typed: Mapping[str, float], metrics: Mapping[str, Metric], problems: list[Problem]) -> dict[str, float]:
     usable = [name for name, metric in metrics.items() if metric.kind not in ("quantile", "range")]
     targets = {}
     for key, half_width in typed.items():
@@ -160,15 +148,11 @@ def _precision(
     return targets
 
 
-def _refusal(
-    document: Document, problems: Sequence[Problem], overridden: Mapping[Location, Location]
-) -> ConfigError:
+def _refusal(document: Document, problems: Sequence[Problem], overridden: Mapping[Location, Location]) -> ConfigError:
     messages: dict[str, int] = {}
     for origin, path, message, _ in problems:
         keys = tuple(map(folded, origin))
-        origin = next(
-            (given for set_at, given in overridden.items() if keys[: len(set_at)] == set_at), origin
-        )
+        origin = next((given for set_at, given in overridden.items() if keys[: len(set_at)] == set_at), origin)
         line = document.line(origin)
         place = overrides.label_of(origin) or (line and f"{document.name}:{line}")
         messages[": ".join(filter(None, (place, path, message)))] = line or 0

@@ -24,9 +24,7 @@ def expand(game: Game, top: TopLevel, common: Sequence[Change], problems: list[P
     if len(variants) * points > MAX_SCENARIOS:
         amount = f"{len(variants) * points:,}" if points < 10**18 else "so many"
         where = "sweep" if axes else "variants"
-        problems.append(
-            Problem((where,), where, f"{amount} scenarios are over the limit of {MAX_SCENARIOS:,}")
-        )
+        problems.append(Problem((where,), where, f"{amount} scenarios are over the limit of {MAX_SCENARIOS:,}"))
         variants, axes, points = {BASELINE: []}, [], 1
 
     scenarios: list[Scenario] = []
@@ -46,13 +44,9 @@ def expand(game: Game, top: TopLevel, common: Sequence[Change], problems: list[P
                 sweep = _in_force(built, swept)
                 baseline = point if variant != BASELINE else 0 if point and len(variants) == 1 else None
                 name = _name(variant, sweep)
-                scenarios.append(
-                    Scenario(name, variant, sweep, _in_force(built, changes), baseline, built.setup)
-                )
+                scenarios.append(Scenario(name, variant, sweep, _in_force(built, changes), baseline, built.setup))
     if len({scenario.name for scenario in scenarios}) < len(scenarios):
-        problems.append(
-            Problem(("sweep",), "sweep", "two of its values are the same, so two scenarios share a name")
-        )
+        problems.append(Problem(("sweep",), "sweep", "two of its values are the same, so two scenarios share a name"))
     return scenarios
 
 
@@ -64,9 +58,7 @@ def _variants(typed: Mapping[str, Any], problems: list[Problem]) -> dict[str, li
                 raise ValueError("the config itself is the baseline. Give this variant another name")
             if not (isinstance(changes, Mapping) or is_cleared(changes)):
                 raise ValueError(f"expected changes such as {{rules.slap_in: never}}, not {quoted(changes)}")
-            variants[read_name(name)] = (
-                [] if is_cleared(changes) else list(flatten(changes, ("variants", name)))
-            )
+            variants[read_name(name)] = [] if is_cleared(changes) else list(flatten(changes, ("variants", name)))
         except ValueError as error:
             problems.append(Problem(("variants", name), f"variants.{name}", str(error)))
     return variants
@@ -78,9 +70,7 @@ def _clashes(built: Built, changes: Sequence[Change], axes: Sequence[Axis]) -> l
     for change in changes:
         if target := built.targets.get(change.origin):
             if target.path in taken:
-                clashes.append(
-                    Problem(change.origin, target.path, f"{taken[target.path]} also sets this path")
-                )
+                clashes.append(Problem(change.origin, target.path, f"{taken[target.path]} also sets this path"))
             taken[target.path] = "this variant"
     return clashes
 

@@ -30,19 +30,13 @@ def read_search(plan: Plan, top: TopLevel, common: Sequence[Change], problems: l
         if name := find_name(key, metrics):
             goals[name] = goal
         else:
-            problems.append(
-                Problem(("balance", "goals", key), f"balance.goals.{key}", unknown("metric", key, metrics))
-            )
+            problems.append(Problem(("balance", "goals", key), f"balance.goals.{key}", unknown("metric", key, metrics)))
     if sum(goal.objective is not None for goal in goals.values()) > 1:
-        problems.append(
-            Problem(("balance", "goals"), "balance.goals", "takes at most one maximize or minimize")
-        )
+        problems.append(Problem(("balance", "goals"), "balance.goals", "takes at most one maximize or minimize"))
     return Search(options, goals, top.balance.budget)
 
 
-def _checked(
-    axis: Axis, plan: Plan, top: TopLevel, common: Sequence[Change], problems: list[Problem]
-) -> Axis:
+def _checked(axis: Axis, plan: Plan, top: TopLevel, common: Sequence[Change], problems: list[Problem]) -> Axis:
     """Refuses values that are wrong in themselves. Those that only contradict others are skipped in the search."""
     values = axis.values
     if isinstance(values, Steps):
@@ -50,9 +44,7 @@ def _checked(
     for value in values:
         built = build(plan.game, top.rules, top.players, [*common, Change(axis.path, value, axis.origin)])
         problems += [
-            problem
-            for problem in built.problems
-            if problem.origin[0] == "balance" and not problem.is_contradiction
+            problem for problem in built.problems if problem.origin[0] == "balance" and not problem.is_contradiction
         ]
         if target := built.targets.get(axis.origin):
             axis = axis._replace(path=target.path)

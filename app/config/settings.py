@@ -56,9 +56,7 @@ def _read_goal(typed: object) -> Goal:
 
 
 _BOUNDS_SCHEMA = {"type": "object", "properties": {"min": _BOUND.schema, "max": _BOUND.schema}}
-_GOAL = Reader(
-    _read_goal, {"anyOf": [{"enum": list(_OBJECTIVES)}, _BOUNDS_SCHEMA | {"additionalProperties": False}]}
-)
+_GOAL = Reader(_read_goal, {"anyOf": [{"enum": list(_OBJECTIVES)}, _BOUNDS_SCHEMA | {"additionalProperties": False}]})
 _KEEP_GAMES = Reader(_read_keep_games, {"anyOf": [{"const": "all"}, _STORED_GAMES.schema]})
 
 
@@ -66,9 +64,7 @@ class BalanceSettings(Settings):
     """What `cardslap-sim balance` searches, and for what."""
 
     options: dict[str, Any] = Field({}, description="What the table is willing to change, written like sweep")
-    goals: dict[str, Annotated[Goal, _GOAL]] = Field(
-        {}, description="Bounds on metrics, and at most one objective"
-    )
+    goals: dict[str, Annotated[Goal, _GOAL]] = Field({}, description="Bounds on metrics, and at most one objective")
     budget: Annotated[int | None, count(1000, MAX_GAMES)] = Field(None, description="A cap on games")
 
 
@@ -90,9 +86,7 @@ class TopLevel(Settings):
     precision: dict[str, Annotated[float, number(0, 10**15, above=True, percent=True)]] = Field(
         {}, description="Stop once each of these metrics has a 95% half-width this small"
     )
-    keep_games: Annotated[int | None, _KEEP_GAMES] = Field(
-        None, description="Rows stored per scenario, or all"
-    )
+    keep_games: Annotated[int | None, _KEEP_GAMES] = Field(None, description="Rows stored per scenario, or all")
     skill_probe_ms: Annotated[float | None, POSITIVE_MS] = Field(
         None, description="Also play with the first player this much faster, for skill_edge"
     )

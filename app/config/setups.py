@@ -87,9 +87,7 @@ def build(game: Game, rules: Any, players: Any, changes: Sequence[Change] = ()) 
     checks = [check for check in game.rules.CHECKS if setup and faulty.isdisjoint(check.reads)]
     contradictions = [fault for check in checks for fault in check.faults(setup)]
     problems += [
-        Problem(
-            _origin(fault.location, origins), _path(fault.location, names), fault.message, fault not in faults
-        )
+        Problem(_origin(fault.location, origins), _path(fault.location, names), fault.message, fault not in faults)
         for fault in [*faults, *contradictions]
     ]
     return Built(None if problems else setup, problems, table, targets)
@@ -117,9 +115,7 @@ def _entries(players: Any, game: Game) -> list[Any]:
         raise ValueError("expected a count, or a list such as [Dad, {name: Mia, profile: child}]") from None
     seats = game.rules.SEATS
     if not seats[0] <= amount <= seats[-1] or amount != int(amount):
-        raise ValueError(
-            f"{game.words.TITLE} takes {seats[0]} to {seats[-1]} players (the limit), not {amount:.15g}"
-        )
+        raise ValueError(f"{game.words.TITLE} takes {seats[0]} to {seats[-1]} players (the limit), not {amount:.15g}")
     entries = []
     for seat, entry in enumerate(players if isinstance(players, list) else [{}] * int(amount), start=1):
         settings = dict(entry) if isinstance(entry, Mapping) else {"name": "" if entry is None else entry}
@@ -141,18 +137,12 @@ def _edits(table: dict[str, Any]) -> Iterator[Change]:
 
 def _validate(game: Game, table: dict[str, Any], faults: list[Fault]) -> Setup | None:
     rules = validated(game.rules.Rules, table["rules"], ("rules",), faults)
-    players = [
-        validated(Player, entry, ("players", seat), faults) for seat, entry in enumerate(table["players"])
-    ]
+    players = [validated(Player, entry, ("players", seat), faults) for seat, entry in enumerate(table["players"])]
     seen: Counter[str] = Counter()
     for seat, name in enumerate(names_in(table["players"])):
         seen[name] += 1
         if name == EVERYONE or (name and seen[name] > 1):
-            reason = (
-                "stands for every player in a path"
-                if name == EVERYONE
-                else "is repeated. Names must be unique"
-            )
+            reason = "stands for every player in a path" if name == EVERYONE else "is repeated. Names must be unique"
             faults.append(Fault(("players", seat, "name"), f"'{name}' {reason}"))
     if rules is None or not players or not all(players):
         return None

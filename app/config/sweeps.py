@@ -64,15 +64,11 @@ def _range(typed: Mapping[str, Any]) -> Steps:
     first, last, step = (get(typed, key) for key in _RANGE_KEYS)
     if is_cleared(first) or is_cleared(last):
         raise ValueError("a range needs both from and to")
-    first, last, step = (
-        read_number(end, percent=True) for end in (first, last, 1 if is_cleared(step) else step)
-    )
+    first, last, step = (read_number(end, percent=True) for end in (first, last, 1 if is_cleared(step) else step))
     if not step or (last - first) * step < 0:
         raise ValueError(f"a step of {step} never gets from {first} to {last}")
     if max(abs(first), abs(last), (last - first) / step) > _LARGEST:
-        raise ValueError(
-            f"the range is over the limit of {_LARGEST:,} in size, and so over that on scenarios"
-        )
+        raise ValueError(f"the range is over the limit of {_LARGEST:,} in size, and so over that on scenarios")
     if first != last and abs(step) > abs(last - first):
         raise ValueError(f"a step of {step} goes straight past {last}. Give a smaller step")
     return Steps(first, step, int((last - first) / step) + 1)

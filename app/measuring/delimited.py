@@ -41,9 +41,7 @@ def find_separator(text: str) -> tuple[str, str]:
         return text[declared.end() :], declared[1]
     samples = {separator: _sample(text, separator) for separator in _SEPARATORS}
     scores = {
-        separator: sum(
-            (len(cells) > 1 or separator == WHOLE_LINE) and any(map(read_number, cells)) for cells in rows
-        )
+        separator: sum((len(cells) > 1 or separator == WHOLE_LINE) and any(map(read_number, cells)) for cells in rows)
         for separator, rows in samples.items()
     }
     best = max(scores.values())
@@ -110,10 +108,7 @@ def _has_time_header(rows: list[list[str]]) -> bool:
     """Whether a row names the reaction times, right above as many cells with a number in that place."""
     return any(
         len(header) == len(cells) > 1
-        and any(
-            read_number(cell) and time_hint(name) == Hint.STRONG
-            for name, cell in zip(header, cells, strict=True)
-        )
+        and any(read_number(cell) and time_hint(name) == Hint.STRONG for name, cell in zip(header, cells, strict=True))
         for header, cells in pairwise(rows)
     )
 

@@ -145,9 +145,7 @@ def _estimate(trials: Trials, family: str | None) -> Reflexes:
 
 def _warn_of_weak_fits(people: list[Person]) -> None:
     if few := [person.name for person in people if person.used < _ENOUGH_TIMES]:
-        _warn(
-            f"Too few trials for {_some(few)}: a fit to under {_ENOUGH_TIMES} times is rough. Measure more."
-        )
+        _warn(f"Too few trials for {_some(few)}: a fit to under {_ENOUGH_TIMES} times is rough. Measure more.")
     cut = [
         person.name
         for person in people

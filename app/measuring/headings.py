@@ -11,9 +11,7 @@ _REACTION_TIME = re.compile(
     r"|antwortzeit(en)?|reactietijd|(temps|tiempos?|tempo) d[ei] (rea[czt]\w+|re\w?ponse|r[ei]sp\w+)"
     r"|czas reakcji|время реакции)\b|反[応应應]时?時?"
 )
-_SOME_TIME = re.compile(
-    r"\b(latency|latencies|reactions?|reflex(es)?|times?|zeit(en)?|temps|tiempo|tempo|tijd)\b"
-)
+_SOME_TIME = re.compile(r"\b(latency|latencies|reactions?|reflex(es)?|times?|zeit(en)?|temps|tiempo|tempo|tijd)\b")
 _NOT_A_REACTION = re.compile(
     r"\b(onset|offset|start(ed)?|stop(ped)?|end|elapsed|stamp|timestamp|date|duration|delay|isi|iti|soa|limit"
     r"|deadline|timeout|window|rate|age|year|id|index|nr|number|count|height|weight|score|rt time)\b"
@@ -57,9 +55,7 @@ def time_hint(heading: str) -> Hint:
 
 def person_hint(heading: str) -> Hint:
     text = words(heading)
-    return (
-        Hint.STRONG if _PERSON.fullmatch(text) else Hint.WEAK if _MAYBE_PERSON.fullmatch(text) else Hint.NONE
-    )
+    return Hint.STRONG if _PERSON.fullmatch(text) else Hint.WEAK if _MAYBE_PERSON.fullmatch(text) else Hint.NONE
 
 
 def unit_in(heading: str) -> str | None:

@@ -14,9 +14,7 @@ def render_page(names: Sequence[str]) -> str:
 
     folder = resources.files(__package__)
     loader = jinja2.FunctionLoader(lambda name: folder.joinpath(name).read_text(encoding="utf-8"))
-    return (
-        jinja2.Environment(loader=loader, autoescape=True).get_template("page.html").render(names=list(names))
-    )
+    return jinja2.Environment(loader=loader, autoescape=True).get_template("page.html").render(names=list(names))
 
 
 def write_page(path: Path, names: Sequence[str]) -> None:

@@ -30,13 +30,9 @@ def choose_person_column(candidates: dict[Column, pd.Series]) -> Column | None:
         filled, key=lambda column: ("name" not in words(column.heading), -person_hint(column.heading))
     )
     groups = pd.factorize(_as_first_spelled(filled[chosen]))[0]
-    if any(
-        not np.array_equal(pd.factorize(_as_first_spelled(filled[column]))[0], groups) for column in others
-    ):
+    if any(not np.array_equal(pd.factorize(_as_first_spelled(filled[column]))[0], groups) for column in others):
         options = listed((quoted(column.label) for column in filled), "or")
-        raise InputError(
-            f"the people could be in {options}. Choose one with --by, or pool them with --by none"
-        )
+        raise InputError(f"the people could be in {options}. Choose one with --by, or pool them with --by none")
     return chosen
 
 
@@ -52,15 +48,11 @@ def names_by_row(column: Column, cells: pd.Series, has_time: NDArray[np.bool_]) 
         names = names.ffill()
     nameless = names.index[names.isna() & has_time]
     if len(nameless):
-        message = (
-            f"Left out {counted(len(nameless), 'time')} with no {quoted(column.label)} (line {nameless[0]})."
-        )
+        message = f"Left out {counted(len(nameless), 'time')} with no {quoted(column.label)} (line {nameless[0]})."
         warnings.warn(shown(message), stacklevel=1)
     encoding = column.table.sheet.guessed_encoding
     if encoding and not "".join(people).isascii():
-        warnings.warn(
-            f"Read the names as {encoding}. If they look wrong, save the file as UTF-8.", stacklevel=1
-        )
+        warnings.warn(f"Read the names as {encoding}. If they look wrong, save the file as UTF-8.", stacklevel=1)
     return names
 
 

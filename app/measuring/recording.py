@@ -45,11 +45,7 @@ def read_recording(path: Path, column: str | None, unit: str | None, by: str | N
     if not tables:
         raise InputError("has no numbers. It should hold reaction times, as a list or in a column")
     columns = times.columns_of(tables)
-    timed = (
-        times.likeliest_columns(columns)
-        if column is None
-        else times.columns_named(column, columns, "--column")
-    )
+    timed = times.likeliest_columns(columns) if column is None else times.columns_named(column, columns, "--column")
     personal = _person_columns(columns, by)
     patterned = [c for c in columns if words(c.heading) == "pattern" and _is_reflex_test(c.table)]
     cells = _read_cells(tables, [*timed, *personal, *patterned])
@@ -70,9 +66,7 @@ def read_recording(path: Path, column: str | None, unit: str | None, by: str | N
         names = names_by_row(person, cells[person].map(_as_typed) if pattern else cells[person], ms > 0)
         groups = names.groupby(names.to_numpy()).indices
         rows = {name: groups[name] for name in names.dropna().unique()}
-    people = {
-        name: Trials(ms[at], None if difficulty is None else difficulty[at]) for name, at in rows.items()
-    }
+    people = {name: Trials(ms[at], None if difficulty is None else difficulty[at]) for name, at in rows.items()}
     return Recording(chosen.label, unit, person.label if person else None, people)
 
 

@@ -82,9 +82,7 @@ class Table:
         if any(row.cells[width:]) or (spaced and any(map(read_number, row.cells))):
             cells = counted(len(row.cells), "cell")
             commas = "Put quotes around cells that hold a comma, or save the file with semicolons"
-            remedy = (
-                commas if self.sheet.separator == "," else "Give each column a heading and each row its cells"
-            )
+            remedy = commas if self.sheet.separator == "," else "Give each column a heading and each row its cells"
             raise InputError(f"line {row.line} has {cells} where the header has {width}. {remedy}")
 
 
@@ -164,9 +162,7 @@ def _gives_units(row: Row, header: Row) -> bool:
 
 def _has_row_names(headings: list[str], below: list[Row]) -> bool:
     """R's write.table numbers the rows in a first column that it gives no heading."""
-    return below[0].cells[0] == "1" and all(
-        len(row.cells) == len(headings) + 1 and row.cells[-1] for row in below
-    )
+    return below[0].cells[0] == "1" and all(len(row.cells) == len(headings) + 1 and row.cells[-1] for row in below)
 
 
 def _is_list(data: list[Row]) -> bool:

@@ -70,9 +70,7 @@ def choose_column(candidates: dict[Column, Numbers], columns: Sequence[Column], 
     if candidates and not filled and (named or hint == Hint.STRONG):
         raise InputError(f"has no number above 0 in {_labels(list(candidates))}. Name another with --column")
     if not named:
-        filled = {
-            c: numbers for c, numbers in filled.items() if _may_be_times(numbers, hint, len(c.table.headings))
-        }
+        filled = {c: numbers for c, numbers in filled.items() if _may_be_times(numbers, hint, len(c.table.headings))}
     if not filled:
         headings = _labels(columns, _MAX_LISTED)
         raise InputError(f"has no column that looks like reaction times. Name one with --column: {headings}")
@@ -91,9 +89,7 @@ def choose_column(candidates: dict[Column, Numbers], columns: Sequence[Column], 
     if others:
         _warn(f"Took {quoted(chosen.label)}, the fullest. --column can take {_labels(others)} instead.")
     elif not named and hint < Hint.STRONG and len(chosen.table.headings) > 1:
-        _warn(
-            f"No heading says reaction time. Took {quoted(chosen.label)} by its values; --column overrides."
-        )
+        _warn(f"No heading says reaction time. Took {quoted(chosen.label)} by its values; --column overrides.")
     return chosen
 
 
@@ -101,9 +97,7 @@ def read_column(column: Column, cells: pd.Series, unit: str | None) -> Numbers:
     return read_numbers(cells.to_numpy(), unit or unit_in(column.heading))
 
 
-def in_ms(
-    column: Column, cells: pd.Series, numbers: Numbers, unit: str | None
-) -> tuple[NDArray[np.float64], str]:
+def in_ms(column: Column, cells: pd.Series, numbers: Numbers, unit: str | None) -> tuple[NDArray[np.float64], str]:
     """The times in ms, and the unit that the file has them in."""
     _check_unreadable(column, cells, numbers)
     stated = numbers.units[numbers.units != ""]
@@ -148,9 +142,7 @@ def _find_unit(column: Column, values: NDArray[np.float64]) -> str:
     middle = np.median(values)
     typical = f"{quoted(column.label)} has a median of {middle:,g}"
     if odd := odd_unit_in(column.heading):
-        raise InputError(
-            f"{quoted(column.label)} seems to be in {odd}. Convert it to seconds or ms, or give --unit"
-        )
+        raise InputError(f"{quoted(column.label)} seems to be in {odd}. Convert it to seconds or ms, or give --unit")
     by_size = "s" if middle < _SECONDS_BELOW else "ms" if middle >= _MS_FROM else None
     stated = unit_in(column.heading)
     if stated and by_size and stated != by_size:
@@ -158,9 +150,7 @@ def _find_unit(column: Column, values: NDArray[np.float64]) -> str:
     if stated:
         return stated
     if by_size is None or (by_size == "s" and not np.any(values % 1)):
-        raise InputError(
-            f"{typical}, which is unlike a reaction time in seconds or in ms. Give --unit or --column"
-        )
+        raise InputError(f"{typical}, which is unlike a reaction time in seconds or in ms. Give --unit or --column")
     return by_size
 
 
@@ -171,9 +161,7 @@ def _check_one_unit(column: Column, cells: pd.Series, values: NDArray[np.float64
     fewer = min(as_seconds, as_ms, key=np.sum)
     if not fewer.any():
         return
-    one, other = (
-        f"{quoted(cells[which].iloc[0])} on line {cells[which].index[0]}" for which in (as_seconds, as_ms)
-    )
+    one, other = (f"{quoted(cells[which].iloc[0])} on line {cells[which].index[0]}" for which in (as_seconds, as_ms))
     message = f"{quoted(column.label)} seems to mix seconds ({one}) and ms ({other})"
     if fewer.mean() > 0.05:
         raise InputError(f"{message}. Use one unit, or write the unit in each cell")

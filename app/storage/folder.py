@@ -125,9 +125,7 @@ class Folder:
             data = (self.path / name).read_bytes()
             if name in self.files and hashlib.sha256(data).hexdigest() == self.files[name]["sha256"]:
                 return data
-        raise Damaged(
-            f"{self.path / name} is missing or damaged. The command that made it, run again, mends it"
-        )
+        raise Damaged(f"{self.path / name} is missing or damaged. The command that made it, run again, mends it")
 
     def read_json(self, name: str) -> Any:
         return json.loads(gzip.decompress(self.read(name)))
@@ -155,9 +153,7 @@ class Folder:
             with contextlib.suppress(OSError):
                 draft.unlink()
             remedy = "Nothing saved is lost, and the same command goes on from there"
-            raise OSError(
-                error.errno, f"cannot write {target}: {error.strerror or error}. {remedy}"
-            ) from error
+            raise OSError(error.errno, f"cannot write {target}: {error.strerror or error}. {remedy}") from error
         _sync_folder(target.parent)
 
     def _sweep(self) -> None:
@@ -177,9 +173,7 @@ def locked(path: Path) -> Iterator[None]:
     try:
         lock.acquire(timeout=0)
     except filelock.Timeout:
-        raise InputError(
-            f"{path} is being written by another run. Wait for it, or choose another --out"
-        ) from None
+        raise InputError(f"{path} is being written by another run. Wait for it, or choose another --out") from None
     try:
         yield
     finally:
@@ -205,13 +199,9 @@ def _refuse_foreign(path: Path, command: str, overwrite: bool) -> None:
         return
     entries -= {"state"} if was_ours else set()
     if entries and not overwrite:
-        raise InputError(
-            f"{path} holds files that are not results, such as {min(entries)}. Choose another --out"
-        )
+        raise InputError(f"{path} holds files that are not results, such as {min(entries)}. Choose another --out")
     if in_the_way := entries & {*_OUTPUTS[command], "games", "charts", "state"}:
-        raise InputError(
-            f"{path / min(in_the_way)} was not written by a run, so --overwrite will not replace it"
-        )
+        raise InputError(f"{path / min(in_the_way)} was not written by a run, so --overwrite will not replace it")
 
 
 def _refuse_newer(path: Path, manifest: Any) -> None:
@@ -220,11 +210,7 @@ def _refuse_newer(path: Path, manifest: Any) -> None:
         if match := re.search(rb'"format":\s*(\d{1,9})', summary.read(200)):
             headings.append({"format": int(match[1])})
     for heading in headings:
-        if (
-            isinstance(heading, dict)
-            and isinstance(heading.get("format"), int)
-            and heading["format"] > FORMAT
-        ):
+        if isinstance(heading, dict) and isinstance(heading.get("format"), int) and heading["format"] > FORMAT:
             raise InputError(
                 f"{path} is in results format {heading['format']}, and this cardslap-sim reads up to {FORMAT}. "
                 "Please upgrade cardslap-sim"

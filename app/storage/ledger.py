@@ -81,20 +81,11 @@ class SavedLedger(Ledger):
             self._stored.update((scenario, stop) for scenario, _, stop in folder.files[name]["games"])
 
     def enter(self, scenario: int, standing: Standing, piece: Piece | None) -> None:
-        if (
-            piece and (known := self._stored.get(scenario, 0) - piece.first) > 0
-        ):  # played again for a lost tally
-            piece = (
-                Piece(scenario, piece.first + known, piece.rows.slice(known))
-                if known < len(piece.rows)
-                else None
-            )
+        if piece and (known := self._stored.get(scenario, 0) - piece.first) > 0:  # played again for a lost tally
+            piece = Piece(scenario, piece.first + known, piece.rows.slice(known)) if known < len(piece.rows) else None
         super().enter(scenario, standing, piece)
         self._unsaved.add(scenario)
-        if (
-            time.monotonic() >= self._save_at
-            or sum(len(piece.rows) for piece in self._pieces) >= _ROWS_PER_PART
-        ):
+        if time.monotonic() >= self._save_at or sum(len(piece.rows) for piece in self._pieces) >= _ROWS_PER_PART:
             self.save()
 
     def save(self) -> None:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy import uint64
 
-from cardslap_sim.simulate.bits import choose
+from cardslap_sim.simulate.bits import next_after
 from cardslap_sim.simulate.jit import inlined
 from cardslap_sim.simulate.ratscrew.state import DEMAND_SHIFT, PILE, PLACE_SHIFT, Game
 from cardslap_sim.simulate.stream import shuffle
@@ -12,6 +12,11 @@ from cardslap_sim.simulate.stream import shuffle
 @inlined
 def rank_of(card: int) -> int:
     return card & 15
+
+
+@inlined
+def has_demand(card: int) -> bool:
+    return card < 0
 
 
 @inlined
@@ -26,6 +31,40 @@ def place_of(card: int) -> int:
 
 
 @inlined
+def deal(game: Game, first: int) -> None:
+    """A shuffled deck makes any order of dealing as good as another, so each hand is one stretch of it."""
+    table = game.table
+    for index in range(table.deck_size):
+        game.loose[index] = table.deck[index]
+    if table.shuffled_deal:
+        shuffle(game.stream, game.loose, table.deck_size)
+    dealt = 0
+    for seat in range(table.players):
+        game.fewest[seat] = table.hand_size[first][seat]
+        link_up(game, seat, dealt, game.fewest[seat])
+        dealt += game.fewest[seat]
+    link_up(game, PILE, dealt, table.deck_size - dealt)
+    game.holders = table.everyone
+    find_next_holders(game)
+
+
+@inlined
+def link_up(game: Game, seat: int, first: int, cards: int) -> None:
+    """Makes a hand, or the pile, of some loose cards."""
+    place = seat
+    for index in range(first, first + cards):
+        card = game.loose[uint64(index)]
+        game.link[uint64(place)], place = card, place_of(card)
+    game.last[seat], game.held[seat] = place, cards
+
+
+@inlined
+def find_next_holders(game: Game) -> None:
+    for seat in range(game.table.players):
+        game.next_holder[seat] = next_after(seat, game.holders)
+
+
+@inlined
 def take_top(game: Game, seat: int) -> int:
     card = game.link[uint64(seat)]
     game.link[uint64(seat)] = game.link[place_of(card)]
@@ -34,15 +73,17 @@ def take_top(game: Game, seat: int) -> int:
 
 
 @inlined
-def end_of(game: Game, seat: int) -> uint64:
-    """The place that a card added to this list follows. `take_top` leaves `last` stale on an emptied list."""
-    return uint64(choose(game.held[uint64(seat)] == 0, seat, game.last[uint64(seat)]))
+def note_if_empty(game: Game, seat: int) -> None:
+    """Must follow `take_top`, before any card is added to that hand."""
+    if game.held[uint64(seat)] == 0:
+        game.last[uint64(seat)] = seat
+        game.holders &= ~(1 << seat)
 
 
 @inlined
 def append(game: Game, seat: int, card: int) -> None:
-    """Puts a card under a hand, or on top of the pile."""
-    game.link[end_of(game, seat)] = card
+    """Puts a card under a hand."""
+    game.link[uint64(game.last[uint64(seat)])] = card
     game.last[seat] = place_of(card)
     game.held[seat] += 1
 
@@ -57,10 +98,10 @@ def put_under_pile(game: Game, card: int) -> None:
 @inlined
 def take_pile(game: Game, seat: int) -> None:
     """The pile, bottom card first, goes under a hand."""
-    game.link[end_of(game, seat)] = game.link[PILE]
+    game.link[uint64(game.last[uint64(seat)])] = game.link[PILE]
     game.last[uint64(seat)] = game.last[PILE]
     game.held[uint64(seat)] += game.held[PILE]
-    game.held[PILE] = 0
+    game.last[PILE], game.held[PILE] = PILE, 0
 
 
 @inlined
@@ -69,5 +110,4 @@ def shuffle_pile(game: Game) -> None:
     for index in range(cards):
         game.loose[index] = take_top(game, PILE)
     shuffle(game.stream, game.loose, cards)
-    for index in range(cards):
-        append(game, PILE, game.loose[index])
+    link_up(game, PILE, 0, cards)

@@ -39,22 +39,20 @@ class Matcher(NamedTuple):
 @functools.lru_cache(maxsize=16)
 def matcher(patterns: tuple[AnyPattern, ...]) -> Matcher:
     shapes = [_shape(pattern) for pattern in patterns]
-    by_ranks, by_suits = _table([shape.ranks for shape in shapes]), _table([shape.suits for shape in shapes])
+    by_ranks, by_suits = _table([shape.ranks for shape in shapes], 1), _table([shape.suits for shape in shapes], 0)
     unsure = {bit: p for bit, p in enumerate(patterns) if isinstance(p, Custom) and shapes[bit].suits.ndim}
     return Matcher(
         by_ranks,
         by_suits,
         _clauses(unsure),
         recent_mask=len(by_ranks) - 1 | (len(by_suits) - 1) << SUIT_SHIFT,
-        bottom_patterns=sum(
-            1 << bit for bit, p in enumerate(patterns) if getattr(p, "pattern", "") == "top_bottom"
-        ),
+        bottom_patterns=sum(1 << bit for bit, p in enumerate(patterns) if getattr(p, "pattern", "") == "top_bottom"),
         unsure_patterns=sum(1 << bit for bit in unsure),
     )
 
 
-def _table(grids: Sequence[Array]) -> Array:
-    table = np.zeros((16,) * max((grid.ndim for grid in grids), default=0), np.uint32)
+def _table(grids: Sequence[Array], least_depth: int) -> Array:
+    table = np.zeros((16,) * max([least_depth, *(grid.ndim for grid in grids)]), np.uint32)
     for bit, grid in enumerate(grids):
         table |= grid.astype(np.uint32) << np.uint32(bit)
     return table.ravel()
@@ -80,9 +78,7 @@ def _shape(pattern: AnyPattern) -> _Shape:
     if isinstance(pattern, Tens):
         between = [_ANY] * (pattern.pattern == "ten_sandwich")
         lowest = 1 if pattern.ace else 2
-        return _Shape(
-            _grid(2 + len(between), ([low, *between, 10 - low] for low in range(lowest, 11 - lowest)))
-        )
+        return _Shape(_grid(2 + len(between), ([low, *between, 10 - low] for low in range(lowest, 11 - lowest))))
     cases: dict[str, list[list[Sequence[int] | int]]] = {
         "double": [[rank, rank] for rank in _RANKED],
         "sandwich": [[rank, [other for other in _ANY if other != rank], rank] for rank in _RANKED],
@@ -128,9 +124,7 @@ def _custom_shape(pattern: Custom) -> _Shape:
     ranks, suits = np.zeros((2, *(16,) * depth), bool)
     for slots in _orders(pattern):
         needs = [_accepted(slot).any(axis=0)[code] for slot, code in zip(slots, codes, strict=True)]
-        for (slot, code), (other_slot, other_code) in itertools.combinations(
-            zip(slots, codes, strict=True), 2
-        ):
+        for (slot, code), (other_slot, other_code) in itertools.combinations(zip(slots, codes, strict=True), 2):
             if slot in LETTERS and other_slot in LETTERS:
                 needs.append((code == other_code) == (slot == other_slot))
         ranks |= functools.reduce(np.logical_and, needs)

@@ -4,75 +4,70 @@ Mistakes are rare, so each player draws how many cards pass until their next sli
 A slip that falls on a card with a pattern is dropped, which leaves the chance on other cards as it was.
 """
 
-from cardslap_sim.simulate.bits import has, lowest, next_after, size, without_lowest
+from cardslap_sim.simulate.bits import choose, has, lowest, next_after, size, without_lowest
 from cardslap_sim.simulate.jit import Array, inlined
-from cardslap_sim.simulate.ratscrew.hands import append, put_under_pile, rank_of, take_top
+from cardslap_sim.simulate.ratscrew.hands import append, note_if_empty, put_under_pile, rank_of, take_top
 from cardslap_sim.simulate.ratscrew.recorder import record
 from cardslap_sim.simulate.ratscrew.slapping import may_slap
-from cardslap_sim.simulate.ratscrew.state import NEVER, Game, Happening, Table
+from cardslap_sim.simulate.ratscrew.state import NEVER, Game, Happening
 from cardslap_sim.simulate.stream import draw, exponential, happens
 
 
 @inlined
-def plan_slips(table: Table, game: Game, seats: int) -> None:
+def plan_slips(game: Game, seats: int) -> None:
     while seats:
         seat = lowest(seats)
-        gap = min(exponential(game.stream) * table.seats[seat].slip_gap, 1e15)
-        game.slip_at[seat] = game.row.cards + 1 + int(gap)
+        game.slip_at[seat] = game.row.cards + 1 + int(min(game.next_gap * game.table.slip_gap[seat], 1e15))
+        game.next_gap = exponential(game.stream)
         seats = without_lowest(seats)
-    earliest = NEVER
-    for seat in range(table.players):
-        earliest = min(earliest, game.slip_at[seat])
-    game.next_slip = earliest
+    earliest, slipping, seats = NEVER, 0, game.table.everyone
+    while seats:
+        seat = lowest(seats)
+        card = game.slip_at[seat]
+        slipping = choose(card < earliest, 0, slipping) | (card <= earliest) << seat
+        earliest = choose(card < earliest, card, earliest)
+        seats = without_lowest(seats)
+    game.next_slip, game.slipping = earliest, slipping
 
 
 @inlined
-def slipping(table: Table, game: Game) -> int:
-    """Those whose slip falls on this card."""
-    seats = 0
-    for seat in range(table.players):
-        seats |= (game.slip_at[seat] == game.row.cards) << seat
-    return seats
-
-
-@inlined
-def make_mistakes(table: Table, game: Game, log: Array, layer: int, slips: int, gamblers: int) -> None:
+def make_mistakes(game: Game, log: Array, layer: int, slips: int, gamblers: int) -> None:
     offenders = slips | gamblers
     while offenders:
         seat = next_after((layer - 1) & 15, offenders)
         offenders ^= 1 << seat
-        if has(gamblers, seat) or happens(draw(game.stream), table.seats[seat].false_slap_share):
-            if not (has(may_slap(game), seat) and table.seats[seat].patterns):
+        if has(gamblers, seat) or happens(draw(game.stream), game.table.false_slap_share[seat]):
+            if not (has(may_slap(game), seat) and game.table.patterns[seat]):
                 continue
             kind = Happening.FALSE_SLAP
-            game.locked_out |= table.lockout << seat
+            game.locked_out |= game.table.lockout << seat
             game.strikes[seat] += not has(game.holders, seat)
-            game.let_in &= ~((game.strikes[seat] >= table.strikes) << seat)
+            game.let_in &= ~((game.strikes[seat] >= game.table.strikes) << seat)
         elif has(game.holders, seat):
             kind = Happening.OUT_OF_TURN
         else:
             continue
-        record(game, log, kind, seat, penalise(table, game, seat), 0)
+        record(game, log, kind, seat, penalise(game, seat), 0)
 
 
 @inlined
-def penalise(table: Table, game: Game, offender: int) -> int:
+def penalise(game: Game, offender: int) -> int:
     """Returns the cards paid."""
     game.row.mistakes += 1
-    game.row.clock += table.penalty_time
+    game.row.clock += game.table.penalty_time
     before = game.held[offender]
-    if table.penalty_to_opponents:
+    if game.table.penalty_to_opponents:
         opponents = game.holders & ~(1 << offender)
         seat = offender
-        for _ in range(min(table.penalty_cards * size(opponents), before)):
+        for _ in range(min(game.table.penalty_cards * size(opponents), before)):
             seat = next_after(seat, opponents)
             game.fewest[seat] = min(game.fewest[seat], game.held[seat])
             append(game, seat, take_top(game, offender))
     else:
-        for _ in range(min(table.penalty_cards, before)):
+        for _ in range(min(game.table.penalty_cards, before)):
             card = take_top(game, offender)
             put_under_pile(game, card)
-            if table.burned_is_bottom:
+            if game.table.burned_is_bottom:
                 game.bottom = rank_of(card)
-    game.holders &= ~((game.held[offender] == 0) << offender)
+    note_if_empty(game, offender)
     return before - game.held[offender]

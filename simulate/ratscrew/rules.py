@@ -62,9 +62,7 @@ class Rules(Settings):
         default_factory=lambda: (read_pattern("double"), read_pattern("sandwich")),
         description="The patterns that can be slapped",
     )
-    slap_last_card: Switch = Field(
-        True, description="Whether a card that pays off a challenge can be slapped"
-    )
+    slap_last_card: Switch = Field(True, description="Whether a card that pays off a challenge can be slapped")
     window_ms: Annotated[float | None, MS] = Field(None, description="A later hand is too late")
     slap_in: Annotated[str, keyword("always", "never", "same_pile")] = Field(
         "always", description="Whether a player with no cards may slap"
@@ -127,9 +125,7 @@ def seated(setup: Setup[Rules]) -> tuple[Player, ...]:
         mean, square = scale * math.gamma(1 + 1 / 8), scale**2 * math.gamma(1 + 2 / 8)
         reflex = Shifted(dist="weibull", mean=round(mean, 6), sd=round(math.sqrt(square - mean**2), 6))
         flawless = dict.fromkeys(("miss", "difficulty_miss", "difficulty_ms"), 0)
-        players.append(
-            player.model_copy(update={"reflex": reflex, "slap_share": share / sum(shares), **flawless})
-        )
+        players.append(player.model_copy(update={"reflex": reflex, "slap_share": share / sum(shares), **flawless}))
     return tuple(players)
 
 
@@ -158,9 +154,7 @@ def _cards_go_round(setup: Setup[Rules]) -> Iterator[Fault]:
     where = ("players", max(fixed), "cards") if fixed else ("rules", "deck")
     if rules.deal is not None:
         if len(rules.deal) != len(players):
-            yield Fault(
-                ("rules", "deal"), f"needs one hand for each of {len(players)} players, not {len(rules.deal)}"
-            )
+            yield Fault(("rules", "deal"), f"needs one hand for each of {len(players)} players, not {len(rules.deal)}")
         elif any(cards != len(rules.deal[seat]) for seat, cards in fixed.items()):
             yield Fault(where, "cannot be used with deal, which fixes every hand")
         if deck_size > MAX_CARDS:
@@ -171,9 +165,7 @@ def _cards_go_round(setup: Setup[Rules]) -> Iterator[Fault]:
             f"everyone has cards, so they must add up to the deck's {deck_size}, not {deck_size - left}",
         )
     elif left < others:
-        yield Fault(
-            where, f"everyone needs a card, which takes {deck_size - left + others}; the deck has {deck_size}"
-        )
+        yield Fault(where, f"everyone needs a card, which takes {deck_size - left + others}; the deck has {deck_size}")
 
 
 @check("first", "name")
@@ -201,9 +193,7 @@ def _patterns_are_known(setup: Setup[Rules]) -> Iterator[Fault]:
     for seat, player in enumerate(setup.players):
         for name in player.slaps or ():
             if find_name(name, names) is None:
-                yield Fault(
-                    ("players", seat, "slaps"), f"not in rules.slaps: {unknown('pattern', name, names)}"
-                )
+                yield Fault(("players", seat, "slaps"), f"not in rules.slaps: {unknown('pattern', name, names)}")
 
 
 @check("false_slap", "out_of_turn")

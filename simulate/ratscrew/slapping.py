@@ -7,8 +7,10 @@ from cardslap_sim.simulate.jit import Array, inlined
 from cardslap_sim.simulate.ratscrew.hands import rank_of
 from cardslap_sim.simulate.ratscrew.patterns import MAX_PATTERNS
 from cardslap_sim.simulate.ratscrew.recorder import record
-from cardslap_sim.simulate.ratscrew.state import NEVER, SUIT_SHIFT, Clause, Game, Happening, Lookups, Table
+from cardslap_sim.simulate.ratscrew.state import NEVER, SUIT_SHIFT, TIME_SHIFT, Clause, Game, Happening, Lookups
 from cardslap_sim.simulate.stream import draw, happens, reflex_time, tie_breaker
+
+_LOT_AND_SEAT = (1 << TIME_SHIFT) - 1
 
 
 @inlined
@@ -17,47 +19,55 @@ def may_slap(game: Game) -> int:
 
 
 @inlined
-def who_gambles(table: Table, game: Game, card: int) -> int:
-    laid, gamblers = game.row.cards - game.pile_began, 0
+def who_gambles(game: Game, card: int) -> int:
+    table, laid, gamblers = game.table, game.row.cards - game.pile_began, 0
     for seat in range(table.players):
-        player = table.seats[seat]
-        gamblers |= ((player.gamble_ranks & game.pile_ranks != 0) | (laid >= player.gamble_pile)) << seat
+        gamblers |= ((table.gamble_ranks[seat] & game.pile_ranks != 0) | (laid >= table.gamble_pile[seat])) << seat
     game.pile_ranks |= 1 << rank_of(card)
     return gamblers & game.holders & may_slap(game)
 
 
 @inlined
-def race(
-    table: Table, lookups: Lookups, game: Game, log: Array, layer: int, showing: int, gamblers: int
-) -> int:
-    """Returns whose hand lands first, or NOBODY."""
-    allowed, earliest = may_slap(game), NEVER
-    for seat in range(table.players):
-        player = table.seats[seat]
-        open_to_them = choose(has(allowed, seat), showing & player.patterns, 0)
-        easiest = lowest(open_to_them | 1 << MAX_PATTERNS)
-        bits = draw(game.stream)
-        sees = happens(bits, player.sees[easiest])
-        time = reflex_time(bits, lookups.reflexes, player.reflex_first, player.reflex_length)
-        time = max(time + player.delay[easiest] + choose(seat == layer, player.own_card_time, 0), 0)
-        if has(gamblers, seat):
-            sees, time = open_to_them != 0, player.gamble_time
-        # Time, then lot, then seat in one integer: the smallest is the winner, with ties at random.
-        hand = choose(sees, time << 20 | tie_breaker(bits) << 4 | seat, NEVER)
-        earliest = choose(hand < earliest, hand, earliest)
+def get_ready(game: Game, lookups: Lookups, seats: int) -> None:
+    """Draws how these players will do in their next race. Drawn a race ahead, it is never waited for."""
+    while seats:
+        seat, bits = lowest(seats), draw(game.stream)
+        time = reflex_time(bits, lookups.reflexes, game.table.reflex_first[seat], game.table.reflex_length[seat])
+        game.alertness[seat] = bits
+        game.reaction[seat] = time << TIME_SHIFT | tie_breaker(bits) << 4 | seat
+        seats = without_lowest(seats)
 
-    time, winner = earliest >> 20, earliest & 15
+
+@inlined
+def race(game: Game, lookups: Lookups, log: Array, layer: int, showing: int, gamblers: int, rare: bool) -> int:
+    """Returns whose hand lands first, or NOBODY."""
+    table, earliest, racers = game.table, NEVER, may_slap(game)
+    seats = racers
+    while seats:
+        seat = lowest(seats)
+        easiest = lowest(showing & table.patterns[seat] | 1 << MAX_PATTERNS)
+        sees = happens(game.alertness[seat], table.sees[easiest][seat])
+        hand = game.reaction[seat] + table.delay[easiest][seat]
+        if rare:
+            hand += choose(seat == layer, table.own_card_time[seat], 0)
+            hand = choose(hand < 0, hand & _LOT_AND_SEAT, hand)
+            if has(gamblers, seat):
+                sees, hand = easiest != MAX_PATTERNS, table.gamble_time[seat] | hand & _LOT_AND_SEAT
+        hand = choose(sees, hand, NEVER)
+        earliest = choose(hand < earliest, hand, earliest)
+        seats = without_lowest(seats)
+    get_ready(game, lookups, racers)
+
+    time, winner = earliest >> TIME_SHIFT, earliest & 15
     if time > table.window:
         record(game, log, Happening.NO_SLAP, NOBODY, 0, showing)
         return NOBODY
-    slapped = showing & table.seats[winner].patterns
-    count_patterns(game.slapped, slapped)
+    count_patterns(game.unslapped, showing & ~table.patterns[winner])
     game.row.clock += time
-    game.row.slaps += 1
     game.slaps_won[winner] += 1
     game.row.slap_ins += not has(game.holders, winner)
     game.slapped_in |= 1 << winner & ~game.holders
-    record(game, log, Happening.SLAP, winner, time, slapped)
+    record(game, log, Happening.SLAP, winner, time, showing & table.patterns[winner])
     return winner
 
 
@@ -69,9 +79,9 @@ def count_patterns(counts: Array, patterns: int) -> None:
 
 
 @inlined
-def confirm(table: Table, lookups: Lookups, game: Game, showing: int) -> int:
+def confirm(game: Game, lookups: Lookups, showing: int) -> int:
     """Tests the patterns that tie ranks to suits, like `10H|9S`. A table of four whole cards would be huge."""
-    unsure = showing & table.unsure_patterns
+    unsure = showing & game.table.unsure_patterns
     if unsure:
         showing ^= unsure
         for index in range(len(lookups.clauses)):

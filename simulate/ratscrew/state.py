@@ -24,48 +24,54 @@ FIRST_PLACE = PILE + 1
 # A card is one integer that carries all that laying it needs, so that takes no further lookup.
 # Rank and suit lie 32 bits apart, and one shift pushes both into `Game.recent`.
 FACE = 15 | 15 << 32
-SUIT_SHIFT, DEMAND_SHIFT, PLACE_SHIFT = 32, 8, 48
+SUIT_SHIFT, DEMAND_SHIFT, PLACE_SHIFT = 32, 8, 16
+HAS_DEMAND = -1 << 63
 NO_CARD, PLAIN_RANK = 0, 15  # A to K are 1 to 13 and a joker is 14; suits are 1 to 4
 STOPPER = -1  # a stopper's demand: it leaves nothing owed, and nothing paid off
 
+# A hand in a race is one integer: its time, then a random lot, then its seat. The smallest wins, ties at random.
+TIME_SHIFT = 20
+METER_SHIFT = 48
+
 PerSeat = Annotated[list[int], MAX_PLAYERS]
 PerPattern = Annotated[list[int], MAX_PATTERNS + 1]  # the last entry stands for "no pattern"
-
-
-class Seat:
-    player: int  # their place in the config's list
-    hand_size: PerSeat  # by the seat that lays first
-    flip_time: int
-    own_card_time: int
-    reflex_first: int
-    reflex_length: int
-    patterns: int  # those that they may slap
-    sees: PerPattern  # a chance
-    delay: PerPattern  # shift_ms and difficulty_ms
-    slip_gap: float  # scales the number of cards between their mistakes
-    false_slap_share: int  # the chance that a mistake is a false slap
-    gamble_ranks: int
-    gamble_pile: int
-    gamble_time: int
+PerPatternAndSeat = Annotated[list[list[int]], MAX_PATTERNS + 1, MAX_PLAYERS]
 
 
 class Table:
     """One scenario's rules and players."""
 
     players: int
-    seats: Annotated[list[Seat], MAX_PLAYERS]
-    seat_of: PerSeat  # by player
+    everyone: int  # the set of all seats
+    seat_of: PerSeat  # by place in the config's list
+    player_in: PerSeat
+    hand_size: Annotated[list[list[int]], MAX_PLAYERS, MAX_PLAYERS]  # by who lays first, then by seat
+    meter_step: PerSeat  # the time to lay a card, plus one card shifted by METER_SHIFT
+    reflex_first: PerSeat
+    reflex_length: PerSeat
+    patterns: PerSeat  # those that each may slap
+    sees: PerPatternAndSeat  # a chance
+    delay: PerPatternAndSeat  # shift_ms and difficulty_ms. This and the next two are shifted by TIME_SHIFT
+    own_card_time: PerSeat
+    gamble_time: PerSeat
+    gamble_ranks: PerSeat
+    gamble_pile: PerSeat
+    slip_gap: Annotated[list[float], MAX_PLAYERS]  # scales the number of cards between mistakes
+    false_slap_share: PerSeat  # the chance that a mistake is a false slap
+
+    # Gamblers, patterns that look at suits or the bottom card, own_card_ms, a hand that could land before 0,
+    # a safe last card, lockout, slap_in: same_pile, a shuffled pickup or a time limit.
+    has_rare_rules: int
     deck_size: int
     deck: Annotated[list[int], MAX_CARDS]
     shuffled_deal: int
     first: int  # a seat, or NOBODY to rotate
     recent_mask: int  # keeps of `Game.recent` what some pattern looks at
-    ranks_only: int  # no pattern looks at a suit or at the bottom card
     bottom_patterns: int
     unsure_patterns: int  # those for which the tables only say "perhaps"
-    gamblers: int
+    has_gamblers: int
     challenger_collects: int
-    slap_last_card: int
+    last_card_is_safe: int
     window: int
     may_slap_in: int
     same_pile_only: int
@@ -88,16 +94,13 @@ class Clause:
 
     pattern: int
     slots: int
-    ranks: Annotated[
-        list[int], MAX_SLOTS * 5
-    ]  # the ranks that each slot takes, in no suit and in each of four
+    ranks: Annotated[list[int], MAX_SLOTS * 5]  # the ranks that each slot takes, in no suit and in each of four
     letter: Annotated[list[int], MAX_SLOTS]  # 0 for none
 
 
 class Lookups(NamedTuple):
     """The tables whose size varies. Patterns are numbered from the easiest up."""
 
-    by_ranks: Array  # the patterns that the recent ranks allow
     by_suits: Array  # the patterns that the recent suits allow
     clauses: Array
     reflexes: Array
@@ -122,14 +125,18 @@ class Row:
 
 
 class Game:
-    """The game being played. Only `shown`, `slapped` and `events` carry on from one game to the next."""
+    """The game being played. Only `shown`, `unslapped` and `events` carry on from one game to the next."""
 
+    table: Table  # in here, so that one pointer reaches everything
     row: Row
     stream: Stream
     link: Annotated[list[int], FIRST_PLACE + MAX_CARDS]  # the card that follows each place
     last: Annotated[list[int], PILE + 1]  # the place at the end of each list
     held: Annotated[list[int], PILE + 1]
     loose: Annotated[list[int], MAX_CARDS]  # cards being shuffled
+    next_holder: PerSeat
+    alertness: PerSeat  # this and `reaction` are for the next race
+    reaction: PerSeat
     turn: int
     challenger: int
     owed: int  # negative while no challenge is open
@@ -141,17 +148,21 @@ class Game:
     let_in: int  # who may slap even with no cards
     locked_out: int
     slapped_in: int
-    leader: int
+    leader: int  # the last to have strictly most cards
+    leaders: int  # how many times that has been someone new
     winner: int
+    next_gap: float  # an exponential draw, made ahead so that it is never waited for
     next_slip: int  # the earliest of `slip_at`
+    slipping: int  # those whose slip that is
     slip_at: PerSeat  # the card on which each would next make a mistake
     strikes: PerSeat
     fewest: PerSeat
     slaps_won: PerSeat
     time_out: PerSeat
     shown: PerPattern
-    slapped: PerPattern
+    unslapped: PerPattern
     events: int
+    by_ranks: Annotated[list[np.uint32], 16**MAX_SLOTS]  # the patterns that the recent ranks allow
 
 
 class Happening(IntEnum):

@@ -38,9 +38,7 @@ def _explained(pattern: AnyPattern) -> str:
         meaning = pattern.cards + (", in any order" if pattern.any_order else "")
     elif isinstance(pattern, Run):
         ace = "round the corner too" if pattern.wrap else f"ace {pattern.ace.replace('both', 'high or low')}"
-        meaning = (
-            f"{pattern.length} ranks in a row, {'in any order' if pattern.any_order else 'up or down'}, {ace}"
-        )
+        meaning = f"{pattern.length} ranks in a row, {'in any order' if pattern.any_order else 'up or down'}, {ace}"
     elif isinstance(pattern, Flush):
         meaning = f"{pattern.length} cards of one suit in a row"
     else:
@@ -57,9 +55,7 @@ def rules(setup: Setup[Rules]) -> list[str]:
 def _dealing(setup: Setup[Rules]) -> Iterator[str]:
     rules = setup.rules
     if rules.deal:
-        hands = "; ".join(
-            f"{name} has {' '.join(hand)}" for name, hand in zip(setup.names, rules.deal, strict=True)
-        )
+        hands = "; ".join(f"{name} has {' '.join(hand)}" for name, hand in zip(setup.names, rules.deal, strict=True))
         yield f"The hands are fixed, top card first: {hands}."
     else:
         packs = f"{rules.packs} packs" if rules.packs > 1 else "one pack"
@@ -67,9 +63,7 @@ def _dealing(setup: Setup[Rules]) -> Iterator[str]:
         extras = " Cards that do not divide evenly start the pile." if rules.leftovers == "pile" else ""
         deck = f"these cards: {' '.join(rules.deck)}" if rules.deck else packs + jokers
         yield f"Shuffle and deal {deck}.{extras}"
-        yield from (
-            f"{player.name} starts with {cards(player.cards)}." for player in setup.players if player.cards
-        )
+        yield from (f"{player.name} starts with {cards(player.cards)}." for player in setup.players if player.cards)
     first = first_player(setup)
     yield f"{f'{first} lays first' if first else 'Take turns to lay first'}, and play goes {rules.direction}."
 
@@ -83,9 +77,7 @@ def _challenging(rules: Rules) -> Iterator[str]:
     if rules.stoppers:
         yield f"A challenge is cancelled by any {series(rules.stoppers, 'or')}."
     short = (
-        "the next player pays the rest"
-        if rules.short_payer == "next_continues"
-        else "the challenger takes the pile"
+        "the next player pays the rest" if rules.short_payer == "next_continues" else "the challenger takes the pile"
     )
     yield f"If a payer runs out, {short}."
 
@@ -99,9 +91,7 @@ def _slapping(setup: Setup[Rules]) -> Iterator[str]:
         for player in setup.players:
             own = own_patterns(player, rules)
             if own != rules.pattern_names:
-                yield (
-                    f"{player.name} may slap only: {series(own)}." if own else f"{player.name} may not slap."
-                )
+                yield (f"{player.name} may slap only: {series(own)}." if own else f"{player.name} may not slap.")
         if not rules.slap_last_card:
             yield "The card that pays off a challenge cannot be slapped."
         if rules.window_ms is not None:
@@ -143,11 +133,7 @@ def player(person: Player) -> str:
     if person.own_card_ms:
         habits.append(f"takes {person.own_card_ms:+g} ms on their own card")
     if gamble := person.gamble:
-        when = (
-            f"after any {series(gamble.after, 'or')}"
-            if gamble.after
-            else f"from {cards(gamble.pile or 0)} on"
-        )
+        when = f"after any {series(gamble.after, 'or')}" if gamble.after else f"from {cards(gamble.pile or 0)} on"
         habits.append(f"slaps unseen {when}, landing at {gamble.ms:g} ms")
     return f"{person.name} ({person.profile}) {'; '.join(habits)}."
 

@@ -2,7 +2,7 @@
 
 from numpy import uint64
 
-from cardslap_sim.simulate.bits import NOBODY, choose, has, lowest, note_leader, sole_leader, without_lowest
+from cardslap_sim.simulate.bits import NOBODY, choose, has, lowest, sole_leader, without_lowest
 from cardslap_sim.simulate.jit import Array, inlined, kernel
 from cardslap_sim.simulate.ratuki.cards import (
     biggest,
@@ -67,7 +67,7 @@ def play_game(table: Table, reflexes: Array, game: Game, round_scores: Array, lo
     row = game.row
     row.drawn = row.rounds = row.stalled_rounds = row.clock = row.cards = row.lost_races = 0
     row.spread = row.margin = row.winner_deficit = row.lead_changes = 0
-    row.winner = game.leader = NOBODY
+    row.winner = last_leader = NOBODY
     game.events_left = MAX_EVENTS
     for seat in range(table.players):
         game.total[seat] = game.deficit[seat] = 0
@@ -78,8 +78,10 @@ def play_game(table: Table, reflexes: Array, game: Game, round_scores: Array, lo
             row.clock += game.now
             return
         highest = score_round(table, game, round_scores, log)
-        leader = sole_leader(game.total, table.players)
-        note_leader(game, leader)
+        leader = sole_leader(game.total, (1 << table.players) - 1, NOBODY)
+        if leader != NOBODY:
+            row.lead_changes += last_leader not in (leader, NOBODY)
+            last_leader = leader
         time_is_up |= row.rounds == table.rounds if table.rounds else highest >= table.target
         if time_is_up and leader != NOBODY:
             row.winner, row.winner_deficit = leader, game.deficit[leader]

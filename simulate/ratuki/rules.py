@@ -61,12 +61,8 @@ class Rules(Settings):
     hand_counts: Switch = Field(False, description="Whether cards in hand count against the score")
     floor_at_zero: Switch = Field(True, description="A negative round scores 0")
     target: Annotated[int, count(1, 10**9)] = Field(100, description="Points that end the game")
-    rounds: Annotated[int | None, count(1, 10_000)] = Field(
-        None, description="Rounds to play, in place of target"
-    )
-    ties: Annotated[str, keyword("draw", "play_on")] = Field(
-        "draw", description="Equal top scores at the end"
-    )
+    rounds: Annotated[int | None, count(1, 10_000)] = Field(None, description="Rounds to play, in place of target")
+    ties: Annotated[str, keyword("draw", "play_on")] = Field("draw", description="Equal top scores at the end")
     max_rounds: Annotated[int, count(1, 10_000)] = Field(200, description="A longer game is unfinished")
     pickup_ms: Ms = Field(1500, description="Time to gather a stack")
     shuffle_ms: Ms = Field(45_000, description="Time to score, sort and shuffle, once per round")
@@ -110,9 +106,7 @@ def _rounds_fit(setup: Setup[Rules]) -> Iterator[Fault]:
 def _everyone_sees_something(setup: Setup[Rules]) -> Iterator[Fault]:
     for seat, player in enumerate(setup.players):
         if player.miss > _MAX_MISS:
-            yield Fault(
-                ("players", seat, "miss"), f"is at most {_MAX_MISS} in Ratuki, or nothing is ever played"
-            )
+            yield Fault(("players", seat, "miss"), f"is at most {_MAX_MISS} in Ratuki, or nothing is ever played")
 
 
 CHECKS = (_deck_can_be_played, _rounds_fit, _everyone_sees_something)

@@ -114,7 +114,6 @@ class Game:
     unplayed: PerKind  # in all hands and piles
     total: PerSeat
     deficit: PerSeat
-    leader: int
     rounds_ended: PerSeat
     five_takes: PerSeat
     wild_takes: PerSeat

@@ -30,9 +30,10 @@ def build(setup: Setup[Rules]) -> Tables:
 
     table = records(Table)
     fill(
-        table,
+        table[0],
         players=len(players),
         deck_size=rules.deck_size,
+        deck=np.repeat(range(len(copies)), copies),
         copies=copies,
         hand_size=rules.hand_size,
         places=(1 << stacks_allowed(setup)) - 1,
@@ -48,7 +49,6 @@ def build(setup: Setup[Rules]) -> Tables:
         pickup_time=microseconds(rules.pickup_ms),
         shuffle_time=microseconds(rules.shuffle_ms),
     )
-    table["deck"][0, : rules.deck_size] = np.repeat(range(len(copies)), copies)
     for seat, player, (first, length) in zip(table["seats"][0], players, spans, strict=False):
         fill(
             seat,

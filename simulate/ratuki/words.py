@@ -23,9 +23,7 @@ def _playing(setup: Setup[Rules]) -> Iterator[str]:
         f"A 1 or a wild opens a stack, up to {stacks_allowed(setup)} on the table. "
         "A number goes on one more or one less, and a 5 takes the stack."
     )
-    yield (
-        "A wild takes any stack." if rules.wild == "captures" else "A wild stands for the top card plus one."
-    )
+    yield ("A wild takes any stack." if rules.wild == "captures" else "A wild stands for the top card plus one.")
     turned = "shuffled" if rules.junk == "shuffled" else "turned over, unshuffled,"
     yield f"With no play, junk a card and draw. The junk pile is {turned} to become the next draw pile."
     end = "draw and junk piles are empty" if rules.round_ends == "piles_empty" else "cards are all played"

@@ -46,9 +46,7 @@ def test_a_coarse_clock_does_not_pin_the_shift_to_the_fastest_time():
 
 
 @pytest.mark.parametrize("family", FAMILIES)
-@pytest.mark.parametrize(
-    "times", [[500, 500, 500.1], [100, 101, 9999], [100] * 30 + [9000], [900] * 30 + [100]]
-)
+@pytest.mark.parametrize("times", [[500, 500, 500.1], [100, 101, 9999], [100] * 30 + [9000], [900] * 30 + [100]])
 def test_awkward_samples_still_give_a_valid_reflex(family, times):
     assert read_reflex(fit_curve(np.array(times, float), family).reflex).dist == family
 
