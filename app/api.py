@@ -114,8 +114,10 @@ def balance(
     `games` is the number of fresh games that confirm the choice. The other arguments are those of `run`.
     """
     from cardslap_sim.balancing import session
+    from cardslap_sim.balancing.result import Balance
 
-    return session.balance(_load(config, games=games, seed=seed), _options(out, overwrite, threads, cluster, report))
+    loaded = _load(config, games=games, seed=seed)
+    return Balance(session.balance(loaded, _options(out, overwrite, threads, cluster, report)))
 
 
 def _load(config: ConfigLike, **settings: Any) -> loading.Loaded:

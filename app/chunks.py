@@ -35,11 +35,8 @@ class Chunk(NamedTuple):
 
 
 def prepare(plan: Plan, setup: Setup) -> Work:
-    game, probe_tables = plan.game, None
-    if plan.skill_probe_ms:
-        first, *others = setup.players
-        quicker = first.model_copy(update={"shift_ms": first.shift_ms - plan.skill_probe_ms})
-        probe_tables = game.tables.build(Setup(setup.rules, (quicker, *others)))
+    game, probe_ms = plan.game, plan.skill_probe_ms
+    probe_tables = game.tables.build(setup.shifted(0, -probe_ms)) if probe_ms else None
     return Work(game, game.scene(setup, plan.comeback), plan.seed, game.tables.build(setup), probe_tables)
 
 

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 from cardslap_sim.chunks import Chunk, Work, play_chunk
 from cardslap_sim.errors import InputError
-from cardslap_sim.progress import Progress
+from cardslap_sim.progress import Progress, tell_of_compiling
 
 MAX_THREADS = 1024
 
@@ -38,10 +38,8 @@ class Threads:
         self._is_warm = False
 
     def share(self, work: Work) -> Work:
-        from cardslap_sim.simulate.jit import needs_compiling
-
-        if not self._is_warm and needs_compiling(work.game.tables.KERNEL):
-            self._tell("Compiling, first run only ...")
+        if not self._is_warm:
+            tell_of_compiling(work.game, self._tell)
         self._is_warm = True
         return work
 

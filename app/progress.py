@@ -3,11 +3,12 @@
 import sys
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from cardslap_sim import terminal
+from cardslap_sim.games import Game
 
 _LONG_RUN_SECONDS = 600
 _SETTLED_SECONDS = 2
@@ -82,6 +83,13 @@ def on_stderr(quiet: bool) -> Iterator[Progress]:
         *columns, console=console.Console(stderr=True), transient=True, redirect_stdout=False
     ) as bar:
         yield _Bar(bar)
+
+
+def tell_of_compiling(game: Game, tell: Callable[[str], None]) -> None:
+    from cardslap_sim.simulate.jit import needs_compiling
+
+    if needs_compiling(game.tables.KERNEL):
+        tell("Compiling, first run only ...")
 
 
 def _clock(seconds: float) -> str:

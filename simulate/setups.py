@@ -19,6 +19,12 @@ class Setup(NamedTuple, Generic[Rules]):
     def names(self) -> list[str]:
         return [player.name for player in self.players]
 
+    def shifted(self, seat: int, ms: float) -> "Setup[Rules]":
+        """The same table with one player that much slower."""
+        player = self.players[seat]
+        slower = player.model_copy(update={"shift_ms": player.shift_ms + ms})
+        return Setup(self.rules, (*self.players[:seat], slower, *self.players[seat + 1 :]))
+
 
 class Check(NamedTuple):
     """Finds settings that contradict each other. It is skipped when a setting that it `reads` is itself wrong."""

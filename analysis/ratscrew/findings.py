@@ -44,3 +44,8 @@ def sitting_out(outcome: Outcome) -> str:
     if stands_out(ranked) and most.value > 1.1 * (least.value or 0):
         return f"{longest} sits out longest, for {duration(most)} of {game}; {shortest} for {duration(least)}"
     return f"Each player sits out for about {duration(outcome.metrics['out_minutes'])} of {game}"
+
+
+def given_shares(_outcome: Outcome) -> dict[str, float]:
+    """Ratscrew has no points, and so none that are given."""
+    return {}

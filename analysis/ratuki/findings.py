@@ -65,3 +65,13 @@ def stall_share(outcome: Outcome) -> Estimate:
 
 def stalling(outcome: Outcome) -> str:
     return f"Play stalls in {percent(stall_share(outcome))} of rounds"
+
+
+def given_shares(outcome: Outcome) -> dict[str, float]:
+    """For each player with a bonus, the share of their score that it makes up."""
+    rounds_played, tally = outcome.tally.sum("rounds"), outcome.tally
+    return {
+        player["name"]: min(player["bonus"] * rounds_played / max(tally.sum(f"score.{seat}"), 1), 1.0)
+        for seat, player in enumerate(outcome.scene.players)
+        if player["bonus"]
+    }

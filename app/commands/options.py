@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cardslap_sim import terminal
+from cardslap_sim.errors import InputError
 
 if TYPE_CHECKING:
     from cardslap_sim.config.loading import Loaded
@@ -45,6 +46,24 @@ playing_options = _all_of(
     open_option,
     quiet_option,
 )
+
+
+def chart_option(command: Command) -> Command:
+    def check(_context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
+        if path and path.suffix.lower() not in (".png", ".svg", ".pdf"):
+            raise InputError(f"--chart: '{path}' must end in .png, .svg or .pdf")
+        return path
+
+    file = click.Path(dir_okay=False, path_type=Path)
+    return click.option("--chart", type=file, callback=check, help="Draw it to a PNG, SVG or PDF file.")(command)
+
+
+def save_chart(figure: Any, path: Path) -> None:
+    from cardslap_sim.analysis.canvas import render
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(render(figure, path.suffix[1:].lower()))
+    terminal.note(f"Drew {path}")
 
 
 def load(config: Path, assignments: tuple[str, ...], **settings: str | None) -> "Loaded":

@@ -1,0 +1,90 @@
+"""What a search is after, and how a candidate's figures measure up to it."""
+
+import math
+import statistics
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from cardslap_sim.analysis.metrics import Estimate, Metric
+from cardslap_sim.config.settings import Goal
+
+_DEFAULT = {"unfairness": Goal(max=0.05)}
+# A game that never ends, or is over at once, is perfectly fair.
+_GUARDS = {"unfinished_rate": {"max": 0.01}, "minutes.p10": {"min": 2}}
+_SMALLEST_SCALE = 0.05
+
+Figures = Mapping[str, Estimate]
+
+
+class Bound(NamedTuple):
+    metric: Metric
+    side: int  # 1 for a maximum, -1 for a minimum
+    limit: float
+    is_guard: bool
+
+    def excess(self, value: float | None) -> float:
+        """How far a value is on the wrong side."""
+        return math.inf if value is None else self.side * (value - self.limit)
+
+    def worst(self, estimate: Estimate) -> float | None:
+        return estimate.high if self.side > 0 else estimate.low
+
+    def best(self, estimate: Estimate) -> float | None:
+        return estimate.low if self.side > 0 else estimate.high
+
+    def is_met(self, figures: Figures) -> bool:
+        """The whole interval must be inside."""
+        return self.excess(self.worst(figures[self.metric.name])) <= 0
+
+
+class Goals:
+    def __init__(
+        self, asked: Mapping[str, Goal], guards: Mapping[str, Mapping[str, float]], metrics: Mapping[str, Metric]
+    ) -> None:
+        asked = asked or _DEFAULT
+        bounded = {name: goal for name, goal in asked.items() if goal.objective is None}
+        guarded = {name: Goal(**limits) for name, limits in {**_GUARDS, **guards}.items() if name not in bounded}  # type: ignore[arg-type]
+        self.bounds = [
+            Bound(metrics[name], side, limit, name in guarded)
+            for name, goal in (bounded | guarded).items()
+            for side, limit in ((-1, goal.min), (1, goal.max))
+            if limit is not None
+        ]
+        self.objective = next((name for name, goal in asked.items() if goal.objective), None)
+        self._sign = -1 if self.objective and asked[self.objective].objective == "maximize" else 1
+        self._wins = [name for name in metrics if name.startswith("win_rate.")]
+        always = ("unfairness", "cards", "minutes.median")
+        self.metrics = list(dict.fromkeys([*asked, *guarded, *self._wins, *always]))
+
+    def miss(self, figures: Figures, games: int) -> float:
+        """0 where every value is inside its bound, and larger the further they are outside."""
+        miss = 0.0
+        for bound in self.bounds:
+            excess = bound.excess(figures[bound.metric.name].value)
+            if excess > 0:
+                miss += math.log1p(min(excess / max(abs(bound.limit), _SMALLEST_SCALE), 1e6))
+                if bound.metric.name == "unfairness":
+                    # Unfairness hardly moves while one player wins nearly always, but the others' odds do.
+                    rates = [(figures[name].value or 0) + 0.5 / games for name in self._wins]
+                    miss += min(excess / _SMALLEST_SCALE, 1) * statistics.pstdev(map(math.log, rates))
+        return miss
+
+    def cost(self, figures: Figures) -> float:
+        """The objective, or without one unfairness. Lower is better."""
+        value = figures[self.objective or "unfairness"].value
+        return math.inf if value is None else self._sign * value
+
+    def is_safe(self, figures: Figures, games: int, fresh_games: int) -> bool:
+        """Whether it leaves room for the noise both of these games and of the fresh ones that will confirm it."""
+        for bound in self.bounds:
+            estimate = figures[bound.metric.name]
+            worst = bound.worst(estimate)
+            if worst is None or estimate.value is None:
+                return False
+            if bound.excess(worst + (worst - estimate.value) * math.sqrt(games / fresh_games)) > 0:
+                return False
+        return True
+
+    def clearly_fails(self, figures: Figures) -> bool:
+        best_cases = [(bound, bound.best(figures[bound.metric.name])) for bound in self.bounds]
+        return any(best is not None and bound.excess(best) > 0 for bound, best in best_cases)

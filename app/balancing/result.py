@@ -1,0 +1,267 @@
+"""What a search found: for Python, in sentences, and as the files of its folder."""
+
+import dataclasses
+import functools
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+
+from cardslap_sim import __version__
+from cardslap_sim.analysis import findings
+from cardslap_sim.analysis.outcome import Outcome
+from cardslap_sim.analysis.phrases import cells, exact_percent, percent
+from cardslap_sim.analysis.report import Cell, Table, render
+from cardslap_sim.analysis.text import counted, listed, spelled
+from cardslap_sim.balancing.goals import Bound, Goals
+from cardslap_sim.balancing.trials import Trial
+from cardslap_sim.config.changes import Change
+from cardslap_sim.config.document import as_yaml
+from cardslap_sim.config.loading import Loaded
+from cardslap_sim.simulate.fields import folded
+from cardslap_sim.storage.folder import FORMAT, Folder
+from cardslap_sim.storage.outputs import footer, json_bytes
+from cardslap_sim.summary import as_json
+
+NUDGE_MS = 50
+
+
+@dataclasses.dataclass(frozen=True)
+class Answer:
+    loaded: Loaded
+    goals: Goals
+    changes: list[Change]
+    before: Outcome
+    after: Outcome
+    nudged: dict[tuple[str, int], Outcome]  # by the player whose reflexes moved, and by how many ms
+    runners_up: list[tuple[list[Change], Trial]]
+    candidates: int
+    skipped: int
+    games: int
+    folder: Path | None
+
+    @property
+    def unmet(self) -> list[Bound]:
+        return [bound for bound in self.goals.bounds if not bound.is_met(self.after.metrics)]
+
+    @property
+    def title(self) -> str:
+        plan = self.loaded.plan
+        return f"{plan.title}: {plan.game.words.TITLE}" if plan.title else plan.game.words.TITLE
+
+    @property
+    def best_config(self) -> dict[str, Any]:
+        tree = self.loaded.with_changes(self.changes)
+        return {key: value for key, value in tree.items() if folded(key) not in ("balance", "variants", "sweep")}
+
+    @property
+    def verdict(self) -> str:
+        if not self.unmet:
+            changes = f"with {counted(len(self.changes), 'change')}" if self.changes else "as the rules stand"
+            return f"The goals are met, {changes}."
+        failures = []
+        for bound in self.unmet:
+            value, interval = cells(bound.metric, self.after.metrics[bound.metric.name])
+            failures.append(f"{_goal(bound)}, and it is {value} ({interval})")
+        return f"No rules that were tried meet the goals. These come nearest, but {listed(failures)}."
+
+    @functools.cached_property
+    def card(self) -> list[str]:
+        """The house rules that are new, to read aloud."""
+        before, after = self.before.inputs(), self.after.inputs()
+        usual = {*before.rules, *before.players, *before.assumed}
+        new = [line for line in (*after.rules, *after.players) if line not in usual]
+        lines = new if len(new) >= len(self.changes) else [*new, f"In the config: {_spelled(self.changes)}."]
+        shares = self.loaded.plan.game.findings.given_shares(self.after)
+        lines += [f"The bonus makes up about {share:.0%} of {name}'s score." for name, share in shares.items()]
+        return lines or ["Play by the usual rules."]
+
+    @functools.cached_property
+    def sentences(self) -> list[str]:
+        def standing(outcome: Outcome) -> str:
+            wins = [f"{name} {percent(rate)}" for name, rate in findings.ranking(outcome, "win_rate")]
+            return f"wins go to {listed(wins)}. {findings.usual_length(outcome)}."
+
+        def shift(nudge: tuple[str, int]) -> float:
+            return abs(self.nudged[nudge].value(f"win_rate.{nudge[0]}") - self.after.value(f"win_rate.{nudge[0]}"))
+
+        name, ms = max(self.nudged, key=shift)
+        rate = percent(self.nudged[name, ms].metrics[f"win_rate.{name}"])
+        return [
+            f"Before, {standing(self.before)}",
+            f"After, {standing(self.after)}",
+            f"This rests on the players' reflexes: if {name} is really {_nudge(ms)}, {name} wins {rate}. "
+            "`cardslap-sim reflex-test` measures them.",
+            f"The search tried {counted(self.candidates, 'candidate')} and skipped {self.skipped:,} that contradict "
+            f"themselves. The figures after come from {self.after.games:,} fresh games, of {self.games:,} in all.",
+        ]
+
+    def to_json(self) -> dict[str, Any]:
+        plan = self.loaded.plan
+        return {
+            "met": not self.unmet,
+            "changes": _by_path(self.changes),
+            "metrics": as_json(self.after.metrics),
+            "candidates": self.candidates,
+            "games": self.games,
+            "skipped": self.skipped,
+            "fresh_games": self.after.games,
+            "goals": [
+                {"metric": one.metric.name, "max" if one.side > 0 else "min": one.limit, "met": one not in self.unmet}
+                for one in self.goals.bounds
+            ],
+            "before": as_json(self.before.metrics),
+            "sensitivity": [
+                {"player": name, "shift_ms": ms, "metrics": as_json(_wins(outcome))}
+                for (name, ms), outcome in self.nudged.items()
+            ],
+            "runners_up": [
+                {"changes": _by_path(changes), "games": trial.games, "metrics": as_json(trial.figures)}
+                for changes, trial in self.runners_up
+            ],
+            **{
+                "format": FORMAT,
+                "version": __version__,
+                "game": plan.game.name,
+                "model": plan.model,
+                "seed": plan.seed,
+            },
+        }
+
+    def before_and_after(self) -> Table:
+        bounds = {bound.metric.name: bound for bound in self.goals.bounds}
+        names = [*_wins(self.after), "minutes.median", "minutes.p90", "comeback_rate", *bounds, self.goals.objective]
+        rows = []
+        for spec in [self.after.specs[name] for name in dict.fromkeys(names) if name]:
+            goals = [
+                f"{_goal(one)}: {'not met' if one in self.unmet else 'met'}"
+                for one in self.goals.bounds
+                if one.metric == spec
+            ]
+            figures = [
+                Cell(*cells(spec, one.metrics[spec.name]))
+                for one in (self.before, self.after)
+                if spec.name in one.specs
+            ]
+            rows.append([Cell(spec.label + f" ({spec.unit})" * bool(spec.unit), "; ".join(goals)), *figures])
+        return Table(["Metric", "Before", "After"], rows, "Under each value is its 95% interval.")
+
+    def sensitivity(self) -> Table:
+        rows = [
+            [Cell(f"{name} is {_nudge(ms)}"), *(Cell(percent(rate)) for rate in outcome.by_player("win_rate"))]
+            for (name, ms), outcome in self.nudged.items()
+        ]
+        return Table(["Wins, if", *self.after.names], rows)
+
+    def trade_offs(self) -> Table:
+        names = dict.fromkeys(filter(None, ("unfairness", "minutes.median", self.goals.objective)))
+        specs = [self.after.specs[name] for name in names]
+        rows = [
+            [
+                Cell(_spelled(changes), f"up to {trial.given:.0%} of a score is bonus" * bool(trial.given)),
+                *(Cell(*cells(spec, trial.figures[spec.name])) for spec in specs),
+                Cell("no" if self.goals.miss(trial.figures, trial.games) else "probably"),
+            ]
+            for changes, trial in self.runners_up
+        ]
+        note = "These figures come from the search's own games, so they flatter a little."
+        labels = [spec.label + f" ({spec.unit})" * bool(spec.unit) for spec in specs]
+        return Table(["Changes", *labels, "Meets the goals"], rows, note)
+
+
+def _wins(outcome: Outcome) -> dict[str, Any]:
+    return {name: one for name, one in outcome.metrics.items() if name.startswith("win_rate.") or name == "unfairness"}
+
+
+def _by_path(changes: Sequence[Change]) -> dict[str, Any]:
+    return {change.path: change.value for change in changes}
+
+
+def _spelled(changes: Sequence[Change]) -> str:
+    return ", ".join(f"{change.path} = {spelled(change.value)}" for change in changes)
+
+
+def _nudge(ms: int) -> str:
+    return f"{abs(ms)} ms {'slower' if ms > 0 else 'faster'}"
+
+
+def _goal(bound: Bound) -> str:
+    limit = exact_percent(bound.limit) if bound.metric.is_percent else f"{bound.limit:g}"
+    limit = limit.replace("%", " points") if bound.metric.kind in ("range", "edge") else limit
+    return f"{bound.metric.name} should be at {'most' if bound.side > 0 else 'least'} {limit}"
+
+
+def publish(answer: Answer, folder: Folder, report: bool) -> None:
+    heading = "# The rules that `cardslap-sim balance` chose. `cardslap-sim run` plays them.\n"
+    folder.write("best.yaml", (heading + as_yaml(answer.best_config)).encode())
+    folder.write("balance.json", json_bytes(answer.to_json()))
+    if not report:
+        return
+    from cardslap_sim.analysis import charts
+
+    sides = [dataclasses.replace(getattr(answer, side), variant=side) for side in ("before", "after")]
+    pictures = [
+        charts.Picture.of(f"wins_{one.variant}", charts.WINS, charts.View([one], ""), f"{one.variant.capitalize()}. ")
+        for one in sides
+    ]
+    pictures.append(charts.Picture.of("lengths", charts.STILL_GOING, charts.View(sides, "minutes")))
+    folder.write_charts({name: data for picture in pictures for name, data in picture.files.items()})
+    page = render(
+        "balance.html",
+        title=answer.title,
+        answer=answer,
+        inputs=answer.after.inputs(),
+        pictures=pictures,
+        caveat=findings.CAVEAT,
+        footer=footer(answer.loaded.plan),
+    )
+    folder.write("report.html", page.encode())
+
+
+class Balance:
+    """What `balance` returns. Its figures come from fresh games, played once after the search had chosen."""
+
+    def __init__(self, answer: Answer) -> None:
+        self._answer = answer
+
+    @property
+    def met(self) -> bool:
+        """Whether each goal's whole interval is inside its bound. If not, these are the nearest rules found."""
+        return not self._answer.unmet
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        """The chosen values, by path."""
+        return _by_path(self._answer.changes)
+
+    @property
+    def metrics(self) -> dict[str, dict[str, float | None]]:
+        """Each metric's `value`, `low` and `high` under the chosen rules, as in balance.json."""
+        return as_json(self._answer.after.metrics)
+
+    @property
+    def config(self) -> dict[str, Any]:
+        """The config with the changes made, as in best.yaml. `run` takes it."""
+        return self._answer.best_config
+
+    @property
+    def candidates(self) -> int:
+        """How many sets of rules were played."""
+        return self._answer.candidates
+
+    @property
+    def games(self) -> int:
+        """How many games were played in all."""
+        return self._answer.games
+
+    @property
+    def findings(self) -> list[str]:
+        """The verdict, the rule card, and the table before and after, in sentences. Their wording may change."""
+        return [self._answer.verdict, *self._answer.card, *self._answer.sentences, findings.CAVEAT]
+
+    def __repr__(self) -> str:
+        return f"<Balance: met={self.met}, changes={self.changes}>"
+
+    def _repr_html_(self) -> str:
+        answer = self._answer
+        return render("notebook.html", lines=[answer.verdict, *answer.card], table=answer.before_and_after())

@@ -1,0 +1,89 @@
+"""A whole `balance`: shares out the budget, searches, confirms the choice on fresh games and writes the folder."""
+
+import dataclasses
+from typing import Any
+
+from cardslap_sim.balancing.goals import Goals
+from cardslap_sim.balancing.result import NUDGE_MS, Answer, publish
+from cardslap_sim.balancing.search import FIRST_GAMES, Search
+from cardslap_sim.balancing.space import Space
+from cardslap_sim.balancing.trials import Dealer, Trial, Trials
+from cardslap_sim.config.loading import Loaded
+from cardslap_sim.config.plan import Plan
+from cardslap_sim.pools import open_pool
+from cardslap_sim.running import Options, warn_of_mixed_times
+from cardslap_sim.simulate.sources import source_hash
+
+_FEWEST_FRESH_GAMES = 20_000  # with fewer, even perfect rules would have too wide an interval to count as fair
+_SIDE_GAMES = 20_000  # for the rules as they were, and for each nudge of a player's reflexes
+
+
+def balance(loaded: Loaded, options: Options) -> Answer:
+    space, plan = Space(loaded), loaded.plan
+    goals = Goals(loaded.search.goals, plan.game.metrics.GUARDS, plan.metrics(space.base))
+    if "skill_edge" not in goals.metrics:
+        plan = dataclasses.replace(plan, skill_probe_ms=None)
+    warn_of_mixed_times(plan)
+    if len(plan.scenarios) > 1:
+        options.progress.tell("balance starts from the config's own rules, and leaves its variants and sweep aside.")
+    with (
+        open_pool(options.threads, options.cluster, options.progress) as pool,
+        options.claim(loaded, "balance", _identity(loaded)) as folder,
+    ):
+        if folder:
+            folder.write("config.yaml", loaded.as_text().encode())
+        dealer = Dealer(plan, pool, options.progress)
+        fresh_games, side_games, search_games = _share_out(plan, len(space.base.players), loaded.search.budget)
+        trials = Trials(dealer, space, goals.metrics, search_games, folder)
+        first_games = FIRST_GAMES if search_games is None else max(min(FIRST_GAMES, search_games // 30), 10)
+        search = Search(space, goals, trials, plan.seed, first_games, fresh_games)
+
+        def tell(best: Trial) -> None:
+            unfairness = best.figures["unfairness"].value
+            dealer.status = f" at most; {len(trials.latest):,} candidates, the best with unfairness {unfairness:.2f}"
+
+        choice = search.run(tell)
+        trials.save()
+        if search_games is None:  # the default budget is in cards, and very long games must not break it here
+            longest = max(trial.figures["cards"].value or 1 for trial in (choice, trials.latest[()]))
+            affordable = max(int(plan.game.options.SEARCH_CARDS / 2 / longest), first_games)
+            fresh_games, side_games = min(fresh_games, affordable), min(side_games, affordable // 16 + 1)
+
+        dealer.status = " at most; confirming on fresh games"
+        chosen: Any = space.setup(choice.candidate)
+        nudges = [(seat, ms) for seat in range(len(chosen.players)) for ms in (-NUDGE_MS, NUDGE_MS)]
+        setups = [(chosen, fresh_games), (space.base, side_games), *((chosen.shifted(*n), side_games) for n in nudges)]
+        after, before, *nudged = dealer.play(setups, plan.seed)
+        answer = Answer(
+            loaded,
+            goals,
+            space.changes(choice.candidate),
+            before,
+            after,
+            nudged={(chosen.names[seat], ms): outcome for (seat, ms), outcome in zip(nudges, nudged, strict=True)},
+            runners_up=[(space.changes(trial.candidate), trial) for trial in search.runners_up(8)],
+            candidates=len(trials.latest),
+            skipped=space.skipped,
+            games=trials.games + sum(games for _, games in setups) * (2 if plan.skill_probe_ms else 1),
+            folder=folder and folder.path,
+        )
+        if folder:
+            publish(answer, folder, options.report)
+    return answer
+
+
+def _identity(loaded: Loaded) -> Any:
+    """The journal numbers options and their values, so it only fits the same options and the same search."""
+    options = [(axis.path, repr(axis.values)) for axis in loaded.search.options]
+    search = source_hash("cardslap_sim.balancing")
+    return [loaded.plan.to_json(), options, loaded.search.goals, loaded.search.budget, search]
+
+
+def _share_out(plan: Plan, players: int, budget: int | None) -> tuple[int, int, int | None]:
+    """The games that confirm the choice, those for each figure beside it, and what is left for the search."""
+    fresh_games = max(plan.games, _FEWEST_FRESH_GAMES)
+    if budget is None:
+        return fresh_games, _SIDE_GAMES, None
+    copies, sides = 2 if plan.skill_probe_ms else 1, 1 + 2 * players
+    fresh_games, side_games = min(fresh_games, budget // copies // 4), min(_SIDE_GAMES, budget // copies // (8 * sides))
+    return fresh_games, side_games, budget - copies * (fresh_games + sides * side_games)

@@ -1,0 +1,119 @@
+"""Plays candidates within a budget, and keeps a journal from which a stopped search goes on."""
+
+import contextlib
+import dataclasses
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from cardslap_sim import runner
+from cardslap_sim.analysis.estimates import Sample, estimate_all
+from cardslap_sim.analysis.metrics import Estimate
+from cardslap_sim.analysis.outcome import Outcome
+from cardslap_sim.balancing.space import Candidate, Space
+from cardslap_sim.chunks import prepare
+from cardslap_sim.config.plan import Plan, Scenario
+from cardslap_sim.pools import Pool
+from cardslap_sim.progress import Progress
+from cardslap_sim.simulate.setups import Setup
+from cardslap_sim.storage.folder import Damaged, Folder
+from cardslap_sim.storage.ledger import SAVE_SECONDS
+from cardslap_sim.summary import outcome_of
+
+_JOURNAL = "state/trials-"
+_MOST_TRIALS = 25_000  # in the default budget, if their games cost nothing
+
+
+class Trial(NamedTuple):
+    candidate: Candidate
+    games: int
+    figures: dict[str, Estimate]
+    given: float  # the largest share of anyone's score that is bonus
+
+    @property
+    def effort(self) -> int:
+        """The settings changed. Earned points beat given ones: each quarter that is bonus counts as one more."""
+        return len(self.candidate) + int(4 * self.given)
+
+
+class Dealer:
+    """Plays setups on a pool, and counts the games."""
+
+    def __init__(self, plan: Plan, pool: Pool, progress: Progress) -> None:
+        self.plan, self._pool, self._progress = plan, pool, progress
+        self.done, self.status = 0.0, ""
+
+    def play(self, setups: Sequence[tuple[Setup, int]], seed: int) -> Iterator[Outcome]:
+        plan = dataclasses.replace(self.plan, seed=seed)
+        jobs = (runner.Job(setup, prepare(plan, setup), 0, games) for setup, games in setups)
+        sample: Sample | None = None
+        for job, chunk in runner.play(jobs, self._pool):
+            sample = chunk.sample.after(sample if chunk.first else None)
+            self._progress.advance(chunk.games, self.done, self.status)
+            if sample.tally.games == job.stop:
+                yield outcome_of(plan, Scenario("", "", {}, {}, None, job.key), sample)
+
+
+class Trials:
+    """The search's games. They have a seed of their own, which leaves the config's fresh for the confirmation."""
+
+    def __init__(
+        self, dealer: Dealer, space: Space, metrics: Sequence[str], most_games: int | None, folder: Folder | None
+    ) -> None:
+        self._dealer, self._space, self._metrics, self._folder = dealer, space, metrics, folder
+        self._most_games, self._most_cards = most_games, dealer.plan.game.options.SEARCH_CARDS
+        self._copies = 2 if dealer.plan.skill_probe_ms else 1
+        self.latest: dict[Candidate, Trial] = {}
+        self.games, self.spent = 0, 0.0
+        self._journal: dict[tuple[Candidate, int], Trial] = {}
+        self._unsaved: list[Trial] = []
+        self._save_at = time.monotonic() + SAVE_SECONDS
+        for name in folder.names(_JOURNAL) if folder else ():
+            with contextlib.suppress(Damaged):  # its trials are simply played again
+                for trial in map(_from_json, folder.read_json(name) if folder else ()):
+                    self._journal[trial.candidate, trial.games] = trial
+
+    def _price(self, games: int, cards_per_game: float) -> float:
+        """As a share of the budget."""
+        if self._most_games is not None:
+            return games * self._copies / self._most_games
+        return games * self._copies * cards_per_game / self._most_cards + 1 / _MOST_TRIALS
+
+    def run(self, wanted: Sequence[tuple[Candidate, int]]) -> bool:
+        """Plays each candidate for so many games, as far as the budget goes. Returns whether it went far enough."""
+        affordable, spent = [], self.spent
+        for candidate, games in wanted:
+            known = self.latest.get(candidate) or self.latest.get(())
+            spent += self._price(games, known.figures["cards"].value or 0 if known else 0)
+            if spent <= 1 or not self.latest:
+                affordable.append((candidate, games))
+        new = [key for key in affordable if key not in self._journal]
+        setups: list[Any] = [(self._space.setup(candidate), games) for candidate, games in new]
+        outcomes = self._dealer.play(setups, self._dealer.plan.seed ^ 1 << 63)
+        for key in affordable:
+            trial = self._journal.pop(key, None) or self._note(key[0], next(outcomes))
+            self.latest[trial.candidate] = trial
+            self.games += trial.games * self._copies
+            self.spent += self._price(trial.games, trial.figures["cards"].value or 0)
+            self._dealer.done = min(self.spent, 0.99)
+        return len(affordable) == len(wanted)
+
+    def _note(self, candidate: Candidate, outcome: Outcome) -> Trial:
+        figures = estimate_all((outcome.specs[name] for name in self._metrics), outcome.sample)
+        given = max(self._dealer.plan.game.findings.given_shares(outcome).values(), default=0)
+        self._unsaved.append(trial := Trial(candidate, outcome.games, figures, given))
+        if time.monotonic() >= self._save_at:
+            self.save()
+        return trial
+
+    def save(self) -> None:
+        if self._folder and self._unsaved:
+            self._folder.add_json(self._folder.next_name(_JOURNAL, ".json.gz"), self._unsaved)
+            self._folder.commit()
+        self._unsaved, self._save_at = [], time.monotonic() + SAVE_SECONDS
+
+
+def _from_json(saved: list[Any]) -> Trial:
+    candidate, games, figures, given = saved
+    estimates = {name: Estimate(*estimate) for name, estimate in figures.items()}
+    return Trial(tuple(map(tuple, candidate)), games, estimates, given)

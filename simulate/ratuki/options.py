@@ -1,0 +1,19 @@
+"""What `balance` tries in Ratuki unless told otherwise: only what people can carry out at a table."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from cardslap_sim.simulate.ratuki.rules import Rules
+from cardslap_sim.simulate.setups import Setup
+
+SEARCH_CARDS = 12 * 10**8  # the default budget: a minute or two on two cores
+
+
+def default_options(setup: Setup[Rules]) -> dict[str, Sequence[Any]]:
+    options: dict[str, Sequence[Any]] = {}
+    for name in setup.names:
+        options[f"players.{name}.points_per_card"] = range(1, 11)
+        options[f"players.{name}.bonus"] = range(2 * setup.rules.deck_size + 1)
+    if setup.rules.rounds is None:
+        options["rules.target"] = range(setup.rules.target // 2 + 1, 3 * setup.rules.target + 1)
+    return options | {"rules.wild": ["captures", "any_number"]}
