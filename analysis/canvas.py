@@ -118,8 +118,13 @@ def render(figure: Figure, file_format: str) -> bytes:
 def _fallback_fonts(text: str) -> list[str]:
     families = [_font_with(character) for character in dict.fromkeys(text) if not character.isascii()]
     if None in families:
-        warnings.warn("No installed font has some characters of your names; charts show boxes.", stacklevel=1)
+        _warn_of_missing_glyphs()
     return [family for family in dict.fromkeys(families) if family]
+
+
+@functools.cache  # once, and not for every label
+def _warn_of_missing_glyphs() -> None:
+    warnings.warn("No installed font has some characters of your names; charts show boxes.", stacklevel=1)
 
 
 @functools.cache

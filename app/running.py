@@ -77,6 +77,8 @@ def _resume(loaded: Loaded, folder: Folder, pool: Pool, progress: Progress) -> S
         folder.commit()
     folder.write("config.yaml", loaded.as_text().encode())
     ledger = SavedLedger(plan, folder, forgiving=True)
+    if not ledger.is_complete:
+        folder.discard_outputs()
     for name in ledger.damaged_parts():
         progress.tell(f"{folder.path / name} is missing or damaged, so its games are played again.")
         jobs = (

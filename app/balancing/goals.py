@@ -1,10 +1,12 @@
 """What a search is after, and how a candidate's figures measure up to it."""
 
 import math
-import statistics
 from collections.abc import Mapping
 from typing import NamedTuple
 
+import numpy as np
+
+from cardslap_sim.analysis.histogram import Floats
 from cardslap_sim.analysis.metrics import Estimate, Metric
 from cardslap_sim.config.settings import Goal
 
@@ -32,9 +34,15 @@ class Bound(NamedTuple):
     def best(self, estimate: Estimate) -> float | None:
         return estimate.low if self.side > 0 else estimate.high
 
-    def is_met(self, figures: Figures) -> bool:
+    def padded(self, estimate: Estimate, margin: float) -> float | None:
+        """The value, moved towards the wrong side: with a margin of 1, to the end of its interval."""
+        value, worst = estimate.value, self.worst(estimate)
+        return value if value is None or worst is None else worst + (margin - 1) * (worst - value)
+
+    def is_met(self, figures: Figures, margin: float = 1) -> bool:
         """The whole interval must be inside."""
-        return self.excess(self.worst(figures[self.metric.name])) <= 0
+        estimate = figures[self.metric.name]
+        return self.worst(estimate) is not None and self.excess(self.padded(estimate, margin)) <= 0
 
 
 class Goals:
@@ -56,34 +64,30 @@ class Goals:
         always = ("unfairness", "cards", "minutes.median")
         self.metrics = list(dict.fromkeys([*asked, *guarded, *self._wins, *always]))
 
-    def miss(self, figures: Figures, games: int) -> float:
-        """0 where every value is inside its bound, and larger the further they are outside."""
+    def miss(self, figures: Figures, games: int, margin: float) -> float:
+        """0 where every value is inside its bound by `margin` times its interval's reach, and larger further out."""
         miss = 0.0
         for bound in self.bounds:
-            excess = bound.excess(figures[bound.metric.name].value)
+            excess = bound.excess(bound.padded(figures[bound.metric.name], margin))
             if excess > 0:
                 miss += math.log1p(min(excess / max(abs(bound.limit), _SMALLEST_SCALE), 1e6))
                 if bound.metric.name == "unfairness":
                     # Unfairness hardly moves while one player wins nearly always, but the others' odds do.
-                    rates = [(figures[name].value or 0) + 0.5 / games for name in self._wins]
-                    miss += min(excess / _SMALLEST_SCALE, 1) * statistics.pstdev(map(math.log, rates))
+                    miss += min(excess / _SMALLEST_SCALE, 1) * float(self.log_odds(figures, games).std())
         return miss
+
+    def log_odds(self, figures: Figures, games: int) -> Floats:
+        """Each player's log win rate less the mean of them all: zeros at a fair table."""
+        logs = np.array([math.log((figures[name].value or 0) + 0.5 / games) for name in self._wins])
+        return logs - logs.mean()
 
     def cost(self, figures: Figures) -> float:
         """The objective, or without one unfairness. Lower is better."""
         value = figures[self.objective or "unfairness"].value
         return math.inf if value is None else self._sign * value
 
-    def is_safe(self, figures: Figures, games: int, fresh_games: int) -> bool:
-        """Whether it leaves room for the noise both of these games and of the fresh ones that will confirm it."""
-        for bound in self.bounds:
-            estimate = figures[bound.metric.name]
-            worst = bound.worst(estimate)
-            if worst is None or estimate.value is None:
-                return False
-            if bound.excess(worst + (worst - estimate.value) * math.sqrt(games / fresh_games)) > 0:
-                return False
-        return True
+    def are_met(self, figures: Figures, margin: float) -> bool:
+        return all(bound.is_met(figures, margin) for bound in self.bounds)
 
     def clearly_fails(self, figures: Figures) -> bool:
         best_cases = [(bound, bound.best(figures[bound.metric.name])) for bound in self.bounds]

@@ -160,7 +160,7 @@ class Answer:
             [
                 Cell(_spelled(changes), f"up to {trial.given:.0%} of a score is bonus" * bool(trial.given)),
                 *(Cell(*cells(spec, trial.figures[spec.name])) for spec in specs),
-                Cell("no" if self.goals.miss(trial.figures, trial.games) else "probably"),
+                Cell("no" if self.goals.miss(trial.figures, trial.games, 0) else "probably"),
             ]
             for changes, trial in self.runners_up
         ]

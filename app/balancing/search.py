@@ -5,10 +5,13 @@ kind of candidate has one place in its level, so the search does not settle on t
 """
 
 import itertools
+import math
 import random
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any
+
+import numpy as np
 
 from cardslap_sim.balancing.goals import Goals
 from cardslap_sim.balancing.space import Candidate, Space
@@ -41,7 +44,7 @@ class Search:
         is_listable = self._space.size <= _LISTABLE
         can_go_on = self._try([()]) and self._race()
         idle, record = 0, self._record()
-        while can_go_on and idle < _PATIENCE and not (() in self._safe and self._goals.objective is None):
+        while can_go_on and idle < _PATIENCE * (1 if self._safe else 3) and not (() in self._safe and self._goals.objective is None):
             brood = self._fresh(self._space.everything() if is_listable else self._offspring(), _BROOD)
             can_go_on = bool(brood) and self._try(brood) and self._race()
             idle, record = (0, latest) if (latest := self._record()) < record else (idle + 1, record)
@@ -69,7 +72,7 @@ class Search:
 
     def _preference(self, trial: Trial) -> tuple[float, ...]:
         cost = self._goals.cost(trial.figures)
-        return (cost, trial.effort) if self._goals.objective else (trial.effort, trial.given > 0, cost)
+        return (cost, trial.effort) if self._goals.objective else (trial.effort, round(trial.given, 1), cost)
 
     def _record(self) -> tuple[float, ...]:
         """Falls when the choice gets really better, and not just by noise."""
@@ -97,9 +100,12 @@ class Search:
         within_budget = self._trials.run(list(zip(candidates, games, strict=True)))
         for trial in [latest[candidate] for candidate in candidates if candidate in latest]:
             candidate, kind = trial.candidate, self._space.kind(trial.candidate)
-            self._keys[candidate] = self._goals.miss(trial.figures, trial.games), self._goals.cost(trial.figures)
+            # Margins for the noise of the fresh games, and for that of the search's: as it is, or as it could get.
+            fresh, final = (math.sqrt(trial.games / games) for games in (self._fresh_games, self._most_games))
+            miss = self._goals.miss(trial.figures, trial.games, fresh + final)
+            self._keys[candidate] = miss, self._goals.cost(trial.figures)
             self._safe.pop(candidate, None)
-            if self._goals.is_safe(trial.figures, trial.games, self._fresh_games):
+            if self._goals.are_met(trial.figures, fresh + 1):
                 self._safe[candidate] = trial
             self._by_kind[kind].add(candidate)
             best = min(self._by_kind[kind], key=lambda one: (self._keys[one], one))
@@ -153,10 +159,27 @@ class Search:
     def _offspring(self) -> Iterable[Candidate]:
         levels, rng = self._contenders(), self._rng
         everyone = list(itertools.chain(*levels))
+        yield from (self._aimed(trial) for trial in everyone)
         for _ in range(30 * _BROOD):
             elite = rng.choice(levels)
             parent = elite[int(len(elite) * rng.random() ** 1.5)].candidate
-            if rng.random() < 0.55:
+            if rng.random() < 0.5:
                 yield self._space.tuned(parent, rng)
             else:
                 yield self._space.varied(parent, rng.choice(everyone).candidate, rng)
+
+    def _aimed(self, champion: Trial) -> Candidate:
+        """A Newton step: the numbers at which a plane through this kind's best trials says that all win equally."""
+        here = self._space.numbers(champion.candidate)
+        kin = sorted(self._by_kind[self._space.kind(champion.candidate)], key=lambda one: (self._keys[one], one))
+        trials = [self._trials.latest[one] for one in kin[: 8 * (len(here) + 1)]]
+        if not here or len(trials) <= len(here) + 1:
+            return champion.candidate
+        offsets = np.array([self._space.numbers(trial.candidate) for trial in trials]) - here
+        odds = np.array([self._goals.log_odds(trial.figures, trial.games) for trial in trials])
+        # Trust a trial by its games, and less where it is so unfair that a plane no longer fits.
+        weights = 1 / np.sqrt([[10 / trial.games] for trial in trials] + 0.05 * odds.var(axis=1, keepdims=True) + 1e-4)
+        plane = np.linalg.lstsq(np.c_[np.ones(len(trials)), offsets] * weights, odds * weights)[0]
+        step = np.linalg.lstsq(plane[1:].T, -plane[0], rcond=0.01)[0]
+        reach = 2 * np.abs(offsets).max(axis=0) + 1
+        return self._space.renumbered(champion.candidate, here + step.clip(-reach, reach), self._rng)

@@ -5,7 +5,7 @@ import functools
 import itertools
 import math
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from cardslap_sim.config.changes import Change
@@ -82,6 +82,17 @@ class Space:
     def kind(self, candidate: Candidate) -> tuple[Any, ...]:
         """What a candidate changes, whatever numbers it puts in."""
         return tuple(option if self._is_numeric[option] else (option, value) for option, value in candidate)
+
+    def numbers(self, candidate: Candidate) -> list[int]:
+        """Where each of its numbers lies in its option's range."""
+        return [value for option, value in candidate if self._is_numeric[option]]
+
+    def renumbered(self, candidate: Candidate, numbers: Iterable[float], rng: random.Random) -> Candidate:
+        """With these numbers, each rounded up or down at random, so that trying again tries their neighbours."""
+        chosen: dict[int, int | None] = dict(candidate)
+        for option, number in zip((option for option, _ in candidate if self._is_numeric[option]), numbers, strict=True):
+            chosen[option] = min(max(math.floor(number + rng.random()), 0), len(self._options[option].values) - 1)
+        return self._candidate(chosen)
 
     def tuned(self, candidate: Candidate, rng: random.Random) -> Candidate:
         """The same kind of candidate, with some of its numbers moved."""

@@ -32,8 +32,8 @@ class Trial(NamedTuple):
 
     @property
     def effort(self) -> int:
-        """The settings changed. Earned points beat given ones: each quarter that is bonus counts as one more."""
-        return len(self.candidate) + int(4 * self.given)
+        """The settings changed. Earned points beat given ones: a bonus worth what is earned counts as one more."""
+        return len(self.candidate) + int(self.given / max(1 - self.given, 0.1))
 
 
 class Dealer:

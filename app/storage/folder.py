@@ -85,14 +85,9 @@ class Folder:
                     )
                 folder = old
             else:
-                for name in [
-                    *_OUTPUTS[old.command if old else command],
-                    *(old._manifest["charts"] if old else ()),
-                ]:
-                    if name in _OUTPUTS[old.command if old else command] or _CHART.fullmatch(name):
-                        (path / name).unlink(missing_ok=True)
-                heading = {"format": FORMAT, "version": __version__, "command": command, "id": identity}
-                folder = cls(path, heading | {"files": {}, "charts": []})
+                heading = {"command": command, "charts": []}
+                (old or cls(path, heading)).discard_outputs()
+                folder = cls(path, {"format": FORMAT, "version": __version__, "id": identity, "files": {}} | heading)
                 folder.commit()
             folder._sweep()
             yield folder
@@ -129,6 +124,12 @@ class Folder:
 
     def read_json(self, name: str) -> Any:
         return json.loads(gzip.decompress(self.read(name)))
+
+    def discard_outputs(self) -> None:
+        """Deletes the files that are made from the data, before they go out of date."""
+        for name in [*_OUTPUTS[self.command], *filter(_CHART.fullmatch, self._manifest["charts"])]:
+            if name != "config.yaml":  # it may be the very file being run, and is replaced in one step
+                (self.path / name).unlink(missing_ok=True)
 
     def write_charts(self, charts: dict[str, bytes]) -> None:
         """Lists them first, so that --overwrite can always tell ours from a user's own."""

@@ -1,0 +1,7 @@
+# Which rules make Ratuki fair for an adult, a child and a senior?
+# This one is for `cardslap-sim balance`.
+game: ratuki
+players:
+  - {name: Dad}
+  - {name: Mia, profile: child}
+  - {name: Gran, profile: senior}

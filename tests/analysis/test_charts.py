@@ -1,0 +1,88 @@
+import base64
+import re
+import warnings
+
+import pytest
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+import cardslap_sim as cs
+from support import FAMILY, perfect, ratscrew, ratuki
+
+CROWD = [f"Player with a long name {seat}" for seat in range(16)]
+CONFIGS = {
+    "two": ratscrew(),
+    "sixteen": ratscrew(CROWD, time_limit_min=10),
+    "no slaps, nobody wins": ratscrew(perfect(0, 0), slaps=[], max_cards=3),
+    "ratuki": ratuki(FAMILY, floor_at_zero=False),
+    "ratuki stalls at once": ratuki(deck={1: 9}, rounds=1),
+    "line": ratscrew()
+    | {"sweep": {"rules.time_limit_min": ["none", 2, 5]}, "variants": {"tens": {"rules.slaps": ["tens"]}}},
+    "three paths": ratuki() | {"sweep": {"players": [2, 3], "rules.rounds": [1, 2], "rules.hand_size": [2, 3, 4]}},
+}
+
+
+def texts(figure):
+    figure.draw_without_rendering()
+    return [text for text in figure.findobj(Text) if text.get_visible() and text.get_text()]
+
+
+@pytest.mark.parametrize("games", [1, 300])
+@pytest.mark.parametrize("name", CONFIGS)
+def test_every_chart_has_a_finding_and_a_labelled_axis_and_fits_its_page(name, games):
+    results = cs.run(CONFIGS[name], games=games)
+    for chart in results.charts if games > 1 or name in ("two", "ratuki", "line") else results.charts[:1]:
+        with warnings.catch_warnings():
+            warnings.simplefilter("error")
+            figure = results.plot(chart)
+            figure.draw_without_rendering()
+        assert len(figure.get_suptitle().split()) >= 3, chart
+        assert any(ax.get_xlabel() for ax in figure.axes), chart
+        drawn, (width, height) = figure.get_tightbbox(), figure.get_size_inches()
+        assert min(drawn.x0, drawn.y0, width - drawn.x1, height - drawn.y1) >= -0.02, chart
+
+
+def test_plot_draws_into_a_given_axes_and_leaves_the_others():
+    results = cs.run(CONFIGS["line"], games=200)
+    figure = Figure()
+    ours, theirs = figure.subplots(2)
+    theirs.set_title("$x^2$")
+    assert results.plot("length", ours, scenarios="tens", metric="cards", title="For the rulebook") is figure
+    assert (ours.get_title("left"), ours.get_xlabel(), len(ours.lines)) == ("For the rulebook", "Cards played", 3)
+    assert theirs.title.get_parse_math()
+    assert not results.plot("wins", title=None).get_suptitle()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"name": "lenght"}, "Did you mean 'length'"),
+        ({"name": "wins", "scenarios": "tens"}, "one scenario at a time"),
+        ({"name": "length", "scenarios": ["nope"]}, "unknown scenario"),
+        ({"name": "length", "metric": "slaps"}, "cannot show this"),
+    ],
+)
+def test_plot_refuses_what_it_cannot_draw(arguments, message):
+    with pytest.raises(cs.InputError, match=message):
+        cs.run(CONFIGS["line"], games=50).plot(**arguments)
+
+
+def test_a_player_keeps_one_colour():
+    results = cs.run(ratscrew(FAMILY), games=200)
+    colours = [
+        [bar.get_facecolor() for bar in results.plot(chart).axes[0].patches]
+        for chart in ("wins", "slaps", "time_out", "reflexes")
+    ]
+    assert len(set(colours[0])) == 3
+    assert colours == [colours[0]] * 4
+
+
+def test_the_report_is_one_offline_file_that_leads_with_the_findings(here):
+    results = cs.run(ratuki(FAMILY), games=500, out="out")
+    page = (here / "out/report.html").read_text(encoding="utf-8")
+    sources = re.findall(r'(?:src|href)="([^"]*)"', page)
+    assert [base64.b64decode(source.partition(",")[2]) for source in sources] == [
+        (here / f"out/charts/{chart}.svg").read_bytes() for chart in results.charts
+    ]
+    assert page.index(results.findings[2]) < page.index("<img") < page.index("<table") < page.index("Assumed")
+    assert {file.name for file in (here / "out/charts").glob("*.png")} == {f"{chart}.png" for chart in results.charts}

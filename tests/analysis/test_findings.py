@@ -1,0 +1,49 @@
+import pytest
+
+import cardslap_sim as cs
+from support import FAMILY, perfect, ratscrew, ratuki
+
+
+def said(config, games=20_000):
+    return " ".join(cs.run(config, games=games, keep_games=0).findings)
+
+
+@pytest.mark.parametrize(
+    ("config", "present", "absent"),
+    [
+        (
+            ratscrew(FAMILY),
+            ["Mia (child)", "not fair: Dad wins 93%", "Mia sits out longest", "not the assumptions"],
+            ["cut short"],
+        ),
+        (ratscrew(4), ["Nobody has a clear edge", "nobody tires"], ["not fair"]),
+        (ratscrew(2), ["Nobody spends long out of cards"], ["nobody tires"]),
+        (ratscrew(max_cards=100), ["cut short unfinished"], []),
+        (ratscrew(time_limit_min=3), ["The time limit ends"], []),
+        (ratuki(2), ["Play stalls in 43%", "That is a lot", "an assumption", "deck: {1: 7, 2: 8"], []),
+        (ratuki(FAMILY), ["usually has 4 rounds", "points apart", "had trailed by 10 points"], ["That is a lot"]),
+    ],
+)
+def test_findings(config, present, absent):
+    text = said(config)
+    assert [phrase for phrase in present + absent if phrase in text] == present
+
+
+def test_variants_are_spelled_out_and_ranked_by_their_effect():
+    variants = {"idle": {}, "quick pickup": {"rules.pickup_ms": 1900}, "out is out": {"rules.slap_in": "never"}}
+    text = said(ratscrew(4) | {"variants": variants})
+    assert text.index("out is out [rules.slap_in = never]: games are 18 minutes shorter") < text.index("quick pickup")
+    assert "idle: no clear change in length, comebacks or fairness." in text
+    assert "by chance" not in text
+
+
+def test_two_hundred_scenarios_stay_short_and_warn_of_chance():
+    found = cs.run(ratscrew() | {"sweep": {"rules.pickup_ms": {"from": 1, "to": 200}}}, games=50).findings
+    assert len(found) < 35
+    assert any("With 199 comparisons, some will look different by chance" in sentence for sentence in found)
+
+
+def test_a_table_that_mixes_two_kinds_of_reaction_time_is_warned_of():
+    players = ["Dad", perfect(0, reflex={"dist": "normal", "mean": 250, "sd": 30})[0]]
+    with pytest.warns(UserWarning, match="seems to mix"):
+        cs.run(ratscrew(players), games=10)

@@ -1,0 +1,101 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import cardslap_sim as cs
+from cardslap_sim import pools
+from cardslap_sim.balancing import trials
+from support import FAMILY, cli, metrics, ratscrew, ratuki, write_config
+
+pytestmark = pytest.mark.usefixtures("here")
+
+ALMOST_EQUAL = ["Dad", {"name": "Mum", "shift_ms": 20}]
+HEAD_START = {"players.Mum.cards": {"from": 26, "to": 52}, "rules.time_limit_min": ["none", 10, 15]}
+SMALL = ratscrew(ALMOST_EQUAL) | {"games": 40_000, "balance": {"options": HEAD_START, "budget": 900_000}}
+
+
+@pytest.mark.parametrize("game", ["ratscrew", "ratuki"])
+def test_the_family_gets_a_fair_game_from_the_default_options(game):
+    found = cs.balance({"game": game, "players": FAMILY, "games": 40_000, "balance": {"budget": 2_500_000}})
+    assert found.met
+    assert found.games <= 2_500_000
+    assert not [path for path in found.changes if "shift_ms" in path]
+    assert metrics(found.config, seed=99).value["unfairness"] <= 0.05
+
+
+def test_the_command_writes_a_card_and_a_config_that_gives_its_figures():
+    done = cli("balance", write_config(SMALL), "--out", "out")
+    answer = json.loads(Path("out/balance.json").read_text())
+    assert (answer["met"], list(answer["changes"]), answer["skipped"]) == (True, ["players.Mum.cards"], 3)
+    rule = f"Mum starts with {answer['changes']['players.Mum.cards']} cards."
+    page = Path("out/report.html").read_text(encoding="utf-8")
+    assert rule in done.stdout
+    assert (
+        page.index(rule) < page.index("Before and after") < page.index("Mum is 50 ms slower") < page.index("Runners-up")
+    )
+    assert metrics("out/best.yaml").value["unfairness"] == answer["metrics"]["unfairness"]["value"]
+    faster, slower = (
+        one["metrics"]["win_rate.Mum"]["value"] for one in answer["sensitivity"] if one["player"] == "Mum"
+    )
+    assert faster > answer["metrics"]["win_rate.Mum"]["value"] > slower
+
+
+def test_a_fair_table_is_left_alone():
+    found = cs.balance(ratscrew(2) | {"games": 50_000})
+    assert (found.met, found.changes) == (True, {})
+
+
+def test_where_no_option_helps_it_shows_the_nearest_and_names_the_goal():
+    found = cs.balance(
+        ratuki(FAMILY[:2]) | {"balance": {"options": {"players.Mia.bonus": [2, 16, 8]}, "budget": 40_000}}
+    )
+    assert (found.met, found.changes) == (False, {"players.Mia.bonus": 16})
+    assert "unfairness should be at most 5 points" in found.findings[0]
+
+
+def test_a_non_game_is_not_a_fair_game_unless_the_goals_allow_it():
+    def search(**goals):
+        options = {"rules.max_cards": [1]}
+        balance = {"options": options, "goals": {"unfairness": {"max": 0.05}} | goals, "budget": 40_000}
+        return cs.balance(ratscrew(FAMILY) | {"balance": balance})
+
+    assert not search().met
+    assert search(**{"unfinished_rate": {"max": 1}, "minutes.p10": {"min": 0}, "slaps": {"min": 0}}).met
+
+
+def test_an_objective_is_pushed_as_far_as_the_bounds_allow():
+    goals = {"minutes.p90": {"max": 12.6}, "lead_changes": "maximize"}
+    balance = {"options": {"rules.time_limit_min": {"from": 3, "to": 30}}, "goals": goals, "budget": 500_000}
+    assert cs.balance(ratscrew(2) | {"balance": balance}).changes == {"rules.time_limit_min": 12}
+
+
+def test_earned_points_beat_given_ones_and_the_card_says_how_much_is_given():
+    mostly_given, mostly_earned = (trials.Trial(((0, 0),), 1, {}, given) for given in (0.7, 0.3))
+    assert mostly_earned.effort < mostly_given.effort
+    found = cs.balance(ratuki(FAMILY[:2]) | {"balance": {"options": {"players.Mia.bonus": [18]}, "budget": 20_000}})
+    share = 18 * found.metrics["rounds"]["value"] / found.metrics["score.Mia"]["value"]
+    assert f"The bonus makes up about {share:.0%} of Mia's score." in found.findings
+
+
+def test_a_stopped_search_goes_on_to_the_same_answer(monkeypatch):
+    unbroken = cs.balance(SMALL, threads=1)
+    monkeypatch.setattr(trials, "SAVE_SECONDS", 0)
+    played, play_chunk = [], pools.play_chunk
+
+    def play_until(limit):
+        def play(work, first, *rest):
+            played.append(first)
+            if played.count(0) > limit:
+                raise KeyboardInterrupt
+            return play_chunk(work, first, *rest)
+
+        played.clear()
+        monkeypatch.setattr(pools, "play_chunk", play)
+        return cs.balance(SMALL, out="out", report=False)
+
+    with pytest.raises(KeyboardInterrupt):
+        play_until(70)
+    resumed = play_until(10**6)
+    assert played.count(0) < unbroken.candidates
+    assert (resumed.changes, resumed.metrics, resumed.games) == (unbroken.changes, unbroken.metrics, unbroken.games)

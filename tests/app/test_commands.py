@@ -1,0 +1,158 @@
+import ast
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import cardslap_sim as cs
+from support import FAMILY, PROJECT, assert_same_results, cli, ratscrew, ratuki, write_config
+
+pytestmark = pytest.mark.usefixtures("here")
+
+
+def test_from_init_to_a_report_in_a_folder_with_its_own_analysis_module(here):
+    for name in ("analysis.py", "simulate.py"):
+        Path(name).write_text("raise SystemExit('shadowed')")
+    cli("init")
+    assert "Mia (child)" in cli("check", "config.yaml").stdout
+    done = cli("run", "config.yaml", "--games", "2,000", "--seed", "3", "--set", "rules.slap_in=never", "--quiet")
+    (folder,) = (here / "results").glob("config-*")
+    assert "A game usually takes" in done.stdout
+    assert done.stderr == ""
+    expected = {"config.yaml", "summary.json", "summary.csv", "games", "charts", "report.html", "state"}
+    assert {entry.name for entry in folder.iterdir()} == expected
+
+    summary = json.loads((folder / "summary.json").read_text())
+    assert [summary[key] for key in ("format", "game", "model", "seed", "complete")] == [1, "ratscrew", 1, 3, True]
+    assert summary["scenarios"][0]["rules"]["slap_in"] == "never"
+    results = cs.open_results(folder)
+    assert_same_results(results, cs.run(folder / "config.yaml"))
+    pd.testing.assert_frame_equal(pd.read_parquet(folder / "games"), results.games)
+    pd.testing.assert_frame_equal(pd.read_csv(folder / "summary.csv"), results.summary)
+
+    page = (folder / "report.html").read_bytes()
+    (folder / "report.html").unlink()
+    assert cli("report", folder).stdout.startswith(done.stdout.partition("Report:")[0])
+    assert (folder / "report.html").read_bytes() == page
+
+
+def test_init_lists_examples_and_never_overwrites():
+    assert "starter" in cli("init", "--list").stdout
+    Path("mine.yaml").write_text("precious")
+    assert "never overwritten" in cli("init", "ratuki", "mine.yaml", status=2).stderr
+    assert Path("mine.yaml").read_text() == "precious"
+    assert "Did you mean 'ratuki'" in cli("init", "ratuky", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("run nowhere.yaml", "no such file"),
+        ("run .", "cannot be read"),
+        ("run config.yaml --games many", "--games many: games: expected a number"),
+        ("run config.yaml --set rules.pax=2", "--set rules.pax=2: rules.pax: unknown key"),
+        ("run config.yaml --set lockout", "PATH=VALUE"),
+        ("run config.yaml --threads 0", "threads must be"),
+        ("run config.yaml --out config.yaml", "a file is in the way"),
+        ("run config.yaml --open --no-report", "cannot go with"),
+        ("report .", "not a results folder"),
+        ("replay config.yaml --game -1", "game must be"),
+        ("replay config.yaml --scenario x", "unknown scenario"),
+        ("replay config.yaml --chart x.doc", "must end in"),
+    ],
+)
+def test_bad_input_exits_with_2(arguments, message, here):
+    write_config(ratscrew())
+    done = cli(*arguments.split(), status=2)
+    assert message in done.stderr
+    assert (done.stdout, [entry.name for entry in here.iterdir()]) == ("", ["config.yaml"])
+
+
+def test_replay_shows_the_longest_game_of_a_run():
+    config = write_config(ratuki(FAMILY) | {"games": 200, "variants": {"short": {"rules.target": 50}}})
+    games = cs.run(config).games.query("variant == 'short'")
+    longest = games.loc[games.minutes.idxmax()].to_dict()
+    arguments = "replay", config, "--game", longest["game"], "--scenario", "short"
+    assert json.loads(cli(*arguments, "--json", "--chart", "game.png").stdout) == longest
+    assert Path("game.png").read_bytes().startswith(b"\x89PNG")
+    assert f"{longest['winner']} wins game {longest['game']} after {longest['cards']} cards" in cli(*arguments).stdout
+
+
+def test_one_schema_serves_scenarios_with_other_players():
+    config = ratuki() | {"games": 50, "sweep": {"players": [2, 3], "rules.rounds": ["none", 1]}}
+    results = cs.run(config, keep_games=20, out="out", report=False)
+    games = pd.read_parquet("out/games")
+    assert list(games.columns[:5]) == ["scenario", "variant", "players", "rules.rounds", "game"]
+    assert list(games.game) == [*range(20)] * 4
+    assert games["score.P3"].isna().equals(games.players == 2)
+    with pytest.warns(UserWarning, match="80 of the 200 games"):
+        pd.testing.assert_frame_equal(results.games, games)
+
+
+def test_no_stored_games_still_leaves_a_readable_folder():
+    cs.run(ratscrew(), games=50, keep_games=0, out="out", report=False)
+    assert "minutes" in pd.read_parquet("out/games").columns
+
+
+def test_run_writes_nothing_without_out(here):
+    results = cs.run(ratscrew(), games=50)
+    assert "<table>" in results._repr_html_()
+    assert not list(here.iterdir())
+
+
+def test_a_long_run_says_so_early(monkeypatch):
+    from cardslap_sim import progress
+
+    clock = iter([0, 3])
+    monkeypatch.setattr(progress.time, "monotonic", lambda: next(clock))
+    shown = progress.Progress()
+    shown.advance(10, 0.001)
+    with pytest.warns(UserWarning, match="over ten minutes: about 50 min"):
+        shown.advance(10, 0.002)
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["check", "config.yaml"], ["init", "--list"]])
+def test_quick_commands_import_nothing_heavy(arguments):
+    write_config(ratscrew() | {"precision": {"minutes": 1}})
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "cardslap_sim", *arguments], capture_output=True, text=True
+    )
+    imported = {line.rpartition("| ")[2].strip() for line in done.stderr.splitlines()}
+    assert (done.returncode, "click" in imported) == (0, True)
+    assert not imported & {"numpy", "scipy", "numba", "pandas", "matplotlib", "pyarrow"}
+
+
+def test_the_public_names():
+    """These are promised: names may be added here, and never taken away."""
+
+    def public(thing):
+        return " ".join(name for name in dir(thing) if not name.startswith("_"))
+
+    assert public(cs) == (
+        "Balance ClusterError Config ConfigError Fit InputError Replay Results balance fit load_config open_results replay run"
+    )
+    assert public(cs.Config) == "game games scenarios seed"
+    assert public(cs.Results) == "charts complete findings games plot summary"
+    assert public(cs.Replay) == "events plot row story"
+    assert public(cs.Balance) == "candidates changes config findings games met metrics"
+    assert all(getattr(cs, name).__doc__ for name in cs.__all__)
+
+
+@pytest.mark.parametrize(
+    ("half", "barred"),
+    [
+        ("simulate", ("cardslap_sim.analysis", "pandas", "matplotlib", "pyarrow")),
+        ("analysis", ("cardslap_sim.simulate", "numba")),
+    ],
+)
+def test_the_halves_import_neither_each_other_nor_the_app(half, barred):
+    imported = set()
+    for source in (PROJECT / half).rglob("*.py"):
+        for node in ast.walk(ast.parse(source.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                imported |= {getattr(node, "module", None) or alias.name for alias in node.names}
+    assert not [name for name in imported if name.startswith(barred)]
+    assert {name.split(".")[1] for name in imported if name.startswith("cardslap_sim")} == {half}

@@ -1,0 +1,73 @@
+"""The kernels against the plain Python players of tests/reference, which share no code with them."""
+
+import random
+
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+
+from random_tables import pattern_name, ratscrew_tables
+from reference import ratscrew as plain_ratscrew
+from reference import ratuki as plain_ratuki
+from support import FAMILY, arrays, assert_same_mean, perfect, ratscrew, ratuki, rows
+
+
+@settings(max_examples=300)
+@given(ratscrew_tables(chance=False))
+def test_ratscrew_without_chance_agrees_exactly(config):
+    ours, raw = rows(config, 1, threads=1).iloc[0].to_dict(), arrays(config, 1)
+    for seat, player in enumerate(config["players"]):
+        ours[f"slaps.{player['name']}"] = raw["slaps_won"][seat, 0]
+        ours[f"out_minutes.{player['name']}"] = raw["time_out"][seat, 0] / 6e7
+    for index, name in enumerate(map(pattern_name, config["rules"]["slaps"])):
+        ours[f"shown.{name}"], ours[f"slapped.{name}"] = raw["shown"][index], raw["slapped"][index]
+    theirs = plain_ratscrew.play(config, 0, random.Random(0))
+    if theirs["winner"] is None:
+        theirs["winner_slapped_in"] = False
+    assert {key: None if pd.isna(ours[key]) else ours[key] for key in theirs} == pytest.approx(theirs)
+
+
+CLUMSY = [
+    {"name": "A", "false_slap": 0.1},
+    {"name": "B", "out_of_turn": 0.05, "shift_ms": -560},
+    {"name": "C", "gamble": {"pile": 5}},
+]
+CAREFUL = [
+    {"name": "A", "style": "careful", "patience": 1},
+    {"name": "B", "wild_min": 2, "bonus": 3},
+    {"name": "C", "points_per_card": 2},
+]
+
+
+@pytest.mark.parametrize(
+    ("plain", "config"),
+    [
+        (plain_ratscrew, ratscrew(FAMILY, time_limit_min=6)),
+        (plain_ratscrew, ratscrew(CLUMSY, lockout=True, strikes=2, pickup="shuffled", leftovers="pile", window_ms=600)),
+        (plain_ratscrew, ratscrew(CLUMSY, slaps=["top_bottom", "flush", "run"], burned_cards="bottom", jokers=2)),
+        (plain_ratuki, ratuki(FAMILY, target=50)),
+        (plain_ratuki, ratuki(CAREFUL, wild="any_number", junk="in_order", round_ends="all_cards", rounds=2)),
+        (plain_ratuki, ratuki(perfect(0, 0, 0, 0), hand_size=2, stacks=2, rounds=1, ties="play_on")),
+    ],
+)
+def test_games_with_chance_agree_in_distribution(plain, config):
+    rng = random.Random(0)
+    ours, theirs = rows(config, 20_000), pd.DataFrame(plain.play(config, game, rng) for game in range(800))
+    compared = [name for name in ours.select_dtypes(["number", "bool"]) if name in theirs]
+    assert len(compared) >= 10
+    for name in compared:
+        assert_same_mean(ours[name].dropna(), theirs[name].dropna(), name)
+    for player in ours.winner.dropna().unique():
+        assert_same_mean((ours.winner == player).fillna(False), (theirs.winner == player).fillna(False), player)
+
+
+def test_ratuki_tallies_agree_in_distribution():
+    config, rng, games = ratuki(CAREFUL, rounds=1), random.Random(0), 20_000
+    ours, theirs = arrays(config, games), pd.DataFrame(plain_ratuki.play(config, game, rng) for game in range(800))
+    for tally in ("rounds_ended", "five_takes", "wild_takes"):
+        for seat, name in enumerate("ABC"):
+            sample = theirs[f"{tally}.{name}"]
+            assert abs(ours[tally][seat] / games - sample.mean()) <= 4.5 * sample.sem() * 1.02, (tally, name)
+    assert list((ours["round_score_values"] * ours["round_score_counts"]).sum(axis=1)) == list(
+        ours["scores"].sum(axis=1)
+    )

@@ -1,0 +1,33 @@
+"""Nothing is read or written out of bounds. Checked kernels have a cache folder of their own."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+CHECKED = os.environ | {"NUMBA_BOUNDSCHECK": "1"}
+
+
+@pytest.mark.parametrize("game", ["ratscrew", "ratuki"])
+def test_the_properties_hold_with_bounds_checks_on(game):
+    tests = Path(__file__).with_name("test_properties.py")
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest", "-q", tests, "-k", game], env=CHECKED, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout
+
+
+def test_the_checks_are_really_on():
+    spoiled = """
+import cardslap_sim as cs
+plan = cs.load_config({"game": "ratscrew"})._loaded.plan
+tables = plan.game.tables.build(plan.scenarios[0].setup)
+tables.table["reflex_first"] = len(tables.lookups.reflexes)
+plan.game.tables.play(tables, 0, 0, 1)
+"""
+    assert (
+        "IndexError"
+        in subprocess.run([sys.executable, "-c", spoiled], env=CHECKED, capture_output=True, text=True).stderr
+    )

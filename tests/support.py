@@ -1,0 +1,101 @@
+"""What many tests need."""
+
+import json
+import math
+import os
+import statistics
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import cardslap_sim as cs
+
+PROJECT = Path(__file__).parents[1]
+SHARED = PROJECT.parent / "shared" / "data"
+COMMAND = [sys.executable, "-m", "cardslap_sim"]
+
+FAMILY = ["Dad", {"name": "Mia", "profile": "child"}, {"name": "Gran", "profile": "senior"}]
+BEGGAR = {"slaps": [], "ending": "last_turn"}
+
+
+def shared_cases(name, listing):
+    """Parameters from a file of expected figures, or one skip where that folder is absent."""
+    if not (SHARED / name).exists():
+        return [pytest.param(None, marks=pytest.mark.skip(reason="../shared/data is absent"))]
+    return [pytest.param(case, id=label) for label, case in listing(json.loads((SHARED / name).read_text()))]
+
+
+def perfect(*shifts, **settings):
+    """Flawless players A, B, ..., of whom the one with the lowest shift wins every race."""
+    return [
+        {"name": name, "profile": "perfect", "shift_ms": shift, **settings}
+        for name, shift in zip("ABCDEFGHIJKLMNOP", shifts, strict=False)
+    ]
+
+
+def ratscrew(players=2, **rules):
+    return {"game": "ratscrew", "players": players, "rules": rules}
+
+
+def ratuki(players=2, **rules):
+    return {"game": "ratuki", "players": players, "rules": rules}
+
+
+def metrics(config, **arguments):
+    """The first scenario's metrics, by name."""
+    summary = cs.run(config, keep_games=0, **arguments).summary
+    return summary[summary.scenario == summary.scenario[0]].set_index("metric")
+
+
+def rows(config, games, **arguments):
+    return cs.run(config, games=games, keep_games="all", **arguments).games
+
+
+def plan_of(config):
+    return cs.load_config(config)._loaded.plan
+
+
+def arrays(config, games, seed=0):
+    """The kernel's own output."""
+    plan = plan_of(config)
+    return plan.game.tables.play(plan.game.tables.build(plan.scenarios[0].setup), seed, 0, games)
+
+
+def assert_same_mean(ours, theirs, what):
+    """Two samples agree within 4.5 standard errors, with room for events too rare to have been seen."""
+    spread = max(statistics.pvariance(map(float, sample)) for sample in (ours, theirs))
+    allowed = 4.5 * math.sqrt(spread * (1 / len(ours) + 1 / len(theirs))) + 2 / len(theirs)
+    assert abs(statistics.fmean(ours) - statistics.fmean(theirs)) <= allowed, what
+
+
+def assert_same_results(first, second):
+    pd.testing.assert_frame_equal(first.summary, second.summary, check_exact=True)
+    pd.testing.assert_frame_equal(first.games, second.games, check_exact=True)
+
+
+def cli(*arguments, status=0, env=None):
+    done = subprocess.run(
+        [*COMMAND, *map(str, arguments)],
+        capture_output=True,
+        encoding="utf-8",
+        env=os.environ | {"PYTHONUTF8": "1"} | (env or {}),
+        timeout=300,
+    )
+    assert "Traceback" not in done.stderr, done.stderr
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def write_config(config, name="config.yaml"):
+    Path(name).write_text(config if isinstance(config, str) else json.dumps(config), encoding="utf-8")
+    return name
+
+
+def refusal(config):
+    """The lines with which a config, or a config's text, is refused."""
+    with pytest.raises(cs.ConfigError) as caught:
+        cs.load_config(write_config(config) if isinstance(config, str) else config)
+    return str(caught.value).split("\n")
