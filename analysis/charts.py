@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from cardslap_sim.analysis import canvas, findings
 from cardslap_sim.analysis.canvas import ACCENT, GREY, INK, colour, label, style
@@ -128,7 +128,7 @@ def bars(
 
 def percent_axis(ax: Axes, which: str = "x") -> None:
     axis = ax.xaxis if which == "x" else ax.yaxis
-    axis.set_major_formatter(PercentFormatter(1))
+    axis.set_major_formatter(lambda share, _: f"{share * 100:.3g}%")
     if axis.get_view_interval()[1] > 1:
         axis.set_ticks(np.linspace(0, 1, 6))
 
@@ -157,7 +157,7 @@ def bin_edges(histograms: Sequence[Histogram], per: int = 1, last: float = 0.995
     high = max(histogram.quantile(last) for histogram in histograms)
     low = 0 if 0 < low < high / 5 else low
     if high - low <= _MOST_BARS and per == 1:
-        return np.arange(math.floor(low) - 1, math.ceil(high) + 2) - 0.5
+        return np.arange(math.floor(low) - 1.5, math.ceil(high) + 1, dtype=np.float64)
     margin = max(high * 0.02 - (high - low), 0)  # even games of one length get an axis
     locator = MaxNLocator(_MOST_BARS + 20, steps=[1, 2, 5, 10], integer=per == 1)
     return np.asarray(locator.tick_values((low - margin) / per, (high + margin + 1) / per)) * per - 0.5
@@ -185,7 +185,7 @@ def _distribution(ax: Axes, view: View) -> str:
     else:
         middles = (edges[1:] + edges[:-1]) / 2 / spec.per
         _overlay(ax, outcomes, middles, [shares(histogram, edges) for histogram in histograms])
-    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    percent_axis(ax, "y")
     return _typical(view)
 
 
@@ -278,7 +278,10 @@ def _reflexes(ax: Axes, view: View) -> str:
     quickest, slowest = int(np.argmin(means)), int(np.argmax(means))
     if means[slowest] - means[quickest] < 1:
         return f"Everyone reacts in {means[0]:.0f} ms on average"
-    return f"{names[quickest]} reacts in {means[quickest]:.0f} ms on average, and {names[slowest]} in {means[slowest]:.0f} ms"
+    return (
+        f"{names[quickest]} reacts in {means[quickest]:.0f} ms on average, "
+        f"and {names[slowest]} in {means[slowest]:.0f} ms"
+    )
 
 
 def comeback_curve(ax: Axes, xs: Floats, share: Floats, xlabel: str, threshold: float | None, rate: Estimate) -> None:

@@ -106,6 +106,6 @@ def extremes(outcomes: Sequence[Outcome], metric: str, *, with_places: bool = Tr
     ends = [choose(outcomes, key=lambda outcome: outcome.value(metric)) for choose in (min, max)]
     spec, (least, most) = ends[0].specs[metric], (end.metrics[metric] for end in ends)
     if not cautious_difference(most, least).is_clear:
-        return f"{spec.label} stays near {figure(spec, least)}, with no clear change"
+        return f"{spec.label}: about {figure(spec, least)} throughout, with no clear change"
     places = [f" ({point_of(end) or end.name})" * with_places for end in ends]
-    return f"{spec.label} runs from {figure(spec, least)}{places[0]} to {figure(spec, most)}{places[1]}"
+    return f"{spec.label}: from {figure(spec, least)}{places[0]} to {figure(spec, most)}{places[1]}"

@@ -72,9 +72,8 @@ def _differences(ax: Axes, view: View) -> str:
     for outcome, change in changes:
         if change.is_clear:
             way = "up" if (change.value or 0) > 0 else "down"
-            return (
-                f"{spec.label} changes most with {outcome.short_name}: {way} {size_of_change(spec, unsigned(change))}"
-            )
+            size = size_of_change(spec, unsigned(change))
+            return f"{spec.label}: the largest change is with {outcome.short_name}, {way} {size}"
     return f"{spec.label}: no clear change in any scenario"
 
 

@@ -84,7 +84,7 @@ def common(names: Sequence[str]) -> list[Metric]:
         rate("unfinished_rate", "Games cut short"),
         *per_player(rate("win_rate", "Wins"), names),
         *per_player(rate("comeback_rate", "Wins by a comeback"), names),
-        Metric("unfairness", "range", "win_rate", "Highest win rate less the lowest"),
+        Metric("unfairness", "range", "win_rate", "Gap in win rates"),
     ]
 
 

@@ -43,7 +43,8 @@ def play(jobs: Iterable[Job], pool: Pool) -> Iterator[tuple[Job, Chunk]]:
     waiting = (_Span(job, job.first, job.stop) for job in jobs)
     queue: deque[_Span] = deque()
     while True:
-        flying, room = [], 2 * pool.workers + 2
+        flying: list[_Span] = []
+        room = 2 * pool.workers + 2  # enough that no worker waits while a chunk is stored
         while len(flying) < room and (span := queue.popleft() if queue else next(waiting, None)):
             if span.first >= span.job.stop:
                 continue

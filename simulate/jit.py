@@ -16,6 +16,7 @@ from cardslap_sim.simulate.sources import source_hash
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Array = Any  # a numpy array, as compiled code sees it
+unsigned: Any = np.uint64  # numba tests a signed index for being negative, at every use
 
 # Kernels allocate nothing, so they do without numba's reference counting and division checks.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "nogil": True}
@@ -62,7 +63,7 @@ def _cache_folder() -> Path | None:
 
 
 @functools.cache
-def layout(record: type) -> np.dtype:
+def layout(record: Any) -> np.dtype:
     """The numpy record that a class's annotations describe.
 
     `Annotated[list[T], n]` is n of T, in place. A kernel then reaches all its state from one pointer.
@@ -77,13 +78,13 @@ def layout(record: type) -> np.dtype:
     return np.dtype(fields, align=True)
 
 
-def _scalar(kind: type) -> Any:
+def _scalar(kind: Any) -> Any:
     if get_args(kind):
         return _scalar(get_args(kind)[0])
     return {int: np.int64, float: np.float64}.get(kind) or (kind if issubclass(kind, np.generic) else layout(kind))
 
 
-def records(record: type, length: int = 1) -> Array:
+def records(record: Any, length: int = 1) -> Array:
     """Zeroed records."""
     return np.zeros(length, layout(record))
 

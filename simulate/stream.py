@@ -1,6 +1,6 @@
 """Random numbers: one stream per game, which depends on the seed and the game's number alone.
 
-The generator is Chris Doty-Humphrey's SFC64, which passes PractRand and BigCrush. Its step can be undone and
+The generator is Chris Doty-Humphrey's SFC64, which passes PractRand. Its step can be undone and
 its state holds a counter, so streams that start differently never overlap within 2**64 draws.
 """
 

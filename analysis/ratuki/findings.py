@@ -36,7 +36,7 @@ def _whole(outcome: Outcome, metric: str) -> str:
 
 def rounds(outcome: Outcome) -> str:
     usual, long = _whole(outcome, "rounds.median"), _whole(outcome, "rounds.p99")
-    return f"A game usually has {usual}" + ("" if long == usual else f", and hardly ever more than {long}")
+    return f"A game usually has {usual}" + ("" if long == usual else f", and hardly ever more than {long.split()[0]}")
 
 
 def spread(outcome: Outcome) -> str:

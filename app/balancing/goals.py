@@ -31,9 +31,6 @@ class Bound(NamedTuple):
     def worst(self, estimate: Estimate) -> float | None:
         return estimate.high if self.side > 0 else estimate.low
 
-    def best(self, estimate: Estimate) -> float | None:
-        return estimate.low if self.side > 0 else estimate.high
-
     def padded(self, estimate: Estimate, margin: float) -> float | None:
         """The value, moved towards the wrong side: with a margin of 1, to the end of its interval."""
         value, worst = estimate.value, self.worst(estimate)
@@ -88,7 +85,3 @@ class Goals:
 
     def are_met(self, figures: Figures, margin: float) -> bool:
         return all(bound.is_met(figures, margin) for bound in self.bounds)
-
-    def clearly_fails(self, figures: Figures) -> bool:
-        best_cases = [(bound, bound.best(figures[bound.metric.name])) for bound in self.bounds]
-        return any(best is not None and bound.excess(best) > 0 for bound, best in best_cases)

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-
 from cardslap_sim import __version__
 from cardslap_sim.analysis import findings
 from cardslap_sim.analysis.outcome import Outcome

@@ -40,12 +40,14 @@ def balance(loaded: Loaded, options: Options) -> Answer:
 
         def tell(best: Trial) -> None:
             unfairness = best.figures["unfairness"].value
-            dealer.status = f" at most; {len(trials.latest):,} candidates, the best with unfairness {unfairness:.2f}"
+            dealer.status = (
+                f" at most; {len(search.archive.trials):,} candidates, the best with unfairness {unfairness:.2f}"
+            )
 
         choice = search.run(tell)
         trials.save()
         if search_games is None:  # the default budget is in cards, and very long games must not break it here
-            longest = max(trial.figures["cards"].value or 1 for trial in (choice, trials.latest[()]))
+            longest = max(trial.figures["cards"].value or 1 for trial in (choice, search.archive.trials[()]))
             affordable = max(int(plan.game.options.SEARCH_CARDS / 2 / longest), first_games)
             fresh_games, side_games = min(fresh_games, affordable), min(side_games, affordable // 16 + 1)
 
@@ -62,10 +64,10 @@ def balance(loaded: Loaded, options: Options) -> Answer:
             after,
             nudged={(chosen.names[seat], ms): outcome for (seat, ms), outcome in zip(nudges, nudged, strict=True)},
             runners_up=[(space.changes(trial.candidate), trial) for trial in search.runners_up(8)],
-            candidates=len(trials.latest),
+            candidates=len(search.archive.trials),
             skipped=space.skipped,
             games=trials.games + sum(games for _, games in setups) * (2 if plan.skill_probe_ms else 1),
-            folder=folder and folder.path,
+            folder=folder.path if folder else None,
         )
         if folder:
             publish(answer, folder, options.report)

@@ -73,7 +73,7 @@ class Space:
         return None
 
     def _candidate(self, chosen: dict[int, int | None]) -> Candidate:
-        return tuple(sorted((at, value) for at, value in chosen.items() if value not in (None, self._own[at])))  # type: ignore[misc]
+        return tuple(sorted((at, value) for at, value in chosen.items() if value not in (None, self._own[at])))
 
     def everything(self) -> Iterator[Candidate]:
         for values in itertools.product(*([None, *range(len(option.values))] for option in self._options)):
@@ -87,18 +87,20 @@ class Space:
         """Where each of its numbers lies in its option's range."""
         return [value for option, value in candidate if self._is_numeric[option]]
 
-    def renumbered(self, candidate: Candidate, numbers: Iterable[float], rng: random.Random) -> Candidate:
-        """With these numbers, each rounded up or down at random, so that trying again tries their neighbours."""
+    def renumbered(self, candidate: Candidate, numbers: Iterable[float]) -> Candidate:
+        """The same kind of candidate, with these `numbers` or the nearest in range."""
         chosen: dict[int, int | None] = dict(candidate)
-        for option, number in zip((option for option, _ in candidate if self._is_numeric[option]), numbers, strict=True):
-            chosen[option] = min(max(math.floor(number + rng.random()), 0), len(self._options[option].values) - 1)
+        for option, number in zip(
+            (option for option, _ in candidate if self._is_numeric[option]), numbers, strict=True
+        ):
+            chosen[option] = min(max(int(number), 0), len(self._options[option].values) - 1)
         return self._candidate(chosen)
 
-    def tuned(self, candidate: Candidate, rng: random.Random) -> Candidate:
-        """The same kind of candidate, with some of its numbers moved."""
+    def tuned(self, candidate: Candidate, boldness: float, rng: random.Random) -> Candidate:
+        """The same kind of candidate, with some of its numbers moved. `boldness` runs from 0 to 1."""
         chosen: dict[int, int | None] = dict(candidate)
         numbers = [(option, value) for option, value in candidate if self._is_numeric[option]]
-        reach = rng.random() ** 2  # mostly small steps, since fair rules are narrow
+        reach = rng.random() ** (3 - 2 * boldness)  # mostly small steps, since fair rules are narrow
         for option, value in rng.sample(numbers, rng.randint(1, len(numbers))) if numbers else ():
             chosen[option] = self._stepped(option, value, reach, rng)
         return self._candidate(chosen)
@@ -117,7 +119,7 @@ class Space:
             else:
                 chosen[option] = rng.randrange(len(self._options[option].values))
         varied = self._candidate(chosen)
-        return self.tuned(varied, rng) if rng.random() < 0.5 else varied
+        return self.tuned(varied, 0.5, rng) if rng.random() < 0.5 else varied
 
     def _stepped(self, option: int, value: int, reach: float, rng: random.Random) -> int:
         """`reach` runs from 0, a step of one, to 1, anywhere in the range."""

@@ -3,7 +3,7 @@
 import contextlib
 import dataclasses
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from cardslap_sim import runner
@@ -32,8 +32,8 @@ class Trial(NamedTuple):
 
     @property
     def effort(self) -> int:
-        """The settings changed. Earned points beat given ones: a bonus worth what is earned counts as one more."""
-        return len(self.candidate) + int(self.given / max(1 - self.given, 0.1))
+        """The settings changed. Earned points beat given ones: a bonus of twice what is earned counts as one more."""
+        return len(self.candidate) + int(self.given / max(1 - self.given, 0.05) / 2)
 
 
 class Dealer:
@@ -63,8 +63,7 @@ class Trials:
         self._dealer, self._space, self._metrics, self._folder = dealer, space, metrics, folder
         self._most_games, self._most_cards = most_games, dealer.plan.game.options.SEARCH_CARDS
         self._copies = 2 if dealer.plan.skill_probe_ms else 1
-        self.latest: dict[Candidate, Trial] = {}
-        self.games, self.spent = 0, 0.0
+        self.games, self._spent = 0, 0.0
         self._journal: dict[tuple[Candidate, int], Trial] = {}
         self._unsaved: list[Trial] = []
         self._save_at = time.monotonic() + SAVE_SECONDS
@@ -73,30 +72,29 @@ class Trials:
                 for trial in map(_from_json, folder.read_json(name) if folder else ()):
                     self._journal[trial.candidate, trial.games] = trial
 
-    def _price(self, games: int, cards_per_game: float) -> float:
+    def _price(self, games: int, alike: Trial | None) -> float:
         """As a share of the budget."""
         if self._most_games is not None:
             return games * self._copies / self._most_games
+        cards_per_game = alike.figures["cards"].value or 0 if alike else 0
         return games * self._copies * cards_per_game / self._most_cards + 1 / _MOST_TRIALS
 
-    def run(self, wanted: Sequence[tuple[Candidate, int]]) -> bool:
-        """Plays each candidate for so many games, as far as the budget goes. Returns whether it went far enough."""
-        affordable, spent = [], self.spent
+    def run(self, wanted: Sequence[tuple[Candidate, int]], earlier: Mapping[Candidate, Trial]) -> list[Trial]:
+        """Plays each candidate for so many games, as far as the budget goes by the `earlier` trials' lengths."""
+        affordable, spent = [], self._spent
         for candidate, games in wanted:
-            known = self.latest.get(candidate) or self.latest.get(())
-            spent += self._price(games, known.figures["cards"].value or 0 if known else 0)
-            if spent <= 1 or not self.latest:
+            alike = earlier.get(candidate) or earlier.get(())
+            spent += self._price(games, alike)
+            if spent <= 1 or not earlier:
                 affordable.append((candidate, games))
         new = [key for key in affordable if key not in self._journal]
         setups: list[Any] = [(self._space.setup(candidate), games) for candidate, games in new]
         outcomes = self._dealer.play(setups, self._dealer.plan.seed ^ 1 << 63)
-        for key in affordable:
-            trial = self._journal.pop(key, None) or self._note(key[0], next(outcomes))
-            self.latest[trial.candidate] = trial
-            self.games += trial.games * self._copies
-            self.spent += self._price(trial.games, trial.figures["cards"].value or 0)
-            self._dealer.done = min(self.spent, 0.99)
-        return len(affordable) == len(wanted)
+        trials = [self._journal.get(key) or self._note(key[0], next(outcomes)) for key in affordable]
+        self.games += sum(trial.games for trial in trials) * self._copies
+        self._spent += sum(self._price(trial.games, trial) for trial in trials)
+        self._dealer.done = min(self._spent, 0.99)
+        return trials
 
     def _note(self, candidate: Candidate, outcome: Outcome) -> Trial:
         figures = estimate_all((outcome.specs[name] for name in self._metrics), outcome.sample)

@@ -80,7 +80,7 @@ def read(source: str | os.PathLike[str] | Mapping[str, Any]) -> Document:
 
 
 def load(document: Document, changes: Sequence[Change] = ()) -> Loaded:
-    tree = copy.deepcopy({} if document.tree is None else document.tree)
+    tree: Any = copy.deepcopy({} if document.tree is None else document.tree)
     if not isinstance(tree, dict):
         raise ConfigError(f"{document.name}:1: expected settings written as key: value, such as game: ratscrew")
     overridden: dict[Location, Location] = {
@@ -131,7 +131,7 @@ def _problems_in_any_game(tree: dict[str, Any]) -> list[Problem]:
 
 def _precision(typed: Mapping[str, float], metrics: Mapping[str, Metric], problems: list[Problem]) -> dict[str, float]:
     usable = [name for name, metric in metrics.items() if metric.kind not in ("quantile", "range")]
-    targets = {}
+    targets: dict[str, float] = {}
     for key, half_width in typed.items():
         name = find_name(key, list(metrics))
         every_players = [other for other in usable if other.startswith(f"{folded(key)}.")]
@@ -154,7 +154,7 @@ def _refusal(document: Document, problems: Sequence[Problem], overridden: Mappin
         keys = tuple(map(folded, origin))
         origin = next((given for set_at, given in overridden.items() if keys[: len(set_at)] == set_at), origin)
         line = document.line(origin)
-        place = overrides.label_of(origin) or (line and f"{document.name}:{line}")
+        place = overrides.label_of(origin) or (f"{document.name}:{line}" if line else "")
         messages[": ".join(filter(None, (place, path, message)))] = line or 0
     faults = sorted(messages, key=messages.__getitem__)
     more = [f"... and {len(faults) - _MOST_FAULTS:,} more faults"] * (len(faults) > _MOST_FAULTS)

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from cardslap_sim.analysis.metrics import SKILL_EDGE, Metric
@@ -67,7 +67,7 @@ class Plan:
             return Setup(game.rules.Rules.model_validate(rules), tuple(map(Player.model_validate, players)))
 
         scenarios = tuple(Scenario(**one | {"setup": setup(**one["setup"])}) for one in saved["scenarios"])
-        return cls(**saved | {"game": game, "scenarios": scenarios})
+        return replace(cls(**saved), game=game, scenarios=scenarios)
 
 
 def digest(value: Any) -> str:

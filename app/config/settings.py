@@ -90,4 +90,4 @@ class TopLevel(Settings):
     skill_probe_ms: Annotated[float | None, POSITIVE_MS] = Field(
         None, description="Also play with the first player this much faster, for skill_edge"
     )
-    balance: BalanceSettings = Field(default_factory=lambda: BalanceSettings())
+    balance: BalanceSettings = Field(default_factory=lambda: BalanceSettings.model_validate({}))

@@ -1,10 +1,9 @@
 """Cards, and moving them between the hands and the pile."""
 
 import numpy as np
-from numpy import uint64
 
 from cardslap_sim.simulate.bits import next_after
-from cardslap_sim.simulate.jit import inlined
+from cardslap_sim.simulate.jit import inlined, unsigned
 from cardslap_sim.simulate.ratscrew.state import DEMAND_SHIFT, PILE, PLACE_SHIFT, Game
 from cardslap_sim.simulate.stream import shuffle
 
@@ -53,8 +52,8 @@ def link_up(game: Game, seat: int, first: int, cards: int) -> None:
     """Makes a hand, or the pile, of some loose cards."""
     place = seat
     for index in range(first, first + cards):
-        card = game.loose[uint64(index)]
-        game.link[uint64(place)], place = card, place_of(card)
+        card = game.loose[unsigned(index)]
+        game.link[unsigned(place)], place = card, place_of(card)
     game.last[seat], game.held[seat] = place, cards
 
 
@@ -66,24 +65,24 @@ def find_next_holders(game: Game) -> None:
 
 @inlined
 def take_top(game: Game, seat: int) -> int:
-    card = game.link[uint64(seat)]
-    game.link[uint64(seat)] = game.link[place_of(card)]
-    game.held[uint64(seat)] -= 1
+    card = game.link[unsigned(seat)]
+    game.link[unsigned(seat)] = game.link[place_of(card)]
+    game.held[unsigned(seat)] -= 1
     return card
 
 
 @inlined
 def note_if_empty(game: Game, seat: int) -> None:
     """Must follow `take_top`, before any card is added to that hand."""
-    if game.held[uint64(seat)] == 0:
-        game.last[uint64(seat)] = seat
+    if game.held[unsigned(seat)] == 0:
+        game.last[unsigned(seat)] = seat
         game.holders &= ~(1 << seat)
 
 
 @inlined
 def append(game: Game, seat: int, card: int) -> None:
     """Puts a card under a hand."""
-    game.link[uint64(game.last[uint64(seat)])] = card
+    game.link[unsigned(game.last[unsigned(seat)])] = card
     game.last[seat] = place_of(card)
     game.held[seat] += 1
 
@@ -98,9 +97,9 @@ def put_under_pile(game: Game, card: int) -> None:
 @inlined
 def take_pile(game: Game, seat: int) -> None:
     """The pile, bottom card first, goes under a hand."""
-    game.link[uint64(game.last[uint64(seat)])] = game.link[PILE]
-    game.last[uint64(seat)] = game.last[PILE]
-    game.held[uint64(seat)] += game.held[PILE]
+    game.link[unsigned(game.last[unsigned(seat)])] = game.link[PILE]
+    game.last[unsigned(seat)] = game.last[PILE]
+    game.held[unsigned(seat)] += game.held[PILE]
     game.last[PILE], game.held[PILE] = PILE, 0
 
 

@@ -4,11 +4,9 @@
 copies of the game, so those rules cost nothing when they are off. Both copies play the very same games.
 """
 
-from numpy import uint64
-
 from cardslap_sim.simulate.bits import NOBODY, choose, has, lowest, next_after, size, sole_leader, without_lowest
 from cardslap_sim.simulate.cards import MAX_CARDS
-from cardslap_sim.simulate.jit import Array, inlined, kernel
+from cardslap_sim.simulate.jit import Array, inlined, kernel, unsigned
 from cardslap_sim.simulate.ratscrew.hands import (
     deal,
     demand_of,
@@ -143,7 +141,7 @@ def lay(game: Game, lookups: Lookups, stop_at: int, rare: bool) -> tuple[int, in
     """
     table = game.table
     layer, owed, challenger, recent, bottom = game.turn, game.owed, game.challenger, game.recent, game.bottom
-    card, following = game.link[uint64(layer)], game.next_holder[uint64(layer)]
+    card, following = game.link[unsigned(layer)], game.next_holder[unsigned(layer)]
     top = game.last[PILE]
     # One register counts both the time and, upwards to 0, the cards. With one more the loop spills to memory.
     most_cards = min(stop_at - game.row.cards, MAX_CARDS)
@@ -151,27 +149,27 @@ def lay(game: Game, lookups: Lookups, stop_at: int, rare: bool) -> tuple[int, in
     while True:
         if rare:
             recent = (recent << 4 | card & FACE) & table.recent_mask
-            showing = game.by_ranks[recent & 0xFFFF] & lookups.by_suits[uint64(recent >> SUIT_SHIFT)]
+            showing = game.by_ranks[recent & 0xFFFF] & lookups.by_suits[unsigned(recent >> SUIT_SHIFT)]
             showing |= choose((rank_of(card) == bottom) & (bottom != PLAIN_RANK), table.bottom_patterns, 0)
             bottom = choose(bottom == NO_CARD, rank_of(card), bottom)
         else:
             recent = recent << 4 & table.recent_mask | rank_of(card)
-            showing = game.by_ranks[uint64(recent)] + 0
+            showing = game.by_ranks[unsigned(recent)] + 0
 
         card_under = game.link[place_of(card)]
-        left = game.held[uint64(layer)] - 1
-        game.link[uint64(layer)], game.held[uint64(layer)] = card_under, left
-        game.link[uint64(top)], top = card, place_of(card)
-        meter += table.meter_step[uint64(layer)]
+        left = game.held[unsigned(layer)] - 1
+        game.link[unsigned(layer)], game.held[unsigned(layer)] = card_under, left
+        game.link[unsigned(top)], top = card, place_of(card)
+        meter += table.meter_step[unsigned(layer)]
 
         pays_on = (card | owed - 2) >= 0  # it demands nothing, and at least two were owed
         challenger = choose(has_demand(card), layer, challenger)
         owed = choose(has_demand(card), demand_of(card), owed - 1)
         if showing or owed == 0 or left == 0 or meter >= 0:
             break
-        card = choose(pays_on, card_under, game.link[uint64(following)])
+        card = choose(pays_on, card_under, game.link[unsigned(following)])
         layer = choose(pays_on, layer, following)
-        following = choose(pays_on, following, game.next_holder[uint64(following)])
+        following = choose(pays_on, following, game.next_holder[unsigned(following)])
     cards = most_cards + (meter >> METER_SHIFT)
     game.held[PILE] += cards
     game.row.cards += cards
@@ -204,7 +202,7 @@ def pass_turn(game: Game, layer: int, card: int) -> int:
 @inlined
 def collect(game: Game, log: Array, collector: int, rare: bool) -> bool:
     """Returns whether that ends the game."""
-    table, seat, cards = game.table, uint64(collector), game.held[PILE]
+    table, seat, cards = game.table, unsigned(collector), game.held[PILE]
     if rare and table.shuffled_pickup:
         shuffle_pile(game)
     game.fewest[seat] = min(game.fewest[seat], game.held[seat])

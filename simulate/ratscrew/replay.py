@@ -83,7 +83,8 @@ def _lines(setup: Setup[Rules], built: tables.Tables, log: Array) -> Iterator[Li
             text = f"{name} lays {card}{_challenge(laid, rules, owed_before, owed)}."
             text += f" {name} is out of cards." * (not held[seat])
         elif kind == Happening.SLAP:
-            text = f"{name} slaps the {series(patterns)} in {amount / 1000:,.0f} ms{', and is back in' * (not held[seat])}!"
+            back_in = "" if held[seat] else ", and is back in"
+            text = f"{name} slaps the {series(patterns)} in {amount / 1000:,.0f} ms{back_in}!"
         elif kind == Happening.NO_SLAP:
             text = f"Nobody slaps the {series(patterns)}."
         elif kind in (Happening.FALSE_SLAP, Happening.OUT_OF_TURN):

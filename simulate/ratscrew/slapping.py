@@ -1,9 +1,7 @@
 """Step 3 of a card: the race for a pattern."""
 
-from numpy import uint64
-
 from cardslap_sim.simulate.bits import NOBODY, choose, has, lowest, without_lowest
-from cardslap_sim.simulate.jit import Array, inlined
+from cardslap_sim.simulate.jit import Array, inlined, unsigned
 from cardslap_sim.simulate.ratscrew.hands import rank_of
 from cardslap_sim.simulate.ratscrew.patterns import MAX_PATTERNS
 from cardslap_sim.simulate.ratscrew.recorder import record
@@ -74,7 +72,7 @@ def race(game: Game, lookups: Lookups, log: Array, layer: int, showing: int, gam
 @inlined
 def count_patterns(counts: Array, patterns: int) -> None:
     while patterns:
-        counts[uint64(lowest(patterns))] += 1
+        counts[unsigned(lowest(patterns))] += 1
         patterns = without_lowest(patterns)
 
 

@@ -1,9 +1,7 @@
 """Where Ratuki's cards lie: a player's hand and piles, and the stacks on the table."""
 
-from numpy import uint64
-
 from cardslap_sim.simulate.bits import choose, lowest, without_lowest
-from cardslap_sim.simulate.jit import inlined
+from cardslap_sim.simulate.jit import inlined, unsigned
 from cardslap_sim.simulate.ratuki.state import NEW_STACK, NO_PLAY, RING, SLOT, WILD, Game, Hand, Table
 from cardslap_sim.simulate.stream import below
 
@@ -18,7 +16,7 @@ def deal(table: Table, game: Game, hand: Hand) -> None:
     hand.junk_start = hand.junk_end = table.deck_size
     hand.unshuffled, hand.play = 1, NO_PLAY
     for slot in range(table.hand_size):
-        draw_card(table, game, hand, uint64(slot))
+        draw_card(table, game, hand, unsigned(slot))
 
 
 @inlined
@@ -27,7 +25,7 @@ def in_piles(hand: Hand) -> int:
 
 
 @inlined
-def draw_card(table: Table, game: Game, hand: Hand, slot: uint64) -> None:
+def draw_card(table: Table, game: Game, hand: Hand, slot: int) -> None:
     """Fills a slot from piles that are not both empty."""
     if hand.draw_top == hand.junk_start:
         hand.junk_start, hand.unshuffled = hand.junk_end, table.shuffled_junk
@@ -42,15 +40,15 @@ def draw_card(table: Table, game: Game, hand: Hand, slot: uint64) -> None:
 
 
 @inlined
-def give_up(hand: Hand, slot: uint64) -> int:
+def give_up(hand: Hand, slot: int) -> int:
     card = hand.card_in[slot]
-    hand.slots[uint64(card)] ^= 1 << SLOT * slot
+    hand.slots[unsigned(card)] ^= 1 << SLOT * slot
     hand.held -= 1
     return card
 
 
 @inlined
-def junk_card(hand: Hand, slot: uint64) -> int:
+def junk_card(hand: Hand, slot: int) -> int:
     card = give_up(hand, slot)
     hand.ring[hand.junk_end & RING - 1] = card
     hand.junk_end += 1
@@ -71,9 +69,9 @@ def clear_table(table: Table, game: Game) -> None:
 @inlined
 def show(table: Table, game: Game, place: int, number: int) -> None:
     """Makes the stack in this place show a number, or with 0 takes it off the table."""
-    game.showing[uint64(game.top[uint64(place)])] &= ~(1 << place)
-    game.showing[uint64(number)] |= 1 << place
-    game.top[uint64(place)] = number
+    game.showing[unsigned(game.top[unsigned(place)])] &= ~(1 << place)
+    game.showing[unsigned(number)] |= 1 << place
+    game.top[unsigned(place)] = number
     game.stacks = game.showing[1] | game.showing[2] | game.showing[3] | game.showing[4]
     find_legal_places(table, game)
 
@@ -105,7 +103,7 @@ def biggest(game: Game, places: int, at_least: int) -> int:
     best = 0
     while places:
         place = lowest(places)
-        height = game.height[uint64(place)]
+        height = game.height[unsigned(place)]
         best = choose(height > at_least, 0, best) | choose(height >= at_least, 1 << place, 0)
         at_least = max(at_least, height)
         places = without_lowest(places)

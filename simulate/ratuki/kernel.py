@@ -1,9 +1,7 @@
 """Plays Ratuki, as looks and landings in continuous time. It follows "A round" in docs/ratuki.md."""
 
-from numpy import uint64
-
 from cardslap_sim.simulate.bits import NOBODY, choose, has, lowest, sole_leader, without_lowest
-from cardslap_sim.simulate.jit import Array, inlined, kernel
+from cardslap_sim.simulate.jit import Array, inlined, kernel, unsigned
 from cardslap_sim.simulate.ratuki.cards import (
     biggest,
     clear_table,
@@ -103,7 +101,7 @@ def play_round(table: Table, reflexes: Array, game: Game, log: Array) -> bool:
     while game.events_left:
         game.events_left -= 1
         seat = next_to_act(table, game)
-        hand = game.hands[uint64(seat)]
+        hand = game.hands[unsigned(seat)]
         if hand.play == NO_PLAY:
             look(table, reflexes, game, log, seat)
         elif land(table, game, log, seat):
@@ -132,25 +130,25 @@ def next_to_act(table: Table, game: Game) -> int:
 
 @inlined
 def look(table: Table, reflexes: Array, game: Game, log: Array, seat: int) -> None:
-    player, hand = table.seats[uint64(seat)], game.hands[uint64(seat)]
+    player, hand = table.seats[unsigned(seat)], game.hands[unsigned(seat)]
     bits = draw(game.stream)
     reaction = reflex_time(bits, reflexes, player.reflex_first, player.reflex_length) + player.shift
     wait = max(reaction, SHORTEST_REACTION)
     plays = 0 if happens(bits, player.miss) else best_plays(table, game, player, hand)
     if plays:
         hand.play = any_of(game.stream, plays)
-        hand.aimed_at = game.serial[uint64(hand.play) % uint64(SLOT)]
+        hand.aimed_at = game.serial[unsigned(hand.play) % unsigned(SLOT)]
         hand.idle_looks = 0
         wait += player.reach_time
     else:
         hand.idle_looks += 1
         if in_piles(hand):
-            slot = uint64(any_of(game.stream, least_wanted(player, hand))) // uint64(SLOT)
+            slot = unsigned(any_of(game.stream, least_wanted(player, hand))) // unsigned(SLOT)
             card = junk_card(hand, slot)
             draw_card(table, game, hand, slot)
             wait += player.junk_time + player.draw_time
             record(table, game, log, Happening.JUNK, seat, card, 0, 0)
-    game.due[uint64(seat)] = game.now + wait
+    game.due[unsigned(seat)] = game.now + wait
 
 
 @inlined
@@ -182,23 +180,23 @@ def least_wanted(player: Seat, hand: Hand) -> int:
 @inlined
 def land(table: Table, game: Game, log: Array, seat: int) -> bool:
     """Returns whether the card was played. After a lost race the player is still due, and so looks at once."""
-    hand = game.hands[uint64(seat)]
-    slot, aim = divmod(uint64(hand.play), uint64(SLOT))
+    hand = game.hands[unsigned(seat)]
+    slot, aim = divmod(unsigned(hand.play), unsigned(SLOT))
     card = hand.card_in[slot]
     hand.play = NO_PLAY
-    if not (has(game.takes[uint64(card)], aim) & (game.serial[aim] == hand.aimed_at)):
+    if not (has(game.takes[unsigned(card)], aim) & (game.serial[aim] == hand.aimed_at)):
         game.row.lost_races += 1
         record(table, game, log, Happening.LOST_RACE, seat, card, choose(aim == NEW_STACK, -1, aim), 0)
         return False
 
     give_up(hand, slot)
     game.row.cards += 1
-    game.unplayed[uint64(card)] -= 1
+    game.unplayed[unsigned(card)] -= 1
     opens = aim == NEW_STACK
     place = choose(opens, lowest(~game.stacks), aim)
-    wild_number = choose(table.wild_captures != 0, 5, game.top[uint64(place)] + 1)
+    wild_number = choose(table.wild_captures != 0, 5, game.top[unsigned(place)] + 1)
     number = choose(opens, 1, choose(card == WILD, wild_number, card))
-    height = game.height[uint64(place)] = game.height[uint64(place)] + 1
+    height = game.height[unsigned(place)] = game.height[unsigned(place)] + 1
     kind, wait = Happening.OPEN if opens else Happening.BUILD, 0
     if number == 5:
         hand.taken += height
@@ -210,8 +208,8 @@ def land(table: Table, game: Game, log: Array, seat: int) -> bool:
     show(table, game, place, number)
     if in_piles(hand):
         draw_card(table, game, hand, slot)
-        wait += table.seats[uint64(seat)].draw_time
-    game.due[uint64(seat)] = game.now + wait
+        wait += table.seats[unsigned(seat)].draw_time
+    game.due[unsigned(seat)] = game.now + wait
     record(table, game, log, kind, seat, card, place, height)
     return True
 

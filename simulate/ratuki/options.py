@@ -12,7 +12,7 @@ SEARCH_CARDS = 12 * 10**8  # the default budget: a minute or two on two cores
 def default_options(setup: Setup[Rules]) -> dict[str, Sequence[Any]]:
     options: dict[str, Sequence[Any]] = {}
     for name in setup.names:
-        options[f"players.{name}.points_per_card"] = range(1, 11)
+        options[f"players.{name}.points_per_card"] = range(1, 6)
         options[f"players.{name}.bonus"] = range(2 * setup.rules.deck_size + 1)
     if setup.rules.rounds is None:
         options["rules.target"] = range(setup.rules.target // 2 + 1, 3 * setup.rules.target + 1)

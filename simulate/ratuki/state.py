@@ -46,7 +46,7 @@ class Table:
     players: int
     seats: Annotated[list[Seat], MAX_SEATS]
     deck_size: int
-    deck: Annotated[list[np.uint8], MAX_DECK]
+    deck: Annotated[list[int], MAX_DECK]
     copies: PerKind
     hand_size: int
     places: int  # the set of places for a stack
@@ -69,7 +69,7 @@ class Hand:
     slots: PerKind  # the slots that hold each kind
     card_in: Annotated[list[int], 8]  # by slot
     held: int
-    ring: Annotated[list[np.uint8], RING]
+    ring: Annotated[list[int], RING]
     draw_top: int  # the draw pile runs from here to `junk_start`, and the junk pile from there to `junk_end`
     junk_start: int
     junk_end: int

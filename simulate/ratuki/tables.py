@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardslap_sim.simulate.jit import Array, columns, fill, records
+from cardslap_sim.simulate.jit import Array, columns, fill, records, unsigned
 from cardslap_sim.simulate.ratuki.kernel import play_games
 from cardslap_sim.simulate.ratuki.rules import KINDS, Rules, stacks_allowed
 from cardslap_sim.simulate.ratuki.state import Event, Game, Row, Table
@@ -75,7 +75,7 @@ def play(tables: Tables, seed: int, first_game: int, games: int, log: Array = No
     scores = np.empty((players, games), np.int64)
     round_scores = np.zeros((players, len(tables.round_scores)), np.int64)
     out, log = (rows, scores, round_scores), records(Event, 0) if log is None else log
-    played = play_games(tables.table, tables.reflexes, game, np.uint64(seed), first_game, out, log)
+    played = play_games(tables.table, tables.reflexes, game, unsigned(seed), first_game, out, log)
     bonuses = tables.table["seats"]["bonus"][0, :players]
     return columns(rows[:played]) | {
         "scores": scores[:, :played],

@@ -62,7 +62,7 @@ def assumptions(setup: Setup[Rules]) -> list[str]:
     rules = setup.rules
     split = ["The deck's split among the numbers. The published rules give only 35 cards, 2 of them wild."]
     return [
-        *(split if rules.deck == Rules().deck else []),
+        *(split if rules.deck == Rules.model_fields["deck"].default else []),
         "Nobody tires or learns, and a stalled round is scored as it stands.",
         f"Gathering a stack takes {seconds(rules.pickup_ms)}, and scoring a round {seconds(rules.shuffle_ms)}.",
         f"A game is cut short after {rules.max_rounds:,} rounds.",

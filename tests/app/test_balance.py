@@ -12,7 +12,11 @@ pytestmark = pytest.mark.usefixtures("here")
 
 ALMOST_EQUAL = ["Dad", {"name": "Mum", "shift_ms": 20}]
 HEAD_START = {"players.Mum.cards": {"from": 26, "to": 52}, "rules.time_limit_min": ["none", 10, 15]}
-SMALL = ratscrew(ALMOST_EQUAL) | {"games": 40_000, "balance": {"options": HEAD_START, "budget": 900_000}}
+GOALS = {"unfairness": {"max": 0.05}, "minutes.p10": {"min": 1}}  # with a head start, one in ten is under 2 minutes
+SMALL = ratscrew(ALMOST_EQUAL) | {
+    "games": 40_000,
+    "balance": {"options": HEAD_START, "goals": GOALS, "budget": 900_000},
+}
 
 
 @pytest.mark.parametrize("game", ["ratscrew", "ratuki"])

@@ -132,7 +132,8 @@ def test_the_public_names():
         return " ".join(name for name in dir(thing) if not name.startswith("_"))
 
     assert public(cs) == (
-        "Balance ClusterError Config ConfigError Fit InputError Replay Results balance fit load_config open_results replay run"
+        "Balance ClusterError Config ConfigError Fit InputError Replay Results "
+        "balance fit load_config open_results replay run"
     )
     assert public(cs.Config) == "game games scenarios seed"
     assert public(cs.Results) == "charts complete findings games plot summary"

@@ -70,7 +70,7 @@ def test_all_faults_come_at_once_each_with_its_place():
 game: ratscrew
 gmes: 10
 players:
-  - {name: Mia, profile: kid}
+  - {name: Mia, profile: chlid}
   - {name: Dad, false_slap: 0.7, out_of_turn: 0.7}
 rules:
   slaps: [double, sandwhich]
@@ -83,7 +83,7 @@ variants:
 """
     assert refusal(text) == [
         "config.yaml:2: gmes: unknown key 'gmes'. Did you mean 'games'?",
-        "config.yaml:4: players.Mia.profile: unknown profile 'kid'. Choose from: adult, child, senior, expert, tipsy, perfect",
+        "config.yaml:4: players.Mia.profile: unknown profile 'chlid'. Did you mean 'child'?",
         "config.yaml:5: players.Dad.false_slap: false_slap (0.7) and out_of_turn (0.7) add up to more than 1",
         "config.yaml:7: rules.slaps: unknown pattern 'sandwhich'. Did you mean 'sandwich'?",
         "config.yaml:8: rules.stoppers: J is also a challenge rank, and cannot be both",

@@ -18,7 +18,7 @@ def steps(replay, *kinds):
 def test_a_king_is_owed_three_cards_and_no_more():
     game = play(["K 8", "2 4 6 9 3"])
     assert steps(game, "lay")[:5] == ["A", "B", "B", "B", "A"]
-    assert list(game.events.query("event == 'collect'")["cards.A"])[0] == 5
+    assert game.events.query("event == 'collect'")["cards.A"].iloc[0] == 5
 
 
 def test_a_challenger_with_no_cards_still_collects():

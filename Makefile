@@ -1,0 +1,41 @@
+# Each target sets up what it needs in .venv.
+PYTHON ?= python3
+CONFIG ?= configs/family.yaml
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: run test lint bench studies schema
+
+run: .venv/has-product
+	@$(BIN)/cardslap-sim run $(CONFIG)
+
+test: .venv/has-tools
+	$(BIN)/python -m pytest -n auto
+
+# mypy cannot follow an editable install, so it checks a plain one.
+lint: .venv/has-tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	rm -rf build
+	$(PIP) --no-deps --target build/installed .
+	cd build/installed && ../../$(BIN)/mypy --config-file ../../pyproject.toml -p cardslap_sim
+
+bench: .venv/has-product
+	$(BIN)/python benchmarks/bench.py
+
+studies: .venv/has-product
+	$(BIN)/python results/studies.py
+
+schema: .venv/has-product
+	$(BIN)/cardslap-sim schema > configs/config.schema.json
+
+.venv/has-product: pyproject.toml
+	@echo "Setting up .venv ..."
+	@$(PYTHON) -c "import sys; sys.exit(None if sys.version_info >= (3, 11) else 'This needs Python 3.11 or later: make PYTHON=python3.12')"
+	@$(PYTHON) -m venv .venv
+	@$(PIP) --editable .
+	@touch $@
+
+.venv/has-tools: .venv/has-product
+	$(PIP) --editable ".[test,lint]"
+	@touch $@

@@ -1,0 +1,221 @@
+"""Speed and memory, as ratios within one run. docs/performance.md has the method and the current figures."""
+
+import contextlib
+import json
+import os
+import pickle
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import cardslap_sim as cs
+from cardslap_sim import chunks
+from cardslap_sim.analysis.tally import MAX_CHUNK
+from cardslap_sim.simulate import timing
+from cardslap_sim.simulate.ratscrew import matching
+from cardslap_sim.simulate.ratscrew.patterns import DIFFICULTIES
+
+HERE = Path(__file__).parent
+sys.path.append(str(HERE.parent / "tests"))
+from reference import ratscrew, ratuki  # noqa: E402
+
+Config = dict[str, Any]
+Timed = Callable[[], float]
+
+THREE = [{"name": profile, "profile": profile} for profile in ("adult", "senior", "tipsy")]
+WORKLOADS: dict[str, Config] = {
+    "two adults": {"game": "ratscrew", "players": 2},
+    "four adults": {"game": "ratscrew", "players": 4},
+    "everything slaps": {"game": "ratscrew", "players": THREE, "rules": {"slaps": sorted({*DIFFICULTIES} - {"joker"})}},
+    "ratuki four": {"game": "ratuki", "players": 4},
+}
+AWKWARD: dict[str, Config] = {
+    "16 players, 8 packs": {"game": "ratscrew", "players": 16, "rules": {"packs": 8}},
+    "eight cards": {"game": "ratscrew", "players": 2, "rules": {"deck": "2 2 3 3 4 4 J J", "pickup": "shuffled"}},
+    "ratuki five": {"game": "ratuki", "players": 5},
+}
+FIGURES = HERE.parents[1] / "shared" / "data" / "figures.json"
+COMMAND = [sys.executable, "-m", "cardslap_sim"]
+
+
+def seconds(action: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    action()
+    return time.perf_counter() - began
+
+
+def best_of(rounds: int, measures: dict[str, Timed]) -> dict[str, float]:
+    """Interleaved, so that a busy spell of the machine falls on all alike."""
+    runs = [{name: measure() for name, measure in measures.items()} for _ in range(rounds)]
+    return {name: min(run[name] for run in runs) for name in measures}
+
+
+class Workload:
+    """As many games of a config as take about `duration` seconds. Making one is the warm-up."""
+
+    def __init__(self, config: Config, duration: float) -> None:
+        self.config, self.games = config, 2
+        while (took := seconds(self.run)) < 0.02 or self.games == 2:
+            self.games *= 4
+        self.games = max(int(self.games * duration / took), 8)
+        self.cards = self.games * self.run().summary.set_index("metric").value["cards"]
+
+    def run(self, threads: int = 1, times: int = 1, **options: Any) -> cs.Results:
+        results = cs.run(self.config, games=self.games * times, threads=threads, **options)
+        results.summary  # noqa: B018 - the statistics count too
+        return results
+
+    def ns_per_card(self, threads: int = 1) -> float:
+        return seconds(lambda: self.run(threads)) * 1e9 / self.cards
+
+    def python_ns_per_card(self) -> float:
+        player, rng, cards = {"ratscrew": ratscrew, "ratuki": ratuki}[self.config["game"]], random.Random(0), []
+        took = seconds(lambda: cards.extend(player.play(self.config, game, rng)["cards"] for game in range(60)))
+        return took * 1e9 / sum(cards)
+
+
+def c_baseline(folder: Path) -> dict[str, Timed]:
+    if not shutil.which("cc"):
+        print("There is no C compiler, so no baseline.\n")
+        return {}
+    subprocess.run(["cc", "-O3", "-march=native", "-o", folder / "baseline", HERE / "baseline.c"], check=True)
+    return {"C": lambda: float(subprocess.check_output([folder / "baseline"]))}
+
+
+def speed(folder: Path) -> None:
+    workloads = {name: Workload(config, 1.5) for name, config in WORKLOADS.items()}
+    measures = c_baseline(folder)
+    for name, workload in workloads.items():
+        measures |= {name: workload.ns_per_card, f"{name}, 2": lambda one=workload: one.ns_per_card(2)}
+    ns = best_of(3, measures)
+    print("| workload | games/s | ns per card | ratio to C | times plain Python | two threads over one |")
+    print("|---|--:|--:|--:|--:|--:|")
+    for name, workload in workloads.items():
+        ratio = f"{ns['C'] / ns[name]:.2g}" if "C" in ns else "-"
+        print(
+            f"| {name} | {round(workload.games / workload.cards * 1e9 / ns[name], -3):,.0f} | {ns[name]:.1f} | {ratio} "
+            f"| {workload.python_ns_per_card() / ns[name]:,.0f} | {ns[name] / ns[f'{name}, 2']:.2f} |"
+        )
+    if "C" in ns:
+        print(f"| the C baseline | | {ns['C']:.1f} | 1 | | |")
+
+
+def overheads(folder: Path) -> None:
+    workload = Workload(WORKLOADS["two adults"], 0.7)
+    plan = cs.load_config(workload.config)._loaded.plan
+    tables, in_kernel = plan.game.tables, []
+    play = tables.play
+
+    def timed_play(*arguments: Any) -> Any:
+        began = time.perf_counter()
+        arrays = play(*arguments)
+        in_kernel.append(time.perf_counter() - began)
+        return arrays
+
+    tables.play, began = timed_play, time.process_time()
+    workload.run(times=20, out=folder / "long", report=False)
+    tables.play, share = play, 1 - sum(in_kernel) / (time.process_time() - began)
+    row(f"tallying and storing, of {workload.games * 20 / 1e6:.0f} million games' processor time", f"{share:.1%}")
+    took = best_of(3, {str(times): lambda n=times: seconds(lambda: workload.run(times=n)) for times in (1, 10)})
+    row("ten times the games, in time", f"{took['10'] / took['1']:.1f} times")
+
+    def build() -> float:
+        for cached in (timing.reflex_table, matching.matcher, matching._shape):
+            cached.cache_clear()
+        return seconds(lambda: tables.build(setup))
+
+    setup = cs.load_config(WORKLOADS["everything slaps"])._loaded.plan.scenarios[0].setup
+    row("building the tables of `everything slaps`, nothing cached", f"{best_of(3, {'': build})[''] * 1e3:.0f} ms")
+    many = workload.config | {"games": 100, "sweep": {"rules.pickup_ms": {"from": 1, "to": 1000}}}
+    row(
+        "each of 1,000 small scenarios, report included", f"{seconds(lambda: cs.run(many, out=folder / 'many')):.0f} ms"
+    )
+
+    work = chunks.prepare(plan, plan.scenarios[0].setup)
+    size = len(pickle.dumps(chunks.play_chunk(work, 0, MAX_CHUNK, 0)))
+    row("a chunk's tally, as a worker sends it", f"{size / 1000:.0f} kB")
+
+
+def cliffs(_folder: Path) -> None:
+    figures = json.loads(FIGURES.read_text()) if FIGURES.exists() else {}
+    configs = WORKLOADS | AWKWARD | {name: case["config"] for name, case in figures.items()}
+    ns = best_of(3, {name: Workload(config, 0.12).ns_per_card for name, config in configs.items()})
+    for game, default in (("ratscrew", "four adults"), ("ratuki", "ratuki four")):
+        worst = max((name for name in configs if configs[name]["game"] == game), key=ns.__getitem__)
+        row(f"dearest card in any {game} config ({worst}), over the default's", f"{ns[worst] / ns[default]:.1f} times")
+    row(
+        "a card with 16 players and 8 packs, over the default's",
+        f"{ns['16 players, 8 packs'] / ns['four adults']:.1f} times",
+    )
+
+
+def command(*arguments: object, **environment: str) -> tuple[float, float]:
+    """The seconds and the peak MB of one command."""
+    began = time.perf_counter()
+    process = subprocess.Popen(
+        [*COMMAND, *map(str, arguments)], stdout=subprocess.DEVNULL, env=os.environ | environment
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, arguments
+    return time.perf_counter() - began, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def commands(folder: Path) -> None:
+    config = folder / "two.yaml"
+    config.write_text(json.dumps(WORKLOADS["two adults"]))
+
+    def run(games: int, *options: str, **environment: str) -> tuple[float, float]:
+        return command(
+            "run", config, "--games", games, "--quiet", "--out", folder / "out", "--overwrite", *options, **environment
+        )
+
+    row("`--help`; `check`", f"{command('--help')[0]:.2f} s; {command('check', config)[0]:.2f} s")
+    cold, warm = run(10_000, NUMBA_CACHE_DIR=str(folder / "cache"))[0], run(10_000)[0]
+    row("10,000 games with the report: first run; later", f"{cold:.0f} s; {warm:.1f} s")
+    small, large, kept = run(10**6)[1], run(10**7)[1], run(10**7, "--set", "keep_games=all")[1]
+    row(
+        "peak memory with the report: 1 million games; 10 million; all of those kept",
+        f"{small:.0f}; {large:.0f}; {kept:.0f} MB",
+    )
+
+
+def cluster(_folder: Path) -> None:
+    import distributed
+
+    from cardslap_sim import runner
+
+    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "n_workers": 1, "threads_per_worker": 1}
+    with distributed.Client(**loopback) as client:
+        cs.run(WORKLOADS["two adults"], games=100, cluster=client)
+        runner.MAX_CHUNK, began = 1000, time.process_time()  # many chunks, whose tallies are near full size
+        cs.run(WORKLOADS["two adults"], games=10**6, keep_games=0, cluster=client)
+        runner.MAX_CHUNK = MAX_CHUNK
+        row("processor time of client and scheduler together, per chunk", f"{time.process_time() - began:.1f} ms")
+
+
+def row(what: str, figure: str) -> None:
+    print(f"| {what} | {figure} |", flush=True)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        print("| measure | figure |\n|---|--:|")
+        if hasattr(os, "wait4"):
+            commands(folder)  # first, since a child's peak memory counts its parent's at the fork
+        overheads(folder)
+        cliffs(folder)
+        with contextlib.suppress(ImportError):  # without the extra `cluster`
+            cluster(folder)
+        print()
+        speed(folder)
+
+
+if __name__ == "__main__":
+    main()

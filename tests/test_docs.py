@@ -1,0 +1,69 @@
+"""The examples and links of the README and the manual."""
+
+import re
+import tomllib
+
+import pytest
+
+import cardslap_sim as cs
+from support import PROJECT, cli, write_config
+
+PAGES = [PROJECT / "README.md", PROJECT / "results/README.md", *sorted((PROJECT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
+
+
+def pages_with(language):
+    return pytest.mark.parametrize(
+        "page", [page for page in PAGES if blocks(page, language)], ids=lambda page: page.name
+    )
+
+
+@pages_with("python")
+def test_python_examples_run(page, here):
+    names = {}
+    for block in blocks(page, "python"):
+        exec(block, names)
+    assert names["cs"] is cs
+
+
+@pages_with("yaml")
+def test_example_configs_play(page, here):
+    for block in blocks(page, "yaml"):
+        config = block if "game:" in block else f"game: ratscrew\n{block}"
+        assert cs.run(write_config(config), games=20).complete
+
+
+def test_the_readme_shows_what_its_config_really_prints(here):
+    config, output = blocks(PAGES[0], "yaml")[0], blocks(PAGES[0], "text")[0]
+    printed = cli("run", write_config(config), "--no-report").stdout
+    assert " ".join(output.split()) in " ".join(printed.split())
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), anchor
+
+
+def test_the_readme_links_every_page():
+    assert [page.name for page in PAGES[2:] if f"docs/{page.name}" not in PAGES[0].read_text(encoding="utf-8")] == []
+
+
+def test_every_package_goes_into_the_wheel():
+    setup = tomllib.loads((PROJECT / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["setuptools"]
+    found = {
+        ".".join((package, *marker.parent.relative_to(PROJECT / folder).parts))
+        for package, folder in setup["package-dir"].items()
+        for marker in (PROJECT / folder).rglob("__init__.py")
+    }
+    assert found == set(setup["packages"])
