@@ -99,4 +99,9 @@ def fill(record: Any, **values: Any) -> None:
 
 
 def columns(rows: Array) -> dict[str, Array]:
-    return {field: rows[field] for field in rows.dtype.names}
+    """Records of whole numbers as an array per field. Transposed in blocks, once, they are quicker to tally."""
+    words = rows.view(np.int64).reshape(len(rows), -1)
+    by_field = np.empty(words.shape[::-1], np.int64)
+    for start in range(0, len(rows), 2048):
+        by_field[:, start : start + 2048] = words[start : start + 2048].T
+    return dict(zip(rows.dtype.names, by_field, strict=True))

@@ -64,9 +64,24 @@ def below(stream: Stream, bound: int) -> int:
 
 @inlined
 def shuffle(stream: Stream, items: Array, length: int) -> None:
-    for place in range(1, length):
-        other = uint64(below(stream, place + 1))
-        items[place], items[other] = items[other], items[place]
+    """Fisher and Yates's shuffle. One draw below the product of two bounds serves two places."""
+    for place in range(1, length, 2):
+        first, second = _two_below(stream, place + 1, place + 2)
+        items[place], items[uint64(first)] = items[uint64(first)], items[place]
+        if place + 1 < length:
+            items[place + 1], items[uint64(second)] = items[uint64(second)], items[place + 1]
+
+
+@inlined
+def _two_below(stream: Stream, first_bound: int, second_bound: int) -> tuple[int, int]:
+    """Lemire's method again: what the first product leaves is the draw for the second."""
+    both = first_bound * second_bound
+    while True:
+        first = (draw(stream) & 0xFFFFFFFF) * first_bound
+        second = (first & 0xFFFFFFFF) * second_bound
+        fraction = second & 0xFFFFFFFF
+        if fraction >= both or fraction >= (1 << 32) % both:
+            return first >> 32, second >> 32
 
 
 @inlined

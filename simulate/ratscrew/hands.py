@@ -10,7 +10,7 @@ from cardslap_sim.simulate.stream import shuffle
 
 @inlined
 def rank_of(card: int) -> int:
-    return card & 15
+    return card & 0xFF
 
 
 @inlined

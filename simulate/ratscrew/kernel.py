@@ -5,7 +5,6 @@ copies of the game, so those rules cost nothing when they are off. Both copies p
 """
 
 from cardslap_sim.simulate.bits import NOBODY, choose, has, lowest, next_after, size, sole_leader, without_lowest
-from cardslap_sim.simulate.cards import MAX_CARDS
 from cardslap_sim.simulate.jit import Array, inlined, kernel, unsigned
 from cardslap_sim.simulate.ratscrew.hands import (
     deal,
@@ -96,12 +95,11 @@ def begin_pile(game: Game, layer: int, rare: bool) -> None:
 def play_game(game: Game, lookups: Lookups, log: Array, rare: bool) -> None:
     """Lays cards up to the next one on which something happens, takes that through steps 3 to 6, and so on."""
     table = game.table
-    while game.row.cards < table.max_cards:
+    has_gamblers = rare and table.has_gamblers
+    plan_stop(game, has_gamblers or len(log) > 0)
+    while True:
         holders_before = game.holders
-        has_gamblers = rare and table.has_gamblers
-        any_card_matters = has_gamblers or len(log) or without_lowest(holders_before) == 0
-        stop_at = game.row.cards + 1 if any_card_matters else min(game.next_slip, table.max_cards)
-        layer, card, showing = lay(game, lookups, stop_at, rare)
+        layer, card, showing = lay(game, lookups, rare)
         note_if_empty(game, layer)
         showing = confirm(game, lookups, showing) if rare else showing
         record(game, log, Happening.LAY, layer, card, showing)
@@ -109,7 +107,8 @@ def play_game(game: Game, lookups: Lookups, log: Array, rare: bool) -> None:
         paid_off = game.owed == 0
         can_slap = not (rare and paid_off and table.last_card_is_safe)
         gamblers = who_gambles(game, card) if has_gamblers else 0
-        slips = game.slipping if game.row.cards == game.next_slip else 0
+        was_planned = game.row.cards == game.stop_at
+        slips = game.slipping if was_planned and game.row.cards == game.next_slip else 0
         collector = NOBODY
         if showing:
             count_patterns(game.shown, showing)
@@ -128,12 +127,23 @@ def play_game(game: Game, lookups: Lookups, log: Array, rare: bool) -> None:
         if game.holders != holders_before:
             clock_in_and_out(game, game.holders ^ holders_before)
             find_next_holders(game)
-        if is_over:
+        elif not (was_planned or is_over):
+            continue
+        if is_over or game.row.cards == table.max_cards:
             return
+        plan_stop(game, has_gamblers or len(log) > 0)
 
 
 @inlined
-def lay(game: Game, lookups: Lookups, stop_at: int, rare: bool) -> tuple[int, int, int]:
+def plan_stop(game: Game, any_card_matters: bool) -> None:
+    """Sets the card at which `lay` must stop even if nothing shows."""
+    has_one_holder = without_lowest(game.holders) == 0
+    next_due = min(game.next_slip, game.table.max_cards)
+    game.stop_at = choose(any_card_matters | has_one_holder, game.row.cards + 1, next_due)
+
+
+@inlined
+def lay(game: Game, lookups: Lookups, rare: bool) -> tuple[int, int, int]:
     """Steps 1 and 2, card after card. Returns the last layer, their card and the patterns showing.
 
     Four cards in five only pass the turn. They stay in this loop, whose one unpredictable branch is its exit.
@@ -144,8 +154,7 @@ def lay(game: Game, lookups: Lookups, stop_at: int, rare: bool) -> tuple[int, in
     card, following = game.link[unsigned(layer)], game.next_holder[unsigned(layer)]
     top = game.last[PILE]
     # One register counts both the time and, upwards to 0, the cards. With one more the loop spills to memory.
-    most_cards = min(stop_at - game.row.cards, MAX_CARDS)
-    meter = -most_cards << METER_SHIFT
+    meter = game.row.cards - game.stop_at << METER_SHIFT
     while True:
         if rare:
             recent = (recent << 4 | card & FACE) & table.recent_mask
@@ -170,12 +179,14 @@ def lay(game: Game, lookups: Lookups, stop_at: int, rare: bool) -> tuple[int, in
         card = choose(pays_on, card_under, game.link[unsigned(following)])
         layer = choose(pays_on, layer, following)
         following = choose(pays_on, following, game.next_holder[unsigned(following)])
-    cards = most_cards + (meter >> METER_SHIFT)
-    game.held[PILE] += cards
-    game.row.cards += cards
+    cards = game.stop_at + (meter >> METER_SHIFT)
+    game.held[PILE] += cards - game.row.cards
+    game.row.cards = cards
     game.row.clock += meter & (1 << METER_SHIFT) - 1
     game.last[PILE] = top
-    game.owed, game.challenger, game.recent, game.bottom = owed, challenger, recent, bottom
+    game.owed, game.challenger, game.recent = owed, challenger, recent
+    if rare:
+        game.bottom = bottom
     return layer, card, showing
 
 

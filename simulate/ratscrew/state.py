@@ -31,7 +31,7 @@ STOPPER = -1  # a stopper's demand: it leaves nothing owed, and nothing paid off
 
 # A hand in a race is one integer: its time, then a random lot, then its seat. The smallest wins, ties at random.
 TIME_SHIFT = 20
-METER_SHIFT = 48
+METER_SHIFT = 39  # above any pile's time, and leaving room for any game's cards
 
 PerSeat = Annotated[list[int], MAX_PLAYERS]
 PerPattern = Annotated[list[int], MAX_PATTERNS + 1]  # the last entry stands for "no pattern"
@@ -138,6 +138,7 @@ class Game:
     alertness: PerSeat  # this and `reaction` are for the next race
     reaction: PerSeat
     turn: int
+    stop_at: int
     challenger: int
     owed: int  # negative while no challenge is open
     recent: int  # the faces last laid on this pile, the top card in the lowest four bits
