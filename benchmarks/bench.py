@@ -61,9 +61,10 @@ class Workload:
 
     def __init__(self, config: Config, duration: float) -> None:
         self.config, self.games = config, 2
-        while (took := seconds(self.run)) < 0.02 or self.games == 2:
-            self.games *= 4
-        self.games = max(int(self.games * duration / took), 8)
+        self.run()
+        while (took := seconds(self.run)) < duration / 5:
+            self.games *= 3
+        self.games = int(self.games * duration / took) + 1
         self.cards = self.games * self.run().summary.set_index("metric").value["cards"]
 
     def run(self, threads: int = 1, times: int = 1, **options: Any) -> cs.Results:
@@ -107,21 +108,21 @@ def speed(folder: Path) -> None:
 
 
 def overheads(folder: Path) -> None:
-    workload = Workload(WORKLOADS["two adults"], 0.7)
+    workload = Workload(WORKLOADS["two adults"], 0.6)
     plan = cs.load_config(workload.config)._loaded.plan
     tables, in_kernel = plan.game.tables, []
     play = tables.play
 
     def timed_play(*arguments: Any) -> Any:
-        began = time.perf_counter()
+        began = time.thread_time()
         arrays = play(*arguments)
-        in_kernel.append(time.perf_counter() - began)
+        in_kernel.append(time.thread_time() - began)
         return arrays
 
     tables.play, began = timed_play, time.process_time()
-    workload.run(times=20, out=folder / "long", report=False)
+    cs.run(workload.config, games=10**7, out=folder / "long", report=False)
     tables.play, share = play, 1 - sum(in_kernel) / (time.process_time() - began)
-    row(f"tallying and storing, of {workload.games * 20 / 1e6:.0f} million games' processor time", f"{share:.1%}")
+    row("tallying and storing, of the processor time of 10 million games", f"{share:.1%}")
     took = best_of(3, {str(times): lambda n=times: seconds(lambda: workload.run(times=n)) for times in (1, 10)})
     row("ten times the games, in time", f"{took['10'] / took['1']:.1f} times")
 
@@ -176,6 +177,7 @@ def commands(folder: Path) -> None:
         )
 
     row("`--help`; `check`", f"{command('--help')[0]:.2f} s; {command('check', config)[0]:.2f} s")
+    run(1, "--no-report")  # the warm-up
     cold, warm = run(10_000, NUMBA_CACHE_DIR=str(folder / "cache"))[0], run(10_000)[0]
     row("10,000 games with the report: first run; later", f"{cold:.0f} s; {warm:.1f} s")
     small, large, kept = run(10**6)[1], run(10**7)[1], run(10**7, "--set", "keep_games=all")[1]

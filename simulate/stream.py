@@ -64,7 +64,7 @@ def below(stream: Stream, bound: int) -> int:
 
 @inlined
 def shuffle(stream: Stream, items: Array, length: int) -> None:
-    """Fisher and Yates's shuffle. One draw below the product of two bounds serves two places."""
+    """Fisher and Yates's shuffle. Each draw serves two places."""
     for place in range(1, length, 2):
         first, second = _two_below(stream, place + 1, place + 2)
         items[place], items[uint64(first)] = items[uint64(first)], items[place]

@@ -43,7 +43,7 @@ def race(game: Game, lookups: Lookups, log: Array, layer: int, showing: int, gam
     seats = racers
     while seats:
         seat = lowest(seats)
-        easiest = lowest(showing & table.patterns[seat] | 1 << MAX_PATTERNS)
+        easiest = lowest(showing & table.patterns[seat] | 1 << MAX_PATTERNS) if rare else lowest(showing)
         sees = happens(game.alertness[seat], table.sees[easiest][seat])
         hand = game.reaction[seat] + table.delay[easiest][seat]
         if rare:
@@ -60,7 +60,8 @@ def race(game: Game, lookups: Lookups, log: Array, layer: int, showing: int, gam
     if time > table.window:
         record(game, log, Happening.NO_SLAP, NOBODY, 0, showing)
         return NOBODY
-    count_patterns(game.unslapped, showing & ~table.patterns[winner])
+    if rare:
+        count_patterns(game.unslapped, showing & ~table.patterns[winner])
     game.row.clock += time
     game.slaps_won[winner] += 1
     game.row.slap_ins += not has(game.holders, winner)

@@ -59,8 +59,8 @@ class Table:
     slip_gap: Annotated[list[float], MAX_PLAYERS]  # scales the number of cards between mistakes
     false_slap_share: PerSeat  # the chance that a mistake is a false slap
 
-    # Gamblers, patterns that look at suits or the bottom card, own_card_ms, a hand that could land before 0,
-    # a safe last card, lockout, slap_in: same_pile, a shuffled pickup or a time limit.
+    # Gamblers, patterns that look at suits or the bottom card, a player's own slaps, own_card_ms, a hand that
+    # could land before 0, a safe last card, lockout, slap_in: same_pile, a shuffled pickup or a time limit.
     has_rare_rules: int
     deck_size: int
     deck: Annotated[list[int], MAX_CARDS]

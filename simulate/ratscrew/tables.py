@@ -66,6 +66,7 @@ def build(setup: Setup[Rules]) -> Tables:
     rare = ("has_gamblers", "bottom_patterns", "last_card_is_safe", "lockout", "same_pile_only", "shuffled_pickup")
     table["has_rare_rules"] = (
         any(table[rule] for rule in rare)
+        or any(player.slaps is not None for player in players)
         or len(matching.by_suits) > 1
         or table["own_card_time"].any()
         or reflexes.min() + (table["delay"].min() >> TIME_SHIFT) < 0
