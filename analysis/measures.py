@@ -14,6 +14,7 @@ from cardslap_sim.analysis.tally import Measures
 Arrays = dict[str, NDArray[Any]]
 
 STATUSES = ("finished", "draw", "unfinished")
+NULLABLE_COUNT = pa.float64()  # pandas would read integers as floats in just those runs that have a null
 
 
 def by_seat(quantity: str, values: Sequence[Any] | NDArray[Any]) -> dict[str, Any]:

@@ -38,8 +38,9 @@ class Replay:
         """The game's row of games/. A game that loops has the status `loop`, `period_cards` and `period_piles`."""
         plan = self._plan
         columns = plan.game.measures.columns(self._recording.arrays, plan.game.scene(self._setup, plan.comeback))
-        row = RowLayout(plan).table([Piece(self._scenario, self._game, pa.table(columns))]).to_pylist()[0]
-        return row | self._recording.corrections
+        recorded = pa.table(columns)
+        row = RowLayout(plan).table([Piece(self._scenario, self._game, recorded)]).to_pylist()[0]
+        return row | recorded.to_pylist()[0] | self._recording.corrections  # with counts as integers, as recorded
 
     @functools.cached_property
     def events(self) -> pd.DataFrame:

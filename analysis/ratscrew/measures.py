@@ -10,7 +10,16 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from cardslap_sim.analysis.histogram import Histogram, Ints
-from cardslap_sim.analysis.measures import STATUSES, Arrays, by_seat, common_measures, counts, labels, minutes
+from cardslap_sim.analysis.measures import (
+    NULLABLE_COUNT,
+    STATUSES,
+    Arrays,
+    by_seat,
+    common_measures,
+    counts,
+    labels,
+    minutes,
+)
 from cardslap_sim.analysis.scene import Scene
 from cardslap_sim.analysis.tally import Measures
 
@@ -67,6 +76,7 @@ def schema(names: Sequence[str]) -> dict[str, pa.DataType]:
         **dict.fromkeys(("status", "winner", "first"), pa.string()),
         **dict.fromkeys(("cards", "piles"), pa.int32()),
         "minutes": pa.float64(),
-        **dict.fromkeys(("slaps", "slap_ins", "mistakes", "lead_changes", "winner_start", "winner_low"), pa.int32()),
+        **dict.fromkeys(("slaps", "slap_ins", "mistakes", "lead_changes"), pa.int32()),
+        **dict.fromkeys(("winner_start", "winner_low"), NULLABLE_COUNT),
         **dict.fromkeys(("winner_slapped_in", "timed_out", "comeback"), pa.bool_()),
     }

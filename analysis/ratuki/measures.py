@@ -8,7 +8,16 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from cardslap_sim.analysis.histogram import Histogram
-from cardslap_sim.analysis.measures import STATUSES, Arrays, by_seat, common_measures, counts, labels, minutes
+from cardslap_sim.analysis.measures import (
+    NULLABLE_COUNT,
+    STATUSES,
+    Arrays,
+    by_seat,
+    common_measures,
+    counts,
+    labels,
+    minutes,
+)
 from cardslap_sim.analysis.scene import Scene
 from cardslap_sim.analysis.tally import Measures
 
@@ -64,6 +73,8 @@ def schema(names: Sequence[str]) -> dict[str, pa.DataType]:
         **dict.fromkeys(("rounds", "stalled_rounds"), pa.int32()),
         "minutes": pa.float64(),
         **dict.fromkeys(("cards", "lost_races", *(f"score.{name}" for name in names)), pa.int32()),
-        **dict.fromkeys(("spread", "margin", "winner_deficit", "lead_changes"), pa.int32()),
+        **dict.fromkeys(("spread", "margin"), pa.int32()),
+        "winner_deficit": NULLABLE_COUNT,
+        "lead_changes": pa.int32(),
         "comeback": pa.bool_(),
     }
