@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
 from matplotlib.text import Text
 
-from cardslap_sim.analysis.text import shown
+from cardslap_sim.analysis.text import CREATOR, shown
 
 INK = "#222222"
 GREY = "#767676"
@@ -107,7 +107,7 @@ def finish(ax: Axes, title: str | None, added: Sequence[Axes] = ()) -> Figure:
 def render(figure: Figure, file_format: str) -> bytes:
     """A chart as a file's bytes, the same every time."""
     buffer = io.BytesIO()
-    metadata = {"Date": None} if file_format == "svg" else None
+    metadata = {"Creator": CREATOR, "Date": None} if file_format == "svg" else {"Creator": CREATOR}
     with warnings.catch_warnings(), matplotlib.rc_context({"svg.hashsalt": "cardslap-sim"}):
         # `finish` has warned once; matplotlib would for every glyph and every drawing.
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")

@@ -68,9 +68,9 @@ class Picture(NamedTuple):
     @classmethod
     def of(cls, name: str, chart: Chart, view: View, prefix: str = "") -> Self:
         drawn, finding = draw(chart._replace(draw=lambda *arguments: prefix + chart.draw(*arguments)), view)
-        files = {f"{name}.png": canvas.render(drawn, "png")}
+        files = {f"charts/{name}.png": canvas.render(drawn, "png")}
         drawn.set_layout_engine("none")  # laying out is half the cost, and once is enough
-        return cls(finding, files | {f"{name}.svg": canvas.render(drawn, "svg")}, chart.compares)
+        return cls(finding, files | {f"charts/{name}.svg": canvas.render(drawn, "svg")}, chart.compares)
 
     @property
     def svg(self) -> bytes:

@@ -42,7 +42,7 @@ def estimate(metric: Metric, sample: Sample) -> Estimate:
             mean = tally.sum(metric.source) / (games * metric.per)
             if games < FEWEST_GAMES:
                 return Estimate(mean)
-            found = intervals.for_mean(mean, tally.variance(metric.source) / metric.per**2, games)
+            found = intervals.for_mean(mean, tally.variance(metric.source) / metric.per**2, games, metric.per == 1)
         case _:
             batched = _batched(metric, sample)
             found = batched.estimate() if batched else Estimate(None)
@@ -75,5 +75,5 @@ def _ratio(metric: Metric, tally: Tally) -> Batched | None:
         return None
     ratio = tally.sum(metric.source) / whole
     errors = (tally.by_batch(metric.source).astype(float) - ratio * wholes.astype(float)) / whole / metric.per
-    floor = 1 / (whole * whole) if metric.is_percent else 0.0
+    floor = 1 / (whole * whole) if metric.per == 1 else 0.0
     return Batched(ratio / metric.per, errors, tally.games, int(np.count_nonzero(tally.batch_games)), floor)

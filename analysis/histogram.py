@@ -20,12 +20,12 @@ def _bins(values: Ints) -> Ints:
         return values
     sizes = np.abs(values)
     # A float's exponent and its first eight bits are the bin.
-    bins = np.where(sizes < _EXACT, sizes, (sizes.astype(np.float64).view(np.int64) >> 44) - (1023 + 7 << 8))
+    bins = np.where(sizes < _EXACT, sizes, (sizes.astype(np.float64).view(np.int64) >> 44) - ((1023 + 7) << 8))
     return bins * np.sign(values) if values.min() < 0 else bins
 
 
 def _least_size(bins: Ints) -> Ints:
-    return np.where(bins < _EXACT, bins, (bins & 255 | 256) << np.maximum((bins >> 8) - 1, 0))
+    return np.where(bins < _EXACT, bins, ((bins & 255) | 256) << np.maximum((bins >> 8) - 1, 0))
 
 
 def _edges(bins: Ints) -> tuple[Ints, Ints]:

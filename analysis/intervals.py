@@ -26,8 +26,9 @@ def _student(degrees: int) -> float:
     return _tidy(special.stdtrit(degrees, 0.975))
 
 
-def for_mean(mean: float, variance: float, games: int) -> Estimate:
-    half = _student(games - 1) * math.sqrt(variance / games)
+def for_mean(mean: float, variance: float, games: int, is_count: bool) -> Estimate:
+    """Student's interval. A count's leaves room for an event so rare that it has hardly been seen, as Wilson's does."""
+    half = max(_student(games - 1) * math.sqrt(variance / games), _Z * _Z / games if is_count else 0)
     return Estimate(mean, mean - half, mean + half)
 
 
@@ -82,7 +83,7 @@ class Batched(NamedTuple):
     errors: Floats
     games: int
     batches: int
-    floor: float  # variance added to a difference of rates, for events too rare to have been seen
+    floor: float  # variance added to a difference of rates or counts, for events too rare to have been seen
 
     def __sub__(self, other: "Batched") -> "Batched":
         return Batched(

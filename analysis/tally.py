@@ -109,9 +109,9 @@ def _sum_of_squares(values: Ints) -> int:
     """Exact: values too large to square, such as a clock's, are split into limbs."""
     limbs = [values]
     for _ in range((max(int(values.max()), -int(values.min())).bit_length() - 1) // _LIMB):
-        limbs[-1:] = limbs[-1] & (1 << _LIMB) - 1, limbs[-1] >> _LIMB
+        limbs[-1:] = limbs[-1] & ((1 << _LIMB) - 1), limbs[-1] >> _LIMB
     return sum(
-        int(np.dot(limbs[high], limbs[low])) << _LIMB * (high + low) + (high != low)
+        (int(np.dot(limbs[high], limbs[low])) << (_LIMB * (high + low))) * (1 if high == low else 2)
         for high in range(len(limbs))
         for low in range(high + 1)
     )

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Mapping
 
+CREATOR = "cardslap-sim"  # in the metadata of charts
+
 # Control characters, line separators, and the marks that reverse the text after them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 

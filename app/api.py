@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cardslap_sim.config import loading, overrides
@@ -88,7 +87,7 @@ def open_results(folder: PathLike) -> "Results":
     from cardslap_sim.storage.outputs import read_ledger
     from cardslap_sim.summary import Summary
 
-    return Results(Summary(read_ledger(Path(folder).expanduser().absolute())))
+    return Results(Summary(read_ledger(loading.home_expanded(folder).absolute())))
 
 
 def replay(config: ConfigLike, game: int = 0, *, scenario: str | None = None, seed: int | None = None) -> "Replay":
@@ -111,7 +110,8 @@ def balance(
 ) -> "Balance":
     """Searches for house rules that meet the goals of the config's `balance` section, or else make it fair.
 
-    `games` is the number of fresh games that confirm the choice. The other arguments are those of `run`.
+    `games` is the number of fresh games that confirm the choice, if that is over 20,000.
+    The other arguments are those of `run`.
     """
     from cardslap_sim.balancing import session
     from cardslap_sim.balancing.result import Balance
@@ -133,5 +133,5 @@ def _options(out: PathLike | None, overwrite: bool, threads: int | None, cluster
     from cardslap_sim.progress import Progress
     from cardslap_sim.running import Options
 
-    folder = None if out is None else Path(out).expanduser().absolute()
+    folder = None if out is None else loading.home_expanded(out).absolute()
     return Options(Progress(), folder, overwrite=overwrite, threads=threads, cluster=cluster, report=report)

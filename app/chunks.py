@@ -3,6 +3,7 @@
 import time
 from typing import Any, NamedTuple
 
+import numpy as np
 import pyarrow as pa
 
 from cardslap_sim.analysis.estimates import Sample
@@ -51,7 +52,9 @@ def play_chunk(work: Work, first: int, games: int, keep_until: int) -> Chunk:
         probe = probe + more if probe else more
     rows = None
     if first < keep_until:
-        rows = pa.table(work.game.measures.columns(arrays, work.scene)).slice(0, keep_until - first)
+        rows = pa.table(work.game.measures.columns(arrays, work.scene))
+        if keep_until - first < len(rows):  # a copy, since a slice would hold on to the whole chunk
+            rows = rows.take(np.arange(keep_until - first))
     return Chunk(first, Sample(tally, probe), rows, time.perf_counter() - started)
 
 

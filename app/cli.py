@@ -66,6 +66,6 @@ def _stop_at_once(_signal: int, _frame: Any) -> None:
         show_cursor = "\x1b[?25h" * os.isatty(2)
         os.write(
             2,
-            f"{show_cursor}\nStopped. A run or a search goes on from here with the same command.\n".encode(),
+            f"{show_cursor}\nStopped. To go on from here, give the same command, without any --overwrite.\n".encode(),
         )
     os._exit(_INTERRUPTED)

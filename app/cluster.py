@@ -1,5 +1,6 @@
 """Plays chunks on Dask workers, which need the same cardslap-sim installed and no shared disk."""
 
+import inspect
 import pickle
 import time
 from collections.abc import Callable, Iterator
@@ -7,8 +8,9 @@ from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from cardslap_sim import __version__
+from cardslap_sim import __version__, chunks
 from cardslap_sim.chunks import Chunk, Work
+from cardslap_sim.config.plan import digest
 from cardslap_sim.errors import ClusterError, InputError
 from cardslap_sim.simulate.sources import source_hash
 
@@ -18,7 +20,8 @@ _POLL_SECONDS = 1.0
 
 def kernel_version() -> str:
     """Covers the tallies too, since workers make those."""
-    return f"{__version__}+{source_hash()[:8]}{source_hash('cardslap_sim.analysis')[:8]}"
+    sources = [source_hash(), source_hash("cardslap_sim.analysis"), inspect.getsource(chunks)]
+    return f"{__version__}+{digest(sources)[:12]}"
 
 
 def _remote_task() -> Callable[..., Any]:

@@ -40,35 +40,36 @@ def next_check(games: int) -> int:
 
 def play(jobs: Iterable[Job], pool: Pool) -> Iterator[tuple[Job, Chunk]]:
     """Jobs are taken one at a time, so only those in flight have tables."""
-    waiting = (_Span(job, job.first, job.stop) for job in jobs)
-    queue: deque[_Span] = deque()
-    while True:
-        flying: list[_Span] = []
-        room = 2 * pool.workers + 2  # enough that no worker waits while a chunk is stored
-        while len(flying) < room and (span := queue.popleft() if queue else next(waiting, None)):
-            if span.first >= span.job.stop:
-                continue
-            if span.future is None:
-                span, rest = _launch(span, pool)
-                queue.extendleft(rest)
-            flying.append(span)
-        if not flying:
-            return
-        queue.extendleft(reversed(flying[1:]))
-        job, first, stop, future = flying[0]
+    later = (_Span(job, job.first, job.stop) for job in jobs)
+    queue: deque[_Span] = deque()  # all games still to come of the jobs begun, in order
+    while _fill(queue, later, pool):
+        job, first, stop, future = queue.popleft()
         chunk = pool.result(future)
         job.games_per_second = chunk.games / max(chunk.seconds, 1e-6)
-        if first + chunk.games < stop:
+        if first + chunk.games < stop:  # the kernel stopped early
             queue.appendleft(_Span(job, first + chunk.games, stop))
         yield job, chunk
 
 
-def _launch(span: _Span, pool: Pool) -> tuple[_Span, list[_Span]]:
-    """Submits the start of a span. Returns that, and what is left."""
+def _fill(queue: deque[_Span], later: Iterator[_Span], pool: Pool) -> bool:
+    """Puts the front of the queue in flight. Returns whether anything is left to play."""
+    front: list[_Span] = []
+    room = 2 * pool.workers + 2  # enough that no worker waits while a chunk is stored
+    while len(front) < room and (span := queue.popleft() if queue else next(later, None)):
+        if span.first >= span.job.stop:
+            continue
+        front.append(span if span.future else _launch(span, pool))
+        if front[-1].stop < span.stop:
+            queue.appendleft(_Span(span.job, front[-1].stop, span.stop))
+    queue.extendleft(reversed(front))
+    return bool(front)
+
+
+def _launch(span: _Span, pool: Pool) -> _Span:
+    """Submits the start of a span, and returns that part."""
     job, first, stop, _ = span
     games = _FIRST_CHUNK if job.games_per_second is None else int(job.games_per_second * pool.chunk_seconds)
     end = min(first + min(max(games, 1), MAX_CHUNK), stop, next_check(first) if job.has_checks else stop)
     if job.shared is None:
         job.shared = pool.share(job.work)
-    future = pool.submit(job.shared, first, end - first, job.keep_until)
-    return _Span(job, first, end, future), [_Span(job, end, stop)] * (end < stop)
+    return _Span(job, first, end, pool.submit(job.shared, first, end - first, job.keep_until))

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cardslap_sim import runner
-from cardslap_sim.analysis.estimates import Sample, estimate
 from cardslap_sim.chunks import prepare
 from cardslap_sim.config.loading import Loaded
 from cardslap_sim.config.plan import Plan, digest
@@ -18,9 +17,9 @@ from cardslap_sim.runner import Job
 from cardslap_sim.simulate.words import mixed_reaction_times
 from cardslap_sim.storage.folder import Damaged, Folder
 from cardslap_sim.storage.ledger import PLAN, Ledger, SavedLedger, Standing
-from cardslap_sim.storage.outputs import publish
+from cardslap_sim.storage.outputs import publish, write_config
 from cardslap_sim.storage.rows import Piece
-from cardslap_sim.summary import Summary
+from cardslap_sim.summary import Summary, is_precise
 
 _BYTES_PER_ROW = 20  # on disk, about
 _BYTES_PER_ROW_IN_MEMORY = 60
@@ -70,12 +69,12 @@ def run(loaded: Loaded, options: Options) -> Summary:
 
 def _resume(loaded: Loaded, folder: Folder, pool: Pool, progress: Progress) -> SavedLedger:
     plan = loaded.plan
+    write_config(folder, loaded)
     try:
         folder.read(PLAN)
     except Damaged:
         folder.add_json(PLAN, plan.to_json())
         folder.commit()
-    folder.write("config.yaml", loaded.as_text().encode())
     ledger = SavedLedger(plan, folder, forgiving=True)
     if not ledger.is_complete:
         folder.discard_outputs()
@@ -116,7 +115,11 @@ def _play(ledger: Ledger, pool: Pool, progress: Progress) -> None:
     for job, chunk in runner.play(_jobs(ledger), pool):
         before = ledger.standings.get(job.key)
         sample, played = chunk.sample.after(before and before.sample), chunk.first + chunk.games
-        if job.has_checks and played == runner.next_check(played - 1) and _is_precise(plan, job.key, sample):
+        if (
+            job.has_checks
+            and played == runner.next_check(played - 1)
+            and is_precise(plan, plan.scenarios[job.key], sample)
+        ):
             done += job.stop - played
             job.stop = played
         piece = None if chunk.rows is None else Piece(job.key, chunk.first, chunk.rows)
@@ -133,9 +136,3 @@ def _jobs(ledger: Ledger) -> Iterator[Job]:
         if not (standing and standing.is_done):
             first = standing.games if standing else 0
             yield Job(index, prepare(plan, scenario.setup), first, plan.games, plan.keep_games, bool(plan.precision))
-
-
-def _is_precise(plan: Plan, scenario: int, sample: Sample) -> bool:
-    metrics = plan.metrics(plan.scenarios[scenario].setup)
-    widths = {name: estimate(metrics[name], sample).half_width for name in plan.precision if name in metrics}
-    return all(width is not None and width <= plan.precision[name] for name, width in widths.items())

@@ -7,7 +7,7 @@ import pandas as pd
 
 from cardslap_sim import __version__
 from cardslap_sim.analysis.comparison import comparisons
-from cardslap_sim.analysis.estimates import Sample
+from cardslap_sim.analysis.estimates import Sample, estimate
 from cardslap_sim.analysis.findings import caveats
 from cardslap_sim.analysis.histogram import Floats
 from cardslap_sim.analysis.metrics import Estimate
@@ -45,8 +45,14 @@ def _reflexes(plan: Plan, setup: Setup) -> list[Floats]:
     return [reflex_table(player.reflex, QUANTILES_PER_PLAYER) / 1000 + player.shift_ms for player in players]
 
 
+def is_precise(plan: Plan, scenario: Scenario, sample: Sample) -> bool:
+    metrics = plan.metrics(scenario.setup)
+    widths = {name: estimate(metrics[name], sample).half_width for name in plan.precision if name in metrics}
+    return all(width is not None and width <= plan.precision[name] for name, width in widths.items())
+
+
 def as_json(estimates: dict[str, Estimate]) -> dict[str, Any]:
-    return {name: estimate._asdict() for name, estimate in estimates.items()}
+    return {name: found._asdict() for name, found in estimates.items()}
 
 
 class Summary:
@@ -101,9 +107,9 @@ class Summary:
     def to_frame(self) -> pd.DataFrame:
         indices, records = [], []
         for index, outcome in self._by_index.items():
-            for name, estimate in outcome.metrics.items():
+            for name, found in outcome.metrics.items():
                 change = outcome.versus_baseline.get(name, Estimate(None))
-                records.append((outcome.name, outcome.variant, outcome.games, name, *estimate, *change))
+                records.append((outcome.name, outcome.variant, outcome.games, name, *found, *change))
                 indices.append(index)
         frame = pd.DataFrame(records, columns=["scenario", "variant", "games", "metric", *_FIGURES])
         for position, (path, values) in enumerate(sweep_columns(self.plan).items(), start=2):
@@ -124,16 +130,13 @@ class Summary:
         if not outcomes:
             return Findings(title, subtitle, notices, "", [], "", [], [])
         lead = outcomes[0]
-        if plan.precision and self.ledger.is_complete and (short := sum(map(self._is_imprecise, outcomes))):
+        finished = [(plan.scenarios[index], one.sample) for index, one in self.ledger.standings.items() if one.is_done]
+        if plan.precision and (short := sum(not is_precise(plan, *scenario) for scenario in finished)):
             notices.append(f"The cap on games came before the precision asked for, in {counted(short, 'scenario')}.")
         heading = f"In {lead.name}" if plan.sweep_paths else "In the baseline" if len(outcomes) > 1 else ""
         sentences = [lead.inputs().who, *game.findings.findings(lead)]
         compared, differences = comparisons(outcomes, game.metrics.HEADLINES)
         return Findings(title, subtitle, notices, heading, sentences, compared, differences, caveats(outcomes))
-
-    def _is_imprecise(self, outcome: Outcome) -> bool:
-        widths = {name: outcome.metrics[name].half_width for name in self.plan.precision if name in outcome.metrics}
-        return any(width is None or width > self.plan.precision[name] for name, width in widths.items())
 
     def _partial_notice(self) -> str:
         planned = self.plan.games * len(self.plan.scenarios)

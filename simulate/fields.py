@@ -63,6 +63,16 @@ def find_name(typed: object, names: Sequence[str]) -> str | None:
     return alike[0] if len(alike) == 1 else None
 
 
+def by_key(typed: Mapping[str, Any], keys: Sequence[str]) -> dict[str, Any]:
+    """A small mapping with its keys in lower case. Raises ValueError for one that is unknown or repeated."""
+    entries: dict[str, Any] = {}
+    for key, value in typed.items():
+        if folded(key) not in keys or folded(key) in entries:
+            raise ValueError(f"the key '{key}' is repeated" if folded(key) in keys else unknown("key", key, keys))
+        entries[folded(key)] = value
+    return entries
+
+
 def is_cleared(value: object) -> bool:
     return value is None or (isinstance(value, str) and folded(value) == "none")
 
@@ -160,7 +170,9 @@ def distinct_keys(key: Reader) -> WrapValidator:
     """Refuses a mapping in which two keys, such as `j` and `J`, mean the same."""
 
     def read(typed: Any, read_mapping: Callable[[Any], Any]) -> Any:
-        mapping = read_mapping(typed)
+        if not isinstance(typed, Mapping):
+            return read_mapping(typed)
+        mapping = read_mapping({spelling: value for spelling, value in typed.items() if not is_cleared(value)})
         for meaning, times in Counter(key.read(spelling) for spelling in typed).items():
             if times > 1:
                 raise ValueError(f"the key '{meaning}' is repeated")

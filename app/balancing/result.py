@@ -19,7 +19,7 @@ from cardslap_sim.config.document import as_yaml
 from cardslap_sim.config.loading import Loaded
 from cardslap_sim.simulate.fields import folded
 from cardslap_sim.storage.folder import FORMAT, Folder
-from cardslap_sim.storage.outputs import footer, json_bytes
+from cardslap_sim.storage.outputs import footer, json_bytes, write_report
 from cardslap_sim.summary import as_json
 
 NUDGE_MS = 50
@@ -192,8 +192,8 @@ def _goal(bound: Bound) -> str:
 
 def publish(answer: Answer, folder: Folder, report: bool) -> None:
     heading = "# The rules that `cardslap-sim balance` chose. `cardslap-sim run` plays them.\n"
-    folder.write("best.yaml", (heading + as_yaml(answer.best_config)).encode())
-    folder.write("balance.json", json_bytes(answer.to_json()))
+    best = heading + as_yaml(answer.best_config)
+    folder.write_outputs({"best.yaml": best.encode(), "balance.json": json_bytes(answer.to_json())})
     if not report:
         return
     from cardslap_sim.analysis import charts
@@ -204,7 +204,6 @@ def publish(answer: Answer, folder: Folder, report: bool) -> None:
         for one in sides
     ]
     pictures.append(charts.Picture.of("lengths", charts.STILL_GOING, charts.View(sides, "minutes")))
-    folder.write_charts({name: data for picture in pictures for name, data in picture.files.items()})
     page = render(
         "balance.html",
         title=answer.title,
@@ -214,7 +213,7 @@ def publish(answer: Answer, folder: Folder, report: bool) -> None:
         caveat=findings.CAVEAT,
         footer=footer(answer.loaded.plan),
     )
-    folder.write("report.html", page.encode())
+    write_report(folder, page, pictures)
 
 
 class Balance:

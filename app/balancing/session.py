@@ -13,6 +13,7 @@ from cardslap_sim.config.plan import Plan
 from cardslap_sim.pools import open_pool
 from cardslap_sim.running import Options, warn_of_mixed_times
 from cardslap_sim.simulate.sources import source_hash
+from cardslap_sim.storage.outputs import write_config
 
 _FEWEST_FRESH_GAMES = 20_000  # with fewer, even perfect rules would have too wide an interval to count as fair
 _SIDE_GAMES = 20_000  # for the rules as they were, and for each nudge of a player's reflexes
@@ -31,7 +32,7 @@ def balance(loaded: Loaded, options: Options) -> Answer:
         options.claim(loaded, "balance", _identity(loaded)) as folder,
     ):
         if folder:
-            folder.write("config.yaml", loaded.as_text().encode())
+            write_config(folder, loaded)
         dealer = Dealer(plan, pool, options.progress)
         fresh_games, side_games, search_games = _share_out(plan, len(space.base.players), loaded.search.budget)
         trials = Trials(dealer, space, goals.metrics, search_games, folder)
@@ -66,7 +67,7 @@ def balance(loaded: Loaded, options: Options) -> Answer:
             runners_up=[(space.changes(trial.candidate), trial) for trial in search.runners_up(8)],
             candidates=len(search.archive.trials),
             skipped=space.skipped,
-            games=trials.games + sum(games for _, games in setups) * (2 if plan.skill_probe_ms else 1),
+            games=trials.games + sum(games for _, games in setups) * plan.plays_per_game,
             folder=folder.path if folder else None,
         )
         if folder:
@@ -86,6 +87,6 @@ def _share_out(plan: Plan, players: int, budget: int | None) -> tuple[int, int, 
     fresh_games = max(plan.games, _FEWEST_FRESH_GAMES)
     if budget is None:
         return fresh_games, _SIDE_GAMES, None
-    copies, sides = 2 if plan.skill_probe_ms else 1, 1 + 2 * players
+    copies, sides = plan.plays_per_game, 1 + 2 * players
     fresh_games, side_games = min(fresh_games, budget // copies // 4), min(_SIDE_GAMES, budget // copies // (8 * sides))
     return fresh_games, side_games, budget - copies * (fresh_games + sides * side_games)

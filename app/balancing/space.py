@@ -130,7 +130,5 @@ class Space:
 
 
 def _is_numeric(values: Sequence[Any]) -> bool:
-    """Whether these are numbers in rising order, among which a small step is a small change."""
-    if isinstance(values, Steps | range):
-        return values.step > 0
-    return all(type(value) in (int, float) for value in values) and list(values) == sorted(values)
+    """Numbers come in rising order, so a small step among them is a small change."""
+    return isinstance(values, Steps | range) or all(type(value) in (int, float) for value in values)

@@ -62,15 +62,11 @@ class Trials:
     ) -> None:
         self._dealer, self._space, self._metrics, self._folder = dealer, space, metrics, folder
         self._most_games, self._most_cards = most_games, dealer.plan.game.options.SEARCH_CARDS
-        self._copies = 2 if dealer.plan.skill_probe_ms else 1
+        self._copies = dealer.plan.plays_per_game
         self.games, self._spent = 0, 0.0
-        self._journal: dict[tuple[Candidate, int], Trial] = {}
+        self._journal = {(trial.candidate, trial.games): trial for trial in _saved(folder)} if folder else {}
         self._unsaved: list[Trial] = []
         self._save_at = time.monotonic() + SAVE_SECONDS
-        for name in folder.names(_JOURNAL) if folder else ():
-            with contextlib.suppress(Damaged):  # its trials are simply played again
-                for trial in map(_from_json, folder.read_json(name) if folder else ()):
-                    self._journal[trial.candidate, trial.games] = trial
 
     def _price(self, games: int, alike: Trial | None) -> float:
         """As a share of the budget."""
@@ -89,10 +85,14 @@ class Trials:
                 affordable.append((candidate, games))
         new = [key for key in affordable if key not in self._journal]
         setups: list[Any] = [(self._space.setup(candidate), games) for candidate, games in new]
-        outcomes = self._dealer.play(setups, self._dealer.plan.seed ^ 1 << 63)
-        trials = [self._journal.get(key) or self._note(key[0], next(outcomes)) for key in affordable]
-        self.games += sum(trial.games for trial in trials) * self._copies
-        self._spent += sum(self._price(trial.games, trial) for trial in trials)
+        outcomes = self._dealer.play(setups, self._dealer.plan.seed ^ (1 << 63))
+        trials = []
+        for key in affordable:
+            trials.append(trial := self._journal.get(key) or self._note(key[0], next(outcomes)))
+            self.games += trial.games * self._copies
+            self._spent += self._price(trial.games, trial)
+            if self._spent > 1:  # its games were longer than expected
+                break
         self._dealer.done = min(self._spent, 0.99)
         return trials
 
@@ -111,7 +111,9 @@ class Trials:
         self._unsaved, self._save_at = [], time.monotonic() + SAVE_SECONDS
 
 
-def _from_json(saved: list[Any]) -> Trial:
-    candidate, games, figures, given = saved
-    estimates = {name: Estimate(*estimate) for name, estimate in figures.items()}
-    return Trial(tuple(map(tuple, candidate)), games, estimates, given)
+def _saved(folder: Folder) -> Iterator[Trial]:
+    for name in folder.names(_JOURNAL):
+        with contextlib.suppress(Damaged):  # its trials are simply played again
+            for candidate, games, figures, given in folder.read_json(name):
+                estimates = {metric: Estimate(*estimate) for metric, estimate in figures.items()}
+                yield Trial(tuple(map(tuple, candidate)), games, estimates, given)

@@ -13,7 +13,8 @@ from cardslap_sim.commands.options import carry_out, playing_options, point_to
 def balance(**given: Any) -> None:
     """Search for house rules that make a table fair, or meet the config's goals.
 
-    --games is the number of fresh games that confirm the choice. After a stop, the same command goes on.
+    --games is the number of fresh games that confirm the choice, if that is over 20,000.
+    After a stop, the same command goes on.
     """
 
     def search(*arguments: Any) -> Any:

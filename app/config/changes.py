@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from cardslap_sim.games import Game
-from cardslap_sim.simulate.fields import Location, find_name, folded, is_cleared, quoted, read_name, unknown
+from cardslap_sim.simulate.fields import Location, by_key, find_name, folded, is_cleared, quoted, read_name, unknown
 from cardslap_sim.simulate.players import Player, profile_named
 
 EVERYONE = "*"
@@ -117,7 +117,7 @@ def _with_entry(current: Any, steps: list[str], value: Any) -> dict[str, Any]:
     if len(steps) > 1 or not isinstance(current, Mapping | None):
         raise ValueError("goes too deep: this setting has no such entries. Set it whole")
     entries = {key: entry for key, entry in (current or {}).items() if folded(key) != folded(steps[0])}
-    return entries if is_cleared(value) else entries | {steps[0]: value}
+    return entries | {steps[0]: value}  # even `none`, so that a misspelt key is noticed
 
 
 def is_edit(value: object) -> bool:
@@ -136,6 +136,7 @@ def _item_name(item: Any) -> str:
 
 def _edited(current: Any, edit: Mapping[str, Any]) -> list[Any]:
     """A list with `{add: [...], remove: [...]}` applied. Adding an item that is there replaces it."""
+    edit = by_key(edit, ("add", "remove"))
     items = {folded(_item_name(item)): item for item in _items(current)}
     for name in map(_item_name, _items(get(edit, "remove"))):
         if folded(name) not in items:

@@ -21,6 +21,7 @@ from cardslap_sim.simulate.fields import Fault, Location, folded
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 32
 MAX_VALUES = 20_000
+_CHARACTERS_PER_VALUE = 100  # a long text counts as many values, or aliases could multiply it without limit
 
 _TOO_DEEP = f"nesting is over the limit of {MAX_DEPTH} levels"
 _TOO_MANY = f"over the limit of {MAX_VALUES:,} values, counting what aliases stand for"
@@ -131,6 +132,7 @@ class _Builder:
             self._values += size - 1
         elif isinstance(event, events.ScalarEvent):
             value = self._scalar(event, location, in_flow)
+            self._values += len(event.value) // _CHARACTERS_PER_VALUE
         elif isinstance(event, events.SequenceStartEvent):
             value = [self._value(item, (*location, i), event.flow_style) for i, item in enumerate(self._children())]
         else:
@@ -164,7 +166,7 @@ class _Builder:
                     merged |= source
             elif key in mapping:
                 self._document.faults.append(Fault((*location, key), f"the key '{key}' is repeated"))
-            elif event.start_mark.index >= self._thousands_end:
+            elif event.start_mark.index >= self._thousands_end:  # and is not the 500 of {ms: 1,500}
                 mapping[key] = value
         return merged | mapping
 

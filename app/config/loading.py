@@ -12,7 +12,7 @@ from cardslap_sim.config import overrides
 from cardslap_sim.config.changes import Change, flatten, get, put
 from cardslap_sim.config.document import Document, as_yaml, plain, read_file
 from cardslap_sim.config.plan import Plan
-from cardslap_sim.config.scenarios import expand
+from cardslap_sim.config.scenarios import MOST_FAULTS, expand
 from cardslap_sim.config.searches import Search, read_search
 from cardslap_sim.config.settings import TopLevel
 from cardslap_sim.config.setups import Problem, build, validated
@@ -21,7 +21,6 @@ from cardslap_sim.games import GAMES
 from cardslap_sim.simulate.fields import Fault, Location, find_name, folded, unknown
 
 _SHARED_ROWS = 1_000_000
-_MOST_FAULTS = 50
 
 
 @dataclass(frozen=True)
@@ -71,12 +70,16 @@ def _as_mapping(changes: Iterable[Change]) -> dict[str, Any]:
     return mapping
 
 
+def home_expanded(path: str | os.PathLike[str]) -> Path:
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - Path's own fails on a name like ~old.yaml
+
+
 def read(source: str | os.PathLike[str] | Mapping[str, Any]) -> Document:
     if isinstance(source, Mapping):
         return Document(plain(source, "config"))
     if not isinstance(source, str | os.PathLike):
         raise ConfigError(f"a config is a path or a dict, not {type(source).__name__}")
-    return read_file(Path(source).expanduser())
+    return read_file(home_expanded(source))
 
 
 def load(document: Document, changes: Sequence[Change] = ()) -> Loaded:
@@ -157,5 +160,5 @@ def _refusal(document: Document, problems: Sequence[Problem], overridden: Mappin
         place = overrides.label_of(origin) or (f"{document.name}:{line}" if line else "")
         messages[": ".join(filter(None, (place, path, message)))] = line or 0
     faults = sorted(messages, key=messages.__getitem__)
-    more = [f"... and {len(faults) - _MOST_FAULTS:,} more faults"] * (len(faults) > _MOST_FAULTS)
-    return ConfigError(*faults[:_MOST_FAULTS], *more)
+    more = [f"... and {len(faults) - MOST_FAULTS:,} more faults"] * (len(faults) > MOST_FAULTS)
+    return ConfigError(*faults[:MOST_FAULTS], *more)

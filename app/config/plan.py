@@ -42,8 +42,13 @@ class Plan:
     def sweep_paths(self) -> list[str]:
         return list(self.scenarios[0].sweep)
 
+    @property
+    def plays_per_game(self) -> int:
+        """A skill probe plays each game a second time."""
+        return 2 if self.skill_probe_ms else 1
+
     def metrics(self, setup: Setup) -> dict[str, Metric]:
-        metrics = [*self.game.metrics.metrics(setup.names), *[SKILL_EDGE] * bool(self.skill_probe_ms)]
+        metrics = self.game.metrics.metrics(setup.names) + ([SKILL_EDGE] if self.skill_probe_ms else [])
         return {metric.name: metric for metric in metrics}
 
     def to_json(self) -> dict[str, Any]:

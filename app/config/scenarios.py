@@ -15,6 +15,7 @@ from cardslap_sim.games import Game
 from cardslap_sim.simulate.fields import folded, is_cleared, quoted, read_name
 
 MAX_SCENARIOS = 10_000
+MOST_FAULTS = 50
 
 
 def expand(game: Game, top: TopLevel, common: Sequence[Change], problems: list[Problem]) -> list[Scenario]:
@@ -28,26 +29,42 @@ def expand(game: Game, top: TopLevel, common: Sequence[Change], problems: list[P
         variants, axes, points = {BASELINE: []}, [], 1
 
     scenarios: list[Scenario] = []
-    known: set[Problem] = set()
+    found: dict[Problem, str] = {}  # each with the first scenario that has it
     for variant, changes in variants.items():
+        failures = 0
         for point, values in enumerate(itertools.product(*(axis.values for axis in axes))):
+            if failures >= MOST_FAULTS or len(found) > MOST_FAULTS:
+                break
             swept = [Change(axis.path, value, axis.origin) for axis, value in zip(axes, values, strict=True)]
             built = build(game, top.rules, top.players, [*common, *changes, *swept])
             for problem in [*built.problems, *_clashes(built, changes, axes)]:
-                if problem not in known:
-                    known.add(problem)
-                    is_inherited = problem.origin[0] not in ("variants", "sweep") and (point or changes)
-                    typed_name = _name(variant, {change.path: change.value for change in swept})
-                    context = f" (in the scenario '{typed_name}')" if is_inherited else ""
-                    problems.append(problem._replace(message=problem.message + context))
-            if built.setup:
-                sweep = _in_force(built, swept)
-                baseline = point if variant != BASELINE else 0 if point and len(variants) == 1 else None
-                name = _name(variant, sweep)
-                scenarios.append(Scenario(name, variant, sweep, _in_force(built, changes), baseline, built.setup))
+                typed_name = _name(variant, {change.path: change.value for change in swept})
+                found.setdefault(problem, typed_name if point or changes else "")
+            if built.setup is None:
+                failures += 1
+                continue
+            sweep = _in_force(built, swept)
+            if scenarios:  # a variant may spell a player's name in another case
+                sweep = dict(zip(scenarios[0].sweep, sweep.values(), strict=False))
+            baseline = _baseline(variant, point, has_variants=len(variants) > 1)
+            scenarios.append(
+                Scenario(_name(variant, sweep), variant, sweep, _in_force(built, changes), baseline, built.setup)
+            )
+    for problem, scenario in found.items():
+        needs_context = scenario and problem.origin[0] not in ("variants", "sweep")
+        problems.append(
+            problem._replace(message=f"{problem.message} (in the scenario '{scenario}')") if needs_context else problem
+        )
     if len({scenario.name for scenario in scenarios}) < len(scenarios):
         problems.append(Problem(("sweep",), "sweep", "two of its values are the same, so two scenarios share a name"))
     return scenarios
+
+
+def _baseline(variant: str, point: int, has_variants: bool) -> int | None:
+    """The index of the scenario to compare with. The baseline's points come first."""
+    if variant != BASELINE:
+        return point
+    return 0 if point and not has_variants else None
 
 
 def _variants(typed: Mapping[str, Any], problems: list[Problem]) -> dict[str, list[Change]]:
@@ -65,13 +82,15 @@ def _variants(typed: Mapping[str, Any], problems: list[Problem]) -> dict[str, li
 
 
 def _clashes(built: Built, changes: Sequence[Change], axes: Sequence[Axis]) -> list[Problem]:
-    taken = {built.targets[axis.origin].path: "the sweep" for axis in axes if axis.origin in built.targets}
-    clashes = []
+    """The variant's changes that the sweep, or the variant itself, would undo."""
+    swept = {at for axis in axes if axis.origin in built.targets for at in built.targets[axis.origin].locations}
+    paths, clashes = set(), []
     for change in changes:
         if target := built.targets.get(change.origin):
-            if target.path in taken:
-                clashes.append(Problem(change.origin, target.path, f"{taken[target.path]} also sets this path"))
-            taken[target.path] = "this variant"
+            if target.path in paths or swept.issuperset(target.locations):
+                culprit = "this variant" if target.path in paths else "the sweep"
+                clashes.append(Problem(change.origin, target.path, f"{culprit} also sets this path"))
+            paths.add(target.path)
     return clashes
 
 
@@ -80,7 +99,8 @@ def _in_force(built: Built, changes: Sequence[Change]) -> dict[str, Any]:
     standard = {}
     for change in changes:
         target = built.targets[change.origin]
-        value = value_at(built.setup, target.locations[0])
+        kept = [at for at in target.locations if built.origins.get(at) == change.origin]
+        value = value_at(built.setup, kept[0]) if kept else change.value
         if target.path == "players" and not isinstance(change.value, list):
             value = len(value)
         standard[target.path] = value if isinstance(value, str | int | float | None) else change.value

@@ -1,7 +1,8 @@
 """The `balance` section of a config, validated."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from decimal import Decimal
+from typing import Any, NamedTuple
 
 from cardslap_sim.config.changes import Change
 from cardslap_sim.config.plan import Plan
@@ -21,22 +22,29 @@ class Search(NamedTuple):
 
 def read_search(plan: Plan, top: TopLevel, common: Sequence[Change], problems: list[Problem]) -> Search:
     options = read_axes(top.balance.options, ("balance", "options"), problems)
-    if not plan.scenarios:
-        return Search(options, {}, None)
-    options = [_checked(axis, plan, top, common, problems) for axis in options]
+    if not (options or top.balance.goals):
+        return Search([], {}, top.balance.budget)
+    base = build(plan.game, top.rules, top.players, common).setup
+    if base is None:
+        return Search(options, {}, None)  # its faults are reported with the scenarios', or by the search
+    options = [_checked(axis, base.names, plan, top, common, problems) for axis in options]
 
-    metrics, goals = list(plan.metrics(plan.scenarios[0].setup)), {}
+    metrics, goals = list(plan.metrics(base)), {}
     for key, goal in top.balance.goals.items():
-        if name := find_name(key, metrics):
-            goals[name] = goal
+        name = find_name(key, metrics)
+        if name is None or name in goals:
+            message = "this metric is repeated" if name else unknown("metric", key, metrics)
+            problems.append(Problem(("balance", "goals", key), f"balance.goals.{key}", message))
         else:
-            problems.append(Problem(("balance", "goals", key), f"balance.goals.{key}", unknown("metric", key, metrics)))
+            goals[name] = goal
     if sum(goal.objective is not None for goal in goals.values()) > 1:
         problems.append(Problem(("balance", "goals"), "balance.goals", "takes at most one maximize or minimize"))
     return Search(options, goals, top.balance.budget)
 
 
-def _checked(axis: Axis, plan: Plan, top: TopLevel, common: Sequence[Change], problems: list[Problem]) -> Axis:
+def _checked(
+    axis: Axis, names: list[str], plan: Plan, top: TopLevel, common: Sequence[Change], problems: list[Problem]
+) -> Axis:
     """Refuses values that are wrong in themselves. Those that only contradict others are skipped in the search."""
     values = axis.values
     if isinstance(values, Steps):
@@ -46,6 +54,15 @@ def _checked(axis: Axis, plan: Plan, top: TopLevel, common: Sequence[Change], pr
         problems += [
             problem for problem in built.problems if problem.origin[0] == "balance" and not problem.is_contradiction
         ]
+        if built.setup and built.setup.names != names:
+            problems.append(Problem(axis.origin, axis.path, "balance changes rules and handicaps, not who is playing"))
         if target := built.targets.get(axis.origin):
             axis = axis._replace(path=target.path)
-    return axis
+    return axis._replace(values=_rising(axis.values))
+
+
+def _rising(values: Sequence[Any]) -> Sequence[Any]:
+    """Numbers in order, so that the search can take small steps among them."""
+    if isinstance(values, Steps):
+        return values if values.step > 0 else Steps(Decimal(str(values[-1])), -values.step, len(values))
+    return sorted(values) if all(type(value) in (int, float) for value in values) else values

@@ -11,13 +11,13 @@ from cardslap_sim.simulate.fields import (
     Name,
     Reader,
     Settings,
+    by_key,
     count,
     folded,
     is_cleared,
     keyword,
     number,
     quoted,
-    unknown,
 )
 
 MAX_GAMES = 10**12
@@ -44,10 +44,8 @@ def _read_goal(typed: object) -> Goal:
         return Goal(objective=word)
     if not isinstance(typed, Mapping):
         raise ValueError(f"expected {{min: N}}, {{max: N}}, maximize or minimize, not {quoted(typed)}")
-    for key in typed:
-        if folded(key) not in ("min", "max"):
-            raise ValueError(unknown("key", key, ("min", "max")))
-    goal = Goal(**{folded(key): _BOUND.read(bound) for key, bound in typed.items() if not is_cleared(bound)})
+    bounds = by_key(typed, ("min", "max"))
+    goal = Goal(**{key: _BOUND.read(bound) for key, bound in bounds.items() if not is_cleared(bound)})
     if goal == Goal():
         raise ValueError("needs min or max")
     if goal.min is not None and goal.max is not None and goal.min > goal.max:

@@ -32,6 +32,7 @@ class Built(NamedTuple):
     problems: list[Problem]
     table: dict[str, Any]  # the rules and players as typed, with the changes made
     targets: dict[Location, Target]  # by the origin of each change
+    origins: dict[Location, Location]  # for each changed location, the origin of the last change to it
 
 
 def validated(model: type[Model], typed: Any, under: Location, faults: list[Fault]) -> Model | None:
@@ -90,7 +91,7 @@ def build(game: Game, rules: Any, players: Any, changes: Sequence[Change] = ()) 
         Problem(_origin(fault.location, origins), _path(fault.location, names), fault.message, fault not in faults)
         for fault in [*faults, *contradictions]
     ]
-    return Built(None if problems else setup, problems, table, targets)
+    return Built(None if problems else setup, problems, table, targets, origins)
 
 
 def value_at(setup: Any, location: Location) -> Any:

@@ -6,9 +6,9 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from cardslap_sim.analysis.text import spelled
-from cardslap_sim.config.changes import flatten, get, is_range
+from cardslap_sim.config.changes import flatten, is_range
 from cardslap_sim.config.setups import Problem
-from cardslap_sim.simulate.fields import Location, folded, is_cleared, plain_number, read_number, unknown
+from cardslap_sim.simulate.fields import Location, by_key, folded, is_cleared, plain_number, read_number
 
 _RANGE_KEYS = ("from", "to", "step")
 _LARGEST = 10**15
@@ -36,15 +36,15 @@ class Axis(NamedTuple):
 
 
 def read_axes(typed: Mapping[str, Any], origin: Location, problems: list[Problem]) -> list[Axis]:
-    axes: list[Axis] = []
+    axes: dict[str, Axis] = {}
     for path, values, where in flatten(typed, origin):
         try:
-            if any(folded(axis.path) == folded(path) for axis in axes):
+            if folded(path) in axes:
                 raise ValueError("this path is repeated")
-            axes.append(Axis(path, _values(values), where))
+            axes[folded(path)] = Axis(path, _values(values), where)
         except ValueError as error:
             problems.append(Problem(where, ".".join(map(str, (*origin, path))), str(error)))
-    return axes
+    return list(axes.values())
 
 
 def _values(typed: Any) -> Sequence[Any]:
@@ -58,10 +58,7 @@ def _values(typed: Any) -> Sequence[Any]:
 
 
 def _range(typed: Mapping[str, Any]) -> Steps:
-    for key in typed:
-        if folded(key) not in _RANGE_KEYS:
-            raise ValueError(unknown("key", key, _RANGE_KEYS))
-    first, last, step = (get(typed, key) for key in _RANGE_KEYS)
+    first, last, step = map(by_key(typed, _RANGE_KEYS).get, _RANGE_KEYS)
     if is_cleared(first) or is_cleared(last):
         raise ValueError("a range needs both from and to")
     first, last, step = (read_number(end, percent=True) for end in (first, last, 1 if is_cleared(step) else step))

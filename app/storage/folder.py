@@ -7,28 +7,28 @@ import contextlib
 import gzip
 import hashlib
 import json
-import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
-import filelock
-
 from cardslap_sim import __version__
+from cardslap_sim.analysis.text import CREATOR
 from cardslap_sim.config.plan import digest
 from cardslap_sim.errors import InputError
+from cardslap_sim.storage.files import is_draft, locked, write_whole
 
 FORMAT = 1
+CONFIG = "config.yaml"
 
 _MANIFEST, _LOCK = "state/manifest.json", "state/lock"
-_OUTPUTS = {
-    "run": ("config.yaml", "summary.json", "summary.csv", "report.html"),
-    "balance": ("config.yaml", "best.yaml", "balance.json", "report.html"),
+_USUAL_OUTPUTS = {
+    "run": (CONFIG, "summary.json", "summary.csv", "report.html"),
+    "balance": (CONFIG, "best.yaml", "balance.json", "report.html"),
 }
-_DATA = re.compile(r"games/part-\d+\.parquet|state/[a-z]+-\w+\.json\.gz")
-_CHART = re.compile(r"charts/\w+\.(png|svg)")
-_UNFINISHED = ".unfinished"
+# A manifest may come from anywhere, so a name in it counts only if it has one of these forms.
+_DATA = re.compile(r"games/part-\d+\.parquet|state/(plan|tallies|trials)-\d+\.json\.gz")
+_OUTPUT = re.compile(r"(charts/)?\w+\.\w+")
 _SYSTEM_FILES = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
@@ -37,6 +37,8 @@ class Damaged(InputError):
 
 
 class Folder:
+    """It holds data, which counts once it is committed, and outputs, which are made from the data."""
+
     def __init__(self, path: Path, manifest: dict[str, Any]) -> None:
         self.path, self._manifest = path, manifest
 
@@ -46,74 +48,84 @@ class Folder:
 
     @property
     def files(self) -> dict[str, dict[str, Any]]:
-        """The data that counts, oldest first, each with its checksum and what it holds."""
+        """The data, each file with its checksum and what it holds."""
         return self._manifest["files"]
 
     @classmethod
     def open(cls, path: Path) -> Self:
-        if not (path / _MANIFEST).exists():
-            _refuse_newer(path, None)
-            problem = f"is not a results folder: it has no {_MANIFEST}" if path.exists() else "does not exist"
-            raise InputError(f"{path} {problem}")
-        try:
+        manifest = None
+        with contextlib.suppress(FileNotFoundError, NotADirectoryError, ValueError):
             manifest = json.loads((path / _MANIFEST).read_bytes())
-            _refuse_newer(path, manifest)
-            is_whole = manifest.pop("checksum") == digest(manifest)
-        except InputError:
-            raise
-        except (ValueError, KeyError, TypeError, AttributeError):
-            is_whole = False
-        if not is_whole:
-            raise Damaged(f"{path / _MANIFEST} is damaged. Run the config again with --overwrite")
-        return cls(path, manifest)
+        _refuse_newer(path, manifest)
+        if isinstance(manifest, dict) and manifest.pop("checksum", None) == digest(manifest):
+            return cls(path, manifest)
+        if any(_DATA.fullmatch(f"state/{file.name}") for file in (path / "state").glob("*")):
+            raise Damaged(f"{path / _MANIFEST} is missing or damaged. Run the config again with --overwrite")
+        raise _NotResults(f"{path} {'is not a results folder' if path.exists() else 'does not exist'}")
 
     @classmethod
     @contextlib.contextmanager
     def claim(cls, path: Path, command: str, identity: str, overwrite: bool) -> Iterator[Self]:
         """Opens a folder for writing: a new one, or one that holds this very job."""
-        _refuse_foreign(path, command, overwrite)
+        heading = {"format": FORMAT, "version": __version__, "command": command, "id": identity}
+        cls._existing(path, heading, overwrite)  # before a lock file goes into what may be somebody else's folder
         (path / "state").mkdir(parents=True, exist_ok=True)
-        with locked(path):
-            old = None
-            if (path / _MANIFEST).exists():
-                with contextlib.suppress(*[Damaged] * overwrite):
-                    old = cls.open(path)
-            if old and not overwrite:
-                if old._manifest["id"] != identity:
-                    raise InputError(
-                        f"{path} holds the results of another config. Choose another --out, or add --overwrite"
-                    )
-                folder = old
-            else:
-                heading = {"command": command, "charts": []}
-                (old or cls(path, heading)).discard_outputs()
-                folder = cls(path, {"format": FORMAT, "version": __version__, "id": identity, "files": {}} | heading)
+        with locked(path / _LOCK):
+            folder = cls._existing(path, heading, overwrite)
+            if folder and not overwrite and folder._manifest["id"] != identity:
+                raise InputError(f"{path} holds results of another config. Choose another --out, or add --overwrite")
+            if folder is None or overwrite:
+                if folder:
+                    folder.discard_outputs()
+                folder = cls(path, heading | {"files": {}, "outputs": [CONFIG]})
                 folder.commit()
             folder._sweep()
             yield folder
 
+    @classmethod
+    def _existing(cls, path: Path, heading: dict[str, Any], overwrite: bool) -> Self | None:
+        try:
+            return cls.open(path)
+        except _NotResults:
+            _refuse_other_files(path, heading["command"], overwrite)
+            return None
+        except Damaged:
+            if not overwrite:
+                raise
+            return cls(path, heading | {"outputs": _USUAL_OUTPUTS[heading["command"]]})
+
+    @classmethod
+    @contextlib.contextmanager
+    def lock(cls, path: Path) -> Iterator[None]:
+        """For making the outputs of an existing folder again."""
+        cls.open(path)
+        with locked(path / _LOCK):
+            yield
+
     def add(self, name: str, data: bytes, **holds: Any) -> None:
         """Writes data, which counts from the next `commit`."""
-        self.write(name, data)
+        write_whole(self.path / name, data)
         self.files[name] = {"sha256": hashlib.sha256(data).hexdigest(), **holds}
 
-    def add_json(self, name: str, value: Any, **holds: Any) -> None:
+    def add_json(self, name: str, value: Any) -> None:
         text = json.dumps(value, separators=(",", ":"))
-        self.add(name, gzip.compress(text.encode(), compresslevel=1, mtime=0), **holds)
+        self.add(name, gzip.compress(text.encode(), compresslevel=1, mtime=0))
+
+    def names(self, prefix: str) -> list[str]:
+        """Oldest first."""
+        return sorted(name for name in self.files if name.startswith(prefix) and _DATA.fullmatch(name))
 
     def next_name(self, prefix: str, suffix: str) -> str:
         last = max(self.names(prefix), default=f"{prefix}0{suffix}")
         return f"{prefix}{int(last.removeprefix(prefix).removesuffix(suffix)) + 1:09}{suffix}"
 
-    def names(self, prefix: str) -> list[str]:
-        return sorted(name for name in self.files if name.startswith(prefix) and _DATA.fullmatch(name))
-
-    def commit(self, dropping: list[str] | None = None) -> None:
-        for name in dropping or ():
+    def commit(self, dropping: Sequence[str] = ()) -> None:
+        for name in dropping:
             del self.files[name]
-        self.write(_MANIFEST, json.dumps(self._manifest | {"checksum": digest(self._manifest)}).encode())
-        for name in dropping or ():
-            (self.path / name).unlink(missing_ok=True)
+        write_whole(self.path / _MANIFEST, json.dumps(self._manifest | {"checksum": digest(self._manifest)}).encode())
+        for name in dropping:
+            with contextlib.suppress(OSError):  # Windows refuses while it is being read; `_sweep` gets it later
+                (self.path / name).unlink()
 
     def read(self, name: str) -> bytes:
         with contextlib.suppress(FileNotFoundError):
@@ -125,103 +137,61 @@ class Folder:
     def read_json(self, name: str) -> Any:
         return json.loads(gzip.decompress(self.read(name)))
 
+    def write_outputs(self, outputs: Mapping[str, bytes]) -> None:
+        """Lists them first, so that ours can always be told from a user's own files."""
+        if new := sorted(set(outputs) - set(self._manifest["outputs"])):
+            for name in new:
+                if (self.path / name).exists() and not _is_our_chart(self.path / name):
+                    raise InputError(f"{self.path / name} was not written by a run. Move it, and run the command again")
+            self._manifest["outputs"] += new
+            self.commit()
+        for name, data in outputs.items():
+            write_whole(self.path / name, data)
+
     def discard_outputs(self) -> None:
-        """Deletes the files that are made from the data, before they go out of date."""
-        for name in [*_OUTPUTS[self.command], *filter(_CHART.fullmatch, self._manifest["charts"])]:
-            if name != "config.yaml":  # it may be the very file being run, and is replaced in one step
+        """Before they go out of date. The config stays: it may be the very file that is being run."""
+        for name in self._manifest["outputs"]:
+            if name != CONFIG and _OUTPUT.fullmatch(name):
                 (self.path / name).unlink(missing_ok=True)
-
-    def write_charts(self, charts: dict[str, bytes]) -> None:
-        """Lists them first, so that --overwrite can always tell ours from a user's own."""
-        files = {f"charts/{name}": data for name, data in charts.items()}
-        self._manifest["charts"] = sorted({*self._manifest["charts"], *files})
-        self.commit()
-        for name, data in files.items():
-            self.write(name, data)
-
-    def write(self, name: str, data: bytes) -> None:
-        """The file is whole or absent, whenever the power goes."""
-        target = self.path / name
-        draft = target.with_name(f".{target.name}{_UNFINISHED}")  # pyarrow skips names that start with a dot
-        try:
-            target.parent.mkdir(exist_ok=True)
-            with draft.open("wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
-        except OSError as error:
-            with contextlib.suppress(OSError):
-                draft.unlink()
-            remedy = "Nothing saved is lost, and the same command goes on from there"
-            raise OSError(error.errno, f"cannot write {target}: {error.strerror or error}. {remedy}") from error
-        _sync_folder(target.parent)
 
     def _sweep(self) -> None:
         """Deletes what a stopped run wrote and did not get to list."""
         for inner in ("", "games/", "state/", "charts/"):
             for file in (self.path / inner).glob("*"):
                 name = inner + file.name
-                is_draft = file.name.startswith(".") and name.endswith(_UNFINISHED)
-                if is_draft or (_DATA.fullmatch(name) and name not in self.files):
+                if is_draft(file) or (_DATA.fullmatch(name) and name not in self.files):
                     file.unlink()
 
 
-@contextlib.contextmanager
-def locked(path: Path) -> Iterator[None]:
-    """The system's own lock, which goes when its process does."""
-    lock = filelock.FileLock(path / _LOCK)
-    try:
-        lock.acquire(timeout=0)
-    except filelock.Timeout:
-        raise InputError(f"{path} is being written by another run. Wait for it, or choose another --out") from None
-    try:
-        yield
-    finally:
-        lock.release()
+class _NotResults(InputError):
+    pass
 
 
-def _refuse_foreign(path: Path, command: str, overwrite: bool) -> None:
+def _is_our_chart(file: Path) -> bool:
+    """Charts say who made them, so they can be replaced even after the manifest that listed them was lost."""
+    return file.suffix in (".png", ".svg") and CREATOR.encode() in file.read_bytes()[:2000]
+
+
+def _refuse_other_files(path: Path, command: str, overwrite: bool) -> None:
     if any(place.is_file() for place in (path, *path.parents)):
         raise InputError(f"{path} cannot be a results folder, because a file is in the way")
-    if not path.exists():
-        return
-    if (path / _MANIFEST).exists():
-        return
-    _refuse_newer(path, None)
-    entries = {entry.name for entry in path.iterdir()} - _SYSTEM_FILES
-    state = [f"state/{entry.name}" for entry in (path / "state").glob("*")]
-    was_ours = (path / "state").is_dir() and all(
-        name == _LOCK or name.endswith(_UNFINISHED) or _DATA.fullmatch(name) for name in state
-    )
-    if was_ours and any(map(_DATA.fullmatch, state)):
-        if not overwrite:
-            raise Damaged(f"{path / _MANIFEST} is missing. Run the config again with --overwrite")
-        return
-    entries -= {"state"} if was_ours else set()
+    entries = {entry.name for entry in path.glob("*")} - _SYSTEM_FILES
+    state = path / "state"
+    if state.is_dir() and all(file == path / _LOCK or is_draft(file) for file in state.iterdir()):
+        entries.remove("state")  # a run that was stopped as it began
     if entries and not overwrite:
         raise InputError(f"{path} holds files that are not results, such as {min(entries)}. Choose another --out")
-    if in_the_way := entries & {*_OUTPUTS[command], "games", "charts", "state"}:
+    if in_the_way := entries & {*_USUAL_OUTPUTS[command], "games", "charts", "state"}:
         raise InputError(f"{path / min(in_the_way)} was not written by a run, so --overwrite will not replace it")
 
 
 def _refuse_newer(path: Path, manifest: Any) -> None:
-    headings = [manifest]
+    formats = [manifest.get("format")] if isinstance(manifest, dict) else []
     with contextlib.suppress(OSError), (path / "summary.json").open("rb") as summary:
-        if match := re.search(rb'"format":\s*(\d{1,9})', summary.read(200)):
-            headings.append({"format": int(match[1])})
-    for heading in headings:
-        if isinstance(heading, dict) and isinstance(heading.get("format"), int) and heading["format"] > FORMAT:
+        formats += map(int, re.findall(rb'"format":\s*(\d{1,9})', summary.read(200)))
+    for found in formats:
+        if isinstance(found, int) and found > FORMAT:
             raise InputError(
-                f"{path} is in results format {heading['format']}, and this cardslap-sim reads up to {FORMAT}. "
+                f"{path} is in results format {found}, and this cardslap-sim reads up to {FORMAT}. "
                 "Please upgrade cardslap-sim"
             )
-
-
-def _sync_folder(path: Path) -> None:
-    with contextlib.suppress(OSError):  # Windows cannot open a folder, and needs no such step
-        descriptor = os.open(path, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)

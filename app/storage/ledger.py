@@ -1,6 +1,5 @@
 """What a run has played so far: held in memory, or also saved to a folder every few seconds."""
 
-import contextlib
 import functools
 import time
 from typing import NamedTuple
@@ -69,13 +68,16 @@ class SavedLedger(Ledger):
         self._saved_in: dict[int, str] = {}
         self._save_at = time.monotonic() + _FIRST_SAVE_SECONDS
         for name in folder.names(_TALLIES):
-            with contextlib.suppress(*[Damaged] * forgiving):
-                for entry in folder.read_json(name):
-                    probe = entry["probe"] and Tally.from_json(entry["probe"])
-                    self.standings[entry["scenario"]] = Standing(
-                        Sample(Tally.from_json(entry["tally"]), probe), entry["done"]
-                    )
-                    self._saved_in[entry["scenario"]] = name
+            try:
+                entries = folder.read_json(name)
+            except Damaged:
+                if forgiving:
+                    continue
+                raise
+            for entry in entries:
+                sample = Sample(Tally.from_json(entry["tally"]), entry["probe"] and Tally.from_json(entry["probe"]))
+                self.standings[entry["scenario"]] = Standing(sample, entry["done"])
+                self._saved_in[entry["scenario"]] = name
         self._stored: dict[int, int] = {}
         for name in folder.names(_PARTS):
             self._stored.update((scenario, stop) for scenario, _, stop in folder.files[name]["games"])

@@ -1,14 +1,23 @@
 """The files that people read. All are made from the ledger, so `report` can make them again."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+import pandas as pd
+
+from cardslap_sim import __version__
 from cardslap_sim.analysis.text import spreadsheet_cell
+from cardslap_sim.config.loading import Loaded
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.errors import InputError
-from cardslap_sim.storage.folder import Damaged, Folder, locked
+from cardslap_sim.storage.folder import CONFIG, Damaged, Folder
 from cardslap_sim.storage.ledger import PLAN, SavedLedger
 from cardslap_sim.summary import Summary
+
+if TYPE_CHECKING:
+    from cardslap_sim.analysis.charts import Picture
 
 _READ_TRIES = 3
 
@@ -18,29 +27,37 @@ def json_bytes(value: object) -> bytes:
 
 
 def publish(summary: Summary, folder: Folder, report: bool) -> None:
-    folder.write("summary.json", json_bytes(summary.to_json()))
-    cells = summary.to_frame()
-    for column in cells.select_dtypes(exclude=["number", "bool"]):
-        safe = {text: spreadsheet_cell(text) for text in set(cells[column]) if isinstance(text, str)}
-        cells[column] = [safe.get(cell, cell) for cell in cells[column]]
-    folder.write(
-        "summary.csv",
-        cells.rename(columns=spreadsheet_cell).to_csv(index=False, lineterminator="\n").encode(),
-    )
+    folder.write_outputs({"summary.json": json_bytes(summary.to_json()), "summary.csv": _csv(summary.to_frame())})
     if report:
         from cardslap_sim.analysis.report import run_report
         from cardslap_sim.plotting import Gallery
 
-        pictures = Gallery(summary).render_all()
-        folder.write_charts({name: data for picture in pictures for name, data in picture.files.items()})
-        headlines = summary.plan.game.metrics.HEADLINES
-        page = run_report(summary.findings, summary.outcomes, headlines, pictures, footer(summary.plan))
-        folder.write("report.html", page.encode())
+        pictures, headlines = Gallery(summary).render_all(), summary.plan.game.metrics.HEADLINES
+        write_report(
+            folder, run_report(summary.findings, summary.outcomes, headlines, pictures, footer(summary.plan)), pictures
+        )
+
+
+def write_report(folder: Folder, page: str, pictures: Sequence["Picture"]) -> None:
+    charts = {name: data for picture in pictures for name, data in picture.files.items()}
+    folder.write_outputs(charts | {"report.html": page.encode()})
+
+
+def write_config(folder: Folder, loaded: Loaded) -> None:
+    """The folder's own copy may be the file that is being run, with a user's edits: only --overwrite replaces that."""
+    copy, source = folder.path / CONFIG, Path(loaded.document.name)
+    if not (folder.files and copy.exists() and source.is_file() and copy.samefile(source)):
+        folder.write_outputs({CONFIG: loaded.as_text().encode()})
+
+
+def _csv(cells: pd.DataFrame) -> bytes:
+    for column in cells.select_dtypes(exclude=["number", "bool"]):
+        safe = {text: spreadsheet_cell(text) for text in set(cells[column]) if isinstance(text, str)}
+        cells[column] = [safe.get(cell, cell) for cell in cells[column]]
+    return cells.to_csv(index=False, lineterminator="\n").encode()
 
 
 def footer(plan: Plan) -> str:
-    from cardslap_sim import __version__
-
     return f"Made with cardslap-sim {__version__}: {plan.game.name} model {plan.model}, seed {plan.seed}."
 
 
@@ -64,8 +81,7 @@ def _read_ledger(path: Path) -> SavedLedger:
 
 def rebuild(path: Path) -> Summary:
     """Makes a folder's tables, charts and report again, finished or not."""
-    Folder.open(path)  # before a lock file is put into what may be somebody else's folder
-    with locked(path):
+    with Folder.lock(path):
         ledger = read_ledger(path)
         for error in ledger.damaged_parts().values():
             raise error

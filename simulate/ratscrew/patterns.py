@@ -125,5 +125,11 @@ def read_pattern(typed: Any) -> AnyPattern:
     return _WITH_OPTIONS.get(kind, BuiltIn).model_validate(settings)
 
 
-_AS_TYPED = Annotated[str, keyword(*DIFFICULTIES)] | AnyPattern
-Pattern = Annotated[AnyPattern, BeforeValidator(read_pattern, json_schema_input_type=_AS_TYPED)]
+class _OrItsName:
+    """Tells the JSON Schema that a built-in pattern's name will do."""
+
+    def __get_pydantic_json_schema__(self, schema: Any, describe: Any) -> dict[str, Any]:
+        return {"anyOf": [{"enum": list(DIFFICULTIES)}, *describe(schema)["anyOf"]]}
+
+
+Pattern = Annotated[AnyPattern, BeforeValidator(read_pattern), _OrItsName()]

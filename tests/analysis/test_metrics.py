@@ -8,7 +8,7 @@ import cardslap_sim as cs
 from cardslap_sim.analysis.metrics import Estimate
 from cardslap_sim.analysis.phrases import amount, duration, percent
 from cardslap_sim.games import GAMES
-from support import FAMILY, arrays, metrics, plan_of, ratscrew, ratuki, rows
+from support import FAMILY, arrays, metrics, perfect, plan_of, ratscrew, ratuki, rows
 
 NAMES = ["Dad", "Mia", "Gran"]
 
@@ -53,6 +53,11 @@ def test_too_few_games_give_no_interval():
     assert one.low[["cards", "cards.median", "unfairness", "slap_share.P1"]].isna().all()
     assert some.low.drop(["cards.p99", "minutes.p99"]).notna().all()
     assert some.high[["cards.p99", "minutes.p99"]].isna().all()
+
+
+def test_a_count_that_has_not_been_seen_is_not_certain_to_be_0():
+    mistakes = metrics(ratscrew(perfect(0, 0, false_slap=1e-9)), games=100).loc["mistakes"]
+    assert [mistakes.value, mistakes.low, mistakes.high] == pytest.approx([0, 0, 1.96**2 / 100], abs=1e-5)
 
 
 def test_a_comeback_is_compared_exactly():

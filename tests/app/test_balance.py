@@ -70,7 +70,11 @@ def test_a_non_game_is_not_a_fair_game_unless_the_goals_allow_it():
 
 def test_an_objective_is_pushed_as_far_as_the_bounds_allow():
     goals = {"minutes.p90": {"max": 12.6}, "lead_changes": "maximize"}
-    balance = {"options": {"rules.time_limit_min": {"from": 3, "to": 30}}, "goals": goals, "budget": 500_000}
+    balance = {
+        "options": {"rules.time_limit_min": {"from": 30, "to": 3, "step": -1}},
+        "goals": goals,
+        "budget": 500_000,
+    }
     assert cs.balance(ratscrew(2) | {"balance": balance}).changes == {"rules.time_limit_min": 12}
 
 

@@ -130,6 +130,12 @@ variants:
         ("variants: {v: {rules.packs.x: 1}}", "too deep"),
         ("variants: {v: {rules.packs: 2}}\nsweep: {rules: {PACKS: [1, 2]}}", "the sweep also sets"),
         ("rules: {first: P4}\nsweep: {players: [4, 3]}", "in the scenario 'baseline (players=3)'"),
+        ("variants: {v: {players.P2.miss: 0}}\nsweep: {players.*.miss: [0.1]}", "the sweep also sets"),
+        ("variants: {v: {rules.slaps: {add: [tens], ADD: [run]}}}", "repeated"),
+        ("variants: {v: {players.P1.reflex.muu: none}}", "Did you mean 'mu'"),
+        ("balance: {goals: {minutes: {max: 5}, Minutes: {min: 2}}}", "repeated"),
+        ("balance: {options: {players: [2, 4]}}", "not who is playing"),
+        ("sweep: {players: [5, 6]}\nbalance: {goals: {win_rate.P5: {max: 1}}}", "unknown metric"),
         ("sweep: {rules.packs: 2}", "a list of values"),
         ("sweep: {players.P1.miss: {from: 0.1, to: 0.3}}", "smaller step"),
         ("sweep: {players.P1.miss: [0.1, 10%]}", "the same"),
@@ -214,6 +220,18 @@ def test_overrides_come_before_variants_and_survive_in_the_saved_config(more):
     assert [one.setup.players[-1].miss for one in plan.scenarios] == ([0.2, 0.2, 0.5, 0.5] if more else [0.2])
     assert (len(plan.scenarios[0].setup.rules.slaps), plan.keep_games, plan.title) == (4, 1000, "a: b")
     assert plan_of(write_config(loaded.as_text())) == plan
+
+
+def test_a_sweep_over_everyone_and_one_player_names_each_point():
+    sweep = {"players.*.miss": [0.1, 0.2], "players.Dad.miss": [0.3]}
+    plan = plan_of(ratscrew(FAMILY) | {"sweep": sweep, "variants": {"v": {"players": ["DAD", "Mia"]}}})
+    assert [one.sweep for one in plan.scenarios] == [
+        {"players.*.miss": miss, "players.Dad.miss": 0.3} for miss in (0.1, 0.2)
+    ] * 2
+
+
+def test_a_file_name_may_start_with_a_tilde():
+    assert cs.load_config(write_config(ratscrew(), "~old.yaml")).game == "ratscrew"
 
 
 def test_a_dict_may_hold_numpy_values_and_ranges():

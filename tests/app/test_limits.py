@@ -13,6 +13,10 @@ NESTED_ALIASES = "a0: &a0 [x]\n" + "".join(f"a{n}: &a{n} [[[[*a{n - 1}]]]]\n" fo
 CASES = {
     "a long file": ("#" * 1_000_001, "1 MB"),
     "aliases that multiply": (LAUGHS, "20,000 values"),
+    "aliases of a long text": (
+        f"title: &t {'x' * 500_000}\nsweep: {{rules.deck: [[{'*t, ' * 10_000}]]}}",
+        "20,000 values",
+    ),
     "an alias inside itself": ("rules: &r {slaps: *r}", "alias *r"),
     "many values": ("title: [" + "x, " * 300_000 + "]", "20,000 values"),
     "deep nesting": ("rules: " + "[" * 400_000, "32 levels"),

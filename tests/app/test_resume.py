@@ -165,14 +165,14 @@ def test_a_damaged_file_is_named_and_then_mended(harm):
 
 @pytest.mark.parametrize("text", [None, "", "[]", "edited"])
 def test_a_damaged_manifest_is_named_and_overwrite_starts_again(text):
-    run()
+    run(ratscrew() | {"games": 40}, report=text is None)
     manifest = Path("out/state/manifest.json")
     manifest.unlink() if text is None else manifest.write_text(
-        manifest.read_text().replace("500", "400") if text == "edited" else text
+        manifest.read_text().replace("40", "30") if text == "edited" else text
     )
-    with pytest.raises(cs.InputError, match=r"manifest\.json is (damaged|missing)"):
+    with pytest.raises(cs.InputError, match=r"manifest\.json is missing or damaged"):
         run()
-    run(overwrite=True)
+    run(overwrite=True, report=text is None)
     assert_whole(cs.run(SMALL))
 
 
@@ -196,6 +196,30 @@ def test_overwrite_replaces_only_what_a_run_wrote():
     assert_whole(cs.run(SMALL))
     assert Path("out/notes.txt").read_text() == "precious"
     assert [file.name for file in Path("out/charts").iterdir()] == ["mine.png"]
+
+
+def test_a_users_file_with_one_of_our_names_is_kept():
+    run()
+    Path("out/report.html").write_text("precious")
+    run(overwrite=True)
+    with pytest.raises(cs.InputError, match=r"report\.html was not written by a run"):
+        run(report=True)
+    assert Path("out/report.html").read_text() == "precious"
+
+
+def test_a_folders_own_config_keeps_its_edits_when_it_is_run():
+    run()
+    edited = write_config("# my notes\n" + Path("out/config.yaml").read_text(), "out/config.yaml")
+    run(edited, games=SMALL["games"])
+    assert Path(edited).read_text().startswith("# my notes")
+
+
+def test_another_programs_manifest_does_not_make_a_folder_ours():
+    Path("out/state").mkdir(parents=True)
+    Path("out/state/manifest.json").write_text('{"mine": 1}')
+    with pytest.raises(cs.InputError, match="was not written by a run"):
+        run(overwrite=True)
+    assert [file.name for file in Path("out").rglob("*.*")] == ["manifest.json"]
 
 
 def test_a_folder_of_other_files_is_refused(here):
