@@ -95,7 +95,14 @@ def finish(ax: Axes, title: str | None, added: Sequence[Axes] = ()) -> Figure:
             figure.suptitle(label(title, 60, 4), x=0.015, ha="left", fontsize=12, weight="bold", color=INK)
         else:
             width = int(ax.get_position().width * figure.get_size_inches()[0] * 11)
-            ax.set_title(label(title, max(width, 20), 4), loc="left", fontsize=10, weight="bold", color=INK)
+            ax.set_title(
+                label(title, max(width, 20), 4),
+                loc="left",
+                pad=22 if len(added) > 1 or ax.get_legend() else None,
+                fontsize=10,
+                weight="bold",
+                color=INK,
+            )
     parts = [figure] if is_ours else [ax, *added]
     for text in [text for part in parts for text in part.findobj(Text)]:
         text.set_parse_math(False)

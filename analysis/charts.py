@@ -49,6 +49,7 @@ class Chart(NamedTuple):
     height: Callable[[View], float] = lambda _view: canvas.HEIGHT_INCHES
     compares: bool = False  # it shows all scenarios unless told otherwise
     overlays: bool = False  # it can show several
+    needs_baseline: bool = False
 
 
 def draw(chart: Chart, view: View, ax: Axes | None = None, title: Any = ...) -> tuple[Figure, str]:
@@ -90,9 +91,13 @@ def axis_label(spec: Metric) -> str:
     return label(spec.label + (f" ({unit})" if unit not in spec.label.lower() else ""), 44)
 
 
-def name_rows(ax: Axes, names: Sequence[str], width: int = 20) -> None:
+def name_rows(ax: Axes, names: Sequence[str], width: int = 20, lines: int = 2) -> None:
     """A row for each name, from the top down."""
-    ax.set_yticks(range(len(names)), [label(name, width) for name in names], fontsize=10 if len(names) < 9 else 8.5)
+    ax.set_yticks(
+        range(len(names)),
+        [label(name, width, lines) for name in names],
+        fontsize=10 if len(names) < 9 and lines == 2 else 8.5,
+    )
     ax.set_ylim(len(names) - 0.4, -0.6)
     ax.tick_params(axis="y", length=0)
 
@@ -222,14 +227,28 @@ def _overlay(ax: Axes, outcomes: Sequence[Outcome], xs: Floats, curves: Sequence
     ]
     ax.set_ylim(bottom=0)
     if len(outcomes) > 1:
-        canvas.legend(ax, lines, [outcome.short_name for outcome in outcomes], loc="upper right")
+        canvas.legend(
+            ax,
+            lines,
+            [outcome.short_name for outcome in outcomes],
+            38,
+            loc="upper center",
+            bbox_to_anchor=(0.45, -0.2),
+            ncols=2,
+        )
+
+
+def _with_legend(view: View) -> float:
+    return canvas.HEIGHT_INCHES + (0.22 * len(_telling(view)) if len(view.outcomes) > 1 else 0)
 
 
 def _typical(view: View) -> str:
     spec, median = view.spec, f"{view.metric}.median"
     if len(view.outcomes) > 1:
         least, most = (pick(view.outcomes, key=lambda one: one.value(median)).metrics[median] for pick in (min, max))
-        return f"{spec.label}: the median runs from {figure(spec, least)} to {figure(spec, most)} across scenarios"
+        drawn = len(_telling(view))
+        part = f" ({drawn} of {len(view.outcomes):,} scenarios are drawn)" if drawn < len(view.outcomes) else ""
+        return f"{spec.label}: the median runs from {figure(spec, least)} to {figure(spec, most)}{part}"
     if view.metric == "minutes":
         return findings.usual_length(view.lead)
     usual, p90 = (figure(spec, view.lead.metrics[name]) for name in (median, f"{view.metric}.p90"))
@@ -245,7 +264,7 @@ def distribution(metric: str, finding: Callable[[Outcome], str] | None = None) -
         usual = _distribution(ax, view)
         return finding(view.lead) if finding and view.metric == metric and len(view.outcomes) == 1 else usual
 
-    return Chart(draw_it, metric, _has_quantiles, overlays=True)
+    return Chart(draw_it, metric, _has_quantiles, _with_legend, overlays=True)
 
 
 def _wins(ax: Axes, view: View) -> str:
@@ -301,7 +320,7 @@ def ridges_height(view: View) -> float:
 
 LENGTH = distribution("minutes")
 STILL_GOING = Chart(
-    _still_going, "minutes", lambda metric: metric.name in ("cards", "minutes", "rounds"), overlays=True
+    _still_going, "minutes", lambda metric: metric.name in ("cards", "minutes", "rounds"), _with_legend, overlays=True
 )
 WINS = Chart(_wins, height=by_players)
 REFLEXES = Chart(_reflexes, height=ridges_height)

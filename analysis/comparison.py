@@ -4,15 +4,16 @@ from collections.abc import Sequence
 
 from cardslap_sim.analysis.intervals import cautious_difference
 from cardslap_sim.analysis.outcome import Outcome
-from cardslap_sim.analysis.phrases import figure, size_of_change, unsigned
+from cardslap_sim.analysis.phrases import figure, percent, size_of_change, unsigned
 from cardslap_sim.analysis.text import listed, spelled
 
 MOST_SENTENCES = 20
 _MANY_SCENARIOS = 5
+_MANY_UNFINISHED = 0.01
 
 # For a headline metric: what it is about, and how to say that it rose or fell.
 _WORDING = {
-    "minutes": ("length", "games are {} longer", "games are {} shorter"),
+    "minutes": ("length", "games average {} longer", "games average {} shorter"),
     "comeback_rate": ("comebacks", "comebacks rise by {}", "comebacks fall by {}"),
     "unfairness": ("fairness", "the gap in win rates widens by {}", "the gap in win rates narrows by {}"),
     "spread": ("score spread", "first and last finish {} further apart", "first and last finish {} closer"),
@@ -59,6 +60,8 @@ def effects(outcome: Outcome, headlines: Sequence[str]) -> str:
             unclear.append(_WORDING[metric][0])
     if unclear:
         clauses.append(f"no clear change in {listed(unclear, 'or')}")
+    if outcome.value("unfinished_rate") > _MANY_UNFINISHED:
+        clauses.append(f"but {percent(outcome.metrics['unfinished_rate'])} of its games are cut short with no winner")
     return "; ".join(clauses)
 
 
@@ -106,6 +109,6 @@ def extremes(outcomes: Sequence[Outcome], metric: str, *, with_places: bool = Tr
     ends = [choose(outcomes, key=lambda outcome: outcome.value(metric)) for choose in (min, max)]
     spec, (least, most) = ends[0].specs[metric], (end.metrics[metric] for end in ends)
     if not cautious_difference(most, least).is_clear:
-        return f"{spec.label}: about {figure(spec, least)} throughout, with no clear change"
+        return f"{spec.full_label}: about {figure(spec, least)} throughout, with no clear change"
     places = [f" ({point_of(end) or end.name})" * with_places for end in ends]
-    return f"{spec.label}: from {figure(spec, least)}{places[0]} to {figure(spec, most)}{places[1]}"
+    return f"{spec.full_label}: from {figure(spec, least)}{places[0]} to {figure(spec, most)}{places[1]}"

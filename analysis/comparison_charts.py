@@ -18,9 +18,8 @@ from cardslap_sim.analysis.outcome import Outcome
 from cardslap_sim.analysis.phrases import amount, size_of_change, unsigned
 from cardslap_sim.analysis.text import spelled
 
-_MOST_ROWS = 20
+_MOST_ROWS, _ROW_WIDTH, _ROW_LINES = 20, 36, 4
 _MOST_PANELS = 12
-_MOST_TICKS = 10
 _MOST_LABELLED_CELLS = 8
 _MARKERS = "osD^vPX*"
 
@@ -34,7 +33,9 @@ def comparison_charts(outcomes: Sequence[Outcome], headlines: Sequence[str]) -> 
             found[f"sweep{suffix}"] = Chart(_sweep, metric, lambda _: True, _sweep_height, compares=True)
     if any(outcome.baseline for outcome in outcomes):
         for metric, suffix in suffixes.items():
-            found[f"differences{suffix}"] = Chart(_differences, metric, lambda _: True, _rows_height, compares=True)
+            found[f"differences{suffix}"] = Chart(
+                _differences, metric, lambda _: True, _rows_height, compares=True, needs_baseline=True
+            )
     if len(outcomes) > 1:
         found["lengths"] = charts.LENGTH._replace(compares=True)
     return found
@@ -52,7 +53,8 @@ def _changes(view: View) -> list[tuple[Outcome, Estimate]]:
 
 
 def _rows_height(view: View) -> float:
-    return charts.rows_height(min(len(_changes(view)), _MOST_ROWS), 0.31)
+    names = [label(outcome.short_name, _ROW_WIDTH, _ROW_LINES) for outcome, _ in _changes(view)[:_MOST_ROWS]]
+    return 0.3 + charts.rows_height(len(names), 0.26 + 0.13 * max((name.count("\n") for name in names), default=0))
 
 
 def _differences(ax: Axes, view: View) -> str:
@@ -63,7 +65,7 @@ def _differences(ax: Axes, view: View) -> str:
         if change.low is not None and change.high is not None:
             ax.plot([change.low * scale, change.high * scale], [row, row], "|-", color=ACCENT, linewidth=1.5)
         ax.plot((change.value or 0) * scale, row, "o", color=ACCENT, mfc=ACCENT if change.is_clear else "white")
-    charts.name_rows(ax, [outcome.short_name for outcome, _ in rows] or [""], 34)
+    charts.name_rows(ax, [outcome.short_name for outcome, _ in rows], _ROW_WIDTH, _ROW_LINES)
     unit = "points" if spec.is_percent else spec.unit or "per game"
     part = f"\nthe {len(rows)} largest of {len(changes):,}" if len(rows) < len(changes) else ""
     style(ax, f"Change from the baseline ({unit})\n95% intervals; hollow: no clear change{part}", grid="x")
@@ -73,8 +75,8 @@ def _differences(ax: Axes, view: View) -> str:
         if change.is_clear:
             way = "up" if (change.value or 0) > 0 else "down"
             size = size_of_change(spec, unsigned(change))
-            return f"{spec.label}: the largest change is with {outcome.short_name}, {way} {size}"
-    return f"{spec.label}: no clear change in any scenario"
+            return f"{spec.full_label}: the largest change is with {outcome.short_name}, {way} {size}"
+    return f"{spec.full_label}: no clear change in any scenario"
 
 
 def _values(outcomes: Sequence[Outcome], path: str) -> list[str]:
@@ -110,9 +112,11 @@ def _sweep(ax: Axes, view: View) -> str:
     return extremes(view.outcomes, view.metric, with_places=False) + part
 
 
-def _name_ticks(axis: Any, names: Sequence[str], most: int = _MOST_TICKS) -> None:
-    places = range(0, len(names), math.ceil(len(names) / most))
-    axis.set_ticks(places, [label(names[place], max(64 // len(places), 8), 3) for place in places], fontsize=8.5)
+def _name_ticks(axis: Any, names: Sequence[str], room: int) -> None:
+    """Names as many ticks as fit. `room` is the axis's length in characters."""
+    places = range(0, len(names), math.ceil(len(names) / (room // 6)))
+    width = max(room // len(places) - 1, 6) if axis.axis_name == "x" else 20
+    axis.set_ticks(places, [label(names[place], width, 4) for place in places], fontsize=8)
 
 
 def _lines(ax: Axes, view: View, groups: dict[str, list[Outcome]]) -> None:
@@ -128,11 +132,13 @@ def _lines(ax: Axes, view: View, groups: dict[str, list[Outcome]]) -> None:
         shade, marker = canvas.scenario_colour(index), _MARKERS[index] * (len(xs) <= 30)
         ax.fill_between(xs, low, high, color=shade, alpha=0.2, linewidth=0)
         lines += ax.plot(xs, value, color=shade, linestyle=LINE_STYLES[index], marker=marker, markersize=4.5)
-    style(ax, f"{label(path, 60)} (bands are 95% intervals)", axis_label(view.spec))
+    style(
+        ax, f"{label(path, 60)} (bands are 95% intervals)", axis_label(view.spec._replace(label=view.spec.full_label))
+    )
     if is_numeric:
         ax.xaxis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10], integer=all("." not in name for name in names)))
     else:
-        _name_ticks(ax.xaxis, names)
+        _name_ticks(ax.xaxis, names, 50 if len(groups) > 1 else 70)
     values = [outcome.value(view.metric) for outcome in view.outcomes]
     if min(values) > 0 and max(values) > 50 * min(values) and not view.spec.is_percent:
         ax.set_yscale("log")
@@ -142,11 +148,13 @@ def _lines(ax: Axes, view: View, groups: dict[str, list[Outcome]]) -> None:
 
 
 def _heat_maps(ax: Axes, view: View, groups: dict[str, list[Outcome]]) -> None:
-    across, down = _paths(view)[:2]
+    # Long values go down the side, where there is room for them.
+    across, down = sorted(_paths(view)[:2], key=lambda path: max(map(len, _values(view.outcomes, path))) > 8)
     columns, rows, scale = _values(view.outcomes, across), _values(view.outcomes, down), _scale(view)
     values = [outcome.value(view.metric) * scale for outcome in view.outcomes]
     shades = Normalize(min(values), max(values))
     panels = [ax] if len(groups) == 1 else canvas.panels(ax, len(groups))
+    room = 60 if len(panels) == 1 else 26
     for panel, (name, outcomes) in zip(panels, groups.items(), strict=True):
         grid = np.full((len(rows), len(columns)), np.nan)
         for outcome in outcomes:
@@ -160,11 +168,13 @@ def _heat_maps(ax: Axes, view: View, groups: dict[str, list[Outcome]]) -> None:
                 text = amount(outcome.metrics[view.metric], scale, 1)
                 panel.text(column, row, text, ha="center", va="center", fontsize=8, color=ink)
         image = panel.imshow(grid, cmap="Blues", norm=shades, aspect="auto", origin="lower")
-        _name_ticks(panel.xaxis, columns, _MOST_TICKS // (1 + (len(panels) > 1)))
-        _name_ticks(panel.yaxis, rows, _MOST_TICKS // (1 + (len(panels) > 1)))
+        _name_ticks(panel.xaxis, columns, room)
+        _name_ticks(panel.yaxis, rows, room)
         panel.set_xlabel(label(across, 34), fontsize=9)
         panel.set_ylabel(label(down, 26), fontsize=9)
+        if panels.index(panel) % 2:
+            panel.set(yticklabels=[], ylabel="")
         if name:
-            panel.set_title(label(name, 36), fontsize=9)
+            panel.set_title(label(name, 26, 3), fontsize=9)
     bar = ax.figure.colorbar(image, ax=panels, aspect=20 + 4 * len(panels))
-    bar.set_label(axis_label(view.spec))
+    bar.set_label(axis_label(view.spec._replace(label=view.spec.full_label)))

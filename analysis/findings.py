@@ -17,12 +17,14 @@ _FEW_GAMES = 1000
 
 def usual_length(outcome: Outcome) -> str:
     median, p90 = (duration(outcome.metrics[f"minutes.{level}"]) for level in ("median", "p90"))
-    return f"A game usually takes about {median}, and one in ten goes past {p90}"
+    tail = "and seldom longer" if p90 == median else f"and one in ten goes past {p90}"
+    return f"A game usually takes about {median}, {tail}"
 
 
 def length(outcome: Outcome) -> list[str]:
     p99 = outcome.metrics["minutes.p99"]
-    worst = f" One in a hundred goes past {duration(p99)}." if p99.high is not None else ""
+    stands_apart = duration(p99) != duration(outcome.metrics["minutes.p90"])
+    worst = f" One in a hundred goes past {duration(p99)}." if p99.high is not None and stands_apart else ""
     sentences = [f"{usual_length(outcome)}.{worst}"]
     if outcome.value("unfinished_rate"):
         sentences.append(
@@ -70,8 +72,8 @@ def wins(outcome: Outcome) -> list[str]:
     sentences = [sentence]
     edge = outcome.metrics.get("skill_edge")
     if edge and edge.value is not None:
-        gain = f"a gain of {figure(outcome.specs['skill_edge'], edge)}" if edge.is_clear else "no clear change"
-        sentences.append(f"With the quicker reflexes of the skill probe, {outcome.names[0]} sees {gain} in win rate.")
+        spec = outcome.specs["skill_edge"]
+        sentences.append(f"{spec.label}: {figure(spec, edge) if edge.is_clear else 'no clear change'}.")
     return sentences
 
 

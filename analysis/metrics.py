@@ -43,6 +43,11 @@ class Metric(NamedTuple):
     signed: bool = False
 
     @property
+    def full_label(self) -> str:
+        """For where a mean could be taken for the median."""
+        return f"{self.label}, on average" if self.kind == "mean" else self.label
+
+    @property
     def is_percent(self) -> bool:
         return self.kind in ("rate", "share", "range", "edge")
 
@@ -88,4 +93,7 @@ def common(names: Sequence[str]) -> list[Metric]:
     ]
 
 
-SKILL_EDGE = Metric("skill_edge", "edge", "win_rate.0", "First player's gain from quicker reflexes", signed=True)
+def skill_edge(name: str, ms: float) -> Metric:
+    return Metric(
+        "skill_edge", "edge", "win_rate.0", f"What {name}'s win rate gains by being {ms:g} ms faster", signed=True
+    )

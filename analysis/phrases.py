@@ -10,7 +10,7 @@ def _decimals(value: float, half_width: float | None, digits: int) -> int:
     first_figure = -math.floor(math.log10(abs(value))) if value else 0
     if half_width is None:
         return first_figure + 1
-    supported = -math.floor(math.log10(half_width * 3)) if half_width else 99
+    supported = -math.floor(math.log10(half_width)) if half_width else 99
     return max(min(supported, first_figure + digits - 1), first_figure)
 
 

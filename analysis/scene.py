@@ -10,6 +10,7 @@ class Scene(NamedTuple):
     rules: dict[str, Any]
     players: list[dict[str, Any]]
     comeback: float
+    own_rules: list[str]  # those that differ from the default
 
     @property
     def names(self) -> list[str]:

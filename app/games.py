@@ -39,7 +39,8 @@ class Game:
         """The rules and players in force, as plain data."""
         settings = {"name", "profile", *self.rules.PLAYER_SETTINGS}
         players = [player.model_dump(mode="json", include=settings) for player in self.rules.seated(setup)]
-        return Scene(self.rules.rules_in_force(setup), players, comeback)
+        own_rules = list(setup.rules.model_dump(exclude_defaults=True))
+        return Scene(self.rules.rules_in_force(setup), players, comeback, own_rules)
 
 
 GAMES = {name: Game(name) for name in ("ratscrew", "ratuki")}

@@ -1,6 +1,6 @@
 """Which charts a run has, and drawing them by name."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -27,15 +27,21 @@ class Gallery:
     def plot(self, name: str, ax: Axes | None, scenarios: Any, metric: str | None, title: Any) -> Figure:
         if name not in self.charts:
             raise InputError(unknown("chart", name, self.charts))
+        if not isinstance(ax, Axes | None):
+            raise InputError(f"ax must be one matplotlib Axes, not {type(ax).__name__}")
         return draw(self.charts[name], self._view(name, scenarios, metric), ax, title)[0]
 
-    def _view(self, name: str, scenarios: str | Sequence[str] | None, metric: str | None) -> View:
+    def _view(self, name: str, scenarios: Any, metric: str | None) -> View:
         chart = self.charts[name]
         outcomes = self._outcomes if chart.compares else self._outcomes[:1]
         if scenarios is not None:
-            outcomes = self._chosen([scenarios] if isinstance(scenarios, str) else scenarios)
+            outcomes = self._chosen(
+                scenarios if isinstance(scenarios, Iterable) and not isinstance(scenarios, str) else [scenarios]
+            )
         if len(outcomes) > 1 and not (chart.compares or chart.overlays):
             raise InputError(f"the chart '{name}' shows one scenario at a time. Give scenarios= one name")
+        if chart.needs_baseline and not any(outcome.baseline for outcome in outcomes):
+            raise InputError(f"the chart '{name}' needs a scenario that is compared with a baseline")
         if metric is not None:
             known = list(dict.fromkeys(m.name for one in outcomes for m in one.specs.values() if chart.takes(m)))
             if (found := find_name(metric, known)) is None:
@@ -44,7 +50,7 @@ class Gallery:
         metric = metric or chart.metric
         return View([outcome for outcome in outcomes if not metric or metric in outcome.specs], metric)
 
-    def _chosen(self, names: Sequence[str]) -> list[Outcome]:
+    def _chosen(self, names: Iterable[str]) -> list[Outcome]:
         """A variant's name stands for all its sweep points."""
         chosen = []
         for name in names:

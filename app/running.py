@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 from cardslap_sim import runner
 from cardslap_sim.chunks import prepare
 from cardslap_sim.config.loading import Loaded
-from cardslap_sim.config.plan import Plan, digest
+from cardslap_sim.config.plan import digest
+from cardslap_sim.describing import warn_of_doubts
 from cardslap_sim.pools import Pool, open_pool
 from cardslap_sim.progress import Progress
 from cardslap_sim.runner import Job
-from cardslap_sim.simulate.words import mixed_reaction_times
 from cardslap_sim.storage.folder import Damaged, Folder
 from cardslap_sim.storage.ledger import PLAN, Ledger, SavedLedger, Standing
 from cardslap_sim.storage.outputs import publish, write_config
@@ -46,14 +46,9 @@ class Options(NamedTuple):
         return Folder.claim(path, command, identity, self.overwrite)
 
 
-def warn_of_mixed_times(plan: Plan) -> None:
-    if warning := mixed_reaction_times(plan.game.rules.seated(plan.scenarios[0].setup)):
-        warnings.warn(warning, stacklevel=2)
-
-
 def run(loaded: Loaded, options: Options) -> Summary:
     plan = loaded.plan
-    warn_of_mixed_times(plan)
+    warn_of_doubts(plan)
     with (
         open_pool(options.threads, options.cluster, options.progress) as pool,
         options.claim(loaded, "run", plan.to_json() if options.out or options.uses_default_folder else None) as folder,

@@ -11,4 +11,5 @@ balance:
   goals:
     unfairness: {max: 5%}
     minutes.p90: {max: 20}
+    minutes.p10: {min: 1}     # by default it is 2, but some games between two are very short
     lead_changes: maximize

@@ -13,11 +13,11 @@ games: 100_000
 # To use real reflexes: cardslap-sim reflex-test, then cardslap-sim fit.
 players:
   - {name: Dad, profile: adult}
-  - {name: Mia, profile: child}       # for a head start, add  cards: 30
+  - {name: Mia, profile: child}       # for a head start: {name: Mia, profile: child, cards: 30}
   - {name: Gran, profile: senior}
 
 rules:
-  # More patterns: hoagie, top_bottom, marriage, divorce, tens, ten_sandwich, run, flush, joker
+  # More patterns: hoagie, top_bottom, marriage, divorce, tens, ten_sandwich, run, flush
   slaps: [double, sandwich]
   slap_in: always           # may a player with no cards slap? always, never or same_pile
   penalty_cards: 1          # for a false slap

@@ -139,6 +139,8 @@ def number(
     """A number from `low` (or `above` it) to `high`."""
 
     def read(value: object) -> int | float:
+        if whole and re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+", str(value)):
+            raise ValueError(f"{quoted(value)} is ambiguous. For thousands, write {str(value).replace('.', '_')}")
         exact = read_number(value, percent=percent)
         if exact > Decimal(str(high)):
             raise ValueError(f"{quoted(value)} is over the limit of {high:,}{unit}")
@@ -188,7 +190,9 @@ def _read_switch(value: object) -> bool:
 
 
 def _as_list(value: object) -> object:
-    """One item stands for a list of one."""
+    """One item stands for a list of one, and `a, b` for `[a, b]`."""
+    if isinstance(value, str):
+        return value.split(", ")
     return value if isinstance(value, list | tuple) else [value]
 
 

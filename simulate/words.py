@@ -1,11 +1,13 @@
 """Players in plain words, and which of their numbers are measured, given or assumed."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 
 from cardslap_sim.simulate.players import MEASURED_PROFILES, MEASURED_SETTINGS, PROFILES, Player
 from cardslap_sim.simulate.reflex import Empirical
 
 _SIMPLE_REACTION_MS = 350
+_SECONDS_AT_MOST = 5
 
 
 def series(items: Sequence[object], conjunction: str = "and") -> str:
@@ -69,14 +71,21 @@ def provenance(players: Sequence[Player], settings: Sequence[str]) -> tuple[list
     return measured, given, assumed
 
 
-def mixed_reaction_times(players: Sequence[Player]) -> str | None:
-    """A warning, if one player seems timed on a simple signal and another on spotting a pattern."""
+def doubts(players: Sequence[Player]) -> Iterator[str]:
+    """What is valid in a table's players, but looks like a slip."""
+    for player in players:
+        if 0 < player.reflex.mean < _SECONDS_AT_MOST:
+            yield f"{player.name} reacts in {player.reflex.mean:g} ms. Times are in ms: half a second is 500."
+        if re.search(rf", | - |\(({'|'.join(PROFILES)})\)", player.name, re.IGNORECASE):
+            yield (
+                f"'{player.name}' is read as one player's name, with the {player.profile} profile. "
+                "Give each player a line such as: - {name: Mia, profile: child}"
+            )
     quick = min(players, key=lambda player: player.reflex.mean)
     slow = max(players, key=lambda player: player.reflex.mean)
-    if not 100 <= quick.reflex.mean < min(_SIMPLE_REACTION_MS, slow.reflex.mean / 1.5):
-        return None
-    return (
-        f"{quick.name} reacts in {quick.reflex.mean:.0f} ms and {slow.name} in {slow.reflex.mean:.0f} ms. This "
-        "table seems to mix simple press-when-it-lights-up times with spot-the-pattern times, which are about "
-        "twice as long. Measure everyone the same way, with `cardslap-sim reflex-test`."
-    )
+    if 100 <= quick.reflex.mean < min(_SIMPLE_REACTION_MS, slow.reflex.mean / 1.5):
+        yield (
+            f"{quick.name} reacts in {quick.reflex.mean:.0f} ms and {slow.name} in {slow.reflex.mean:.0f} ms. This "
+            "table seems to mix simple press-when-it-lights-up times with spot-the-pattern times, which are about "
+            "twice as long. Measure everyone the same way, with `cardslap-sim reflex-test`."
+        )

@@ -17,6 +17,12 @@ def findings(outcome: Outcome) -> list[str]:
     if (stall_share(outcome).value or 0) > _MANY_STALLS:
         stalls += " That is a lot. The published rules do not cover it, and here the round is simply scored."
     split = ", ".join(f"{kind}: {copies}" for kind, copies in outcome.scene.rules["deck"].items())
+    deck = "The stalls depend on the deck's split among the numbers, which here is the one in your config."
+    if "deck" not in outcome.scene.own_rules:
+        deck = (
+            "The deck's split among the numbers is an assumption, and it drives the stalls. "
+            f"Count one player's cards, and enter them under rules in the form deck: {{{split}}}."
+        )
     return [
         f"{rounds(outcome)}.",
         *length(outcome),
@@ -25,8 +31,7 @@ def findings(outcome: Outcome) -> list[str]:
         f"{spread(outcome)}. {margin(outcome)}.",
         f"{comeback(outcome)}.",
         stalls,
-        "The deck's split among the numbers is an assumption unless you counted it, and it drives the stalls. "
-        f"Count one player's cards and enter them under rules, as deck: {{{split}}}.",
+        deck,
     ]
 
 

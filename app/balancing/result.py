@@ -36,6 +36,7 @@ class Answer:
     runners_up: list[tuple[list[Change], Trial]]
     candidates: int
     skipped: int
+    ran_out: bool  # the budget ended the search
     games: int
     folder: Path | None
 
@@ -62,7 +63,15 @@ class Answer:
         for bound in self.unmet:
             value, interval = cells(bound.metric, self.after.metrics[bound.metric.name])
             failures.append(f"{_goal(bound)}, and it is {value} ({interval})")
-        return f"No rules that were tried meet the goals. These come nearest, but {listed(failures)}."
+        verdict = f"No rules that were tried meet the goals. These come nearest, but {listed(failures)}."
+        for bound in self.unmet:
+            if bound.is_guard:
+                name = bound.metric.name
+                verdict += (
+                    f" The goal on {name} ({bound.metric.label.lower()}) is built in, to rule out games that are fair"
+                    " only because they are hardly games. A bound of your own under balance.goals replaces it."
+                )
+        return verdict + (" The budget ran out, and a larger balance.budget may find more." if self.ran_out else "")
 
     @functools.cached_property
     def card(self) -> list[str]:
@@ -73,7 +82,7 @@ class Answer:
         lines = new if len(new) >= len(self.changes) else [*new, f"In the config: {_spelled(self.changes)}."]
         shares = self.loaded.plan.game.findings.given_shares(self.after)
         lines += [f"The bonus makes up about {share:.0%} of {name}'s score." for name, share in shares.items()]
-        return lines or ["Play by the usual rules."]
+        return lines or ["Keep your rules as they are."]
 
     @functools.cached_property
     def sentences(self) -> list[str]:
@@ -86,13 +95,14 @@ class Answer:
 
         name, ms = max(self.nudged, key=shift)
         rate = percent(self.nudged[name, ms].metrics[f"win_rate.{name}"])
+        skipped = f", and skipped {self.skipped:,} with changes that contradict each other" if self.skipped else ""
         return [
             f"Before, {standing(self.before)}",
             f"After, {standing(self.after)}",
             f"This rests on the players' reflexes: if {name} is really {_nudge(ms)}, {name} wins {rate}. "
-            "`cardslap-sim reflex-test` measures them.",
-            f"The search tried {counted(self.candidates, 'candidate')} and skipped {self.skipped:,} that contradict "
-            f"themselves. The figures after come from {self.after.games:,} fresh games, of {self.games:,} in all.",
+            "The reflex-test command measures them.",
+            f"The search tried {counted(self.candidates, 'candidate')}{skipped}. The figures after come from "
+            f"{self.after.games:,} fresh games, of {self.games:,} in all.",
         ]
 
     def to_json(self) -> dict[str, Any]:

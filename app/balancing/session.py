@@ -10,8 +10,9 @@ from cardslap_sim.balancing.space import Space
 from cardslap_sim.balancing.trials import Dealer, Trial, Trials
 from cardslap_sim.config.loading import Loaded
 from cardslap_sim.config.plan import Plan
+from cardslap_sim.describing import warn_of_doubts
 from cardslap_sim.pools import open_pool
-from cardslap_sim.running import Options, warn_of_mixed_times
+from cardslap_sim.running import Options
 from cardslap_sim.simulate.sources import source_hash
 from cardslap_sim.storage.outputs import write_config
 
@@ -24,7 +25,7 @@ def balance(loaded: Loaded, options: Options) -> Answer:
     goals = Goals(loaded.search.goals, plan.game.metrics.GUARDS, plan.metrics(space.base))
     if "skill_edge" not in goals.metrics:
         plan = dataclasses.replace(plan, skill_probe_ms=None)
-    warn_of_mixed_times(plan)
+    warn_of_doubts(plan)
     if len(plan.scenarios) > 1:
         options.progress.tell("balance starts from the config's own rules, and leaves its variants and sweep aside.")
     with (
@@ -57,6 +58,7 @@ def balance(loaded: Loaded, options: Options) -> Answer:
         nudges = [(seat, ms) for seat in range(len(chosen.players)) for ms in (-NUDGE_MS, NUDGE_MS)]
         setups = [(chosen, fresh_games), (space.base, side_games), *((chosen.shifted(*n), side_games) for n in nudges)]
         after, before, *nudged = dealer.play(setups, plan.seed)
+        before = before if choice.candidate else after  # the same rules, so the same figures
         answer = Answer(
             loaded,
             goals,
@@ -67,6 +69,7 @@ def balance(loaded: Loaded, options: Options) -> Answer:
             runners_up=[(space.changes(trial.candidate), trial) for trial in search.runners_up(8)],
             candidates=len(search.archive.trials),
             skipped=space.skipped,
+            ran_out=trials.ran_out,
             games=trials.games + sum(games for _, games in setups) * plan.plays_per_game,
             folder=folder.path if folder else None,
         )

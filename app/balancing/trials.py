@@ -63,7 +63,7 @@ class Trials:
         self._dealer, self._space, self._metrics, self._folder = dealer, space, metrics, folder
         self._most_games, self._most_cards = most_games, dealer.plan.game.options.SEARCH_CARDS
         self._copies = dealer.plan.plays_per_game
-        self.games, self._spent = 0, 0.0
+        self.games, self._spent, self.ran_out = 0, 0.0, False
         self._journal = {(trial.candidate, trial.games): trial for trial in _saved(folder)} if folder else {}
         self._unsaved: list[Trial] = []
         self._save_at = time.monotonic() + SAVE_SECONDS
@@ -93,6 +93,7 @@ class Trials:
             self._spent += self._price(trial.games, trial)
             if self._spent > 1:  # its games were longer than expected
                 break
+        self.ran_out = len(trials) < len(wanted)
         self._dealer.done = min(self._spent, 0.99)
         return trials
 

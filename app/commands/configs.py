@@ -46,9 +46,10 @@ def init(example: str, file: Path, list_them: bool) -> None:
 @config_options
 def check(config: Path, seed: str | None, assignments: tuple[str, ...]) -> None:
     """Validate a config, and print its rules and players in plain words."""
-    from cardslap_sim.describing import describe
+    from cardslap_sim.describing import describe, warn_of_doubts
 
     plan = load(config, assignments, seed=seed).plan
+    warn_of_doubts(plan)
     first, *others = plan.scenarios
     inputs = describe(plan.game, first.setup)
     games = f"{'up to ' * bool(plan.precision)}{counted(plan.games, 'game')}"

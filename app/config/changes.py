@@ -68,6 +68,8 @@ def resolve(path: str, names: Sequence[str]) -> Target:
             return Target(".".join(("players", name, *steps)), [("players", seat, *steps) for seat in seats])
     if find_name(rest, [*names, EVERYONE]) is not None:
         raise ValueError(f"needs a setting after the player's name, as in players.{rest}.miss")
+    if folded(rest) in ("add", "remove"):
+        raise ValueError("players cannot be added or removed one by one. Give the whole list")
     raise ValueError(unknown("player", rest.partition(".")[0], [*names, EVERYONE]))
 
 
@@ -126,7 +128,7 @@ def is_edit(value: object) -> bool:
 
 def _items(value: Any) -> list[Any]:
     if isinstance(value, str):
-        return list(value.split())
+        return list(value.replace(",", " ").split())
     return list(value) if isinstance(value, list | tuple) else [] if value is None else [value]
 
 

@@ -154,7 +154,7 @@ class _Builder:
         merged: dict[str, Any] = {}
         for event in self._children():
             if not isinstance(event, events.ScalarEvent):
-                raise self._refusal(event, "a key must be plain text. Put quotes around it")
+                raise self._refusal(event, "a key must be plain text. If this follows a }, move it inside the braces")
             key, line = event.value, event.start_mark.line + 1
             where = (*location, f"{key} " if key in mapping else key)
             self._document.lines[_line_key(where)] = line

@@ -13,7 +13,7 @@ from cardslap_sim.config.changes import Change, flatten, get, put
 from cardslap_sim.config.document import Document, as_yaml, plain, read_file
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.config.scenarios import MOST_FAULTS, expand
-from cardslap_sim.config.searches import Search, read_search
+from cardslap_sim.config.searches import Search, not_a_share, read_search
 from cardslap_sim.config.settings import TopLevel
 from cardslap_sim.config.setups import Problem, build, validated
 from cardslap_sim.errors import ConfigError
@@ -123,7 +123,13 @@ def load(document: Document, changes: Sequence[Change] = ()) -> Loaded:
 
 def _top_level_problem(fault: Fault) -> Problem:
     path = ".".join(step for step in fault.location if isinstance(step, str))
-    remedy = f". Write {' or '.join(f'game: {name}' for name in GAMES)}" if fault == (("game",), "is required") else ""
+    remedy = ""
+    if fault == (("game",), "is required"):
+        remedy = f". Write {' or '.join(f'game: {name}' for name in GAMES)}"
+    elif fault.message.startswith("unknown key") and any(
+        path in game.rules.Rules.model_fields for game in GAMES.values()
+    ):
+        return Problem(fault.location, path, f"is a rule. Indent it under rules, or with --set write rules.{path}")
     return Problem(fault.location, path, fault.message + remedy)
 
 
@@ -146,6 +152,8 @@ def _precision(typed: Mapping[str, float], metrics: Mapping[str, Metric], proble
                 else unknown("metric", key, [*usable, "win_rate"])
             )
             problems.append(Problem(("precision", key), f"precision.{key}", message))
+        if half_width >= 1 and any(metrics[metric].is_percent for metric in meant):
+            problems.append(Problem(("precision", key), f"precision.{key}", not_a_share(half_width)))
         for metric in meant:
             targets[metric] = min(half_width, targets.get(metric, half_width))
     return targets

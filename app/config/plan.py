@@ -5,7 +5,7 @@ import json
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from cardslap_sim.analysis.metrics import SKILL_EDGE, Metric
+from cardslap_sim.analysis.metrics import Metric, skill_edge
 from cardslap_sim.games import GAMES, Game
 from cardslap_sim.simulate.players import Player
 from cardslap_sim.simulate.setups import Setup
@@ -48,7 +48,9 @@ class Plan:
         return 2 if self.skill_probe_ms else 1
 
     def metrics(self, setup: Setup) -> dict[str, Metric]:
-        metrics = self.game.metrics.metrics(setup.names) + ([SKILL_EDGE] if self.skill_probe_ms else [])
+        metrics = self.game.metrics.metrics(setup.names)
+        if self.skill_probe_ms:
+            metrics.append(skill_edge(setup.names[0], self.skill_probe_ms))
         return {metric.name: metric for metric in metrics}
 
     def to_json(self) -> dict[str, Any]:

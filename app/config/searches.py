@@ -20,6 +20,10 @@ class Search(NamedTuple):
     budget: int | None
 
 
+def not_a_share(number: float) -> str:
+    return f"this metric is a share, from 0 to 1. For {number:g} in 100, write {number:g}%"
+
+
 def read_search(plan: Plan, top: TopLevel, common: Sequence[Change], problems: list[Problem]) -> Search:
     options = read_axes(top.balance.options, ("balance", "options"), problems)
     if not (options or top.balance.goals):
@@ -29,14 +33,19 @@ def read_search(plan: Plan, top: TopLevel, common: Sequence[Change], problems: l
         return Search(options, {}, None)  # its faults are reported with the scenarios', or by the search
     options = [_checked(axis, base.names, plan, top, common, problems) for axis in options]
 
-    metrics, goals = list(plan.metrics(base)), {}
+    metrics, goals = plan.metrics(base), {}
     for key, goal in top.balance.goals.items():
-        name = find_name(key, metrics)
-        if name is None or name in goals:
-            message = "this metric is repeated" if name else unknown("metric", key, metrics)
-            problems.append(Problem(("balance", "goals", key), f"balance.goals.{key}", message))
+        name, size = find_name(key, list(metrics)), max(abs(goal.min or 0), abs(goal.max or 0))
+        if name is None:
+            message = unknown("metric", key, metrics)
+        elif name in goals:
+            message = "this metric is repeated"
+        elif metrics[name].is_percent and size > 1:
+            message = not_a_share(size)
         else:
             goals[name] = goal
+            continue
+        problems.append(Problem(("balance", "goals", key), f"balance.goals.{key}", message))
     if sum(goal.objective is not None for goal in goals.values()) > 1:
         problems.append(Problem(("balance", "goals"), "balance.goals", "takes at most one maximize or minimize"))
     return Search(options, goals, top.balance.budget)

@@ -95,7 +95,7 @@ def begin_pile(game: Game, layer: int, rare: bool) -> None:
 def play_game(game: Game, lookups: Lookups, log: Array, rare: bool) -> None:
     """Lays cards up to the next one on which something happens, takes that through steps 3 to 6, and so on."""
     table = game.table
-    has_gamblers = rare and table.has_gamblers
+    has_gamblers = rare and table.has_gamblers != 0
     plan_stop(game, has_gamblers or len(log) > 0)
     while True:
         holders_before = game.holders

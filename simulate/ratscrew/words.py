@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from cardslap_sim.simulate.cards import JOKER
 from cardslap_sim.simulate.players import Player
 from cardslap_sim.simulate.ratscrew.patterns import AnyPattern, Custom, Flush, Run, Tens
 from cardslap_sim.simulate.ratscrew.rules import Rules, first_player, own_patterns
@@ -145,3 +146,9 @@ def assumptions(setup: Setup[Rules]) -> list[str]:
         f"Taking a pile takes {seconds(rules.pickup_ms)}, and a mistake {seconds(rules.penalty_ms)}.",
         f"A game is cut short after {cards(rules.max_cards)}.",
     ]
+
+
+def doubts(setup: Setup[Rules]) -> Iterator[str]:
+    rules = setup.rules
+    if "joker" in rules.pattern_names and all(card.rank != JOKER for card in rules.cards):
+        yield "The joker pattern can never show, since the deck has no jokers. Add them with jokers: 2."

@@ -67,3 +67,8 @@ def assumptions(setup: Setup[Rules]) -> list[str]:
         f"Gathering a stack takes {seconds(rules.pickup_ms)}, and scoring a round {seconds(rules.shuffle_ms)}.",
         f"A game is cut short after {rules.max_rounds:,} rounds.",
     ]
+
+
+def doubts(setup: Setup[Rules]) -> Iterator[str]:
+    if not (setup.rules.deck.get("5") or setup.rules.deck.get("wild")):
+        yield "No stack can ever be taken, since the deck has no 5 and no wild."

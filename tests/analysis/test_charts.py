@@ -59,6 +59,9 @@ def test_plot_draws_into_a_given_axes_and_leaves_the_others():
         ({"name": "lenght"}, "Did you mean 'length'"),
         ({"name": "wins", "scenarios": "tens"}, "one scenario at a time"),
         ({"name": "length", "scenarios": ["nope"]}, "unknown scenario"),
+        ({"name": "length", "scenarios": 0}, "unknown scenario"),
+        ({"name": "length", "ax": [None]}, "one matplotlib Axes"),
+        ({"name": "differences", "scenarios": "baseline"}, "compared with a baseline"),
         ({"name": "length", "metric": "slaps"}, "cannot show this"),
     ],
 )

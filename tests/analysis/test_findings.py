@@ -1,7 +1,7 @@
 import pytest
 
 import cardslap_sim as cs
-from support import FAMILY, perfect, ratscrew, ratuki
+from support import FAMILY, ratscrew, ratuki
 
 
 def said(config, games=20_000):
@@ -13,7 +13,7 @@ def said(config, games=20_000):
     [
         (
             ratscrew(FAMILY),
-            ["Mia (child)", "not fair: Dad wins 93%", "Mia sits out longest", "not the assumptions"],
+            ["Mia (child)", "not fair: Dad wins 93", "Mia sits out longest", "not the assumptions"],
             ["cut short"],
         ),
         (ratscrew(4), ["Nobody has a clear edge", "nobody tires"], ["not fair"]),
@@ -21,6 +21,7 @@ def said(config, games=20_000):
         (ratscrew(max_cards=100), ["cut short unfinished"], []),
         (ratscrew(time_limit_min=3), ["The time limit ends"], []),
         (ratuki(2), ["Play stalls in 43%", "That is a lot", "an assumption", "deck: {1: 7, 2: 8"], []),
+        (ratuki(deck={1: 9, 2: 9, "wild": 2}), ["the one in your config"], ["an assumption,"]),
         (ratuki(FAMILY), ["usually has 4 rounds", "points apart", "had trailed by 10 points"], ["That is a lot"]),
     ],
 )
@@ -32,7 +33,9 @@ def test_findings(config, present, absent):
 def test_variants_are_spelled_out_and_ranked_by_their_effect():
     variants = {"idle": {}, "quick pickup": {"rules.pickup_ms": 1900}, "out is out": {"rules.slap_in": "never"}}
     text = said(ratscrew(4) | {"variants": variants})
-    assert text.index("out is out [rules.slap_in = never]: games are 18 minutes shorter") < text.index("quick pickup")
+    assert text.index("out is out [rules.slap_in = never]: games average 18 minutes shorter") < text.index(
+        "quick pickup"
+    )
     assert "idle: no clear change in length, comebacks or fairness." in text
     assert "by chance" not in text
 
@@ -43,7 +46,23 @@ def test_two_hundred_scenarios_stay_short_and_warn_of_chance():
     assert any("With 199 comparisons, some will look different by chance" in sentence for sentence in found)
 
 
-def test_a_table_that_mixes_two_kinds_of_reaction_time_is_warned_of():
-    players = ["Dad", perfect(0, reflex={"dist": "normal", "mean": 250, "sd": 30})[0]]
-    with pytest.warns(UserWarning, match="seems to mix"):
-        cs.run(ratscrew(players), games=10)
+@pytest.mark.parametrize(
+    ("config", "warning"),
+    [
+        (ratscrew(["Dad", {"reflex": {"dist": "normal", "mean": 250, "sd": 30}}]), "seems to mix"),
+        (ratscrew(["Dad", {"reflex": {"dist": "normal", "mean": 0.6, "sd": 0.1}}]), "Times are in ms"),
+        (ratscrew(["Dad", "Mia (child)"]), "one player's name, with the adult profile"),
+        (ratscrew(slaps=["joker"]), "no jokers"),
+        (ratuki(deck={1: 9}), "No stack can ever be taken"),
+        (ratuki() | {"variants": {"head start": {"players.P1.cards": 36}}}, "'head start' changes nothing in Ratuki"),
+    ],
+)
+def test_what_looks_like_a_slip_is_warned_of(config, warning):
+    with pytest.warns(UserWarning, match=warning):
+        cs.run(config, games=10)
+
+
+def test_a_variant_that_looks_fair_because_nobody_finishes_says_so():
+    assert "of its games are cut short with no winner" in said(
+        ratscrew(FAMILY) | {"variants": {"cut": {"rules.max_cards": 100}}}
+    )

@@ -122,7 +122,7 @@ def test_the_two_halves_of_a_game_agree_on_names(name):
     [
         (percent, (0.4937, 0.4927, 0.4947), "49.4%"),
         (percent, (0.4937, 0.47, 0.52), "49%"),
-        (percent, (0.4737, 0.38, 0.57), "50%"),
+        (percent, (0.4737, 0.35, 0.6), "50%"),
         (percent, (0.97, 0.88, 0.999), "97%"),
         (percent, (0.0001, 0, 0.0003), "under 0.1%"),
         (percent, (0.9999, 0.9997, 1), "over 99.9%"),

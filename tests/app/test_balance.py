@@ -65,6 +65,10 @@ def test_a_non_game_is_not_a_fair_game_unless_the_goals_allow_it():
         return cs.balance(ratscrew(FAMILY) | {"balance": balance})
 
     assert not search().met
+    assert (
+        "is built in"
+        in cs.balance(ratscrew(time_limit_min=1) | {"balance": {"options": {"rules.packs": [2]}}}).findings[0]
+    )
     assert search(**{"unfinished_rate": {"max": 1}, "minutes.p10": {"min": 0}, "slaps": {"min": 0}}).met
 
 

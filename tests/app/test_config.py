@@ -106,6 +106,11 @@ variants:
         ("rules: {slaps: none}", "Write [] for no slaps"),
         ("variants: {v: {players.P1.slaps: none}}", "ambiguous"),
         ("comeback: 0,5", "decimals with a point"),
+        ("games: 100.000", "For thousands, write 100_000"),
+        ("penalty_cards: 2", "Indent it under rules"),
+        ("variants: {v: {players: {add: [Tom]}}}", "whole list"),
+        ("balance: {goals: {unfairness: {max: 5}}}", "write 5%"),
+        ("precision: {win_rate: 2}", "write 2%"),
         ("games: 2.5", "whole number"),
         ("games: true", "expected a number"),
         ("players: [A, A]", "unique"),
@@ -228,6 +233,10 @@ def test_a_sweep_over_everyone_and_one_player_names_each_point():
     assert [one.sweep for one in plan.scenarios] == [
         {"players.*.miss": miss, "players.Dad.miss": 0.3} for miss in (0.1, 0.2)
     ] * 2
+
+
+def test_a_list_may_be_typed_without_brackets():
+    assert plan_of(ratscrew(slaps="double, tens")) == plan_of(ratscrew(slaps=["double", "tens"]))
 
 
 def test_a_file_name_may_start_with_a_tilde():
