@@ -86,15 +86,21 @@ def c_baseline(folder: Path) -> dict[str, Timed]:
         print("There is no C compiler, so no baseline.\n")
         return {}
     subprocess.run(["cc", "-O3", "-march=native", "-o", folder / "baseline", HERE / "baseline.c"], check=True)
-    return {"C": lambda: float(subprocess.check_output([folder / "baseline"]))}
+
+    def ns_per_card(copies: int) -> float:
+        running = [subprocess.Popen([folder / "baseline"], stdout=subprocess.PIPE) for _ in range(copies)]
+        return 1 / sum(1 / float(process.communicate()[0]) for process in running)
+
+    # Two at once show what a second core is worth on this machine.
+    return {"C": lambda: ns_per_card(1), "C, 2": lambda: ns_per_card(2)}
 
 
 def speed(folder: Path) -> None:
-    workloads = {name: Workload(config, 1.5) for name, config in WORKLOADS.items()}
+    workloads = {name: Workload(config, 1) for name, config in WORKLOADS.items()}
     measures = c_baseline(folder)
     for name, workload in workloads.items():
         measures |= {name: workload.ns_per_card, f"{name}, 2": lambda one=workload: one.ns_per_card(2)}
-    ns = best_of(3, measures)
+    ns = best_of(7, measures)
     print("| workload | games/s | ns per card | ratio to C | times plain Python | two threads over one |")
     print("|---|--:|--:|--:|--:|--:|")
     for name, workload in workloads.items():
@@ -104,11 +110,11 @@ def speed(folder: Path) -> None:
             f"| {workload.python_ns_per_card() / ns[name]:,.0f} | {ns[name] / ns[f'{name}, 2']:.2f} |"
         )
     if "C" in ns:
-        print(f"| the C baseline | | {ns['C']:.1f} | 1 | | |")
+        print(f"| the C baseline | | {ns['C']:.1f} | 1 | | {ns['C'] / ns['C, 2']:.2f} |")
 
 
 def overheads(folder: Path) -> None:
-    workload = Workload(WORKLOADS["two adults"], 0.6)
+    workload = Workload(WORKLOADS["two adults"], 0.3)
     plan = cs.load_config(workload.config)._loaded.plan
     tables, in_kernel = plan.game.tables, []
     play = tables.play
@@ -123,7 +129,7 @@ def overheads(folder: Path) -> None:
     cs.run(workload.config, games=10**7, out=folder / "long", report=False)
     tables.play, share = play, 1 - sum(in_kernel) / (time.process_time() - began)
     row("tallying and storing, of the processor time of 10 million games", f"{share:.1%}")
-    took = best_of(3, {str(times): lambda n=times: seconds(lambda: workload.run(times=n)) for times in (1, 10)})
+    took = best_of(5, {str(times): lambda n=times: seconds(lambda: workload.run(times=n)) for times in (1, 10)})
     row("ten times the games, in time", f"{took['10'] / took['1']:.1f} times")
 
     def build() -> float:
@@ -146,7 +152,7 @@ def overheads(folder: Path) -> None:
 def cliffs(_folder: Path) -> None:
     figures = json.loads(FIGURES.read_text()) if FIGURES.exists() else {}
     configs = WORKLOADS | AWKWARD | {name: case["config"] for name, case in figures.items()}
-    ns = best_of(3, {name: Workload(config, 0.12).ns_per_card for name, config in configs.items()})
+    ns = best_of(3, {name: Workload(config, 0.1).ns_per_card for name, config in configs.items()})
     for game, default in (("ratscrew", "four adults"), ("ratuki", "ratuki four")):
         worst = max((name for name in configs if configs[name]["game"] == game), key=ns.__getitem__)
         row(f"dearest card in any {game} config ({worst}), over the default's", f"{ns[worst] / ns[default]:.1f} times")

@@ -11,6 +11,9 @@ from typing import Any, TypeVar, get_args, get_type_hints
 import numba
 import numpy as np
 import platformdirs
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic
 
 from cardslap_sim.simulate.sources import source_hash
 
@@ -26,6 +29,21 @@ _INTERNAL = _OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 def inlined(function: Function) -> Function:
     """A step of a kernel, compiled into its caller."""
     return numba.njit(forceinline=True, **_INTERNAL)(function)
+
+
+@intrinsic
+def prefetch(_context: Any, items: Any, _index: Any) -> Any:
+    """Has the processor fetch an item of an array that is needed soon, without waiting for it."""
+
+    def build(target: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        data = target.make_array(items)(target, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        signature = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        for_reading, keep_near, as_data = map(cgutils.int32_t, (0, 3, 1))
+        function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
+        builder.call(function, [address, for_reading, keep_near, as_data])
+
+    return numba.void(items, numba.int64), build
 
 
 def kernel(function: Function) -> Function:

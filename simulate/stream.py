@@ -116,8 +116,9 @@ def happens(bits: int, chance: int) -> bool:
 
 
 @inlined
-def reflex_time(bits: int, reflexes: Array, first: int, length: int) -> int:
-    return reflexes[uint64(first + (((bits >> 24) & CERTAIN - 1) * length >> 24))]
+def reflex_index(bits: int, first: int, length: int) -> int:
+    """A place in a player's table of equally likely times."""
+    return first + (((bits >> 24) & (CERTAIN - 1)) * length >> 24)
 
 
 @inlined

@@ -1,12 +1,12 @@
 """Step 3 of a card: the race for a pattern."""
 
 from cardslap_sim.simulate.bits import NOBODY, choose, has, lowest, without_lowest
-from cardslap_sim.simulate.jit import Array, inlined, unsigned
+from cardslap_sim.simulate.jit import Array, inlined, prefetch, unsigned
 from cardslap_sim.simulate.ratscrew.hands import rank_of
 from cardslap_sim.simulate.ratscrew.patterns import MAX_PATTERNS
 from cardslap_sim.simulate.ratscrew.recorder import record
 from cardslap_sim.simulate.ratscrew.state import NEVER, SUIT_SHIFT, TIME_SHIFT, Clause, Game, Happening, Lookups
-from cardslap_sim.simulate.stream import draw, happens, reflex_time, tie_breaker
+from cardslap_sim.simulate.stream import draw, happens, reflex_index, tie_breaker
 
 _LOT_AND_SEAT = (1 << TIME_SHIFT) - 1
 
@@ -30,9 +30,9 @@ def get_ready(game: Game, lookups: Lookups, seats: int) -> None:
     """Draws how these players will do in their next race. Drawn a race ahead, it is never waited for."""
     while seats:
         seat, bits = lowest(seats), draw(game.stream)
-        time = reflex_time(bits, lookups.reflexes, game.table.reflex_first[seat], game.table.reflex_length[seat])
-        game.alertness[seat] = bits
-        game.reaction[seat] = time << TIME_SHIFT | tie_breaker(bits) << 4 | seat
+        game.luck[seat] = bits
+        game.reflex_at[seat] = reflex_index(bits, game.table.reflex_first[seat], game.table.reflex_length[seat])
+        prefetch(lookups.reflexes, game.reflex_at[seat])
         seats = without_lowest(seats)
 
 
@@ -44,8 +44,9 @@ def race(game: Game, lookups: Lookups, log: Array, layer: int, showing: int, gam
     while seats:
         seat = lowest(seats)
         easiest = lowest(showing & table.patterns[seat] | 1 << MAX_PATTERNS) if rare else lowest(showing)
-        sees = happens(game.alertness[seat], table.sees[easiest][seat])
-        hand = game.reaction[seat] + table.delay[easiest][seat]
+        sees = happens(game.luck[seat], table.sees[easiest][seat])
+        reflex = lookups.reflexes[unsigned(game.reflex_at[seat])]
+        hand = (reflex << TIME_SHIFT | tie_breaker(game.luck[seat]) << 4 | seat) + table.delay[easiest][seat]
         if rare:
             hand += choose(seat == layer, table.own_card_time[seat], 0)
             hand = choose(hand < 0, hand & _LOT_AND_SEAT, hand)

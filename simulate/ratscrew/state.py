@@ -135,8 +135,8 @@ class Game:
     held: Annotated[list[int], PILE + 1]
     loose: Annotated[list[int], MAX_CARDS]  # cards being shuffled
     next_holder: PerSeat
-    alertness: PerSeat  # this and `reaction` are for the next race
-    reaction: PerSeat
+    luck: PerSeat  # the draw for each player's next race
+    reflex_at: PerSeat  # the reflex time that it picks
     turn: int
     stop_at: int
     challenger: int

@@ -26,7 +26,7 @@ from cardslap_sim.simulate.ratuki.state import (
     Seat,
     Table,
 )
-from cardslap_sim.simulate.stream import any_of, draw, happens, reflex_time, start
+from cardslap_sim.simulate.stream import any_of, draw, happens, reflex_index, start
 
 MAX_WORK = 1 << 24  # in events: under half a second, so that progress shows and little is lost
 
@@ -132,7 +132,7 @@ def next_to_act(table: Table, game: Game) -> int:
 def look(table: Table, reflexes: Array, game: Game, log: Array, seat: int) -> None:
     player, hand = table.seats[unsigned(seat)], game.hands[unsigned(seat)]
     bits = draw(game.stream)
-    reaction = reflex_time(bits, reflexes, player.reflex_first, player.reflex_length) + player.shift
+    reaction = reflexes[unsigned(reflex_index(bits, player.reflex_first, player.reflex_length))] + player.shift
     wait = max(reaction, SHORTEST_REACTION)
     plays = 0 if happens(bits, player.miss) else best_plays(table, game, player, hand)
     if plays:
