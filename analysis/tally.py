@@ -50,7 +50,7 @@ class Tally:
         starts = (batch_games.cumsum() - batch_games)[used]
         sums, squares = np.zeros((len(measures.per_game), BATCHES), np.int64), []
         for row, values in zip(sums, measures.per_game.values(), strict=True):
-            values = values[order]
+            values = values.take(order, mode="wrap")  # quicker than checking the bounds
             row[used] = np.add.reduceat(values, starts, dtype=np.int64)
             squares.append(int(row.sum()) if values.dtype == bool else _sum_of_squares(values))
         totals = {name: counts.tolist() for name, counts in measures.totals.items()}

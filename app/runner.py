@@ -68,7 +68,11 @@ def _fill(queue: deque[_Span], later: Iterator[_Span], pool: Pool) -> bool:
 def _launch(span: _Span, pool: Pool) -> _Span:
     """Submits the start of a span, and returns that part."""
     job, first, stop, _ = span
-    games = _FIRST_CHUNK if job.games_per_second is None else int(job.games_per_second * pool.chunk_seconds)
+    games = _FIRST_CHUNK
+    if job.games_per_second is not None:
+        full = int(job.games_per_second * pool.chunk_seconds)
+        # Chunks shrink towards a job's end, so that all workers finish together.
+        games = min(full, max((job.stop - first) // (2 * pool.workers - 1), full // 8))
     end = min(first + min(max(games, 1), MAX_CHUNK), stop, next_check(first) if job.has_checks else stop)
     if job.shared is None:
         job.shared = pool.share(job.work)

@@ -116,10 +116,25 @@ def fill(record: Any, **values: Any) -> None:
             record[field] = value
 
 
-def columns(rows: Array) -> dict[str, Array]:
-    """Records of whole numbers as an array per field. Transposed in blocks, once, they are quicker to tally."""
-    words = rows.view(np.int64).reshape(len(rows), -1)
-    by_field = np.empty(words.shape[::-1], np.int64)
-    for start in range(0, len(rows), 2048):
-        by_field[:, start : start + 2048] = words[start : start + 2048].T
-    return dict(zip(rows.dtype.names, by_field, strict=True))
+def empty_columns(row: Any, games: int) -> Array:
+    """Room for many rows of whole numbers, field by field, which is quicker to tally."""
+    return np.empty((len(layout(row).names or ()), games), np.int64)
+
+
+def named_columns(row: Any, columns: Array) -> dict[str, Array]:
+    return dict(zip(layout(row).names or (), columns, strict=True))
+
+
+@intrinsic
+def _field(_context: Any, row: Any, _number: Any) -> Any:
+    def build(_target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        fields = builder.bitcast(arguments[0], ir.IntType(64).as_pointer())
+        return builder.load(builder.gep(fields, [arguments[1]]))
+
+    return numba.int64(row, numba.int64), build
+
+
+@inlined
+def store_row(columns: Array, index: int, row: Any) -> None:
+    for number in range(len(columns)):
+        columns[number, index] = _field(row, number)

@@ -5,7 +5,7 @@ copies of the game, so those rules cost nothing when they are off. Both copies p
 """
 
 from cardslap_sim.simulate.bits import NOBODY, choose, has, lowest, next_after, size, sole_leader, without_lowest
-from cardslap_sim.simulate.jit import Array, inlined, kernel, unsigned
+from cardslap_sim.simulate.jit import Array, inlined, kernel, store_row, unsigned
 from cardslap_sim.simulate.ratscrew.hands import (
     deal,
     demand_of,
@@ -38,14 +38,14 @@ MAX_WORK = 1 << 25  # in cards laid: under half a second, so that progress shows
 
 @kernel
 def play_games(games: Array, lookups: Lookups, seed: int, first_game: int, out: tuple[Array, ...], log: Array) -> int:
-    """Plays a game for each row of `out`, or as many as make MAX_WORK, and returns how many.
+    """Plays as many games as `out` has room for, or as many as make MAX_WORK, and returns how many.
 
     With room in `log`, it also records every event there.
     """
     game, table = games[0], games[0].table
-    rows, slaps_won, time_out = out
+    columns, slaps_won, time_out = out
     work = 0
-    for index in range(len(rows)):
+    for index in range(columns.shape[1]):
         start(game.stream, seed, first_game + index)
         first = table.seat_of[(first_game + index) % table.players] if table.first == NOBODY else table.first
         set_up(game, lookups, first)
@@ -55,14 +55,14 @@ def play_games(games: Array, lookups: Lookups, seed: int, first_game: int, out: 
         else:
             play_game(game, lookups, log[:0], False)
         wind_up(game, first)
-        rows[index] = game.row
+        store_row(columns, index, game.row)
         for player in range(table.players):
             slaps_won[player, index] = game.slaps_won[table.seat_of[player]]
             time_out[player, index] = game.time_out[table.seat_of[player]]
         work += game.row.cards + 4 * game.row.mistakes + table.players * game.row.slaps
         if work > MAX_WORK:
             return index + 1
-    return len(rows)
+    return columns.shape[1]
 
 
 @inlined
@@ -229,9 +229,10 @@ def collect(game: Game, log: Array, collector: int, rare: bool) -> bool:
     begin_pile(game, collector, rare)
     record(game, log, Happening.COLLECT, collector, cards, 0)
 
-    leader = sole_leader(game.held, table.everyone, game.leader)
-    game.leaders += leader != game.leader
-    game.leader = leader
+    if game.leader == NOBODY or 2 * game.held[unsigned(game.leader)] < table.deck_size:  # else nobody can be ahead
+        leader = sole_leader(game.held, table.everyone, game.leader)
+        game.leaders += leader != game.leader
+        game.leader = leader
     if game.held[seat] == table.deck_size:
         game.winner = collector
         return True

@@ -6,7 +6,7 @@ import numpy as np
 
 from cardslap_sim.simulate.bits import NOBODY
 from cardslap_sim.simulate.cards import Card, read_card
-from cardslap_sim.simulate.jit import Array, columns, fill, records, unsigned
+from cardslap_sim.simulate.jit import Array, empty_columns, fill, named_columns, records, unsigned
 from cardslap_sim.simulate.players import Player
 from cardslap_sim.simulate.ratscrew import state
 from cardslap_sim.simulate.ratscrew.kernel import play_games
@@ -141,12 +141,12 @@ def _seat_player(table: Any, seat: int, player: Player, patterns: tuple[AnyPatte
 
 def play(tables: Tables, seed: int, first_game: int, games: int, log: Array = None) -> dict[str, Array]:
     """Plays from one to `games` games. The arrays go by game, by player and game, or by pattern."""
-    game, rows = records(Game), records(Row, games)
+    game, columns = records(Game), empty_columns(Row, games)
     fill(game[0], table=tables.table[0], by_ranks=tables.by_ranks)
     slaps_won, time_out = np.empty((2, tables.table["players"][0], games), np.int64)
-    out, log = (rows, slaps_won, time_out), records(Event, 0) if log is None else log
+    out, log = (columns, slaps_won, time_out), records(Event, 0) if log is None else log
     played = play_games(game, tables.lookups, unsigned(seed), first_game, out, log)
-    return columns(rows[:played]) | {
+    return named_columns(Row, columns[:, :played]) | {
         "slaps_won": slaps_won[:, :played],
         "time_out": time_out[:, :played],
         "shown": game["shown"][0, tables.pattern_bits],

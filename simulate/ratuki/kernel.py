@@ -1,7 +1,7 @@
 """Plays Ratuki, as looks and landings in continuous time. It follows "A round" in docs/ratuki.md."""
 
 from cardslap_sim.simulate.bits import NOBODY, choose, has, lowest, sole_leader, without_lowest
-from cardslap_sim.simulate.jit import Array, inlined, kernel, unsigned
+from cardslap_sim.simulate.jit import Array, inlined, kernel, store_row, unsigned
 from cardslap_sim.simulate.ratuki.cards import (
     biggest,
     clear_table,
@@ -41,23 +41,23 @@ def play_games(
     out: tuple[Array, ...],
     log: Array,
 ) -> int:
-    """Plays a game for each row of `out`, or as many as make MAX_WORK, and returns how many.
+    """Plays as many games as `out` has room for, or as many as make MAX_WORK, and returns how many.
 
     With room in `log`, it also records every event there.
     """
     table, game = tables[0], games[0]
-    rows, totals, round_scores = out
+    columns, totals, round_scores = out
     work = 0
-    for index in range(len(rows)):
+    for index in range(columns.shape[1]):
         start(game.stream, seed, first_game + index)
         play_game(table, reflexes, game, round_scores, log)
-        rows[index] = game.row
+        store_row(columns, index, game.row)
         for seat in range(table.players):
             totals[seat, index] = game.total[seat]
         work += MAX_EVENTS - game.events_left
         if work > MAX_WORK:
             return index + 1
-    return len(rows)
+    return columns.shape[1]
 
 
 @inlined

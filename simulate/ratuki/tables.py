@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardslap_sim.simulate.jit import Array, columns, fill, records, unsigned
+from cardslap_sim.simulate.jit import Array, empty_columns, fill, named_columns, records, unsigned
 from cardslap_sim.simulate.ratuki.kernel import play_games
 from cardslap_sim.simulate.ratuki.rules import KINDS, Rules, stacks_allowed
 from cardslap_sim.simulate.ratuki.state import Event, Game, Row, Table
@@ -71,13 +71,13 @@ def build(setup: Setup[Rules]) -> Tables:
 def play(tables: Tables, seed: int, first_game: int, games: int, log: Array = None) -> dict[str, Array]:
     """Plays from one to `games` games. The arrays go by game, by player and game, or by player."""
     players = tables.table["players"][0]
-    game, rows = records(Game), records(Row, games)
+    game, columns = records(Game), empty_columns(Row, games)
     scores = np.empty((players, games), np.int64)
     round_scores = np.zeros((players, len(tables.round_scores)), np.int64)
-    out, log = (rows, scores, round_scores), records(Event, 0) if log is None else log
+    out, log = (columns, scores, round_scores), records(Event, 0) if log is None else log
     played = play_games(tables.table, tables.reflexes, game, unsigned(seed), first_game, out, log)
     bonuses = tables.table["seats"]["bonus"][0, :players]
-    return columns(rows[:played]) | {
+    return named_columns(Row, columns[:, :played]) | {
         "scores": scores[:, :played],
         "round_score_values": np.add.outer(bonuses, tables.round_scores),
         "round_score_counts": round_scores,

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 
 import cardslap_sim as cs
-from cardslap_sim.simulate.jit import fill, records
+from cardslap_sim.simulate.jit import empty_columns, fill, records
 from cardslap_sim.simulate.ratscrew import state as ratscrew_state
 from cardslap_sim.simulate.ratscrew import tables as ratscrew_tables_module
 from cardslap_sim.simulate.ratuki import state as ratuki_state
@@ -35,7 +35,7 @@ def test_no_ratscrew_card_is_lost_or_doubled(config):
     table, games = built.table[0], records(ratscrew_state.Game)
     game = games[0]
     fill(game, table=table, by_ranks=built.by_ranks)
-    out = records(ratscrew_state.Row), *np.empty((2, table["players"], 1), np.int64)
+    out = empty_columns(ratscrew_state.Row, 1), *np.empty((2, table["players"], 1), np.int64)
     ratscrew_tables_module.KERNEL(games, built.lookups, np.uint64(0), 0, out, records(ratscrew_state.Event, 0))
     found = []
     for place in [*range(table["players"]), ratscrew_state.PILE]:
@@ -64,7 +64,7 @@ def test_each_ratuki_card_is_in_exactly_one_place(config):
     table, games = built.table[0], records(ratuki_state.Game)
     game, players = games[0], table["players"]
     out = (
-        records(ratuki_state.Row),
+        empty_columns(ratuki_state.Row, 1),
         np.empty((players, 1), np.int64),
         np.zeros((players, len(built.round_scores)), np.int64),
     )
