@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from cardslap_sim.analysis.estimates import Sample
 from cardslap_sim.analysis.scene import Scene
-from cardslap_sim.analysis.tally import Tally
+from cardslap_sim.analysis.tally import MAX_CHUNK, Tally
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.games import Game
 from cardslap_sim.simulate.setups import Setup
@@ -56,6 +56,16 @@ def play_chunk(work: Work, first: int, games: int, keep_until: int) -> Chunk:
         if keep_until - first < len(rows):  # a copy, since a slice would hold on to the whole chunk
             rows = rows.take(np.arange(keep_until - first))
     return Chunk(first, Sample(tally, probe), rows, time.perf_counter() - started)
+
+
+def play_long_chunk(work: Work, first: int, games: int, keep_until: int, most_seconds: float) -> Chunk:
+    """Several chunks as one, for a cluster, where each costs the client some milliseconds."""
+    sample, tables, seconds, played = None, [], 0.0, 0
+    while sample is None or (played < games and seconds < most_seconds):
+        chunk = play_chunk(work, first + played, min(games - played, MAX_CHUNK), keep_until)
+        sample, seconds, played = chunk.sample.after(sample), seconds + chunk.seconds, played + chunk.games
+        tables += [] if chunk.rows is None else [chunk.rows]
+    return Chunk(first, sample, pa.concat_tables(tables) if tables else None, seconds)
 
 
 def _tally(work: Work, arrays: dict[str, Any], first: int) -> Tally:

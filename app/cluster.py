@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from cardslap_sim import __version__, chunks
+from cardslap_sim.analysis.tally import MAX_CHUNK
 from cardslap_sim.chunks import Chunk, Work
 from cardslap_sim.config.plan import digest
 from cardslap_sim.errors import ClusterError, InputError
@@ -35,13 +36,13 @@ def _remote_task() -> Callable[..., Any]:
             return "no working cardslap-sim"
         if cluster.kernel_version() != version:
             return f"another version of the kernels ({cluster.kernel_version()})"
-        return chunks.play_chunk(pickle.loads(packed), first, games, keep_until)
+        return chunks.play_long_chunk(pickle.loads(packed), first, games, keep_until, 2 * cluster.Cluster.chunk_seconds)
 
     return play_chunk
 
 
 class Cluster:
-    chunk_seconds = 0.3
+    chunk_seconds, chunk_games = 1.5, 8 * MAX_CHUNK
 
     def __init__(self, client: Any, tell: Callable[[str], None]) -> None:
         self._client, self._tell = client, tell

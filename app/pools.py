@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from numbers import Integral
 from typing import Any, Protocol
 
+from cardslap_sim.analysis.tally import MAX_CHUNK
 from cardslap_sim.chunks import Chunk, Work, play_chunk
 from cardslap_sim.errors import InputError
 from cardslap_sim.progress import Progress, tell_of_compiling
@@ -15,7 +16,8 @@ MAX_THREADS = 1024
 
 
 class Pool(Protocol):
-    chunk_seconds: float
+    chunk_seconds: float  # to aim for
+    chunk_games: int  # at most
 
     @property
     def workers(self) -> int: ...
@@ -31,7 +33,7 @@ class Pool(Protocol):
 class Threads:
     """The kernels release the GIL, so threads use every core."""
 
-    chunk_seconds = 0.1
+    chunk_seconds, chunk_games = 0.1, MAX_CHUNK
 
     def __init__(self, executor: ThreadPoolExecutor, workers: int, tell: Callable[[str], None]) -> None:
         self._executor, self.workers, self._tell = executor, workers, tell

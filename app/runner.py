@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from cardslap_sim.analysis.tally import MAX_CHUNK
 from cardslap_sim.chunks import Chunk, Work
 from cardslap_sim.pools import Pool
 
@@ -73,7 +72,7 @@ def _launch(span: _Span, pool: Pool) -> _Span:
         full = int(job.games_per_second * pool.chunk_seconds)
         # Chunks shrink towards a job's end, so that all workers finish together.
         games = min(full, max((job.stop - first) // (2 * pool.workers - 1), full // 8))
-    end = min(first + min(max(games, 1), MAX_CHUNK), stop, next_check(first) if job.has_checks else stop)
+    end = min(first + min(max(games, 1), pool.chunk_games), stop, next_check(first) if job.has_checks else stop)
     if job.shared is None:
         job.shared = pool.share(job.work)
     return _Span(job, first, end, pool.submit(job.shared, first, end - first, job.keep_until))

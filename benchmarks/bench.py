@@ -196,14 +196,13 @@ def commands(folder: Path) -> None:
 def cluster(_folder: Path) -> None:
     import distributed
 
-    from cardslap_sim import runner
+    from cardslap_sim.cluster import Cluster
 
     loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "n_workers": 1, "threads_per_worker": 1}
     with distributed.Client(**loopback) as client:
         cs.run(WORKLOADS["two adults"], games=100, cluster=client)
-        runner.MAX_CHUNK, began = 1000, time.process_time()  # many chunks, whose tallies are near full size
+        Cluster.chunk_games, began = 1000, time.process_time()  # many chunks, whose tallies are near full size
         cs.run(WORKLOADS["two adults"], games=10**6, keep_games=0, cluster=client)
-        runner.MAX_CHUNK = MAX_CHUNK
         row("processor time of client and scheduler together, per chunk", f"{time.process_time() - began:.1f} ms")
 
 

@@ -7,15 +7,20 @@ import sys
 import pytest
 
 import cardslap_sim as cs
-from cardslap_sim import cluster, runner
+from cardslap_sim import chunks, cluster
 from cardslap_sim.progress import Progress
-from support import FAMILY, assert_same_results, cli, ratscrew, ratuki, write_config
+from support import FAMILY, assert_same_results, cli, plan_of, ratscrew, ratuki, write_config
 
 distributed = pytest.importorskip("distributed", reason="needs the extra `cluster`")
 
 DASK = [sys.executable, "-m", "dask"]
 ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-CONFIG = ratscrew(FAMILY) | {"games": 5000, "keep_games": 3000, "variants": {"v": {"rules.packs": 2}}}
+CONFIG = ratscrew(FAMILY) | {
+    "games": 5000,
+    "keep_games": 3000,
+    "skill_probe_ms": 10,
+    "variants": {"v": {"rules.packs": 2}},
+}
 
 pytestmark = pytest.mark.filterwarnings("ignore:These are")
 
@@ -72,12 +77,23 @@ def test_a_cluster_gives_the_local_results_even_when_a_worker_dies(dask, monkeyp
     search = ratuki(FAMILY[:2]) | {"balance": {"options": {"players.Mia.bonus": [10, 20, 30]}, "budget": 8000}}
     assert cs.balance(search, cluster=dask.client).metrics == cs.balance(search).metrics
 
-    monkeypatch.setattr(runner, "MAX_CHUNK", 200)
+    monkeypatch.setattr(cluster.Cluster, "chunk_games", 200)
     known = []
     after_chunks(monkeypatch, 10, lambda: (known.append(len(dask.client.futures)), doomed.kill()))
     assert_same_results(cs.run(CONFIG, cluster=dask.client), local)
     assert doomed.wait() != 0
     assert known[0] <= 12  # of 50 chunks
+
+
+def test_a_long_chunk_is_several_short_ones(monkeypatch):
+    plan = plan_of(CONFIG)
+    work = chunks.prepare(plan, plan.scenarios[0].setup)
+    whole = chunks.play_chunk(work, 10, 500, 300)
+    monkeypatch.setattr(chunks, "MAX_CHUNK", 70)
+    long = chunks.play_long_chunk(work, 10, 500, 300, most_seconds=1000)
+    assert [tally.to_json() for tally in long.sample] == [tally.to_json() for tally in whole.sample]
+    assert long.rows.to_pylist() == whole.rows.to_pylist()
+    assert chunks.play_long_chunk(work, 10, 500, 300, most_seconds=0).games == 70
 
 
 def test_a_scheduler_with_no_workers_is_waited_for(dask, monkeypatch):
@@ -97,7 +113,7 @@ def test_a_worker_with_other_kernels_is_refused(dask, monkeypatch):
 
 def test_a_lost_scheduler_is_a_clear_error(dask, monkeypatch):
     dask.worker()
-    monkeypatch.setattr(runner, "MAX_CHUNK", 200)
+    monkeypatch.setattr(cluster.Cluster, "chunk_games", 200)
     monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 2)
     after_chunks(monkeypatch, 3, dask.scheduler.kill)
     with pytest.raises(cs.ClusterError, match="scheduler was lost"):

@@ -15,7 +15,7 @@ import pandas as pd
 import pytest
 
 import cardslap_sim as cs
-from cardslap_sim import pools, runner
+from cardslap_sim import pools
 from cardslap_sim.storage import ledger
 from support import COMMAND, FAMILY, assert_same_results, cli, ratscrew, write_config
 
@@ -26,7 +26,7 @@ SMALL = ratscrew(FAMILY) | {"games": 900, "keep_games": 500, "skill_probe_ms": 9
 
 @pytest.fixture
 def saving_often(monkeypatch):
-    monkeypatch.setattr(runner, "MAX_CHUNK", 300)
+    monkeypatch.setattr(pools.Threads, "chunk_games", 300)
     monkeypatch.setattr(ledger, "SAVE_SECONDS", 0)
     monkeypatch.setattr(ledger, "_FIRST_SAVE_SECONDS", 0)
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import cardslap_sim as cs
-from cardslap_sim import runner
+from cardslap_sim import pools
 from cardslap_sim.games import GAMES
 from support import FAMILY, assert_same_results, cli, ratscrew, ratuki, rows, write_config
 
@@ -23,14 +23,14 @@ each_game = pytest.mark.parametrize("game", CONFIGS)
 def test_threads_and_chunk_sizes_change_nothing(game, monkeypatch):
     config = CONFIGS[game] | {"games": 3000, "skill_probe_ms": 20}
     usual = cs.run(config, threads=1)
-    monkeypatch.setattr(runner, "MAX_CHUNK", 37)
+    monkeypatch.setattr(pools.Threads, "chunk_games", 37)
     assert_same_results(cs.run(config, threads=3), usual)
 
 
 def test_chunks_that_the_kernel_cuts_short_change_nothing(monkeypatch):
     config = ratscrew(8, packs=2) | {"games": 700, "skill_probe_ms": 1}  # some 80 million cards
     usual = cs.run(config)
-    monkeypatch.setattr(runner, "MAX_CHUNK", 10)
+    monkeypatch.setattr(pools.Threads, "chunk_games", 10)
     assert_same_results(cs.run(config), usual)
 
 
