@@ -20,7 +20,7 @@ def said(config, games=20_000):
         (ratscrew(2), ["Nobody spends long out of cards"], ["nobody tires"]),
         (ratscrew(max_cards=100), ["cut short unfinished"], []),
         (ratscrew(time_limit_min=3), ["The time limit ends"], []),
-        (ratuki(2), ["Play stalls in 43%", "That is a lot", "an assumption", "deck: {1: 7, 2: 8"], []),
+        (ratuki(2), ["Play stalls in 43", "That is a lot", "an assumption", "deck: {1: 7, 2: 8"], []),
         (ratuki(deck={1: 9, 2: 9, "wild": 2}), ["the one in your config"], ["an assumption,"]),
         (ratuki(FAMILY), ["usually has 4 rounds", "points apart", "had trailed by 10 points"], ["That is a lot"]),
     ],
