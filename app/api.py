@@ -113,11 +113,11 @@ def balance(
     `games` is the number of fresh games that confirm the choice, if that is over 20,000.
     The other arguments are those of `run`.
     """
-    from cardslap_sim.balancing import session
+    from cardslap_sim.balancing import job
     from cardslap_sim.balancing.result import Balance
 
     loaded = _load(config, games=games, seed=seed)
-    return Balance(session.balance(loaded, _options(out, overwrite, threads, cluster, report)))
+    return Balance(job.balance(loaded, _options(out, overwrite, threads, cluster, report)))
 
 
 def _load(config: ConfigLike, **settings: Any) -> loading.Loaded:

@@ -93,14 +93,16 @@ def _warn_of_room(ledger: Ledger, folder: Folder | None) -> None:
     )
     rows = plan.keep_games * len(plan.scenarios) - stored
     if folder and rows * _BYTES_PER_ROW > (free := shutil.disk_usage(folder.path).free):
-        problem = (
-            f"about {rows * _BYTES_PER_ROW / 1e9:,.1f} GB, which will not fit the {free / 1e9:,.1f} GB free on disk"
-        )
+        problem = f"about {_size(rows * _BYTES_PER_ROW)}, which will not fit the {_size(free)} free on disk"
     elif not folder and rows * _BYTES_PER_ROW_IN_MEMORY > _MANY_BYTES_IN_MEMORY:
-        problem = f"about {rows * _BYTES_PER_ROW_IN_MEMORY / 1e9:,.0f} GB of memory unless out= sends them to disk"
+        problem = f"about {_size(rows * _BYTES_PER_ROW_IN_MEMORY)} of memory unless out= sends them to disk"
     else:
         return
     warnings.warn(f"keep_games: {rows:,} rows need {problem}. The metrics use every game, stored or not.", stacklevel=2)
+
+
+def _size(size: int) -> str:
+    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"
 
 
 def _play(ledger: Ledger, pool: Pool, progress: Progress) -> None:

@@ -18,9 +18,9 @@ def balance(**given: Any) -> None:
     """
 
     def search(*arguments: Any) -> Any:
-        from cardslap_sim.balancing import session
+        from cardslap_sim.balancing import job
 
-        return session.balance(*arguments)
+        return job.balance(*arguments)
 
     answer = carry_out(search, given)
 

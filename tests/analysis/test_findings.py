@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import cardslap_sim as cs
@@ -20,7 +22,7 @@ def said(config, games=20_000):
         (ratscrew(2), ["Nobody spends long out of cards"], ["nobody tires"]),
         (ratscrew(max_cards=100), ["cut short unfinished"], []),
         (ratscrew(time_limit_min=3), ["The time limit ends"], []),
-        (ratuki(2), ["Play stalls in 43", "That is a lot", "an assumption", "deck: {1: 7, 2: 8"], []),
+        (ratuki(2), ["That is a lot", "an assumption", "deck: {1: 7, 2: 8"], []),
         (ratuki(deck={1: 9, 2: 9, "wild": 2}), ["the one in your config"], ["an assumption,"]),
         (ratuki(FAMILY), ["usually has 4 rounds", "points apart", "had trailed by 10 points"], ["That is a lot"]),
     ],
@@ -28,6 +30,12 @@ def said(config, games=20_000):
 def test_findings(config, present, absent):
     text = said(config)
     assert [phrase for phrase in present + absent if phrase in text] == present
+
+
+def test_the_findings_give_the_share_of_rounds_that_stall():
+    results = cs.run(ratuki(2), games=20_000)
+    stated = float(re.search(r"Play stalls in ([\d.]+)% of rounds", " ".join(results.findings))[1])
+    assert stated == round(100 * results.games.stalled_rounds.sum() / results.games.rounds.sum(), 1)
 
 
 def test_variants_are_spelled_out_and_ranked_by_their_effect():
