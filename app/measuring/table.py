@@ -106,6 +106,9 @@ def find_table(sheet: Sheet) -> Table | None:
         pairs = zip_longest(headings, head[at + 1].cells, fillvalue="")
         headings = [f"{name} ({unit.strip('()[]')})" if is_unit(unit) else name for name, unit in pairs]
         first_line = head[at + 1].line + 1
+    elif not numeric[at + 1] and _splits_a_heading(head[at + 1], header):
+        pairs = zip_longest(headings, head[at + 1].cells, fillvalue="")
+        headings, first_line = [lower or upper for upper, lower in pairs], head[at + 1].line + 1
     if sheet.separator is None:
         return _checked(
             Table(sheet, headings + [""] * (max(len(row.cells) for row in below) - len(headings)), first_line)
@@ -158,6 +161,12 @@ def _gives_units(row: Row, header: Row) -> bool:
     under_times = [cell for heading, cell in pairs if cell and time_hint(heading) == Hint.STRONG]
     is_units = any(map(is_unit, row.cells)) and all(map(is_unit, under_times))
     return is_units and Hint.STRONG not in map(time_hint, row.cells)
+
+
+def _splits_a_heading(row: Row, header: Row) -> bool:
+    """Whether the row names the columns under a merged heading, as Mia and Dad under "Reaction time"."""
+    named = {column for column in _filled(row) if not is_no_response(row.cells[column])}
+    return any(column - 1 in named & _filled(header) for column in named - _filled(header))
 
 
 def _has_row_names(headings: list[str], below: list[Row]) -> bool:

@@ -258,3 +258,13 @@ def test_files_from_lab_tools(file, column, unit, people, count, mean_ms):
     table = fitted.people
     assert (fitted.column, fitted.unit, len(table), table["read"].sum()) == (column, unit, people, count)
     assert np.average(table["mean_ms"], weights=table["read"]) == pytest.approx(mean_ms, abs=0.005)
+
+
+def test_people_under_one_merged_heading_are_listed_and_not_half_read(tmp_path):
+    file = tmp_path / "times.csv"
+    file.write_text(
+        "Trial,Reaction time,\n,Mia,Dad\n"
+        + "".join(f"{n},{500 + n * n % 97},{600 + n**3 % 89}\n" for n in range(1, 41))
+    )
+    with pytest.raises(InputError, match=r"'Mia'.*'Dad'"):
+        cs.fit(file)
