@@ -3,7 +3,7 @@
 import contextlib
 import shutil
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -37,11 +37,13 @@ class Options(NamedTuple):
     cluster: Any = None
     report: bool = True
 
-    def claim(self, loaded: Loaded, command: str, job: Any) -> contextlib.AbstractContextManager[Folder | None]:
-        """The folder to write, if any. `job` is all that decides the results."""
+    def claim(
+        self, loaded: Loaded, command: str, job: Callable[[], Any]
+    ) -> contextlib.AbstractContextManager[Folder | None]:
+        """The folder to write, if any. `job` gives all that decides the results."""
         if self.out is None and not self.uses_default_folder:
             return contextlib.nullcontext()
-        identity = digest([command, job])
+        identity = digest([command, job()])
         path = self.out or Path("results", f"{loaded.stem}-{identity[:8]}")
         return Folder.claim(path, command, identity, self.overwrite)
 
@@ -51,7 +53,7 @@ def run(loaded: Loaded, options: Options) -> Summary:
     warn_of_doubts(plan)
     with (
         open_pool(options.threads, options.cluster, options.progress) as pool,
-        options.claim(loaded, "run", plan.to_json() if options.out or options.uses_default_folder else None) as folder,
+        options.claim(loaded, "run", plan.to_json) as folder,
     ):
         ledger = _resume(loaded, folder, pool, options.progress) if folder else Ledger(plan)
         _warn_of_room(ledger, folder)

@@ -23,17 +23,16 @@ from cardslap_sim.analysis.measures import (
 from cardslap_sim.analysis.scene import Scene
 from cardslap_sim.analysis.tally import Measures
 
-_LARGEST_HAND = 432
-
 
 @functools.lru_cache(maxsize=8)
-def _comeback_lows(threshold: Fraction) -> Ints:
+def _comeback_lows(threshold: Fraction, largest_hand: int) -> Ints:
     """For each starting hand, the most cards that a winner can fall to in a comeback."""
-    return np.array([math.floor(threshold * start) for start in range(_LARGEST_HAND + 1)])
+    return np.array([math.floor(threshold * start) for start in range(largest_hand + 1)])
 
 
 def _is_comeback(arrays: Arrays, scene: Scene) -> NDArray[np.bool_]:
-    fell_far = arrays["winner_low"] <= _comeback_lows(scene.exact_comeback)[arrays["winner_start"]]
+    starts = arrays["winner_start"]
+    fell_far = arrays["winner_low"] <= _comeback_lows(scene.exact_comeback, int(starts.max()))[starts]
     return fell_far & (arrays["winner"] >= 0)
 
 

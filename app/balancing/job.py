@@ -30,7 +30,7 @@ def balance(loaded: Loaded, options: Options) -> Answer:
         options.progress.tell("balance starts from the config's own rules, and leaves its variants and sweep aside.")
     with (
         open_pool(options.threads, options.cluster, options.progress) as pool,
-        options.claim(loaded, "balance", _identity(loaded)) as folder,
+        options.claim(loaded, "balance", lambda: _identity(loaded)) as folder,
     ):
         if folder:
             write_config(folder, loaded)
