@@ -9,6 +9,7 @@ import pytest
 
 import cardslap_sim as cs
 from support import cli
+from surface import surface
 
 FOLDERS = sorted((Path(__file__).parent / "released").glob("format-*"))
 each_folder = pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
@@ -37,3 +38,8 @@ def test_its_report_can_be_made(folder, tmp_path):
     for before, after in zip(old, new, strict=True):
         assert before["rules"].items() <= after["rules"].items()
         assert before["players"][1].items() <= after["players"][1].items()
+
+
+def test_all_that_was_public_still_is():
+    for pinned in (Path(__file__).parent / "released").glob("surface-*.txt"):
+        assert set(pinned.read_text().splitlines()) - set(surface()) == set(), pinned.name
