@@ -4,7 +4,7 @@ CONFIG ?= configs/family.yaml
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test lint bench studies schema
+.PHONY: run test test-quick lint bench studies schema
 
 run: .venv/has-product
 	@$(BIN)/cardslap-sim run $(CONFIG)
@@ -12,13 +12,14 @@ run: .venv/has-product
 test: .venv/has-tools
 	$(BIN)/python -m pytest -n auto
 
-# mypy cannot follow an editable install, so it checks a plain one.
+test-quick: .venv/has-tools
+	$(BIN)/python -m pytest -n auto -m "not slow"
+
 lint: .venv/has-tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	rm -rf build
-	$(PIP) --no-deps --target build/installed .
-	cd build/installed && ../../$(BIN)/mypy --config-file ../../pyproject.toml -p cardslap_sim
+	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 bench: .venv/has-product
 	$(BIN)/python benchmarks/bench.py
@@ -29,7 +30,8 @@ studies: .venv/has-product
 schema: .venv/has-product
 	$(BIN)/cardslap-sim schema > configs/config.schema.json
 
-.venv/has-product: pyproject.toml
+# An editable install copies the shipped configs, so an edit to one installs again.
+.venv/has-product: pyproject.toml $(wildcard configs/*.yaml)
 	@echo "Setting up .venv ..."
 	@$(PYTHON) -c "import sys; sys.exit(None if sys.version_info >= (3, 11) else 'This needs Python 3.11 or later: make PYTHON=python3.12')"
 	@$(PYTHON) -m venv .venv

@@ -15,11 +15,11 @@ from pathlib import Path
 from typing import Any
 
 import cardslap_sim as cs
-from cardslap_sim import chunks
-from cardslap_sim.analysis.tally import MAX_CHUNK
-from cardslap_sim.simulate import timing
-from cardslap_sim.simulate.ratscrew import matching
-from cardslap_sim.simulate.ratscrew.patterns import DIFFICULTIES
+from cardslap_analysis.tally import MAX_CHUNK
+from cardslap_sim.engine import chunks
+from cardslap_simulate import timing
+from cardslap_simulate.ratscrew import matching, packing
+from cardslap_simulate.ratscrew.patterns import DIFFICULTIES
 
 HERE = Path(__file__).parent
 sys.path.append(str(HERE.parent / "tests"))
@@ -116,8 +116,7 @@ def speed(folder: Path) -> None:
 def overheads(folder: Path) -> None:
     workload = Workload(WORKLOADS["two adults"], 0.3)
     plan = cs.load_config(workload.config)._loaded.plan
-    tables, in_kernel = plan.game.tables, []
-    play = tables.play
+    play, in_kernel = packing.play, []
 
     def timed_play(*arguments: Any) -> Any:
         began = time.thread_time()
@@ -125,9 +124,9 @@ def overheads(folder: Path) -> None:
         in_kernel.append(time.thread_time() - began)
         return arrays
 
-    tables.play, began = timed_play, time.process_time()
+    packing.play, began = timed_play, time.process_time()
     cs.run(workload.config, games=10**7, out=folder / "long", report=False)
-    tables.play, share = play, 1 - sum(in_kernel) / (time.process_time() - began)
+    packing.play, share = play, 1 - sum(in_kernel) / (time.process_time() - began)
     row("tallying and storing, of the processor time of 10 million games", f"{share:.1%}")
     took = best_of(5, {str(times): lambda n=times: seconds(lambda: workload.run(times=n)) for times in (1, 10)})
     row("ten times the games, in time", f"{took['10'] / took['1']:.1f} times")
@@ -135,7 +134,7 @@ def overheads(folder: Path) -> None:
     def build() -> float:
         for cached in (timing.reflex_table, matching.matcher, matching._shape):
             cached.cache_clear()
-        return seconds(lambda: tables.build(setup))
+        return seconds(lambda: packing.pack(setup))
 
     setup = cs.load_config(WORKLOADS["everything slaps"])._loaded.plan.scenarios[0].setup
     row("building the tables of `everything slaps`, nothing cached", f"{best_of(3, {'': build})[''] * 1e3:.0f} ms")
@@ -196,7 +195,7 @@ def commands(folder: Path) -> None:
 def cluster(_folder: Path) -> None:
     import distributed
 
-    from cardslap_sim.cluster import Cluster
+    from cardslap_sim.engine.cluster import Cluster
 
     loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "n_workers": 1, "threads_per_worker": 1}
     with distributed.Client(**loopback) as client:

@@ -61,7 +61,10 @@ def plan_of(config):
 def arrays(config, games, seed=0):
     """The kernel's own output."""
     plan = plan_of(config)
-    return plan.game.tables.play(plan.game.tables.build(plan.scenarios[0].setup), seed, 0, games)
+    kernel = plan.game.simulation.kernel()
+    return plan.game.simulation.kernel().play(
+        plan.game.simulation.kernel().pack(plan.scenarios[0].setup), seed, 0, games
+    )
 
 
 def assert_same_mean(ours, theirs, what):

@@ -6,7 +6,7 @@ import json
 from click.testing import CliRunner
 
 import cardslap_sim as cs
-from cardslap_sim.cli import cli
+from cardslap_sim.cli.group import cli
 
 
 def parameters(name, function):

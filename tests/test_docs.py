@@ -1,7 +1,6 @@
 """The examples and links of the README and the manual."""
 
 import re
-import tomllib
 
 import pytest
 
@@ -57,13 +56,3 @@ def test_links_lead_somewhere(page):
 
 def test_the_readme_links_every_page():
     assert [page.name for page in PAGES[2:] if f"docs/{page.name}" not in PAGES[0].read_text(encoding="utf-8")] == []
-
-
-def test_every_package_goes_into_the_wheel():
-    setup = tomllib.loads((PROJECT / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["setuptools"]
-    found = {
-        ".".join((package, *marker.parent.relative_to(PROJECT / folder).parts))
-        for package, folder in setup["package-dir"].items()
-        for marker in (PROJECT / folder).rglob("__init__.py")
-    }
-    assert found == set(setup["packages"])

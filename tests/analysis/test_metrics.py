@@ -5,8 +5,8 @@ import pytest
 from scipy import stats
 
 import cardslap_sim as cs
-from cardslap_sim.analysis.metrics import Estimate
-from cardslap_sim.analysis.phrases import amount, duration, percent
+from cardslap_analysis.metrics import Estimate
+from cardslap_analysis.phrases import amount, duration, percent
 from cardslap_sim.games import GAMES
 from support import FAMILY, arrays, metrics, perfect, plan_of, ratscrew, ratuki, rows
 
@@ -111,10 +111,10 @@ def test_precision_stops_at_the_first_check_that_is_precise_enough():
 def test_the_two_halves_of_a_game_agree_on_names(name):
     game, plan = GAMES[name], plan_of({"game": name})
     setup, played = plan.scenarios[0].setup, arrays({"game": name}, 5)
-    scene = game.scene(setup, plan.comeback)
-    assert list(game.measures.columns(played, scene)) == list(game.measures.schema(setup.names))
+    inputs = game.inputs(setup, plan.comeback)
+    assert list(game.analysis.counting().columns(played, inputs)) == list(game.analysis.counting().schema(setup.names))
     sources = {metric.source for metric in plan.metrics(setup).values() if metric.kind != "range"}
-    assert sources == set(game.measures.measure(played, scene).per_game)
+    assert sources == set(game.analysis.counting().quantities(played, inputs).per_game)
 
 
 @pytest.mark.parametrize(

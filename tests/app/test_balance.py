@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 import cardslap_sim as cs
-from cardslap_sim import pools
 from cardslap_sim.balancing import trials
+from cardslap_sim.engine import pools
 from support import FAMILY, cli, metrics, ratscrew, ratuki, write_config
 
 pytestmark = pytest.mark.usefixtures("here")

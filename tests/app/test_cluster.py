@@ -7,8 +7,8 @@ import sys
 import pytest
 
 import cardslap_sim as cs
-from cardslap_sim import chunks, cluster
-from cardslap_sim.progress import Progress
+from cardslap_sim.engine import chunks, cluster
+from cardslap_sim.engine.progress import Progress
 from support import FAMILY, assert_same_results, cli, plan_of, ratscrew, ratuki, write_config
 
 distributed = pytest.importorskip("distributed", reason="needs the extra `cluster`")
@@ -64,7 +64,9 @@ def dask(tmp_path_factory):
 def after_chunks(monkeypatch, count, action):
     """Acts once, midway through the next run."""
     calls, advance = iter(range(10**9)), Progress.advance
-    monkeypatch.setattr(Progress, "advance", lambda *given: action() if next(calls) == count else advance(*given))
+    monkeypatch.setattr(
+        Progress, "advance", lambda *given, **more: action() if next(calls) == count else advance(*given, **more)
+    )
 
 
 def test_a_cluster_gives_the_local_results_even_when_a_worker_dies(dask, monkeypatch, here):
@@ -98,7 +100,7 @@ def test_a_long_chunk_is_several_short_ones(monkeypatch):
 
 def test_a_scheduler_with_no_workers_is_waited_for(dask, monkeypatch):
     told = []
-    monkeypatch.setattr(Progress, "tell", lambda _, message: (told.append(message), dask.worker()))
+    monkeypatch.setattr(cluster.LOG, "info", lambda message: (told.append(message), dask.worker()))
     assert cs.run(CONFIG, cluster=dask.address).complete
     assert len(told) == 1
     assert "no workers. Waiting" in told[0]

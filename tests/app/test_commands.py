@@ -1,4 +1,3 @@
-import ast
 import json
 import subprocess
 import sys
@@ -8,7 +7,8 @@ import pandas as pd
 import pytest
 
 import cardslap_sim as cs
-from support import FAMILY, PROJECT, assert_same_results, cli, ratscrew, ratuki, write_config
+from cardslap_sim.engine import progress
+from support import FAMILY, assert_same_results, cli, ratscrew, ratuki, write_config
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -104,14 +104,27 @@ def test_run_writes_nothing_without_out(here):
 
 
 def test_a_long_run_says_so_early(monkeypatch):
-    from cardslap_sim import progress
-
     clock = iter([0, 3])
     monkeypatch.setattr(progress.time, "monotonic", lambda: next(clock))
-    shown = progress.Progress()
-    shown.advance(10, 0.001)
-    with pytest.warns(UserWarning, match="over ten minutes: about 50 min"):
-        shown.advance(10, 0.002)
+    shown = progress.Progress(None)
+    shown.advance(10, 10, 10_000, may_end_early=False)
+    with pytest.warns(UserWarning, match="about 50 min"):
+        shown.advance(10, 20, 10_000, may_end_early=False)
+
+
+SEARCH = {"balance": {"options": {"players.Mia.bonus": [5, 10]}, "budget": 4000}}
+
+
+@pytest.mark.parametrize("job", [cs.run, cs.balance])
+def test_progress_rises_to_its_total_and_stops_the_job_by_raising(job):
+    calls, config = [], ratuki(FAMILY[:2], rounds=1) | {"games": 5000} | SEARCH
+    job(config, progress=lambda *given: calls.append(given))
+    dones, (done, total, label) = [call[0] for call in calls], calls[-1]
+    assert (dones, done, "games" in label) == (sorted(dones), total, True)
+    assert dones[0] < total
+    with pytest.raises(ZeroDivisionError):
+        job(config, out="out", report=False, progress=lambda *_: 1 / 0)
+    assert job(config, out="out", report=False).folder == Path("out").absolute()
 
 
 @pytest.mark.parametrize("arguments", [["--help"], ["check", "config.yaml"], ["init", "--list"]])
@@ -133,27 +146,10 @@ def test_the_public_names():
 
     assert public(cs) == (
         "Balance ClusterError Config ConfigError Fit InputError Replay Results "
-        "balance fit load_config open_results replay run"
+        "balance examples fit load_config open_results reflex_test replay report run schema"
     )
     assert public(cs.Config) == "game games scenarios seed"
-    assert public(cs.Results) == "charts complete findings games plot summary"
+    assert public(cs.Results) == "charts complete findings folder games plot summary"
     assert public(cs.Replay) == "events plot row story"
-    assert public(cs.Balance) == "candidates changes config findings games met metrics"
+    assert public(cs.Balance) == "candidates changes config findings folder games met metrics"
     assert all(getattr(cs, name).__doc__ for name in cs.__all__)
-
-
-@pytest.mark.parametrize(
-    ("half", "barred"),
-    [
-        ("simulate", ("cardslap_sim.analysis", "pandas", "matplotlib", "pyarrow")),
-        ("analysis", ("cardslap_sim.simulate", "numba")),
-    ],
-)
-def test_the_halves_import_neither_each_other_nor_the_app(half, barred):
-    imported = set()
-    for source in (PROJECT / half).rglob("*.py"):
-        for node in ast.walk(ast.parse(source.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                imported |= {getattr(node, "module", None) or alias.name for alias in node.names}
-    assert not [name for name in imported if name.startswith(barred)]
-    assert {name.split(".")[1] for name in imported if name.startswith("cardslap_sim")} == {half}

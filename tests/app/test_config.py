@@ -1,7 +1,7 @@
 """Configs as people type them, and their faults."""
 
 import json
-from importlib import resources
+import pickle
 from pathlib import Path
 
 import jsonschema
@@ -15,10 +15,11 @@ import cardslap_sim as cs
 from cardslap_sim.config import document, loading, overrides
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.config.schema import json_schema
-from cardslap_sim.simulate.players import Player
-from cardslap_sim.simulate.ratscrew.rules import Rules
+from cardslap_sim.text_files import decoded
+from cardslap_simulate.players import Player
+from cardslap_simulate.ratscrew.rules import Rules
 from random_tables import ratscrew_tables, ratuki_tables
-from support import FAMILY, plan_of, ratscrew, refusal, write_config
+from support import FAMILY, PROJECT, plan_of, ratscrew, refusal, write_config
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -174,10 +175,35 @@ def test_a_missing_game_does_not_hide_other_faults():
     assert [line.split(": ")[1] for line in refusal("rules: {hand_size: 9}\n")] == ["game", "rules.hand_size"]
 
 
-def test_a_config_in_a_windows_code_page_is_refused_by_name():
+def test_a_config_in_a_windows_code_page_is_read_with_a_warning():
     Path("old.yaml").write_bytes("game: ratuki\ntitle: Søndag\n".encode("cp1252"))
-    with pytest.raises(cs.ConfigError, match=r"old\.yaml:2: .* Save the file as UTF-8"):
-        cs.load_config("old.yaml")
+    with pytest.warns(UserWarning, match=r"old\.yaml as cp1252"):
+        assert plan_of("old.yaml").title == "Søndag"
+
+
+@given(
+    st.text(st.characters(codec="utf-8", categories=["L", "N", "So"]), min_size=1, max_size=12),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]),
+)
+@settings(max_examples=400)
+def test_any_unicode_file_is_read_as_it_was_written(title, encoding):
+    text = f"game: ratuki\ntitle: {title}\n"
+    assert decoded(text.encode(encoding)) == (text, None)
+
+
+def test_an_error_lists_its_faults_for_a_program():
+    with pytest.raises(cs.ConfigError) as caught:
+        cs.load_config(write_config("game: ratscrew\nrules:\n  packs: 9\n"), overrides={"seed": -1})
+    assert [(fault.path, fault.line, fault.message) for fault in caught.value.faults] == [
+        ("seed", None, "must be at least 0, not -1"),
+        ("rules.packs", 3, "9 is over the limit of 8"),
+    ]
+    assert pickle.loads(pickle.dumps(caught.value)).faults == caught.value.faults
+
+
+def test_overrides_outlast_the_arguments_of_run():
+    config = cs.load_config(ratscrew(), overrides=["rules.max_cards=3"])
+    assert set(cs.run(config, games=5).games.cards) == {3}
 
 
 def setups(config):
@@ -220,7 +246,7 @@ def test_overrides_come_before_variants_and_survive_in_the_saved_config(more):
         "title=a: b",
     ]
     given = document.read_text(f"game: ratscrew\n{more}", "given")
-    loaded = loading.load(given, [*map(overrides.from_option, options), overrides.from_flag("games", "1e3")])
+    loaded = loading.load(given, [*map(overrides.from_option, options), overrides.from_option("games=1e3")])
     plan = loaded.plan
     assert [one.setup.players[-1].miss for one in plan.scenarios] == ([0.2, 0.2, 0.5, 0.5] if more else [0.2])
     assert (len(plan.scenarios[0].setup.rules.slaps), plan.keep_games, plan.title) == (4, 1000, "a: b")
@@ -267,7 +293,7 @@ def test_a_valid_config_fits_the_schema_and_its_plan_is_saved_whole(config):
     VALIDATOR.validate(json.loads(json.dumps(config)))
 
 
-SHIPPED = resources.files("cardslap_sim.configs")
+SHIPPED = PROJECT / "configs"
 VALIDATOR = jsonschema.Draft202012Validator(json_schema())
 
 

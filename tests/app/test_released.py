@@ -2,16 +2,27 @@
 
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
+from typing import Annotated
 
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 import cardslap_sim as cs
+from cardslap_analysis.histogram import Histogram
+from cardslap_analysis.metrics import mean, with_quantiles
+from cardslap_analysis.quantities import counts
+from cardslap_sim.games import GAMES
+from cardslap_simulate.fields import ADDED, count
+from cardslap_simulate.players import Player
 from support import cli
 from surface import surface
 
-FOLDERS = sorted((Path(__file__).parent / "released").glob("format-*"))
+RELEASED = Path(__file__).parent / "released"
+FOLDERS = sorted(RELEASED.glob("format-*"))
 each_folder = pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
 
 
@@ -41,5 +52,74 @@ def test_its_report_can_be_made(folder, tmp_path):
 
 
 def test_all_that_was_public_still_is():
-    for pinned in (Path(__file__).parent / "released").glob("surface-*.txt"):
+    for pinned in RELEASED.glob("surface-*.txt"):
         assert set(pinned.read_text().splitlines()) - set(surface()) == set(), pinned.name
+
+
+def copy_of(name, here):
+    shutil.copytree(RELEASED / name, here, dirs_exist_ok=True)
+    (folder,) = (here / "results").iterdir()
+    return folder
+
+
+def assert_goes_on_to_the_unbroken_run(folder):
+    """Returns the results."""
+    assert not cs.report(folder).complete
+    results = cs.run("night.yaml", out=True)
+    assert (results.folder, results.complete) == (folder, True)
+    unbroken = pd.read_csv("unbroken-summary.csv", float_precision="round_trip")
+    found = unbroken[["scenario", "metric"]].merge(results.summary)[unbroken.columns]
+    pd.testing.assert_frame_equal(found, unbroken, check_exact=True)
+    pd.testing.assert_frame_equal(pd.read_parquet(folder / "games"), pd.read_parquet("unbroken-games.parquet"))
+    return results
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", GAMES)
+def test_a_stopped_run_goes_on_in_its_default_folder_after_the_product_has_grown(game, here, monkeypatch):
+    grow(monkeypatch, game)
+    fresh = cs.run({"game": game, "set": {"players.P1.luck": 1}}, games=50)
+    assert fresh.summary.set_index("metric").value["twice"] == pytest.approx(2 * fresh.games.cards.mean())
+    assert fresh.games.twice.equals(2 * fresh.games.cards)
+
+    results = assert_goes_on_to_the_unbroken_run(copy_of(f"stopped-{game}", here))
+    assert "twice" not in set(results.summary.metric)
+    finished = cs.report(shutil.copytree(RELEASED / f"format-1-{game}", here / "finished"))
+    assert "twice" not in set(finished.summary.metric)
+
+
+def grow(monkeypatch, name):
+    """Adds a headline metric with quantiles, a column and a player's setting, as a later version would."""
+
+    class Luckier(Player):
+        luck: Annotated[int, count(0, 9), ADDED] = 0
+
+    game, usual = GAMES[name], GAMES[name].analysis.counting()
+
+    def quantities(arrays, inputs):
+        found, twice = usual.quantities(arrays, inputs), 2 * arrays["cards"]
+        found.per_game["twice"], found.histograms["twice"] = twice, Histogram.of(twice)
+        return found
+
+    counting = SimpleNamespace(
+        quantities=quantities,
+        columns=lambda arrays, inputs: usual.columns(arrays, inputs) | {"twice": counts(2 * arrays["cards"])},
+        schema=lambda names: usual.schema(names) | {"twice": pa.int32()},
+    )
+    analysis = replace(
+        game.analysis,
+        metrics=lambda names: [*game.analysis.metrics(names), *with_quantiles(mean("twice", "Twice the cards"))],
+        headlines=(*game.analysis.headlines, "twice"),
+        counting=lambda: counting,
+    )
+    monkeypatch.setitem(GAMES, name, replace(game, analysis=analysis))
+    for module in ("setups", "plan"):
+        monkeypatch.setattr(f"cardslap_sim.config.{module}.Player", Luckier)
+
+
+@pytest.mark.parametrize("name", ["balance-finished", "balance-stopped"])
+def test_a_search_gives_its_answer_again(name, here):
+    stored = json.loads(next((RELEASED / "balance-finished").rglob("balance.json")).read_text())
+    folder, found = copy_of(name, here), cs.balance("night.yaml", out=True, report=False)
+    assert (found.folder, found.met, found.changes) == (folder, stored["met"], stored["changes"])
+    assert stored["metrics"].items() <= found.metrics.items()

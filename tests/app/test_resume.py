@@ -15,8 +15,8 @@ import pandas as pd
 import pytest
 
 import cardslap_sim as cs
-from cardslap_sim import pools
-from cardslap_sim.storage import ledger
+from cardslap_sim.engine import pools
+from cardslap_sim.storage import store
 from support import COMMAND, FAMILY, assert_same_results, cli, ratscrew, write_config
 
 pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.filterwarnings("ignore:These are")]
@@ -27,8 +27,8 @@ SMALL = ratscrew(FAMILY) | {"games": 900, "keep_games": 500, "skill_probe_ms": 9
 @pytest.fixture
 def saving_often(monkeypatch):
     monkeypatch.setattr(pools.Threads, "chunk_games", 300)
-    monkeypatch.setattr(ledger, "SAVE_SECONDS", 0)
-    monkeypatch.setattr(ledger, "_FIRST_SAVE_SECONDS", 0)
+    monkeypatch.setattr(store, "SAVE_SECONDS", 0)
+    monkeypatch.setattr(store, "_FIRST_SAVE_SECONDS", 0)
 
 
 def run(config=SMALL, **arguments):
@@ -130,8 +130,8 @@ def test_a_finished_run_is_not_played_again(monkeypatch):
 
 def test_a_run_with_precision_stops_where_an_unbroken_one_does(monkeypatch):
     config = ratscrew(deck="2 2 3 3 J J") | {"games": 10**6, "precision": {"win_rate": 0.006}}
-    monkeypatch.setattr(ledger, "SAVE_SECONDS", 0)
-    monkeypatch.setattr(ledger, "_FIRST_SAVE_SECONDS", 0)
+    monkeypatch.setattr(store, "SAVE_SECONDS", 0)
+    monkeypatch.setattr(store, "_FIRST_SAVE_SECONDS", 0)
     play_chunk = pools.play_chunk
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
         patch.setattr(

@@ -23,9 +23,9 @@ def test_the_checks_are_really_on():
     spoiled = """
 import cardslap_sim as cs
 plan = cs.load_config({"game": "ratscrew"})._loaded.plan
-tables = plan.game.tables.build(plan.scenarios[0].setup)
-tables.table["reflex_first"] = len(tables.lookups.reflexes)
-plan.game.tables.play(tables, 0, 0, 1)
+packed = plan.game.simulation.kernel().pack(plan.scenarios[0].setup)
+packed.table["reflex_first"] = len(packed.lookups.reflexes)
+plan.game.simulation.kernel().play(packed, 0, 0, 1)
 """
     assert (
         "IndexError"

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 
 import cardslap_sim as cs
-from cardslap_sim.simulate.jit import empty_columns, fill, records
-from cardslap_sim.simulate.ratscrew import state as ratscrew_state
-from cardslap_sim.simulate.ratscrew import tables as ratscrew_tables_module
-from cardslap_sim.simulate.ratuki import state as ratuki_state
-from cardslap_sim.simulate.ratuki import tables as ratuki_tables_module
+from cardslap_simulate.jit import empty_columns, fill, records
+from cardslap_simulate.ratscrew import packing as ratscrew_packing
+from cardslap_simulate.ratscrew import state as ratscrew_state
+from cardslap_simulate.ratuki import packing as ratuki_packing
+from cardslap_simulate.ratuki import state as ratuki_state
 from random_tables import ratscrew_tables, ratuki_tables
 from support import metrics, perfect, plan_of, ratscrew, ratuki, rows
 
@@ -31,12 +31,12 @@ def test_ratscrew_ends_or_is_cut_and_replays_as_it_was_played(config):
 
 @given(ratscrew_tables())
 def test_no_ratscrew_card_is_lost_or_doubled(config):
-    built = ratscrew_tables_module.build(plan_of(config).scenarios[0].setup)
+    built = ratscrew_packing.pack(plan_of(config).scenarios[0].setup)
     table, games = built.table[0], records(ratscrew_state.Game)
     game = games[0]
     fill(game, table=table, by_ranks=built.by_ranks)
     out = empty_columns(ratscrew_state.Row, 1), *np.empty((2, table["players"], 1), np.int64)
-    ratscrew_tables_module.KERNEL(games, built.lookups, np.uint64(0), 0, out, records(ratscrew_state.Event, 0))
+    ratscrew_packing.play_games(games, built.lookups, np.uint64(0), 0, out, records(ratscrew_state.Event, 0))
     found = []
     for place in [*range(table["players"]), ratscrew_state.PILE]:
         for _ in range(game["held"][place]):
@@ -60,7 +60,7 @@ def test_ratuki_keeps_count_and_replays_as_it_was_played(config):
 
 @given(ratuki_tables())
 def test_each_ratuki_card_is_in_exactly_one_place(config):
-    built = ratuki_tables_module.build(plan_of(config).scenarios[0].setup)
+    built = ratuki_packing.pack(plan_of(config).scenarios[0].setup)
     table, games = built.table[0], records(ratuki_state.Game)
     game, players = games[0], table["players"]
     out = (
@@ -68,9 +68,7 @@ def test_each_ratuki_card_is_in_exactly_one_place(config):
         np.empty((players, 1), np.int64),
         np.zeros((players, len(built.round_scores)), np.int64),
     )
-    ratuki_tables_module.KERNEL(
-        built.table, built.reflexes, games, np.uint64(0), 0, out, records(ratuki_state.Event, 0)
-    )
+    ratuki_packing.play_games(built.table, built.reflexes, games, np.uint64(0), 0, out, records(ratuki_state.Event, 0))
     unplayed = Counter()
     for hand in game["hands"][:players]:
         own = Counter(hand["ring"][np.arange(hand["draw_top"], hand["junk_end"]) % ratuki_state.RING].tolist())

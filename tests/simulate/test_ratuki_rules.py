@@ -4,9 +4,9 @@ import numba
 import pytest
 
 import cardslap_sim as cs
-from cardslap_sim.simulate.jit import records
-from cardslap_sim.simulate.ratuki import cards, kernel, tables
-from cardslap_sim.simulate.ratuki.state import NEW_STACK, SLOT, WILD, Event, Game
+from cardslap_simulate.jit import records
+from cardslap_simulate.ratuki import cards, kernel, packing
+from cardslap_simulate.ratuki.state import NEW_STACK, SLOT, WILD, Event, Game
 from support import metrics, perfect, plan_of, ratuki
 
 
@@ -37,7 +37,7 @@ class Position:
 
     def __init__(self, hand, stacks=(), idle=0, habits=None, **rules):
         config = ratuki(perfect(0, 0, **habits or {}), **{"stacks": 2} | rules)
-        self._tables, self._games = tables.build(plan_of(config).scenarios[0].setup).table, records(Game)
+        self._tables, self._games = packing.pack(plan_of(config).scenarios[0].setup).table, records(Game)
         self.game, self.hand, self._cards = self._games[0], self._games[0]["hands"][0], hand
         _lay_out(self._tables[0], self.game, tuple(hand), tuple(stacks) or ((0, 0),))
         self.hand["idle_looks"] = idle

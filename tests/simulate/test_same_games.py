@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import cardslap_sim as cs
-from cardslap_sim import pools
+from cardslap_sim.engine import pools
 from cardslap_sim.games import GAMES
 from support import FAMILY, assert_same_results, cli, ratscrew, ratuki, rows, write_config
 
@@ -66,10 +66,10 @@ def assert_as_kept(name, text):
 
 @each_game
 def test_pinned_rows(game):
-    """If these change, raise the game's MODEL."""
+    """If these change, raise the game's `model`."""
     far = cs.replay(CONFIGS[game], game=10**12 - 1, seed=2**64 - 1).row
     pinned = pd.concat([rows(CONFIGS[game], 4), pd.DataFrame([far])])
-    assert_as_kept(f"{game}-model-{GAMES[game].rules.MODEL}.csv", pinned.to_csv(index=False, lineterminator="\n"))
+    assert_as_kept(f"{game}-model-{GAMES[game].simulation.model}.csv", pinned.to_csv(index=False, lineterminator="\n"))
 
 
 @pytest.mark.parametrize(

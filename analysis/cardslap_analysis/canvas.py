@@ -1,0 +1,153 @@
+"""What every chart shares: the look, the players' colours, and text that stays text."""
+
+import functools
+import io
+import textwrap
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import matplotlib
+from matplotlib import font_manager
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ft2font import FT2Font
+from matplotlib.text import Text
+
+from cardslap_analysis.text import CREATOR, shown
+
+INK = "#222222"
+GREY = "#767676"
+PALE = "#d9dde1"
+ACCENT = "#3d5a73"
+
+# Okabe and Ito's colour-blind-safe set, then Paul Tol's. No eye tells sixteen apart, so charts name players too.
+_COLOURS = (
+    "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#332288", "#999933",
+    "#882255", "#44aa99", "#aa4499", "#ddcc77", "#117733", "#cc6677", "#6699cc", "#663333",
+)  # fmt: skip
+
+WIDTH_INCHES = 6.4
+HEIGHT_INCHES = 3.9
+
+
+def colour(index: int) -> str:
+    return _COLOURS[index % len(_COLOURS)]
+
+
+def scenario_colour(index: int) -> str:
+    """Unlike the first players' colours, so that a scenario is not taken for a person."""
+    return (ACCENT, *_COLOURS[5:])[index % (len(_COLOURS) - 4)]
+
+
+def panels(ax: Axes, count: int) -> list[Axes]:
+    """Small multiples, two to a row, in the place of one axes."""
+    ax.set_axis_off()
+    rows, place = -(-count // 2), ax.get_subplotspec()
+    if place is None:
+        return [ax.inset_axes((i % 2 * 0.55, 1 - (i // 2 + 1) / rows, 0.42, 0.7 / rows)) for i in range(count)]
+    grid = place.subgridspec(rows, 2)
+    return [ax.figure.add_subplot(grid[index]) for index in range(count)]
+
+
+class _OwnFigure(Figure):
+    """Saves to the same bytes every time."""
+
+    def savefig(self, fname: Any, **options: Any) -> None:
+        metadata = {"Creator": CREATOR} | ({"Date": None} if options.get("format") == "svg" else {})
+        if options.get("format") in ("png", "svg", "pdf"):
+            options = {"dpi": 150, "metadata": metadata} | options
+        with warnings.catch_warnings(), matplotlib.rc_context({"svg.hashsalt": CREATOR}):
+            # `finish` has warned once; matplotlib would for every glyph and every drawing.
+            warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
+            super().savefig(fname, **options)
+
+
+def new_axes(height: float = HEIGHT_INCHES) -> Axes:
+    return _OwnFigure(figsize=(WIDTH_INCHES, height), layout="constrained").add_subplot()
+
+
+def figure_of(ax: Axes) -> Figure:
+    return ax.figure.figure  # through any subfigure
+
+
+def style(ax: Axes, xlabel: str, ylabel: str = "", grid: str = "y") -> None:
+    ax.set_xlabel(xlabel)
+    ax.set_ylabel(ylabel)
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.spines[["left", "bottom"]].set_color(GREY)
+    ax.tick_params(color=GREY)
+    ax.set_axisbelow(True)
+    if grid:
+        (ax.xaxis if grid == "x" else ax.yaxis).grid(color="#ececec")
+
+
+def label(text: object, width: int = 24, lines: int = 2) -> str:
+    """A user's text, folded to fit beside an axis."""
+    return textwrap.fill(shown(text), width, max_lines=lines, placeholder="…", break_on_hyphens=False)
+
+
+def legend(ax: Axes, handles: Sequence[Artist], names: Sequence[str], width: int = 34, **options: Any) -> None:
+    # Names go in afterwards, since matplotlib hides a label that starts with an underscore.
+    box = ax.legend(handles, ["."] * len(names), frameon=False, fontsize=9, **options)
+    for text, name in zip(box.get_texts(), names, strict=True):
+        text.set_text(label(name, width, 3))
+
+
+def finish(ax: Axes, title: str | None, added: Sequence[Axes] = ()) -> Figure:
+    """Adds the title, and makes every text of the chart, and of any axes that it `added`, literal and printable."""
+    figure = figure_of(ax)
+    is_ours = isinstance(figure, _OwnFigure)
+    if title:
+        if is_ours:
+            # Over the figure, not the axes: long tick labels would push it off the right edge.
+            figure.suptitle(label(title, 60, 4), x=0.015, ha="left", fontsize=12, weight="bold", color=INK)
+        else:
+            width = int(ax.get_position().width * figure.get_size_inches()[0] * 11)
+            ax.set_title(
+                label(title, max(width, 20), 4),
+                loc="left",
+                pad=22 if len(added) > 1 or ax.get_legend() else None,
+                fontsize=10,
+                weight="bold",
+                color=INK,
+            )
+    parts = [figure] if is_ours else [ax, *added]
+    for text in [text for part in parts for text in part.findobj(Text)]:
+        text.set_parse_math(False)
+        if not text.get_text().isascii():
+            text.set_fontfamily([*text.get_fontfamily(), *_fallback_fonts(text.get_text())])
+    return figure
+
+
+def render(figure: Figure, file_format: str) -> bytes:
+    figure.savefig(buffer := io.BytesIO(), format=file_format)
+    return buffer.getvalue()
+
+
+def _fallback_fonts(text: str) -> list[str]:
+    families = [_font_with(character) for character in dict.fromkeys(text) if not character.isascii()]
+    if None in families:
+        _warn_of_missing_glyphs()
+    return [family for family in dict.fromkeys(families) if family]
+
+
+@functools.cache  # once, and not for every label
+def _warn_of_missing_glyphs() -> None:
+    warnings.warn("No installed font has some characters of your names; charts show boxes.", stacklevel=1)
+
+
+@functools.cache
+def _font_with(character: str) -> str | None:
+    fonts = sorted(font_manager.fontManager.ttflist, key=lambda font: (font.name != "DejaVu Sans", font.name))
+    for font in fonts:
+        if font.style != "normal" or font.name.startswith("Last Resort"):
+            continue
+        try:
+            face = FT2Font(font.fname)
+        except (OSError, RuntimeError):
+            continue
+        if face.scalable and face.get_char_index(ord(character)):
+            return font.name
+    return None

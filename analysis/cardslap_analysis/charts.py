@@ -1,0 +1,326 @@
+"""What a chart is, and the kinds that both games use. Each draws on one axes and returns its finding."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from cardslap_analysis import canvas, findings
+from cardslap_analysis.canvas import ACCENT, GREY, INK, colour, label, style
+from cardslap_analysis.histogram import Floats, Histogram
+from cardslap_analysis.metrics import Estimate, Metric
+from cardslap_analysis.outcome import Outcome
+from cardslap_analysis.phrases import exact_percent, figure, percent
+
+LINE_STYLES: tuple[Any, ...] = (
+    "-",
+    "--",
+    ":",
+    "-.",
+    (0, (5, 1, 1, 1, 1, 1)),
+    (0, (8, 2)),
+    (0, (1, 3)),
+    (0, (3, 4)),
+)
+_MOST_BARS = 60
+
+
+class View(NamedTuple):
+    outcomes: Sequence[Outcome]
+    metric: str
+
+    @property
+    def lead(self) -> Outcome:
+        return self.outcomes[0]
+
+    @property
+    def spec(self) -> Metric:
+        return self.lead.specs[self.metric]
+
+
+class Chart(NamedTuple):
+    draw: Callable[[Axes, View], str]
+    metric: str = ""  # the one that it shows unless told otherwise
+    takes: Callable[[Metric], bool] = lambda _metric: False
+    height: Callable[[View], float] = lambda _view: canvas.HEIGHT_INCHES
+    compares: bool = False  # it shows all scenarios unless told otherwise
+    overlays: bool = False  # it can show several
+    needs_baseline: bool = False
+
+
+def draw(chart: Chart, view: View, ax: Axes | None = None, title: Any = ...) -> tuple[Figure, str]:
+    ax = canvas.new_axes(chart.height(view)) if ax is None else ax
+    before = len(canvas.figure_of(ax).axes)
+    finding = chart.draw(ax, view)
+    return canvas.finish(ax, finding if title is ... else title, canvas.figure_of(ax).axes[before:]), finding
+
+
+class Picture(NamedTuple):
+    """A chart, drawn."""
+
+    finding: str
+    files: dict[str, bytes]
+    compares: bool
+
+    @classmethod
+    def of(cls, name: str, chart: Chart, view: View, prefix: str = "") -> Self:
+        drawn, finding = draw(chart._replace(draw=lambda *arguments: prefix + chart.draw(*arguments)), view)
+        files = {f"charts/{name}.png": canvas.render(drawn, "png")}
+        drawn.set_layout_engine("none")  # laying out is half the cost, and once is enough
+        return cls(finding, files | {f"charts/{name}.svg": canvas.render(drawn, "svg")}, chart.compares)
+
+    @property
+    def svg(self) -> bytes:
+        return next(data for name, data in self.files.items() if name.endswith(".svg"))
+
+
+def rows_height(rows: int, each: float = 0.27) -> float:
+    return max(2.6, 1.7 + each * rows)
+
+
+def by_players(view: View) -> float:
+    return rows_height(len(view.lead.names))
+
+
+def axis_label(spec: Metric) -> str:
+    unit = "points" if spec.kind in ("range", "edge") else "%" if spec.is_percent else spec.unit or "per game"
+    return label(spec.label + (f" ({unit})" if unit not in spec.label.lower() else ""), 44)
+
+
+def name_rows(ax: Axes, names: Sequence[str], width: int = 20, lines: int = 2) -> None:
+    """A row for each name, from the top down."""
+    ax.set_yticks(
+        range(len(names)),
+        [label(name, width, lines) for name in names],
+        fontsize=10 if len(names) < 9 and lines == 2 else 8.5,
+    )
+    ax.set_ylim(len(names) - 0.4, -0.6)
+    ax.tick_params(axis="y", length=0)
+
+
+def player_bars(ax: Axes, outcome: Outcome, metric: str, xlabel: str) -> None:
+    """A bar for each player, with its interval and its figure."""
+    specs = [outcome.specs[f"{metric}.{name}"] for name in outcome.names]
+    estimates = outcome.by_player(metric)
+    texts = [figure(spec, estimate) for spec, estimate in zip(specs, estimates, strict=True)]
+    bars(ax, outcome.names, estimates, texts, [colour(seat) for seat in range(len(specs))])
+    style(ax, f"{xlabel}, with 95% intervals", grid="x")
+    if specs[0].is_percent:
+        percent_axis(ax)
+
+
+def bars(
+    ax: Axes,
+    names: Sequence[str],
+    estimates: Sequence[Estimate],
+    texts: Sequence[str],
+    colours: Sequence[str],
+) -> None:
+    ends = [estimate.high or estimate.value or 0 for estimate in estimates]
+    ax.barh(range(len(names)), [estimate.value or 0 for estimate in estimates], 0.66, color=colours)
+    backing = {"facecolor": "white", "edgecolor": "none", "pad": 1}
+    for row, (estimate, text) in enumerate(zip(estimates, texts, strict=True)):
+        if estimate.low is not None and estimate.high is not None:
+            ax.plot([estimate.low, estimate.high], [row, row], "|-", color=INK, linewidth=1)
+        ax.annotate(text, (ends[row], row), (6, 0), textcoords="offset points", va="center", fontsize=9, bbox=backing)
+    ax.set_xlim(0, max(ends) * 1.25 or 1)
+    name_rows(ax, names)
+
+
+def percent_axis(ax: Axes, which: str = "x") -> None:
+    axis = ax.xaxis if which == "x" else ax.yaxis
+    axis.set_major_formatter(lambda share, _: f"{share * 100:.3g}%")
+    if axis.get_view_interval()[1] > 1:
+        axis.set_ticks(np.linspace(0, 1, 6))
+
+
+def mark(ax: Axes, x: float, text: str, level: int = 0) -> None:
+    """A labelled upright line. Marks on different levels keep their labels apart."""
+    ax.axvline(x, color=INK, linewidth=1, linestyle=("--", ":")[level % 2], zorder=2.5)
+    left, right = ax.get_xlim()
+    side = -1 if x > left + 0.68 * (right - left) else 1
+    ax.annotate(
+        text,
+        (x, 1),
+        (4 * side, -3 - 14 * level),
+        xycoords=("data", "axes fraction"),
+        textcoords="offset points",
+        ha="left" if side > 0 else "right",
+        va="top",
+        fontsize=9,
+        bbox={"facecolor": "white", "edgecolor": "none", "pad": 1, "alpha": 0.85},
+    )
+
+
+def bin_edges(histograms: Sequence[Histogram], per: int = 1, last: float = 0.995) -> Floats:
+    """Round bins over nearly all the values, in tallied units. Each holds the whole numbers between its edges."""
+    low = min(histogram.quantile(0.0005) for histogram in histograms)
+    high = max(histogram.quantile(last) for histogram in histograms)
+    low = 0 if 0 < low < high / 5 else low
+    if high - low <= _MOST_BARS and per == 1:
+        return np.arange(math.floor(low) - 1.5, math.ceil(high) + 1, dtype=np.float64)
+    margin = max(high * 0.02 - (high - low), 0)  # even games of one length get an axis
+    locator = MaxNLocator(_MOST_BARS + 20, steps=[1, 2, 5, 10], integer=per == 1)
+    return np.asarray(locator.tick_values((low - margin) / per, (high + margin + 1) / per)) * per - 0.5
+
+
+def shares(histogram: Histogram, edges: Floats) -> Floats:
+    return np.diff(histogram.count_up_to(edges)) / max(histogram.total, 1)
+
+
+def _distribution(ax: Axes, view: View) -> str:
+    spec, lead = view.spec, view.lead
+    outcomes = _telling(view)
+    histograms = [outcome.tally.histograms[spec.source] for outcome in outcomes]
+    edges = bin_edges(histograms, spec.per, 0.995 if len(outcomes) == 1 else 0.97)
+    width = (edges[1] - edges[0]) / spec.per
+    style(ax, axis_label(spec), "Share of games" + (f" per {width:g} {spec.unit}" if width != 1 else ""))
+    ax.set_xlim(max(edges[0], -0.5) / spec.per, edges[-1] / spec.per)
+    ax.xaxis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10], integer=spec.per == 1))
+    if len(outcomes) == 1:
+        ax.stairs(shares(histograms[0], edges), edges / spec.per, fill=True, color=ACCENT, alpha=0.75)
+        ax.set_ylim(0, ax.get_ylim()[1] * 1.18)
+        for level, (quantile, text) in enumerate((("median", "median"), ("p90", "9 in 10 within"))):
+            estimate = lead.metrics[f"{spec.name}.{quantile}"]
+            mark(ax, estimate.value or 0, f"{text} {figure(spec, estimate)}", level)
+    else:
+        middles = (edges[1:] + edges[:-1]) / 2 / spec.per
+        _overlay(ax, outcomes, middles, [shares(histogram, edges) for histogram in histograms])
+    percent_axis(ax, "y")
+    return _typical(view)
+
+
+def _still_going(ax: Axes, view: View) -> str:
+    spec, outcomes = view.spec, _telling(view)
+    histograms = [outcome.tally.histograms[spec.source] for outcome in outcomes]
+    times = np.linspace(0, max(histogram.quantile(0.995) for histogram in histograms) * 1.03 + 1, 400)
+    going = [1 - histogram.count_up_to(times) / histogram.total for histogram in histograms]
+    _overlay(ax, outcomes, times / spec.per, going)
+    style(ax, f"{spec.unit.capitalize()} since the start", "Chance that the game is still going")
+    ax.set(xlim=(0, times[-1] / spec.per), ylim=(0, 1.02))
+    percent_axis(ax, "y")
+    if len(outcomes) > 1:
+        return _typical(view)
+    ax.fill_between(times / spec.per, going[0], color=ACCENT, alpha=0.12, linewidth=0)
+    median, p90 = (view.lead.metrics[f"{spec.name}.{level}"] for level in ("median", "p90"))
+    ax.plot([median.value or 0, p90.value or 0], [0.5, 0.1], "o", color=INK)
+    return f"Half of all games are over after {figure(spec, median)}, and nine in ten after {figure(spec, p90)}"
+
+
+def _telling(view: View) -> Sequence[Outcome]:
+    """As many scenarios as lines can tell apart: the first, and others from the shortest to the longest."""
+    lead, *others = view.outcomes
+    if len(others) >= 6:
+        others.sort(key=lambda outcome: outcome.value(view.metric))
+        others = [others[round(place)] for place in np.linspace(0, len(others) - 1, 5)]
+    return [lead, *others]
+
+
+def _overlay(ax: Axes, outcomes: Sequence[Outcome], xs: Floats, curves: Sequence[Floats]) -> None:
+    lines = [
+        ax.plot(xs, curve, color=canvas.scenario_colour(index), linestyle=LINE_STYLES[index], linewidth=1.8)[0]
+        for index, curve in enumerate(curves)
+    ]
+    ax.set_ylim(bottom=0)
+    if len(outcomes) > 1:
+        canvas.legend(
+            ax,
+            lines,
+            [outcome.short_name for outcome in outcomes],
+            38,
+            loc="upper center",
+            bbox_to_anchor=(0.45, -0.2),
+            ncols=2,
+        )
+
+
+def _with_legend(view: View) -> float:
+    return canvas.HEIGHT_INCHES + (0.22 * len(_telling(view)) if len(view.outcomes) > 1 else 0)
+
+
+def _typical(view: View) -> str:
+    spec, median = view.spec, f"{view.metric}.median"
+    if len(view.outcomes) > 1:
+        least, most = (pick(view.outcomes, key=lambda one: one.value(median)).metrics[median] for pick in (min, max))
+        drawn = len(_telling(view))
+        part = f" ({drawn} of {len(view.outcomes):,} scenarios are drawn)" if drawn < len(view.outcomes) else ""
+        return f"{spec.label}: the median runs from {figure(spec, least)} to {figure(spec, most)}{part}"
+    if view.metric == "minutes":
+        return findings.usual_length(view.lead)
+    usual, p90 = (figure(spec, view.lead.metrics[name]) for name in (median, f"{view.metric}.p90"))
+    return f"{spec.label}: usually {usual}, and at most {p90} in nine games of ten"
+
+
+def _has_quantiles(metric: Metric) -> bool:
+    return metric.name in ("cards", "minutes", "rounds", "spread", "margin")
+
+
+def distribution(metric: str, finding: Callable[[Outcome], str] | None = None) -> Chart:
+    def draw_it(ax: Axes, view: View) -> str:
+        usual = _distribution(ax, view)
+        return finding(view.lead) if finding and view.metric == metric and len(view.outcomes) == 1 else usual
+
+    return Chart(draw_it, metric, _has_quantiles, _with_legend, overlays=True)
+
+
+def _wins(ax: Axes, view: View) -> str:
+    fair = findings.fair_share(view.lead)
+    player_bars(ax, view.lead, "win_rate", "Share of games won")
+    line = ax.axvline(fair, color=GREY, linestyle="--", linewidth=1.2, zorder=2.5)
+    after_draws = " after draws" if view.lead.metrics.get("draw_rate", Estimate(0)).value else ""
+    text = f"fair share{after_draws}: {exact_percent(fair)}"
+    canvas.legend(ax, [line], [text], loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0)
+    return findings.verdict(view.lead)
+
+
+def ridges(ax: Axes, names: Sequence[str], edges: Floats, heights: Sequence[Floats], middles: Sequence[float]) -> None:
+    """A distribution for each player, each on a row and a scale of its own, with a line at its middle."""
+    for seat, (curve, middle) in enumerate(zip(heights, middles, strict=True)):
+        floor = seat + 0.4
+        ax.stairs(floor - 0.85 * curve / (curve.max() or 1), edges, baseline=floor, fill=True, color=colour(seat))
+        ax.plot([middle, middle], [floor, floor - 0.88], color=INK, linewidth=1)
+    ax.set_xlim(edges[0], edges[-1])
+    name_rows(ax, names)
+
+
+def _reflexes(ax: Axes, view: View) -> str:
+    names, times = view.lead.names, view.lead.reflexes()
+    low, high = min(np.quantile(one, 0.001) for one in times), max(np.quantile(one, 0.995) for one in times)
+    edges = np.linspace(low - 40, high + 40, 90)
+    means = [float(one.mean()) for one in times]
+    ridges(ax, names, edges, [np.histogram(one, edges)[0].astype(float) for one in times], means)
+    style(ax, "Reaction time (ms), an input of the model; lines mark the means", grid="x")
+    quickest, slowest = int(np.argmin(means)), int(np.argmax(means))
+    if means[slowest] - means[quickest] < 1:
+        return f"Everyone reacts in {means[0]:.0f} ms on average"
+    return (
+        f"{names[quickest]} reacts in {means[quickest]:.0f} ms on average, "
+        f"and {names[slowest]} in {means[slowest]:.0f} ms"
+    )
+
+
+def comeback_curve(ax: Axes, xs: Floats, share: Floats, xlabel: str, threshold: float | None, rate: Estimate) -> None:
+    ax.step(xs, share, where="mid", color=ACCENT, linewidth=1.8)
+    ax.fill_between(xs, share, step="mid", color=ACCENT, alpha=0.12, linewidth=0)
+    ax.set(xlim=(xs[0] - 0.5, xs[-1] + 0.5), ylim=(0, 1.1))
+    ax.xaxis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10], integer=True))
+    style(ax, xlabel, "Share of all games")
+    percent_axis(ax, "y")
+    if threshold is not None and xs[0] <= threshold <= xs[-1]:
+        mark(ax, threshold, f"comebacks: {percent(rate)}")
+
+
+def ridges_height(view: View) -> float:
+    return rows_height(len(view.lead.names), 0.4 if len(view.lead.names) < 9 else 0.3)
+
+
+LENGTH = distribution("minutes")
+STILL_GOING = Chart(
+    _still_going, "minutes", lambda metric: metric.name in ("cards", "minutes", "rounds"), _with_legend, overlays=True
+)
+WINS = Chart(_wins, height=by_players)
+REFLEXES = Chart(_reflexes, height=ridges_height)

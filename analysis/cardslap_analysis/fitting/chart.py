@@ -1,0 +1,71 @@
+"""Each person's measured times under the curve that was fitted to them."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from cardslap_analysis import canvas
+from cardslap_analysis.fitting.estimates import Reflexes
+from cardslap_analysis.fitting.families import Times
+
+_MAX_ROWS = 16
+_ROW_FILL = 0.82
+
+
+def draw_fits(people: Mapping[str, Reflexes], ax: Axes | None = None) -> Figure:
+    """A row per person, quickest on top, on one axis of time."""
+    ranked = sorted(people, key=lambda name: people[name].mean.value)
+    rows = [ranked[i] for i in np.linspace(0, len(ranked) - 1, min(len(ranked), _MAX_ROWS)).round().astype(int)]
+    ax = ax or canvas.new_axes(max(canvas.HEIGHT_INCHES, 1.8 + 0.5 * len(rows)))
+
+    fastest = min(people[name].times.min() for name in rows)
+    slowest = max(np.quantile(people[name].times, 0.995, method="higher") for name in rows)
+    margin = max((slowest - fastest) * 0.1, 10)
+    span = np.linspace(max(fastest - margin, 0), slowest + margin, 400)
+    colours = {name: canvas.colour(index) for index, name in enumerate(people)}
+    for row, name in enumerate(rows):
+        _draw_row(ax, people[name], span, -row, colours[name])
+
+    ax.set_yticks(
+        _ROW_FILL / 3 - np.arange(len(rows)),
+        [f"{canvas.label(name, 18, 1)}\n{people[name].mean.value:,.0f} ms" for name in rows],
+    )
+    ax.set(xlim=(span[0], span[-1]), ylim=(0.85 - len(rows), 1))
+    some = f" ({len(rows)} of {len(ranked):,} people)" if len(rows) < len(ranked) else ""
+    canvas.style(ax, "Reaction time (ms)", f"Share of trials, scaled to each peak{some}", grid="x")
+    ax.tick_params(axis="y", length=0)
+    keys = [
+        Patch(color=canvas.PALE),
+        Line2D([], [], color=canvas.GREY),
+        Line2D([], [], color=canvas.INK, marker="o", markersize=4),
+    ]
+    names = ["measured", "fitted", "mean, 95% interval"]
+    canvas.legend(ax, keys, names, loc="lower right", bbox_to_anchor=(1, 0.99), ncols=3, borderaxespad=0)
+    return canvas.finish(ax, _finding(ranked, people))
+
+
+def _draw_row(ax: Axes, person: Reflexes, span: Times, floor: int, colour: str) -> None:
+    bins = int(np.clip(1.5 * np.sqrt(len(person.times)), 5, 60))
+    bars, edges = np.histogram(person.times, bins, density=True)
+    curve = person.curve.density.pdf(span) if person.curve.density else np.zeros_like(span)
+    scale = _ROW_FILL / max(bars.max(), curve.max())
+    ax.stairs(floor + bars * scale, edges, baseline=floor, fill=True, color=colour, alpha=0.3)
+    ax.plot(span, floor + curve * scale, color=colour)
+    mean = person.mean
+    ax.errorbar(mean.value, floor, xerr=mean.high - mean.value, fmt="o", color=canvas.INK, markersize=4)
+
+
+def _finding(ranked: list[str], people: Mapping[str, Reflexes]) -> str:
+    first = people[ranked[0]].mean
+    name, margin = canvas.label(ranked[0], 30, 1), first.high - first.value
+    if len(ranked) == 1:
+        return f"{name} reacts in {first.value:,.0f} ms on average, give or take {margin:,.0f} ms"
+    second, last = people[ranked[1]].mean, people[ranked[-1]].mean
+    lead = second.value - first.value
+    if lead > np.hypot(margin, second.high - second.value):
+        return f"{name} is the quickest, by {lead:,.0f} ms on average"
+    return f"Means run from {first.value:,.0f} to {last.value:,.0f} ms, with no clear quickest"

@@ -1,0 +1,44 @@
+"""What a game brings to the analysis. mypy names any part that a new one lacks."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
+
+from cardslap_analysis.inputs import Inputs
+from cardslap_analysis.metrics import Metric
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from cardslap_analysis.charts import Chart
+    from cardslap_analysis.outcome import Outcome
+    from cardslap_analysis.quantities import Arrays
+    from cardslap_analysis.tally import Quantities
+
+
+class Counting(Protocol):
+    """A game's `quantities` module: what is tallied and stored of the kernel's arrays."""
+
+    def quantities(self, arrays: "Arrays", inputs: Inputs) -> "Quantities": ...
+    def columns(self, arrays: "Arrays", inputs: Inputs) -> "dict[str, pa.Array]": ...
+    def schema(self, names: Sequence[str]) -> "dict[str, pa.DataType]": ...
+
+
+class Telling(Protocol):
+    """A game's `findings` module."""
+
+    def findings(self, outcome: "Outcome") -> list[str]: ...
+    def given_shares(self, outcome: "Outcome") -> dict[str, float]: ...
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """The last three import their libraries when called, which checking a config must not wait for."""
+
+    metrics: Callable[[Sequence[str]], list[Metric]]  # given the players' names
+    headlines: Sequence[str]  # what scenarios are compared by
+    guards: Mapping[str, Mapping[str, float]]  # bounds that keep `balance` from a game that is hardly one
+    default_comeback: float
+    counting: Callable[[], Counting]
+    telling: Callable[[], Telling]
+    charts: Callable[[], "dict[str, Chart]"]

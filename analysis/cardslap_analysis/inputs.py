@@ -1,0 +1,33 @@
+"""A scenario's inputs as plain data, which is all that analysis knows of them."""
+
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+MICROSECONDS_PER_MINUTE = 60_000_000
+
+
+class Inputs(NamedTuple):
+    rules: dict[str, Any]
+    players: list[dict[str, Any]]
+    comeback: float
+    own_rules: list[str]  # those that differ from the default
+
+    @property
+    def names(self) -> list[str]:
+        return [player["name"] for player in self.players]
+
+    @property
+    def exact_comeback(self) -> Fraction:
+        """The threshold as it was typed: in floats, 0.1 times 30 is more than 3."""
+        return Fraction(str(self.comeback))
+
+
+class Description(NamedTuple):
+    """A scenario's inputs in plain words."""
+
+    who: str
+    rules: list[str]
+    players: list[str]
+    measured: list[str]
+    given: list[str]
+    assumed: list[str]

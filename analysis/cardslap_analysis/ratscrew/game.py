@@ -1,0 +1,38 @@
+"""The parts of Ratscrew's analysis, as one value."""
+
+from typing import TYPE_CHECKING
+
+from cardslap_analysis.game import Analysis, Counting, Telling
+from cardslap_analysis.ratscrew.metrics import metrics
+
+if TYPE_CHECKING:
+    from cardslap_analysis.charts import Chart
+
+
+def _counting() -> Counting:
+    from cardslap_analysis.ratscrew import quantities
+
+    return quantities
+
+
+def _telling() -> Telling:
+    from cardslap_analysis.ratscrew import findings
+
+    return findings
+
+
+def _charts() -> "dict[str, Chart]":
+    from cardslap_analysis.ratscrew.charts import CHARTS
+
+    return CHARTS
+
+
+RATSCREW = Analysis(
+    metrics=metrics,
+    headlines=("minutes", "comeback_rate", "unfairness"),
+    guards={"slaps": {"min": 5}},
+    default_comeback=0.25,
+    counting=_counting,
+    telling=_telling,
+    charts=_charts,
+)

@@ -1,0 +1,23 @@
+"""Ratscrew's metrics."""
+
+from collections.abc import Sequence
+
+from cardslap_analysis.inputs import MICROSECONDS_PER_MINUTE
+from cardslap_analysis.metrics import Metric, common, mean, per_player, rate
+
+
+def metrics(names: Sequence[str]) -> list[Metric]:
+    time_out = Metric("out_minutes", "mean", "time_out", "Time out of cards", "minutes", MICROSECONDS_PER_MINUTE)
+    return [
+        *common(names),
+        mean("piles", "Piles collected"),
+        mean("slaps", "Slaps won"),
+        mean("slap_ins", "Slaps back in"),
+        mean("mistakes", "False slaps and cards out of turn"),
+        rate("first_win_rate", "Games won by whoever laid first"),
+        rate("slap_in_win_rate", "Games whose winner had slapped back in"),
+        rate("timed_out_rate", "Games ended by the time limit"),
+        *per_player(Metric("slap_share", "share", "slaps", "Share of slaps", of="slaps"), names),
+        *per_player(time_out, names),
+        time_out._replace(label="Time out of cards, per player", per=time_out.per * len(names)),
+    ]

@@ -1,0 +1,38 @@
+"""The parts of Ratuki's analysis, as one value."""
+
+from typing import TYPE_CHECKING
+
+from cardslap_analysis.game import Analysis, Counting, Telling
+from cardslap_analysis.ratuki.metrics import metrics
+
+if TYPE_CHECKING:
+    from cardslap_analysis.charts import Chart
+
+
+def _counting() -> Counting:
+    from cardslap_analysis.ratuki import quantities
+
+    return quantities
+
+
+def _telling() -> Telling:
+    from cardslap_analysis.ratuki import findings
+
+    return findings
+
+
+def _charts() -> "dict[str, Chart]":
+    from cardslap_analysis.ratuki.charts import CHARTS
+
+    return CHARTS
+
+
+RATUKI = Analysis(
+    metrics=metrics,
+    headlines=("minutes", "spread", "comeback_rate", "unfairness"),
+    guards={},
+    default_comeback=0.1,
+    counting=_counting,
+    telling=_telling,
+    charts=_charts,
+)

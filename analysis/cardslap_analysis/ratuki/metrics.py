@@ -1,0 +1,18 @@
+"""Ratuki's metrics."""
+
+from collections.abc import Sequence
+
+from cardslap_analysis.metrics import Metric, common, mean, per_player, rate, with_quantiles
+
+
+def metrics(names: Sequence[str]) -> list[Metric]:
+    return [
+        *common(names),
+        *with_quantiles(mean("rounds", "Rounds", "rounds")),
+        mean("stalled_rounds", "Rounds that stalled", "rounds"),
+        mean("lost_races", "Cards that landed too late"),
+        *with_quantiles(mean("spread", "Score of first less last", "points")),
+        *with_quantiles(mean("margin", "Score of first less second", "points")),
+        rate("draw_rate", "Games drawn"),
+        *per_player(mean("score", "Final score", "points")._replace(signed=True), names),
+    ]

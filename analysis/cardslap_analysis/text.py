@@ -1,0 +1,50 @@
+"""Keeps users' text text, wherever it is shown."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+CREATOR = "cardslap-sim"  # in the metadata of charts
+
+# Control characters, line separators, and the marks that reverse the text after them.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def shown(text: object) -> str:
+    """Text as typed, with control characters escaped."""
+    return _UNPRINTABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), str(text))
+
+
+def spreadsheet_cell(text: str) -> str:
+    """Text that a spreadsheet will not take for a formula."""
+    text = shown(text)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def listed(items: Iterable[object], conjunction: str = "and") -> str:
+    """`a, b and c`."""
+    *most, last = [str(item) for item in items] or [""]
+    return f"{', '.join(most)} {conjunction} {last}" if most else last
+
+
+def counted(amount: int, noun: str) -> str:
+    """`1 card`, `2 cards`."""
+    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+
+
+def spelled(value: object) -> str:
+    """A config's value on one line, much as it is typed."""
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{key}: {spelled(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(spelled, value)) + "]"
+    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+
+
+def section(heading: str, items: Sequence[str]) -> list[str]:
+    """The lines of a list under its heading, or none."""
+    return [f"{heading}:"] * bool(heading and items) + [f"- {item}" for item in items]
+
+
+def page(*paragraphs: Sequence[str]) -> str:
+    """Plain text, from paragraphs of lines."""
+    return "\n\n".join("\n".join(map(shown, lines)) for lines in paragraphs if lines)

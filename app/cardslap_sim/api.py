@@ -1,0 +1,194 @@
+"""The public functions. Each imports its heavy libraries when it is called."""
+
+import os
+from collections.abc import Mapping, Sequence
+from importlib import resources
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from cardslap_sim.config import loading
+from cardslap_sim.config.changes import Change
+from cardslap_sim.config.document import plain
+from cardslap_sim.config.overrides import from_option, given
+from cardslap_sim.engine.progress import Callback, Progress
+from cardslap_sim.reporting import describing
+
+if TYPE_CHECKING:
+    from cardslap_sim.balancing.result import Balance
+    from cardslap_sim.reporting.replaying import Replay
+    from cardslap_sim.reporting.results import Results
+    from cardslap_sim.running import Options
+
+PathLike = str | os.PathLike[str]
+
+
+class Config:
+    """A validated config, as `load_config` returns it. `print` says it in plain words, as `check` does."""
+
+    def __init__(self, loaded: loading.Loaded) -> None:
+        self._loaded = loaded
+
+    @property
+    def game(self) -> str:
+        """`ratscrew` or `ratuki`."""
+        return self._loaded.plan.game.name
+
+    @property
+    def games(self) -> int:
+        """Games per scenario, or with `precision` the cap on them."""
+        return self._loaded.plan.games
+
+    @property
+    def seed(self) -> int:
+        """With a scenario and a game's number, it decides that game."""
+        return self._loaded.plan.seed
+
+    @property
+    def scenarios(self) -> list[str]:
+        """The scenarios' names, the baseline's first."""
+        return [scenario.name for scenario in self._loaded.plan.scenarios]
+
+    def __str__(self) -> str:
+        describing.warn_of_doubts(self._loaded.plan)
+        return describing.in_words(self._loaded.plan, self._loaded.document.name or "The config")
+
+    def __repr__(self) -> str:
+        return f"<Config: {self.game}, {len(self.scenarios):,} x {self.games:,} games, seed {self.seed}>"
+
+
+ConfigLike = Config | PathLike | Mapping[str, Any]
+
+
+def load_config(config: ConfigLike, *, overrides: Mapping[str, Any] | Sequence[str] = ()) -> Config:
+    """Reads and validates a config: a YAML file's path, or a dict. Raises ConfigError with all its faults.
+
+    `overrides` are values by path, or `PATH=VALUE` texts as `--set` takes them.
+    """
+    if isinstance(overrides, Mapping):
+        return Config(_load(config, [given(path, plain(value, path), "argument") for path, value in overrides.items()]))
+    return Config(_load(config, list(map(from_option, [overrides] if isinstance(overrides, str) else overrides))))
+
+
+def schema() -> dict[str, Any]:
+    """The JSON Schema with which editors complete and check a config."""
+    from cardslap_sim.config.schema import json_schema
+
+    return json_schema()
+
+
+def examples() -> dict[str, str]:
+    """The text of each shipped config, by name."""
+    files = sorted(resources.files("cardslap_configs").iterdir(), key=lambda file: file.name)
+    return {file.name.removesuffix(".yaml"): file.read_text("utf-8") for file in files if file.name.endswith(".yaml")}
+
+
+def reflex_test(file: PathLike, names: Sequence[str] = ()) -> None:
+    """Writes the reflex test, a page that works offline. It replaces an earlier page and no other file."""
+    from cardslap_sim.people.page import write_page
+
+    write_page(loading.home_expanded(file), names)
+
+
+def run(
+    config: ConfigLike,
+    *,
+    games: int | None = None,
+    seed: int | None = None,
+    keep_games: int | str | None = None,
+    threads: int | None = None,
+    cluster: Any = None,
+    out: PathLike | bool | None = None,
+    overwrite: bool = False,
+    report: bool = True,
+    progress: Callback | None = None,
+) -> "Results":
+    """Plays a config's scenarios.
+
+    `games`, `seed` and `keep_games` replace the config's. Games are played on `threads` threads (default: all
+    cores), or on `cluster`, a Dask scheduler's address or a `Client`; neither changes a number.
+
+    Nothing is written unless `out` names a results folder, or is True for the command's default one. The same
+    call then resumes a stopped run, `overwrite` replaces another config's results, and `report=False` leaves out
+    the charts and the page.
+
+    `progress(done, total, label)` is called several times a second, and stops the job by raising.
+    """
+    from cardslap_sim import running
+    from cardslap_sim.reporting.results import Results
+
+    loaded = _load(config, games=games, seed=seed, keep_games=keep_games)
+    return Results(running.run(loaded, _options(out, overwrite, threads, cluster, report, progress)))
+
+
+def open_results(folder: PathLike) -> "Results":
+    """Opens a results folder, finished or not."""
+    from cardslap_sim.reporting.outputs import read_store
+    from cardslap_sim.reporting.results import Results
+    from cardslap_sim.reporting.summary import Summary
+
+    return Results(Summary(read_store(_path(folder))))
+
+
+def report(folder: PathLike) -> "Results":
+    """Makes a results folder's tables, charts and report again, finished or not, and opens it."""
+    from cardslap_sim.reporting.outputs import rebuild
+    from cardslap_sim.reporting.results import Results
+
+    return Results(rebuild(_path(folder)))
+
+
+def replay(config: ConfigLike, game: int = 0, *, scenario: str | None = None, seed: int | None = None) -> "Replay":
+    """Plays game number `game` of a scenario (default: the first) exactly as a run does, and records it."""
+    from cardslap_sim.reporting import replaying
+
+    return replaying.replay(_load(config, seed=seed).plan, game, scenario)
+
+
+def balance(
+    config: ConfigLike,
+    *,
+    games: int | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    cluster: Any = None,
+    out: PathLike | bool | None = None,
+    overwrite: bool = False,
+    report: bool = True,
+    progress: Callback | None = None,
+) -> "Balance":
+    """Searches for house rules that meet the goals of the config's `balance` section, or else make it fair.
+
+    `games` is the number of fresh games that confirm the choice, if that is over 20,000.
+    The other arguments are those of `run`.
+    """
+    from cardslap_sim.balancing import job
+    from cardslap_sim.balancing.result import Balance
+
+    loaded = _load(config, games=games, seed=seed)
+    return Balance(job.balance(loaded, _options(out, overwrite, threads, cluster, report, progress)))
+
+
+def _load(config: ConfigLike, changes: Sequence[Change] = (), **arguments: Any) -> loading.Loaded:
+    passed = [given(key, plain(value, key), "argument") for key, value in arguments.items() if value is not None]
+    if not isinstance(config, Config):
+        return loading.load(loading.read(config), [*changes, *passed])
+    loaded = config._loaded
+    return loading.load(loaded.document, [*loaded.overrides, *changes, *passed]) if changes or passed else loaded
+
+
+def _path(folder: PathLike) -> Path:
+    return loading.home_expanded(folder).absolute()
+
+
+def _options(
+    out: PathLike | bool | None,
+    overwrite: bool,
+    threads: int | None,
+    cluster: Any,
+    report: bool,
+    progress: Callback | None,
+) -> "Options":
+    from cardslap_sim.running import Options
+
+    folder = bool(out) if isinstance(out, bool | None) else _path(out)
+    return Options(Progress(progress), folder, overwrite, threads, cluster, report)

@@ -1,0 +1,58 @@
+"""`reflex-test` and `fit`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import cardslap_sim as cs
+from cardslap_sim.cli import terminal
+from cardslap_sim.cli.options import chart_option, save_chart
+
+
+@click.command("reflex-test")
+@click.argument("names", nargs=-1)
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    default="reflex-test.html",
+    show_default=True,
+    help="Where to write the page.",
+)
+@click.option("--no-open", is_flag=True, help="Write the page without opening a browser.")
+def reflex_test(names: tuple[str, ...], out: Path, no_open: bool) -> None:
+    """Measure real players with a slapping game in the browser.
+
+    The page works offline, by keyboard or touch, and takes about three minutes a person. It saves a CSV
+    for fit. NAMES are the players to start with; more can join on the page.
+    """
+    cs.reflex_test(out, names)
+    opened = not no_open and terminal.open_in_browser(out)
+    terminal.say(f"Wrote {out}." + ("" if opened else " Open it in a browser, on this computer or on a tablet."))
+    terminal.say("When everyone has played, save the results and run: cardslap-sim fit reflexes.csv")
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@click.option("--column", metavar="COLUMN", help="The column of reaction times: its heading, or number from 1.")
+@click.option("--unit", type=click.Choice(["s", "ms"], case_sensitive=False), help="The unit of the times.")
+@click.option("--by", metavar="COLUMN", help="The column that names each person, or 'none' to pool them.")
+@click.option("--dist", metavar="NAME", help="The family to fit, such as exgaussian. Default: the best by AIC.")
+@chart_option
+@click.option("--json", "as_json", is_flag=True, help="Print JSON instead of YAML.")
+def fit(file: Path, chart: Path | None, as_json: bool, **options: Any) -> None:
+    """Turn measured reaction times into players to paste into a config.
+
+    FILE is a CSV from reflex-test, any CSV, TSV or xlsx file with a column of reaction times, or a list of
+    numbers. The column, its unit and the people are found unless you name them.
+    """
+    fitted = cs.fit(file, **options)
+    if chart:
+        save_chart(fitted.plot(), chart)
+    if as_json:
+        terminal.say_json(fitted.to_dict())
+    else:
+        click.echo(str(fitted))
+
+
+COMMANDS = reflex_test, fit

@@ -1,0 +1,80 @@
+"""`run`, `balance`, `report` and `replay`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+import cardslap_sim as cs
+from cardslap_sim.cli import terminal
+from cardslap_sim.cli.options import chart_option, config_options, load, open_option, playing_options, save_chart
+
+
+@click.command()
+@playing_options
+def run(**given: Any) -> None:
+    """Play a config's games, print the findings and write a results folder.
+
+    After a stop of any kind, the same command goes on from where it was.
+    """
+    _play(cs.run, **given)
+
+
+@click.command()
+@playing_options
+def balance(**given: Any) -> None:
+    """Search for house rules that make a table fair, or meet the config's goals.
+
+    --games is the number of fresh games that confirm the choice, if that is over 20,000.
+    After a stop, the same command goes on.
+    """
+    terminal.say_path("Config", _play(cs.balance, **given) / "best.yaml")
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@open_option
+def report(folder: Path, open_report: bool) -> None:
+    """Rebuild the tables, charts and report of a results folder, finished or not."""
+    _present(cs.report(folder), True, open_report)
+
+
+@click.command()
+@config_options
+@click.option("--game", type=int, default=0, metavar="I", help="The game's number, as in games/. Default: 0.")
+@click.option("--scenario", metavar="NAME", help="Default: the first.")
+@chart_option
+@click.option("--json", "as_json", is_flag=True, help="Print the game's row in place of its story.")
+def replay(config: Path, assignments: tuple[str, ...], chart: Path | None, as_json: bool, **given: Any) -> None:
+    """Tell one game card by card, exactly as `run` plays it."""
+    played = cs.replay(load(config, assignments, seed=given["seed"]), given["game"], scenario=given["scenario"])
+    if chart:
+        save_chart(played.plot(), chart)
+    if as_json:
+        terminal.say_json(played.row)
+    else:
+        for line in played.story():
+            print(line)
+
+
+def _play(job: Callable[..., Any], no_report: bool, open_report: bool, quiet: bool, **given: Any) -> Path:
+    if open_report and no_report:
+        raise click.UsageError("--open needs the report, so it cannot go with --no-report.")
+    config = load(given["config"], given["assignments"], games=given["games"], seed=given["seed"])
+    passed_on = {key: given[key] for key in ("overwrite", "threads", "cluster")}
+    with terminal.progress(quiet) as progress:
+        found = job(config, out=given["out"] or True, report=not no_report, progress=progress, **passed_on)
+    return _present(found, not no_report, open_report)
+
+
+def _present(found: "cs.Results | cs.Balance", has_report: bool, open_report: bool) -> Path:
+    folder = found.folder or Path()
+    terminal.say_page(f"{found}\n")
+    terminal.say_path("Report" if has_report else "Results", folder / "report.html" if has_report else folder)
+    if open_report and not terminal.open_in_browser(folder / "report.html"):
+        terminal.note("No browser could be started. Open that file yourself.")
+    return folder
+
+
+COMMANDS = run, balance, report, replay

@@ -1,0 +1,97 @@
+"""Writing to the terminal: findings to stdout, all else to stderr, and never as markup."""
+
+import json
+import logging
+import shutil
+import sys
+import textwrap
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cardslap_analysis.text import shown
+
+LOG = logging.getLogger("cardslap_sim")
+
+_MAX_WIDTH = 100
+_LINE_SECONDS = 10
+
+
+def say(text: str, *, bold: bool = False, bullet: str = "") -> None:
+    """Prints a paragraph, folded if a person is reading it."""
+    text = shown(text)
+    if sys.stdout.isatty():
+        width = min(shutil.get_terminal_size().columns, _MAX_WIDTH) - len(bullet)
+        lines = textwrap.wrap(text, max(width, 20), break_long_words=False, break_on_hyphens=False)
+        text = ("\n" + " " * len(bullet)).join(lines)
+    click.secho(bullet + text, bold=bold or None)
+
+
+def say_page(page: object) -> None:
+    """Prints a config or a result: its title, headings and lists."""
+    for number, line in enumerate(str(page).split("\n")):
+        bullet = "- " * line.startswith("- ")
+        say(line.removeprefix(bullet), bullet=bullet, bold=not bullet and (not number or line.endswith(":")))
+
+
+def say_path(what: str, path: Path) -> None:
+    """Never folded, so that it can be clicked or copied."""
+    click.echo(f"{what}: {shown(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)}")
+
+
+def say_json(value: Any) -> None:
+    click.echo(json.dumps(value, indent=2, allow_nan=False))
+
+
+def open_in_browser(file: Path) -> bool:
+    import webbrowser
+
+    return webbrowser.open(file.resolve().as_uri())
+
+
+def note(text: str) -> None:
+    print(shown(text), file=sys.stderr, flush=True)  # looked up each time: a progress bar redirects it
+
+
+class Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        note(record.getMessage())
+
+
+@contextmanager
+def progress(quiet: bool) -> Iterator[Callable[[int, int, str], None] | None]:
+    """A bar on a terminal, and an occasional line elsewhere."""
+    if quiet:
+        LOG.setLevel(logging.WARNING)
+        yield None
+    elif not sys.stderr.isatty():
+        yield _Lines()
+    else:
+        from rich import console, progress
+
+        columns = (
+            progress.BarColumn(20),
+            progress.TaskProgressColumn(),
+            progress.TextColumn("{task.description}", markup=False),
+        )
+        with progress.Progress(
+            *columns, console=console.Console(stderr=True), transient=True, redirect_stdout=False
+        ) as bar:
+            task = bar.add_task("")
+            yield lambda done, total, label: bar.update(task, completed=done, total=total, description=label)
+
+
+class _Lines:
+    _due: float | None = None
+
+    def __call__(self, done: int, total: int, label: str) -> None:
+        now = time.monotonic()
+        if done and self._due is None:
+            self._due = now + 0.5
+        elif self._due and (now >= self._due or done == total):
+            self._due = now + _LINE_SECONDS
+            note(f"{done / total:4.0%}  {label}")

@@ -1,0 +1,58 @@
+"""The config's JSON Schema, made from the models that validate it."""
+
+from typing import Any
+
+from pydantic.json_schema import GenerateJsonSchema
+
+from cardslap_sim.config.settings import TopLevel
+from cardslap_sim.games import GAMES
+from cardslap_simulate.players import Player
+
+_CLEARED = {"enum": [None, "none"]}
+_EDIT = {"type": "object", "properties": {"add": {}, "remove": {}}, "additionalProperties": False}
+
+
+class _AsTyped(GenerateJsonSchema):
+    """Any setting may be cleared, a list may be edited or be one item, and a profile fills in a player."""
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+    def model_schema(self, schema: Any) -> dict[str, Any]:
+        found = super().model_schema(schema)
+        for key, setting in found["properties"].items():
+            notes = {note: setting.pop(note) for note in ("description", "default") if note in setting}
+            forms = [form for form in setting.pop("anyOf", [setting]) if form != {"type": "null"}]
+            lists = [form for form in forms if form.get("type") == "array"]
+            extras = [_EDIT, *(form["items"] for form in lists)] if lists else []
+            found["properties"][key] = notes | {"anyOf": [*forms, *extras, *[_CLEARED] * (key != "game")]}
+        if schema["cls"] is Player:
+            del found["required"]
+        return found
+
+
+def json_schema() -> dict[str, Any]:
+    definitions: dict[str, Any] = {}
+
+    def part(model: Any) -> dict[str, Any]:
+        found = model.model_json_schema(schema_generator=_AsTyped)
+        definitions.update(found.pop("$defs", {}))
+        return found
+
+    top = part(TopLevel)
+    definitions["Player"] = part(Player)
+    entry = {"anyOf": [{"type": ["string", "number"]}, {"$ref": "#/$defs/Player"}]}
+    top["properties"]["players"]["anyOf"] = [
+        {"type": "integer", "minimum": 2},
+        {"type": "array", "items": entry},
+        _CLEARED,
+    ]
+    by_game = [
+        {
+            "if": {"properties": {"game": {"const": name}}, "required": ["game"]},
+            "then": {"properties": {"rules": {"anyOf": [part(game.simulation.rules), _CLEARED]}}},
+        }
+        for name, game in GAMES.items()
+    ]
+    heading = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    return heading | top | {"title": "cardslap-sim config", "allOf": by_game, "$defs": definitions}

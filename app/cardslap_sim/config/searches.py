@@ -1,0 +1,77 @@
+"""The `balance` section of a config, validated."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from cardslap_sim.config.changes import Change
+from cardslap_sim.config.plan import Plan
+from cardslap_sim.config.settings import Goal, TopLevel
+from cardslap_sim.config.setups import Problem, build
+from cardslap_sim.config.sweeps import Axis, Steps, read_axes
+from cardslap_simulate.fields import find_name, unknown
+
+
+class Search(NamedTuple):
+    """What the user asked for. Empty parts take the defaults."""
+
+    options: list[Axis]
+    goals: dict[str, Goal]
+    budget: int | None
+
+
+def not_a_share(number: float) -> str:
+    return f"this metric is a share, from 0 to 1. For {number:g} in 100, write {number:g}%"
+
+
+def read_search(plan: Plan, top: TopLevel, common: Sequence[Change], problems: list[Problem]) -> Search:
+    options = read_axes(top.balance.options, ("balance", "options"), problems)
+    if not (options or top.balance.goals):
+        return Search([], {}, top.balance.budget)
+    base = build(plan.game, top.rules, top.players, common).setup
+    if base is None:
+        return Search(options, {}, None)  # its faults are reported with the scenarios', or by the search
+    options = [_checked(axis, base.names, plan, top, common, problems) for axis in options]
+
+    metrics, goals = plan.metrics(base), {}
+    for key, goal in top.balance.goals.items():
+        name, size = find_name(key, list(metrics)), max(abs(goal.min or 0), abs(goal.max or 0))
+        if name is None:
+            message = unknown("metric", key, metrics)
+        elif name in goals:
+            message = "this metric is repeated"
+        elif metrics[name].is_percent and size > 1:
+            message = not_a_share(size)
+        else:
+            goals[name] = goal
+            continue
+        problems.append(Problem(("balance", "goals", key), f"balance.goals.{key}", message))
+    if sum(goal.objective is not None for goal in goals.values()) > 1:
+        problems.append(Problem(("balance", "goals"), "balance.goals", "takes at most one maximize or minimize"))
+    return Search(options, goals, top.balance.budget)
+
+
+def _checked(
+    axis: Axis, names: list[str], plan: Plan, top: TopLevel, common: Sequence[Change], problems: list[Problem]
+) -> Axis:
+    """Refuses values that are wrong in themselves. Those that only contradict others are skipped in the search."""
+    values = axis.values
+    if isinstance(values, Steps):
+        values = [values[0], values[min(1, len(values) - 1)], values[-1]]
+    for value in values:
+        built = build(plan.game, top.rules, top.players, [*common, Change(axis.path, value, axis.origin)])
+        problems += [
+            problem for problem in built.problems if problem.origin[0] == "balance" and not problem.is_contradiction
+        ]
+        if built.setup and built.setup.names != names:
+            problems.append(Problem(axis.origin, axis.path, "balance changes rules and handicaps, not who is playing"))
+        if target := built.targets.get(axis.origin):
+            axis = axis._replace(path=target.path)
+    return axis._replace(values=_rising(axis.values))
+
+
+def _rising(values: Sequence[Any]) -> Sequence[Any]:
+    """Numbers in order, so that the search can take small steps among them."""
+    if isinstance(values, Steps):
+        return values if values.step > 0 else Steps(Decimal(str(values[-1])), -values.step, len(values))
+    return sorted(values) if all(type(value) in (int, float) for value in values) else values

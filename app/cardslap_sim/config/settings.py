@@ -1,0 +1,91 @@
+"""The top-level keys of a config."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field
+
+from cardslap_sim.games import GAMES
+from cardslap_simulate.fields import (
+    POSITIVE_MS,
+    Name,
+    Reader,
+    Settings,
+    by_key,
+    count,
+    folded,
+    is_cleared,
+    keyword,
+    number,
+    quoted,
+)
+
+MAX_GAMES = 10**12
+_GAMES = count(1, MAX_GAMES)
+_STORED_GAMES = count(0, MAX_GAMES)
+_BOUND = number(-(10**15), 10**15, percent=True)
+_OBJECTIVES = ("maximize", "minimize")
+
+
+def _read_keep_games(typed: object) -> int:
+    return MAX_GAMES if folded(typed) == "all" else _STORED_GAMES.read(typed)
+
+
+class Goal(NamedTuple):
+    """Bounds on a metric, or the wish to have it as high or as low as can be."""
+
+    min: float | None = None
+    max: float | None = None
+    objective: str | None = None
+
+
+def _read_goal(typed: object) -> Goal:
+    if isinstance(typed, str) and (word := folded(typed).replace("ise", "ize")) in _OBJECTIVES:
+        return Goal(objective=word)
+    if not isinstance(typed, Mapping):
+        raise ValueError(f"expected {{min: N}}, {{max: N}}, maximize or minimize, not {quoted(typed)}")
+    bounds = by_key(typed, ("min", "max"))
+    goal = Goal(**{key: _BOUND.read(bound) for key, bound in bounds.items() if not is_cleared(bound)})
+    if goal == Goal():
+        raise ValueError("needs min or max")
+    if goal.min is not None and goal.max is not None and goal.min > goal.max:
+        raise ValueError(f"min ({goal.min:g}) is above max ({goal.max:g})")
+    return goal
+
+
+_BOUNDS_SCHEMA = {"type": "object", "properties": {"min": _BOUND.schema, "max": _BOUND.schema}}
+_GOAL = Reader(_read_goal, {"anyOf": [{"enum": list(_OBJECTIVES)}, _BOUNDS_SCHEMA | {"additionalProperties": False}]})
+_KEEP_GAMES = Reader(_read_keep_games, {"anyOf": [{"const": "all"}, _STORED_GAMES.schema]})
+
+
+class BalanceSettings(Settings):
+    """What `cardslap-sim balance` searches, and for what."""
+
+    options: dict[str, Any] = Field({}, description="What the table is willing to change, written like sweep")
+    goals: dict[str, Annotated[Goal, _GOAL]] = Field({}, description="Bounds on metrics, and at most one objective")
+    budget: Annotated[int | None, count(1000, MAX_GAMES)] = Field(None, description="A cap on games")
+
+
+class TopLevel(Settings):
+    """A cardslap-sim config."""
+
+    game: Annotated[str, keyword(*GAMES, kind="game")]
+    title: Name | None = None
+    games: Annotated[int, _GAMES] = Field(100_000, description="Games per scenario")
+    seed: Annotated[int, count(0, 2**64 - 1)] = 0
+    comeback: Annotated[float | None, number(0, 1, percent=True)] = Field(
+        None, description="How far behind a winner must have been for a comeback"
+    )
+    players: Any = Field(4, description="A count, or a list in seating order")
+    rules: Any = Field({}, description="House rules")
+    set: dict[str, Any] = Field({}, description="Changes by path that hold in every scenario, as --set makes")
+    variants: dict[str, Any] = Field({}, description="House rules to compare, each a set of changes by path")
+    sweep: dict[str, Any] = Field({}, description="Values by path. Every combination is played")
+    precision: dict[str, Annotated[float, number(0, 10**15, above=True, percent=True)]] = Field(
+        {}, description="Stop once each of these metrics has a 95% half-width this small"
+    )
+    keep_games: Annotated[int | None, _KEEP_GAMES] = Field(None, description="Rows stored per scenario, or all")
+    skill_probe_ms: Annotated[float | None, POSITIVE_MS] = Field(
+        None, description="Also play with the first player this much faster, for skill_edge"
+    )
+    balance: BalanceSettings = Field(default_factory=lambda: BalanceSettings.model_validate({}))

@@ -1,0 +1,1 @@
+"""Scenarios to tallies: chunks, threads, Dask, progress and stopping."""

@@ -1,0 +1,61 @@
+"""Plays what a store's plan still needs."""
+
+from collections.abc import Iterator
+
+from cardslap_analysis.estimates import Sample, estimate
+from cardslap_sim.config.plan import Plan, Scenario
+from cardslap_sim.engine import scheduling
+from cardslap_sim.engine.chunks import Pool, prepare
+from cardslap_sim.engine.progress import LOG, Progress
+from cardslap_sim.engine.scheduling import Job
+from cardslap_sim.storage.rows import Piece
+from cardslap_sim.storage.store import Entry, FolderStore, Store
+
+
+def play(store: Store, pool: Pool, progress: Progress) -> None:
+    plan = store.plan
+    total = plan.games * len(plan.scenarios)
+    done = sum(plan.games if entry.is_done else entry.games for entry in store.entries.values())
+    progress.show(done, total, "Starting")
+    for job, chunk in scheduling.play(_jobs(store), pool):
+        before = store.entries.get(job.key)
+        sample, played = chunk.sample.after(before and before.sample), chunk.first + chunk.games
+        if (
+            job.has_checks
+            and played == scheduling.next_check(played - 1)
+            and is_precise(plan, plan.scenarios[job.key], sample)
+        ):
+            done += job.stop - played
+            job.stop = played
+        piece = None if chunk.rows is None else Piece(job.key, chunk.first, chunk.rows)
+        store.enter(job.key, Entry(sample, played == job.stop), piece)
+        done += chunk.games
+        progress.advance(chunk.games, done, total, may_end_early=job.has_checks)
+    store.save()
+
+
+def _jobs(store: Store) -> Iterator[Job]:
+    plan = store.plan
+    for index, scenario in enumerate(plan.scenarios):
+        entry = store.entries.get(index)
+        if not (entry and entry.is_done):
+            first = entry.games if entry else 0
+            yield Job(index, prepare(plan, scenario.setup), first, plan.games, plan.keep_games, bool(plan.precision))
+
+
+def is_precise(plan: Plan, scenario: Scenario, sample: Sample) -> bool:
+    metrics = plan.metrics(scenario.setup)
+    widths = {name: estimate(metrics[name], sample).half_width for name in plan.precision if name in metrics}
+    return all(width is not None and width <= plan.precision[name] for name, width in widths.items())
+
+
+def mend_rows(store: FolderStore, pool: Pool) -> None:
+    plan, folder = store.plan, store.folder
+    for name in store.damaged_parts():
+        LOG.info("%s is missing or damaged, so its games are played again.", folder.path / name)
+        jobs = (
+            Job(index, prepare(plan, plan.scenarios[index].setup), first, stop, keep_until=stop)
+            for index, first, stop in folder.files[name]["games"]
+        )
+        store.write_part(name, [Piece(job.key, chunk.first, chunk.rows) for job, chunk in scheduling.play(jobs, pool)])
+        folder.commit()

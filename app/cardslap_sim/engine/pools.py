@@ -1,0 +1,69 @@
+"""Where chunks are played: on this machine's threads, or on a Dask cluster."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from numbers import Integral
+from typing import Any
+
+from cardslap_analysis.tally import MAX_CHUNK
+from cardslap_sim.engine.chunks import Chunk, Pool, Work, play_chunk
+from cardslap_sim.engine.progress import LOG, Progress
+from cardslap_sim.errors import InputError
+from cardslap_sim.games import GAMES, Game
+
+MAX_THREADS = 1024
+
+
+class Threads:
+    """The kernels release the GIL, so threads use every core."""
+
+    chunk_seconds, chunk_games = 0.1, MAX_CHUNK
+
+    def __init__(self, executor: ThreadPoolExecutor, workers: int, progress: Progress) -> None:
+        self._executor, self.workers, self._progress = executor, workers, progress
+        self._is_warm = False
+
+    def share(self, work: Work) -> Work:
+        if not self._is_warm:
+            tell_of_compiling(GAMES[work.game])
+        self._is_warm = True
+        return work
+
+    def submit(self, shared: Work, first: int, games: int, keep_until: int) -> Future[Chunk]:
+        return self._executor.submit(play_chunk, shared, first, games, keep_until)
+
+    def result(self, future: Future[Chunk]) -> Chunk:
+        while True:
+            try:
+                return future.result(timeout=0.25)  # on Windows, Ctrl-C cannot break a wait with no timeout
+            except TimeoutError:
+                self._progress.repeat()
+
+
+@contextmanager
+def open_pool(threads: int | None, cluster: Any, progress: Progress) -> Iterator[Pool]:
+    if threads is not None and not (isinstance(threads, Integral) and 1 <= threads <= MAX_THREADS):
+        raise InputError(f"threads must be a whole number from 1 to {MAX_THREADS:,}, not {threads!r}")
+    if cluster is not None:
+        from cardslap_sim.engine.cluster import connect
+
+        with connect(cluster, progress) as pool:
+            yield pool
+        return
+    workers = int(threads or _cores())
+    executor = ThreadPoolExecutor(workers)
+    try:
+        yield Threads(executor, workers, progress)
+    finally:
+        executor.shutdown(wait=False, cancel_futures=True)
+
+
+def tell_of_compiling(game: Game) -> None:
+    if game.simulation.kernel().needs_compiling():
+        LOG.info("Compiling, first run only ...")
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,90 @@
+"""The files that people read. All are made from the store, so `report` can make them again."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from cardslap_analysis.text import spreadsheet_cell
+from cardslap_sim.config.loading import Loaded
+from cardslap_sim.config.plan import Plan
+from cardslap_sim.errors import InputError
+from cardslap_sim.reporting.summary import Summary
+from cardslap_sim.storage.folder import CONFIG, Damaged, Folder
+from cardslap_sim.storage.store import PLAN, FolderStore
+from cardslap_sim.version import __version__
+
+if TYPE_CHECKING:
+    from cardslap_analysis.charts import Picture
+
+_READ_TRIES = 3
+
+
+def json_bytes(value: object) -> bytes:
+    return (json.dumps(value, indent=1, allow_nan=False) + "\n").encode()
+
+
+def publish(summary: Summary, folder: Folder, report: bool) -> None:
+    folder.write_outputs({"summary.json": json_bytes(summary.to_json()), "summary.csv": _csv(summary.to_frame())})
+    if report:
+        from cardslap_analysis.report import run_report
+        from cardslap_sim.reporting.plotting import Gallery
+
+        pictures, headlines = Gallery(summary).render_all(), summary.headlines
+        write_report(
+            folder, run_report(summary.findings, summary.outcomes, headlines, pictures, footer(summary.plan)), pictures
+        )
+
+
+def write_report(folder: Folder, page: str, pictures: Sequence["Picture"]) -> None:
+    charts = {name: data for picture in pictures for name, data in picture.files.items()}
+    folder.write_outputs(charts | {"report.html": page.encode()})
+
+
+def write_config(folder: Folder, loaded: Loaded) -> None:
+    """The folder's own copy may be the file that is being run, with a user's edits: only --overwrite replaces that."""
+    copy, source = folder.path / CONFIG, Path(loaded.document.name)
+    if not (folder.files and copy.exists() and source.is_file() and copy.samefile(source)):
+        folder.write_outputs({CONFIG: loaded.as_text().encode()})
+
+
+def _csv(cells: pd.DataFrame) -> bytes:
+    for column in cells.select_dtypes(exclude=["number", "bool"]):
+        safe = {text: spreadsheet_cell(text) for text in set(cells[column]) if isinstance(text, str)}
+        cells[column] = [safe.get(cell, cell) for cell in cells[column]]
+    return cells.to_csv(index=False, lineterminator="\n").encode()
+
+
+def footer(plan: Plan) -> str:
+    return f"Made with cardslap-sim {__version__}: {plan.game.name} model {plan.model}, seed {plan.seed}."
+
+
+def read_store(path: Path) -> FolderStore:
+    for _ in range(_READ_TRIES - 1):
+        try:
+            return _read_store(path)
+        except Damaged:
+            continue  # a run that is going on may just have replaced a file
+    return _read_store(path)
+
+
+def _read_store(path: Path) -> FolderStore:
+    folder = Folder.open(path)
+    if folder.command != "run":
+        raise InputError(
+            f"{path} was written by {folder.command}, not by run. Open its report.html, or run its best.yaml"
+        )
+    return FolderStore(Plan.from_json(folder.read_json(PLAN)), folder, forgiving=False)
+
+
+def rebuild(path: Path) -> Summary:
+    """Makes a folder's tables, charts and report again, finished or not."""
+    with Folder.lock(path):
+        store = read_store(path)
+        for error in store.damaged_parts().values():
+            raise error
+        summary = Summary(store)
+        publish(summary, store.folder, report=True)
+    return summary

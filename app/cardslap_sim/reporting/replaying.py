@@ -1,0 +1,94 @@
+"""One game, event by event."""
+
+import functools
+from collections.abc import Iterator
+from numbers import Integral
+from types import EllipsisType
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+import pyarrow as pa
+
+from cardslap_analysis.inputs import MICROSECONDS_PER_MINUTE
+from cardslap_analysis.metrics import Estimate
+from cardslap_analysis.phrases import duration
+from cardslap_analysis.text import counted, shown
+from cardslap_sim.config.plan import Plan
+from cardslap_sim.config.settings import MAX_GAMES
+from cardslap_sim.engine.pools import tell_of_compiling
+from cardslap_sim.errors import InputError
+from cardslap_sim.storage.rows import Piece, RowLayout
+from cardslap_simulate.fields import find_name, unknown
+from cardslap_simulate.game import Line
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+
+class Replay:
+    """What `replay` returns."""
+
+    def __init__(self, plan: Plan, scenario: int, game: int) -> None:
+        self._plan, self._scenario, self._game = plan, scenario, game
+        self._setup = plan.scenarios[scenario].setup
+        self._recording = plan.game.simulation.kernel().replay(self._setup, plan.seed, game)
+
+    @functools.cached_property
+    def row(self) -> dict[str, Any]:
+        """The game's row of games/. A game that loops has the status `loop`, `period_cards` and `period_piles`."""
+        plan = self._plan
+        columns = plan.game.analysis.counting().columns(
+            self._recording.arrays, plan.game.inputs(self._setup, plan.comeback)
+        )
+        recorded = pa.table(columns)
+        row = RowLayout(plan).table([Piece(self._scenario, self._game, recorded)]).to_pylist()[0]
+        return row | recorded.to_pylist()[0] | self._recording.corrections  # with counts as integers, as recorded
+
+    @functools.cached_property
+    def events(self) -> pd.DataFrame:
+        """A row per event: the clock in `minutes`, what happened, and everyone's card count just after."""
+        events = pd.DataFrame(self._recording.lines(), columns=Line._fields)
+        events.insert(0, "minutes", self._recording.clock / MICROSECONDS_PER_MINUTE)
+        return pd.concat([events, pd.DataFrame(self._recording.state, dtype="int32")], axis=1)
+
+    def story(self) -> Iterator[str]:
+        """The game in lines of text, each with its time, and then how it ended. The wording may change."""
+        for clock, line in zip(self._recording.clock, self._recording.lines(), strict=True):
+            minutes, tenths = divmod(int(clock) // 100_000, 600)
+            yield f"{minutes:3}:{tenths / 10:04.1f}  {shown(line.text)}"
+        yield f"{shown(self._ending())}."
+
+    def plot(self, ax: "Axes | None" = None, *, title: str | EllipsisType | None = ...) -> "Figure":
+        """Draws everyone's cards (Ratscrew) or score (Ratuki) over time into `ax`, or into a new figure."""
+        from cardslap_analysis.replay_chart import draw_replay
+
+        column, ylabel = self._recording.charted
+        amounts = {name: self._recording.state[f"{column}.{name}"] for name in self._setup.names}
+        minutes = self._recording.clock / MICROSECONDS_PER_MINUTE
+        return draw_replay(minutes, amounts, ylabel, self._ending() if title is ... else title, ax)
+
+    def _ending(self) -> str:
+        row, game = self.row, f"game {self._game}"
+        after = f"after {counted(row['cards'], 'card')} and {duration(Estimate(*[row['minutes']] * 3))}"
+        if row["status"] == "loop":
+            period = f"{counted(row['period_cards'], 'card')} and {counted(row['period_piles'], 'pile')}"
+            return f"This game never ends: {after} the hands repeat, and they do so every {period}"
+        if row["status"] == "finished":
+            return f"{row['winner']} wins {game}{' on the time limit' * row.get('timed_out', False)} {after}"
+        return f"{game.capitalize()} is {'a draw' if row['status'] == 'draw' else 'cut short, unfinished,'} {after}"
+
+    def __repr__(self) -> str:
+        return f"<Replay: {shown(self._ending())}>"
+
+
+def replay(plan: Plan, game: int, scenario: str | None) -> Replay:
+    if not (isinstance(game, Integral) and 0 <= game < MAX_GAMES):
+        raise InputError(f"game must be a whole number from 0 to {MAX_GAMES - 1:,}, not {game!r}")
+    names = [one.name for one in plan.scenarios]
+    name = names[0] if scenario is None else find_name(scenario, names)
+    if name is None:
+        alike = [other for other in names if other.startswith(str(scenario))]
+        raise InputError(unknown("scenario", scenario, (alike or names)[:20]))
+    tell_of_compiling(plan.game)
+    return Replay(plan, names.index(name), int(game))

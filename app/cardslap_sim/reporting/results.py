@@ -1,0 +1,107 @@
+"""The results of a run, for Python."""
+
+import functools
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from types import EllipsisType
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from cardslap_analysis.text import page, section
+from cardslap_sim.reporting.summary import Summary
+from cardslap_sim.storage.store import FolderStore
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+    from cardslap_sim.reporting.plotting import Gallery
+
+
+class Results:
+    """What `run` and `open_results` return. `print` shows the findings, as the command does."""
+
+    def __init__(self, summary: Summary) -> None:
+        self._summary = summary
+
+    @functools.cached_property
+    def summary(self) -> pd.DataFrame:
+        """A row per scenario and metric, as in summary.csv. It covers every game played."""
+        return self._summary.to_frame()
+
+    @functools.cached_property
+    def games(self) -> pd.DataFrame:
+        """A row per stored game, as in games/. It warns if that is not every game."""
+        games = self._summary.store.rows().to_pandas()
+        if len(games) < self._summary.games:
+            warnings.warn(
+                f"These are {len(games):,} of the {self._summary.games:,} games played: the first of each scenario. "
+                "`summary` covers every game, and keep_games='all' stores them all.",
+                stacklevel=3,
+            )
+        return games
+
+    @property
+    def findings(self) -> list[str]:
+        """The sentences that the terminal and the report lead with. Their wording may change."""
+        found = self._summary.findings
+        return [*found.notices, *found.sentences, *found.differences, *found.caveats]
+
+    @property
+    def complete(self) -> bool:
+        """False for the folder of a run that was stopped, or is still going."""
+        return self._summary.store.is_complete
+
+    @property
+    def folder(self) -> Path | None:
+        """The results folder, if there is one."""
+        store = self._summary.store
+        return store.folder.path if isinstance(store, FolderStore) else None
+
+    @property
+    def charts(self) -> list[str]:
+        """The names that `plot` takes."""
+        return list(self._gallery.charts)
+
+    def plot(
+        self,
+        name: str,
+        ax: "Axes | None" = None,
+        *,
+        scenarios: str | Sequence[str] | None = None,
+        metric: str | None = None,
+        title: str | EllipsisType | None = ...,
+    ) -> "Figure":
+        """Draws a chart into `ax`, or into a new figure, and returns the figure.
+
+        `scenarios` are names of scenarios or variants. The default is all for a chart that compares, and
+        otherwise the first. `metric` replaces the chart's own. `title` replaces the finding; None gives no title.
+        """
+        return self._gallery.plot(name, ax, scenarios, metric, title)
+
+    @functools.cached_property
+    def _gallery(self) -> "Gallery":
+        from cardslap_sim.reporting.plotting import Gallery
+
+        return Gallery(self._summary)
+
+    def __str__(self) -> str:
+        found = self._summary.findings
+        return page(
+            [f"{found.title}: {found.subtitle}", *found.notices],
+            section(found.heading, found.sentences),
+            section(found.compared, found.differences),
+            [" ".join(found.caveats)] if found.caveats else [],
+        )
+
+    def __repr__(self) -> str:
+        found = self._summary.findings
+        return f"<Results: {found.title!r}, {found.subtitle!r}>"
+
+    def _repr_html_(self) -> str:
+        from cardslap_analysis.report import notebook_table
+
+        summary = self._summary
+        return notebook_table(summary.findings, summary.outcomes, summary.headlines)

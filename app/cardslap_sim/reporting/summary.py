@@ -1,0 +1,154 @@
+"""A run's outcomes: as the summary files hold them, in sentences, and as charts."""
+
+import functools
+from collections.abc import Collection
+from typing import Any
+
+import pandas as pd
+
+from cardslap_analysis.comparison import comparisons
+from cardslap_analysis.estimates import Sample, is_tallied
+from cardslap_analysis.findings import caveats
+from cardslap_analysis.histogram import Floats
+from cardslap_analysis.metrics import Estimate
+from cardslap_analysis.outcome import Findings, Outcome
+from cardslap_analysis.text import counted
+from cardslap_sim.config.plan import Plan, Scenario
+from cardslap_sim.engine.playing import is_precise
+from cardslap_sim.reporting.describing import describe
+from cardslap_sim.storage.folder import FORMAT
+from cardslap_sim.storage.rows import sweep_columns
+from cardslap_sim.storage.store import Store
+from cardslap_sim.version import __version__
+from cardslap_simulate.setups import Setup
+from cardslap_simulate.timing import QUANTILES_PER_PLAYER, reflex_table
+
+_FIGURES = ["value", "low", "high", "diff", "diff_low", "diff_high"]
+
+
+def outcome_of(
+    plan: Plan, scenario: Scenario, sample: Sample, baseline: Outcome | None = None, without: Collection[str] = ()
+) -> Outcome:
+    setup = scenario.setup
+    return Outcome(
+        scenario.name,
+        scenario.variant,
+        scenario.sweep,
+        scenario.changes,
+        plan.game.inputs(setup, plan.comeback),
+        {name: metric for name, metric in plan.metrics(setup).items() if name not in without},
+        sample,
+        baseline,
+        describe=functools.partial(describe, plan.game, setup),
+        reflexes=functools.partial(_reflexes, plan, setup),
+    )
+
+
+def _reflexes(plan: Plan, setup: Setup) -> list[Floats]:
+    players = plan.game.simulation.seated(setup)
+    return [reflex_table(player.reflex, QUANTILES_PER_PLAYER) / 1000 + player.shift_ms for player in players]
+
+
+def as_json(estimates: dict[str, Estimate]) -> dict[str, Any]:
+    return {name: found._asdict() for name, found in estimates.items()}
+
+
+class Summary:
+    """Covers the scenarios that have games so far."""
+
+    def __init__(self, store: Store) -> None:
+        self.store, self.plan = store, store.plan
+
+    @functools.cached_property
+    def _by_index(self) -> dict[int, Outcome]:
+        outcomes: dict[int, Outcome] = {}
+        too_new = {  # for a folder that an earlier version began
+            name
+            for index, entry in self.store.entries.items()
+            for name, metric in self.plan.metrics(self.plan.scenarios[index].setup).items()
+            if not is_tallied(metric, entry.sample.tally)
+        }
+        for index, entry in sorted(self.store.entries.items()):
+            scenario = self.plan.scenarios[index]
+            baseline = None if scenario.baseline is None else outcomes.get(scenario.baseline)
+            outcomes[index] = outcome_of(self.plan, scenario, entry.sample, baseline, too_new)
+        return outcomes
+
+    @property
+    def outcomes(self) -> list[Outcome]:
+        return list(self._by_index.values())
+
+    @property
+    def headlines(self) -> list[str]:
+        return [name for name in self.plan.game.analysis.headlines if all(name in one.specs for one in self.outcomes)]
+
+    @property
+    def games(self) -> int:
+        return sum(entry.games for entry in self.store.entries.values())
+
+    def to_json(self) -> dict[str, Any]:
+        plan = self.plan
+        return {
+            "format": FORMAT,
+            "version": __version__,
+            "game": plan.game.name,
+            "model": plan.model,
+            "seed": plan.seed,
+            "complete": self.store.is_complete,
+            "title": plan.title,
+            "comeback": plan.comeback,
+            "scenarios": [
+                {
+                    "name": outcome.name,
+                    "variant": outcome.variant,
+                    "sweep": outcome.sweep,
+                    "games": outcome.games,
+                    "metrics": as_json(outcome.metrics),
+                    "versus_baseline": as_json(outcome.versus_baseline),
+                    "rules": outcome.inputs.rules,
+                    "players": outcome.inputs.players,
+                }
+                for outcome in self.outcomes
+            ],
+        }
+
+    def to_frame(self) -> pd.DataFrame:
+        indices, records = [], []
+        for index, outcome in self._by_index.items():
+            for name, found in outcome.metrics.items():
+                change = outcome.versus_baseline.get(name, Estimate(None))
+                records.append((outcome.name, outcome.variant, outcome.games, name, *found, *change))
+                indices.append(index)
+        frame = pd.DataFrame(records, columns=["scenario", "variant", "games", "metric", *_FIGURES])
+        for position, (path, values) in enumerate(sweep_columns(self.plan).items(), start=2):
+            frame.insert(position, path, values.to_pandas().to_numpy()[indices])
+        return frame.astype(dict.fromkeys(_FIGURES, float))
+
+    @functools.cached_property
+    def findings(self) -> Findings:
+        plan, outcomes, game = self.plan, self.outcomes, self.plan.game
+        scope = counted(self.games, "game")
+        if len(plan.scenarios) > 1:
+            scope += f" in {counted(len(outcomes), 'scenario')}"
+        notices = [] if self.store.is_complete else [self._partial_notice()]
+        title, subtitle = (
+            plan.title or game.simulation.title,
+            f"{game.simulation.title}, {scope}" if plan.title else scope,
+        )
+        if not outcomes:
+            return Findings(title, subtitle, notices, "", [], "", [], [])
+        lead = outcomes[0]
+        finished = [(plan.scenarios[index], one.sample) for index, one in self.store.entries.items() if one.is_done]
+        if plan.precision and (short := sum(not is_precise(plan, *scenario) for scenario in finished)):
+            notices.append(f"The cap on games came before the precision asked for, in {counted(short, 'scenario')}.")
+        heading = f"In {lead.name}" if plan.sweep_paths else "In the baseline" if len(outcomes) > 1 else ""
+        sentences = [lead.describe().who, *game.analysis.telling().findings(lead)]
+        compared, differences = comparisons(outcomes, self.headlines)
+        return Findings(title, subtitle, notices, heading, sentences, compared, differences, caveats(outcomes))
+
+    def _partial_notice(self) -> str:
+        planned = self.plan.games * len(self.plan.scenarios)
+        return (
+            f"These results are partial: {self.games:,} of {'up to ' * bool(self.plan.precision)}{planned:,} games. "
+            "The same run command goes on from here."
+        )

@@ -1,0 +1,95 @@
+"""A run: plays what a plan still needs, and writes its results folder."""
+
+import contextlib
+import shutil
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from cardslap_sim.config.loading import Loaded
+from cardslap_sim.config.plan import digest
+from cardslap_sim.engine import playing
+from cardslap_sim.engine.chunks import Pool
+from cardslap_sim.engine.pools import open_pool
+from cardslap_sim.engine.progress import LOG, Progress
+from cardslap_sim.reporting.describing import warn_of_doubts
+from cardslap_sim.reporting.outputs import publish, write_config
+from cardslap_sim.reporting.summary import Summary
+from cardslap_sim.storage.folder import Damaged, Folder
+from cardslap_sim.storage.store import PLAN, FolderStore, Store
+
+_BYTES_PER_ROW = 20  # on disk, about
+_BYTES_PER_ROW_IN_MEMORY = 60
+_MANY_BYTES_IN_MEMORY = 2 * 10**9
+
+
+class Options(NamedTuple):
+    """How a job is carried out. None of this changes a number."""
+
+    progress: Progress
+    out: Path | bool  # True for the default folder, and False for none
+    overwrite: bool
+    threads: int | None
+    cluster: Any
+    report: bool
+
+    def claim(
+        self, loaded: Loaded, command: str, job: Callable[[], Any]
+    ) -> contextlib.AbstractContextManager[Folder | None]:
+        """The folder to write, if any. `job` gives all that decides the results."""
+        if not self.out:
+            return contextlib.nullcontext()
+        identity = digest([command, job()])
+        path = self.out if isinstance(self.out, Path) else Path("results", f"{loaded.stem}-{identity[:8]}").absolute()
+        return Folder.claim(path, command, identity, self.overwrite)
+
+
+def run(loaded: Loaded, options: Options) -> Summary:
+    plan = loaded.plan
+    warn_of_doubts(plan)
+    with (
+        open_pool(options.threads, options.cluster, options.progress) as pool,
+        options.claim(loaded, "run", plan.to_json) as folder,
+    ):
+        store = _resume(loaded, folder, pool) if folder else Store(plan)
+        _warn_of_room(store, folder)
+        playing.play(store, pool, options.progress)
+        summary = Summary(store)
+        if folder:
+            publish(summary, folder, options.report)
+    return summary
+
+
+def _resume(loaded: Loaded, folder: Folder, pool: Pool) -> FolderStore:
+    plan = loaded.plan
+    write_config(folder, loaded)
+    try:
+        folder.read(PLAN)
+    except Damaged:
+        folder.add_json(PLAN, plan.to_json())
+        folder.commit()
+    store = FolderStore(plan, folder, forgiving=True)
+    if not store.is_complete:
+        folder.discard_outputs()
+    playing.mend_rows(store, pool)
+    if played := sum(entry.games for entry in store.entries.values()):
+        LOG.info(f"{'Already finished, with' if store.is_complete else 'Resuming after'} {played:,} games.")
+    return store
+
+
+def _warn_of_room(store: Store, folder: Folder | None) -> None:
+    plan = store.plan
+    stored = sum(plan.keep_games if one.is_done else min(one.games, plan.keep_games) for one in store.entries.values())
+    rows = plan.keep_games * len(plan.scenarios) - stored
+    if folder and rows * _BYTES_PER_ROW > (free := shutil.disk_usage(folder.path).free):
+        problem = f"about {_size(rows * _BYTES_PER_ROW)}, which will not fit the {_size(free)} free on disk"
+    elif not folder and rows * _BYTES_PER_ROW_IN_MEMORY > _MANY_BYTES_IN_MEMORY:
+        problem = f"about {_size(rows * _BYTES_PER_ROW_IN_MEMORY)} of memory unless out= sends them to disk"
+    else:
+        return
+    warnings.warn(f"keep_games: {rows:,} rows need {problem}. The metrics use every game, stored or not.", stacklevel=2)
+
+
+def _size(size: int) -> str:
+    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"

@@ -1,0 +1,83 @@
+"""The stored games of all scenarios, in one schema."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as parquet
+
+from cardslap_analysis.text import spelled
+from cardslap_sim.config.plan import Plan
+
+
+class Piece(NamedTuple):
+    """Consecutive games of one scenario, with only the columns that the game records."""
+
+    scenario: int
+    first: int
+    rows: pa.Table
+
+    @property
+    def stop(self) -> int:
+        return self.first + len(self.rows)
+
+
+def sweep_columns(plan: Plan) -> dict[str, pa.Array]:
+    """Each sweep path's value by scenario: numbers or switches where all are, and otherwise text."""
+    columns = {}
+    for path in plan.sweep_paths:
+        values: list[Any] = [scenario.sweep[path] for scenario in plan.scenarios]
+        kinds = {type(value) for value in values if value is not None}
+        is_typed = kinds == {bool} or (kinds and kinds <= {int, float})
+        columns[path] = pa.array(values if is_typed else [spelled(value) for value in values])
+    return columns
+
+
+class RowLayout:
+    def __init__(self, plan: Plan, only: Sequence[str] | None = None) -> None:
+        self._by_scenario = {
+            "scenario": pa.array([scenario.name for scenario in plan.scenarios]),
+            "variant": pa.array([scenario.variant for scenario in plan.scenarios]),
+            **sweep_columns(plan),
+        }
+        names = dict.fromkeys(name for scenario in plan.scenarios for name in scenario.setup.names)
+        recorded = plan.game.analysis.counting().schema(list(names))
+        self._recorded = {name: kind for name, kind in recorded.items() if only is None or name in only}
+        labels = {name: values.type for name, values in self._by_scenario.items()}
+        self._schema = pa.schema(labels | {"game": pa.int64()} | self._recorded)
+
+    def table(self, pieces: Sequence[Piece]) -> pa.Table:
+        return pa.concat_tables([self._schema.empty_table(), *map(self._widened, pieces)])
+
+    def _widened(self, piece: Piece) -> pa.Table:
+        rows, present = piece.rows, set(piece.rows.column_names)
+        columns = [
+            *(pa.repeat(values[piece.scenario], len(rows)) for values in self._by_scenario.values()),
+            np.arange(piece.first, piece.stop),
+            *(
+                rows[name].cast(kind) if name in present else pa.nulls(len(rows), kind)
+                for name, kind in self._recorded.items()
+            ),
+        ]
+        return pa.table(columns, schema=self._schema)
+
+    def to_parquet(self, pieces: Sequence[Piece]) -> bytes:
+        sink = pa.BufferOutputStream()
+        unique = ("game", "minutes")  # a dictionary of these only costs time
+        parquet.write_table(
+            self.table(pieces),
+            sink,
+            use_dictionary=[name for name in self._schema.names if name not in unique],
+            column_encoding={"game": "DELTA_BINARY_PACKED"},
+            write_statistics=["scenario", "game"],
+        )
+        return sink.getvalue().to_pybytes()
+
+
+def from_parquet(data: bytes) -> pa.Table:
+    return parquet.ParquetFile(pa.BufferReader(data)).read()
+
+
+def columns_of(data: bytes) -> list[str]:
+    return parquet.read_schema(pa.BufferReader(data)).names

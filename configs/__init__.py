@@ -1,1 +1,0 @@
-"""The shipped examples and studies, which `cardslap-sim init` copies."""

@@ -1,0 +1,66 @@
+"""What a game brings to the simulation. mypy names any part that a new one lacks."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+
+from cardslap_simulate.players import Player
+from cardslap_simulate.setups import Check, Rules, Setup
+
+Packed = TypeVar("Packed")
+Arrays = dict[str, Any]  # of whole numbers, with at least `winner`, `cards`, `clock` and `lead_changes`
+
+
+class Line(NamedTuple):
+    """An event in a player's terms."""
+
+    event: str
+    player: str | None
+    card: str | None
+    text: str
+
+
+class Recording(NamedTuple):
+    """One game played by the usual kernel, with its recorder on."""
+
+    arrays: Arrays  # as `play` gives them
+    corrections: dict[str, Any]  # what the game's row has in a replay and not in a run
+    clock: Any  # by event
+    lines: Callable[[], Iterator[Line]]
+    state: Arrays  # more columns of the events
+    charted: tuple[str, str]  # which of those a chart shows, and its label
+
+
+@dataclass(frozen=True)
+class Kernel(Generic[Rules, Packed]):
+    """The compiled part of a game."""
+
+    pack: Callable[[Setup[Rules]], Packed]  # its result must pickle
+    play: Callable[[Packed, int, int, int], Arrays]  # given the seed, the first game, and the most games to play
+    replay: Callable[[Setup[Rules], int, int], Recording]  # given the seed and the game
+    needs_compiling: Callable[[], bool]
+
+
+class Words(Protocol[Rules]):
+    """A game's `words` module."""
+
+    def rules(self, setup: Setup[Rules]) -> list[str]: ...
+    def player(self, person: Player) -> str: ...
+    def assumptions(self, setup: Setup[Rules]) -> list[str]: ...
+    def doubts(self, setup: Setup[Rules]) -> Iterator[str]: ...
+
+
+@dataclass(frozen=True)
+class Simulation(Generic[Rules]):
+    title: str
+    model: int  # raise it whenever the same config and seed would give other games
+    seats: range
+    rules: type[Rules]
+    checks: Sequence[Check]
+    player_settings: Sequence[str]
+    seated: Callable[[Setup[Rules]], tuple[Player, ...]]  # the players as they play
+    rules_in_force: Callable[[Setup[Rules]], dict[str, Any]]
+    words: Words[Rules]
+    default_options: Callable[[Setup[Rules]], dict[str, Sequence[Any]]]  # for `balance`
+    search_cards: int  # `balance`'s default budget: a minute or two on two cores
+    kernel: Callable[[], Kernel[Rules, Any]]  # imports numba, which checking a config must not wait for

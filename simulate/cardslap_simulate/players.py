@@ -1,0 +1,117 @@
+"""A player's settings, and the profiles that fill them in. docs/players.md says where each number is from."""
+
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import Field, model_validator
+
+from cardslap_simulate.cards import MAX_CARDS, RANK_LIST
+from cardslap_simulate.fields import (
+    LISTED,
+    Chance,
+    Ms,
+    Name,
+    Settings,
+    SignedMs,
+    count,
+    folded,
+    keyword,
+    number,
+)
+from cardslap_simulate.reflex import Reflex
+
+MAX_PLAYERS = 16
+
+
+def _exgaussian(mu: int, sigma: int, tau: int) -> dict[str, Any]:
+    return {"dist": "exgaussian", "mu": mu, "sigma": sigma, "tau": tau}
+
+
+# fmt: off
+_PROFILE_NAMES =       ("adult", "child", "senior", "expert", "tipsy", "perfect")
+_PROFILE_TABLE: dict[str, tuple[Any, ...]] = {
+    "reflex": (_exgaussian(481, 60, 70), _exgaussian(610, 98, 73), _exgaussian(540, 65, 85),
+               _exgaussian(380, 40, 50), _exgaussian(558, 70, 81), {"dist": "constant", "ms": 500}),
+    "miss":            (0.03,    0.18,    0.05,     0.01,     0.12,    0),
+    "difficulty_miss": (0.11,    0.27,    0.18,     0.03,     0.2,     0),
+    "difficulty_ms":   (50,      60,      70,       25,       60,      0),
+    "false_slap":      (0.005,   0.02,    0.005,    0.005,    0.02,    0),
+    "out_of_turn":     (0.002,   0.01,    0.002,    0.001,    0.008,   0),
+    "flip_ms":         (900,     1300,    1100,     500,      1000,    900),
+    "reach_ms":        (500,     650,     600,      350,      550,     500),
+    "draw_ms":         (700,     1000,    850,      450,      800,     700),
+    "junk_ms":         (400,     550,     500,      250,      450,     400),
+}
+# fmt: on
+
+PROFILES = {
+    profile: {setting: values[column] for setting, values in _PROFILE_TABLE.items()}
+    for column, profile in enumerate(_PROFILE_NAMES)
+}
+
+# These settings of these profiles come from n-back trials. All else in a profile is assumed.
+MEASURED_PROFILES = ("adult", "child")
+MEASURED_SETTINGS = ("reflex", "miss", "difficulty_miss", "difficulty_ms")
+
+
+class Gamble(Settings):
+    """When a player slaps without waiting to see the card."""
+
+    after: Annotated[tuple[str, ...] | None, RANK_LIST] = Field(None, description="Once one of these is down")
+    pile: Annotated[int | None, count(1, MAX_CARDS)] = Field(None, description="Once this many cards are down")
+    ms: Ms = Field(0, description="When their hand lands")
+
+    @model_validator(mode="after")
+    def _has_one_trigger(self) -> Self:
+        if (self.after is None) == (self.pile is None):
+            raise ValueError("needs either after: [ranks] or pile: N, and not both")
+        return self
+
+
+class Player(Settings):
+    """One person. A setting that belongs to the other game is accepted and unused."""
+
+    _EMPTY_FORMS: ClassVar = {"slaps": "[]"}
+
+    name: Name
+    profile: Annotated[str, keyword(*PROFILES, kind="profile")] = "adult"
+    reflex: Reflex = Field(description="Time from seeing a card to acting on it")
+    miss: Chance = Field(description="Chance to overlook a pattern or a play")
+    shift_ms: SignedMs = Field(0, description="Added to every reflex draw")
+
+    difficulty_miss: Chance = Field(description="Ratscrew: further chance to miss, per step of difficulty")
+    difficulty_ms: Ms = Field(description="Ratscrew: delay per step of difficulty")
+    false_slap: Chance = Field(description="Ratscrew: chance to slap a card with no pattern")
+    out_of_turn: Chance = Field(description="Ratscrew: chance to lay out of turn, per card with no pattern")
+    flip_ms: Ms = Field(description="Ratscrew: time to lay a card")
+    own_card_ms: SignedMs = Field(0, description="Ratscrew: added when they laid the card")
+    cards: Annotated[int | None, count(1, MAX_CARDS)] = Field(None, description="Ratscrew: starting hand")
+    slaps: Annotated[tuple[Name, ...], LISTED] | None = Field(None, description="Ratscrew: what they may slap")
+    gamble: Gamble | None = Field(None, description="Ratscrew: when they slap unseen")
+    slap_share: Annotated[float | None, number(0, 10**9, above=True, percent=True)] = Field(
+        None, description="Ratscrew: their share of the slaps counted at home"
+    )
+
+    reach_ms: Ms = Field(description="Ratuki: time to bring a card to a stack")
+    draw_ms: Ms = Field(description="Ratuki: time to draw")
+    junk_ms: Ms = Field(description="Ratuki: time to junk a card")
+    points_per_card: Annotated[int, count(1, 20)] = Field(1, description="Ratuki: worth of a card they took")
+    bonus: Annotated[int, count(0, 1000)] = Field(0, description="Ratuki: added to each round score")
+    style: Annotated[str, keyword("greedy", "careful")] = Field(
+        "greedy", description="Ratuki: careful players play a 4 only when they hold a 5"
+    )
+    wild_min: Annotated[int, count(0, 2500)] = Field(4, description="Ratuki: smallest stack worth a wild")
+    patience: Annotated[int, count(0, 100)] = Field(3, description="Ratuki: idle looks before any play will do")
+
+    @classmethod
+    def _with_defaults(cls, settings: dict[str, Any]) -> dict[str, Any]:
+        return profile_named(settings.get("profile")) | settings
+
+    def own_settings(self) -> list[str]:
+        """The settings in which this player differs from their profile."""
+        usual = Player.model_validate({"name": self.name, "profile": self.profile})
+        return [setting for setting, value in self if value != getattr(usual, setting)]
+
+
+def profile_named(typed: object) -> dict[str, Any]:
+    """A profile's settings. An unknown name gets the default's, and validation reports it."""
+    return PROFILES.get(folded(typed), PROFILES["adult"])

@@ -1,0 +1,139 @@
+"""Random numbers: one stream per game, which depends on the seed and the game's number alone.
+
+The generator is Chris Doty-Humphrey's SFC64, which passes PractRand. Its step can be undone and
+its state holds a counter, so streams that start differently never overlap within 2**64 draws.
+"""
+
+import math
+
+import numpy as np
+from numpy import int64, uint64
+
+from cardslap_simulate.bits import choose, lowest, size, without_lowest
+from cardslap_simulate.jit import Array, inlined
+
+CERTAIN = 1 << 24  # chances are whole numbers of 2**-24
+_LN_2, _ROOT_2 = 0.6931471805599453, 1.4142135623730951
+
+
+class Stream:
+    a: uint64
+    b: uint64
+    c: uint64
+    counter: uint64
+
+
+@inlined
+def draw(stream: Stream) -> int:
+    """64 random bits."""
+    a, b, c = stream.a, stream.b, stream.c
+    bits = a + b + stream.counter
+    stream.counter += uint64(1)
+    stream.a = b ^ (b >> uint64(11))
+    stream.b = c + (c << uint64(3))
+    stream.c = (c << uint64(24) | c >> uint64(40)) + bits
+    return int64(bits)  # type: ignore[return-value]
+
+
+@inlined
+def _scramble(word: int) -> uint64:
+    """SplitMix64's one-to-one mixer, so that neighbouring numbers give unrelated states."""
+    mixed = uint64(word) + uint64(0x9E3779B97F4A7C15)
+    mixed = (mixed ^ (mixed >> uint64(30))) * uint64(0xBF58476D1CE4E5B9)
+    mixed = (mixed ^ (mixed >> uint64(27))) * uint64(0x94D049BB133111EB)
+    return mixed ^ (mixed >> uint64(31))
+
+
+@inlined
+def start(stream: Stream, seed: int, game: int) -> None:
+    stream.a, stream.b, stream.c = _scramble(seed), _scramble(~game), uint64(0x9E3779B97F4A7C15)
+    stream.counter = uint64(1)
+    for _ in range(12):
+        draw(stream)
+
+
+@inlined
+def below(stream: Stream, bound: int) -> int:
+    """One of 0 to bound - 1, without bias (Lemire's method)."""
+    while True:
+        product = (draw(stream) & 0xFFFFFFFF) * bound
+        fraction = product & 0xFFFFFFFF
+        if fraction >= bound or fraction >= (1 << 32) % bound:
+            return product >> 32
+
+
+@inlined
+def shuffle(stream: Stream, items: Array, length: int) -> None:
+    """Fisher and Yates's shuffle. Each draw serves two places."""
+    for place in range(1, length, 2):
+        first, second = _two_below(stream, place + 1, place + 2)
+        items[place], items[uint64(first)] = items[uint64(first)], items[place]
+        if place + 1 < length:
+            items[place + 1], items[uint64(second)] = items[uint64(second)], items[place + 1]
+
+
+@inlined
+def _two_below(stream: Stream, first_bound: int, second_bound: int) -> tuple[int, int]:
+    """Lemire's method again: what the first product leaves is the draw for the second."""
+    both = first_bound * second_bound
+    while True:
+        first = (draw(stream) & 0xFFFFFFFF) * first_bound
+        second = (first & 0xFFFFFFFF) * second_bound
+        fraction = second & 0xFFFFFFFF
+        if fraction >= both or fraction >= (1 << 32) % both:
+            return first >> 32, second >> 32
+
+
+@inlined
+def any_of(stream: Stream, members: int) -> int:
+    """A member of a set, each equally likely."""
+    skipped = below(stream, size(members))
+    for step in range(3):  # most sets are this small, and a loop of fixed length is not mispredicted
+        members = choose(step < skipped, without_lowest(members), members)
+    for _ in range(3, skipped):
+        members = without_lowest(members)
+    return lowest(members)
+
+
+@inlined
+def exponential(stream: Stream) -> float:
+    """An exponential draw with mean 1, right to 1e-8. libm's `log` would differ between machines."""
+    uniform = np.float64((draw(stream) & (1 << 53) - 1) | 1)  # in units of 2**-53
+    octave = (np.float64(uniform * _ROOT_2).view(np.int64) >> 52) - 1023  # the nearest power of two
+    z = (uniform - (1 << octave)) / (uniform + (1 << octave))
+    square = z * z
+    return (53 - octave) * _LN_2 - z * (
+        (2 + square * (2 / 3)) + square * square * (2 / 5 + square * (2 / 7) + square * square * (2 / 9))
+    )
+
+
+# One draw serves a whole reaction: 24 bits each for a chance and for a time, and 16 to break ties.
+
+
+@inlined
+def happens(bits: int, chance: int) -> bool:
+    return bits & CERTAIN - 1 < chance
+
+
+@inlined
+def reflex_index(bits: int, first: int, length: int) -> int:
+    """A place in a player's table of equally likely times."""
+    return first + (((bits >> 24) & (CERTAIN - 1)) * length >> 24)
+
+
+@inlined
+def tie_breaker(bits: int) -> int:
+    return (bits >> 48) & 0xFFFF
+
+
+def as_chance(probability: float) -> int:
+    """A probability as `happens` takes it."""
+    return round(probability * CERTAIN)
+
+
+def gap_scale(probability: float) -> float:
+    """Times an exponential draw, rounded down, this gives the failures before the next success."""
+    if probability >= 1:
+        return 0.0
+    # Single precision drops the last bits, in which one machine's libm differs from another's.
+    return float(np.float32(-1 / math.log1p(-max(probability, 1e-30))))
