@@ -62,9 +62,7 @@ def arrays(config, games, seed=0):
     """The kernel's own output."""
     plan = plan_of(config)
     kernel = plan.game.simulation.kernel()
-    return plan.game.simulation.kernel().play(
-        plan.game.simulation.kernel().pack(plan.scenarios[0].setup), seed, 0, games
-    )
+    return kernel.play(kernel.pack(plan.scenarios[0].setup), seed, 0, games)
 
 
 def assert_same_mean(ours, theirs, what):
