@@ -1,11 +1,10 @@
 """Bytes to text, for every file that people write."""
 
 import locale
+import math
 from typing import NamedTuple
 
 import charset_normalizer
-
-_UNICODE = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 
 
 class Decoded(NamedTuple):
@@ -15,6 +14,11 @@ class Decoded(NamedTuple):
 
 def decoded(data: bytes) -> Decoded | None:
     """None if it is not text."""
-    encodings = [*_UNICODE, locale.getencoding(), "cp1252"]
-    best = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=1.0).best()
-    return None if best is None else Decoded(str(best), None if best.encoding in _UNICODE else best.encoding)
+    wide, narrow = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"], ["utf_8", locale.getencoding(), "cp1252"]
+    is_wide = data.count(0) > len(data) / 20
+    readings = charset_normalizer.from_bytes(data, cp_isolation=wide if is_wide else narrow, threshold=math.inf)
+    # Not `best()`, which goes by how like a language the text looks, and so garbles short files with unusual names.
+    best = max(
+        readings, key=lambda one: (one.encoding == "utf_8", len(str(one).encode("ascii", "ignore"))), default=None
+    )
+    return None if best is None else Decoded(str(best), None if best.encoding.startswith("utf") else best.encoding)

@@ -1,9 +1,10 @@
 """Playing cards, and how a config spells them."""
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from cardslap_simulate.fields import Reader, quoted
+from cardslap_simulate.fields import Reader, count, is_cleared, quoted
 
 MAX_CARDS = 432
 
@@ -33,7 +34,8 @@ def read_card(typed: object) -> Card:
         return Card(word.lower())
     if match := _CARD.fullmatch(word):
         return Card(*match.groups())
-    raise ValueError(f"unknown card {quoted(typed)}. Write A, 2 to 10, J, Q, K or joker, with a suit as in 10H")
+    fault = "expected a card, not" if isinstance(typed, Mapping | list) else "unknown card"
+    raise ValueError(f"{fault} {quoted(typed)}. Write A, 2 to 10, J, Q, K or joker, with a suit as in 10H")
 
 
 def read_rank(typed: object) -> str:
@@ -61,13 +63,32 @@ def read_cards(typed: object) -> tuple[str, ...]:
     return tuple(str(read_card(word)) for word in words)
 
 
+def _read_deck(typed: object) -> tuple[str, ...]:
+    """Also as counts, like Ratuki's: `{A: 8, 2: 4}`."""
+    if not isinstance(typed, Mapping):
+        return read_cards(typed)
+    copies: dict[Card, int] = {}
+    for word, amount in typed.items():
+        if (card := read_card(word)) in copies:
+            raise ValueError(f"the card '{card}' is repeated")
+        try:
+            copies[card] = 0 if is_cleared(amount) else _COPIES.read(amount)
+        except ValueError as error:
+            raise ValueError(f"the count of {card}: {error}") from None
+    return read_cards([str(card) for card, amount in copies.items() for _ in range(amount)])
+
+
 def _read_ranks(typed: object) -> tuple[str, ...]:
     return tuple(dict.fromkeys(read_rank(word) for word in words_of(typed)))
 
 
+_COPIES = count(0, MAX_CARDS)
 _WORD = {"type": ["string", "integer"]}
 WORDS_SCHEMA = {"anyOf": [_WORD, {"type": "array", "items": _WORD}]}
 
 RANK = Reader(read_rank, _WORD)
 RANK_LIST = Reader(_read_ranks, WORDS_SCHEMA)
 CARD_LIST = Reader(read_cards, WORDS_SCHEMA)
+DECK = Reader(
+    _read_deck, {"anyOf": [*WORDS_SCHEMA["anyOf"], {"type": "object", "additionalProperties": _COPIES.schema}]}
+)

@@ -18,7 +18,7 @@ MAX_NAME_LENGTH = 200
 Location = tuple[str | int, ...]
 
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,4})?", re.IGNORECASE | re.ASCII)
-_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([,_ ]\d{3})+(\.\d+)?", re.ASCII)
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([,_ \u00a0\u2009\u202f]\d{3})+(\.\d+)?", re.ASCII)
 _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -44,6 +44,8 @@ def quoted(value: object) -> str:
 def unknown(kind: str, word: object, known: Iterable[str]) -> str:
     """The message for a word that is not among `known`, with the likeliest remedy."""
     choices = {choice.casefold(): choice for choice in known}
+    if isinstance(word, Mapping | list | tuple):
+        return f"expected one {kind}, not {quoted(word)}. Choose from: {', '.join(choices.values())}"
     close = difflib.get_close_matches(str(word)[:100].casefold(), choices, n=1)
     if close:
         return f"unknown {kind} {quoted(word)}. Did you mean '{choices[close[0]]}'?"
@@ -84,7 +86,7 @@ def read_number(value: object, *, percent: bool = False) -> Decimal:
     text = str(value).strip() if isinstance(value, str | Real | Decimal) else ""
     scale = -2 if percent and text.endswith("%") else 0
     text = text[:-1].rstrip() if scale else text
-    text = re.sub("[, ]", "", text) if _THOUSANDS.fullmatch(text) else text
+    text = re.sub(r"[,\s]", "", text) if _THOUSANDS.fullmatch(text) else text
     text = re.sub(r"(?<=\d)_(?=\d)", "", text)
     if not _NUMBER.fullmatch(text):
         remedy = ". Write decimals with a point" if re.fullmatch(r"-?\d+,\d+", text) else ""

@@ -87,7 +87,7 @@ class Player(Settings):
     cards: Annotated[int | None, count(1, MAX_CARDS)] = Field(None, description="Ratscrew: starting hand")
     slaps: Annotated[tuple[Name, ...], LISTED] | None = Field(None, description="Ratscrew: what they may slap")
     gamble: Gamble | None = Field(None, description="Ratscrew: when they slap unseen")
-    slap_share: Annotated[float | None, number(0, 10**9, above=True, percent=True)] = Field(
+    slap_share: Annotated[float | None, number(0, 10**9, percent=True)] = Field(
         None, description="Ratscrew: their share of the slaps counted at home"
     )
 

@@ -54,7 +54,7 @@ sweep:
 """
 
 
-@pytest.mark.parametrize("games", ["1e6", "1_000_000", "1,000,000", "1 000 000", "1.0E+6"])
+@pytest.mark.parametrize("games", ["1e6", "1_000_000", "1,000,000", "1 000 000", "1\u202f000\u202f000", "1.0E+6"])
 def test_spellings(games):
     assert plan_of(write_config(TYPED.format(games=games))) == plan_of(write_config(CLEAN))
 
@@ -64,6 +64,18 @@ def test_encodings_and_windows_line_endings(encoding):
     text = CLEAN + "title: Søndag 🂡\n"
     Path("saved.yaml").write_bytes(text.replace("\n", "\r\n").encode(encoding))
     assert plan_of("saved.yaml") == plan_of(write_config(text))
+
+
+@pytest.mark.parametrize("space", ["\u00a0", "\u202f", "\u3000"])
+def test_odd_spaces_lay_a_file_out_like_plain_ones_and_stay_inside_names(space):
+    pasted = (CLEAN + "seed: 3  # lucky\n").replace(" ", space) + f"title: Round{space}1:{space}go\n"
+    assert plan_of(write_config(pasted)) == plan_of(write_config(f"{CLEAN}seed: 3\ntitle: 'Round{space}1:{space}go'"))
+
+
+def test_a_ratscrew_deck_may_be_given_by_counts():
+    counted = ratscrew(deck={"a": 3, 2: 2, "10H": 1, "K": 0})
+    assert plan_of(counted) == plan_of(ratscrew(deck="A A A 2 2 10H"))
+    assert setups(counted | {"set": {"rules.deck.a": 1}})["baseline"].rules.deck == ("2", "2", "10H", "A")
 
 
 def test_all_faults_come_at_once_each_with_its_place():
@@ -150,6 +162,16 @@ variants:
         ("balance: {goals: {cards: maximize, slaps: minimize}}", "at most one"),
         ("balance: {options: {rules.packs: [1, 99]}}", "over the limit of 8"),
         ("---\ngame: ratuki", "one YAML document"),
+        ("seed:1\ngames: 5", ":2: a key needs a plain colon and then a space"),
+        ("seed：1\ngames: 5", ":2: a key needs a plain colon and then a space"),
+        ("rules: {deck: {A: 8, a: 4}}", "'A' is repeated"),
+        ("rules: {deck: {A: many}}", "the count of A: expected a number"),
+        ("rules: {deck: {A: 400, 2: 400}}", "limit of 432"),
+        ("rules: {stoppers: {10: 1}}", "expected a card, not a mapping"),
+        ("rules: {slap_in: [never]}", "expected one value, not a list"),
+        ("variants: {v: {rules.deck.J: 0}}", "no entries by default"),
+        ("players: [{slap_share: 0}, {slap_share: 0}]", "above 0 for someone"),
+        ("players: [{slap_share: 0}, B]", "all players or for none"),
         ("title: [oops", "not valid YAML"),
     ],
 )

@@ -89,3 +89,12 @@ def test_each_player_wins_their_slap_share():
     for name, share in zip("ABC", (0.6, 0.3, 0.1), strict=True):
         value, _, high = found.loc[f"slap_share.{name}", ["value", "low", "high"]]
         assert abs(value - share) <= 2.25 * (high - value)
+
+
+def test_a_player_with_no_share_never_slaps():
+    players = [
+        {"name": name, "slap_share": share, "out_of_turn": 0} for name, share in zip("ABC", (3, 1, 0), strict=True)
+    ]
+    found = metrics(ratscrew(players) | {"set": {"players.A.false_slap": 0, "players.B.false_slap": 0}}, games=20_000)
+    assert (found.value["slap_share.C"], found.value["mistakes"]) == (0, 0)
+    assert abs(found.value["slap_share.A"] - 0.75) <= 2.25 * (found.high - found.value)["slap_share.A"]

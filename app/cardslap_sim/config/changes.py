@@ -98,6 +98,8 @@ def apply(table: dict[str, Any], location: Location, value: Any, game: Game) -> 
         current = get(owner, key)
         if is_cleared(current):
             current = _default(table, owner, key, game)
+        if deeper and is_rule and current is None and key in game.simulation.rules.model_fields:
+            raise ValueError(f"{key} has no entries by default. Set it whole, or give one in the config to change")
         value = _with_entry(current, deeper, value) if deeper else _edited(current, value)
     put(owner, key, copy.deepcopy(value))
 

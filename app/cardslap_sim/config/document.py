@@ -29,6 +29,12 @@ _TOO_MANY = f"over the limit of {MAX_VALUES:,} values, counting what aliases sta
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _THOUSANDS = re.compile(r"-?[1-9]\d?(,\d{3})+(?![\d])|-?[1-9]\d\d(,\d{3})*,0\d\d(?!\d)")
 
+# Pasting from a page or a phone brings spaces that YAML takes for letters. Inside a name they stay.
+_ODD_SPACE = r"[^\S \t\n]"
+_GAP = r"[^\S\n]*+"
+_LAYOUT = re.compile(rf"(?m)(^{_GAP}(-{_GAP})?|[,{{[]{_GAP})([^:,{{[\n]{{1,250}}+:{_GAP})?|(?<=\S){_GAP}(?=[#}}\]]|$)")
+_UNSPACED_KEY = re.compile(r"(?m)^[ -]*+[\w.*]{1,250}+(:[^\s:][^:\n]*+$|：)")
+
 
 @dataclass
 class Document:
@@ -71,7 +77,7 @@ def read_file(path: Path) -> Document:
 
 
 def read_text(text: str, name: str) -> Document:
-    text = re.sub("\r\n?", "\n", text)
+    text = _LAYOUT.sub(lambda gap: re.sub(_ODD_SPACE, " ", gap[0]), re.sub("\r\n?", "\n", text))
     document = Document(None, name, text)
     try:
         _Builder(document, YAML(typ="safe", pure=True).parse(text)).build()
@@ -90,6 +96,8 @@ def _syntax_fault(error: Exception, text: str) -> tuple[int, str]:
     line = error.problem_mark.line + 1
     if "\t" in "".join(text.split("\n")[line - 1 : line]):
         return line, "a tab is not allowed here. Use spaces"
+    if (key := _UNSPACED_KEY.search(text)) and (at := text.count("\n", 0, key.start()) + 1) <= line:
+        return at, "a key needs a plain colon and then a space, as in game: ratscrew"
     began = f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
     return line, f"not valid YAML: {error.problem}{began}. Check the indents, brackets and quotes"
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
-from cardslap_simulate.cards import CARD_LIST, JOKER, MAX_CARDS, PACK, RANK, RANK_LIST, Card, read_card
+from cardslap_simulate.cards import CARD_LIST, DECK, JOKER, MAX_CARDS, PACK, RANK, RANK_LIST, Card, read_card
 from cardslap_simulate.fields import (
     LISTED,
     MS,
@@ -45,7 +45,9 @@ class Rules(Settings):
 
     packs: Annotated[int, count(1, 8)] = Field(1, description="52-card packs")
     jokers: Annotated[int, count(0, 16)] = Field(0, description="Jokers added in all")
-    deck: Cards | None = Field(None, description="A custom deck in place of packs and jokers")
+    deck: Annotated[tuple[str, ...], DECK] | None = Field(
+        None, description="A custom deck in place of packs and jokers"
+    )
     deal: Annotated[tuple[Cards, ...], LISTED] | None = Field(None, description="Fixed hands, top card first")
     first: Name | None = Field(None, description="Who lays first: a player's name, or rotate")
     direction: Annotated[str, keyword("clockwise", "counterclockwise")] = "clockwise"
@@ -113,11 +115,14 @@ def own_patterns(player: Player, rules: Rules) -> list[str]:
 
 def seated(setup: Setup[Rules]) -> tuple[Player, ...]:
     """The players as they play: slap shares become reflexes with which each wins exactly that share."""
-    shares = [player.slap_share for player in setup.players if player.slap_share]
+    shares = [player.slap_share for player in setup.players if player.slap_share is not None]
     if not shares:
         return setup.players
     players = []
     for player, share in zip(setup.players, shares, strict=True):
+        if not share:
+            players.append(player.model_copy(update={"slaps": ()}))
+            continue
         scale = 600 * max(len(shares) * share / sum(shares), 1e-20) ** (-1 / 8)
         mean, square = scale * math.gamma(1 + 1 / 8), scale**2 * math.gamma(1 + 2 / 8)
         reflex = Shifted(dist="weibull", mean=round(mean, 6), sd=round(math.sqrt(square - mean**2), 6))
@@ -205,7 +210,9 @@ def _one_mistake_at_most(setup: Setup[Rules]) -> Iterator[Fault]:
 
 @check("slap_share")
 def _all_have_shares_or_none(setup: Setup[Rules]) -> Iterator[Fault]:
-    if any(player.slap_share for player in setup.players):
+    if all(player.slap_share == 0 for player in setup.players):
+        yield Fault(("players", 0, "slap_share"), "must be above 0 for someone. For no slapping, write slaps: []")
+    if any(player.slap_share is not None for player in setup.players):
         for seat, player in enumerate(setup.players):
             if player.slap_share is None:
                 yield Fault(("players", seat, "slap_share"), "is needed for all players or for none")

@@ -123,6 +123,8 @@ def player(person: Player) -> str:
         f"per step of difficulty, misses a further {chance(person.difficulty_miss)} "
         f"and takes {person.difficulty_ms:g} ms more",
     ]
+    if person.slap_share == 0:
+        return f"{person.name} ({person.profile}) never slaps, and lays a card in {seconds(person.flip_ms)}."
     if person.slap_share:
         habits = [f"wins {chance(person.slap_share)} of the slaps that are open to all"]
     habits += [
