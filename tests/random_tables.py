@@ -23,6 +23,7 @@ def some_of(**options):
     return st.fixed_dictionaries({}, optional={key: st.sampled_from(values) for key, values in options.items()})
 
 
+BLOCKS = some_of(series=[{"games": 2, "step": 1000}, {"games": 7}], uncertainty=["typical"])
 RATSCREW_RULES = some_of(
     direction=["counterclockwise"],
     challenges=[{}, {"J": 2, "2": 1, "joker": 3}],
@@ -51,14 +52,22 @@ def ratscrew_tables(draw, chance=True):
     players = []
     for seat, name in enumerate("ABCDEFGHIJKLMNOP"[:seats]):
         gambles = [{"after": ["J", "Q"], "ms": 300 + seat}, {"pile": 4, "ms": 530.5 + seat}]
-        habits = some_of(gamble=gambles, own_card_ms=[-40, 80], difficulty_ms=[20], flip_ms=[0, 1234.5])
+        habits = some_of(
+            gamble=gambles,
+            own_card_ms=[-40, 80],
+            difficulty_ms=[20],
+            flip_ms=[0, 1234.5],
+            toll=[1, 20],
+            hands=["lap"],
+            pace=[1.5],
+        )
         player = {"name": name, "profile": "perfect", "shift_ms": seat * 7 % 17} | (draw(habits) if seat < 3 else {})
         if draw(st.integers(0, 5)) == 5:
             player[draw(st.sampled_from(["false_slap", "out_of_turn"]))] = 0.2 if chance else 1
         if draw(st.integers(0, 3)) == 3:
             player["slaps"] = [pattern_name(pattern) for pattern in slaps[1::2]]
         if chance:
-            player |= draw(some_of(profile=["child", "expert"], shift_ms=[-900]))
+            player |= draw(some_of(profile=["child", "expert"], shift_ms=[-900], form_ms=[300]))
         players.append(player)
     if chance:
         rules |= draw(some_of(packs=[2, 8], jokers=[3, 16], leftovers=["pile"], pickup=["shuffled"]))
@@ -66,7 +75,7 @@ def ratscrew_tables(draw, chance=True):
     else:
         hand = st.lists(st.sampled_from(CARDS), min_size=1, max_size=14 if seats < 5 else 3)
         rules["deal"] = [draw(hand) for _ in players]
-    return {"game": "ratscrew", "players": players, "rules": rules}
+    return {"game": "ratscrew", "players": players, "rules": rules} | (draw(BLOCKS) if chance else {})
 
 
 @st.composite
@@ -96,6 +105,8 @@ def ratuki_tables(draw):
         shift_ms=[-5000],
         reach_ms=[0],
         draw_ms=[0],
+        hand_size=[1, 5],
+        form_ms=[300],
     )
     players = [{"name": name} | draw(habits) for name in "ABCDE"[: draw(st.integers(2, 5))]]
-    return {"game": "ratuki", "players": players, "rules": rules | {"max_rounds": 3}}
+    return {"game": "ratuki", "players": players, "rules": rules | {"max_rounds": 3}} | draw(BLOCKS)

@@ -12,6 +12,8 @@ import pandas as pd
 import pytest
 
 import cardslap_sim as cs
+from cardslap_sim.engine.chunks import play_arrays, prepare
+from cardslap_sim.storage.learned import NOTHING
 
 PROJECT = Path(__file__).parents[1]
 SHARED = PROJECT.parent / "shared" / "data"
@@ -58,11 +60,14 @@ def plan_of(config):
     return cs.load_config(config)._loaded.plan
 
 
+def work_of(config):
+    plan = plan_of(config)
+    return prepare(plan, plan.scenarios[0].setup, NOTHING)
+
+
 def arrays(config, games, seed=0):
     """The kernel's own output."""
-    plan = plan_of(config)
-    kernel = plan.game.simulation.kernel()
-    return kernel.play(kernel.pack(plan.scenarios[0].setup), seed, 0, games)
+    return play_arrays(work_of(config)._replace(seed=seed), 0, games)
 
 
 def assert_same_mean(ours, theirs, what):

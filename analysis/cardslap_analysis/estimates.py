@@ -1,13 +1,14 @@
 """From a scenario's tally to its metrics, and to their differences from another's."""
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from cardslap_analysis import intervals
-from cardslap_analysis.intervals import FEWEST_GAMES, Batched
-from cardslap_analysis.metrics import Estimate, Metric
+from cardslap_analysis.intervals import Batched
+from cardslap_analysis.metrics import FEWEST_BLOCKS, Estimate, Metric
 from cardslap_analysis.tally import Tally
 
 
@@ -36,26 +37,60 @@ def estimate_all(metrics: Iterable[Metric], sample: Sample) -> dict[str, Estimat
 
 
 def estimate(metric: Metric, sample: Sample) -> Estimate:
-    tally, games = sample.tally, sample.tally.games
+    tally = sample.tally
     match metric.kind:
         case "rate":
-            return intervals.for_rate(tally.sum(metric.source), games)
+            found = _rate(metric, tally)
         case "quantile":
-            return intervals.for_quantile(tally.histograms[metric.source], metric.level, metric.per)
+            found = _quantile(metric, tally)
         case "range":
-            wins = [tally.sum(name) for name in tally.batch_sums if name.startswith(f"{metric.source}.")]
-            return intervals.for_range(wins, games)
+            found = _range(metric, tally)
         case "mean":
-            mean = tally.sum(metric.source) / (games * metric.per)
-            if games < FEWEST_GAMES:
-                return Estimate(mean)
-            found = intervals.for_mean(mean, tally.variance(metric.source) / metric.per**2, games, metric.per == 1)
+            found = _mean(metric.source, metric.per, tally)
         case _:
             batched = _batched(metric, sample)
             found = batched.estimate() if batched else Estimate(None)
+    if tally.block > 1 and tally.blocks < FEWEST_BLOCKS:
+        return Estimate(found.value)
     if found.low is None or found.high is None or metric.signed:
         return found
     return Estimate(found.value, max(found.low, 0.0), min(found.high, 1.0) if metric.is_percent else found.high)
+
+
+def _mean(quantity: str, per: int, tally: Tally) -> Estimate:
+    mean = tally.sum(quantity) / (tally.games * per)
+    if tally.blocks < FEWEST_BLOCKS:
+        return Estimate(mean)
+    variance = tally.variance(quantity) / (per * tally.block) ** 2
+    return intervals.for_mean(mean, variance, tally.blocks, per == 1)
+
+
+def _rate(metric: Metric, tally: Tally) -> Estimate:
+    hits, trials = tally.sum(metric.source), tally.sum(metric.of) if metric.of else tally.games
+    if trials == tally.blocks or tally.blocks < FEWEST_BLOCKS:
+        return intervals.for_rate(hits, trials)
+    worth = intervals.worth_in_trials(hits, trials, tally.blocks, tally.variance(metric.source))
+    return intervals.for_rate(hits / trials * worth, worth)._replace(value=hits / trials)
+
+
+def _quantile(metric: Metric, tally: Tally) -> Estimate:
+    histogram, blocks, worth = tally.histograms[metric.source], tally.blocks, tally.games
+    if tally.block > 1 and blocks >= FEWEST_BLOCKS:
+        _, edge = histogram.ranked(math.ceil(metric.level * tally.games))
+        hits, squares = (int(one.count_up_to(edge)) for one in (histogram, tally.square_histograms[metric.source]))
+        variance = max(blocks * squares - hits**2, 0) / (blocks * (blocks - 1))
+        worth = round(intervals.worth_in_trials(hits, tally.games, blocks, variance))
+    return intervals.for_quantile(histogram, metric.level, metric.per, worth)
+
+
+def _range(metric: Metric, tally: Tally) -> Estimate:
+    if tally.halves:  # each draw has its own, and pooling would call four strangers a fair table
+        plain, cautious = (_mean(name, 1, tally) for name in ("gap", "cautious_gap"))
+        return plain._replace(low=cautious.low and min(cautious.low, plain.low or 0))
+    players = [metric._replace(source=name) for name in tally.batch_sums if name.startswith(f"{metric.source}.")]
+    if tally.block > 1:
+        return intervals.for_range_in_series([wins for player in players if (wins := _ratio(player, tally))])
+    return intervals.for_range([tally.sum(player.source) for player in players], tally.games)
 
 
 def difference(metric: Metric, sample: Sample, base_metric: Metric, base: Sample) -> Estimate:
@@ -83,4 +118,4 @@ def _ratio(metric: Metric, tally: Tally) -> Batched | None:
     ratio = tally.sum(metric.source) / whole
     errors = (np.array(tally.batch_sums[metric.source], float) - ratio * np.array(wholes, float)) / whole / metric.per
     floor = 1 / (whole * whole) if metric.per == 1 else 0.0
-    return Batched(ratio / metric.per, errors, tally.games, int(np.count_nonzero(tally.batch_games)), floor)
+    return Batched(ratio / metric.per, errors, tally.blocks, int(np.count_nonzero(tally.batch_games)), floor)

@@ -39,6 +39,7 @@ class Analysis:
     headlines: Sequence[str]  # what scenarios are compared by
     guards: Mapping[str, Mapping[str, float]]  # bounds that keep `balance` from a game that is hardly one
     default_comeback: float
+    noted_quantity: str  # what `played` has a total of for each player
     counting: Callable[[], Counting]
     telling: Callable[[], Telling]
     charts: Callable[[], "dict[str, Chart]"]

@@ -6,11 +6,20 @@ from typing import Any, NamedTuple
 MICROSECONDS_PER_MINUTE = 60_000_000
 
 
+class SeriesInputs(NamedTuple):
+    games: int
+    step: int
+    handicap: str  # the players' setting that the ladder moves
+
+
 class Inputs(NamedTuple):
     rules: dict[str, Any]
     players: list[dict[str, Any]]
     comeback: float
     own_rules: list[str]  # those that differ from the default
+    series: SeriesInputs | None
+    unknowns: list[str]  # their paths. With any, each block is played by a draw of its own
+    block: int  # games in a row that depend on each other
 
     @property
     def names(self) -> list[str]:
@@ -28,6 +37,7 @@ class Description(NamedTuple):
     who: str
     rules: list[str]
     players: list[str]
+    not_known: list[str]
     measured: list[str]
     given: list[str]
     assumed: list[str]

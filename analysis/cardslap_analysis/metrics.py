@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from cardslap_analysis.inputs import MICROSECONDS_PER_MINUTE
 
+FEWEST_BLOCKS = 30  # with fewer, intervals for skewed means cover too little
 QUANTILES = {"median": 0.5, "p10": 0.1, "p90": 0.9, "p99": 0.99}
 _QUANTILE_LABELS = {
     "median": "median",
@@ -31,6 +32,13 @@ class Estimate(NamedTuple):
         return self.low is not None and self.high is not None and not self.low <= 0 <= self.high
 
 
+class Plausible(NamedTuple):
+    """The 5th and 95th percentiles among the tables that the players might really be."""
+
+    low: float
+    high: float
+
+
 class Metric(NamedTuple):
     name: str
     kind: Literal["mean", "rate", "share", "quantile", "range", "edge"]
@@ -38,7 +46,7 @@ class Metric(NamedTuple):
     label: str
     unit: str = ""
     per: int = 1  # tallied units in one of ours
-    of: str = ""  # for a share, the quantity that is the whole
+    of: str = ""  # for a share, or a rate that is not of all games: the quantity that is the whole
     level: float = 0  # for a quantile
     signed: bool = False
 
@@ -91,6 +99,12 @@ def common(names: Sequence[str]) -> list[Metric]:
         *per_player(rate("comeback_rate", "Wins by a comeback"), names),
         Metric("unfairness", "range", "win_rate", "Gap in win rates"),
     ]
+
+
+SERIES = [
+    Metric("winless_rate", "rate", "winless", "Series in which somebody won nothing", of="series"),
+    Metric("repeat_rate", "rate", "repeats", "Games won by the winner of the one before", of="later_legs"),
+]
 
 
 def skill_edge(name: str, ms: float) -> Metric:

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from cardslap_analysis.estimates import Sample, difference, estimate_all
 from cardslap_analysis.histogram import Floats
 from cardslap_analysis.inputs import Description, Inputs
-from cardslap_analysis.metrics import Estimate, Metric
+from cardslap_analysis.metrics import Estimate, Metric, Plausible
+from cardslap_analysis.plausible import by_draw, plausible_ranges
 from cardslap_analysis.tally import Tally
 from cardslap_analysis.text import spelled
 
@@ -38,6 +39,7 @@ class Outcome:
     baseline: "Outcome | None"
     describe: Callable[[], Description]
     reflexes: Callable[[], Sequence[Floats]]  # each player's equally likely times, in ms
+    unknowns: Callable[[], dict[str, Floats]]  # each one's value in the kept draws, by path
 
     @property
     def tally(self) -> Tally:
@@ -71,6 +73,16 @@ class Outcome:
             for name, spec in self.specs.items()
             if name in base.specs
         }
+
+    @functools.cached_property
+    def plausible(self) -> dict[str, Plausible]:
+        """Empty for exact players, and with too few draws."""
+        return plausible_ranges(self.specs, self.tally)
+
+    @functools.cached_property
+    def draws(self) -> dict[str, Floats]:
+        """Each metric in the kept draws."""
+        return by_draw(self.specs, self.tally) if self.tally.halves else {}
 
     def value(self, metric: str) -> float:
         return self.metrics[metric].value or 0.0

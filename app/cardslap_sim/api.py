@@ -35,8 +35,8 @@ class Config:
 
     @property
     def games(self) -> int:
-        """Games per scenario, or with `precision` the cap on them."""
-        return self._loaded.plan.games
+        """Games per scenario, in whole series and draws, or with `precision` the cap on them."""
+        return self._loaded.plan.games_of(self._loaded.plan.scenarios[0].setup)
 
     @property
     def seed(self) -> int:
@@ -139,9 +139,9 @@ def report(folder: PathLike) -> "Results":
 
 def replay(config: ConfigLike, game: int = 0, *, scenario: str | None = None, seed: int | None = None) -> "Replay":
     """Plays game number `game` of a scenario (default: the first) exactly as a run does, and records it."""
-    from cardslap_sim.reporting import replaying
+    from cardslap_sim import running
 
-    return replaying.replay(_load(config, seed=seed).plan, game, scenario)
+    return running.replay(_load(config, seed=seed).plan, game, scenario)
 
 
 def balance(

@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cardslap_sim.config.loading import Loaded
-from cardslap_sim.config.plan import digest
+from cardslap_sim.config.plan import Plan, digest
 from cardslap_sim.engine import playing
-from cardslap_sim.engine.chunks import Pool
-from cardslap_sim.engine.pools import open_pool
+from cardslap_sim.engine.pools import open_pool, tell_of_compiling
 from cardslap_sim.engine.progress import LOG, Progress
+from cardslap_sim.people.learning import learned_from
 from cardslap_sim.reporting.describing import warn_of_doubts
 from cardslap_sim.reporting.outputs import publish, write_config
+from cardslap_sim.reporting.replaying import Replay, find_game
 from cardslap_sim.reporting.summary import Summary
 from cardslap_sim.storage.folder import Damaged, Folder
 from cardslap_sim.storage.store import PLAN, FolderStore, Store
@@ -52,7 +53,10 @@ def run(loaded: Loaded, options: Options) -> Summary:
         open_pool(options.threads, options.cluster, options.progress) as pool,
         options.claim(loaded, "run", plan.to_json) as folder,
     ):
-        store = _resume(loaded, folder, pool) if folder else Store(plan)
+        store = _resume(loaded, folder) if folder else Store(plan)
+        store.learned = learned_from(plan, pool, options.progress, folder)
+        if isinstance(store, FolderStore):
+            playing.mend_rows(store, pool)
         _warn_of_room(store, folder)
         playing.play(store, pool, options.progress)
         summary = Summary(store)
@@ -61,7 +65,7 @@ def run(loaded: Loaded, options: Options) -> Summary:
     return summary
 
 
-def _resume(loaded: Loaded, folder: Folder, pool: Pool) -> FolderStore:
+def _resume(loaded: Loaded, folder: Folder) -> FolderStore:
     plan = loaded.plan
     write_config(folder, loaded)
     try:
@@ -72,7 +76,6 @@ def _resume(loaded: Loaded, folder: Folder, pool: Pool) -> FolderStore:
     store = FolderStore(plan, folder, forgiving=True)
     if not store.is_complete:
         folder.discard_outputs()
-    playing.mend_rows(store, pool)
     if played := sum(entry.games for entry in store.entries.values()):
         LOG.info(f"{'Already finished, with' if store.is_complete else 'Resuming after'} {played:,} games.")
     return store
@@ -93,3 +96,13 @@ def _warn_of_room(store: Store, folder: Folder | None) -> None:
 
 def _size(size: int) -> str:
     return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"
+
+
+def replay(plan: Plan, game: int, scenario: str | None) -> Replay:
+    where, progress = find_game(plan, game, scenario), Progress(None)
+    if plan.played:
+        LOG.info("Learning from the games played, as a run does ...")
+    else:
+        tell_of_compiling(plan.game)
+    with open_pool(None, None, progress) as pool:
+        return Replay(plan, *where, learned_from(plan, pool, progress, None))

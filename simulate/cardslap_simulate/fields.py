@@ -19,6 +19,7 @@ Location = tuple[str | int, ...]
 
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,4})?", re.IGNORECASE | re.ASCII)
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([,_ \u00a0\u2009\u202f]\d{3})+(\.\d+)?", re.ASCII)
+RANGE = re.compile(r"(\S{1,40}?(?: %)?)\s+to\s+(\S{1,40}(?: %)?)", re.IGNORECASE)
 _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -90,6 +91,7 @@ def read_number(value: object, *, percent: bool = False) -> Decimal:
     text = re.sub(r"(?<=\d)_(?=\d)", "", text)
     if not _NUMBER.fullmatch(text):
         remedy = ". Write decimals with a point" if re.fullmatch(r"-?\d+,\d+", text) else ""
+        remedy = ". This setting takes no range" if RANGE.fullmatch(str(value)) else remedy
         raise ValueError(f"expected a number, not {quoted(value)}{remedy}")
     try:
         return Decimal(text).scaleb(scale)
@@ -200,14 +202,14 @@ def _as_list(value: object) -> object:
 
 NAME = Reader(read_name, {"type": ["string", "number"]})
 MS = number(0, MAX_MS, unit=" ms")
+SIGNED_MS = number(-MAX_MS, MAX_MS, unit=" ms")
+CHANCE = number(0, 1, percent=True)
 POSITIVE_MS = number(0, MAX_MS, above=True, unit=" ms")
 LISTED = BeforeValidator(_as_list)
 
 Name = Annotated[str, NAME]
 Ms = Annotated[float, MS]
 PositiveMs = Annotated[float, POSITIVE_MS]
-SignedMs = Annotated[float, number(-MAX_MS, MAX_MS, unit=" ms")]
-Chance = Annotated[float, number(0, 1, percent=True)]
 Switch = Annotated[bool, Reader(_read_switch, {"enum": [True, False, "yes", "no", "on", "off"]})]
 
 
@@ -216,7 +218,7 @@ Switch = Annotated[bool, Reader(_read_switch, {"enum": [True, False, "yes", "no"
 ADDED = "added"
 
 
-class _BadKey(NamedTuple):
+class Refused(NamedTuple):
     """Replaces the value of a key that is refused, so that pydantic's error carries our message."""
 
     message: str
@@ -229,6 +231,7 @@ class Settings(BaseModel):
 
     # Keys for which `none` could as well mean "empty", with how to write that.
     _EMPTY_FORMS: ClassVar[dict[str, str]] = {}
+    _NONE_IS_A_VALUE: ClassVar[tuple[str, ...]] = ("name",)
 
     @model_validator(mode="before")
     @classmethod
@@ -240,15 +243,15 @@ class Settings(BaseModel):
         for typed_key, value in typed.items():
             key = folded(typed_key)
             if key not in known:
-                settings[key] = _BadKey(unknown("key", typed_key, sorted(known)))
+                settings[key] = Refused(unknown("key", typed_key, sorted(known)))
             elif key in settings:
-                settings[f"{key} "] = _BadKey(f"the key '{key}' is repeated")
+                settings[f"{key} "] = Refused(f"the key '{key}' is repeated")
             elif key in cls._EMPTY_FORMS and value is not None and is_cleared(value):
-                settings[f"{key} "] = _BadKey(
+                settings[f"{key} "] = Refused(
                     f"'none' is ambiguous. Write {cls._EMPTY_FORMS[key]} for no {key}, "
                     "or leave the key out for the default"
                 )
-            elif value is not None and (key == "name" or not is_cleared(value)):
+            elif value is not None and (key in cls._NONE_IS_A_VALUE or not is_cleared(value)):
                 settings[key] = value
         return cls._with_defaults(settings)
 
@@ -261,19 +264,15 @@ class Settings(BaseModel):
         """As JSON, with the defaults written out, so that new defaults cannot change an old folder."""
         fields = type(self).model_fields
         return {
-            key: _saved(value)
+            key: as_json(value)
             for key, value in self
             if ADDED not in fields[key].metadata or value != fields[key].default
         }
 
 
-def _saved(value: Any) -> Any:
+def as_json(value: Any) -> Any:
     return (
-        value.saved()
-        if isinstance(value, Settings)
-        else list(map(_saved, value))
-        if isinstance(value, tuple)
-        else value
+        value.saved() if hasattr(value, "saved") else list(map(as_json, value)) if isinstance(value, tuple) else value
     )
 
 
@@ -282,7 +281,7 @@ def faults_of(error: ValidationError, under: Location = ()) -> list[Fault]:
     faults = []
     for detail in error.errors(include_url=False):
         given = detail["input"]
-        if isinstance(given, _BadKey):
+        if isinstance(given, Refused):
             message = given.message
         elif detail["type"] == "value_error":
             message = str(detail["ctx"]["error"])

@@ -11,6 +11,20 @@ Packed = TypeVar("Packed")
 Arrays = dict[str, Any]  # of whole numbers, with at least `winner`, `cards`, `clock` and `lead_changes`
 
 
+class Lineups(NamedTuple):
+    """The settings that can differ from one draw to the next."""
+
+    habits: dict[str, Any]  # by setting: an array by draw and player. Exact players have one draw
+    block: int  # games in a row that belong together. A kernel starts and stops only between blocks
+
+
+class Ladder(NamedTuple):
+    """How a series evens a table out."""
+
+    handicap: str  # the player's setting that it moves
+    default_step: int
+
+
 class Line(NamedTuple):
     """An event in a player's terms."""
 
@@ -36,8 +50,10 @@ class Kernel(Generic[Rules, Packed]):
     """The compiled part of a game."""
 
     pack: Callable[[Setup[Rules]], Packed]  # its result must pickle
-    play: Callable[[Packed, int, int, int], Arrays]  # given the seed, the first game, and the most games to play
-    replay: Callable[[Setup[Rules], int, int], Recording]  # given the seed and the game
+    play: Callable[
+        [Packed, Lineups, int, int, int], Arrays
+    ]  # given the seed, the first game, and the most games to play
+    replay: Callable[[Setup[Rules], Lineups, int, int], Recording]  # given the seed and the game
     needs_compiling: Callable[[], bool]
 
 
@@ -60,7 +76,10 @@ class Simulation(Generic[Rules]):
     player_settings: Sequence[str]
     seated: Callable[[Setup[Rules]], tuple[Player, ...]]  # the players as they play
     rules_in_force: Callable[[Setup[Rules]], dict[str, Any]]
+    ladder: Ladder
+    counted: str  # what people note down for each player at home, as a key of `played`
     words: Words[Rules]
     default_options: Callable[[Setup[Rules]], dict[str, Sequence[Any]]]  # for `balance`
     search_cards: int  # `balance`'s default budget: a minute or two on two cores
+    learning_games: int  # to play in learning from a record: some seconds on two cores
     kernel: Callable[[], Kernel[Rules, Any]]  # imports numba, which checking a config must not wait for

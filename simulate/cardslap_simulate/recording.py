@@ -3,19 +3,20 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from cardslap_simulate.game import Lineups
 from cardslap_simulate.jit import Array, records
 
 
 def record(
-    play: Callable[..., dict[str, Array]], event: type, packed: Any, seed: int, game: int
+    play: Callable[..., dict[str, Array]], event: type, packed: Any, lineups: Lineups, seed: int, game: int
 ) -> tuple[dict[str, Array], Array]:
     """Plays the game twice: to count its events, and then to write them down."""
-    events = play(packed, seed, game, 1, records(event, 1))["events"][0]
+    events = play(packed, lineups, seed, game, 1, records(event, 1))["events"][0]
     log = records(event, events)
-    return play(packed, seed, game, 1, log), log
+    return play(packed, lineups, seed, game, 1, log), log
 
 
-def in_blocks(log: Array) -> Iterator[tuple[Any, ...]]:
+def as_tuples(log: Array) -> Iterator[tuple[Any, ...]]:
     """Events as plain tuples, which are quicker to read, without converting millions at once."""
     for start in range(0, len(log), 10_000):
         yield from log[start : start + 10_000].tolist()

@@ -1,12 +1,22 @@
-"""A table's rules and players, and what each game's `rules` module offers about them."""
+"""A table's rules and players, and checks that they fit together."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 
-from cardslap_simulate.fields import Fault, Settings
+from pydantic import Field
+
+from cardslap_simulate.fields import Fault, Settings, as_json, count
 from cardslap_simulate.players import Player
+from cardslap_simulate.ranges import Range
 
 Rules = TypeVar("Rules", bound=Settings)
+
+
+class Series(Settings):
+    """Games in a row, between which a ladder moves the handicaps."""
+
+    games: Annotated[int, count(2, 100)] = Field(description="Games in a series")
+    step: Annotated[int | None, count(0, 1000)] = Field(None, description="How far a win moves the ladder; 0 for not")
 
 
 class Setup(NamedTuple, Generic[Rules]):
@@ -14,19 +24,30 @@ class Setup(NamedTuple, Generic[Rules]):
 
     rules: Rules
     players: tuple[Player, ...]
+    series: Series | None = None  # with its step filled in
+    is_typical: bool = False  # whether players differ from their settings as much as real people do
 
     @property
     def names(self) -> list[str]:
         return [player.name for player in self.players]
 
+    @property
+    def legs(self) -> int:
+        return self.series.games if self.series else 1
+
+    @property
+    def step(self) -> int:
+        return (self.series and self.series.step) or 0
+
     def saved(self) -> dict[str, Any]:
-        return {"rules": self.rules.saved(), "players": [player.saved() for player in self.players]}
+        return {key: as_json(value) for key, value in self._asdict().items() if value}
 
     def shifted(self, seat: int, ms: float) -> "Setup[Rules]":
         """The same table with one player that much slower."""
-        player = self.players[seat]
-        slower = player.model_copy(update={"shift_ms": player.shift_ms + ms})
-        return Setup(self.rules, (*self.players[:seat], slower, *self.players[seat + 1 :]))
+        shift = self.players[seat].shift_ms
+        shift = Range(shift.low + ms, shift.high + ms, "ms") if isinstance(shift, Range) else shift + ms
+        slower = self.players[seat].model_copy(update={"shift_ms": shift})
+        return self._replace(players=(*self.players[:seat], slower, *self.players[seat + 1 :]))
 
 
 class Check(NamedTuple):

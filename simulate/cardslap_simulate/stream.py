@@ -4,7 +4,7 @@ The generator is Chris Doty-Humphrey's SFC64, which passes PractRand. Its step c
 its state holds a counter, so streams that start differently never overlap within 2**64 draws.
 """
 
-import math
+from statistics import NormalDist
 
 import numpy as np
 from numpy import int64, uint64
@@ -14,6 +14,7 @@ from cardslap_simulate.jit import Array, inlined
 
 CERTAIN = 1 << 24  # chances are whole numbers of 2**-24
 _LN_2, _ROOT_2 = 0.6931471805599453, 1.4142135623730951
+_NORMAL = np.array([round(NormalDist(0, 1 << 20).inv_cdf((level + 0.5) / 4096)) for level in range(4096)], np.int32)
 
 
 class Stream:
@@ -107,6 +108,12 @@ def exponential(stream: Stream) -> float:
     )
 
 
+@inlined
+def normal(stream: Stream, sd: int) -> int:
+    """A normal draw about 0, from a table of equally likely values."""
+    return _NORMAL[draw(stream) & 4095] * sd >> 20
+
+
 # One draw serves a whole reaction: 24 bits each for a chance and for a time, and 16 to break ties.
 
 
@@ -126,14 +133,13 @@ def tie_breaker(bits: int) -> int:
     return (bits >> 48) & 0xFFFF
 
 
-def as_chance(probability: float) -> int:
-    """A probability as `happens` takes it."""
-    return round(probability * CERTAIN)
+def as_chance(probabilities: Array) -> Array:
+    """As `happens` takes them."""
+    return np.rint(probabilities * CERTAIN).astype(np.int64)
 
 
-def gap_scale(probability: float) -> float:
+def gap_scale(probabilities: Array) -> Array:
     """Times an exponential draw, rounded down, this gives the failures before the next success."""
-    if probability >= 1:
-        return 0.0
-    # Single precision drops the last bits, in which one machine's libm differs from another's.
-    return float(np.float32(-1 / math.log1p(-max(probability, 1e-30))))
+    with np.errstate(divide="ignore"):  # a certainty gives 0
+        # Single precision drops the last bits, in which one machine's libm differs from another's.
+        return (-1 / np.log1p(-probabilities.clip(1e-30, 1))).astype(np.float32)

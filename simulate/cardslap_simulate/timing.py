@@ -7,9 +7,10 @@ table, no chance to win a race can be off by more than 0.000062, whatever the di
 import functools
 import math
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
 from cardslap_simulate.reflex import (
@@ -29,8 +30,8 @@ Floats = NDArray[np.float64]
 Curve = Callable[[Floats], Floats]
 
 
-def microseconds(ms: float) -> int:
-    return round(ms * 1000)
+def microseconds(ms: ArrayLike) -> Any:
+    return np.rint(np.multiply(ms, 1000.0)).astype(np.int64)
 
 
 def pack_reflexes(reflexes: Sequence[Distribution]) -> tuple[NDArray[np.int32], list[tuple[int, int]]]:

@@ -9,7 +9,7 @@ import pytest
 import cardslap_sim as cs
 from cardslap_sim.engine import chunks, cluster
 from cardslap_sim.engine.progress import Progress
-from support import FAMILY, assert_same_results, cli, plan_of, ratscrew, ratuki, write_config
+from support import FAMILY, assert_same_results, cli, ratscrew, ratuki, work_of, write_config
 
 distributed = pytest.importorskip("distributed", reason="needs the extra `cluster`")
 
@@ -88,8 +88,7 @@ def test_a_cluster_gives_the_local_results_even_when_a_worker_dies(dask, monkeyp
 
 
 def test_a_long_chunk_is_several_short_ones(monkeypatch):
-    plan = plan_of(CONFIG)
-    work = chunks.prepare(plan, plan.scenarios[0].setup)
+    work = work_of(CONFIG)
     whole = chunks.play_chunk(work, 10, 500, 300)
     monkeypatch.setattr(chunks, "MAX_CHUNK", 70)
     long = chunks.play_long_chunk(work, 10, 500, 300, most_seconds=1000)

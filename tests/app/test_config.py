@@ -240,7 +240,7 @@ def test_paths_change_one_entry_of_the_value_in_force():
         "players.Mr. B.slaps": {"remove": ["double"]},
         "rules": {"challenges.J": 5, "challenges.a": "none", "slaps": {"add": ["tens"]}},
     }
-    rules, players = setups(ratscrew() | {"variants": {"v": changes}})["v"]
+    rules, players, *_ = setups(ratscrew() | {"variants": {"v": changes}})["v"]
     assert (players[1].reflex.mu, players[1].reflex.sigma, {player.miss for player in players}) == (700, 98, {0.2})
     assert (rules.challenges, players[3].slaps) == ({"J": 5, "Q": 2, "K": 3}, ("sandwich", "tens"))
     deck = setups({"game": "ratuki", "sweep": {"rules.deck.wild": [0]}})["baseline (rules.deck.wild=0)"].rules.deck
@@ -353,8 +353,26 @@ KEYS = [
     "pattern",
     "max",
     "P1",
+    "games",
 ]
-WORDS = ["none", "all", "5%", "1e400", "x y", "10H|*", "-JQ", "double", "run", "normal", "yes", "P1", "*", "."]
+WORDS = [
+    "none",
+    "all",
+    "5%",
+    "1e400",
+    "x y",
+    "10H|*",
+    "-JQ",
+    "double",
+    "run",
+    "normal",
+    "yes",
+    "P1",
+    "*",
+    ".",
+    "0.1 to 0.2",
+    "0 to 9",
+]
 scalars = st.none() | st.booleans() | st.integers(-2, 60) | st.floats() | st.sampled_from(WORDS) | st.text(max_size=4)
 anything = st.recursive(
     scalars,
@@ -363,11 +381,16 @@ anything = st.recursive(
 )
 paths = st.builds(
     lambda *steps: ".".join(filter(None, steps)),
-    st.sampled_from(["rules", "players", "players.P1", "players.*"]),
+    st.sampled_from(["rules", "players", "players.P1", "players.*", "series"]),
     *[st.sampled_from(["", *KEYS])] * 2,
 )
 by_path = st.dictionaries(paths, anything, max_size=2)
 sections = {
+    "series": anything,
+    "played": st.lists(
+        st.dictionaries(st.sampled_from(["wins", "winner", "games", "slaps", "absent", "with"]), anything | by_path),
+        max_size=2,
+    ),
     "rules": anything,
     "players": st.lists(anything, min_size=2, max_size=2) | anything,
     "variants": st.fixed_dictionaries({"v": by_path | anything}),

@@ -45,6 +45,11 @@ DEFAULTS = {
     "style": "greedy",
     "wild_min": 4,
     "patience": 3,
+    "pace": 1,
+    "form_ms": 0,
+    "toll": 0,
+    "hands": "table",
+    "hand_size": None,
 }
 
 
@@ -58,9 +63,54 @@ def read_players(entries):
 def read_player(entry):
     if isinstance(entry, str):
         entry = {"name": entry}
-    column = PROFILES.index(entry.get("profile", "adult"))
-    profile = {setting: values[column] for setting, values in BY_PROFILE.items()}
-    return SimpleNamespace(**(DEFAULTS | profile | entry))
+    profile = by_age(entry["age"]) if "age" in entry else by_profile(entry.get("profile", "adult"))
+    player = SimpleNamespace(**(DEFAULTS | profile | entry))
+    for setting in ("flip_ms", "reach_ms", "draw_ms", "junk_ms"):
+        setattr(player, setting, getattr(player, setting) * player.pace)
+    return player
+
+
+def by_profile(name):
+    return {setting: values[PROFILES.index(name)] for setting, values in BY_PROFILE.items()}
+
+
+def by_age(age):
+    if age < 25:
+        other, weight = by_profile("child"), (math.exp(0.21 * (25 - age)) - 1) / (math.exp(0.21 * 14.5) - 1)
+    else:
+        other, weight = by_profile("senior"), (age - 25) / 45
+    adult = by_profile("adult")
+    settings = {key: adult[key] + weight * (other[key] - adult[key]) for key in adult if key != "reflex"}
+    ours, theirs = adult["reflex"], other["reflex"]
+    settings["reflex"] = exgaussian(*(ours[key] + weight * (theirs[key] - ours[key]) for key in ("mu", "sigma", "tau")))
+    return settings
+
+
+def find_form(players, rng):
+    """Each player is a little quicker or slower for the whole of one game."""
+    for player in players:
+        if player.form_ms:
+            player.shift_ms += rng.gauss(0, player.form_ms)
+
+
+def play_series(play, config, first_game, rng):
+    """The rows of one series. `play` is a game's own."""
+    is_ratscrew = config["game"] == "ratscrew"
+    setting, default_step, most = ("toll", 2, 20) if is_ratscrew else ("bonus", 10, 1000)
+    step = config["series"].get("step", default_step)
+    entries = [{"name": entry} if isinstance(entry, str) else entry for entry in config["players"]]
+    handicaps, rows = {entry["name"]: entry.get(setting, 0) for entry in entries}, []
+    for leg in range(config["series"]["games"]):
+        players = [entry | {setting: handicaps[entry["name"]]} for entry in entries]
+        row = play(config | {"players": players}, first_game + leg, rng)
+        rows.append(row | {"leg": leg} | {f"{setting}.{name}": amount for name, amount in handicaps.items()})
+        if step and row["winner"] is not None:
+            for name in handicaps:
+                if (name == row["winner"]) == is_ratscrew:
+                    handicaps[name] += step
+            smallest = min(handicaps.values())
+            handicaps = {name: min(amount - smallest, most) for name, amount in handicaps.items()}
+    return rows
 
 
 def apply_slap_shares(players):

@@ -3,7 +3,7 @@
 from types import SimpleNamespace
 
 from reference.patterns import JOKER, RANKS, SUITS, Card, Pattern, read_cards, read_ranks, shows
-from reference.players import Lead, apply_slap_shares, draw_reflex, exactly, read_players, sole_leader
+from reference.players import Lead, apply_slap_shares, draw_reflex, exactly, find_form, read_players, sole_leader
 
 RULES = {
     "packs": 1,
@@ -34,6 +34,7 @@ RULES = {
 }
 
 MINUTE = 60_000
+HANDS_MS = {"table": 0, "lap": 80, "head": 130, "behind_back": 200}
 
 
 def play(config, game, rng):
@@ -88,6 +89,7 @@ class Table:
         self.rules = read_rules(config)
         settings = read_players(config["players"])
         apply_slap_shares(settings)
+        find_form(settings, rng)
         self.players = [Player(each, self.rules.slaps) for each in settings]
         self.first = self.first_player(game)
         self.on_turn = self.first
@@ -279,6 +281,7 @@ class Table:
         if self.rng.random() >= (1 - settings.miss) * (1 - settings.difficulty_miss) ** difficulty:
             return None
         ms = draw_reflex(settings.reflex, self.rng) + settings.shift_ms + difficulty * settings.difficulty_ms
+        ms += HANDS_MS[settings.hands]
         if is_layer:
             ms += settings.own_card_ms
         return max(ms, 0)
@@ -365,6 +368,10 @@ class Table:
             player.empty_at_last_collection = not player.hand
         self.on_turn = collector
         self.look_at_hands(collector)
+        if self.winner is None:
+            for _ in range(collector.settings.toll):
+                if len(collector.hand) > 1:
+                    self.burned.insert(0, collector.give_up_card())
 
     def look_at_hands(self, collector):
         leader = sole_leader(self.players, [len(player.hand) for player in self.players])

@@ -3,7 +3,7 @@
 from collections import namedtuple
 from types import SimpleNamespace
 
-from reference.players import Lead, draw_reflex, exactly, read_players, sole_leader
+from reference.players import Lead, draw_reflex, exactly, find_form, read_players, sole_leader
 
 WILD = "wild"
 
@@ -85,6 +85,9 @@ class Table:
         self.rng = rng
         self.players = [Player(settings) for settings in read_players(config["players"])]
         self.rules = SimpleNamespace(**(RULES | config.get("rules", {})))
+        find_form([player.settings for player in self.players], rng)
+        for player in self.players:
+            player.hand_size = player.settings.hand_size or self.rules.hand_size
         if self.rules.stacks is None:
             self.rules.stacks = len(self.players)
         self.deck = make_deck(self.rules.deck)
@@ -181,7 +184,7 @@ class Table:
         for player in self.players:
             deck = list(self.deck)
             self.rng.shuffle(deck)
-            player.start_round(deck, self.rules.hand_size)
+            player.start_round(deck, player.hand_size)
 
     def advance_to_next_event(self):
         """Returns the player whose event it is."""
@@ -288,7 +291,7 @@ class Table:
             if self.rules.junk == "shuffled":
                 self.rng.shuffle(player.draw_pile)
         player.hand.append(player.draw_pile.pop(0))
-        assert len(player.hand) == self.rules.hand_size
+        assert len(player.hand) == player.hand_size
 
     # Land
 

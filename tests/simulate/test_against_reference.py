@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from random_tables import pattern_name, ratscrew_tables
 from reference import ratscrew as plain_ratscrew
 from reference import ratuki as plain_ratuki
+from reference.players import play_series
 from support import FAMILY, arrays, assert_same_mean, perfect, ratscrew, ratuki, rows
 
 
@@ -32,6 +33,11 @@ CLUMSY = [
     {"name": "B", "out_of_turn": 0.05, "shift_ms": -560},
     {"name": "C", "gamble": {"pile": 5}},
 ]
+AGED = [
+    {"name": "A", "age": 41, "toll": 2, "hands": "head", "hand_size": 1, "form_ms": 120},
+    {"name": "B", "age": 8, "pace": 0.7, "hand_size": 5},
+    {"name": "C", "age": 70, "form_ms": 45},
+]
 CAREFUL = [
     {"name": "A", "style": "careful", "patience": 1},
     {"name": "B", "wild_min": 2, "bonus": 3},
@@ -46,6 +52,8 @@ CAREFUL = [
         (plain_ratscrew, ratscrew(CLUMSY, lockout=True, strikes=2, pickup="shuffled", leftovers="pile", window_ms=600)),
         (plain_ratscrew, ratscrew(CLUMSY, slaps=["top_bottom", "flush", "run"], burned_cards="bottom", jokers=2)),
         (plain_ratuki, ratuki(FAMILY, target=50)),
+        (plain_ratscrew, ratscrew(AGED, time_limit_min=6)),
+        (plain_ratuki, ratuki(AGED, target=50)),
         (plain_ratuki, ratuki(CAREFUL, wild="any_number", junk="in_order", round_ends="all_cards", rounds=2)),
         (plain_ratuki, ratuki(perfect(0, 0, 0, 0), hand_size=2, stacks=2, rounds=1, ties="play_on")),
     ],
@@ -71,3 +79,16 @@ def test_ratuki_tallies_agree_in_distribution():
     assert list((ours["round_score_values"] * ours["round_score_counts"]).sum(axis=1)) == list(
         ours["scores"].sum(axis=1)
     )
+
+
+@pytest.mark.parametrize(
+    ("plain", "config"), [(plain_ratscrew, ratscrew(AGED, time_limit_min=2)), (plain_ratuki, ratuki(AGED, rounds=1))]
+)
+def test_series_agree_in_distribution(plain, config):
+    config, rng = config | {"series": {"games": 4}}, random.Random(0)
+    ours = rows(config, 20_000).query("leg == 3")
+    theirs = pd.DataFrame(play_series(plain.play, config, 4 * series, rng)[-1] for series in range(300))
+    for name in ["minutes", *ours.filter(regex=r"^(toll|bonus)\.")]:
+        assert_same_mean(ours[name], theirs[name], name)
+    for player in "ABC":
+        assert_same_mean((ours.winner == player).fillna(False), (theirs.winner == player).fillna(False), player)

@@ -22,10 +22,12 @@ def test_the_properties_hold_with_bounds_checks_on(game):
 def test_the_checks_are_really_on():
     spoiled = """
 import cardslap_sim as cs
+from cardslap_sim.engine.chunks import play_arrays, prepare
+from cardslap_sim.storage.learned import NOTHING
 plan = cs.load_config({"game": "ratscrew"})._loaded.plan
-packed = plan.game.simulation.kernel().pack(plan.scenarios[0].setup)
-packed.table["reflex_first"] = len(packed.lookups.reflexes)
-plan.game.simulation.kernel().play(packed, 0, 0, 1)
+work = prepare(plan, plan.scenarios[0].setup, NOTHING)
+work.packed.table["reflex_first"] = len(work.packed.lookups.reflexes)
+play_arrays(work, 0, 1)
 """
     assert (
         "IndexError"

@@ -1,19 +1,29 @@
 """What holds for any rules and any table. `test_bounds.py` runs these again with bounds checks on."""
 
 from collections import Counter
+from unittest import mock
 
 import numpy as np
 import pytest
 from hypothesis import given
 
 import cardslap_sim as cs
-from cardslap_simulate.jit import empty_columns, fill, records
+from cardslap_sim.engine.chunks import play_arrays
 from cardslap_simulate.ratscrew import packing as ratscrew_packing
 from cardslap_simulate.ratscrew import state as ratscrew_state
 from cardslap_simulate.ratuki import packing as ratuki_packing
 from cardslap_simulate.ratuki import state as ratuki_state
 from random_tables import ratscrew_tables, ratuki_tables
-from support import metrics, perfect, plan_of, ratscrew, ratuki, rows
+from support import metrics, perfect, ratscrew, ratuki, rows, work_of
+
+
+def last_state(packing, config):
+    """The kernel's own records after a game."""
+    work = work_of(config)
+    with mock.patch.object(packing, "play_games", wraps=packing.play_games) as kernel:
+        play_arrays(work, 0, 1)
+    (games,) = [one for one in kernel.call_args.args if "stream" in (getattr(one, "dtype", np.dtype(int)).names or ())]
+    return games[0], work.packed.table[0]
 
 
 @given(ratscrew_tables())
@@ -31,12 +41,7 @@ def test_ratscrew_ends_or_is_cut_and_replays_as_it_was_played(config):
 
 @given(ratscrew_tables())
 def test_no_ratscrew_card_is_lost_or_doubled(config):
-    built = ratscrew_packing.pack(plan_of(config).scenarios[0].setup)
-    table, games = built.table[0], records(ratscrew_state.Game)
-    game = games[0]
-    fill(game, table=table, by_ranks=built.by_ranks)
-    out = empty_columns(ratscrew_state.Row, 1), *np.empty((2, table["players"], 1), np.int64)
-    ratscrew_packing.play_games(games, built.lookups, np.uint64(0), 0, out, records(ratscrew_state.Event, 0))
+    game, table = last_state(ratscrew_packing, config)
     found = []
     for place in [*range(table["players"]), ratscrew_state.PILE]:
         for _ in range(game["held"][place]):
@@ -60,15 +65,8 @@ def test_ratuki_keeps_count_and_replays_as_it_was_played(config):
 
 @given(ratuki_tables())
 def test_each_ratuki_card_is_in_exactly_one_place(config):
-    built = ratuki_packing.pack(plan_of(config).scenarios[0].setup)
-    table, games = built.table[0], records(ratuki_state.Game)
-    game, players = games[0], table["players"]
-    out = (
-        empty_columns(ratuki_state.Row, 1),
-        np.empty((players, 1), np.int64),
-        np.zeros((players, len(built.round_scores)), np.int64),
-    )
-    ratuki_packing.play_games(built.table, built.reflexes, games, np.uint64(0), 0, out, records(ratuki_state.Event, 0))
+    game, table = last_state(ratuki_packing, config)
+    players = table["players"]
     unplayed = Counter()
     for hand in game["hands"][:players]:
         own = Counter(hand["ring"][np.arange(hand["draw_top"], hand["junk_end"]) % ratuki_state.RING].tolist())

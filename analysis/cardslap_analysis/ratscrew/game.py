@@ -32,6 +32,7 @@ RATSCREW = Analysis(
     headlines=("minutes", "comeback_rate", "unfairness"),
     guards={"slaps": {"min": 5}},
     default_comeback=0.25,
+    noted_quantity="slaps",
     counting=_counting,
     telling=_telling,
     charts=_charts,

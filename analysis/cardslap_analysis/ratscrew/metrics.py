@@ -19,5 +19,6 @@ def metrics(names: Sequence[str]) -> list[Metric]:
         rate("timed_out_rate", "Games ended by the time limit"),
         *per_player(Metric("slap_share", "share", "slaps", "Share of slaps", of="slaps"), names),
         *per_player(time_out, names),
+        *per_player(Metric("out_share", "share", "time_out", "Share of the time out of cards", of="clock"), names),
         time_out._replace(label="Time out of cards, per player", per=time_out.per * len(names)),
     ]

@@ -32,6 +32,7 @@ RATUKI = Analysis(
     headlines=("minutes", "spread", "comeback_rate", "unfairness"),
     guards={},
     default_comeback=0.1,
+    noted_quantity="score",
     counting=_counting,
     telling=_telling,
     charts=_charts,

@@ -38,6 +38,7 @@ def quantities(arrays: Arrays, inputs: Inputs) -> Quantities:
         draw_rate=drawn,
         **by_seat("score", arrays["scores"]),
     )
+    found.totals["bonus_points"] = arrays["handicaps"] @ arrays["rounds"]
     round_scores = map(Histogram.of, arrays["round_score_values"], arrays["round_score_counts"])
     found.histograms.update(
         {name: Histogram.of(arrays[name]) for name in ("rounds", "spread", "margin")},

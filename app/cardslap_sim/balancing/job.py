@@ -12,6 +12,7 @@ from cardslap_sim.config.loading import Loaded
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.engine.pools import open_pool
 from cardslap_sim.engine.progress import LOG
+from cardslap_sim.people.learning import learned_from
 from cardslap_sim.reporting.describing import warn_of_doubts
 from cardslap_sim.reporting.outputs import write_config
 from cardslap_sim.running import Options
@@ -35,7 +36,7 @@ def balance(loaded: Loaded, options: Options) -> Answer:
     ):
         if folder:
             write_config(folder, loaded)
-        bench = Bench(plan, pool, options.progress)
+        bench = Bench(plan, pool, options.progress, learned_from(plan, pool, options.progress, folder))
         fresh_games, side_games, search_games = _share_out(plan, len(space.base.players), loaded.search.budget)
         trials = Trials(bench, space, goals.metrics, search_games, folder)
         first_games = FIRST_GAMES if search_games is None else max(min(FIRST_GAMES, search_games // 30), 10)

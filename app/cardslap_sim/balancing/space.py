@@ -21,7 +21,7 @@ Candidate = tuple[tuple[int, int], ...]
 
 class Space:
     def __init__(self, loaded: Loaded) -> None:
-        self._build = functools.partial(build, loaded.plan.game, loaded.top.rules, loaded.top.players)
+        self._build = functools.partial(build, loaded.base)
         self._common = loaded.common
         base = self._build(self._common)
         if base.setup is None:

@@ -10,12 +10,13 @@ from cardslap_analysis.estimates import Sample, estimate_all
 from cardslap_analysis.metrics import Estimate
 from cardslap_analysis.outcome import Outcome
 from cardslap_sim.balancing.space import Candidate, Space
-from cardslap_sim.config.plan import Plan, Scenario
+from cardslap_sim.config.plan import Plan, Scenario, in_blocks
 from cardslap_sim.engine import scheduling
 from cardslap_sim.engine.chunks import Pool, prepare
 from cardslap_sim.engine.progress import Progress
 from cardslap_sim.reporting.summary import outcome_of
 from cardslap_sim.storage.folder import Damaged, Folder
+from cardslap_sim.storage.learned import Learned
 from cardslap_sim.storage.store import SAVE_SECONDS
 from cardslap_simulate.setups import Setup
 
@@ -38,13 +39,17 @@ class Trial(NamedTuple):
 class Bench:
     """Plays setups on a pool, and counts the games."""
 
-    def __init__(self, plan: Plan, pool: Pool, progress: Progress) -> None:
+    def __init__(self, plan: Plan, pool: Pool, progress: Progress, learned: Learned) -> None:
+        self._learned = learned
         self.plan, self._pool, self._progress = plan, pool, progress
         self.done, self.status, self._games = 0.0, "", 0
 
     def play(self, setups: Sequence[tuple[Setup, int]], seed: int) -> Iterator[Outcome]:
         plan = dataclasses.replace(self.plan, seed=seed)
-        jobs = (scheduling.Job(setup, prepare(plan, setup), 0, games) for setup, games in setups)
+        jobs = (
+            scheduling.Job(setup, prepare(plan, setup, self._learned), 0, in_blocks(games, plan.game.block(setup)))
+            for setup, games in setups
+        )
         sample: Sample | None = None
         for job, chunk in scheduling.play(jobs, self._pool):
             sample = chunk.sample.after(sample if chunk.first else None)
@@ -52,7 +57,7 @@ class Bench:
             # No time left is given: a search mostly ends long before its budget does.
             self._progress.show(int(100 * self.done), 100, f"{self._games:,} games{self.status}")
             if sample.tally.games == job.stop:
-                yield outcome_of(plan, Scenario("", "", {}, {}, None, job.key), sample)
+                yield outcome_of(plan, Scenario("", "", {}, {}, None, job.key), sample, self._learned)
 
 
 class Trials:

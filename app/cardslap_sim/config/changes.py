@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 from cardslap_sim.games import Game
 from cardslap_simulate.fields import Location, by_key, find_name, folded, is_cleared, quoted, read_name, unknown
-from cardslap_simulate.players import Player, profile_named
+from cardslap_simulate.players import Player, usual_settings
 
 EVERYONE = "*"
+SECTIONS = ("rules", "players", "series")  # what a path can start with
 
 
 class Change(NamedTuple):
@@ -31,7 +32,11 @@ def flatten(changes: Mapping[str, Any], origin: Location, prefix: str = "") -> I
         path, where = prefix + key, (*origin, key)
         head, *rest = folded(path).split(".")
         is_player = head == "players" and not any(step in Player.model_fields for step in rest[1:])
-        if isinstance(value, Mapping) and ((head == "rules" and not rest) or is_player) and not is_range(value):
+        if (
+            isinstance(value, Mapping)
+            and ((head in ("rules", "series") and not rest) or is_player)
+            and not is_range(value)
+        ):
             yield from flatten(value, where, f"{path}.")
         else:
             yield Change(path, value, where)
@@ -54,13 +59,15 @@ def put(mapping: dict[str, Any], key: str, value: Any) -> None:
 def resolve(path: str, names: Sequence[str]) -> Target:
     """Raises ValueError for a path that leads nowhere. Names may hold dots."""
     head, _, rest = path.strip().partition(".")
-    if folded(head) not in ("rules", "players"):
-        raise ValueError(f"a path starts with rules or players, as in rules.{folded(path)}; {quoted(path)} does not")
+    if folded(head) not in SECTIONS:
+        raise ValueError(
+            f"a path starts with rules or players (or series), as in rules.{folded(path)}; {quoted(path)} does not"
+        )
     if not rest:
         return Target(folded(head), [(folded(head),)])
-    if folded(head) == "rules":
-        steps = _steps(rest)
-        return Target(".".join(("rules", *steps)), [("rules", *steps)])
+    if folded(head) != "players":
+        steps = [folded(head), *_steps(rest)]
+        return Target(".".join(steps), [tuple(steps)])
     for dot in reversed([match.start() for match in re.finditer(r"\.", rest)]):
         name, steps = find_name(rest[:dot], [*names, EVERYONE]), _steps(rest[dot + 1 :])
         if name is not None:
@@ -89,8 +96,8 @@ def names_in(players: list[Any]) -> list[str]:
 
 def apply(table: dict[str, Any], location: Location, value: Any, game: Game) -> None:
     """Sets one rule or player setting of `table`, or one entry of it. Raises ValueError if it cannot."""
-    is_rule = location[0] == "rules"
-    owner = table["rules"] if is_rule else table["players"][location[1]]
+    is_rule = location[0] != "players"
+    owner = table[str(location[0])] if is_rule else table["players"][location[1]]
     key, *deeper = map(str, location[1 if is_rule else 2 :])
     if not isinstance(owner, dict):
         return  # validation reports it
@@ -114,7 +121,7 @@ def _default(table: dict[str, Any], owner: dict[str, Any], key: str, game: Game)
     if key == "slaps":  # a player's default is all of the table's
         patterns = get(table["rules"], key)
         return list(map(_item_name, _items(default_rule if is_cleared(patterns) else patterns)))
-    return profile_named(get(owner, "profile")).get(key)
+    return usual_settings(get(owner, "profile"), get(owner, "age")).get(key)
 
 
 def _with_entry(current: Any, steps: list[str], value: Any) -> dict[str, Any]:

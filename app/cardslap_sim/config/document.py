@@ -22,6 +22,7 @@ from cardslap_simulate.fields import Fault, Location, folded
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 32
 MAX_VALUES = 20_000
+_PLAYED_WEIGHT = 0.2  # of a value under `played`, which leaves room for an entry for each game
 _CHARACTERS_PER_VALUE = 100  # a long text counts as many values, or aliases could multiply it without limit
 
 _TOO_DEEP = f"nesting is over the limit of {MAX_DEPTH} levels"
@@ -50,6 +51,10 @@ class Document:
             if (key := _line_key(location[:length])) in self.lines:
                 return self.lines[key]
         return None if self.text is None else 1
+
+
+def _weight(section: Location) -> float:
+    return _PLAYED_WEIGHT if _line_key(section) == ("played",) else 1
 
 
 def _line_key(location: Location) -> Location:
@@ -107,8 +112,8 @@ class _Builder:
 
     def __init__(self, document: Document, stream: Iterator[Any]) -> None:
         self._document, self._events = document, stream
-        self._anchors: dict[str, tuple[Any, int]] = {}
-        self._values = 0
+        self._anchors: dict[str, tuple[Any, float]] = {}
+        self._values = 0.0
         self._thousands_end = 0
 
     def build(self) -> None:
@@ -127,13 +132,13 @@ class _Builder:
             raise self._refusal(event, _TOO_DEEP)
         self._document.lines.setdefault(_line_key(location), event.start_mark.line + 1)
         values_before = self._values
-        self._values += 1
+        self._values += _weight(location[:1])
         value: Any
         if isinstance(event, events.AliasEvent):
             if event.anchor not in self._anchors:
                 raise self._refusal(event, f"the alias *{event.anchor} is not defined before it is used. Quote text")
             value, size = self._anchors[event.anchor]
-            self._values += size - 1
+            self._values = values_before + size
         elif isinstance(event, events.ScalarEvent):
             value = self._scalar(event, location, in_flow)
             self._values += len(event.value) // _CHARACTERS_PER_VALUE
@@ -193,20 +198,21 @@ class _Builder:
 
 def plain(value: Any, name: str, depth: int = 0) -> Any:
     """A copy in plain lists and dicts, within the limits. Tuples, ranges and arrays count as lists."""
-    budget = iter(range(MAX_VALUES))
+    values = 0.0
 
-    def copy(item: Any, level: int) -> Any:
-        if level > MAX_DEPTH or next(budget, None) is None:
+    def copy(item: Any, level: int, section: Location) -> Any:
+        nonlocal values
+        if level > MAX_DEPTH or (values := values + _weight(section)) > MAX_VALUES:
             raise ConfigError(ConfigFault(_TOO_DEEP if level > MAX_DEPTH else _TOO_MANY, name))
         if getattr(item, "ndim", None) == 0:
             item = item.item()
         if isinstance(item, Mapping):
-            return {str(key): copy(inner, level + 1) for key, inner in item.items()}
+            return {str(key): copy(inner, level + 1, section or (key,)) for key, inner in item.items()}
         if isinstance(item, Iterable) and not isinstance(item, str | bytes):
-            return [copy(inner, level + 1) for inner in item]
+            return [copy(inner, level + 1, section) for inner in item]
         return item if item is None or type(item) in (str, int, float, bool) else str(item)
 
-    return copy(value, depth)
+    return copy(value, depth, (name,) if name == "played" else ())
 
 
 def as_yaml(tree: Any) -> str:

@@ -11,11 +11,12 @@ from cardslap_analysis.metrics import Metric
 from cardslap_sim.config import overrides
 from cardslap_sim.config.changes import Change, flatten, get, put
 from cardslap_sim.config.document import Document, as_yaml, plain, read_file
-from cardslap_sim.config.plan import Plan
+from cardslap_sim.config.plan import Plan, in_blocks
+from cardslap_sim.config.played import keeping_meaning, read_played
 from cardslap_sim.config.scenarios import MOST_FAULTS, expand
 from cardslap_sim.config.searches import Search, not_a_share, read_search
 from cardslap_sim.config.settings import TopLevel
-from cardslap_sim.config.setups import Problem, build, validated
+from cardslap_sim.config.setups import Base, Problem, build, validated
 from cardslap_sim.errors import ConfigError, ConfigFault
 from cardslap_sim.games import GAMES
 from cardslap_simulate.fields import Fault, Location, find_name, folded, unknown
@@ -31,6 +32,7 @@ class Loaded:
     plan: Plan
     search: Search
     top: TopLevel
+    base: Base
     tree: dict[str, Any]  # as given, with the top-level overrides
     common: list[Change]  # `set` and the overrides by path
     overrides: Sequence[Change]
@@ -44,8 +46,9 @@ class Loaded:
         if self.document.text is not None and not self.overrides:
             return self.document.text
         tree = dict(self.tree)
-        if self.common and (self.top.variants or self.top.sweep):
+        if self.common and (self.top.variants or self.top.sweep or self.top.played):
             # A variant may replace a whole value, which a change to one part of it must outlast.
+            # And real games were played without these changes.
             put(tree, "set", _as_mapping(self.common))
         elif self.common:
             tree = self.with_changes([])
@@ -54,9 +57,13 @@ class Loaded:
     def with_changes(self, changes: Sequence[Change]) -> dict[str, Any]:
         """The config's tree, with all changes written into its rules and players."""
         tree = {key: value for key, value in self.tree.items() if folded(key) != "set"}
-        built = build(self.plan.game, self.top.rules, self.top.players, [*self.common, *changes])
+        built = build(self.base, [*self.common, *changes])
         for key, value in built.table.items():
-            put(tree, key, value)
+            if value or key != "series" or get(tree, key):
+                put(tree, key, value)
+        if self.top.played:
+            put(tree, "uncertainty", "typical" if self.base.is_typical else "none")
+            put(tree, "played", keeping_meaning(self.top.played, self.base, built.table))
         return tree
 
 
@@ -99,8 +106,12 @@ def load(document: Document, changes: Sequence[Change] = ()) -> Loaded:
 
     game = GAMES[top.game]
     common = [*flatten(top.set, ("set",)), *overrides.by_path(list(changes))]
-    scenarios = expand(game, top, common, problems)
+    base = Base(game, top.rules, top.players, top.series, top.uncertainty == "typical")
+    if top.played and top.uncertainty is None and (own := build(base).setup) and not game.unknowns(own):
+        base = base._replace(is_typical=True)
+    scenarios = expand(base, top, common, problems)
     default_rows = _SHARED_ROWS // max(len(scenarios), 1)
+    most_games = max((in_blocks(top.games, game.block(one.setup)) for one in scenarios), default=0)
     plan = Plan(
         game=game,
         model=game.simulation.model,
@@ -108,19 +119,20 @@ def load(document: Document, changes: Sequence[Change] = ()) -> Loaded:
         games=top.games,
         seed=top.seed,
         comeback=game.analysis.default_comeback if top.comeback is None else top.comeback,
-        keep_games=min(default_rows if top.keep_games is None else top.keep_games, top.games),
+        keep_games=min(default_rows if top.keep_games is None else top.keep_games, most_games),
         precision={},
         skill_probe_ms=top.skill_probe_ms,
         scenarios=tuple(scenarios),
+        played=read_played(base, top.played, problems),
     )
     if scenarios and top.precision:
-        tables = {tuple(scenario.setup.names): scenario.setup for scenario in scenarios}
+        tables = {(*scenario.setup.names, bool(scenario.setup.series)): scenario.setup for scenario in scenarios}
         metrics = {name: metric for setup in tables.values() for name, metric in plan.metrics(setup).items()}
         plan.precision.update(_precision(top.precision, metrics, problems))
-    search = read_search(plan, top, common, problems)
+    search = read_search(plan, base, top, common, problems)
     if problems:
         raise _refusal(document, problems, overridden)
-    return Loaded(document, plan, search, top, tree, common, changes)
+    return Loaded(document, plan, search, top, base, tree, common, changes)
 
 
 def _top_level_problem(fault: Fault) -> Problem:
@@ -137,7 +149,9 @@ def _top_level_problem(fault: Fault) -> Problem:
 
 def _problems_in_any_game(tree: dict[str, Any]) -> list[Problem]:
     """With no game to go by, what is wrong with the rules and players in the game that fits them best."""
-    return min((build(game, get(tree, "rules"), get(tree, "players")).problems for game in GAMES.values()), key=len)
+    return min(
+        (build(Base(game, get(tree, "rules"), get(tree, "players"))).problems for game in GAMES.values()), key=len
+    )
 
 
 def _precision(typed: Mapping[str, float], metrics: Mapping[str, Metric], problems: list[Problem]) -> dict[str, float]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from cardslap_sim.config.changes import Change, flatten, get, put
+from cardslap_sim.config.changes import SECTIONS, Change, flatten, get, put
 from cardslap_sim.config.document import read_text
 from cardslap_sim.errors import ConfigError, ConfigFault
 from cardslap_simulate.fields import folded
@@ -38,7 +38,7 @@ def label_of(origin: tuple[Any, ...]) -> str | None:
 
 
 def is_by_path(change: Change) -> bool:
-    return folded(change.path.partition(".")[0]) in ("rules", "players")
+    return folded(change.path.partition(".")[0]) in SECTIONS
 
 
 def by_path(overrides: list[Change]) -> list[Change]:

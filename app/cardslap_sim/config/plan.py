@@ -1,14 +1,15 @@
 """The whole config in force: validated, with every default filled in."""
 
+import functools
 import hashlib
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
-from cardslap_analysis.metrics import Metric, skill_edge
+from cardslap_analysis.metrics import SERIES, Metric, skill_edge
 from cardslap_sim.games import GAMES, Game
 from cardslap_simulate.players import Player
-from cardslap_simulate.setups import Setup
+from cardslap_simulate.setups import Series, Setup
 
 BASELINE = "baseline"
 
@@ -26,6 +27,18 @@ class Scenario:
 
 
 @dataclass(frozen=True)
+class Noted:
+    """An entry of `played`. The lists go by player, and what nobody wrote down is None."""
+
+    setup: Setup
+    games: int
+    wins: list[int] | None
+    totals: list[int] | None  # slaps or scores
+    minutes: float | None
+    changes: dict[str, Any]  # its `with`, which is in the setup already
+
+
+@dataclass(frozen=True)
 class Plan:
     game: Game
     model: int
@@ -37,6 +50,8 @@ class Plan:
     precision: dict[str, float]
     skill_probe_ms: float | None
     scenarios: tuple[Scenario, ...]
+    # What came after format 1 has a default, at which it is left out of `to_json`.
+    played: tuple[Noted, ...] = ()
 
     @property
     def sweep_paths(self) -> list[str]:
@@ -47,26 +62,52 @@ class Plan:
         """A skill probe plays each game a second time."""
         return 2 if self.skill_probe_ms else 1
 
+    @functools.cached_property
+    def is_uncertain(self) -> bool:
+        return any(self.game.unknowns(scenario.setup) for scenario in self.scenarios)
+
+    def games_of(self, setup: Setup) -> int:
+        """In whole series, or whole draws."""
+        return in_blocks(self.games, self.game.block(setup))
+
+    @functools.cached_property
+    def all_games(self) -> int:
+        return sum(self.games_of(scenario.setup) for scenario in self.scenarios)
+
     def metrics(self, setup: Setup) -> dict[str, Metric]:
         metrics = self.game.analysis.metrics(setup.names)
+        if setup.series:
+            metrics += SERIES
         if self.skill_probe_ms:
             metrics.append(skill_edge(setup.names[0], self.skill_probe_ms))
         return {metric.name: metric for metric in metrics}
 
     def to_json(self) -> dict[str, Any]:
         """Its hash is a results folder's id."""
-        scenarios = [vars(scenario) | {"setup": scenario.setup.saved()} for scenario in self.scenarios]
-        return vars(self) | {"game": self.game.name, "scenarios": scenarios}
+        saved = {field.name: value for field in fields(self) if (value := getattr(self, field.name)) != field.default}
+        for part in saved.keys() & {"scenarios", "played"}:
+            saved[part] = [vars(one) | {"setup": one.setup.saved()} for one in saved[part]]
+        return saved | {"game": self.game.name}
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> Self:
         game = GAMES[saved["game"]]
 
-        def setup(rules: dict[str, Any], players: list[dict[str, Any]]) -> Setup:
-            return Setup(game.simulation.rules.model_validate(rules), tuple(map(Player.model_validate, players)))
+        def setup(rules: Any, players: list[Any], series: Any = None, is_typical: bool = False) -> Setup:
+            seated = tuple(map(Player.model_validate, players))
+            return Setup(game.simulation.rules.model_validate(rules), seated, series and Series(**series), is_typical)
 
-        scenarios = tuple(Scenario(**one | {"setup": setup(**one["setup"])}) for one in saved["scenarios"])
-        return replace(cls(**saved), game=game, scenarios=scenarios)
+        def with_setups(kind: Any, part: str) -> Any:
+            return tuple(kind(**one | {"setup": setup(**one["setup"])}) for one in saved.get(part, ()))
+
+        return replace(
+            cls(**saved), game=game, scenarios=with_setups(Scenario, "scenarios"), played=with_setups(Noted, "played")
+        )
+
+
+def in_blocks(games: int, block: int) -> int:
+    """Rounded up to whole blocks."""
+    return -(-games // block) * block
 
 
 def digest(value: Any) -> str:

@@ -9,16 +9,16 @@ from cardslap_analysis.text import spelled
 from cardslap_sim.config.changes import Change, flatten
 from cardslap_sim.config.plan import BASELINE, Scenario
 from cardslap_sim.config.settings import TopLevel
-from cardslap_sim.config.setups import Built, Problem, build, value_at
+from cardslap_sim.config.setups import Base, Built, Problem, build, value_at
 from cardslap_sim.config.sweeps import Axis, read_axes
-from cardslap_sim.games import Game
 from cardslap_simulate.fields import folded, is_cleared, quoted, read_name
+from cardslap_simulate.ranges import Range
 
 MAX_SCENARIOS = 10_000
 MOST_FAULTS = 50
 
 
-def expand(game: Game, top: TopLevel, common: Sequence[Change], problems: list[Problem]) -> list[Scenario]:
+def expand(base: Base, top: TopLevel, common: Sequence[Change], problems: list[Problem]) -> list[Scenario]:
     """The scenarios, the baseline's first. `common` are the changes that hold in all."""
     variants, axes = _variants(top.variants, problems), read_axes(top.sweep, ("sweep",), problems)
     points = math.prod(len(axis.values) for axis in axes)
@@ -36,7 +36,7 @@ def expand(game: Game, top: TopLevel, common: Sequence[Change], problems: list[P
             if failures >= MOST_FAULTS or len(found) > MOST_FAULTS:
                 break
             swept = [Change(axis.path, value, axis.origin) for axis, value in zip(axes, values, strict=True)]
-            built = build(game, top.rules, top.players, [*common, *changes, *swept])
+            built = build(base, [*common, *changes, *swept])
             for problem in [*built.problems, *_clashes(built, changes, axes)]:
                 typed_name = _name(variant, {change.path: change.value for change in swept})
                 found.setdefault(problem, typed_name if point or changes else "")
@@ -101,6 +101,7 @@ def _in_force(built: Built, changes: Sequence[Change]) -> dict[str, Any]:
         target = built.targets[change.origin]
         kept = [at for at in target.locations if built.origins.get(at) == change.origin]
         value = value_at(built.setup, kept[0]) if kept else change.value
+        value = value.saved() if isinstance(value, Range) else value
         if target.path == "players" and not isinstance(change.value, list):
             value = len(value)
         standard[target.path] = value if isinstance(value, str | int | float | None) else change.value

@@ -4,9 +4,11 @@ from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema
 
+from cardslap_sim.config.played import Entry
 from cardslap_sim.config.settings import TopLevel
 from cardslap_sim.games import GAMES
 from cardslap_simulate.players import Player
+from cardslap_simulate.setups import Series
 
 _CLEARED = {"enum": [None, "none"]}
 _EDIT = {"type": "object", "properties": {"add": {}, "remove": {}}, "additionalProperties": False}
@@ -47,6 +49,8 @@ def json_schema() -> dict[str, Any]:
         {"type": "array", "items": entry},
         _CLEARED,
     ]
+    top["properties"]["series"]["anyOf"] = [part(Series), _CLEARED]
+    top["properties"]["played"]["anyOf"] = [{"type": "array", "items": part(Entry)}, _CLEARED]
     by_game = [
         {
             "if": {"properties": {"game": {"const": name}}, "required": ["game"]},

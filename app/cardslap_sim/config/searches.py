@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from cardslap_sim.config.changes import Change
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.config.settings import Goal, TopLevel
-from cardslap_sim.config.setups import Problem, build
+from cardslap_sim.config.setups import Base, Problem, build
 from cardslap_sim.config.sweeps import Axis, Steps, read_axes
 from cardslap_simulate.fields import find_name, unknown
 
@@ -24,14 +24,14 @@ def not_a_share(number: float) -> str:
     return f"this metric is a share, from 0 to 1. For {number:g} in 100, write {number:g}%"
 
 
-def read_search(plan: Plan, top: TopLevel, common: Sequence[Change], problems: list[Problem]) -> Search:
+def read_search(plan: Plan, typed: Base, top: TopLevel, common: Sequence[Change], problems: list[Problem]) -> Search:
     options = read_axes(top.balance.options, ("balance", "options"), problems)
     if not (options or top.balance.goals):
         return Search([], {}, top.balance.budget)
-    base = build(plan.game, top.rules, top.players, common).setup
+    base = build(typed, common).setup
     if base is None:
         return Search(options, {}, None)  # its faults are reported with the scenarios', or by the search
-    options = [_checked(axis, base.names, plan, top, common, problems) for axis in options]
+    options = [_checked(axis, base.names, typed, common, problems) for axis in options]
 
     metrics, goals = plan.metrics(base), {}
     for key, goal in top.balance.goals.items():
@@ -51,15 +51,13 @@ def read_search(plan: Plan, top: TopLevel, common: Sequence[Change], problems: l
     return Search(options, goals, top.balance.budget)
 
 
-def _checked(
-    axis: Axis, names: list[str], plan: Plan, top: TopLevel, common: Sequence[Change], problems: list[Problem]
-) -> Axis:
+def _checked(axis: Axis, names: list[str], typed: Base, common: Sequence[Change], problems: list[Problem]) -> Axis:
     """Refuses values that are wrong in themselves. Those that only contradict others are skipped in the search."""
     values = axis.values
     if isinstance(values, Steps):
         values = [values[0], values[min(1, len(values) - 1)], values[-1]]
     for value in values:
-        built = build(plan.game, top.rules, top.players, [*common, Change(axis.path, value, axis.origin)])
+        built = build(typed, [*common, Change(axis.path, value, axis.origin)])
         problems += [
             problem for problem in built.problems if problem.origin[0] == "balance" and not problem.is_contradiction
         ]

@@ -1,12 +1,13 @@
 """The top-level keys of a config."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, ClassVar, NamedTuple
 
 from pydantic import Field
 
 from cardslap_sim.games import GAMES
 from cardslap_simulate.fields import (
+    LISTED,
     POSITIVE_MS,
     Name,
     Reader,
@@ -69,6 +70,8 @@ class BalanceSettings(Settings):
 class TopLevel(Settings):
     """A cardslap-sim config."""
 
+    _NONE_IS_A_VALUE: ClassVar = ("uncertainty",)
+
     game: Annotated[str, keyword(*GAMES, kind="game")]
     title: Name | None = None
     games: Annotated[int, _GAMES] = Field(100_000, description="Games per scenario")
@@ -78,6 +81,11 @@ class TopLevel(Settings):
     )
     players: Any = Field(4, description="A count, or a list in seating order")
     rules: Any = Field({}, description="House rules")
+    series: Any = Field(None, description="Play games in a row, with a ladder between them")
+    uncertainty: Annotated[str | None, keyword("none", "typical")] = Field(
+        None, description="typical: players differ from their settings as much as real people do"
+    )
+    played: Annotated[tuple[Any, ...], LISTED] = Field((), description="Real games to learn from")
     set: dict[str, Any] = Field({}, description="Changes by path that hold in every scenario, as --set makes")
     variants: dict[str, Any] = Field({}, description="House rules to compare, each a set of changes by path")
     sweep: dict[str, Any] = Field({}, description="Values by path. Every combination is played")

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple, TypeVar
 
 from pydantic import ValidationError
 
-from cardslap_sim.config.changes import EVERYONE, Change, Target, apply, get, is_edit, names_in, put, resolve
+from cardslap_sim.config.changes import EVERYONE, SECTIONS, Change, Target, apply, get, is_edit, names_in, put, resolve
 from cardslap_sim.games import Game
 from cardslap_simulate.fields import Fault, Location, Settings, faults_of, folded, is_cleared, read_number
 from cardslap_simulate.players import Player
-from cardslap_simulate.setups import Setup
+from cardslap_simulate.setups import Series, Setup
+from cardslap_simulate.unknowns import with_typical_form
 
 DEFAULT_PLAYERS = 4
 
@@ -25,6 +26,16 @@ class Problem(NamedTuple):
     path: str
     message: str
     is_contradiction: bool = False  # the value is fine in itself
+
+
+class Base(NamedTuple):
+    """A config's own table, as typed."""
+
+    game: Game
+    rules: Any
+    players: Any
+    series: Any = None
+    is_typical: bool = False
 
 
 class Built(NamedTuple):
@@ -49,9 +60,9 @@ def validated(model: type[Model], typed: Any, under: Location, faults: list[Faul
         return None
 
 
-def build(game: Game, rules: Any, players: Any, changes: Sequence[Change] = ()) -> Built:
+def build(base: Base, changes: Sequence[Change] = ()) -> Built:
     """Applies the changes in order, except that a whole value goes in before any part of it."""
-    table = {"rules": rules, "players": players}
+    game, table = base.game, {section: getattr(base, section) for section in SECTIONS}
     origins: dict[Location, Location] = {}
     targets: dict[Location, Target] = {}
     for change in changes:
@@ -59,7 +70,7 @@ def build(game: Game, rules: Any, players: Any, changes: Sequence[Change] = ()) 
             table[whole], origins[whole,] = change.value, change.origin
             targets[change.origin] = resolve(whole, [])
     table = copy.deepcopy(table)
-    table["rules"] = {} if is_cleared(table["rules"]) else table["rules"]
+    table |= {section: {} for section in ("rules", "series") if is_cleared(table[section])}
     faults: list[Fault] = []
     try:
         table["players"] = _entries(table["players"], game)
@@ -83,7 +94,7 @@ def build(game: Game, rules: Any, players: Any, changes: Sequence[Change] = ()) 
         except ValueError as error:
             problems.append(Problem(change.origin, change.path, str(error)))
 
-    setup = _validate(game, table, faults)
+    setup = _validate(base, table, faults)
     faulty = {step for fault in faults for step in fault.location}
     checks = [check for check in game.simulation.checks if faulty.isdisjoint(check.reads)]
     contradictions = [fault for check in checks for fault in check.faults(setup)] if setup else []
@@ -138,9 +149,10 @@ def _edits(table: dict[str, Any]) -> Iterator[Change]:
             yield Change(f"{path}.{key}", settings.pop(key), (*origin, key))
 
 
-def _validate(game: Game, table: dict[str, Any], faults: list[Fault]) -> Setup | None:
-    rules = validated(game.simulation.rules, table["rules"], ("rules",), faults)
+def _validate(base: Base, table: dict[str, Any], faults: list[Fault]) -> Setup | None:
+    rules = validated(base.game.simulation.rules, table["rules"], ("rules",), faults)
     players = [validated(Player, entry, ("players", seat), faults) for seat, entry in enumerate(table["players"])]
+    series = _series(base.game, table["series"], faults)
     seen: Counter[str] = Counter()
     for seat, name in enumerate(names_in(table["players"])):
         seen[name] += 1
@@ -149,7 +161,19 @@ def _validate(game: Game, table: dict[str, Any], faults: list[Fault]) -> Setup |
             faults.append(Fault(("players", seat, "name"), f"'{name}' {reason}"))
     if rules is None or not players or not all(players):
         return None
-    return Setup(rules, tuple(filter(None, players)))
+    seated = tuple(with_typical_form(player) if base.is_typical else player for player in filter(None, players))
+    return Setup(rules, seated, series, base.is_typical)
+
+
+def _series(game: Game, typed: Any, faults: list[Fault]) -> Series | None:
+    if isinstance(typed, dict) and (
+        not typed or any(folded(key) == "games" and is_cleared(typed[key]) for key in typed)
+    ):
+        return None
+    series = validated(Series, typed, ("series",), faults)
+    if series and series.step is None:
+        return series.model_copy(update={"step": game.simulation.ladder.default_step})
+    return series
 
 
 def _origin(location: Location, origins: dict[Location, Location]) -> Location:

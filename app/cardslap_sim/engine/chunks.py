@@ -6,11 +6,14 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 import pyarrow as pa
 
+from cardslap_analysis import blocks
 from cardslap_analysis.estimates import Sample
 from cardslap_analysis.inputs import Inputs
-from cardslap_analysis.tally import MAX_CHUNK, Tally
+from cardslap_analysis.tally import MAX_CHUNK, Tally, first_half
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.games import GAMES
+from cardslap_sim.storage.learned import Learned
+from cardslap_simulate.draws import Draws
 from cardslap_simulate.game import Arrays
 from cardslap_simulate.setups import Setup
 
@@ -22,7 +25,8 @@ class Work(NamedTuple):
     inputs: Inputs
     seed: int
     packed: Any
-    packed_probe: Any
+    draws: Draws
+    probe_ms: float | None
 
 
 class Chunk(NamedTuple):
@@ -36,38 +40,58 @@ class Chunk(NamedTuple):
         return self.sample.tally.games
 
 
-def prepare(plan: Plan, setup: Setup) -> Work:
-    pack, probe_ms = plan.game.simulation.kernel().pack, plan.skill_probe_ms
-    probe = pack(setup.shifted(0, -probe_ms)) if probe_ms else None
-    return Work(plan.game.name, plan.game.inputs(setup, plan.comeback), plan.seed, pack(setup), probe)
+def draws_of(plan: Plan, setup: Setup, learned: Learned) -> Draws:
+    return Draws.of(plan.game.seated(setup), plan.game.simulation.player_settings, plan.seed, learned.offsets)
+
+
+def prepare(plan: Plan, setup: Setup, learned: Learned) -> Work:
+    packed, inputs = plan.game.simulation.kernel().pack(setup), plan.game.inputs(setup, plan.comeback)
+    return Work(plan.game.name, inputs, plan.seed, packed, draws_of(plan, setup, learned), plan.skill_probe_ms)
 
 
 def play_chunk(work: Work, first: int, games: int, keep_until: int) -> Chunk:
-    """Plays up to `games` games: the kernel stops early where they turn out long."""
-    started, game = time.perf_counter(), GAMES[work.game]
-    play, counting = game.simulation.kernel().play, game.analysis.counting()
-
-    def tallied(arrays: Arrays, first: int) -> Tally:
-        return Tally.of(counting.quantities(arrays, work.inputs), first, len(arrays["cards"]))
-
-    arrays = play(work.packed, work.seed, first, games)
-    tally, probe = tallied(arrays, first), None
-    while work.packed_probe is not None and (done := probe.games if probe else 0) < tally.games:
-        more = tallied(play(work.packed_probe, work.seed, first + done, tally.games - done), first + done)
+    """Plays up to `games` games, in whole blocks: the kernel stops early where they turn out long."""
+    started = time.perf_counter()
+    arrays = play_arrays(work, first, games)
+    tally, probe = _tally(work, arrays, first), None
+    while work.probe_ms and (done := probe.games if probe else 0) < tally.games:
+        more = _tally(work, play_arrays(work, first + done, tally.games - done, work.probe_ms), first + done)
         probe = probe + more if probe else more
     rows = None
     if first < keep_until:
-        rows = pa.table(counting.columns(arrays, work.inputs))
+        rows = rows_of(work, arrays, first)
         if keep_until - first < len(rows):  # a copy, since a slice would hold on to the whole chunk
             rows = rows.take(np.arange(keep_until - first))
     return Chunk(first, Sample(tally, probe), rows, time.perf_counter() - started)
+
+
+def play_arrays(work: Work, first: int, games: int, head_start_ms: float = 0) -> Arrays:
+    """The head start is the first player's."""
+    lineups = work.draws.lineups(first, games)
+    lineups.habits["shift_ms"][:, 0] -= head_start_ms
+    return GAMES[work.game].simulation.kernel().play(work.packed, lineups, work.seed, first, games)
+
+
+def rows_of(work: Work, arrays: Arrays, first: int) -> pa.Table:
+    recorded = GAMES[work.game].analysis.counting().columns(arrays, work.inputs)
+    return pa.table(recorded | blocks.columns(arrays, work.inputs, first))
+
+
+def _tally(work: Work, arrays: Arrays, first: int) -> Tally:
+    inputs = work.inputs
+    quantities = GAMES[work.game].analysis.counting().quantities(arrays, inputs)
+    blocks.add_quantities(quantities, arrays, inputs)
+    half = first_half(inputs.block, inputs.series.games if inputs.series else 1) if inputs.unknowns else None
+    return Tally.of(quantities, first, len(arrays["cards"]), inputs.block, half)
 
 
 def play_long_chunk(work: Work, first: int, games: int, keep_until: int, most_seconds: float) -> Chunk:
     """Several chunks as one, for a cluster, where each costs the client some milliseconds."""
     sample, tables, seconds, played = None, [], 0.0, 0
     while sample is None or (played < games and seconds < most_seconds):
-        chunk = play_chunk(work, first + played, min(games - played, MAX_CHUNK), keep_until)
+        chunk = play_chunk(
+            work, first + played, min(games - played, MAX_CHUNK - MAX_CHUNK % work.inputs.block), keep_until
+        )
         sample, seconds, played = chunk.sample.after(sample), seconds + chunk.seconds, played + chunk.games
         tables += [] if chunk.rows is None else [chunk.rows]
     return Chunk(first, sample, pa.concat_tables(tables) if tables else None, seconds)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cardslap_analysis.estimates import Sample, estimate
-from cardslap_sim.config.plan import Plan, Scenario
+from cardslap_sim.config.plan import Plan, Scenario, in_blocks
 from cardslap_sim.engine import scheduling
 from cardslap_sim.engine.chunks import Pool, prepare
 from cardslap_sim.engine.progress import LOG, Progress
@@ -14,15 +14,17 @@ from cardslap_sim.storage.store import Entry, FolderStore, Store
 
 def play(store: Store, pool: Pool, progress: Progress) -> None:
     plan = store.plan
-    total = plan.games * len(plan.scenarios)
-    done = sum(plan.games if entry.is_done else entry.games for entry in store.entries.values())
+    total = plan.all_games
+    done = sum(
+        plan.games_of(plan.scenarios[index].setup) if one.is_done else one.games for index, one in store.entries.items()
+    )
     progress.show(done, total, "Starting")
     for job, chunk in scheduling.play(_jobs(store), pool):
         before = store.entries.get(job.key)
         sample, played = chunk.sample.after(before and before.sample), chunk.first + chunk.games
         if (
             job.has_checks
-            and played == scheduling.next_check(played - 1)
+            and played == scheduling.next_check(played - 1, job.work.inputs.block)
             and is_precise(plan, plan.scenarios[job.key], sample)
         ):
             done += job.stop - played
@@ -40,7 +42,14 @@ def _jobs(store: Store) -> Iterator[Job]:
         entry = store.entries.get(index)
         if not (entry and entry.is_done):
             first = entry.games if entry else 0
-            yield Job(index, prepare(plan, scenario.setup), first, plan.games, plan.keep_games, bool(plan.precision))
+            yield Job(
+                index,
+                prepare(plan, scenario.setup, store.learned),
+                first,
+                plan.games_of(scenario.setup),
+                plan.keep_games,
+                bool(plan.precision),
+            )
 
 
 def is_precise(plan: Plan, scenario: Scenario, sample: Sample) -> bool:
@@ -50,12 +59,15 @@ def is_precise(plan: Plan, scenario: Scenario, sample: Sample) -> bool:
 
 
 def mend_rows(store: FolderStore, pool: Pool) -> None:
-    plan, folder = store.plan, store.folder
+    folder = store.folder
     for name in store.damaged_parts():
         LOG.info("%s is missing or damaged, so its games are played again.", folder.path / name)
-        jobs = (
-            Job(index, prepare(plan, plan.scenarios[index].setup), first, stop, keep_until=stop)
-            for index, first, stop in folder.files[name]["games"]
-        )
+        jobs = (_rows_again(store, *span) for span in folder.files[name]["games"])
         store.write_part(name, [Piece(job.key, chunk.first, chunk.rows) for job, chunk in scheduling.play(jobs, pool)])
         folder.commit()
+
+
+def _rows_again(store: Store, scenario: int, first: int, stop: int) -> Job:
+    """A scenario's last kept row may be in the middle of a block."""
+    work = prepare(store.plan, store.plan.scenarios[scenario].setup, store.learned)
+    return Job(scenario, work, first, in_blocks(stop, work.inputs.block), keep_until=stop)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from cardslap_sim.config.plan import in_blocks
 from cardslap_sim.engine.chunks import Chunk, Pool, Work
 
 FIRST_CHECK = 10_000
@@ -32,8 +33,9 @@ class _Span(NamedTuple):
     future: Any = None
 
 
-def next_check(games: int) -> int:
-    return FIRST_CHECK << (games // FIRST_CHECK).bit_length()
+def next_check(games: int, block: int) -> int:
+    """After so many games, in whole blocks."""
+    return in_blocks(FIRST_CHECK << (games // block * block // FIRST_CHECK).bit_length(), block)
 
 
 def play(jobs: Iterable[Job], pool: Pool) -> Iterator[tuple[Job, Chunk]]:
@@ -71,7 +73,12 @@ def _launch(span: _Span, pool: Pool) -> _Span:
         full = int(job.games_per_second * pool.chunk_seconds)
         # Chunks shrink towards a job's end, so that all workers finish together.
         games = min(full, max((job.stop - first) // (2 * pool.workers - 1), full // 8))
-    end = min(first + min(max(games, 1), pool.chunk_games), stop, next_check(first) if job.has_checks else stop)
+    block = job.work.inputs.block
+    end = min(
+        first + max(min(games, pool.chunk_games) // block, 1) * block,
+        stop,
+        next_check(first, block) if job.has_checks else stop,
+    )
     if job.shared is None:
         job.shared = pool.share(job.work)
     return _Span(job, first, end, pool.submit(job.shared, first, end - first, job.keep_until))

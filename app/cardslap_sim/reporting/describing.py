@@ -1,10 +1,12 @@
 """A setup in plain words, for `check` and for reports."""
 
 import warnings
+from collections.abc import Iterator
 
 from cardslap_analysis.inputs import Description
-from cardslap_analysis.text import counted, page, section, spelled
-from cardslap_sim.config.plan import Plan
+from cardslap_analysis.metrics import FEWEST_BLOCKS
+from cardslap_analysis.text import counted, listed, page, section, spelled
+from cardslap_sim.config.plan import Noted, Plan
 from cardslap_sim.games import Game
 from cardslap_simulate import words
 from cardslap_simulate.setups import Setup
@@ -14,12 +16,13 @@ _MOST_SCENARIOS = 20
 
 
 def describe(game: Game, setup: Setup) -> Description:
-    players, settings = game.simulation.seated(setup), game.simulation.player_settings
-    measured, given, assumed = words.provenance(players, settings)
+    seated, settings = game.seated(setup), game.simulation.player_settings
+    measured, given, assumed = words.provenance(seated, settings)
     return Description(
-        who=words.who(players, settings),
+        who=words.who(seated, settings),
         rules=game.simulation.words.rules(setup),
-        players=[game.simulation.words.player(player) for player in players],
+        players=[game.simulation.words.player(player) for player in seated.players],
+        not_known=words.not_known(setup, settings),
         measured=measured,
         given=given,
         assumed=assumed + game.simulation.words.assumptions(setup),
@@ -30,7 +33,8 @@ def in_words(plan: Plan, name: str) -> str:
     """What `check` prints."""
     first, *others = plan.scenarios
     described = describe(plan.game, first.setup)
-    games = f"{'up to ' * bool(plan.precision)}{counted(plan.games, 'game')}"
+    games = f"{'up to ' * bool(plan.precision)}{counted(plan.games_of(first.setup), 'game')}"
+    played = [entry_in_words(plan, entry) for entry in plan.played]
     each = f" in each of {len(plan.scenarios):,} scenarios" if others else ""
     names = [f"{one.name}: {spelled(one.changes)}" if one.changes else one.name for one in others[:_MOST_SCENARIOS]]
     more = [f"and {len(others) - len(names):,} more"] * (len(others) > len(names))
@@ -38,14 +42,37 @@ def in_words(plan: Plan, name: str) -> str:
         [f"{name} is valid: {plan.game.simulation.title}, {games}{each}, seed {plan.seed}."],
         section(f"Rules of {first.name}" if others else "Rules", described.rules),
         section("Players", described.players),
+        section("Not known, but 90% sure to lie between", described.not_known),
+        section("Played", [f"{number}. {text}." for number, text in enumerate(played, start=1)]),
         section("Assumed", described.assumed),
         section("Other scenarios", names + more),
     )
 
 
+def entry_in_words(plan: Plan, entry: Noted) -> str:
+    def by_name(amounts: list[int]) -> str:
+        return listed(f"{name} {amount:,}" for name, amount in zip(entry.setup.names, amounts, strict=True))
+
+    parts = [f"{counted(entry.games, 'game')} between {listed(entry.setup.names)}"]
+    parts += [f"wins: {by_name(entry.wins)}"] if entry.wins else []
+    parts += [f"{plan.game.simulation.counted}: {by_name(entry.totals)}"] if entry.totals else []
+    parts += [f"{entry.minutes:g} minutes{' on average' * (entry.games > 1)}"] if entry.minutes else []
+    return "; ".join(parts + [f"with {spelled(entry.changes)}"] * bool(entry.changes))
+
+
+def _doubts_of_blocks(plan: Plan) -> Iterator[str]:
+    tables = [one.setup for one in plan.scenarios if plan.game.block(one.setup) > 1]
+    if few := [setup for setup in tables if plan.games_of(setup) < FEWEST_BLOCKS * plan.game.block(setup)]:
+        what = "draws, intervals and plausible ranges are" if plan.game.unknowns(few[0]) else "series, intervals are"
+        enough = FEWEST_BLOCKS * max(map(plan.game.block, few))
+        yield f"With under {FEWEST_BLOCKS} {what} left out. {enough:,} games would do."
+    if plan.played and not any(plan.game.unknowns(entry.setup) for entry in plan.played):
+        yield "Nothing is learned from played, since nothing is unknown. Write uncertainty: typical."
+
+
 def warn_of_doubts(plan: Plan) -> None:
     """Of what is valid but looks like a slip, in each variant at the sweep's last point."""
-    game, doubts = plan.game, []
+    game, doubts = plan.game, list(_doubts_of_blocks(plan))
     for scenario in {scenario.variant: scenario for scenario in plan.scenarios}.values():
         setup = scenario.setup
         doubts += [*words.doubts(game.simulation.seated(setup)), *game.simulation.words.doubts(setup)]

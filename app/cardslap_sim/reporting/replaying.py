@@ -7,7 +7,6 @@ from types import EllipsisType
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
-import pyarrow as pa
 
 from cardslap_analysis.inputs import MICROSECONDS_PER_MINUTE
 from cardslap_analysis.metrics import Estimate
@@ -15,8 +14,9 @@ from cardslap_analysis.phrases import duration
 from cardslap_analysis.text import counted, shown
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.config.settings import MAX_GAMES
-from cardslap_sim.engine.pools import tell_of_compiling
+from cardslap_sim.engine.chunks import play_arrays, prepare, rows_of
 from cardslap_sim.errors import InputError
+from cardslap_sim.storage.learned import Learned
 from cardslap_sim.storage.rows import Piece, RowLayout
 from cardslap_simulate.fields import find_name, unknown
 from cardslap_simulate.game import Line
@@ -29,19 +29,28 @@ if TYPE_CHECKING:
 class Replay:
     """What `replay` returns."""
 
-    def __init__(self, plan: Plan, scenario: int, game: int) -> None:
+    def __init__(self, plan: Plan, scenario: int, game: int, learned: Learned) -> None:
         self._plan, self._scenario, self._game = plan, scenario, game
-        self._setup = plan.scenarios[scenario].setup
-        self._recording = plan.game.simulation.kernel().replay(self._setup, plan.seed, game)
+        setup = plan.scenarios[scenario].setup
+        self._work = prepare(plan, setup, learned)
+        if leg := game % setup.legs:  # the earlier legs of its series have moved the ladder
+            handicaps, setting = (
+                play_arrays(self._work, game - leg, leg + 1)["handicaps"][:, leg],
+                plan.game.simulation.ladder.handicap,
+            )
+            players = (
+                one.model_copy(update={setting: int(own)}) for one, own in zip(setup.players, handicaps, strict=True)
+            )
+            setup = setup._replace(players=tuple(players))
+        self._setup = setup
+        self._recording = plan.game.simulation.kernel().replay(
+            setup, self._work.draws.lineups(game, 1), plan.seed, game
+        )
 
     @functools.cached_property
     def row(self) -> dict[str, Any]:
         """The game's row of games/. A game that loops has the status `loop`, `period_cards` and `period_piles`."""
-        plan = self._plan
-        columns = plan.game.analysis.counting().columns(
-            self._recording.arrays, plan.game.inputs(self._setup, plan.comeback)
-        )
-        recorded = pa.table(columns)
+        plan, recorded = self._plan, rows_of(self._work, self._recording.arrays, self._game)
         row = RowLayout(plan).table([Piece(self._scenario, self._game, recorded)]).to_pylist()[0]
         return row | recorded.to_pylist()[0] | self._recording.corrections  # with counts as integers, as recorded
 
@@ -54,6 +63,7 @@ class Replay:
 
     def story(self) -> Iterator[str]:
         """The game in lines of text, each with its time, and then how it ended. The wording may change."""
+        yield from map(shown, self._preamble())
         for clock, line in zip(self._recording.clock, self._recording.lines(), strict=True):
             minutes, tenths = divmod(int(clock) // 100_000, 600)
             yield f"{minutes:3}:{tenths / 10:04.1f}  {shown(line.text)}"
@@ -67,6 +77,15 @@ class Replay:
         amounts = {name: self._recording.state[f"{column}.{name}"] for name in self._setup.names}
         minutes = self._recording.clock / MICROSECONDS_PER_MINUTE
         return draw_replay(minutes, amounts, ylabel, self._ending() if title is ... else title, ax)
+
+    def _preamble(self) -> Iterator[str]:
+        draws, series = self._work.draws, self._work.inputs.series
+        if draws.unknowns:
+            values = draws.values(self.row["draw"], 1)
+            yield f"Draw {self.row['draw']}: {', '.join(f'{path} = {own[0]:.3g}' for path, own in values.items())}."
+        if series:
+            handicaps = ", ".join(f"{name} {self.row[f'{series.handicap}.{name}']}" for name in self._setup.names)
+            yield f"Game {self.row['leg'] + 1} of {series.games}. Each {series.handicap}: {handicaps}."
 
     def _ending(self) -> str:
         row, game = self.row, f"game {self._game}"
@@ -82,7 +101,8 @@ class Replay:
         return f"<Replay: {shown(self._ending())}>"
 
 
-def replay(plan: Plan, game: int, scenario: str | None) -> Replay:
+def find_game(plan: Plan, game: int, scenario: str | None) -> tuple[int, int]:
+    """The scenario's index and the game's number."""
     if not (isinstance(game, Integral) and 0 <= game < MAX_GAMES):
         raise InputError(f"game must be a whole number from 0 to {MAX_GAMES - 1:,}, not {game!r}")
     names = [one.name for one in plan.scenarios]
@@ -90,5 +110,4 @@ def replay(plan: Plan, game: int, scenario: str | None) -> Replay:
     if name is None:
         alike = [other for other in names if other.startswith(str(scenario))]
         raise InputError(unknown("scenario", scenario, (alike or names)[:20]))
-    tell_of_compiling(plan.game)
-    return Replay(plan, names.index(name), int(game))
+    return names.index(name), int(game)

@@ -43,6 +43,11 @@ class Results:
             )
         return games
 
+    @functools.cached_property
+    def draws(self) -> pd.DataFrame:
+        """A row for each of a scenario's first 4,096 draws, as in draws.parquet. Empty if nothing is unknown."""
+        return self._summary.draws_frame()
+
     @property
     def findings(self) -> list[str]:
         """The sentences that the terminal and the report lead with. Their wording may change."""

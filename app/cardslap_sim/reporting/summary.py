@@ -12,11 +12,14 @@ from cardslap_analysis.findings import caveats
 from cardslap_analysis.histogram import Floats
 from cardslap_analysis.metrics import Estimate
 from cardslap_analysis.outcome import Findings, Outcome
+from cardslap_analysis.tally import KEPT_DRAWS
 from cardslap_analysis.text import counted
 from cardslap_sim.config.plan import Plan, Scenario
+from cardslap_sim.engine.chunks import draws_of
 from cardslap_sim.engine.playing import is_precise
 from cardslap_sim.reporting.describing import describe
 from cardslap_sim.storage.folder import FORMAT
+from cardslap_sim.storage.learned import Learned
 from cardslap_sim.storage.rows import sweep_columns
 from cardslap_sim.storage.store import Store
 from cardslap_sim.version import __version__
@@ -24,10 +27,16 @@ from cardslap_simulate.setups import Setup
 from cardslap_simulate.timing import QUANTILES_PER_PLAYER, reflex_table
 
 _FIGURES = ["value", "low", "high", "diff", "diff_low", "diff_high"]
+_PLAUSIBLE, _NO_RANGE = ["plausible_low", "plausible_high"], (None, None)
 
 
 def outcome_of(
-    plan: Plan, scenario: Scenario, sample: Sample, baseline: Outcome | None = None, without: Collection[str] = ()
+    plan: Plan,
+    scenario: Scenario,
+    sample: Sample,
+    learned: Learned,
+    baseline: Outcome | None = None,
+    without: Collection[str] = (),
 ) -> Outcome:
     setup = scenario.setup
     return Outcome(
@@ -41,6 +50,7 @@ def outcome_of(
         baseline,
         describe=functools.partial(describe, plan.game, setup),
         reflexes=functools.partial(_reflexes, plan, setup),
+        unknowns=lambda: draws_of(plan, setup, learned).values(0, min(sample.tally.blocks, KEPT_DRAWS)),
     )
 
 
@@ -51,6 +61,13 @@ def _reflexes(plan: Plan, setup: Setup) -> list[Floats]:
 
 def as_json(estimates: dict[str, Estimate]) -> dict[str, Any]:
     return {name: found._asdict() for name, found in estimates.items()}
+
+
+def metrics_as_json(outcome: Outcome, is_uncertain: bool) -> dict[str, Any]:
+    found = as_json(outcome.metrics)
+    for name, figures in found.items() if is_uncertain else ():
+        figures.update(zip(_PLAUSIBLE, outcome.plausible.get(name, _NO_RANGE), strict=True))
+    return found
 
 
 class Summary:
@@ -71,7 +88,7 @@ class Summary:
         for index, entry in sorted(self.store.entries.items()):
             scenario = self.plan.scenarios[index]
             baseline = None if scenario.baseline is None else outcomes.get(scenario.baseline)
-            outcomes[index] = outcome_of(self.plan, scenario, entry.sample, baseline, too_new)
+            outcomes[index] = outcome_of(self.plan, scenario, entry.sample, self.store.learned, baseline, too_new)
         return outcomes
 
     @property
@@ -103,10 +120,16 @@ class Summary:
                     "variant": outcome.variant,
                     "sweep": outcome.sweep,
                     "games": outcome.games,
-                    "metrics": as_json(outcome.metrics),
+                    "metrics": metrics_as_json(outcome, plan.is_uncertain),
                     "versus_baseline": as_json(outcome.versus_baseline),
                     "rules": outcome.inputs.rules,
                     "players": outcome.inputs.players,
+                    **(
+                        {"series": {"games": series.games, "step": series.step}}
+                        if (series := outcome.inputs.series)
+                        else {}
+                    ),
+                    **({"draws": outcome.tally.blocks} if outcome.inputs.unknowns else {}),
                 }
                 for outcome in self.outcomes
             ],
@@ -117,12 +140,31 @@ class Summary:
         for index, outcome in self._by_index.items():
             for name, found in outcome.metrics.items():
                 change = outcome.versus_baseline.get(name, Estimate(None))
-                records.append((outcome.name, outcome.variant, outcome.games, name, *found, *change))
+                records.append(
+                    (
+                        outcome.name,
+                        outcome.variant,
+                        outcome.games,
+                        name,
+                        *found,
+                        *change,
+                        *outcome.plausible.get(name, _NO_RANGE),
+                    )
+                )
                 indices.append(index)
-        frame = pd.DataFrame(records, columns=["scenario", "variant", "games", "metric", *_FIGURES])
+        frame = pd.DataFrame(records, columns=["scenario", "variant", "games", "metric", *_FIGURES, *_PLAUSIBLE])
         for position, (path, values) in enumerate(sweep_columns(self.plan).items(), start=2):
             frame.insert(position, path, values.to_pandas().to_numpy()[indices])
-        return frame.astype(dict.fromkeys(_FIGURES, float))
+        frame = frame.astype(dict.fromkeys(_FIGURES + _PLAUSIBLE, float))
+        return frame if self.plan.is_uncertain else frame.drop(columns=_PLAUSIBLE)
+
+    def draws_frame(self) -> pd.DataFrame:
+        frames = [
+            pd.DataFrame({"scenario": one.name, "draw": range(len(one.draws["cards"])), **one.unknowns(), **one.draws})
+            for one in self.outcomes
+            if one.draws
+        ]
+        return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame({"scenario": [], "draw": []})
 
     @functools.cached_property
     def findings(self) -> Findings:
@@ -147,7 +189,7 @@ class Summary:
         return Findings(title, subtitle, notices, heading, sentences, compared, differences, caveats(outcomes))
 
     def _partial_notice(self) -> str:
-        planned = self.plan.games * len(self.plan.scenarios)
+        planned = self.plan.all_games
         return (
             f"These results are partial: {self.games:,} of {'up to ' * bool(self.plan.precision)}{planned:,} games. "
             "The same run command goes on from here."

@@ -27,7 +27,7 @@ _USUAL_OUTPUTS = {
     "balance": (CONFIG, "best.yaml", "balance.json", "report.html"),
 }
 # A manifest may come from anywhere, so a name in it counts only if it has one of these forms.
-_DATA = re.compile(r"games/part-\d+\.parquet|state/(plan|tallies|trials)-\d+\.json\.gz")
+_DATA = re.compile(r"games/part-\d+\.parquet|state/(plan|learned|tallies|trials)-\d+\.json\.gz")
 _OUTPUT = re.compile(r"(charts/)?\w+\.\w+")
 _SYSTEM_FILES = {".DS_Store", "Thumbs.db", "desktop.ini"}
 

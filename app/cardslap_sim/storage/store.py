@@ -11,6 +11,7 @@ from cardslap_analysis.estimates import Sample
 from cardslap_analysis.tally import Tally
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.storage.folder import Damaged, Folder
+from cardslap_sim.storage.learned import NOTHING
 from cardslap_sim.storage.rows import Piece, RowLayout, columns_of, from_parquet
 
 PLAN = "state/plan-1.json.gz"
@@ -36,6 +37,7 @@ class Store:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.entries: dict[int, Entry] = {}
+        self.learned = NOTHING
         self._pieces: list[Piece] = []
 
     @functools.cached_property

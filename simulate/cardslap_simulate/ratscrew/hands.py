@@ -88,10 +88,17 @@ def append(game: Game, seat: int, card: int) -> None:
 
 
 @inlined
-def put_under_pile(game: Game, card: int) -> None:
-    game.link[place_of(card)] = game.link[PILE]
-    game.link[PILE] = card
-    game.held[PILE] += 1
+def burn(game: Game, seat: int, cards: int) -> None:
+    """Puts cards from the top of a hand under the pile, one at a time."""
+    for _ in range(cards):
+        card = take_top(game, seat)
+        if game.held[PILE] == 0:
+            game.last[PILE] = place_of(card)
+        game.link[place_of(card)] = game.link[PILE]
+        game.link[PILE] = card
+        game.held[PILE] += 1
+        if game.table.burned_is_bottom:
+            game.bottom = rank_of(card)
 
 
 @inlined

@@ -5,8 +5,10 @@ copies of the game, so those rules cost nothing when they are off. Both copies p
 """
 
 from cardslap_simulate.bits import NOBODY, choose, has, lowest, next_after, size, sole_leader, without_lowest
+from cardslap_simulate.blocks import begin_game, climb, ends_block, form
 from cardslap_simulate.jit import Array, inlined, kernel, store_row, unsigned
 from cardslap_simulate.ratscrew.hands import (
+    burn,
     deal,
     demand_of,
     find_next_holders,
@@ -27,6 +29,7 @@ from cardslap_simulate.ratscrew.state import (
     PILE,
     PLAIN_RANK,
     SUIT_SHIFT,
+    TIME_SHIFT,
     Game,
     Happening,
     Lookups,
@@ -37,19 +40,22 @@ MAX_WORK = 1 << 25  # in cards laid: under half a second, so that progress shows
 
 
 @kernel
-def play_games(games: Array, lookups: Lookups, seed: int, first_game: int, out: tuple[Array, ...], log: Array) -> int:
-    """Plays as many games as `out` has room for, or as many as make MAX_WORK, and returns how many.
+def play_games(
+    games: Array, lookups: Lookups, draws: Array, seed: int, first_game: int, out: tuple[Array, ...], log: Array
+) -> int:
+    """Plays as many games as `out` has room for, or the whole blocks that make MAX_WORK, and returns how many.
 
     With room in `log`, it also records every event there.
     """
     game, table = games[0], games[0].table
-    columns, slaps_won, time_out = out
+    columns, slaps_won, time_out, tolls = out
     work = 0
     for index in range(columns.shape[1]):
         start(game.stream, seed, first_game + index)
+        has_rare_habits = sit_down(game, draws[begin_game(game.standing, draws, index)])
         first = table.seat_of[(first_game + index) % table.players] if table.first == NOBODY else table.first
         set_up(game, lookups, first)
-        if table.has_rare_rules or len(log):
+        if table.has_rare_rules or has_rare_habits or len(log):
             record(game, log, Happening.DEAL, first, 0, 0)
             play_game(game, lookups, log, True)
         else:
@@ -57,12 +63,33 @@ def play_games(games: Array, lookups: Lookups, seed: int, first_game: int, out: 
         wind_up(game, first)
         store_row(columns, index, game.row)
         for player in range(table.players):
-            slaps_won[player, index] = game.slaps_won[table.seat_of[player]]
-            time_out[player, index] = game.time_out[table.seat_of[player]]
+            seat = table.seat_of[player]
+            slaps_won[player, index], time_out[player, index] = game.slaps_won[seat], game.time_out[seat]
+            tolls[player, index] = game.standing.handicap[seat]
+        if game.winner != NOBODY:
+            climb(game.standing, table.players, 1 << game.winner)
         work += game.row.cards + 4 * game.row.mistakes + table.players * game.row.slaps
-        if work > MAX_WORK:
+        if work > MAX_WORK and ends_block(game.standing, index):
             return index + 1
     return columns.shape[1]
+
+
+@inlined
+def sit_down(game: Game, seats: Array) -> bool:
+    """Returns whether anyone has a toll or an own_card_ms, or a hand that could land before 0."""
+    table, is_rare = game.table, False
+    for seat in range(table.players):
+        player = seats[seat]
+        today = form(game.stream, player.form_sd)
+        for pattern in range(table.pattern_count):
+            table.sees[pattern][seat] = player.sees[table.difficulty[pattern]]
+            table.delay[pattern][seat] = player.delay[table.difficulty[pattern]] + today << TIME_SHIFT
+        table.meter_step[seat] = player.flip_time + (1 << METER_SHIFT)
+        table.own_card_time[seat] = player.own_card_time << TIME_SHIFT
+        table.slip_gap[seat], table.false_slap_share[seat] = player.slip_gap, player.false_slap_share
+        is_rare |= game.standing.handicap[seat] | player.own_card_time != 0
+        is_rare |= table.quickest + player.delay[0] + today < 0
+    return is_rare
 
 
 @inlined
@@ -239,7 +266,12 @@ def collect(game: Game, log: Array, collector: int, rare: bool) -> bool:
     if rare and game.row.clock >= table.time_limit:
         game.winner = sole_leader(game.held, table.everyone, NOBODY)
         game.row.timed_out = game.winner != NOBODY
-        return game.winner != NOBODY
+        if game.winner != NOBODY:
+            return True
+    toll = min(game.standing.handicap[seat], game.held[seat] - 1) if rare else 0
+    if toll:
+        burn(game, collector, toll)
+        record(game, log, Happening.TOLL, collector, toll, 0)
     return False
 
 

@@ -6,7 +6,7 @@ A slip that falls on a card with a pattern is dropped, which leaves the chance o
 
 from cardslap_simulate.bits import choose, has, lowest, next_after, size, without_lowest
 from cardslap_simulate.jit import Array, inlined
-from cardslap_simulate.ratscrew.hands import append, note_if_empty, put_under_pile, rank_of, take_top
+from cardslap_simulate.ratscrew.hands import append, burn, note_if_empty, take_top
 from cardslap_simulate.ratscrew.recorder import record
 from cardslap_simulate.ratscrew.slapping import may_slap
 from cardslap_simulate.ratscrew.state import NEVER, Game, Happening
@@ -64,10 +64,6 @@ def penalise(game: Game, offender: int) -> int:
             game.fewest[seat] = min(game.fewest[seat], game.held[seat])
             append(game, seat, take_top(game, offender))
     else:
-        for _ in range(min(game.table.penalty_cards, before)):
-            card = take_top(game, offender)
-            put_under_pile(game, card)
-            if game.table.burned_is_bottom:
-                game.bottom = rank_of(card)
+        burn(game, offender, min(game.table.penalty_cards, before))
     note_if_empty(game, offender)
     return before - game.held[offender]

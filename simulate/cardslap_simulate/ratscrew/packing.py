@@ -6,15 +6,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cardslap_simulate.bits import NOBODY
+from cardslap_simulate.blocks import Standing
 from cardslap_simulate.cards import Card, read_card
-from cardslap_simulate.jit import Array, empty_columns, fill, is_uncompiled, named_columns, records, unsigned
-from cardslap_simulate.players import Player
+from cardslap_simulate.game import Lineups
+from cardslap_simulate.jit import Array, empty_columns, fill, is_uncompiled, layout, named_columns, records, unsigned
+from cardslap_simulate.players import HANDS_MS, MAX_TOLL, Player
 from cardslap_simulate.ratscrew import state
 from cardslap_simulate.ratscrew.kernel import play_games
 from cardslap_simulate.ratscrew.matching import RANK_CODES, SUIT_CODES, matcher
 from cardslap_simulate.ratscrew.patterns import AnyPattern
 from cardslap_simulate.ratscrew.rules import Rules, first_player, own_patterns, seated
-from cardslap_simulate.ratscrew.state import NEVER, TIME_SHIFT, Event, Game, Lookups, Row, Table
+from cardslap_simulate.ratscrew.state import NEVER, TIME_SHIFT, Event, Game, Lookups, Row, Seat, Table
 from cardslap_simulate.setups import Setup
 from cardslap_simulate.stream import as_chance, gap_scale
 from cardslap_simulate.timing import microseconds, pack_reflexes
@@ -28,6 +30,8 @@ class Packed(NamedTuple):
     by_ranks: Array
     lookups: Lookups
     pattern_bits: list[int]  # the kernel's number for each pattern of the config
+    standing: Array
+    hands_ms: list[int]  # by player
 
 
 def pack(setup: Setup[Rules]) -> Packed:
@@ -56,6 +60,9 @@ def pack(setup: Setup[Rules]) -> Packed:
         hand_size=[_hand_sizes(hands, len(cards), rules, seat) for seat in range(len(players))],
         reflex_first=[start for start, _ in spans],
         reflex_length=[length for _, length in spans],
+        pattern_count=len(patterns),
+        difficulty=[pattern.difficulty for pattern in patterns],
+        quickest=reflexes.min(),
         recent_mask=matching.recent_mask,
         bottom_patterns=matching.bottom_patterns,
         unsure_patterns=matching.unsure_patterns,
@@ -69,12 +76,13 @@ def pack(setup: Setup[Rules]) -> Packed:
         any(table[rule] for rule in rare)
         or any(player.slaps is not None for player in players)
         or len(matching.by_suits) > 1
-        or table["own_card_time"].any()
-        or reflexes.min() + (table["delay"].min() >> TIME_SHIFT) < 0
         or rules.time_limit_min is not None
     )
     lookups = Lookups(matching.by_suits, matching.clauses, reflexes)
-    return Packed(tables, matching.by_ranks, lookups, [patterns.index(pattern) for pattern in rules.slaps])
+    standing = records(Standing)
+    fill(standing[0], legs=setup.legs, step=setup.step, most=MAX_TOLL, start=[player.toll for player in players])
+    bits, hands_ms = list(map(patterns.index, rules.slaps)), [HANDS_MS[player.hands] for player in listed]
+    return Packed(tables, matching.by_ranks, lookups, bits, standing, hands_ms)
 
 
 def _switches(rules: Rules) -> dict[str, int]:
@@ -121,17 +129,9 @@ def _hand_sizes(fixed: list[int | None], deck_size: int, rules: Rules, first: in
 
 
 def _seat_player(table: Any, seat: int, player: Player, patterns: tuple[AnyPattern, ...], own: list[str]) -> None:
-    for bit, pattern in enumerate(patterns):
-        table["sees"][bit, seat] = as_chance((1 - player.miss) * (1 - player.difficulty_miss) ** pattern.difficulty)
-        delay = microseconds(player.shift_ms + pattern.difficulty * player.difficulty_ms)
-        table["delay"][bit, seat] = delay << TIME_SHIFT
-    slip, gamble = player.false_slap + player.out_of_turn, player.gamble
+    gamble = player.gamble
     habits = {
-        "meter_step": microseconds(player.flip_ms) + (1 << state.METER_SHIFT),
-        "own_card_time": microseconds(player.own_card_ms) << TIME_SHIFT,
         "patterns": sum(1 << bit for bit, pattern in enumerate(patterns) if pattern.name in own),
-        "slip_gap": gap_scale(slip),
-        "false_slap_share": as_chance(player.false_slap / slip) if slip else 0,
         "gamble_ranks": sum(1 << RANK_CODES[rank] for rank in gamble.after or ()) if gamble else 0,
         "gamble_pile": (gamble and gamble.pile) or NEVER,
         "gamble_time": microseconds(gamble.ms) << TIME_SHIFT if gamble else 0,
@@ -140,16 +140,34 @@ def _seat_player(table: Any, seat: int, player: Player, patterns: tuple[AnyPatte
         table[field][seat] = value
 
 
-def play(packed: Packed, seed: int, first_game: int, games: int, log: Array = None) -> dict[str, Array]:
-    """Plays from one to `games` games. The arrays go by game, by player and game, or by pattern."""
+def seats(packed: Packed, habits: dict[str, Array]) -> Array:
+    """By draw and seat."""
+    found, steps = np.zeros(habits["miss"].shape, layout(Seat)), np.arange(4)
+    found["sees"] = as_chance((1 - habits["miss"][..., None]) * (1 - habits["difficulty_miss"][..., None]) ** steps)
+    found["delay"] = microseconds(
+        (habits["shift_ms"] + packed.hands_ms)[..., None] + steps * habits["difficulty_ms"][..., None]
+    )
+    for field, setting in (("form_sd", "form_ms"), ("own_card_time", "own_card_ms"), ("flip_time", "flip_ms")):
+        found[field] = microseconds(habits[setting])
+    slip = habits["false_slap"] + habits["out_of_turn"]
+    found["slip_gap"], found["false_slap_share"] = gap_scale(slip), as_chance(habits["false_slap"] / slip.clip(1e-300))
+    return found.take(packed.table["player_in"][0, : found.shape[1]], axis=1)
+
+
+def play(
+    packed: Packed, lineups: Lineups, seed: int, first_game: int, games: int, log: Array = None
+) -> dict[str, Array]:
+    """Plays from one block to `games` games. The arrays go by game, by player and game, or by pattern."""
     game, columns = records(Game), empty_columns(Row, games)
-    fill(game[0], table=packed.table[0], by_ranks=packed.by_ranks)
-    slaps_won, time_out = np.empty((2, packed.table["players"][0], games), np.int64)
-    out, log = (columns, slaps_won, time_out), records(Event, 0) if log is None else log
-    played = play_games(game, packed.lookups, unsigned(seed), first_game, out, log)
+    fill(game[0], table=packed.table[0], by_ranks=packed.by_ranks, standing=packed.standing[0])
+    game["standing"]["block"] = lineups.block
+    slaps_won, time_out, tolls = np.empty((3, packed.table["players"][0], games), np.int64)
+    out, log = (columns, slaps_won, time_out, tolls), records(Event, 0) if log is None else log
+    played = play_games(game, packed.lookups, seats(packed, lineups.habits), unsigned(seed), first_game, out, log)
     return named_columns(Row, columns[:, :played]) | {
         "slaps_won": slaps_won[:, :played],
         "time_out": time_out[:, :played],
+        "handicaps": tolls[:, :played],
         "shown": game["shown"][0, packed.pattern_bits],
         "slapped": (game["shown"] - game["unslapped"])[0, packed.pattern_bits],
         "events": game["events"],

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cardslap_simulate.cards import Card, read_card
-from cardslap_simulate.game import Line, Recording
+from cardslap_simulate.game import Line, Lineups, Recording
 from cardslap_simulate.jit import Array
 from cardslap_simulate.ratscrew import packing
 from cardslap_simulate.ratscrew.matching import RANK_CODES, SUIT_CODES
 from cardslap_simulate.ratscrew.rules import Rules, own_patterns
 from cardslap_simulate.ratscrew.state import PILE, SUIT_SHIFT, Event, Happening
-from cardslap_simulate.recording import in_blocks, record
+from cardslap_simulate.recording import as_tuples, record
 from cardslap_simulate.setups import Setup
 from cardslap_simulate.words import cards, series
 
@@ -28,14 +28,14 @@ class _Loop(NamedTuple):
     period_piles: int
 
 
-def replay(setup: Setup[Rules], seed: int, game: int) -> Recording:
+def replay(setup: Setup[Rules], lineups: Lineups, seed: int, game: int) -> Recording:
     packed = packing.pack(setup)
     seat_of = packed.table["seat_of"][0, : len(setup.players)]
-    arrays, log = record(packing.play, Event, packed, seed, game)
+    arrays, log = record(packing.play, Event, packed, lineups, seed, game)
     corrections: dict[str, object] = {}
     if arrays["winner"][0] < 0 and (loop := _first_repeat(setup, seat_of.tolist(), log)):
         packed.table["max_cards"] = loop.cards
-        arrays, log = record(packing.play, Event, packed, seed, game)
+        arrays, log = record(packing.play, Event, packed, lineups, seed, game)
         corrections = {"status": "loop", "period_cards": loop.period_cards, "period_piles": loop.period_piles}
     held = {f"cards.{name}": log["held"][:, seat] for name, seat in zip(setup.names, seat_of, strict=True)}
     lines = functools.partial(_lines, setup, packed, log)
@@ -47,7 +47,7 @@ def _first_repeat(setup: Setup[Rules], seat_of: list[int], log: Array) -> _Loop 
     rules = setup.rules
     if rules.deal is None or rules.pickup == "shuffled":
         return None
-    if any(player.out_of_turn or own_patterns(player, rules) for player in setup.players):
+    if any(player.out_of_turn or player.toll or own_patterns(player, rules) for player in setup.players):
         return None
     roles = rules.challenges | dict.fromkeys(rules.stoppers, 255)  # cards with no role are alike
     hands = {
@@ -57,7 +57,7 @@ def _first_repeat(setup: Setup[Rules], seat_of: list[int], log: Array) -> _Loop 
     pile: list[int] = []
     seen: dict[tuple[int | bytes, ...], tuple[int, int]] = {}
     laid = piles = 0
-    for _clock, _patterns, _amount, kind, seat, *_ in in_blocks(log):
+    for _clock, _patterns, _amount, kind, seat, *_ in as_tuples(log):
         if kind == Happening.LAY:
             pile.append(hands[seat].popleft())
             laid += 1
@@ -75,7 +75,7 @@ def _lines(setup: Setup[Rules], packed: packing.Packed, log: Array) -> Iterator[
     names = [setup.names[player] for player in packed.table["player_in"][0, : len(setup.players)]]
     seats = {name: names.index(name) for name in setup.names}
     owed_before = -1
-    for _clock, showing, amount, kind, seat, owed, held in in_blocks(log):
+    for _clock, showing, amount, kind, seat, owed, held in as_tuples(log):
         name, card = names[seat] if seat >= 0 else None, None
         patterns = [
             one for one, bit in zip(rules.pattern_names, packed.pattern_bits, strict=True) if showing >> bit & 1
@@ -88,6 +88,8 @@ def _lines(setup: Setup[Rules], packed: packing.Packed, log: Array) -> Iterator[
         elif kind == Happening.SLAP:
             back_in = "" if held[seat] else ", and is back in"
             text = f"{name} slaps the {series(patterns)} in {amount / 1000:,.0f} ms{back_in}!"
+        elif kind == Happening.TOLL:
+            text = f"{name} burns a toll of {cards(amount)}."
         elif kind == Happening.NO_SLAP:
             text = f"Nobody slaps the {series(patterns)}."
         elif kind in (Happening.FALSE_SLAP, Happening.OUT_OF_TURN):

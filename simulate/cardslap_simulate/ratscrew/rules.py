@@ -27,11 +27,12 @@ from cardslap_simulate.players import Player
 from cardslap_simulate.ratscrew.patterns import MAX_PATTERNS, Pattern, read_pattern
 from cardslap_simulate.reflex import Shifted
 from cardslap_simulate.setups import Setup, check
+from cardslap_simulate.unknowns import unknowns
 
 ROTATE = "rotate"
 PLAYER_SETTINGS = (
     "reflex", "miss", "shift_ms", "difficulty_miss", "difficulty_ms", "false_slap", "out_of_turn", "flip_ms",
-    "own_card_ms", "cards", "slaps", "gamble", "slap_share",
+    "own_card_ms", "cards", "slaps", "gamble", "slap_share", "age", "form_ms", "pace", "toll", "hands",
 )  # fmt: skip
 
 Cards = Annotated[tuple[str, ...], CARD_LIST]
@@ -149,7 +150,7 @@ def _one_source_of_cards(setup: Setup[Rules]) -> Iterator[Fault]:
 
 @check("deal", "deck", "packs", "jokers", "cards")
 def _cards_go_round(setup: Setup[Rules]) -> Iterator[Fault]:
-    rules, players = setup
+    rules, players = setup.rules, setup.players
     deck_size = len(rules.cards)
     fixed = {seat: player.cards for seat, player in enumerate(players) if player.cards is not None}
     left, others = deck_size - sum(fixed.values()), len(players) - len(fixed)
@@ -218,6 +219,16 @@ def _all_have_shares_or_none(setup: Setup[Rules]) -> Iterator[Fault]:
                 yield Fault(("players", seat, "slap_share"), "is needed for all players or for none")
 
 
+@check("slap_share")
+def _shares_need_exact_players(setup: Setup[Rules]) -> Iterator[Fault]:
+    if setup.players[0].slap_share is not None and (setup.is_typical or unknowns(setup, PLAYER_SETTINGS)):
+        yield Fault(
+            ("players", 0, "slap_share"),
+            "goes with neither ranges nor uncertainty: typical. Note the slaps under played, as in "
+            f"played: [{{games: 3, slaps: {{{setup.names[0]}: 25, ...}}}}]",
+        )
+
+
 CHECKS = (
     _one_source_of_cards,
     _cards_go_round,
@@ -226,4 +237,5 @@ CHECKS = (
     _patterns_are_known,
     _one_mistake_at_most,
     _all_have_shares_or_none,
+    _shares_need_exact_players,
 )

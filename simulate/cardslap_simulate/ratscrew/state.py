@@ -8,6 +8,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
+from cardslap_simulate.blocks import Standing
 from cardslap_simulate.cards import MAX_CARDS
 from cardslap_simulate.jit import Array
 from cardslap_simulate.players import MAX_PLAYERS
@@ -38,8 +39,20 @@ PerPattern = Annotated[list[int], MAX_PATTERNS + 1]  # the last entry stands for
 PerPatternAndSeat = Annotated[list[list[int]], MAX_PATTERNS + 1, MAX_PLAYERS]
 
 
+class Seat:
+    """A player's settings in one draw."""
+
+    sees: Annotated[list[int], 4]  # a chance, by difficulty
+    delay: Annotated[list[int], 4]  # shift_ms, hands and difficulty_ms
+    form_sd: int
+    own_card_time: int
+    flip_time: int
+    slip_gap: float
+    false_slap_share: int
+
+
 class Table:
-    """One scenario's rules and players."""
+    """One scenario's rules and players. What a `Seat` holds is put in afresh for each game."""
 
     players: int
     everyone: int  # the set of all seats
@@ -50,8 +63,11 @@ class Table:
     reflex_first: PerSeat
     reflex_length: PerSeat
     patterns: PerSeat  # those that each may slap
+    pattern_count: int
+    difficulty: PerPattern
+    quickest: int  # of all reflexes
     sees: PerPatternAndSeat  # a chance
-    delay: PerPatternAndSeat  # shift_ms and difficulty_ms. This and the next two are shifted by TIME_SHIFT
+    delay: PerPatternAndSeat  # with their form. This and the next two are shifted by TIME_SHIFT
     own_card_time: PerSeat
     gamble_time: PerSeat
     gamble_ranks: PerSeat
@@ -59,8 +75,8 @@ class Table:
     slip_gap: Annotated[list[float], MAX_PLAYERS]  # scales the number of cards between mistakes
     false_slap_share: PerSeat  # the chance that a mistake is a false slap
 
-    # Gamblers, patterns that look at suits or the bottom card, a player's own slaps, own_card_ms, a hand that
-    # could land before 0, a safe last card, lockout, slap_in: same_pile, a shuffled pickup or a time limit.
+    # Gamblers, patterns that look at suits or the bottom card, a player's own slaps, a safe last card, lockout,
+    # slap_in: same_pile, a shuffled pickup or a time limit. `sit_down` finds those that differ from game to game.
     has_rare_rules: int
     deck_size: int
     deck: Annotated[list[int], MAX_CARDS]
@@ -125,11 +141,12 @@ class Row:
 
 
 class Game:
-    """The game being played. Only `shown`, `unslapped` and `events` carry on from one game to the next."""
+    """The game being played. Only `standing`, `shown`, `unslapped` and `events` carry on from one game to the next."""
 
     table: Table  # in here, so that one pointer reaches everything
     row: Row
     stream: Stream
+    standing: Standing
     link: Annotated[list[int], FIRST_PLACE + MAX_CARDS]  # the card that follows each place
     last: Annotated[list[int], PILE + 1]  # the place at the end of each list
     held: Annotated[list[int], PILE + 1]
@@ -174,6 +191,7 @@ class Happening(IntEnum):
     FALSE_SLAP = 4
     OUT_OF_TURN = 5
     COLLECT = 6
+    TOLL = 7
 
 
 class Event:
@@ -181,7 +199,7 @@ class Event:
 
     clock: int
     patterns: int
-    amount: int  # the card laid, the time of a slap, or the cards paid or collected
+    amount: int  # the card laid, the time of a slap, or the cards paid, burned or collected
     kind: np.int8
     seat: np.int8
     owed: np.int8

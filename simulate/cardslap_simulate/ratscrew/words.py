@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cardslap_simulate.cards import JOKER
-from cardslap_simulate.players import Player
+from cardslap_simulate.players import HANDS_MS, MAX_TOLL, Player
 from cardslap_simulate.ratscrew.patterns import AnyPattern, Custom, Flush, Run, Tens
 from cardslap_simulate.ratscrew.rules import Rules, first_player, own_patterns
 from cardslap_simulate.setups import Setup
@@ -20,6 +20,7 @@ _PATTERNS = {
     "ten_sandwich": "two cards that add up to ten, with one between",
     "joker": "any joker",
 }
+_HANDS = {"lap": "in their lap", "head": "on their head", "behind_back": "behind their back"}
 _SLAPPING_IN = {
     "always": "A player with no cards may slap back in.",
     "never": "A player with no cards may not slap back in.",
@@ -48,7 +49,7 @@ def _explained(pattern: AnyPattern) -> str:
 
 def rules(setup: Setup[Rules]) -> list[str]:
     """What the table does, handicaps included."""
-    return [*_dealing(setup), *_challenging(setup.rules), *_slapping(setup), *_ending(setup.rules)]
+    return [*_dealing(setup), *_challenging(setup.rules), *_slapping(setup), *_ending(setup.rules), *_handicaps(setup)]
 
 
 def _dealing(setup: Setup[Rules]) -> Iterator[str]:
@@ -115,6 +116,23 @@ def _ending(rules: Rules) -> Iterator[str]:
         yield f"After {rules.time_limit_min:g} minutes, finish the pile; whoever then has most cards wins."
 
 
+def _handicaps(setup: Setup[Rules]) -> Iterator[str]:
+    for player in setup.players:
+        if player.hands != "table":
+            yield f"{player.name} waits with both hands {_HANDS[player.hands]}."
+        if player.toll:
+            yield f"{player.name} pays a toll of {cards(player.toll)} after taking a pile."
+    if setup.step or any(player.toll for player in setup.players):
+        yield "A toll is burned from the top of your hand under the new pile. It never takes your last card."
+    if setup.series:
+        yield f"Play {setup.legs} games in a row."
+    if setup.step:
+        yield (
+            f"After each game the winner's toll goes up by {setup.step}. "
+            f"Then take the smallest toll off everyone's. None stays above {MAX_TOLL}."
+        )
+
+
 def player(person: Player) -> str:
     """How the model has someone play."""
     habits = [
@@ -124,19 +142,19 @@ def player(person: Player) -> str:
         f"and takes {person.difficulty_ms:g} ms more",
     ]
     if person.slap_share == 0:
-        return f"{person.name} ({person.profile}) never slaps, and lays a card in {seconds(person.flip_ms)}."
+        return f"{person.name} ({person.kind}) never slaps, and lays a card in {seconds(person.flip_ms * person.pace)}."
     if person.slap_share:
         habits = [f"wins {chance(person.slap_share)} of the slaps that are open to all"]
     habits += [
         f"slaps falsely on {chance(person.false_slap)} of cards and lays out of turn on {chance(person.out_of_turn)}",
-        f"lays a card in {seconds(person.flip_ms)}",
+        f"lays a card in {seconds(person.flip_ms * person.pace)}",
     ]
     if person.own_card_ms:
         habits.append(f"takes {person.own_card_ms:+g} ms on their own card")
     if gamble := person.gamble:
         when = f"after any {series(gamble.after, 'or')}" if gamble.after else f"from {cards(gamble.pile or 0)} on"
         habits.append(f"slaps unseen {when}, landing at {gamble.ms:g} ms")
-    return f"{person.name} ({person.profile}) {'; '.join(habits)}."
+    return f"{person.name} ({person.kind}) {'; '.join(habits)}."
 
 
 def assumptions(setup: Setup[Rules]) -> list[str]:
@@ -144,6 +162,10 @@ def assumptions(setup: Setup[Rules]) -> list[str]:
     return [
         "Nobody tires, learns or wanders off, even while out of cards.",
         f"Taking a pile takes {seconds(rules.pickup_ms)}, and a mistake {seconds(rules.penalty_ms)}.",
+        *(
+            f"Hands {_HANDS[place]} add {HANDS_MS[place]} ms to a slap."
+            for place in dict.fromkeys(player.hands for player in setup.players if player.hands != "table")
+        ),
         f"A game is cut short after {cards(rules.max_cards)}.",
     ]
 

@@ -7,7 +7,7 @@ from cardslap_simulate.stream import below
 
 
 @inlined
-def deal(table: Table, game: Game, hand: Hand) -> None:
+def deal(table: Table, game: Game, hand: Hand, hand_size: int) -> None:
     for index in range(table.deck_size):
         hand.ring[index] = table.deck[index]
     for kind in range(WILD + 1):
@@ -15,7 +15,7 @@ def deal(table: Table, game: Game, hand: Hand) -> None:
     hand.draw_top = hand.held = hand.taken = hand.idle_looks = 0
     hand.junk_start = hand.junk_end = table.deck_size
     hand.unshuffled, hand.play = 1, NO_PLAY
-    for slot in range(table.hand_size):
+    for slot in range(hand_size):
         draw_card(table, game, hand, unsigned(slot))
 
 

@@ -1,6 +1,6 @@
 """Ratuki's parts, as one value."""
 
-from cardslap_simulate.game import Kernel, Simulation
+from cardslap_simulate.game import Kernel, Ladder, Simulation
 from cardslap_simulate.ratuki import options, rules, words
 
 
@@ -19,8 +19,11 @@ RATUKI = Simulation(
     player_settings=rules.PLAYER_SETTINGS,
     seated=lambda setup: setup.players,
     rules_in_force=rules.rules_in_force,
+    ladder=Ladder("bonus", 10),
+    counted="scores",
     words=words,
     default_options=options.default_options,
     search_cards=12 * 10**8,
+    learning_games=360_000,
     kernel=_kernel,
 )

@@ -1,6 +1,7 @@
 """Plays Ratuki, as looks and landings in continuous time. It follows "A round" in docs/ratuki.md."""
 
 from cardslap_simulate.bits import NOBODY, choose, has, lowest, sole_leader, without_lowest
+from cardslap_simulate.blocks import begin_game, climb, ends_block, form
 from cardslap_simulate.jit import Array, inlined, kernel, store_row, unsigned
 from cardslap_simulate.ratuki.cards import (
     biggest,
@@ -36,26 +37,33 @@ def play_games(
     tables: Array,
     reflexes: Array,
     games: Array,
+    draws: Array,
     seed: int,
     first_game: int,
     out: tuple[Array, ...],
     log: Array,
 ) -> int:
-    """Plays as many games as `out` has room for, or as many as make MAX_WORK, and returns how many.
+    """Plays as many games as `out` has room for, or the whole blocks that make MAX_WORK, and returns how many.
 
     With room in `log`, it also records every event there.
     """
     table, game = tables[0], games[0]
-    columns, totals, round_scores = out
+    columns, totals, bonuses, round_scores = out
     work = 0
     for index in range(columns.shape[1]):
         start(game.stream, seed, first_game + index)
+        seats = draws[begin_game(game.standing, draws, index)]
+        for seat in range(table.players):
+            table.seats[seat] = seats[seat]
+            table.seats[seat].shift += form(game.stream, seats[seat].form_sd)
         play_game(table, reflexes, game, round_scores, log)
         store_row(columns, index, game.row)
         for seat in range(table.players):
-            totals[seat, index] = game.total[seat]
+            totals[seat, index], bonuses[seat, index] = game.total[seat], game.standing.handicap[seat]
+        if game.row.winner != NOBODY:
+            climb(game.standing, table.players, ~(1 << game.row.winner))
         work += MAX_EVENTS - game.events_left
-        if work > MAX_WORK:
+        if work > MAX_WORK and ends_block(game.standing, index):
             return index + 1
     return columns.shape[1]
 
@@ -95,7 +103,7 @@ def play_round(table: Table, reflexes: Array, game: Game, log: Array) -> bool:
     clear_table(table, game)
     game.now = 0
     for seat in range(table.players):
-        deal(table, game, game.hands[seat])
+        deal(table, game, game.hands[seat], table.seats[seat].hand_size)
         game.due[seat] = 0
     record(table, game, log, Happening.ROUND, NOBODY, 0, 0, 0)
     while game.events_left:
@@ -222,9 +230,10 @@ def score_round(table: Table, game: Game, round_scores: Array, log: Array) -> in
         player, hand = table.seats[seat], game.hands[seat]
         against = in_piles(hand) + table.hand_counts * hand.held
         earned = max(hand.taken * player.points_per_card - against, table.lowest_score)
-        round_scores[seat, earned - table.lowest_score] += 1
-        game.total[seat] += earned + player.bonus
-        record(table, game, log, Happening.SCORE, seat, 0, 0, earned + player.bonus)
+        score = earned + game.standing.handicap[seat]
+        round_scores[seat, score - table.lowest_score] += 1
+        game.total[seat] += score
+        record(table, game, log, Happening.SCORE, seat, 0, 0, score)
     row.rounds += 1
     row.clock += game.now + table.shuffle_time
 

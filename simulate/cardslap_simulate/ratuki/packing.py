@@ -5,9 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cardslap_simulate.blocks import Standing
+from cardslap_simulate.game import Lineups
 from cardslap_simulate.jit import Array, empty_columns, fill, is_uncompiled, named_columns, records, unsigned
+from cardslap_simulate.players import MAX_BONUS
 from cardslap_simulate.ratuki.kernel import play_games
-from cardslap_simulate.ratuki.rules import KINDS, Rules, stacks_allowed
+from cardslap_simulate.ratuki.rules import KINDS, MAX_MISS, Rules, stacks_allowed
 from cardslap_simulate.ratuki.state import Event, Game, Row, Table
 from cardslap_simulate.setups import Setup
 from cardslap_simulate.stream import as_chance
@@ -15,19 +18,29 @@ from cardslap_simulate.timing import microseconds, pack_reflexes
 
 needs_compiling = functools.partial(is_uncompiled, play_games)
 
+_TIMES = {
+    "shift": "shift_ms",
+    "form_sd": "form_ms",
+    "reach_time": "reach_ms",
+    "draw_time": "draw_ms",
+    "junk_time": "junk_ms",
+}
+
 
 class Packed(NamedTuple):
     table: Array
     reflexes: Array
-    round_scores: range  # all that a round can score, before any bonus
+    round_scores: range  # all that a round can score, with any bonus
+    standing: Array
 
 
 def pack(setup: Setup[Rules]) -> Packed:
-    rules, players = setup
+    rules, players = setup.rules, setup.players
     reflexes, spans = pack_reflexes([player.reflex for player in players])
     copies = [0, *(rules.deck.get(kind, 0) for kind in KINDS)]
     lowest_score = 0 if rules.floor_at_zero else -rules.deck_size
-    highest_score = rules.deck_size * len(players) * max(player.points_per_card for player in players)
+    most_bonus = MAX_BONUS if setup.step else max(player.bonus for player in players)
+    highest_score = most_bonus + rules.deck_size * len(players) * max(player.points_per_card for player in players)
 
     table = records(Table)
     fill(
@@ -36,7 +49,6 @@ def pack(setup: Setup[Rules]) -> Packed:
         deck_size=rules.deck_size,
         deck=np.repeat(range(len(copies)), copies),
         copies=copies,
-        hand_size=rules.hand_size,
         places=(1 << stacks_allowed(setup)) - 1,
         wild_captures=rules.wild == "captures",
         shuffled_junk=rules.junk == "shuffled",
@@ -55,32 +67,43 @@ def pack(setup: Setup[Rules]) -> Packed:
             seat,
             reflex_first=first,
             reflex_length=length,
-            shift=microseconds(player.shift_ms),
-            miss=as_chance(player.miss),
-            reach_time=microseconds(player.reach_ms),
-            draw_time=microseconds(player.draw_ms),
-            junk_time=microseconds(player.junk_ms),
             points_per_card=player.points_per_card,
-            bonus=player.bonus,
+            hand_size=player.hand_size or rules.hand_size,
             careful=player.style == "careful",
             wild_min=player.wild_min,
             patience=player.patience,
         )
-    return Packed(table, reflexes, range(lowest_score, highest_score + 1))
+    standing = records(Standing)
+    fill(standing[0], legs=setup.legs, step=setup.step, most=MAX_BONUS, start=[player.bonus for player in players])
+    return Packed(table, reflexes, range(lowest_score, highest_score + 1), standing)
 
 
-def play(packed: Packed, seed: int, first_game: int, games: int, log: Array = None) -> dict[str, Array]:
-    """Plays from one to `games` games. The arrays go by game, by player and game, or by player."""
+def seats(packed: Packed, habits: dict[str, Array]) -> Array:
+    """By draw and seat."""
+    draws, players = habits["miss"].shape
+    found = np.tile(packed.table["seats"][0, :players], (draws, 1))
+    found["miss"] = as_chance(np.minimum(habits["miss"], MAX_MISS))
+    for field, setting in _TIMES.items():
+        found[field] = microseconds(habits[setting])
+    return found
+
+
+def play(
+    packed: Packed, lineups: Lineups, seed: int, first_game: int, games: int, log: Array = None
+) -> dict[str, Array]:
+    """Plays from one block to `games` games. The arrays go by game, by player and game, or by player."""
     players = packed.table["players"][0]
     game, columns = records(Game), empty_columns(Row, games)
-    scores = np.empty((players, games), np.int64)
+    game["standing"], game["standing"]["block"] = packed.standing, lineups.block
+    scores, bonuses = np.empty((2, players, games), np.int64)
     round_scores = np.zeros((players, len(packed.round_scores)), np.int64)
-    out, log = (columns, scores, round_scores), records(Event, 0) if log is None else log
-    played = play_games(packed.table, packed.reflexes, game, unsigned(seed), first_game, out, log)
-    bonuses = packed.table["seats"]["bonus"][0, :players]
+    out, log = (columns, scores, bonuses, round_scores), records(Event, 0) if log is None else log
+    draws = seats(packed, lineups.habits)
+    played = play_games(packed.table.copy(), packed.reflexes, game, draws, unsigned(seed), first_game, out, log)
     return named_columns(Row, columns[:, :played]) | {
         "scores": scores[:, :played],
-        "round_score_values": np.add.outer(bonuses, packed.round_scores),
+        "handicaps": bonuses[:, :played],
+        "round_score_values": np.tile(packed.round_scores, (players, 1)),
         "round_score_counts": round_scores,
         **{name: game[name][0, :players] for name in ("rounds_ended", "five_takes", "wild_takes")},
         "events": game["events"],

@@ -3,20 +3,20 @@
 import functools
 from collections.abc import Iterator
 
-from cardslap_simulate.game import Line, Recording
+from cardslap_simulate.game import Line, Lineups, Recording
 from cardslap_simulate.jit import Array
 from cardslap_simulate.ratuki import packing
 from cardslap_simulate.ratuki.rules import KINDS, Rules
 from cardslap_simulate.ratuki.state import Event, Happening
-from cardslap_simulate.recording import in_blocks, record
+from cardslap_simulate.recording import as_tuples, record
 from cardslap_simulate.setups import Setup
 from cardslap_simulate.words import cards
 
 _CHARTED = "score", "Total score (points)"
 
 
-def replay(setup: Setup[Rules], seed: int, game: int) -> Recording:
-    arrays, log = record(packing.play, Event, packing.pack(setup), seed, game)
+def replay(setup: Setup[Rules], lineups: Lineups, seed: int, game: int) -> Recording:
+    arrays, log = record(packing.play, Event, packing.pack(setup), lineups, seed, game)
     state = {
         f"{column}.{name}": log[field][:, seat]
         for column, field in (("cards", "left"), ("taken", "taken"), ("score", "total"))
@@ -27,7 +27,7 @@ def replay(setup: Setup[Rules], seed: int, game: int) -> Recording:
 
 
 def _lines(names: list[str], log: Array) -> Iterator[Line]:
-    for _clock, amount, round_number, kind, seat, kind_of_card, place, shows, _left, taken, total in in_blocks(log):
+    for _clock, amount, round_number, kind, seat, kind_of_card, place, shows, _left, taken, total in as_tuples(log):
         name = names[seat] if seat >= 0 else None
         card = KINDS[kind_of_card - 1] if kind_of_card else None
         stack = f"stack {chr(ord('A') + place)}" if place >= 0 else "a free place"

@@ -17,16 +17,17 @@ from cardslap_simulate.fields import (
     keyword,
     unknown,
 )
+from cardslap_simulate.players import MAX_HAND
 from cardslap_simulate.setups import Setup, check
 
-MAX_SEATS, MAX_STACKS, MAX_HAND, MAX_DECK = 5, 8, 5, 500
+MAX_SEATS, MAX_STACKS, MAX_DECK = 5, 8, 500
 KINDS = ("1", "2", "3", "4", "5", "wild")
 PLAYER_SETTINGS = (
     "reflex", "miss", "shift_ms", "reach_ms", "draw_ms", "junk_ms", "points_per_card", "bonus", "style",
-    "wild_min", "patience",
+    "wild_min", "patience", "age", "form_ms", "pace", "hand_size",
 )  # fmt: skip
 
-_MAX_MISS = 0.99
+MAX_MISS = 0.99
 
 
 def _read_kind(typed: object) -> str:
@@ -83,6 +84,9 @@ def _deck_can_be_played(setup: Setup[Rules]) -> Iterator[Fault]:
         yield Fault(where, f"{rules.deck_size:,} cards are over the limit of {MAX_DECK}")
     if rules.deck_size <= rules.hand_size:
         yield Fault(where, f"needs more cards than hand_size ({rules.hand_size}), and has {rules.deck_size}")
+    for seat, player in enumerate(setup.players):
+        if rules.deck_size <= (player.hand_size or 0):
+            yield Fault(("players", seat, "hand_size"), f"must be less than the deck's {rules.deck_size} cards")
     if not (rules.deck.get("1") or rules.deck.get("wild")):
         yield Fault(where, "has no card that opens a stack. It needs a 1 or a wild")
 
@@ -97,8 +101,8 @@ def _rounds_fit(setup: Setup[Rules]) -> Iterator[Fault]:
 @check("miss")
 def _everyone_sees_something(setup: Setup[Rules]) -> Iterator[Fault]:
     for seat, player in enumerate(setup.players):
-        if player.miss > _MAX_MISS:
-            yield Fault(("players", seat, "miss"), f"is at most {_MAX_MISS} in Ratuki, or nothing is ever played")
+        if player.miss > MAX_MISS:
+            yield Fault(("players", seat, "miss"), f"is at most {MAX_MISS} in Ratuki, or nothing is ever played")
 
 
 CHECKS = (_deck_can_be_played, _rounds_fit, _everyone_sees_something)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
+from cardslap_simulate.blocks import Standing
 from cardslap_simulate.ratuki.rules import MAX_DECK, MAX_SEATS, MAX_STACKS
 from cardslap_simulate.stream import Stream
 
@@ -26,15 +27,18 @@ PerStack = Annotated[list[int], MAX_STACKS + 1]
 
 
 class Seat:
+    """A player's settings in one draw."""
+
     reflex_first: int
     reflex_length: int
     shift: int
+    form_sd: int
     miss: int  # a chance
     reach_time: int
     draw_time: int
     junk_time: int
     points_per_card: int
-    bonus: int
+    hand_size: int
     careful: int
     wild_min: int
     patience: int
@@ -44,11 +48,10 @@ class Table:
     """One scenario's rules and players."""
 
     players: int
-    seats: Annotated[list[Seat], MAX_SEATS]
+    seats: Annotated[list[Seat], MAX_SEATS]  # put in afresh for each game
     deck_size: int
     deck: Annotated[list[int], MAX_DECK]
     copies: PerKind
-    hand_size: int
     places: int  # the set of places for a stack
     wild_captures: int
     shuffled_junk: int
@@ -97,7 +100,7 @@ class Row:
 
 
 class Game:
-    """The game being played. The last four fields carry on from one game to the next."""
+    """The game being played. The last five fields carry on from one game to the next."""
 
     row: Row
     stream: Stream
@@ -114,6 +117,7 @@ class Game:
     unplayed: PerKind  # in all hands and piles
     total: PerSeat
     deficit: PerSeat
+    standing: Standing
     rounds_ended: PerSeat
     five_takes: PerSeat
     wild_takes: PerSeat

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from cardslap_simulate.players import Player
+from cardslap_simulate.players import MAX_BONUS, Player
 from cardslap_simulate.ratuki.rules import Rules, stacks_allowed
 from cardslap_simulate.setups import Setup
 from cardslap_simulate.words import cards, chance, reaction, seconds, series
@@ -10,13 +10,14 @@ from cardslap_simulate.words import cards, chance, reaction, seconds, series
 
 def rules(setup: Setup[Rules]) -> list[str]:
     """What the table does, handicaps included."""
-    return [*_playing(setup), *_scoring(setup)]
+    return [*_playing(setup), *_scoring(setup), *_series(setup)]
 
 
 def _playing(setup: Setup[Rules]) -> Iterator[str]:
     rules = setup.rules
     split = series([f"{copies} × {kind}" for kind, copies in rules.deck.items() if copies])
     yield f"Everyone has a deck of {cards(rules.deck_size)} ({split}), holds {rules.hand_size} and plays at once."
+    yield from (f"{one.name} holds {cards(one.hand_size)}." for one in setup.players if one.hand_size)
     yield (
         f"A 1 or a wild opens a stack, up to {stacks_allowed(setup)} on the table. "
         "A number goes on one more or one less, and a 5 takes the stack."
@@ -43,17 +44,27 @@ def _scoring(setup: Setup[Rules]) -> Iterator[str]:
     yield f"{end}, the highest total wins. A tie {tie}."
 
 
+def _series(setup: Setup[Rules]) -> Iterator[str]:
+    if setup.series:
+        yield f"Play {setup.legs} games in a row."
+    if setup.step:
+        yield (
+            f"After each game that has a winner, everyone else's bonus per round goes up by {setup.step}. "
+            f"Then take the smallest bonus off everyone's. None stays above {MAX_BONUS:,}."
+        )
+
+
 def player(person: Player) -> str:
     """How the model has someone play."""
     habits = [
         reaction(person),
         f"overlooks {chance(person.miss)} of plays",
-        f"takes {seconds(person.reach_ms)} to reach, {seconds(person.draw_ms)} to draw "
-        f"and {seconds(person.junk_ms)} to junk",
+        f"takes {seconds(person.reach_ms * person.pace)} to reach, {seconds(person.draw_ms * person.pace)} to draw "
+        f"and {seconds(person.junk_ms * person.pace)} to junk",
         "plays a 4 only when holding a 5" if person.style == "careful" else "plays any number that fits",
         f"keeps wilds for stacks of {person.wild_min} or more, until {person.patience} looks have been idle",
     ]
-    return f"{person.name} ({person.profile}) {'; '.join(habits)}."
+    return f"{person.name} ({person.kind}) {'; '.join(habits)}."
 
 
 def assumptions(setup: Setup[Rules]) -> list[str]:
