@@ -1,7 +1,7 @@
 """How often 95% intervals hold a value that is known. Run this file to print the table in docs/statistics.md."""
 
 import numpy as np
-from scipy import stats
+from scipy import optimize, stats
 
 import cardslap_sim as cs
 
@@ -17,6 +17,28 @@ ONE_RACE = {
 }
 QUICKER_OF_TWO = stats.expon(scale=0.5)
 SHORT = {"time_limit_min": 1}
+
+# In these the first player's flip is log-normal among draws, and is added to that race.
+FLIP = stats.lognorm(np.log(4) / stats.norm.ppf(0.95) / 2, scale=0.2)
+DRAWN_FLIP = ONE_RACE | {"games": 15_000, "set": {"players.P1.flip_ms": "6000 to 24000"}}
+FLIPS = FLIP.ppf((np.arange(20_000) + 0.5) / 20_000)
+DRAWN_P90 = optimize.brentq(lambda minutes: QUICKER_OF_TWO.cdf(minutes - FLIPS).mean() - 0.9, 0, 9)
+LADDER = {"players": 3, "rules": SHORT, "games": 1200, "series": {"games": 12, "step": 5}}
+
+
+def uncertain_race(low, high, games=15_000):
+    """A config in which P1's win rate is `wins(shift_ms)`, and the distribution of that shift."""
+    players = flawless(2, reflex={"dist": "normal", "mean": 2000, "sd": 100})
+    shift = stats.norm((low + high) / 2, (high - low) / 2 / stats.norm.ppf(0.95))
+    return ONE_RACE | {"games": games, "players": players, "set": {"players.P1.shift_ms": f"{low} to {high}"}}, shift
+
+
+def wins(shift_ms):
+    return stats.norm.sf(shift_ms, scale=100 * np.sqrt(2))
+
+
+EVEN, EVEN_SHIFT = uncertain_race(-100, 100)
+LOPSIDED, LOPSIDED_SHIFT = uncertain_race(150, 400)
 
 # A config, a metric, its true value, and whether that is a difference from the baseline.
 CASES = {
@@ -55,7 +77,36 @@ CASES = {
         QUICKER_OF_TWO.mean(),
         False,
     ),
+    "a mean, in draws": (DRAWN_FLIP, "minutes", FLIP.mean() + QUICKER_OF_TWO.mean(), False),
+    "a quantile, in draws": (DRAWN_FLIP, "minutes.p90", DRAWN_P90, False),
+    "a rate, in draws": (EVEN, "win_rate.P1", 0.5, False),
+    "a small rate, in draws": (LOPSIDED, "win_rate.P1", LOPSIDED_SHIFT.expect(wins), False),
+    "a share, in draws": (EVEN, "slap_share.P1", 0.5, False),
+    "unfairness, in draws": (EVEN, "unfairness", EVEN_SHIFT.expect(lambda ms: abs(2 * wins(ms) - 1)), False),
+    "a difference, in shared draws": (
+        EVEN | {"variants": {"v": {"players.P2.shift_ms": 30}}},
+        "win_rate.P1",
+        EVEN_SHIFT.expect(lambda ms: wins(ms - 30)) - 0.5,
+        True,
+    ),
+    "a rate, on a ladder": (LADDER, "win_rate.P1", 1 / 3, False),
+    "unfairness, on a ladder": (LADDER, "unfairness", 0, False),
+    "a rate of series": (
+        EVEN | {"set": {}, "games": 600, "series": {"games": 3, "step": 0}},
+        "winless_rate",
+        0.25,
+        False,
+    ),
+    "a rate, in draws of series": (
+        EVEN | {"series": {"games": 10, "step": 0}},
+        "repeat_rate",
+        EVEN_SHIFT.expect(lambda ms: wins(ms) ** 2 + wins(-ms) ** 2),
+        False,
+    ),
 }
+
+# The ends of a range of shift_ms. In the narrow one, a draw's own noise is as large as the doubt.
+RANGES = {"a wide range": (-100, 100), "a narrow range": (-18, 18), "a player who seldom wins": (150, 400)}
 
 
 def coverage(case, runs):
@@ -66,6 +117,18 @@ def coverage(case, runs):
     return np.mean([estimate.low <= truth <= estimate.high for estimate in found])
 
 
+def plausible_share(case, runs):
+    """Of families drawn from the prior, the share whose true win rate is inside the plausible range."""
+    config, shift = uncertain_race(*RANGES[case], games=100_000)
+    config, truths = {"game": "ratscrew", "keep_games": 0} | config, wins(shift.ppf((np.arange(1000) + 0.5) / 1000))
+    ranges = [
+        cs.run(config, seed=seed, threads=1)._summary.outcomes[0].plausible["win_rate.P1"] for seed in range(runs)
+    ]
+    return np.mean([(low <= truths) & (truths <= high) for low, high in ranges])
+
+
 if __name__ == "__main__":
+    for case in RANGES:
+        print(f"| {case} | {plausible_share(case, 200):.1%} |", flush=True)
     for case in CASES:
         print(f"| {case} | {coverage(case, 4000):.1%} |", flush=True)
