@@ -1,10 +1,11 @@
 """What every chart shares: the look, the players' colours, and text that stays text."""
 
+import contextlib
 import functools
 import io
 import textwrap
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import matplotlib
@@ -28,8 +29,11 @@ _COLOURS = (
     "#882255", "#44aa99", "#aa4499", "#ddcc77", "#117733", "#cc6677", "#6699cc", "#663333",
 )  # fmt: skip
 
-WIDTH_INCHES = 6.4
-HEIGHT_INCHES = 3.9
+# Narrow, so that the 10 pt of all text is 11 px or more on a phone. A title and a legend add to the height.
+WIDTH_INCHES = 4.4
+HEIGHT_INCHES = 2.7
+_LINE_POINTS = 14.5
+_LEGEND_WIDTH = 46  # in characters, of which a key takes 7
 
 
 def colour(index: int) -> str:
@@ -51,21 +55,33 @@ def panels(ax: Axes, count: int) -> list[Axes]:
     return [ax.figure.add_subplot(grid[index]) for index in range(count)]
 
 
+def _own_settings() -> contextlib.AbstractContextManager[None]:
+    """matplotlib's defaults, whatever a matplotlibrc or a notebook has set."""
+    ours: dict[Any, Any] = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
+    return matplotlib.rc_context(ours | {"svg.hashsalt": CREATOR})
+
+
 class _OwnFigure(Figure):
     """Saves to the same bytes every time."""
 
     def savefig(self, fname: Any, **options: Any) -> None:
         metadata = {"Creator": CREATOR} | ({"Date": None} if options.get("format") == "svg" else {})
         if options.get("format") in ("png", "svg", "pdf"):
-            options = {"dpi": 150, "metadata": metadata} | options
-        with warnings.catch_warnings(), matplotlib.rc_context({"svg.hashsalt": CREATOR}):
+            options = {"dpi": 180, "metadata": metadata} | options
+        with warnings.catch_warnings(), _own_settings():
             # `finish` has warned once; matplotlib would for every glyph and every drawing.
             warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
             super().savefig(fname, **options)
 
 
-def new_axes(height: float = HEIGHT_INCHES) -> Axes:
-    return _OwnFigure(figsize=(WIDTH_INCHES, height), layout="constrained").add_subplot()
+@contextlib.contextmanager
+def drawing(ax: Axes | None, height: float = HEIGHT_INCHES) -> Iterator[Axes]:
+    """A user's axes in their style, or a new one in ours. Draw and `finish` inside it."""
+    if ax is not None:
+        yield ax
+        return
+    with _own_settings():
+        yield _OwnFigure(figsize=(WIDTH_INCHES, height), layout="constrained").add_subplot()
 
 
 def figure_of(ax: Axes) -> Figure:
@@ -73,8 +89,8 @@ def figure_of(ax: Axes) -> Figure:
 
 
 def style(ax: Axes, xlabel: str, ylabel: str = "", grid: str = "y") -> None:
-    ax.set_xlabel(xlabel)
-    ax.set_ylabel(ylabel)
+    ax.set_xlabel("\n".join(label(line, 34, 4) for line in xlabel.splitlines()))
+    ax.set_ylabel(label(ylabel.replace("\n", " "), 28, 3))
     ax.spines[["top", "right"]].set_visible(False)
     ax.spines[["left", "bottom"]].set_color(GREY)
     ax.tick_params(color=GREY)
@@ -88,31 +104,51 @@ def label(text: object, width: int = 24, lines: int = 2) -> str:
     return textwrap.fill(shown(text), width, max_lines=lines, placeholder="…", break_on_hyphens=False)
 
 
-def legend(ax: Axes, handles: Sequence[Artist], names: Sequence[str], width: int = 34, **options: Any) -> None:
+def legend(ax: Axes, handles: Sequence[Artist], names: Sequence[str], width: int = _LEGEND_WIDTH - 7) -> None:
+    """Above the axes, where no line can cross it."""
+    names = [label(name, width, 3) for name in names]
     # Names go in afterwards, since matplotlib hides a label that starts with an underscore.
-    box = ax.legend(handles, ["."] * len(names), frameon=False, fontsize=9, **options)
+    box = ax.legend(
+        handles,
+        ["."] * len(names),
+        loc="lower right",
+        bbox_to_anchor=(1, 1),
+        ncols=_columns(names),
+        frameon=False,
+        borderaxespad=0,
+        labelspacing=0.3,
+        columnspacing=1,
+    )
     for text, name in zip(box.get_texts(), names, strict=True):
-        text.set_text(label(name, width, 3))
+        text.set_text(name)
+
+
+def _legend_lines(ax: Axes) -> int:
+    box = ax.get_legend()
+    names = [text.get_text() for text in box.get_texts()] if box else []
+    return -(-sum(name.count("\n") + 1 for name in names) // _columns(names))
+
+
+def _columns(names: Sequence[str]) -> int:
+    longest = max((len(line) for name in names for line in name.splitlines()), default=0)
+    return max(_LEGEND_WIDTH // (7 + longest), 1)
 
 
 def finish(ax: Axes, title: str | None, added: Sequence[Axes] = ()) -> Figure:
     """Adds the title, and makes every text of the chart, and of any axes that it `added`, literal and printable."""
     figure = figure_of(ax)
     is_ours = isinstance(figure, _OwnFigure)
-    if title:
-        if is_ours:
+    above = _LINE_POINTS * _legend_lines(ax)
+    if is_ours:
+        if title:
             # Over the figure, not the axes: long tick labels would push it off the right edge.
-            figure.suptitle(label(title, 60, 4), x=0.015, ha="left", fontsize=12, weight="bold", color=INK)
-        else:
-            width = int(ax.get_position().width * figure.get_size_inches()[0] * 11)
-            ax.set_title(
-                label(title, max(width, 20), 4),
-                loc="left",
-                pad=22 if len(added) > 1 or ax.get_legend() else None,
-                fontsize=10,
-                weight="bold",
-                color=INK,
-            )
+            text = figure.suptitle(label(title, 42, 9), x=0.015, ha="left", fontsize=11, weight="bold", color=INK)
+            above += _LINE_POINTS * len(text.get_text().splitlines())
+        figure.set_figheight(figure.get_figheight() + above / 72)
+    elif title:
+        width = int(ax.get_position().width * figure.get_size_inches()[0] * 11)
+        pad = 22 if len(added) > 1 else 8 + above
+        ax.set_title(label(title, max(width, 20), 9), loc="left", pad=pad, fontsize=10, weight="bold")
     parts = [figure] if is_ours else [ax, *added]
     for text in [text for part in parts for text in part.findobj(Text)]:
         text.set_parse_math(False)

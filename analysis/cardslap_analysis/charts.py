@@ -1,7 +1,7 @@
 """What a chart is, and the kinds that both games use. Each draws on one axes and returns its finding."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -10,11 +10,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from cardslap_analysis import canvas, findings
-from cardslap_analysis.canvas import ACCENT, GREY, INK, colour, label, style
+from cardslap_analysis.canvas import ACCENT, INK, colour, label, style
+from cardslap_analysis.comparison import extremes
+from cardslap_analysis.cut import Reach, any_reach, reach, told
 from cardslap_analysis.histogram import Floats, Histogram
 from cardslap_analysis.metrics import Estimate, Metric
 from cardslap_analysis.outcome import Outcome
-from cardslap_analysis.phrases import exact_percent, figure, percent
 
 LINE_STYLES: tuple[Any, ...] = (
     "-",
@@ -27,6 +28,7 @@ LINE_STYLES: tuple[Any, ...] = (
     (0, (3, 4)),
 )
 _MOST_BARS = 60
+_NAME_WIDTH = 17
 
 
 class View(NamedTuple):
@@ -53,10 +55,10 @@ class Chart(NamedTuple):
 
 
 def draw(chart: Chart, view: View, ax: Axes | None = None, title: Any = ...) -> tuple[Figure, str]:
-    ax = canvas.new_axes(chart.height(view)) if ax is None else ax
-    before = len(canvas.figure_of(ax).axes)
-    finding = chart.draw(ax, view)
-    return canvas.finish(ax, finding if title is ... else title, canvas.figure_of(ax).axes[before:]), finding
+    with canvas.drawing(ax, chart.height(view)) as axes:
+        before = len(canvas.figure_of(axes).axes)
+        finding = chart.draw(axes, view)
+        return canvas.finish(axes, finding if title is ... else title, canvas.figure_of(axes).axes[before:]), finding
 
 
 class Picture(NamedTuple):
@@ -78,38 +80,34 @@ class Picture(NamedTuple):
         return next(data for name, data in self.files.items() if name.endswith(".svg"))
 
 
-def rows_height(rows: int, each: float = 0.27) -> float:
-    return max(2.6, 1.7 + each * rows)
+def rows_height(names: Sequence[str], each: float = 0.3, width: int = _NAME_WIDTH, lines: int = 2) -> float:
+    tallest = max((label(name, width, lines).count("\n") + 1 for name in names), default=1)
+    return max(1.7, 0.9 + max(each, 0.04 + 0.17 * tallest) * len(names))
 
 
 def by_players(view: View) -> float:
-    return rows_height(len(view.lead.names))
+    return rows_height(view.lead.names)
 
 
 def axis_label(spec: Metric) -> str:
     unit = "points" if spec.kind in ("range", "edge") else "%" if spec.is_percent else spec.unit or "per game"
-    return label(spec.label + (f" ({unit})" if unit not in spec.label.lower() else ""), 44)
+    return label(spec.label + (f" ({unit})" if unit not in spec.label.lower() else ""), 34, 3)
 
 
-def name_rows(ax: Axes, names: Sequence[str], width: int = 20, lines: int = 2) -> None:
+def name_rows(ax: Axes, names: Sequence[str], width: int = _NAME_WIDTH, lines: int = 2) -> None:
     """A row for each name, from the top down."""
-    ax.set_yticks(
-        range(len(names)),
-        [label(name, width, lines) for name in names],
-        fontsize=10 if len(names) < 9 and lines == 2 else 8.5,
-    )
+    ax.set_yticks(range(len(names)), [label(name, width, lines) for name in names])
     ax.set_ylim(len(names) - 0.4, -0.6)
     ax.tick_params(axis="y", length=0)
 
 
 def player_bars(ax: Axes, outcome: Outcome, metric: str, xlabel: str) -> None:
     """A bar for each player, with its interval and its figure."""
-    specs = [outcome.specs[f"{metric}.{name}"] for name in outcome.names]
-    estimates = outcome.by_player(metric)
-    texts = [figure(spec, estimate) for spec, estimate in zip(specs, estimates, strict=True)]
-    bars(ax, outcome.names, estimates, texts, [colour(seat) for seat in range(len(specs))])
+    metrics = [f"{metric}.{name}" for name in outcome.names]
+    texts = [told(outcome, name) for name in metrics]
+    bars(ax, outcome.names, outcome.by_player(metric), texts, [colour(seat) for seat in range(len(metrics))])
     style(ax, f"{xlabel}, with 95% intervals", grid="x")
-    if specs[0].is_percent:
+    if outcome.specs[metrics[0]].is_percent:
         percent_axis(ax)
 
 
@@ -122,38 +120,35 @@ def bars(
 ) -> None:
     ends = [estimate.high or estimate.value or 0 for estimate in estimates]
     ax.barh(range(len(names)), [estimate.value or 0 for estimate in estimates], 0.66, color=colours)
-    backing = {"facecolor": "white", "edgecolor": "none", "pad": 1}
+    backing = {"facecolor": ax.get_facecolor(), "edgecolor": "none", "pad": 1}
     for row, (estimate, text) in enumerate(zip(estimates, texts, strict=True)):
         if estimate.low is not None and estimate.high is not None:
             ax.plot([estimate.low, estimate.high], [row, row], "|-", color=INK, linewidth=1)
-        ax.annotate(text, (ends[row], row), (6, 0), textcoords="offset points", va="center", fontsize=9, bbox=backing)
-    ax.set_xlim(0, max(ends) * 1.25 or 1)
+        ax.annotate(text, (ends[row], row), (6, 0), textcoords="offset points", va="center", bbox=backing)
+    room_for(ax, max(ends), texts)
     name_rows(ax, names)
+
+
+def room_for(ax: Axes, longest: float, texts: Sequence[str]) -> None:
+    """Ends the axis far enough past the longest bar for a text."""
+    ax.set_xlim(0, longest / max(0.95 - 0.028 * max(map(len, texts), default=0), 0.35) or 1)
+    ax.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
 
 
 def percent_axis(ax: Axes, which: str = "x") -> None:
     axis = ax.xaxis if which == "x" else ax.yaxis
     axis.set_major_formatter(lambda share, _: f"{share * 100:.3g}%")
     if axis.get_view_interval()[1] > 1:
-        axis.set_ticks(np.linspace(0, 1, 6))
+        axis.set_ticks(np.linspace(0, 1, 3 if which == "x" else 6))
 
 
-def mark(ax: Axes, x: float, text: str, level: int = 0) -> None:
-    """A labelled upright line. Marks on different levels keep their labels apart."""
-    ax.axvline(x, color=INK, linewidth=1, linestyle=("--", ":")[level % 2], zorder=2.5)
-    left, right = ax.get_xlim()
-    side = -1 if x > left + 0.68 * (right - left) else 1
-    ax.annotate(
-        text,
-        (x, 1),
-        (4 * side, -3 - 14 * level),
-        xycoords=("data", "axes fraction"),
-        textcoords="offset points",
-        ha="left" if side > 0 else "right",
-        va="top",
-        fontsize=9,
-        bbox={"facecolor": "white", "edgecolor": "none", "pad": 1, "alpha": 0.85},
-    )
+def mark(ax: Axes, places: Mapping[str, float]) -> None:
+    """Upright lines, by their labels."""
+    lines = [
+        ax.axvline(x, color=INK, linewidth=1, linestyle=dashes, zorder=2.5)
+        for x, dashes in zip(places.values(), LINE_STYLES[1:], strict=False)
+    ]
+    canvas.legend(ax, lines, list(places))
 
 
 def bin_edges(histograms: Sequence[Histogram], per: int = 1, last: float = 0.995) -> Floats:
@@ -178,15 +173,19 @@ def _distribution(ax: Axes, view: View) -> str:
     histograms = [outcome.tally.histograms[spec.source] for outcome in outcomes]
     edges = bin_edges(histograms, spec.per, 0.995 if len(outcomes) == 1 else 0.97)
     width = (edges[1] - edges[0]) / spec.per
-    style(ax, axis_label(spec), "Share of games" + (f" per {width:g} {spec.unit}" if width != 1 else ""))
+    style(
+        ax,
+        axis_label(spec) + _cut_note(outcomes, view.metric),
+        "Share of games" + (f" per {width:g} {spec.unit}" if width != 1 else ""),
+    )
     ax.set_xlim(max(edges[0], -0.5) / spec.per, edges[-1] / spec.per)
-    ax.xaxis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10], integer=spec.per == 1))
+    ax.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=spec.per == 1))
     if len(outcomes) == 1:
         ax.stairs(shares(histograms[0], edges), edges / spec.per, fill=True, color=ACCENT, alpha=0.75)
-        ax.set_ylim(0, ax.get_ylim()[1] * 1.18)
-        for level, (quantile, text) in enumerate((("median", "median"), ("p90", "9 in 10 within"))):
-            estimate = lead.metrics[f"{spec.name}.{quantile}"]
-            mark(ax, estimate.value or 0, f"{text} {figure(spec, estimate)}", level)
+        levels = {"median": f"{spec.name}.median", "90th percentile": f"{spec.name}.p90"}
+        if not reach(lead, levels["90th percentile"]):
+            levels["9 in 10 within"] = levels.pop("90th percentile")
+        mark(ax, {f"{text} {told(lead, name)}": lead.value(name) for text, name in levels.items()})
     else:
         middles = (edges[1:] + edges[:-1]) / 2 / spec.per
         _overlay(ax, outcomes, middles, [shares(histogram, edges) for histogram in histograms])
@@ -200,15 +199,28 @@ def _still_going(ax: Axes, view: View) -> str:
     times = np.linspace(0, max(histogram.quantile(0.995) for histogram in histograms) * 1.03 + 1, 400)
     going = [1 - histogram.count_up_to(times) / histogram.total for histogram in histograms]
     _overlay(ax, outcomes, times / spec.per, going)
-    style(ax, f"{spec.unit.capitalize()} since the start", "Chance that the game is still going")
+    style(
+        ax,
+        f"{spec.unit.capitalize()} since the start{_cut_note(outcomes, view.metric)}",
+        "Chance that the game is still going",
+    )
+    ax.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     ax.set(xlim=(0, times[-1] / spec.per), ylim=(0, 1.02))
     percent_axis(ax, "y")
     if len(outcomes) > 1:
         return _typical(view)
     ax.fill_between(times / spec.per, going[0], color=ACCENT, alpha=0.12, linewidth=0)
-    median, p90 = (view.lead.metrics[f"{spec.name}.{level}"] for level in ("median", "p90"))
-    ax.plot([median.value or 0, p90.value or 0], [0.5, 0.1], "o", color=INK)
-    return f"Half of all games are over after {figure(spec, median)}, and nine in ten after {figure(spec, p90)}"
+    lead, median, p90 = view.lead, f"{spec.name}.median", f"{spec.name}.p90"
+    ax.plot([lead.value(median), lead.value(p90)], [0.5, 0.1], "o", color=INK)
+    if reach(lead, median) or reach(lead, p90):
+        return (
+            f"Half of all games last {told(lead, median, Reach.RAISE)}, and one in ten {told(lead, p90, Reach.RAISE)}"
+        )
+    return f"Half of all games are over after {told(lead, median)}, and nine in ten after {told(lead, p90)}"
+
+
+def _cut_note(outcomes: Sequence[Outcome], metric: str) -> str:
+    return "\ncut games count up to the cut" * bool(any_reach(outcomes, metric))
 
 
 def _telling(view: View) -> Sequence[Outcome]:
@@ -227,32 +239,20 @@ def _overlay(ax: Axes, outcomes: Sequence[Outcome], xs: Floats, curves: Sequence
     ]
     ax.set_ylim(bottom=0)
     if len(outcomes) > 1:
-        canvas.legend(
-            ax,
-            lines,
-            [outcome.short_name for outcome in outcomes],
-            38,
-            loc="upper center",
-            bbox_to_anchor=(0.45, -0.2),
-            ncols=2,
-        )
-
-
-def _with_legend(view: View) -> float:
-    return canvas.HEIGHT_INCHES + (0.22 * len(_telling(view)) if len(view.outcomes) > 1 else 0)
+        canvas.legend(ax, lines, [outcome.short_name for outcome in outcomes])
 
 
 def _typical(view: View) -> str:
-    spec, median = view.spec, f"{view.metric}.median"
+    lead, median, p90 = view.lead, f"{view.metric}.median", f"{view.metric}.p90"
     if len(view.outcomes) > 1:
-        least, most = (pick(view.outcomes, key=lambda one: one.value(median)).metrics[median] for pick in (min, max))
         drawn = len(_telling(view))
         part = f" ({drawn} of {len(view.outcomes):,} scenarios are drawn)" if drawn < len(view.outcomes) else ""
-        return f"{spec.label}: the median runs from {figure(spec, least)} to {figure(spec, most)}{part}"
+        return extremes(view.outcomes, median, with_places=False) + part
     if view.metric == "minutes":
-        return findings.usual_length(view.lead)
-    usual, p90 = (figure(spec, view.lead.metrics[name]) for name in (median, f"{view.metric}.p90"))
-    return f"{spec.label}: usually {usual}, and at most {p90} in nine games of ten"
+        return findings.usual_length(lead)
+    if reach(lead, p90):
+        return f"{view.spec.label}: usually {told(lead, median)}, and in one game of ten {told(lead, p90)}"
+    return f"{view.spec.label}: usually {told(lead, median)}, and at most {told(lead, p90)} in nine games of ten"
 
 
 def _has_quantiles(metric: Metric) -> bool:
@@ -264,16 +264,13 @@ def distribution(metric: str, finding: Callable[[Outcome], str] | None = None) -
         usual = _distribution(ax, view)
         return finding(view.lead) if finding and view.metric == metric and len(view.outcomes) == 1 else usual
 
-    return Chart(draw_it, metric, _has_quantiles, _with_legend, overlays=True)
+    return Chart(draw_it, metric, _has_quantiles, overlays=True)
 
 
 def _wins(ax: Axes, view: View) -> str:
-    fair = findings.fair_share(view.lead)
     player_bars(ax, view.lead, "win_rate", "Share of games won")
-    line = ax.axvline(fair, color=GREY, linestyle="--", linewidth=1.2, zorder=2.5)
     after_draws = " after draws" if view.lead.metrics.get("draw_rate", Estimate(0)).value else ""
-    text = f"fair share{after_draws}: {exact_percent(fair)}"
-    canvas.legend(ax, [line], [text], loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0)
+    mark(ax, {f"fair share{after_draws}: {findings.told_fair_share(view.lead)}": findings.fair_share(view.lead)})
     return findings.verdict(view.lead)
 
 
@@ -284,6 +281,7 @@ def ridges(ax: Axes, names: Sequence[str], edges: Floats, heights: Sequence[Floa
         ax.stairs(floor - 0.85 * curve / (curve.max() or 1), edges, baseline=floor, fill=True, color=colour(seat))
         ax.plot([middle, middle], [floor, floor - 0.88], color=INK, linewidth=1)
     ax.set_xlim(edges[0], edges[-1])
+    ax.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     name_rows(ax, names)
 
 
@@ -303,24 +301,24 @@ def _reflexes(ax: Axes, view: View) -> str:
     )
 
 
-def comeback_curve(ax: Axes, xs: Floats, share: Floats, xlabel: str, threshold: float | None, rate: Estimate) -> None:
+def comeback_curve(ax: Axes, xs: Floats, share: Floats, xlabel: str, threshold: float | None, rate: str) -> None:
     ax.step(xs, share, where="mid", color=ACCENT, linewidth=1.8)
     ax.fill_between(xs, share, step="mid", color=ACCENT, alpha=0.12, linewidth=0)
     ax.set(xlim=(xs[0] - 0.5, xs[-1] + 0.5), ylim=(0, 1.1))
-    ax.xaxis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10], integer=True))
+    ax.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=True))
     style(ax, xlabel, "Share of all games")
     percent_axis(ax, "y")
     if threshold is not None and xs[0] <= threshold <= xs[-1]:
-        mark(ax, threshold, f"comebacks: {percent(rate)}")
+        mark(ax, {f"comebacks: {rate}": threshold})
 
 
 def ridges_height(view: View) -> float:
-    return rows_height(len(view.lead.names), 0.4 if len(view.lead.names) < 9 else 0.3)
+    return rows_height(view.lead.names, 0.4 if len(view.lead.names) < 9 else 0.3)
 
 
 LENGTH = distribution("minutes")
 STILL_GOING = Chart(
-    _still_going, "minutes", lambda metric: metric.name in ("cards", "minutes", "rounds"), _with_legend, overlays=True
+    _still_going, "minutes", lambda metric: metric.name in ("cards", "minutes", "rounds"), overlays=True
 )
 WINS = Chart(_wins, height=by_players)
 REFLEXES = Chart(_reflexes, height=ridges_height)

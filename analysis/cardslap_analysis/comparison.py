@@ -1,10 +1,12 @@
 """How scenarios differ from the baseline, in sentences."""
 
 from collections.abc import Sequence
+from functools import partial
 
-from cardslap_analysis.intervals import cautious_difference
+from cardslap_analysis.cut import any_reach, change_reach, told, told_change
+from cardslap_analysis.metrics import Estimate
 from cardslap_analysis.outcome import Outcome
-from cardslap_analysis.phrases import figure, percent, size_of_change, unsigned
+from cardslap_analysis.phrases import amount, percent
 from cardslap_analysis.text import listed, spelled
 
 MOST_SENTENCES = 20
@@ -32,11 +34,18 @@ def effect(outcome: Outcome, metric: str) -> float:
 def ranked(outcomes: Sequence[Outcome], headlines: Sequence[str]) -> list[Outcome]:
     """Those with a baseline, from the largest effect down."""
     compared = [outcome for outcome in outcomes if outcome.baseline]
-    return sorted(compared, key=lambda one: -max(effect(one, name) for name in [*headlines, *_win_rates(one)]))
+    return sorted(compared, key=lambda one: -_largest_effect(one, headlines))
 
 
-def _win_rates(outcome: Outcome) -> list[str]:
-    return [name for name in outcome.versus_baseline if name.startswith("win_rate.")]
+def _largest_effect(outcome: Outcome, headlines: Sequence[str]) -> float:
+    return max(effect(outcome, name) for name in _worth_telling(outcome, headlines))
+
+
+def _worth_telling(outcome: Outcome, headlines: Sequence[str]) -> list[str]:
+    """The headlines, and where they clearly change, the skill edge and the win rate that moves most."""
+    changes = outcome.versus_baseline
+    mover = max((name for name in changes if name.startswith("win_rate.")), key=partial(effect, outcome), default="")
+    return [*headlines, *(name for name in (mover, "skill_edge") if name in changes and changes[name].is_clear)]
 
 
 def changes_of(outcome: Outcome) -> str:
@@ -45,21 +54,17 @@ def changes_of(outcome: Outcome) -> str:
 
 def effects(outcome: Outcome, headlines: Sequence[str]) -> str:
     """What differs from the baseline and by how much, largest first, and what does not clearly."""
-    clauses, unclear = [], []
-    mover = sorted(_win_rates(outcome), key=lambda name: -effect(outcome, name))[:1]
-    for metric in sorted([*headlines, *mover], key=lambda name: -effect(outcome, name)):
-        change, spec = outcome.versus_baseline[metric], outcome.specs[metric]
-        size, rose = size_of_change(spec, unsigned(change)), (change.value or 0) > 0
-        about = spec.label.lower()
-        wording = _WORDING.get(metric, (about, f"{about}: up by {{}}", f"{about}: down by {{}}"))
-        if metric in mover:
-            if change.is_clear:
-                clauses.append(f"{metric.partition('.')[2]}'s win rate {'rises' if rose else 'falls'} by {size}")
+    clauses, unclear, base = [], [], outcome.baseline or outcome
+    for metric in sorted(_worth_telling(outcome, headlines), key=lambda name: -effect(outcome, name)):
+        change, size = outcome.versus_baseline[metric], told_change(outcome, metric)
+        about, up, down = _wording(outcome, metric)
+        if size is None:
+            clauses.append(f"{about} {told(outcome, metric)}, against {told(base, metric)}")
         elif change.is_clear:
-            relative = "" if spec.is_percent else f" ({_relative(effect(outcome, metric), rose)})"
-            clauses.append(wording[1 if rose else 2].format(size) + relative)
+            before, _, after = (up if (change.value or 0) > 0 else down).rpartition("{}")
+            clauses.append(before + size + after + _relative(outcome, metric))
         else:
-            unclear.append(wording[0])
+            unclear.append(_WORDING.get(metric, [about])[0])
     if unclear:
         clauses.append(f"no clear change in {listed(unclear, 'or')}")
     if outcome.value("unfinished_rate") > _MANY_UNFINISHED:
@@ -67,10 +72,30 @@ def effects(outcome: Outcome, headlines: Sequence[str]) -> str:
     return "; ".join(clauses)
 
 
-def _relative(size: float, rose: bool) -> str:
+def _wording(outcome: Outcome, metric: str) -> tuple[str, str, str]:
+    """What leads up to the metric's value, and how to say that it rose or fell."""
+    kind, _, player = metric.partition(".")
+    if kind == "win_rate":
+        return f"{player} wins", f"{player}'s win rate rises by {{}}", f"{player}'s win rate falls by {{}}"
+    label = outcome.specs[metric].full_label
+    about = f"{label[0].lower()}{label[1:]}:"
+    if metric == "skill_edge":
+        base = (outcome.baseline or outcome).names[0]
+        other = f" (from what {base}'s gained)" * (base != outcome.names[0])
+        return about, f"{about} up by {{}}{other}", f"{about} down by {{}}{other}"
+    _, up, down = _WORDING.get(metric, ("", f"{about} up by {{}}", f"{about} down by {{}}"))
+    return about, up, down
+
+
+def _relative(outcome: Outcome, metric: str) -> str:
+    base = outcome.baseline and outcome.baseline.value(metric)
+    if not base or outcome.specs[metric].is_percent or any(change_reach(outcome, metric)):
+        return ""
+    size, rose = effect(outcome, metric), outcome.value(metric) > base
     if size >= 1 and rose:
-        return f"{1 + size:,.1f} times"
-    return f"{'+' if rose else '−'}{size:.0%}" if size >= 0.01 else "under 1%"
+        return f" ({amount(Estimate(1 + size))} times as much)"
+    text = percent(Estimate(size))
+    return f" ({text})" if text[0].isalpha() else f" ({'+' if rose else '−'}{text})"
 
 
 def comparisons(outcomes: Sequence[Outcome], headlines: Sequence[str]) -> tuple[str, list[str]]:
@@ -87,10 +112,11 @@ def comparisons(outcomes: Sequence[Outcome], headlines: Sequence[str]) -> tuple[
     for outcome in order[:MOST_SENTENCES]:
         changes = f" [{changes_of(outcome)}]" if outcome.changes else ""
         subject = f"{outcome.variant}{changes}" if outcome.variant != first.variant else "With"
-        point = f"{', most of all with' * has_both} {point_of(outcome)}" if outcome.sweep else ""
+        which = ", most of all with" if _largest_effect(outcome, headlines) else ", for instance with"
+        point = f"{which * has_both} {point_of(outcome)}" if outcome.sweep else ""
         sentences.append(f"{subject}{point}: {effects(outcome, headlines)}.")
     if rest := order[MOST_SENTENCES:]:
-        sentences.append(f"The summary has {len(rest):,} more, with smaller effects.")
+        sentences.append(f"The summary has {len(rest):,} more, none with a larger effect.")
     if len(swept := [one for one in outcomes if one.variant == first.variant]) > 2:
         sentences.append(f"{extremes(swept, headlines[0])}{' in the baseline' * has_both}.")
     if comparisons_made >= _MANY_SCENARIOS:
@@ -108,9 +134,22 @@ def point_of(outcome: Outcome) -> str:
 
 def extremes(outcomes: Sequence[Outcome], metric: str, *, with_places: bool = True) -> str:
     """The lowest and highest value of a metric."""
-    ends = [choose(outcomes, key=lambda outcome: outcome.value(metric)) for choose in (min, max)]
-    spec, (least, most) = ends[0].specs[metric], (end.metrics[metric] for end in ends)
-    if not cautious_difference(most, least).is_clear:
-        return f"{spec.full_label}: about {figure(spec, least)} throughout, with no clear change"
-    places = [f" ({point_of(end) or end.name})" * with_places for end in ends]
-    return f"{spec.full_label}: from {figure(spec, least)}{places[0]} to {figure(spec, most)}{places[1]}"
+    label, known = outcomes[0].specs[metric].full_label, [o for o in outcomes if o.metrics[metric].value is not None]
+    if not known:
+        return f"{label}: no game has any"
+    least, most = (choose(known, key=lambda outcome: outcome.value(metric)) for choose in (min, max))
+    way = any_reach(known, metric)  # any scenario that was cut may really be the highest
+    lowest, highest = told(least, metric), told(most, metric, way)
+    remark = "" if way or _differ(known, metric) else ", with no clear change"
+    if lowest == highest:
+        return f"{label}: {'about ' * lowest[0].isdigit()}{lowest} throughout{remark}"
+    places = [f" ({point_of(end) or end.name})" * (with_places and not remark) for end in (least, most)]
+    return f"{label}: from {lowest}{places[0]} to {highest}{places[1]}{remark}"
+
+
+def _differ(outcomes: Sequence[Outcome], metric: str) -> bool:
+    """Whether any two clearly do, by their own intervals or by the sharper comparison with a baseline."""
+    estimates, among = [outcome.metrics[metric] for outcome in outcomes], set(outcomes)
+    lows, highs = [e.low for e in estimates if e.low is not None], [e.high for e in estimates if e.high is not None]
+    changes = (one.versus_baseline.get(metric) for one in outcomes if one.baseline in among)
+    return bool(lows and max(lows) > min(highs)) or any(change and change.is_clear for change in changes)

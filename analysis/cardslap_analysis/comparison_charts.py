@@ -13,14 +13,15 @@ from cardslap_analysis import canvas, charts
 from cardslap_analysis.canvas import ACCENT, GREY, INK, label, style
 from cardslap_analysis.charts import LINE_STYLES, Chart, View, axis_label
 from cardslap_analysis.comparison import extremes
+from cardslap_analysis.cut import Reach, any_reach, change_reach, reach, told_change
 from cardslap_analysis.metrics import Estimate
 from cardslap_analysis.outcome import Outcome
-from cardslap_analysis.phrases import amount, size_of_change, unsigned
-from cardslap_analysis.text import spelled
+from cardslap_analysis.phrases import amount, hundredths
+from cardslap_analysis.text import counted, spelled
 
-_MOST_ROWS, _ROW_WIDTH, _ROW_LINES = 20, 36, 4
+_MOST_ROWS, _ROW_WIDTH, _ROW_LINES = 20, 22, 4
 _MOST_PANELS = 12
-_MOST_LABELLED_CELLS = 8
+_CELL_WIDTH = 5.5  # in characters
 _MARKERS = "osD^vPX*"
 
 
@@ -53,30 +54,34 @@ def _changes(view: View) -> list[tuple[Outcome, Estimate]]:
 
 
 def _rows_height(view: View) -> float:
-    names = [label(outcome.short_name, _ROW_WIDTH, _ROW_LINES) for outcome, _ in _changes(view)[:_MOST_ROWS]]
-    return 0.3 + charts.rows_height(len(names), 0.26 + 0.13 * max((name.count("\n") for name in names), default=0))
+    names = [outcome.short_name for outcome, _ in _changes(view)[:_MOST_ROWS]]
+    return 0.6 + charts.rows_height(names, 0.26, _ROW_WIDTH, _ROW_LINES)
 
 
 def _differences(ax: Axes, view: View) -> str:
     spec, changes, scale = view.spec, _changes(view), _scale(view)
     rows = sorted(changes[:_MOST_ROWS], key=lambda pair: pair[1].value or 0)
     ax.axvline(0, color=GREY, linewidth=1)
+    is_cut = [any(change_reach(outcome, view.metric)) for outcome, _ in rows]
     for row, (_, change) in enumerate(rows):
         if change.low is not None and change.high is not None:
             ax.plot([change.low * scale, change.high * scale], [row, row], "|-", color=ACCENT, linewidth=1.5)
-        ax.plot((change.value or 0) * scale, row, "o", color=ACCENT, mfc=ACCENT if change.is_clear else "white")
+        fill = ACCENT if change.is_clear else "white"
+        ax.plot((change.value or 0) * scale, row, "s" if is_cut[row] else "o", color=ACCENT, mfc=fill)
     charts.name_rows(ax, [outcome.short_name for outcome, _ in rows], _ROW_WIDTH, _ROW_LINES)
     unit = "points" if spec.is_percent else spec.unit or "per game"
     part = f"\nthe {len(rows)} largest of {len(changes):,}" if len(rows) < len(changes) else ""
-    style(ax, f"Change from the baseline ({unit})\n95% intervals; hollow: no clear change{part}", grid="x")
-    ax.xaxis.label.set_fontsize(9)
-    ax.xaxis.set_major_locator(MaxNLocator(6))
-    for outcome, change in changes:
-        if change.is_clear:
+    part += "\nsquare: up to the cut" * any(is_cut)
+    style(ax, f"Change from the baseline\n({unit}), 95% intervals\nhollow: no clear change{part}", grid="x")
+    ax.xaxis.set_major_locator(MaxNLocator(4))
+    sizes = [told_change(outcome, view.metric) for outcome, _ in changes]
+    hidden = f"the cut hides the change in {counted(sizes.count(None), 'scenario')}" * (None in sizes)
+    for (outcome, change), size in zip(changes, sizes, strict=True):
+        if size and change.is_clear:
             way = "up" if (change.value or 0) > 0 else "down"
-            size = size_of_change(spec, unsigned(change))
-            return f"{spec.full_label}: the largest change is with {outcome.short_name}, {way} {size}"
-    return f"{spec.full_label}: no clear change in any scenario"
+            largest = f"the largest clear change is {way} {size}, with {outcome.short_name}"
+            return f"{spec.full_label}: {hidden}{'; otherwise ' * bool(hidden)}{largest}"
+    return f"{spec.full_label}: {hidden or 'no clear change in any scenario'}"
 
 
 def _values(outcomes: Sequence[Outcome], path: str) -> list[str]:
@@ -101,7 +106,11 @@ def _groups(view: View) -> dict[str, list[Outcome]]:
 
 def _sweep_height(view: View) -> float:
     panels = min(len(_groups(view)), _MOST_PANELS)
-    return canvas.HEIGHT_INCHES + 0.3 if len(_paths(view)) == 1 or panels == 1 else 1.6 + 2.1 * math.ceil(panels / 2)
+    return (
+        canvas.HEIGHT_INCHES + 0.4 * len(_paths(view)[:2])
+        if len(_paths(view)) == 1 or panels == 1
+        else 1.2 + 2.1 * math.ceil(panels / 2)
+    )
 
 
 def _sweep(ax: Axes, view: View) -> str:
@@ -115,8 +124,8 @@ def _sweep(ax: Axes, view: View) -> str:
 def _name_ticks(axis: Any, names: Sequence[str], room: int) -> None:
     """Names as many ticks as fit. `room` is the axis's length in characters."""
     places = range(0, len(names), math.ceil(len(names) / (room // 6)))
-    width = max(room // len(places) - 1, 6) if axis.axis_name == "x" else 20
-    axis.set_ticks(places, [label(names[place], width, 4) for place in places], fontsize=8)
+    width = max(room // len(places) - 1, 6) if axis.axis_name == "x" else 12
+    axis.set_ticks(places, [label(names[place], width, 4) for place in places])
 
 
 def _lines(ax: Axes, view: View, groups: dict[str, list[Outcome]]) -> None:
@@ -132,19 +141,22 @@ def _lines(ax: Axes, view: View, groups: dict[str, list[Outcome]]) -> None:
         shade, marker = canvas.scenario_colour(index), _MARKERS[index] * (len(xs) <= 30)
         ax.fill_between(xs, low, high, color=shade, alpha=0.2, linewidth=0)
         lines += ax.plot(xs, value, color=shade, linestyle=LINE_STYLES[index], marker=marker, markersize=4.5)
-    style(
-        ax, f"{label(path, 60)} (bands are 95% intervals)", axis_label(view.spec._replace(label=view.spec.full_label))
-    )
+        is_cut = np.array([bool(reach(one, view.metric)) for one in outcomes])[order]
+        if is_cut.any():
+            ax.plot(xs[is_cut], value[is_cut], "o", color=shade, mfc="none", markersize=10)
+    rings = f"\nringed: {way.say('this much')}" if (way := any_reach(view.outcomes, view.metric)) else ""
+    xlabel = f"{label(path, 34)}\nbands are 95% intervals{rings}"
+    style(ax, xlabel, axis_label(view.spec._replace(label=view.spec.full_label)))
     if is_numeric:
-        ax.xaxis.set_major_locator(MaxNLocator(8, steps=[1, 2, 5, 10], integer=all("." not in name for name in names)))
+        ax.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=all("." not in name for name in names)))
     else:
-        _name_ticks(ax.xaxis, names, 50 if len(groups) > 1 else 70)
+        _name_ticks(ax.xaxis, names, 40)
     values = [outcome.value(view.metric) for outcome in view.outcomes]
     if min(values) > 0 and max(values) > 50 * min(values) and not view.spec.is_percent:
         ax.set_yscale("log")
         ax.yaxis.set_major_formatter("{x:,.10g}")
     if len(groups) > 1:
-        canvas.legend(ax, lines, list(groups), width=18, loc="upper left", bbox_to_anchor=(1, 1), handlelength=3)
+        canvas.legend(ax, lines, list(groups))
 
 
 def _heat_maps(ax: Axes, view: View, groups: dict[str, list[Outcome]]) -> None:
@@ -154,7 +166,7 @@ def _heat_maps(ax: Axes, view: View, groups: dict[str, list[Outcome]]) -> None:
     values = [outcome.value(view.metric) * scale for outcome in view.outcomes]
     shades = Normalize(min(values), max(values))
     panels = [ax] if len(groups) == 1 else canvas.panels(ax, len(groups))
-    room = 60 if len(panels) == 1 else 26
+    room = 40 if len(panels) == 1 else 19
     for panel, (name, outcomes) in zip(panels, groups.items(), strict=True):
         grid = np.full((len(rows), len(columns)), np.nan)
         for outcome in outcomes:
@@ -163,18 +175,25 @@ def _heat_maps(ax: Axes, view: View, groups: dict[str, list[Outcome]]) -> None:
                 columns.index(spelled(outcome.sweep[across])),
             )
             grid[row, column] = outcome.value(view.metric) * scale
-            if len(columns) <= _MOST_LABELLED_CELLS - 2 * (len(panels) > 1):
+            if len(columns) * _CELL_WIDTH <= room + 3 and len(rows) <= (12 if len(panels) == 1 else 7):
                 ink = "white" if shades(grid[row, column]) > 0.55 else INK
-                text = amount(outcome.metrics[view.metric], scale, 1)
-                panel.text(column, row, text, ha="center", va="center", fontsize=8, color=ink)
+                panel.text(column, row, _cell(outcome, view.metric), ha="center", va="center", color=ink)
         image = panel.imshow(grid, cmap="Blues", norm=shades, aspect="auto", origin="lower")
         _name_ticks(panel.xaxis, columns, room)
         _name_ticks(panel.yaxis, rows, room)
-        panel.set_xlabel(label(across, 34), fontsize=9)
-        panel.set_ylabel(label(down, 26), fontsize=9)
+        panel.set_xlabel(label(across, room, 3))
+        panel.set_ylabel(label(down, 20))
         if panels.index(panel) % 2:
             panel.set(yticklabels=[], ylabel="")
         if name:
-            panel.set_title(label(name, 26, 3), fontsize=9)
-    bar = ax.figure.colorbar(image, ax=panels, aspect=20 + 4 * len(panels))
-    bar.set_label(axis_label(view.spec._replace(label=view.spec.full_label)))
+            panel.set_title(label(name, room, 3), fontsize="medium")
+    bar = ax.figure.colorbar(image, ax=panels, location="bottom", pad=0.02, aspect=25, ticks=MaxNLocator(5))
+    key = f"\n{way.sign} is {way.say('this much')}" if (way := any_reach(view.outcomes, view.metric)) else ""
+    bar.set_label(axis_label(view.spec._replace(label=view.spec.full_label)) + key)
+
+
+def _cell(outcome: Outcome, metric: str) -> str:
+    way, found = reach(outcome, metric), outcome.metrics[metric]
+    down = way is Reach.RAISE
+    text = hundredths(found, down=down) if outcome.specs[metric].is_percent else amount(found, 1, 1, down=down)
+    return way.sign + text.replace("under ", "<").replace("over ", ">").replace("unknown", "–")

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from cardslap_analysis.cut import reach, told
 from cardslap_analysis.metrics import Estimate
 from cardslap_analysis.outcome import Outcome
-from cardslap_analysis.phrases import duration, exact_percent, figure, percent
+from cardslap_analysis.phrases import exactly, percent
 from cardslap_analysis.text import counted, listed
 
 CAVEAT = (
@@ -12,19 +13,27 @@ CAVEAT = (
     "not the assumptions about the players."
 )
 _NEARLY_FAIR = 0.05
+_ABOUT = 0.1  # figures that differ by more are not about the same
 _FEW_GAMES = 1000
 
 
 def usual_length(outcome: Outcome) -> str:
-    median, p90 = (duration(outcome.metrics[f"minutes.{level}"]) for level in ("median", "p90"))
-    tail = "and seldom longer" if p90 == median else f"and one in ten goes past {p90}"
-    return f"A game usually takes about {median}, {tail}"
+    median = told(outcome, "minutes.median")
+    usual = f"A game usually takes {'about ' * median[0].isdigit()}{median}"
+    if told(outcome, "minutes.p90") != median:
+        return f"{usual}, and one in ten {_goes_past(outcome, 'minutes.p90')}"
+    is_known = outcome.metrics["minutes.p90"].high is not None and not reach(outcome, "minutes.p90")
+    return usual + ", and seldom longer" * is_known
+
+
+def _goes_past(outcome: Outcome, metric: str) -> str:
+    return f"{'takes' if reach(outcome, metric) else 'goes past'} {told(outcome, metric)}"
 
 
 def length(outcome: Outcome) -> list[str]:
-    p99 = outcome.metrics["minutes.p99"]
-    stands_apart = duration(p99) != duration(outcome.metrics["minutes.p90"])
-    worst = f" One in a hundred goes past {duration(p99)}." if p99.high is not None and stands_apart else ""
+    stands_apart = told(outcome, "minutes.p99") != told(outcome, "minutes.p90")
+    is_known = outcome.metrics["minutes.p99"].high is not None
+    worst = f" One in a hundred {_goes_past(outcome, 'minutes.p99')}." if is_known and stands_apart else ""
     sentences = [f"{usual_length(outcome)}.{worst}"]
     if outcome.value("unfinished_rate"):
         sentences.append(
@@ -51,30 +60,43 @@ def stands_out(ranked: list[tuple[str, Estimate]]) -> bool:
 
 
 def verdict(outcome: Outcome) -> str:
-    unfairness, ranked = outcome.metrics["unfairness"], ranking(outcome, "win_rate")
-    if not fair_share(outcome):
-        return "Nobody wins a game"
-    if not unfairness.low:
-        if unfairness.high is None or unfairness.high > 2 * _NEARLY_FAIR:
-            return "There are too few games to say whether the table is fair"
-        return f"Nobody has a clear edge: each wins about {percent(ranked[0][1]._replace(value=fair_share(outcome)))}"
-    (best, most), (worst, least) = ranked[0], ranked[-1]
-    fairness = "nearly fair" if outcome.value("unfairness") <= _NEARLY_FAIR else "not fair"
-    return f"The table is {fairness}: {best} wins {percent(most)} of games and {worst} {percent(least)}"
+    unfairness, fair = outcome.metrics["unfairness"], fair_share(outcome)
+    scope = " up to the cut" * bool(reach(outcome, "unfairness"))
+    if not fair:
+        return f"Nobody wins a game{scope}"
+    # Games that nobody wins narrow the gap, and make the table no fairer.
+    nearly_fair = _NEARLY_FAIR * fair * len(outcome.names)
+    (best, most), *_, (worst, least) = ranking(outcome, "win_rate")
+    highest, lowest = (told(outcome, f"win_rate.{name}") for name in (best, worst))
+    if unfairness.low:
+        fairness = "nearly fair" if outcome.value("unfairness") <= nearly_fair else "not fair"
+        return f"The table is {fairness}{scope}: {best} wins {highest} of games and {worst} {lowest}"
+    if unfairness.high is None or unfairness.high > 2 * nearly_fair:
+        return f"There are too few {'finished ' * bool(scope)}games to say whether the table is fair"
+    if scope:
+        return f"Nobody has a clear edge{scope}: each wins {lowest}"
+    if (most.value or 0) - (least.value or 0) > _ABOUT * fair:
+        return f"Nobody has a clear edge: each wins from {lowest} to {highest}"
+    return f"Nobody has a clear edge: each wins about {percent(most._replace(value=fair))}"
 
 
 def wins(outcome: Outcome) -> list[str]:
     sentence = f"{verdict(outcome)}."
     if outcome.metrics["unfairness"].low:
-        between = [f"{name} {percent(rate)}" for name, rate in ranking(outcome, "win_rate")[1:-1]]
+        between = [f"{name} {told(outcome, f'win_rate.{name}')}" for name, _ in ranking(outcome, "win_rate")[1:-1]]
         sentence += f" In between: {listed(between)}." if between else ""
-        sentence += f" A fair share would be {exact_percent(fair_share(outcome))}."
+        sentence += f" A fair share would be {told_fair_share(outcome)}."
     sentences = [sentence]
     edge = outcome.metrics.get("skill_edge")
     if edge and edge.value is not None:
-        spec = outcome.specs["skill_edge"]
-        sentences.append(f"{spec.label}: {figure(spec, edge) if edge.is_clear else 'no clear change'}.")
+        gain = told(outcome, "skill_edge") if edge.is_clear else reach(outcome, "skill_edge").say("no clear change")
+        sentences.append(f"{outcome.specs['skill_edge'].label}: {gain}.")
     return sentences
+
+
+def told_fair_share(outcome: Outcome) -> str:
+    way = reach(outcome, f"win_rate.{outcome.names[0]}")
+    return way.say(percent(exactly(fair_share(outcome)), down=bool(way)))
 
 
 def caveats(outcomes: Sequence[Outcome]) -> list[str]:

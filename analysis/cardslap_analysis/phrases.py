@@ -5,71 +5,81 @@ import math
 from cardslap_analysis.metrics import Estimate, Metric
 
 
-def _decimals(value: float, half_width: float | None, digits: int) -> int:
-    """The last decimal place worth showing: at most `digits` figures, and none that is mostly noise."""
-    first_figure = -math.floor(math.log10(abs(value))) if value else 0
-    if half_width is None:
-        return first_figure + 1
-    supported = -math.floor(math.log10(half_width)) if half_width else 99
-    return max(min(supported, first_figure + digits - 1), first_figure)
+def _decimals(value: float, half_width: float | None) -> int:
+    """Three figures, or two where the third is mostly noise. Never one, which would make 14 into 10 and 98 into 100."""
+    second_figure = 1 - math.floor(math.log10(abs(value)))
+    return second_figure + (half_width is not None and half_width < 10.0**-second_figure)
 
 
 def _written(value: float, decimals: int) -> str:
     return f"{round(value, decimals) + 0.0:,.{max(decimals, 0)}f}"
 
 
-def amount(estimate: Estimate, scale: float = 1, most_decimals: int = 2) -> str:
+def amount(estimate: Estimate, scale: float = 1, most_decimals: int = 2, *, down: bool = False) -> str:
+    """`down` is for a lower bound, which rounding up would make false."""
     if estimate.value is None:
         return "unknown"
     value, half = estimate.value * scale, estimate.half_width
     if not value:
         return "0"
-    decimals = min(_decimals(value, half and half * abs(scale), 3), most_decimals)
+    decimals = min(_decimals(value, half and half * abs(scale)), most_decimals)
+    if down:
+        decimals = max(decimals, -math.floor(math.log10(abs(value))))  # "at least 0" would say nothing
+        value = math.floor(round(value * 10.0**decimals, 6)) / 10.0**decimals
+    elif not round(value, decimals):
+        return f"under {10.0**-decimals:g}"
     text = _written(value, decimals)
     return text.rstrip("0").rstrip(".") if decimals > 0 else text
 
 
-def percent(estimate: Estimate) -> str:
-    value = estimate.value
-    if value is not None and 0 < value < 0.0005:
-        return "under 0.1%"
-    if value is not None and 0.9995 <= value < 1:
-        return "over 99.9%"
-    if value is not None and 0.9 < value < 1:  # round what is left, so that 97% never becomes 100%
-        rest = amount(estimate._replace(value=1 - value), 100, 1)
-        return f"{100 - float(rest):g}%"
-    return f"{amount(estimate, 100, 1)}%"
+def hundredths(estimate: Estimate, *, down: bool = False) -> str:
+    """Only the whole is 100."""
+    text, size = amount(estimate, 100, 1, down=down), abs(estimate.value or 0)
+    if text.lstrip("-") != "100" or size >= 1:
+        return text
+    return "over 99.9" if size >= 0.9995 else text.replace("100", f"{size * 100:.1f}")
+
+
+def percent(estimate: Estimate, *, down: bool = False) -> str:
+    return f"{hundredths(estimate, down=down)}%"
+
+
+def exactly(value: float) -> Estimate:
+    """A figure that has no noise."""
+    return Estimate(value, value, value)
 
 
 def exact_percent(share: float) -> str:
-    return f"{round(share * 100, 1):g}%"
+    """A share from a config, as it was typed."""
+    return f"{share * 100:.10g}%"
 
 
 def with_unit(text: str, unit: str) -> str:
-    return f"{text} {unit.removesuffix('s') if text == '1' else unit}".strip()
+    return f"{text} {unit.removesuffix('s') if text in ('1', 'under 1') else unit}".strip()
 
 
-def duration(minutes: Estimate) -> str:
+def duration(minutes: Estimate, *, down: bool = False) -> str:
     value = abs(minutes.value or 0)
     if value < 1:
-        return with_unit(amount(minutes, 60, 0), "seconds")
+        return with_unit(amount(minutes, 60, int(value < 0.05), down=down), "seconds")
     if value >= 180:
-        return with_unit(amount(minutes, 1 / 60, 1), "hours")
-    return with_unit(amount(minutes, 1, 1 if value < 10 else 0), "minutes")
+        return with_unit(amount(minutes, 1 / 60, 1, down=down), "hours")
+    return with_unit(amount(minutes, 1, 1 if value < 10 else 0, down=down), "minutes")
 
 
-def figure(metric: Metric, estimate: Estimate) -> str:
+def figure(metric: Metric, estimate: Estimate, *, down: bool = False) -> str:
     """A metric's value with its unit."""
     if metric.is_percent and metric.kind not in ("range", "edge"):
-        return percent(estimate)
-    return size_of_change(metric, estimate)
+        return percent(estimate, down=down)
+    return size_of_change(metric, estimate, down=down)
 
 
-def size_of_change(metric: Metric, change: Estimate) -> str:
+def size_of_change(metric: Metric, change: Estimate, *, down: bool = False) -> str:
     if metric.is_percent:
-        small = change.value and abs(change.value) < 0.0005
-        return "under 0.1 points" if small else with_unit(amount(change, 100, 1), "points")
-    return duration(change) if metric.unit == "minutes" else with_unit(amount(change), metric.unit)
+        return with_unit(hundredths(change, down=down), "points")
+    if metric.unit == "minutes":
+        return duration(change, down=down)
+    return with_unit(amount(change, down=down), metric.unit)
 
 
 def unsigned(change: Estimate) -> Estimate:
@@ -78,12 +88,29 @@ def unsigned(change: Estimate) -> Estimate:
 
 def cells(metric: Metric, estimate: Estimate, *, is_change: bool = False) -> tuple[str, str]:
     """The value and the interval for a table, with one figure more than a sentence has."""
+    # The ends of a change's interval say whether it is clear.
+    return _cells(metric, estimate, [(end, 0) for end in estimate if is_change], is_change)
+
+
+def cells_against(metric: Metric, estimate: Estimate, limit: float) -> tuple[str, str]:
+    """As `cells`, with enough digits to show on which side of a limit the value and each end lie."""
+    return _cells(metric, estimate, [(number, limit) for number in estimate], is_change=False)
+
+
+def _cells(
+    metric: Metric, estimate: Estimate, apart: list[tuple[float | None, float]], is_change: bool
+) -> tuple[str, str]:
+    """`apart` has numbers, each with a limit that rounding must not take it to or past."""
     if estimate.value is None:
         return "–", "–"
     scale, half = 100 if metric.is_percent else 1, estimate.half_width
     value = estimate.value * scale
     decimals = -math.floor(math.log10(half * scale)) if half else 0 if value == round(value) else 2
     decimals = min(max(decimals, 0), 4)
+    apart = apart + [(estimate.value, end) for end in ((-1, 0, 1) if metric.is_percent else (0,))]
+    pairs = [(round(one * scale, 10), round(limit * scale, 10)) for one, limit in apart if one is not None]
+    while any(_side(round(one, decimals), limit) != _side(one, limit) for one, limit in pairs):
+        decimals += 1
     unit = "%" if metric.kind in ("rate", "share") and not is_change else ""
     points = " points" if metric.is_percent and not unit else ""
 
@@ -94,3 +121,7 @@ def cells(metric: Metric, estimate: Estimate, *, is_change: bool = False) -> tup
     if estimate.low is None or estimate.high is None:
         return written(estimate.value) + points, "too few games"
     return written(estimate.value) + points, f"{written(estimate.low)} to {written(estimate.high)}"
+
+
+def _side(number: float, limit: float) -> int:
+    return int(number > limit) - int(number < limit)

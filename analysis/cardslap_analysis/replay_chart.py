@@ -16,7 +16,12 @@ _MOST_POINTS = 20_000
 def draw_replay(
     minutes: Floats, amounts: Mapping[str, Ints], ylabel: str, title: str | None, ax: Axes | None
 ) -> Figure:
-    ax = canvas.new_axes() if ax is None else ax
+    with canvas.drawing(ax) as axes:
+        _draw(axes, minutes, amounts, ylabel)
+        return canvas.finish(axes, title)
+
+
+def _draw(ax: Axes, minutes: Floats, amounts: Mapping[str, Ints], ylabel: str) -> None:
     backwards = slice(None, None, -(1 + len(minutes) // _MOST_POINTS))  # from the end, which must not be thinned out
     lines = [
         ax.step(
@@ -31,5 +36,4 @@ def draw_replay(
     ]
     canvas.style(ax, "Minutes since the start", ylabel)
     ax.yaxis.set_major_locator(MaxNLocator(8, integer=True))
-    canvas.legend(ax, lines, list(amounts), width=16, loc="upper left", bbox_to_anchor=(1, 1), labelspacing=0.3)
-    return canvas.finish(ax, title)
+    canvas.legend(ax, lines, list(amounts), width=16)

@@ -10,6 +10,7 @@ import jinja2
 from markupsafe import Markup
 
 from cardslap_analysis.comparison import changes_of, ranked
+from cardslap_analysis.cut import any_reach, change_reach, reach
 from cardslap_analysis.outcome import Findings, Outcome
 from cardslap_analysis.phrases import cells
 from cardslap_analysis.text import shown
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 _MOST_TABLE_ROWS = 250
 _MOST_NOTEBOOK_ROWS = 30
 _MOST_VARIANTS_EXPLAINED = 40
+_SIGNS = "Games were cut short. Played out, they could raise a figure marked ≥, and move one marked ~ either way."
 
 
 class Cell(NamedTuple):
@@ -56,8 +58,9 @@ def metrics_table(outcome: Outcome) -> Grid:
     rows = []
     for name, spec in outcome.specs.items():
         unit = f" ({spec.unit})" if spec.unit and spec.unit not in spec.label.lower() else ""
-        rows.append([Cell(spec.label + unit, name), *map(Cell, cells(spec, outcome.metrics[name]))])
-    return Grid(["Metric", "Value", "95% interval"], rows)
+        value, interval = cells(spec, outcome.metrics[name])
+        rows.append([Cell(spec.label + unit, name), Cell(reach(outcome, name).sign + value), Cell(interval)])
+    return Grid(["Metric", "Value", "95% interval"], rows, _SIGNS * bool(reach(outcome, "minutes")))
 
 
 def scenarios_table(outcomes: Sequence[Outcome], headlines: Sequence[str], most: int) -> Grid:
@@ -72,9 +75,12 @@ def scenarios_table(outcomes: Sequence[Outcome], headlines: Sequence[str], most:
             if change := outcome.versus_baseline.get(spec.name):
                 size, interval = cells(spec, change, is_change=True)
                 detail = f"{size} ({interval})" if change.is_clear else "no clear change"
-            row.append(Cell(value, detail))
+                detail += " up to the cut" * any(change_reach(outcome, spec.name))
+            row.append(Cell(reach(outcome, spec.name).sign + value, detail))
         rows.append(row)
     note = "Under each value: its change from the baseline with a 95% interval, or for a baseline its own interval."
+    if any_reach(order[:most], "minutes"):
+        note += f" {_SIGNS}"
     if len(rows) < len(outcomes):
         note += f" These are {len(rows):,} of {len(outcomes):,} scenarios; the summary has all."
     labels = [spec.label + (f" ({spec.unit})" if spec.unit else "") for spec in specs]

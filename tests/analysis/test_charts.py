@@ -1,7 +1,9 @@
 import base64
+import io
 import re
 import warnings
 
+import matplotlib
 import pytest
 from matplotlib.figure import Figure
 from matplotlib.text import Text
@@ -9,12 +11,14 @@ from matplotlib.text import Text
 import cardslap_sim as cs
 from support import FAMILY, perfect, ratscrew, ratuki
 
+PHONE_PX = 358  # a 390 px screen, less the page's margins
 CROWD = [f"Player with a long name {seat}" for seat in range(16)]
 CONFIGS = {
     "two": ratscrew(),
     "sixteen": ratscrew(CROWD, time_limit_min=10),
     "no slaps, nobody wins": ratscrew(perfect(0, 0), slaps=[], max_cards=3),
     "ratuki": ratuki(FAMILY, floor_at_zero=False),
+    "cut": ratuki(FAMILY, max_rounds=3) | {"variants": {"a variant with a long name": {"rules.max_rounds": 4}}},
     "ratuki stalls at once": ratuki(deck={1: 9}, rounds=1),
     "line": ratscrew()
     | {"sweep": {"rules.time_limit_min": ["none", 2, 5]}, "variants": {"tens": {"rules.slaps": ["tens"]}}},
@@ -27,6 +31,7 @@ def texts(figure):
     return [text for text in figure.findobj(Text) if text.get_visible() and text.get_text()]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("games", [1, 300])
 @pytest.mark.parametrize("name", CONFIGS)
 def test_every_chart_has_a_finding_and_a_labelled_axis_and_fits_its_page(name, games):
@@ -38,6 +43,7 @@ def test_every_chart_has_a_finding_and_a_labelled_axis_and_fits_its_page(name, g
             figure.draw_without_rendering()
         assert len(figure.get_suptitle().split()) >= 3, chart
         assert any(ax.get_xlabel() for ax in figure.axes), chart
+        assert min(text.get_fontsize() for text in texts(figure)) / 72 / figure.get_figwidth() * PHONE_PX >= 11, chart
         drawn, (width, height) = figure.get_tightbbox(), figure.get_size_inches()
         assert min(drawn.x0, drawn.y0, width - drawn.x1, height - drawn.y1) >= -0.02, chart
 
@@ -70,6 +76,52 @@ def test_plot_refuses_what_it_cannot_draw(arguments, message):
         cs.run(CONFIGS["line"], games=50).plot(**arguments)
 
 
+@pytest.mark.parametrize("chart", ["spread", "margin", "rounds", "length", "comeback", "wins"])
+def test_no_line_crosses_the_label_of_a_mark(chart):
+    figure = cs.run(ratuki(FAMILY), games=300).plot(chart)
+    figure.draw_without_rendering()
+    ax = figure.axes[0]
+    labels = [text.get_window_extent() for text in ax.get_legend().get_texts()]
+    assert labels
+    assert not any(box.overlaps(ax.bbox) for box in labels)
+
+
+STYLE = {
+    "font.size": 30,
+    "font.family": "serif",
+    "axes.facecolor": "black",
+    "lines.linewidth": 9,
+    "xtick.major.size": 20,
+    "savefig.bbox": "tight",
+    "savefig.facecolor": "red",
+    "svg.fonttype": "none",
+    "text.usetex": True,
+}
+
+
+@pytest.mark.parametrize("file_format", ["svg", "png"])
+@pytest.mark.parametrize("chart", ["run", "replay", "fit"])
+def test_a_users_settings_change_no_chart_of_ours(chart, file_format, here):
+    (here / "times.csv").write_text("rt\n" + "\n".join(str(300 + 7 * trial) for trial in range(40)))
+    plot = {
+        "run": lambda: cs.run(ratscrew(), games=50).plot("length"),
+        "replay": lambda: cs.replay(ratscrew()).plot(),
+        "fit": lambda: cs.fit("times.csv").plot(),
+    }[chart]
+    plot().savefig(plain := io.BytesIO(), format=file_format)
+    with matplotlib.rc_context(STYLE):
+        plot().savefig(styled := io.BytesIO(), format=file_format)
+        assert matplotlib.rcParams["font.size"] == 30
+    assert styled.getvalue() == plain.getvalue()
+
+
+def test_a_users_axes_keep_their_style():
+    with matplotlib.rc_context({"font.size": 14, "font.family": "serif"}):
+        ax = Figure().subplots()
+        cs.run(ratscrew(), games=50).plot("wins", ax)
+    assert {(text.get_fontsize(), *text.get_fontfamily()) for text in [ax.xaxis.label, *ax.texts]} == {(14, "serif")}
+
+
 def test_a_player_keeps_one_colour():
     results = cs.run(ratscrew(FAMILY), games=200)
     colours = [
@@ -80,6 +132,7 @@ def test_a_player_keeps_one_colour():
     assert colours == [colours[0]] * 4
 
 
+@pytest.mark.slow
 def test_the_report_is_one_offline_file_that_leads_with_the_findings(here):
     results = cs.run(ratuki(FAMILY), games=500, out="out")
     page = (here / "out/report.html").read_text(encoding="utf-8")

@@ -1,57 +1,277 @@
-import re
+"""What the findings and the charts' titles state, against the figures that they are about."""
 
+import random
+import re
+from typing import NamedTuple
+
+import numpy as np
 import pytest
+from matplotlib.figure import Figure
 
 import cardslap_sim as cs
+from cardslap_analysis.cut import Reach, reach
+from cardslap_analysis.cut import told as figure_of
 from support import FAMILY, ratscrew, ratuki
 
-
-def said(config, games=20_000):
-    return " ".join(cs.run(config, games=games, keep_games=0).findings)
-
-
-@pytest.mark.parametrize(
-    ("config", "present", "absent"),
-    [
-        (
-            ratscrew(FAMILY),
-            ["Mia (child)", "not fair: Dad wins 93", "Mia sits out longest", "not the assumptions"],
-            ["cut short"],
-        ),
-        (ratscrew(4), ["Nobody has a clear edge", "nobody tires"], ["not fair"]),
-        (ratscrew(2), ["Nobody spends long out of cards"], ["nobody tires"]),
-        (ratscrew(max_cards=100), ["cut short unfinished"], []),
-        (ratscrew(time_limit_min=3), ["The time limit ends"], []),
-        (ratuki(2), ["That is a lot", "an assumption", "deck: {1: 7, 2: 8"], []),
-        (ratuki(deck={1: 9, 2: 9, "wild": 2}), ["the one in your config"], ["an assumption,"]),
-        (ratuki(FAMILY), ["usually has 4 rounds", "points apart", "had trailed by 10 points"], ["That is a lot"]),
-    ],
-)
-def test_findings(config, present, absent):
-    text = said(config)
-    assert [phrase for phrase in present + absent if phrase in text] == present
+FIGURE = re.compile(r"(at least |under |over |about )?(?<![\w=.,])(-?\d[\d,]*\.?\d*)(%| seconds?| hours?)?")
+UNITS = {"%": 1, "second": 1 / 60, "hour": 60}
 
 
-def test_the_findings_give_the_share_of_rounds_that_stall():
-    results = cs.run(ratuki(2), games=20_000)
-    stated = float(re.search(r"Play stalls in ([\d.]+)% of rounds", " ".join(results.findings))[1])
-    assert stated == round(100 * results.games.stalled_rounds.sum() / results.games.rounds.sum(), 1)
+class Stated(NamedTuple):
+    """A figure in a sentence. Times are in minutes, and shares in hundredths."""
+
+    value: float
+    step: float  # of its last digit, taking it to have two at least
+    word: str
+
+    def fits(self, value):
+        if self.word == "at least":
+            return -1e-9 <= value - self.value <= self.step
+        if self.word in ("under", "over"):
+            return abs(value) < self.value if self.word == "under" else value > self.value
+        is_at_an_end = self.value == 0 and value != 0
+        return abs(value - self.value) <= self.step / 2 + 1e-9 and not is_at_an_end
+
+
+def stated(text):
+    found = []
+    for word, digits, unit in FIGURE.findall(" ".join(text.split())):
+        digits, scale = digits.replace(",", "").rstrip("."), UNITS.get(unit.strip().rstrip("s"), 1)
+        step = 10 ** -len(digits.partition(".")[2]) if "." in digits else 10 ** max(len(digits.lstrip("-")) - 2, 0)
+        found.append(Stated(float(digits) * scale, step * scale, word.strip()))
+    return found
+
+
+def states(text, *values):
+    """Whether the text's figures are these, in this order."""
+    figures = stated(text)
+    return len(figures) == len(values) and all(map(Stated.fits, figures, values))
+
+
+def values_of(outcome, estimates=None):
+    estimates = estimates or outcome.metrics
+    return {name: (one.value or 0) * (100 if outcome.specs[name].is_percent else 1) for name, one in estimates.items()}
+
+
+def played(config, games=20_000):
+    """The findings, and the first scenario's figures."""
+    results = cs.run(config, games=games, keep_games=0)
+    return results.findings, values_of(results._summary.outcomes[0])
+
+
+def told(findings, *values):
+    return [sentence for sentence in findings if states(sentence, *values)]
+
+
+def about(findings, name):
+    return next(sentence for sentence in findings if sentence.startswith(name))
+
+
+def test_a_family_hears_its_lengths_wins_comebacks_and_waits():
+    findings, m = played(ratscrew(FAMILY))
+    assert "Mia (child)" in findings[0]
+    assert told(findings, m["minutes.median"], m["minutes.p90"], m["minutes.p99"])
+    [wins] = told(findings, m["win_rate.Dad"], m["win_rate.Mia"], m["win_rate.Gran"], 100 / 3)
+    assert re.findall("Dad|Mia|Gran", wins) == ["Dad", "Mia", "Gran"]
+    assert round(m["win_rate.Dad"]) == 93
+    assert told(findings, m["comeback_rate"], m["slap_in_win_rate"])
+    [waits] = told(findings, m["out_minutes.Mia"], m["minutes"], m["out_minutes.Dad"])
+    assert re.findall("Dad|Mia|Gran", waits) == ["Mia", "Dad"]
+    assert not any("cut" in sentence or "at least" in sentence for sentence in findings)
+    assert told(findings[-1:], 95)
+
+
+def test_an_even_table_names_nobody_and_only_many_slaps_back_in_need_explaining():
+    four, two = played(ratscrew(4))[0], played(ratscrew(2))[0]
+    assert told(four, 25)
+    assert not re.search(r"P\d", " ".join(four[1:] + two[1:]))
+    assert len(four) == len(two) + 1
+    assert not stated(two[-2])  # nobody waits long enough to give a time
+
+
+def test_the_time_limit_is_told():
+    findings, m = played(ratscrew(time_limit_min=3))
+    assert told(findings, m["timed_out_rate"])
+
+
+def test_ratuki_tells_its_rounds_spreads_and_comebacks():
+    findings, m = played(ratuki(FAMILY))
+    assert told(findings, 4, m["rounds.p99"])
+    assert told(findings, m["spread.median"], m["spread.p90"], m["margin.median"])
+    assert told(findings, m["comeback_rate"], 10)
+
+
+def test_ratuki_tells_its_stalls_and_the_deck_that_it_assumed():
+    (many, m), (few, n) = played(ratuki(2)), played(ratuki(FAMILY))
+    [often], [seldom] = (told(said, 100 * one["stalled_rounds"] / one["rounds"]) for said, one in ((many, m), (few, n)))
+    assert often.count(". ") > seldom.count(". ") == 0
+    assert "deck: {1: 7, 2: 8" in " ".join(many)
+    assert "deck: {" not in " ".join(played(ratuki(deck={1: 9, 2: 9, "wild": 2}), 100)[0])
 
 
 def test_variants_are_spelled_out_and_ranked_by_their_effect():
     variants = {"idle": {}, "quick pickup": {"rules.pickup_ms": 1900}, "out is out": {"rules.slap_in": "never"}}
-    text = said(ratscrew(4) | {"variants": variants})
-    assert text.index("out is out [rules.slap_in = never]: games average 18 minutes shorter") < text.index(
-        "quick pickup"
-    )
-    assert "idle: no clear change in length, comebacks or fairness." in text
-    assert "by chance" not in text
+    *_, first, second, third, _ = played(ratscrew(4) | {"variants": variants})[0]
+    assert first.startswith("out is out [rules.slap_in = never]")
+    assert stated(first)[0].value == 18
+    assert second.startswith("quick pickup")
+    assert third.startswith("idle")
+    assert not stated(third)
 
 
+@pytest.mark.slow
 def test_two_hundred_scenarios_stay_short_and_warn_of_chance():
     found = cs.run(ratscrew() | {"sweep": {"rules.pickup_ms": {"from": 1, "to": 200}}}, games=50).findings
     assert len(found) < 35
-    assert any("With 199 comparisons, some will look different by chance" in sentence for sentence in found)
+    assert told(found, 199)
+
+
+def test_a_clear_change_in_the_skill_edge_is_told():
+    config = ratscrew() | {"skill_probe_ms": 30, "variants": {"luck": {"rules.slaps": []}, "idle": {}}}
+    results = cs.run(config, games=4000)
+    luck = results._summary.outcomes[1]
+    loss = -100 * luck.versus_baseline["skill_edge"].value
+    assert any(states(clause, 30, loss) for clause in about(results.findings, "luck").split(";"))
+    assert not stated(about(results.findings, "idle"))
+
+
+@pytest.mark.parametrize(
+    ("game", "cut"), [(ratscrew, {"max_cards": 300}), (ratscrew, {"max_cards": 20}), (ratuki, {"max_rounds": 2})]
+)
+def test_lengths_that_the_cut_reaches_are_lower_bounds(game, cut):
+    findings, m = played(game(4, **cut), 2000)
+    lengths = next(sentence for sentence in findings if re.search("minute|second", sentence))
+    assert {one.word for one in stated(lengths)} == {"at least"}
+    assert "seldom" not in lengths
+    assert told(findings, m["unfinished_rate"])
+
+
+@pytest.mark.parametrize("limit", [100, 400, 900, 2000])
+def test_a_figure_is_either_that_of_the_games_played_out_or_marked(limit):
+    """The same seed deals the same games, so a run with no cut has the truth."""
+    outcomes = cs.run(
+        ratscrew(FAMILY) | {"variants": {"cut": {"rules.max_cards": limit}}}, games=2000
+    )._summary.outcomes
+    truth, ours = map(values_of, outcomes)
+    for metric, spec in outcomes[1].specs.items():
+        way = reach(outcomes[1], metric)
+        if way is Reach.RAISE:
+            assert stated(figure_of(outcomes[1], metric))[0].value <= truth[metric] + 1e-9, metric
+        elif not way and spec.kind != "share" and metric != "unfinished_rate":
+            assert ours[metric] == pytest.approx(truth[metric], rel=0.005), metric
+    assert bool(reach(outcomes[1], "cards.median")) == (truth["cards.median"] > limit)
+
+
+def test_a_variant_that_looks_short_and_fair_because_it_is_cut_is_not_called_so():
+    results = cs.run(ratscrew(FAMILY) | {"variants": {"cut": {"rules.max_cards": 100}}}, games=2000)
+    base, cut = map(values_of, results._summary.outcomes)
+    clauses = about(results.findings, "cut").partition("]")[2].split(";")
+    [length] = told(clauses, cut["minutes"], base["minutes"])
+    assert [one.word for one in stated(length)] == ["at least", ""]
+    assert told(clauses, cut["unfairness"], base["unfairness"])
+    assert told(clauses, cut["unfinished_rate"])
+
+
+def test_a_change_that_the_cut_can_only_enlarge_is_a_lower_bound():
+    config = ratscrew() | {"variants": {"long": {"players": 4, "rules.max_cards": 1000}}}
+    results = cs.run(config, games=2000)
+    base, long = map(values_of, results._summary.outcomes)
+    [clause] = told(about(results.findings, "long").partition("]")[2].split(";"), long["minutes"] - base["minutes"])
+    assert stated(clause)[0].word == "at least"
+
+
+@pytest.mark.slow
+def test_a_goal_that_is_narrowly_missed_reads_as_missed():
+    def search(limit):
+        goals = {"unfairness": {"max": limit}}
+        return cs.balance(ratscrew(FAMILY) | {"balance": {"goals": goals, "options": {"rules.pickup_ms": [2001]}}})
+
+    gap = search(0.5).metrics["unfairness"]
+    for end in ("value", "high"):
+        limit = round(gap[end] - 0.0001, 5)
+        found = search(limit)
+        goal, value, _, high = (one.value for one in stated(found.findings[0])[:4])
+        assert goal == pytest.approx(100 * limit)
+        assert high > goal
+        assert (value > goal) == (found.metrics["unfairness"]["value"] > limit)
+
+
+def title_figures(chart, outcomes):
+    """The figures that a chart's title may give, in each order in which it may give them."""
+    lead, m = outcomes[0], values_of(outcomes[0])
+    kind, _, metric = chart.partition("_")
+    if kind in ("sweep", "lengths"):
+        metric = metric or ("minutes" if kind == "sweep" else "minutes.median")
+        values = [values_of(one)[metric] for one in outcomes]
+        return [(min(values), max(values))]
+    if kind == "differences":
+        metric = metric or "minutes"
+        clear = [one for one in outcomes if one.baseline and one.versus_baseline[metric].is_clear]
+        sizes = [abs(values_of(one, one.versus_baseline)[metric]) for one in clear]
+        if any(one.value("unfinished_rate") for one in outcomes):
+            return [(), *((size,) for size in sizes)]
+        return [(max(sizes),) if sizes else ()]
+
+    def ends(values):
+        return [(max(values), min(values)), (min(values), max(values))]
+
+    def each(metric):
+        return [m[f"{metric}.{name}"] for name in lead.names]
+
+    totals = {name: np.array(total) for name, total in lead.tally.totals.items()}
+    match chart:
+        case "length" | "still_going" | "spread":
+            metric = "spread" if chart == "spread" else "minutes"
+            return [(m[f"{metric}.median"], m[f"{metric}.p90"])]
+        case "rounds":
+            return [(m["rounds.median"], m["rounds.p99"]), (m["rounds.median"],)]
+        case "margin":
+            return [(m["margin.median"],)]
+        case "wins":
+            return [(), (np.mean(each("win_rate")),), (min(each("win_rate")),), *ends(each("win_rate"))]
+        case "comeback":
+            return [(m["comeback_rate"],), (m["comeback_rate"], 10)]
+        case "slaps":
+            return [(m["slaps"],)] * (np.ptp(each("slap_share")) <= 1).item() + ends(each("slap_share"))
+        case "patterns":
+            top = totals["shown"].argmax()
+            return [(totals["shown"][top] / lead.games, 100 * totals["slapped"][top] / totals["shown"][top])]
+        case "time_out":
+            waits = each("out_minutes")
+            brief = [()] * (max(waits) < m["minutes"] / 100)
+            return [*brief, (m["out_minutes"], m["minutes"]), (max(waits), m["minutes"], min(waits))]
+        case "reflexes":
+            return ends([times.mean() for times in lead.reflexes()])
+        case "scores" | "round_scores":
+            return ends(
+                [lead.tally.histograms[f"{chart[:-1]}.{seat}"].quantile(0.5) for seat in range(len(lead.names))]
+            )
+        case "endings":
+            return [(100 * m["stalled_rounds"] / m["rounds"],)]
+        case "takes":
+            return [(100 * totals["five_takes"].sum() / (totals["five_takes"] + totals["wild_takes"]).sum(),)]
+    raise AssertionError(f"say what the title of '{chart}' may state")
+
+
+@pytest.mark.parametrize("seed", [pytest.param(seed, marks=[pytest.mark.slow] * (seed > 3)) for seed in range(24)])
+def test_every_title_gives_the_figures_of_its_data(seed):
+    choose = random.Random(seed).choice
+    game, cut, limits, sweeps = [
+        (ratscrew, "max_cards", [150, 700], {"rules.pickup_ms": [1900, 2000, 9000], "rules.packs": [1, 2]}),
+        (ratuki, "max_rounds", [3, 5], {"rules.hand_size": [2, 3, 4], "rules.target": [99, 100, 101]}),
+    ][seed % 2]
+    path = choose(list(sweeps))
+    config = game(choose([2, 4, FAMILY]), **choose([{}, {}, *({cut: limit} for limit in limits)]))
+    results = cs.run(config | {"sweep": {path: sweeps[path]}, "seed": seed}, games=choose([5, 40, 300, 1500]))
+    for chart in results.charts:
+        title = results._gallery.charts[chart].draw(Figure().add_subplot(), results._gallery._view(chart, None, None))
+        bare = re.sub(r"\d+ scenarios?|^A 5", "", title)
+        figures, allowed = stated(bare), title_figures(chart, results._summary.outcomes)
+        # One figure may stand for two only if it is true of both.
+        assert any(
+            states(bare, *values) or (len(figures) == 1 and values and all(map(figures[0].fits, values)))
+            for values in allowed
+        ), (chart, title, allowed)
 
 
 @pytest.mark.parametrize(
@@ -68,9 +288,3 @@ def test_two_hundred_scenarios_stay_short_and_warn_of_chance():
 def test_what_looks_like_a_slip_is_warned_of(config, warning):
     with pytest.warns(UserWarning, match=warning):
         cs.run(config, games=10)
-
-
-def test_a_variant_that_looks_fair_because_nobody_finishes_says_so():
-    assert "of its games are cut short with no winner" in said(
-        ratscrew(FAMILY) | {"variants": {"cut": {"rules.max_cards": 100}}}
-    )

@@ -1,12 +1,14 @@
 """The summary against the same figures worked out from the rows."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from scipy import stats
 
 import cardslap_sim as cs
-from cardslap_analysis.metrics import Estimate
-from cardslap_analysis.phrases import amount, duration, percent
+from cardslap_analysis.metrics import Estimate, Metric
+from cardslap_analysis.phrases import amount, cells, cells_against, duration, percent, size_of_change
 from cardslap_sim.games import GAMES
 from support import FAMILY, arrays, metrics, perfect, plan_of, ratscrew, ratuki, rows
 
@@ -117,12 +119,41 @@ def test_the_two_halves_of_a_game_agree_on_names(name):
     assert sources == set(game.analysis.counting().quantities(played, inputs).per_game)
 
 
+GAP = Metric("unfairness", "range", "win_rate", "Gap")
+points = partial(size_of_change, GAP)
+
+
+@pytest.mark.parametrize(
+    ("written", "estimate", "texts"),
+    [
+        (partial(cells_against, limit=0.1), (0.1004, 0.085, 0.116), ("10.04 points", "8.50 to 11.60")),
+        (partial(cells_against, limit=0.1), (0.08, 0.06, 0.1003), ("8.00 points", "6.00 to 10.03")),
+        (partial(cells_against, limit=0.1), (0.1, 0.08, 0.12), ("10 points", "8 to 12")),
+        (partial(cells_against, limit=0.096), (0.0958, 0.08, 0.12), ("9.58 points", "8.00 to 12.00")),
+        (cells, (0.996, 0.97, 1), ("99.6 points", "97.0 to 100.0")),
+        (partial(cells, is_change=True), (0.02, 0.002, 0.038), ("+2.0 points", "+0.2 to +3.8")),
+    ],
+)
+def test_a_cell_is_never_rounded_onto_its_limit(written, estimate, texts):
+    assert written(GAP, Estimate(*estimate)) == texts
+
+
 @pytest.mark.parametrize(
     ("phrase", "estimate", "text"),
     [
         (percent, (0.4937, 0.4927, 0.4947), "49.4%"),
         (percent, (0.4937, 0.47, 0.52), "49%"),
-        (percent, (0.4737, 0.35, 0.6), "50%"),
+        (percent, (0.4737, 0.35, 0.6), "47%"),
+        (percent, (0.997, 0.9, 1), "99.7%"),
+        (points, (0.98, 0.8, 1), "98 points"),
+        (points, (-0.996, -1, -0.9), "-99.6 points"),
+        (points, (0.0002, 0, 0.1), "under 0.1 points"),
+        (amount, (14, 2, 26), "14"),
+        (amount, (0.002, 0.001, 0.003), "under 0.01"),
+        (duration, (0.005, 0.004, 0.006), "0.3 seconds"),
+        (partial(duration, down=True), (6.98, 6.9, 7.1), "6.9 minutes"),
+        (partial(percent, down=True), (0.0004, 0, 0.001), "0.04%"),
+        (partial(percent, down=True), (0.29, 0.2, 0.4), "29%"),
         (percent, (0.97, 0.88, 0.999), "97%"),
         (percent, (0.0001, 0, 0.0003), "under 0.1%"),
         (percent, (0.9999, 0.9997, 1), "over 99.9%"),

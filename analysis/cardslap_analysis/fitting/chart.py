@@ -20,8 +20,12 @@ def draw_fits(people: Mapping[str, Reflexes], ax: Axes | None = None) -> Figure:
     """A row per person, quickest on top, on one axis of time."""
     ranked = sorted(people, key=lambda name: people[name].mean.value)
     rows = [ranked[i] for i in np.linspace(0, len(ranked) - 1, min(len(ranked), _MAX_ROWS)).round().astype(int)]
-    ax = ax or canvas.new_axes(max(canvas.HEIGHT_INCHES, 1.8 + 0.5 * len(rows)))
+    with canvas.drawing(ax, max(canvas.HEIGHT_INCHES, 0.8 + 0.5 * len(rows))) as axes:
+        _draw_rows(axes, people, rows)
+        return canvas.finish(axes, _finding(ranked, people))
 
+
+def _draw_rows(ax: Axes, people: Mapping[str, Reflexes], rows: list[str]) -> None:
     fastest = min(people[name].times.min() for name in rows)
     slowest = max(np.quantile(people[name].times, 0.995, method="higher") for name in rows)
     margin = max((slowest - fastest) * 0.1, 10)
@@ -32,10 +36,10 @@ def draw_fits(people: Mapping[str, Reflexes], ax: Axes | None = None) -> Figure:
 
     ax.set_yticks(
         _ROW_FILL / 3 - np.arange(len(rows)),
-        [f"{canvas.label(name, 18, 1)}\n{people[name].mean.value:,.0f} ms" for name in rows],
+        [f"{canvas.label(name, 14, 1)}\n{people[name].mean.value:,.0f} ms" for name in rows],
     )
     ax.set(xlim=(span[0], span[-1]), ylim=(0.85 - len(rows), 1))
-    some = f" ({len(rows)} of {len(ranked):,} people)" if len(rows) < len(ranked) else ""
+    some = f" ({len(rows)} of {len(people):,} people)" if len(rows) < len(people) else ""
     canvas.style(ax, "Reaction time (ms)", f"Share of trials, scaled to each peak{some}", grid="x")
     ax.tick_params(axis="y", length=0)
     keys = [
@@ -44,8 +48,7 @@ def draw_fits(people: Mapping[str, Reflexes], ax: Axes | None = None) -> Figure:
         Line2D([], [], color=canvas.INK, marker="o", markersize=4),
     ]
     names = ["measured", "fitted", "mean, 95% interval"]
-    canvas.legend(ax, keys, names, loc="lower right", bbox_to_anchor=(1, 0.99), ncols=3, borderaxespad=0)
-    return canvas.finish(ax, _finding(ranked, people))
+    canvas.legend(ax, keys, names)
 
 
 def _draw_row(ax: Axes, person: Reflexes, span: Times, floor: int, colour: str) -> None:
@@ -59,13 +62,17 @@ def _draw_row(ax: Axes, person: Reflexes, span: Times, floor: int, colour: str) 
     ax.errorbar(mean.value, floor, xerr=mean.high - mean.value, fmt="o", color=canvas.INK, markersize=4)
 
 
+def _ms(gap: float) -> str:
+    return "under 1" if 0 < gap < 1 else f"{gap:,.0f}"
+
+
 def _finding(ranked: list[str], people: Mapping[str, Reflexes]) -> str:
     first = people[ranked[0]].mean
     name, margin = canvas.label(ranked[0], 30, 1), first.high - first.value
     if len(ranked) == 1:
-        return f"{name} reacts in {first.value:,.0f} ms on average, give or take {margin:,.0f} ms"
+        return f"{name} reacts in {first.value:,.0f} ms on average, give or take {_ms(margin)} ms"
     second, last = people[ranked[1]].mean, people[ranked[-1]].mean
     lead = second.value - first.value
     if lead > np.hypot(margin, second.high - second.value):
-        return f"{name} is the quickest, by {lead:,.0f} ms on average"
+        return f"{name} is the quickest, by {_ms(lead)} ms on average"
     return f"Means run from {first.value:,.0f} to {last.value:,.0f} ms, with no clear quickest"

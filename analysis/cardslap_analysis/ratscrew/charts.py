@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 
 from cardslap_analysis import canvas, charts
 from cardslap_analysis.charts import Chart, View, by_players
+from cardslap_analysis.cut import reach, told
 from cardslap_analysis.findings import ranking, stands_out
 from cardslap_analysis.metrics import Estimate
 from cardslap_analysis.phrases import amount, percent
@@ -27,7 +28,7 @@ def _comeback(ax: Axes, view: View) -> str:
         lows.count_up_to(cards) / outcome.games,
         xlabel,
         threshold,
-        outcome.metrics["comeback_rate"],
+        told(outcome, "comeback_rate"),
     )
     return findings.comeback(outcome)
 
@@ -39,38 +40,41 @@ def _slaps(ax: Axes, view: View) -> str:
     (best, most), (worst, least) = ranked[0], ranked[-1]
     if most.value is None:
         return "Nobody wins a slap"
-    if stands_out(ranked) and most.value - (least.value or 0) > 0.01:
+    if most.value - (least.value or 0) <= 0.01:
+        return f"An average game has {told(outcome, 'slaps')} slaps, shared about evenly"
+    if stands_out(ranked):
         return f"{best} wins {percent(most)} of the slaps, and {worst} {percent(least)}"
-    return f"The {amount(outcome.metrics['slaps'], most_decimals=1)} slaps of an average game are shared about evenly"
+    return f"Each player wins from {percent(least)} to {percent(most)} of the slaps, with no clear difference"
+
+
+def _pattern_names(view: View) -> list[str]:
+    return [pattern["name"] for pattern in view.lead.inputs.rules["slaps"]]
 
 
 def _patterns(ax: Axes, view: View) -> str:
     outcome = view.lead
-    names = [pattern["name"] for pattern in outcome.inputs.rules["slaps"]]
+    names = _pattern_names(view)
     shown, slapped = (np.array(outcome.tally.totals[key], float) / outcome.games for key in ("shown", "slapped"))
     rows = np.arange(len(names))
     handles = [ax.barh(rows, shown, 0.7, color=canvas.PALE), ax.barh(rows, slapped, 0.4, color=canvas.ACCENT)]
+    way = reach(outcome, "cards")  # as for any count per game
+
+    def times(mean: float) -> str:
+        return amount(Estimate(mean), down=bool(way))
+
+    texts = [f"{times(slapped[row])} of {times(shown[row])}" for row in rows]
     for row in rows:
-        text = f"{amount(Estimate(slapped[row]))} of {amount(Estimate(shown[row]))}"
-        ax.annotate(text, (shown[row], row), (5, 0), textcoords="offset points", va="center", fontsize=9)
-    ax.set_xlim(0, shown.max(initial=0) * 1.25 or 1)
+        ax.annotate(texts[row], (shown[row], row), (5, 0), textcoords="offset points", va="center")
+    charts.room_for(ax, shown.max(initial=0), texts)
     charts.name_rows(ax, names or ["no patterns"])
-    canvas.style(ax, "Times per game", grid="x")
+    canvas.style(ax, "Times per game" + ", at least" * bool(way), grid="x")
     if not shown.any():
-        return "No pattern ever shows"
+        return "No pattern shows in any game played"
     boxes = [container[0] for container in handles]
-    canvas.legend(
-        ax,
-        boxes,
-        ["showed", "was slapped"],
-        loc="lower right",
-        bbox_to_anchor=(1, 1),
-        ncols=2,
-        borderaxespad=0,
-    )
+    canvas.legend(ax, boxes, ["showed", "was slapped"])
     top = int(shown.argmax())
     return (
-        f"The commonest pattern is {names[top]}: it shows {amount(Estimate(shown[top]))} times a game, "
+        f"The commonest pattern is {names[top]}: it shows {way.say(times(shown[top]))} times a game, "
         f"and {percent(Estimate(slapped[top] / shown[top]))} of those are slapped"
     )
 
@@ -86,7 +90,7 @@ CHARTS = {
     "wins": charts.WINS,
     "comeback": Chart(_comeback),
     "slaps": Chart(_slaps, height=by_players),
-    "patterns": Chart(_patterns, height=lambda view: charts.rows_height(len(view.lead.inputs.rules["slaps"]))),
+    "patterns": Chart(_patterns, height=lambda view: charts.rows_height(_pattern_names(view))),
     "time_out": Chart(_time_out, height=by_players),
     "reflexes": charts.REFLEXES,
 }

@@ -1,8 +1,9 @@
 """What a Ratscrew scenario shows, in sentences."""
 
+from cardslap_analysis.cut import reach, told
 from cardslap_analysis.findings import length, ranking, stands_out, wins
 from cardslap_analysis.outcome import Outcome
-from cardslap_analysis.phrases import duration, exact_percent, percent
+from cardslap_analysis.phrases import exact_percent
 
 _DRIVES_THE_RESULT = 0.1
 
@@ -10,14 +11,14 @@ _DRIVES_THE_RESULT = 0.1
 def findings(outcome: Outcome) -> list[str]:
     sentences = length(outcome)
     if outcome.value("timed_out_rate"):
-        sentences.append(f"The time limit ends {percent(outcome.metrics['timed_out_rate'])} of games.")
+        sentences.append(f"The time limit ends {told(outcome, 'timed_out_rate')} of games.")
     return [*sentences, *wins(outcome), *_comebacks(outcome), f"{sitting_out(outcome)}."]
 
 
 def comeback(outcome: Outcome) -> str:
     share = {0.25: "a quarter", 0.5: "half"}.get(outcome.inputs.comeback, exact_percent(outcome.inputs.comeback))
     return (
-        f"In {percent(outcome.metrics['comeback_rate'])} of games the winner had been down to "
+        f"In {told(outcome, 'comeback_rate')} of games the winner had been down to "
         f"{share} of their starting cards or fewer"
     )
 
@@ -26,7 +27,8 @@ def _comebacks(outcome: Outcome) -> list[str]:
     slapped_in = outcome.metrics["slap_in_win_rate"]
     if not slapped_in.value:
         return [f"{comeback(outcome)}. No winner had slapped back in."]
-    sentences = [f"{comeback(outcome)}. In {percent(slapped_in)} of games they had run out and slapped back in."]
+    share = told(outcome, "slap_in_win_rate")
+    sentences = [f"{comeback(outcome)}. In {share} of games they had run out and slapped back in."]
     if slapped_in.value >= _DRIVES_THE_RESULT:
         sentences.append(
             "So many winners slap back in because the model assumes that nobody tires or wanders off while out "
@@ -38,12 +40,13 @@ def _comebacks(outcome: Outcome) -> list[str]:
 def sitting_out(outcome: Outcome) -> str:
     ranked = ranking(outcome, "out_minutes")
     (longest, most), (shortest, least) = ranked[0], ranked[-1]
-    game = f"an average game of {duration(outcome.metrics['minutes'])}"
+    game = f"an average game of {told(outcome, 'minutes')}"
     if (most.value or 0) < 0.01 * outcome.value("minutes") or not most.value:
-        return "Nobody spends long out of cards"
+        return "Nobody spends long out of cards" + " up to the cut" * bool(reach(outcome, "out_minutes"))
     if stands_out(ranked) and most.value > 1.1 * (least.value or 0):
-        return f"{longest} sits out longest, for {duration(most)} of {game}; {shortest} for {duration(least)}"
-    return f"Each player sits out for about {duration(outcome.metrics['out_minutes'])} of {game}"
+        long, short = (told(outcome, f"out_minutes.{name}") for name in (longest, shortest))
+        return f"{longest} sits out longest, for {long} of {game}; {shortest} for {short}"
+    return f"On average a player sits out for {told(outcome, 'out_minutes')} of {game}"
 
 
 def given_shares(_outcome: Outcome) -> dict[str, float]:

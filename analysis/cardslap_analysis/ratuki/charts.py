@@ -1,13 +1,12 @@
 """Ratuki's charts."""
 
-import math
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
 from cardslap_analysis import canvas, charts
 from cardslap_analysis.charts import Chart, View
+from cardslap_analysis.cut import reach, told
 from cardslap_analysis.metrics import Estimate
 from cardslap_analysis.outcome import Outcome
 from cardslap_analysis.phrases import percent
@@ -26,13 +25,14 @@ def _score_ridges(ax: Axes, outcome: Outcome, quantity: str, xlabel: str, what: 
     )
     charts.ridges(ax, names, edges, [charts.shares(histogram, edges) for histogram in histograms], medians)
     best, worst = int(np.argmax(medians)), int(np.argmin(medians))
-    if medians[best] - medians[worst] <= 1:
+    if medians[best] == medians[worst]:
         return f"Everyone usually scores about {medians[best]:,.0f} points {what}"
     return f"{names[best]} usually scores {medians[best]:,.0f} points {what}, and {names[worst]} {medians[worst]:,.0f}"
 
 
 def _scores(ax: Axes, view: View) -> str:
-    return _score_ridges(ax, view.lead, "score", "Final score", "in a game")
+    finding = _score_ridges(ax, view.lead, "score", "Final score", "in a game")
+    return reach(view.lead, f"score.{view.lead.names[0]}").say(finding)
 
 
 def _round_scores(ax: Axes, view: View) -> str:
@@ -42,24 +42,27 @@ def _round_scores(ax: Axes, view: View) -> str:
 def _comeback(ax: Axes, view: View) -> str:
     outcome, rules = view.lead, view.lead.inputs.rules
     deficits = outcome.tally.histograms["winner_deficit"]
-    threshold = None if rules["rounds"] else max(math.ceil(outcome.inputs.exact_comeback * rules["target"]), 1)
+    threshold = None if rules["rounds"] else findings.comeback_points(outcome)
     points = np.unique(np.linspace(1, max(deficits.quantile(0.999) if deficits.total else 0, 5), 400).round())
     share = (deficits.total - deficits.count_up_to(points - 1)) / outcome.games
     xlabel = "The winner had trailed by this many points or more"
-    charts.comeback_curve(ax, points, share, xlabel, threshold, outcome.metrics["comeback_rate"])
+    charts.comeback_curve(ax, points, share, xlabel, threshold, told(outcome, "comeback_rate"))
     return findings.comeback(outcome)
+
+
+def _ways_to_end(view: View) -> list[str]:
+    return [*(f"{name} goes out" for name in view.lead.names), "play stalls"]
 
 
 def _endings(ax: Axes, view: View) -> str:
     outcome = view.lead
     counts = [*outcome.tally.totals["rounds_ended"], outcome.tally.sum("stalled_rounds")]
     shares = [Estimate(count / max(sum(counts), 1)) for count in counts]
-    names = [*(f"{name} goes out" for name in outcome.names), "play stalls"]
     colours = [*map(canvas.colour, range(len(outcome.names))), canvas.GREY]
-    charts.bars(ax, names, shares, [percent(share) for share in shares], colours)
+    charts.bars(ax, _ways_to_end(view), shares, [percent(share) for share in shares], colours)
     canvas.style(ax, "Share of rounds that end this way", grid="x")
     charts.percent_axis(ax)
-    return f"{findings.stalling(outcome)}; the others end when someone goes out"
+    return findings.stalling(outcome) + "; the others end when someone goes out" * (0 < counts[-1] < sum(counts))
 
 
 def _takes(ax: Axes, view: View) -> str:
@@ -70,22 +73,16 @@ def _takes(ax: Axes, view: View) -> str:
     ax.barh(seats, fives, 0.66, color=colours, edgecolor=colours)
     ax.barh(seats, wilds, 0.66, left=fives, color="white", edgecolor=colours, hatch="////")
     keys = [Patch(color=canvas.GREY), Patch(facecolor="white", edgecolor=canvas.GREY, hatch="////")]
-    canvas.legend(
-        ax,
-        keys,
-        ["with a 5", "with a wild"],
-        loc="lower right",
-        bbox_to_anchor=(1, 1),
-        ncols=2,
-        borderaxespad=0,
-    )
+    canvas.legend(ax, keys, ["with a 5", "with a wild"])
     charts.name_rows(ax, outcome.names)
-    ax.set_xlim(0, (fives + wilds).max() * 1.05 or 1)
+    charts.room_for(ax, (fives + wilds).max(), [])
     canvas.style(ax, "Stacks taken per round", grid="x")
     taken = fives.sum() + wilds.sum()
     if not taken:
         return "No stack is ever taken"
-    return f"A 5 takes {percent(Estimate(fives.sum() / taken))} of the stacks, and a wild the rest"
+    return f"A 5 takes {percent(Estimate(fives.sum() / taken))} of the stacks" + ", and a wild the rest" * bool(
+        wilds.any()
+    )
 
 
 CHARTS = {
@@ -97,6 +94,6 @@ CHARTS = {
     "length": charts.LENGTH,
     "wins": charts.WINS,
     "comeback": Chart(_comeback),
-    "endings": Chart(_endings, height=lambda view: charts.rows_height(len(view.lead.names) + 1)),
+    "endings": Chart(_endings, height=lambda view: charts.rows_height(_ways_to_end(view))),
     "takes": Chart(_takes, height=charts.by_players),
 }

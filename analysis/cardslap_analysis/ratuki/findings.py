@@ -1,19 +1,21 @@
 """What a Ratuki scenario shows, in sentences."""
 
+import math
+
+from cardslap_analysis.cut import Reach, reach, told
 from cardslap_analysis.estimates import estimate
 from cardslap_analysis.findings import length, wins
 from cardslap_analysis.metrics import Estimate, Metric
 from cardslap_analysis.outcome import Outcome
-from cardslap_analysis.phrases import amount, exact_percent, percent, with_unit
+from cardslap_analysis.phrases import exact_percent, percent, with_unit
 
 _MANY_STALLS = 0.1
 _STALL_SHARE = Metric("stall_share", "share", "stalled_rounds", "Rounds that stall", of="rounds")
 
 
 def findings(outcome: Outcome) -> list[str]:
-    drawn = outcome.metrics["draw_rate"]
-    draws = [f"Of all games, {percent(drawn)} end in a draw."] if drawn.value else []
-    stalls = f"{stalling(outcome)}, with no legal card left anywhere."
+    draws = [f"Of all games, {told(outcome, 'draw_rate')} end in a draw."] if outcome.value("draw_rate") else []
+    stalls = stalling(outcome) + (", with no legal card left anywhere." if stall_share(outcome).value else ".")
     if (stall_share(outcome).value or 0) > _MANY_STALLS:
         stalls += " That is a lot. The published rules do not cover it, and here the round is simply scored."
     split = ", ".join(f"{kind}: {copies}" for kind, copies in outcome.inputs.rules["deck"].items())
@@ -35,24 +37,29 @@ def findings(outcome: Outcome) -> list[str]:
     ]
 
 
-def _whole(outcome: Outcome, metric: str) -> str:
-    return with_unit(amount(outcome.metrics[metric], most_decimals=0), outcome.specs[metric].unit)
-
-
 def rounds(outcome: Outcome) -> str:
-    usual, long = _whole(outcome, "rounds.median"), _whole(outcome, "rounds.p99")
-    return f"A game usually has {usual}" + ("" if long == usual else f", and hardly ever more than {long.split()[0]}")
+    usual, long = told(outcome, "rounds.median"), told(outcome, "rounds.p99")
+    if long == usual or outcome.metrics["rounds.p99"].high is None:
+        return f"A game usually has {usual}"
+    tail = "one in a hundred has" if reach(outcome, "rounds.p99") else "hardly ever more than"
+    return f"A game usually has {usual}, and {tail} {long}"
 
 
 def spread(outcome: Outcome) -> str:
-    return (
-        f"First and last usually finish {_whole(outcome, 'spread.median')} apart, "
-        f"and in one game in ten {_whole(outcome, 'spread.p90')} or more"
-    )
+    way = reach(outcome, "spread.median") or reach(outcome, "spread.p90")
+    usual, wide = (told(outcome, f"spread.{level}", Reach.NONE) for level in ("median", "p90"))
+    tail = f", and in one game in ten {wide} or more" * (wide != usual)
+    return way.say(f"First and last usually {'stand' if way else 'finish'} {usual} apart{tail}")
 
 
 def margin(outcome: Outcome) -> str:
-    return f"The winning margin is usually {_whole(outcome, 'margin.median')}"
+    what = "lead" if reach(outcome, "margin.median") else "winning margin"
+    return f"The {what} is usually {told(outcome, 'margin.median')}"
+
+
+def comeback_points(outcome: Outcome) -> int:
+    """The least deficit of a comeback, in a game to a target."""
+    return max(math.ceil(outcome.inputs.exact_comeback * outcome.inputs.rules["target"]), 1)
 
 
 def comeback(outcome: Outcome) -> str:
@@ -60,8 +67,8 @@ def comeback(outcome: Outcome) -> str:
     if inputs.rules["rounds"]:
         deficit = f"{exact_percent(inputs.comeback)} of their final score"
     else:
-        deficit = with_unit(f"{max(float(inputs.exact_comeback * inputs.rules['target']), 1):g}", "points")
-    return f"In {percent(outcome.metrics['comeback_rate'])} of games the winner had trailed by {deficit} or more"
+        deficit = with_unit(f"{comeback_points(outcome):,}", "points")
+    return f"In {told(outcome, 'comeback_rate')} of games the winner had trailed by {deficit} or more"
 
 
 def stall_share(outcome: Outcome) -> Estimate:
@@ -69,7 +76,8 @@ def stall_share(outcome: Outcome) -> Estimate:
 
 
 def stalling(outcome: Outcome) -> str:
-    return f"Play stalls in {percent(stall_share(outcome))} of rounds"
+    share = stall_share(outcome)
+    return "No round was finished" if share.value is None else f"Play stalls in {percent(share)} of rounds"
 
 
 def given_shares(outcome: Outcome) -> dict[str, float]:

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from cardslap_analysis import findings
+from cardslap_analysis.cut import reach
 from cardslap_analysis.outcome import Outcome
-from cardslap_analysis.phrases import cells, exact_percent, percent
+from cardslap_analysis.phrases import cells, cells_against, exact_percent, percent
 from cardslap_analysis.report import Cell, Grid, render
 from cardslap_analysis.text import counted, listed, page, section, spelled
 from cardslap_sim.balancing.goals import Bound, Goals
@@ -61,8 +62,11 @@ class Answer:
             return f"The goals are met, {changes}."
         failures = []
         for bound in self.unmet:
-            value, interval = cells(bound.metric, self.after.metrics[bound.metric.name])
-            failures.append(f"{_goal(bound)}, and it is {value} ({interval})")
+            found = self.after.metrics[bound.metric.name]
+            value, interval = cells_against(bound.metric, found, bound.limit)
+            stands = f"it is {reach(self.after, bound.metric.name).say(value)} ({interval})"
+            is_inside = bound.excess(found.value) <= 0
+            failures.append(f"{_goal(bound)}, and {stands}" + ", which is not surely within that" * is_inside)
         verdict = f"No rules that were tried meet the goals. These come nearest, but {listed(failures)}."
         for bound in self.unmet:
             if bound.is_guard:
