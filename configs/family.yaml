@@ -2,8 +2,9 @@
 game: ratscrew
 title: Sunday at Gran's
 games: 1_000_000
+uncertainty: typical
 players:
-  - {name: Dad}
-  - {name: Mia, profile: child}
-  - {name: Gran, profile: senior}
-  - {name: Mum}
+  - {name: Dad, age: 41}
+  - {name: Mia, age: 8}
+  - {name: Gran, age: 70}
+  - {name: Mum, age: 39}

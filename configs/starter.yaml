@@ -7,14 +7,13 @@
 
 game: ratscrew              # or ratuki; then take out the rules below, which are Ratscrew's
 title: Sunday at Gran's
-games: 100_000
+games: 200_000
+uncertainty: typical        # people of one age differ, so each answer comes with a plausible range
 
-# In seating order. Profiles: adult, child, senior, expert, tipsy, perfect.
-# To use real reflexes: cardslap-sim reflex-test, then cardslap-sim fit.
-players:
-  - {name: Dad, profile: adult}
-  - {name: Mia, profile: child}       # for a head start: {name: Mia, profile: child, cards: 30}
-  - {name: Gran, profile: senior}
+players:                    # in seating order
+  - {name: Dad, age: 41}
+  - {name: Mia, age: 8}     # for a head start: {name: Mia, age: 8, cards: 30}
+  - {name: Gran, age: 70}
 
 rules:
   # More patterns: hoagie, top_bottom, marriage, divorce, tens, ten_sandwich, run, flush
@@ -23,7 +22,12 @@ rules:
   penalty_cards: 1          # for a false slap
   time_limit_min: none      # with a number, whoever has most cards by then wins
 
+# Real games narrow the ranges. Note what you can, and take the # off the next lines.
+# played:
+#   - {winner: Dad, slaps: {Dad: 14, Mia: 3, Gran: 9}, minutes: 8}
+#   - {wins: {Dad: 2, Gran: 1}}
+
 # To compare house rules, take the # off the next three lines.
 # variants:
 #   no slapping in: {rules.slap_in: never}
-#   head start for Mia: {players.Mia.cards: 36}
+#   a toll for Dad: {players.Dad.toll: 3}

@@ -45,13 +45,14 @@ def scenario_colour(index: int) -> str:
     return (ACCENT, *_COLOURS[5:])[index % (len(_COLOURS) - 4)]
 
 
-def panels(ax: Axes, count: int) -> list[Axes]:
-    """Small multiples, two to a row, in the place of one axes."""
+def panels(ax: Axes, count: int, across: int = 2) -> list[Axes]:
+    """Small multiples, in the place of one axes."""
     ax.set_axis_off()
-    rows, place = -(-count // 2), ax.get_subplotspec()
+    rows, place = -(-count // across), ax.get_subplotspec()
     if place is None:
-        return [ax.inset_axes((i % 2 * 0.55, 1 - (i // 2 + 1) / rows, 0.42, 0.7 / rows)) for i in range(count)]
-    grid = place.subgridspec(rows, 2)
+        corners = [(i % across * 0.55, 1 - (i // across + 1) / rows) for i in range(count)]
+        return [ax.inset_axes((*corner, 1 / across - 0.08, 0.7 / rows)) for corner in corners]
+    grid = place.subgridspec(rows, across)
     return [ax.figure.add_subplot(grid[index]) for index in range(count)]
 
 

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from cardslap_analysis import canvas, findings
+from cardslap_analysis import canvas, doubt, findings
 from cardslap_analysis.canvas import ACCENT, INK, colour, label, style
 from cardslap_analysis.comparison import extremes
 from cardslap_analysis.cut import Reach, any_reach, reach, told
@@ -51,7 +51,8 @@ class Chart(NamedTuple):
     height: Callable[[View], float] = lambda _view: canvas.HEIGHT_INCHES
     compares: bool = False  # it shows all scenarios unless told otherwise
     overlays: bool = False  # it can show several
-    needs_baseline: bool = False
+    shows: Callable[[Outcome], object] = lambda _outcome: True
+    needs: str = ""  # what a scenario must be, for that
 
 
 def draw(chart: Chart, view: View, ax: Axes | None = None, title: Any = ...) -> tuple[Figure, str]:
@@ -104,11 +105,44 @@ def name_rows(ax: Axes, names: Sequence[str], width: int = _NAME_WIDTH, lines: i
 def player_bars(ax: Axes, outcome: Outcome, metric: str, xlabel: str) -> None:
     """A bar for each player, with its interval and its figure."""
     metrics = [f"{metric}.{name}" for name in outcome.names]
-    texts = [told(outcome, name) for name in metrics]
-    bars(ax, outcome.names, outcome.by_player(metric), texts, [colour(seat) for seat in range(len(metrics))])
-    style(ax, f"{xlabel}, with 95% intervals", grid="x")
+    colours = [colour(seat) for seat in range(len(metrics))]
+    if all(name in outcome.plausible for name in metrics):
+        _plausible_bars(ax, outcome, metrics, colours)
+        style(ax, f"{xlabel}\nplausible range; dot: best guess", grid="x")
+    else:
+        bars(ax, outcome.names, outcome.by_player(metric), [told(outcome, name) for name in metrics], colours)
+        style(ax, f"{xlabel}, with 95% intervals", grid="x")
     if outcome.specs[metrics[0]].is_percent:
         percent_axis(ax)
+
+
+def _plausible_bars(ax: Axes, outcome: Outcome, metrics: Sequence[str], colours: Sequence[str]) -> None:
+    (lows, highs), rows = np.array([outcome.plausible[name] for name in metrics]).T, range(len(metrics))
+    ax.barh(rows, highs - lows, 0.66, left=lows, color=colours, edgecolor=colours)
+    ax.plot(
+        [outcome.value(name) for name in metrics],
+        rows,
+        "o",
+        color=INK,
+        markeredgecolor="white",
+        clip_on=False,
+        zorder=3,
+    )
+    texts, backing = (
+        [doubt.span(outcome, name) for name in metrics],
+        {"facecolor": ax.get_facecolor(), "edgecolor": "none", "pad": 1},
+    )
+    for row, text in enumerate(texts):
+        ax.annotate(
+            text,
+            (max(highs[row], outcome.value(metrics[row])), row),
+            (6, 0),
+            textcoords="offset points",
+            va="center",
+            bbox=backing,
+        )
+    room_for(ax, highs.max(), texts)
+    name_rows(ax, outcome.names)
 
 
 def bars(
@@ -142,13 +176,14 @@ def percent_axis(ax: Axes, which: str = "x") -> None:
         axis.set_ticks(np.linspace(0, 1, 3 if which == "x" else 6))
 
 
-def mark(ax: Axes, places: Mapping[str, float]) -> None:
-    """Upright lines, by their labels."""
-    lines = [
+def mark(ax: Axes, places: Mapping[str, float], bands: Mapping[str, tuple[float, float]] | None = None) -> None:
+    """Upright lines and bands, by their labels."""
+    lines: list[Any] = [
         ax.axvline(x, color=INK, linewidth=1, linestyle=dashes, zorder=2.5)
         for x, dashes in zip(places.values(), LINE_STYLES[1:], strict=False)
     ]
-    canvas.legend(ax, lines, list(places))
+    lines += [ax.axvspan(*ends, color=colour(1), alpha=0.3, linewidth=0, zorder=0.5) for ends in (bands or {}).values()]
+    canvas.legend(ax, lines, [*places, *(bands or {})])
 
 
 def bin_edges(histograms: Sequence[Histogram], per: int = 1, last: float = 0.995) -> Floats:
@@ -185,7 +220,8 @@ def _distribution(ax: Axes, view: View) -> str:
         levels = {"median": f"{spec.name}.median", "90th percentile": f"{spec.name}.p90"}
         if not reach(lead, levels["90th percentile"]):
             levels["9 in 10 within"] = levels.pop("90th percentile")
-        mark(ax, {f"{text} {told(lead, name)}": lead.value(name) for text, name in levels.items()})
+        band = {"plausible average": lead.plausible[spec.name]} if spec.name in lead.plausible else {}
+        mark(ax, {f"{text} {told(lead, name)}": lead.value(name) for text, name in levels.items()}, band)
     else:
         middles = (edges[1:] + edges[:-1]) / 2 / spec.per
         _overlay(ax, outcomes, middles, [shares(histogram, edges) for histogram in histograms])
@@ -248,6 +284,8 @@ def _typical(view: View) -> str:
         drawn = len(_telling(view))
         part = f" ({drawn} of {len(view.outcomes):,} scenarios are drawn)" if drawn < len(view.outcomes) else ""
         return extremes(view.outcomes, median, with_places=False) + part
+    if view.metric == "minutes" and lead.plausible:
+        return f"Your average game plausibly takes {doubt.span(lead, 'minutes')}"
     if view.metric == "minutes":
         return findings.usual_length(lead)
     if reach(lead, p90):
@@ -293,11 +331,12 @@ def _reflexes(ax: Axes, view: View) -> str:
     ridges(ax, names, edges, [np.histogram(one, edges)[0].astype(float) for one in times], means)
     style(ax, "Reaction time (ms), an input of the model; lines mark the means", grid="x")
     quickest, slowest = int(np.argmin(means)), int(np.argmax(means))
+    guess = ", at a best guess" * bool(view.lead.inputs.unknowns)
     if means[slowest] - means[quickest] < 1:
-        return f"Everyone reacts in {means[0]:.0f} ms on average"
+        return f"Everyone reacts in {means[0]:.0f} ms on average{guess}"
     return (
         f"{names[quickest]} reacts in {means[quickest]:.0f} ms on average, "
-        f"and {names[slowest]} in {means[slowest]:.0f} ms"
+        f"and {names[slowest]} in {means[slowest]:.0f} ms{guess}"
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from cardslap_analysis.cut import any_reach, change_reach, told, told_change
+from cardslap_analysis.doubt import span
 from cardslap_analysis.metrics import Estimate
 from cardslap_analysis.outcome import Outcome
 from cardslap_analysis.phrases import amount, percent
@@ -62,7 +63,10 @@ def effects(outcome: Outcome, headlines: Sequence[str]) -> str:
             clauses.append(f"{about} {told(outcome, metric)}, against {told(base, metric)}")
         elif change.is_clear:
             before, _, after = (up if (change.value or 0) > 0 else down).rpartition("{}")
-            clauses.append(before + size + after + _relative(outcome, metric))
+            plausible = (
+                f", to a plausible {span(outcome, metric)}" if metric in outcome.plausible and "." in metric else ""
+            )
+            clauses.append(before + size + after + _relative(outcome, metric) + plausible)
         else:
             unclear.append(_WORDING.get(metric, [about])[0])
     if unclear:

@@ -35,7 +35,13 @@ def comparison_charts(outcomes: Sequence[Outcome], headlines: Sequence[str]) -> 
     if any(outcome.baseline for outcome in outcomes):
         for metric, suffix in suffixes.items():
             found[f"differences{suffix}"] = Chart(
-                _differences, metric, lambda _: True, _rows_height, compares=True, needs_baseline=True
+                _differences,
+                metric,
+                lambda _: True,
+                _rows_height,
+                compares=True,
+                shows=lambda outcome: outcome.baseline,
+                needs="compared with a baseline",
             )
     if len(outcomes) > 1:
         found["lengths"] = charts.LENGTH._replace(compares=True)

@@ -8,7 +8,14 @@ from cardslap_analysis.metrics import Metric
 from cardslap_analysis.outcome import Outcome
 from cardslap_analysis.phrases import figure, size_of_change, unsigned
 
-_CAN_FALL = ("spread", "margin", "score", "unfairness", "skill_edge")  # the others only grow as a game goes on
+_CAN_FALL = (
+    "spread",
+    "margin",
+    "score",
+    "unfairness",
+    "skill_edge",
+    "winless_rate",
+)  # the others only grow as a game goes on
 _LIMITS = {"cards": "max_cards", "rounds": "max_rounds"}
 _ROUNDING = 0.005  # of a figure written in full
 

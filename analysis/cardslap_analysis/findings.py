@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from cardslap_analysis import doubt
 from cardslap_analysis.cut import reach, told
 from cardslap_analysis.metrics import Estimate
 from cardslap_analysis.outcome import Outcome
@@ -34,7 +35,8 @@ def length(outcome: Outcome) -> list[str]:
     stands_apart = told(outcome, "minutes.p99") != told(outcome, "minutes.p90")
     is_known = outcome.metrics["minutes.p99"].high is not None
     worst = f" One in a hundred {_goes_past(outcome, 'minutes.p99')}." if is_known and stands_apart else ""
-    sentences = [f"{usual_length(outcome)}.{worst}"]
+    average = doubt.plausibly(outcome, "minutes", "At your table, the average game plausibly takes {}.")
+    sentences = [f"{usual_length(outcome)}.{worst}{average}"]
     if outcome.value("unfinished_rate"):
         sentences.append(
             f"Of all games, {percent(outcome.metrics['unfinished_rate'])} were cut short unfinished. They count "
@@ -60,6 +62,8 @@ def stands_out(ranked: list[tuple[str, Estimate]]) -> bool:
 
 
 def verdict(outcome: Outcome) -> str:
+    if outcome.plausible:
+        return doubt.verdict(outcome)
     unfairness, fair = outcome.metrics["unfairness"], fair_share(outcome)
     scope = " up to the cut" * bool(reach(outcome, "unfairness"))
     if not fair:
@@ -86,12 +90,21 @@ def wins(outcome: Outcome) -> list[str]:
         between = [f"{name} {told(outcome, f'win_rate.{name}')}" for name, _ in ranking(outcome, "win_rate")[1:-1]]
         sentence += f" In between: {listed(between)}." if between else ""
         sentence += f" A fair share would be {told_fair_share(outcome)}."
-    sentences = [sentence]
+    sentences = doubt.wins(outcome) if outcome.plausible else [sentence]
+    sentences += [f"{in_series(outcome)}."] if outcome.inputs.series else []
     edge = outcome.metrics.get("skill_edge")
     if edge and edge.value is not None:
         gain = told(outcome, "skill_edge") if edge.is_clear else reach(outcome, "skill_edge").say("no clear change")
         sentences.append(f"{outcome.specs['skill_edge'].label}: {gain}.")
     return sentences
+
+
+def in_series(outcome: Outcome) -> str:
+    games = outcome.inputs.series and outcome.inputs.series.games
+    return (
+        f"Somebody wins nothing in {told(outcome, 'winless_rate')} of series of {games} games, "
+        f"and the last winner wins the next game {told(outcome, 'repeat_rate')} of the time"
+    )
 
 
 def told_fair_share(outcome: Outcome) -> str:
@@ -107,4 +120,4 @@ def caveats(outcomes: Sequence[Outcome]) -> list[str]:
         )
     if (fewest := min(outcome.games for outcome in outcomes)) < _FEW_GAMES:
         sentences.append(f"With as few as {counted(fewest, 'game')}, all this is rough.")
-    return [*sentences, CAVEAT]
+    return [*sentences, doubt.CAVEAT if any(outcome.inputs.unknowns for outcome in outcomes) else CAVEAT]

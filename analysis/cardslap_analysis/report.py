@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from cardslap_analysis.comparison import changes_of, ranked
 from cardslap_analysis.cut import any_reach, change_reach, reach
+from cardslap_analysis.doubt import span
 from cardslap_analysis.outcome import Findings, Outcome
 from cardslap_analysis.phrases import cells
 from cardslap_analysis.text import shown
@@ -60,7 +61,13 @@ def metrics_table(outcome: Outcome) -> Grid:
         unit = f" ({spec.unit})" if spec.unit and spec.unit not in spec.label.lower() else ""
         value, interval = cells(spec, outcome.metrics[name])
         rows.append([Cell(spec.label + unit, name), Cell(reach(outcome, name).sign + value), Cell(interval)])
-    return Grid(["Metric", "Value", "95% interval"], rows, _SIGNS * bool(reach(outcome, "minutes")))
+        if outcome.plausible:
+            rows[-1].append(Cell(span(outcome, name) if name in outcome.plausible else "–"))
+    return Grid(
+        ["Metric", "Value", "95% interval", *["Plausible"] * bool(outcome.plausible)],
+        rows,
+        _SIGNS * bool(reach(outcome, "minutes")),
+    )
 
 
 def scenarios_table(outcomes: Sequence[Outcome], headlines: Sequence[str], most: int) -> Grid:

@@ -50,6 +50,7 @@ class Config:
 
     def __str__(self) -> str:
         describing.warn_of_doubts(self._loaded.plan)
+        describing.warn_of_goals(self._loaded)
         return describing.in_words(self._loaded.plan, self._loaded.document.name or "The config")
 
     def __repr__(self) -> str:

@@ -26,7 +26,7 @@ def chance(probability: float) -> str:
 
 
 def seconds(ms: float) -> str:
-    return f"{ms / 1000:.4g} s"
+    return f"{round(ms / 1000, 2 if ms >= 100 else 6):g} s"
 
 
 def who(setup: Setup, settings: Sequence[str]) -> str:

@@ -288,3 +288,27 @@ def test_every_title_gives_the_figures_of_its_data(seed):
 def test_what_looks_like_a_slip_is_warned_of(config, warning):
     with pytest.warns(UserWarning, match=warning):
         cs.run(config, games=10)
+
+
+def test_uncertain_players_are_told_by_their_plausible_range_and_by_what_matters_most():
+    players = [
+        {"name": "Dad", "shift_ms": "-25 to -15", "miss": "2.9% to 3.1%"},
+        {"name": "Mia", "flip_ms": "500 to 1500"},
+    ]
+    results = cs.run(ratscrew(players) | {"series": {"games": 5, "step": 0}}, games=50_000)
+    found = results.summary.set_index("metric")
+    ends = found[["plausible_low", "plausible_high"]]
+    assert states(results.plot("wins").get_suptitle(), *100 * ends.loc["win_rate.Dad"])
+    assert states(results.plot("length").get_suptitle(), *ends.loc["minutes"])
+    assert states(
+        results.plot("slaps").get_suptitle(), *100 * ends.loc["slap_share.Dad"], *100 * ends.loc["slap_share.Mia"]
+    )
+    by_leg = (results.games.winner == "Dad").groupby(results.games.leg).mean()
+    assert states(results.plot("ladder").get_suptitle(), 100 * by_leg[0], 100 * by_leg[4])
+    assert any(
+        states(one, 100 * found.value["winless_rate"], 5, 100 * found.value["repeat_rate"]) for one in results.findings
+    )
+    (advice,) = [one for one in results.findings if "played:" in one]
+    assert "players.Dad.shift_ms" in advice
+    players[0]["shift_ms"] = -20  # who wins is then as good as known, and the length is not
+    assert "players.Mia.flip_ms" in " ".join(cs.run(ratscrew(players), games=50_000).findings)

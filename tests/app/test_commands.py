@@ -17,12 +17,21 @@ def test_from_init_to_a_report_in_a_folder_with_its_own_analysis_module(here):
     for name in ("analysis.py", "simulate.py"):
         Path(name).write_text("raise SystemExit('shadowed')")
     cli("init")
-    assert "Mia (child)" in cli("check", "config.yaml").stdout
-    done = cli("run", "config.yaml", "--games", "2,000", "--seed", "3", "--set", "rules.slap_in=never", "--quiet")
+    assert "Mia (aged 8)" in cli("check", "config.yaml").stdout
+    done = cli("run", "config.yaml", "--games", "8,000", "--seed", "3", "--set", "rules.slap_in=never", "--quiet")
     (folder,) = (here / "results").glob("config-*")
     assert "A game usually takes" in done.stdout
     assert done.stderr == ""
-    expected = {"config.yaml", "summary.json", "summary.csv", "games", "charts", "report.html", "state"}
+    expected = {
+        "config.yaml",
+        "summary.json",
+        "summary.csv",
+        "games",
+        "charts",
+        "report.html",
+        "state",
+        "draws.parquet",
+    }
     assert {entry.name for entry in folder.iterdir()} == expected
 
     summary = json.loads((folder / "summary.json").read_text())

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from cardslap_analysis import canvas, charts
 from cardslap_analysis.charts import Chart, View, by_players
 from cardslap_analysis.cut import reach, told
+from cardslap_analysis.doubt import span
 from cardslap_analysis.findings import ranking, stands_out
 from cardslap_analysis.metrics import Estimate
 from cardslap_analysis.phrases import amount, percent
@@ -38,6 +39,8 @@ def _slaps(ax: Axes, view: View) -> str:
     charts.player_bars(ax, outcome, "slap_share", "Share of slaps won")
     ranked = ranking(outcome, "slap_share")
     (best, most), (worst, least) = ranked[0], ranked[-1]
+    if f"slap_share.{best}" in outcome.plausible:
+        return f"{best} plausibly wins {span(outcome, f'slap_share.{best}')} of the slaps, and {worst} {span(outcome, f'slap_share.{worst}')}"
     if most.value is None:
         return "Nobody wins a slap"
     if most.value - (least.value or 0) <= 0.01:

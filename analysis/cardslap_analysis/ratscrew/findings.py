@@ -1,6 +1,7 @@
 """What a Ratscrew scenario shows, in sentences."""
 
 from cardslap_analysis.cut import reach, told
+from cardslap_analysis.doubt import plausibly
 from cardslap_analysis.findings import length, ranking, stands_out, wins
 from cardslap_analysis.outcome import Outcome
 from cardslap_analysis.phrases import exact_percent
@@ -25,10 +26,11 @@ def comeback(outcome: Outcome) -> str:
 
 def _comebacks(outcome: Outcome) -> list[str]:
     slapped_in = outcome.metrics["slap_in_win_rate"]
+    comebacks = f"{comeback(outcome)}.{plausibly(outcome, 'comeback_rate', 'Plausibly that is {}.')}"
     if not slapped_in.value:
-        return [f"{comeback(outcome)}. No winner had slapped back in."]
+        return [f"{comebacks} No winner had slapped back in."]
     share = told(outcome, "slap_in_win_rate")
-    sentences = [f"{comeback(outcome)}. In {share} of games they had run out and slapped back in."]
+    sentences = [f"{comebacks} In {share} of games they had run out and slapped back in."]
     if slapped_in.value >= _DRIVES_THE_RESULT:
         sentences.append(
             "So many winners slap back in because the model assumes that nobody tires or wanders off while out "

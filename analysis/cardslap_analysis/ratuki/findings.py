@@ -3,6 +3,7 @@
 import math
 
 from cardslap_analysis.cut import Reach, reach, told
+from cardslap_analysis.doubt import plausibly
 from cardslap_analysis.estimates import estimate
 from cardslap_analysis.findings import length, wins
 from cardslap_analysis.metrics import Estimate, Metric
@@ -18,6 +19,7 @@ def findings(outcome: Outcome) -> list[str]:
     stalls = stalling(outcome) + (", with no legal card left anywhere." if stall_share(outcome).value else ".")
     if (stall_share(outcome).value or 0) > _MANY_STALLS:
         stalls += " That is a lot. The published rules do not cover it, and here the round is simply scored."
+    average = plausibly(outcome, "spread", "At your table, that plausibly averages {}.")
     split = ", ".join(f"{kind}: {copies}" for kind, copies in outcome.inputs.rules["deck"].items())
     deck = "The stalls depend on the deck's split among the numbers, which here is the one in your config."
     if "deck" not in outcome.inputs.own_rules:
@@ -30,8 +32,8 @@ def findings(outcome: Outcome) -> list[str]:
         *length(outcome),
         *wins(outcome),
         *draws,
-        f"{spread(outcome)}. {margin(outcome)}.",
-        f"{comeback(outcome)}.",
+        f"{spread(outcome)}.{average} {margin(outcome)}.",
+        f"{comeback(outcome)}.{plausibly(outcome, 'comeback_rate', 'Plausibly that is {}.')}",
         stalls,
         deck,
     ]
@@ -82,9 +84,9 @@ def stalling(outcome: Outcome) -> str:
 
 def given_shares(outcome: Outcome) -> dict[str, float]:
     """For each player with a bonus, the share of their score that it makes up."""
-    rounds_played, tally = outcome.tally.sum("rounds"), outcome.tally
+    given, tally = zip(outcome.names, outcome.tally.totals["bonus_points"], strict=True), outcome.tally
     return {
-        player["name"]: min(player["bonus"] * rounds_played / max(tally.sum(f"score.{seat}"), 1), 1.0)
-        for seat, player in enumerate(outcome.inputs.players)
-        if player["bonus"]
+        name: min(points / max(tally.sum(f"score.{seat}"), 1), 1.0)
+        for seat, (name, points) in enumerate(given)
+        if points
     }

@@ -21,7 +21,7 @@ from cardslap_sim.engine import scheduling
 from cardslap_sim.engine.chunks import Pool, prepare
 from cardslap_sim.engine.progress import Progress
 from cardslap_sim.people import posterior
-from cardslap_sim.reporting.describing import entry_in_words
+from cardslap_sim.reporting.describing import doubted_entries
 from cardslap_sim.storage.folder import Damaged, Folder
 from cardslap_sim.storage.learned import NOTHING, Learned
 from cardslap_simulate.draws import normals
@@ -30,7 +30,6 @@ _NARROWING_ROUNDS = 3
 _FEWEST_TABLES, _MOST_TABLES = 500, KEPT_DRAWS  # in a round
 _MOST_LAST_ROUNDS = 6
 _MOST_GROUPS = 6
-_MOST_DOUBTS = 5
 
 
 def learned_from(plan: Plan, pool: Pool, progress: Progress, folder: Folder | None) -> Learned:
@@ -44,12 +43,8 @@ def learned_from(plan: Plan, pool: Pool, progress: Progress, folder: Folder | No
         learned = _Lesson(plan, pool, progress).learn()
         if folder:
             learned.save(folder)
-    for index in learned.doubted[:_MOST_DOUBTS]:
-        warnings.warn(
-            f"No plausible table would give entry {index + 1} of played ({entry_in_words(plan, plan.played[index])}). "
-            "Check it for a slip, and that `with` has any rule that was different.",
-            stacklevel=4,
-        )
+    for message in doubted_entries(plan, learned.doubted):
+        warnings.warn(message, stacklevel=4)
     return learned
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from cardslap_analysis.inputs import Description
 from cardslap_analysis.metrics import FEWEST_BLOCKS
 from cardslap_analysis.text import counted, listed, page, section, spelled
+from cardslap_sim.config.loading import Loaded
 from cardslap_sim.config.plan import Noted, Plan
 from cardslap_sim.games import Game
 from cardslap_simulate import words
@@ -60,7 +61,15 @@ def entry_in_words(plan: Plan, entry: Noted) -> str:
     return "; ".join(parts + [f"with {spelled(entry.changes)}"] * bool(entry.changes))
 
 
-def _doubts_of_blocks(plan: Plan) -> Iterator[str]:
+def doubted_entries(plan: Plan, indices: list[int]) -> list[str]:
+    return [
+        f"No plausible table would give entry {index + 1} of played ({entry_in_words(plan, plan.played[index])}). "
+        "Check it for a slip, and that its `with` has any rule that was different."
+        for index in indices[:_MOST_DOUBTS]
+    ]
+
+
+def doubts_of_blocks(plan: Plan) -> Iterator[str]:
     tables = [one.setup for one in plan.scenarios if plan.game.block(one.setup) > 1]
     if few := [setup for setup in tables if plan.games_of(setup) < FEWEST_BLOCKS * plan.game.block(setup)]:
         what = "draws, intervals and plausible ranges are" if plan.game.unknowns(few[0]) else "series, intervals are"
@@ -72,7 +81,7 @@ def _doubts_of_blocks(plan: Plan) -> Iterator[str]:
 
 def warn_of_doubts(plan: Plan) -> None:
     """Of what is valid but looks like a slip, in each variant at the sweep's last point."""
-    game, doubts = plan.game, list(_doubts_of_blocks(plan))
+    game, doubts = plan.game, list(doubts_of_blocks(plan))
     for scenario in {scenario.variant: scenario for scenario in plan.scenarios}.values():
         setup = scenario.setup
         doubts += [*words.doubts(game.simulation.seated(setup)), *game.simulation.words.doubts(setup)]
@@ -81,3 +90,14 @@ def warn_of_doubts(plan: Plan) -> None:
             doubts.append(f"The variant '{scenario.variant}' changes nothing in {game.simulation.title}.")
     for doubt in list(dict.fromkeys(doubts))[:_MOST_DOUBTS]:
         warnings.warn(doubt, stacklevel=4)
+
+
+def warn_of_goals(loaded: Loaded) -> None:
+    setup, goal = loaded.plan.scenarios[0].setup, loaded.search.goals.get("unfairness")
+    floor = 0.05 if len(setup.players) == 2 else 0.07  # the mean range of equal players' wins in 250 games
+    if goal and goal.max is not None and goal.max < floor and loaded.plan.game.unknowns(setup) and not setup.step:
+        warnings.warn(
+            f"With uncertain players and no ladder, even a fair table has an unfairness of about {floor}, "
+            f"from the luck of each draw's games. The goal of {goal.max:g} is below that.",
+            stacklevel=4,
+        )

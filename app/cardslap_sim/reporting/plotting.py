@@ -6,6 +6,7 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from cardslap_analysis import block_charts
 from cardslap_analysis.charts import Chart, Picture, View, draw
 from cardslap_analysis.comparison_charts import comparison_charts
 from cardslap_analysis.outcome import Outcome
@@ -19,12 +20,23 @@ class Gallery:
         self._outcomes, game = summary.outcomes, summary.plan.game
         self.charts: dict[str, Chart] = {}
         if self._outcomes:
-            self.charts = comparison_charts(self._outcomes, summary.headlines) | game.analysis.charts()
+            self.charts = (
+                comparison_charts(self._outcomes, summary.headlines) | game.analysis.charts() | block_charts.CHARTS
+            )
             known = {"", *self._outcomes[0].specs}
-            self.charts = {name: chart for name, chart in self.charts.items() if chart.metric in known}
+            self.charts = {
+                name: chart
+                for name, chart in self.charts.items()
+                if chart.metric in known and any(map(chart.shows, self._outcomes))
+            }
 
     def render_all(self) -> list[Picture]:
-        return [Picture.of(name, chart, self._view(name, None, None)) for name, chart in self.charts.items()]
+        pictures = []
+        for name, chart in self.charts.items():
+            view = self._view(name, None, None)
+            is_of_another = not chart.compares and view.lead is not self._outcomes[0]
+            pictures.append(Picture.of(name, chart, view, f"In {view.lead.short_name}: " * is_of_another))
+        return pictures
 
     def plot(self, name: str, ax: Axes | None, scenarios: Any, metric: str | None, title: Any) -> Figure:
         if name not in self.charts:
@@ -35,15 +47,15 @@ class Gallery:
 
     def _view(self, name: str, scenarios: Any, metric: str | None) -> View:
         chart = self.charts[name]
-        outcomes = self._outcomes if chart.compares else self._outcomes[:1]
+        outcomes = self._outcomes if chart.compares else [next(filter(chart.shows, self._outcomes))]
         if scenarios is not None:
             outcomes = self._chosen(
                 scenarios if isinstance(scenarios, Iterable) and not isinstance(scenarios, str) else [scenarios]
             )
         if len(outcomes) > 1 and not (chart.compares or chart.overlays):
             raise InputError(f"the chart '{name}' shows one scenario at a time. Give scenarios= one name")
-        if chart.needs_baseline and not any(outcome.baseline for outcome in outcomes):
-            raise InputError(f"the chart '{name}' needs a scenario that is compared with a baseline")
+        if not any(map(chart.shows, outcomes)):
+            raise InputError(f"the chart '{name}' needs a scenario that is {chart.needs}")
         if metric is not None:
             known = list(dict.fromkeys(m.name for one in outcomes for m in one.specs.values() if chart.takes(m)))
             if (found := find_name(metric, known)) is None:

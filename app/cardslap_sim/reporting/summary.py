@@ -1,23 +1,25 @@
 """A run's outcomes: as the summary files hold them, in sentences, and as charts."""
 
 import functools
+import math
 from collections.abc import Collection
 from typing import Any
 
 import pandas as pd
 
 from cardslap_analysis.comparison import comparisons
+from cardslap_analysis.doubt import how_to_find_out, named
 from cardslap_analysis.estimates import Sample, is_tallied
 from cardslap_analysis.findings import caveats
 from cardslap_analysis.histogram import Floats
 from cardslap_analysis.metrics import Estimate
 from cardslap_analysis.outcome import Findings, Outcome
 from cardslap_analysis.tally import KEPT_DRAWS
-from cardslap_analysis.text import counted
+from cardslap_analysis.text import counted, listed
 from cardslap_sim.config.plan import Plan, Scenario
 from cardslap_sim.engine.chunks import draws_of
 from cardslap_sim.engine.playing import is_precise
-from cardslap_sim.reporting.describing import describe
+from cardslap_sim.reporting.describing import describe, doubted_entries, doubts_of_blocks
 from cardslap_sim.storage.folder import FORMAT
 from cardslap_sim.storage.learned import Learned
 from cardslap_sim.storage.rows import sweep_columns
@@ -25,6 +27,7 @@ from cardslap_sim.storage.store import Store
 from cardslap_sim.version import __version__
 from cardslap_simulate.setups import Setup
 from cardslap_simulate.timing import QUANTILES_PER_PLAYER, reflex_table
+from cardslap_simulate.unknowns import Unknown
 
 _FIGURES = ["value", "low", "high", "diff", "diff_low", "diff_high"]
 _PLAUSIBLE, _NO_RANGE = ["plausible_low", "plausible_high"], (None, None)
@@ -49,14 +52,23 @@ def outcome_of(
         sample,
         baseline,
         describe=functools.partial(describe, plan.game, setup),
-        reflexes=functools.partial(_reflexes, plan, setup),
+        reflexes=functools.partial(_reflexes, plan, setup, learned),
         unknowns=lambda: draws_of(plan, setup, learned).values(0, min(sample.tally.blocks, KEPT_DRAWS)),
     )
 
 
-def _reflexes(plan: Plan, setup: Setup) -> list[Floats]:
-    players = plan.game.simulation.seated(setup)
-    return [reflex_table(player.reflex, QUANTILES_PER_PLAYER) / 1000 + player.shift_ms for player in players]
+def _reflexes(plan: Plan, setup: Setup, learned: Learned) -> list[Floats]:
+    draws = draws_of(plan, setup, learned)
+    shifts = draws.lineups(0, KEPT_DRAWS * draws.block).habits["shift_ms"].mean(axis=0)
+    players = zip(plan.game.simulation.seated(setup), shifts, strict=True)
+    return [reflex_table(player.reflex, QUANTILES_PER_PLAYER) / 1000 + shift for player, shift in players]
+
+
+def _move(unknown: Unknown, offset: float) -> str:
+    if unknown.scale == "log odds":
+        return f"{named(unknown.path)} seem {'more' if offset > 0 else 'less'} common"
+    size = f"{abs(offset):.0f} ms" if unknown.scale == "ms" else f"{abs(math.expm1(offset)):.0%}"
+    return f"{named(unknown.path)} seems {size} {'slower' if offset > 0 else 'faster'}"
 
 
 def as_json(estimates: dict[str, Estimate]) -> dict[str, Any]:
@@ -183,10 +195,25 @@ class Summary:
         finished = [(plan.scenarios[index], one.sample) for index, one in self.store.entries.items() if one.is_done]
         if plan.precision and (short := sum(not is_precise(plan, *scenario) for scenario in finished)):
             notices.append(f"The cap on games came before the precision asked for, in {counted(short, 'scenario')}.")
+        notices += [*doubts_of_blocks(plan), *doubted_entries(plan, self.store.learned.doubted)]
         heading = f"In {lead.name}" if plan.sweep_paths else "In the baseline" if len(outcomes) > 1 else ""
         sentences = [lead.describe().who, *game.analysis.telling().findings(lead)]
+        if self.store.learned.offsets:
+            sentences.insert(1, self._what_was_learned())
+        if lead.plausible:
+            sentences.append(how_to_find_out(lead, game.simulation.counted))
         compared, differences = comparisons(outcomes, self.headlines)
         return Findings(title, subtitle, notices, heading, sentences, compared, differences, caveats(outcomes))
+
+    def _what_was_learned(self) -> str:
+        """The largest moves, each against the doubt that there was before."""
+        plan, offsets = self.plan, self.store.learned.offsets
+        unknowns = {one.path: one for entry in plan.played for one in plan.game.unknowns(entry.setup)}
+        moves = sorted(unknowns.values(), key=lambda one: -abs(offsets[one.path].mean()) / one.sd)[:3]
+        told = [_move(one, offsets[one.path].mean()) for one in moves if abs(offsets[one.path].mean()) > one.sd / 3]
+        games = counted(sum(entry.games for entry in plan.played), "noted game")
+        moved = f"Against what was expected, {listed(told)}" if told else "Everyone seems much as was expected"
+        return f"The figures below take in your {games}. {moved}."
 
     def _partial_notice(self) -> str:
         planned = self.plan.all_games

@@ -139,7 +139,7 @@ def player(person: Player) -> str:
         reaction(person),
         f"misses {chance(person.miss)} of the easiest patterns",
         f"per step of difficulty, misses a further {chance(person.difficulty_miss)} "
-        f"and takes {person.difficulty_ms:g} ms more",
+        f"and takes {person.difficulty_ms:.4g} ms more",
     ]
     if person.slap_share == 0:
         return f"{person.name} ({person.kind}) never slaps, and lays a card in {seconds(person.flip_ms * person.pace)}."
