@@ -99,6 +99,20 @@ def wins(outcome: Outcome) -> list[str]:
     return sentences
 
 
+def shares_of_wins(outcome: Outcome) -> str:
+    names = [name for name, _ in ranking(outcome, "win_rate")]
+    if outcome.plausible:
+        return (
+            f"wins plausibly go to {'; '.join(f'{name} ' + doubt.span(outcome, f'win_rate.{name}') for name in names)}"
+        )
+    return f"wins go to {listed(f'{name} ' + told(outcome, f'win_rate.{name}') for name in names)}"
+
+
+def what_to_expect(outcome: Outcome) -> str:
+    """For the card."""
+    return f"{usual_length(outcome)}. {verdict(outcome)}."
+
+
 def in_series(outcome: Outcome) -> str:
     games = outcome.inputs.series and outcome.inputs.series.games
     return (

@@ -38,6 +38,7 @@ class Analysis:
     metrics: Callable[[Sequence[str]], list[Metric]]  # given the players' names
     headlines: Sequence[str]  # what scenarios are compared by
     guards: Mapping[str, Mapping[str, float]]  # bounds that keep `balance` from a game that is hardly one
+    player_guards: Callable[[int], Mapping[str, Mapping[str, float]]]  # for each of so many, so that all take part
     default_comeback: float
     noted_quantity: str  # what `played` has a total of for each player
     counting: Callable[[], Counting]

@@ -35,6 +35,7 @@ class Description(NamedTuple):
     """A scenario's inputs in plain words."""
 
     who: str
+    card: Any  # the rules as templates/card.html lays them out
     rules: list[str]
     players: list[str]
     not_known: list[str]

@@ -2,6 +2,7 @@
 
 import base64
 import functools
+import hashlib
 from collections.abc import Sequence
 from importlib import resources
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -12,6 +13,7 @@ from markupsafe import Markup
 from cardslap_analysis.comparison import changes_of, ranked
 from cardslap_analysis.cut import any_reach, change_reach, reach
 from cardslap_analysis.doubt import span
+from cardslap_analysis.findings import what_to_expect
 from cardslap_analysis.outcome import Findings, Outcome
 from cardslap_analysis.phrases import cells
 from cardslap_analysis.text import shown
@@ -19,6 +21,8 @@ from cardslap_analysis.text import shown
 if TYPE_CHECKING:
     from cardslap_analysis.charts import Picture
 
+# The one script that a report's policy allows.
+_PRINT_CARD = "document.body.className='only-card';onafterprint=()=>document.body.className='';print()"
 _MOST_TABLE_ROWS = 250
 _MOST_NOTEBOOK_ROWS = 30
 _MOST_VARIANTS_EXPLAINED = 40
@@ -47,6 +51,8 @@ def _templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    print_hash = base64.b64encode(hashlib.sha256(_PRINT_CARD.encode()).digest()).decode()
+    environment.globals.update(print_card=_PRINT_CARD, print_hash=print_hash)
     environment.filters["base64"] = lambda data: Markup(base64.b64encode(data).decode())
     return environment
 
@@ -122,6 +128,7 @@ def run_report(
         pictures=pictures,
         lead=outcomes[0] if outcomes else None,
         described=outcomes[0].describe() if outcomes else None,
+        expected=what_to_expect(outcomes[0]) if outcomes else None,
         metrics=metrics_table(outcomes[0]) if outcomes else None,
         scenarios=scenarios_table(outcomes, headlines, _MOST_TABLE_ROWS) if len(outcomes) > 1 else None,
         variants=_variants_in_words(outcomes),

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
+from cardslap_simulate.card import RuleCard
 from cardslap_simulate.players import Player
 from cardslap_simulate.setups import Check, Rules, Setup
 
@@ -18,11 +19,17 @@ class Lineups(NamedTuple):
     block: int  # games in a row that belong together. A kernel starts and stops only between blocks
 
 
+# Ways to even a table out in one respect, each as values by path. `balance` starts from the first.
+Lever = list[dict[str, Any]]
+
+
 class Ladder(NamedTuple):
     """How a series evens a table out."""
 
     handicap: str  # the player's setting that it moves
     default_step: int
+    steps: Sequence[int]  # for `balance` to try, from the gentlest up
+    fine_step: int  # with which it solves for the handicaps
 
 
 class Line(NamedTuple):
@@ -60,7 +67,7 @@ class Kernel(Generic[Rules, Packed]):
 class Words(Protocol[Rules]):
     """A game's `words` module."""
 
-    def rules(self, setup: Setup[Rules]) -> list[str]: ...
+    def card(self, setup: Setup[Rules]) -> RuleCard: ...
     def player(self, person: Player) -> str: ...
     def assumptions(self, setup: Setup[Rules]) -> list[str]: ...
     def doubts(self, setup: Setup[Rules]) -> Iterator[str]: ...
@@ -80,6 +87,7 @@ class Simulation(Generic[Rules]):
     counted: str  # what people note down for each player at home, as a key of `played`
     words: Words[Rules]
     default_options: Callable[[Setup[Rules]], dict[str, Sequence[Any]]]  # for `balance`
-    search_cards: int  # `balance`'s default budget: a minute or two on two cores
+    levers: Callable[[Setup[Rules]], list[Lever]]  # given exact players
+    search_cards: int  # about a minute and a half of one core's time
     learning_games: int  # to play in learning from a record: some seconds on two cores
     kernel: Callable[[], Kernel[Rules, Any]]  # imports numba, which checking a config must not wait for

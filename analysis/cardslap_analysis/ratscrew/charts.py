@@ -40,7 +40,8 @@ def _slaps(ax: Axes, view: View) -> str:
     ranked = ranking(outcome, "slap_share")
     (best, most), (worst, least) = ranked[0], ranked[-1]
     if f"slap_share.{best}" in outcome.plausible:
-        return f"{best} plausibly wins {span(outcome, f'slap_share.{best}')} of the slaps, and {worst} {span(outcome, f'slap_share.{worst}')}"
+        highest, lowest = (span(outcome, f"slap_share.{name}") for name in (best, worst))
+        return f"{best} plausibly wins {highest} of the slaps, and {worst} {lowest}"
     if most.value is None:
         return "Nobody wins a slap"
     if most.value - (least.value or 0) <= 0.01:

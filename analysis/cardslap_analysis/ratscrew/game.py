@@ -31,6 +31,7 @@ RATSCREW = Analysis(
     metrics=metrics,
     headlines=("minutes", "comeback_rate", "unfairness"),
     guards={"slaps": {"min": 5}},
+    player_guards=lambda players: {"out_share": {"max": 0.4}, "slap_share": {"min": 1 / (3 * players)}},
     default_comeback=0.25,
     noted_quantity="slaps",
     counting=_counting,

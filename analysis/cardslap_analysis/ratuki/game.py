@@ -31,6 +31,7 @@ RATUKI = Analysis(
     metrics=metrics,
     headlines=("minutes", "spread", "comeback_rate", "unfairness"),
     guards={},
+    player_guards=lambda _players: {},
     default_comeback=0.1,
     noted_quantity="score",
     counting=_counting,

@@ -31,7 +31,7 @@ class Archive:
         fresh, final = (math.sqrt(trial.games / games) for games in (self._fresh_games, self._most_games))
         self.trials[candidate] = trial
         self._ranks[candidate] = (
-            goals.miss(trial.figures, trial.games, fresh + final),
+            goals.miss(trial.figures, fresh + final),
             goals.cost(trial.figures),
             candidate,
         )
@@ -61,7 +61,11 @@ class Archive:
     def preference(self, trial: Trial) -> tuple[float, ...]:
         """Among those that meet the goals. Lower is better."""
         cost = self._goals.cost(trial.figures)
-        return (cost, trial.effort) if self._goals.objective else (trial.effort, round(trial.given, 1), cost)
+        return (
+            (cost, trial.step, trial.effort)
+            if self._goals.objective
+            else (trial.step, trial.effort, round(trial.given, 1), cost)
+        )
 
     def _level(self, trial: Trial) -> int:
         return 0 if self._goals.objective else trial.effort

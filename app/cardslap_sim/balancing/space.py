@@ -5,10 +5,10 @@ import functools
 import itertools
 import math
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from cardslap_sim.config.changes import Change
+from cardslap_sim.config.changes import Change, resolve
 from cardslap_sim.config.loading import Loaded
 from cardslap_sim.config.setups import build, value_at
 from cardslap_sim.config.sweeps import Axis, Steps
@@ -17,20 +17,34 @@ from cardslap_simulate.setups import Setup
 
 # For each option that it changes, the index of the option and of its value. () is the config as it is.
 Candidate = tuple[tuple[int, int], ...]
+STEP = "series.step"
+_LISTABLE = 300
 
 
 class Space:
     def __init__(self, loaded: Loaded) -> None:
         self._build = functools.partial(build, loaded.base)
-        self._common = loaded.common
-        base = self._build(self._common)
+        base = self._build(loaded.common)
         if base.setup is None:
             raise ConfigError(
                 *(ConfigFault(f"without the sweep, {one.message}", path=one.path) for one in base.problems)
             )
-        self.base: Setup = base.setup
-        defaults = loaded.plan.game.simulation.default_options(self.base).items()
+        game, self.own = loaded.plan.game, base.setup
+        self.is_uncertain = bool(game.unknowns(self.own))
+        self.is_plain = bool(loaded.search.options) and not self.is_uncertain
+        defaults = game.simulation.default_options(self.own).items()
         self._options = loaded.search.options or [Axis(path, values, (path,)) for path, values in defaults]
+        self._fixed: list[Change] = []
+        if self.is_uncertain:  # no fixed rule is fair for people whom we do not know exactly
+            ladder = game.simulation.ladder
+            series = {"series.games": max(3 * len(self.own.players), 12), STEP: ladder.default_step}
+            self._fixed = (
+                [] if self.own.series else [Change(path, value, ("fixed", path)) for path, value in series.items()]
+            )
+            if all(option.path not in (STEP, "series") for option in self._options):
+                self._options = [*self._options, Axis(STEP, list(ladder.steps), (STEP,))]
+        self._common = [*loaded.common, *self._fixed]
+        self.base: Setup = self._build(self._common).setup or self.own
         self._is_numeric = [_is_numeric(option.values) for option in self._options]
         self._own = [self._own_index(option) for option in self._options]
         self._contradictory: set[Candidate] = set()
@@ -41,8 +55,33 @@ class Space:
         return len(self._contradictory)
 
     @property
-    def size(self) -> int:
-        return math.prod(len(option.values) + 1 for option in self._options)
+    def is_listable(self) -> bool:
+        """Whether it is small enough to try whole."""
+        return math.prod(len(option.values) + 1 for option in self._options) <= _LISTABLE
+
+    def all_changes(self, candidate: Candidate) -> list[Change]:
+        """With the series that uncertain players are given."""
+        changes = {change.path: change for change in (*self.changes(candidate), *self._fixed, *self.changes(candidate))}
+        return list(changes.values())
+
+    def values_of(self, path: str) -> Sequence[Any]:
+        return next((option.values for option in self._options if option.path == path), ())
+
+    def nearest(self, wanted: Mapping[str, Any]) -> Candidate:
+        """As much of these values by path as the options allow."""
+        chosen: dict[int, int | None] = {}
+        for index, (path, values, _) in enumerate(self._options):
+            if path not in wanted or wanted[path] == self._in_force(path):
+                continue
+            if self._is_numeric[index]:
+                above = min(bisect.bisect_left(values, wanted[path]), len(values) - 1)
+                chosen[index] = min(max(above - 1, 0), above, key=lambda at: abs(values[at] - wanted[path]))
+            elif wanted[path] in values:
+                chosen[index] = values.index(wanted[path])
+        return self._candidate(chosen)
+
+    def _in_force(self, path: str) -> Any:
+        return value_at(self.base, resolve(path, self.base.names).locations[0])
 
     def changes(self, candidate: Candidate) -> list[Change]:
         chosen = [(self._options[option], value) for option, value in candidate]
@@ -61,8 +100,7 @@ class Space:
         """Which of an option's values the config has anyway."""
         indices: Sequence[int] = range(len(option.values))
         if _is_numeric(option.values):
-            target = self._build([Change(option.path, option.values[0], option.origin)]).targets.get(option.origin)
-            own = target and value_at(self.base, target.locations[0])
+            own = self._in_force(option.path)
             if not isinstance(own, int | float):
                 return None
             indices = [min(bisect.bisect_left(option.values, own), len(indices) - 1)]

@@ -6,9 +6,13 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from cardslap_analysis.estimates import Sample, estimate_all
+import numpy as np
+
+from cardslap_analysis.estimates import Sample
+from cardslap_analysis.histogram import Floats
 from cardslap_analysis.metrics import Estimate
 from cardslap_analysis.outcome import Outcome
+from cardslap_sim.balancing.goals import Goals
 from cardslap_sim.balancing.space import Candidate, Space
 from cardslap_sim.config.plan import Plan, Scenario, in_blocks
 from cardslap_sim.engine import scheduling
@@ -18,10 +22,13 @@ from cardslap_sim.reporting.summary import outcome_of
 from cardslap_sim.storage.folder import Damaged, Folder
 from cardslap_sim.storage.learned import Learned
 from cardslap_sim.storage.store import SAVE_SECONDS
-from cardslap_simulate.setups import Setup
+from cardslap_simulate.ranges import off_scale
+from cardslap_simulate.setups import Series, Setup
 
 _JOURNAL = "state/trials-"
-_MOST_TRIALS = 25_000  # in the default budget, if their games cost nothing
+_SEARCH = 2  # raise it whenever a journal's candidates or figures would mean something else
+_TRIALS_PER_BUDGET = 10_000  # what a game's `search_cards` buys, if the games cost nothing
+_SETTLING_GAMES, _SETTLING_LEGS = 1000, 100
 
 
 class Trial(NamedTuple):
@@ -29,6 +36,7 @@ class Trial(NamedTuple):
     games: int
     figures: dict[str, Estimate]
     given: float  # the largest share of anyone's score that is bonus
+    step: int = 0  # of its ladder
 
     @property
     def effort(self) -> int:
@@ -40,14 +48,14 @@ class Bench:
     """Plays setups on a pool, and counts the games."""
 
     def __init__(self, plan: Plan, pool: Pool, progress: Progress, learned: Learned) -> None:
-        self._learned = learned
+        self.learned = learned
         self.plan, self._pool, self._progress = plan, pool, progress
-        self.done, self.status, self._games = 0.0, "", 0
+        self.done, self.status, self._games = 0.0, "starting", 0
 
     def play(self, setups: Sequence[tuple[Setup, int]], seed: int) -> Iterator[Outcome]:
         plan = dataclasses.replace(self.plan, seed=seed)
         jobs = (
-            scheduling.Job(setup, prepare(plan, setup, self._learned), 0, in_blocks(games, plan.game.block(setup)))
+            scheduling.Job(setup, prepare(plan, setup, self.learned), 0, in_blocks(games, plan.game.block(setup)))
             for setup, games in setups
         )
         sample: Sample | None = None
@@ -55,72 +63,107 @@ class Bench:
             sample = chunk.sample.after(sample if chunk.first else None)
             self._games += chunk.games
             # No time left is given: a search mostly ends long before its budget does.
-            self._progress.show(int(100 * self.done), 100, f"{self._games:,} games{self.status}")
+            self._progress.show(int(100 * self.done), 100, f"{self._games:,} games; {self.status}")
             if sample.tally.games == job.stop:
-                yield outcome_of(plan, Scenario("", "", {}, {}, None, job.key), sample, self._learned)
+                yield outcome_of(plan, Scenario("", "", {}, {}, None, job.key), sample, self.learned)
 
 
 class Trials:
     """The search's games. They have a seed of their own, which leaves the config's fresh for the confirmation."""
 
-    def __init__(
-        self, bench: Bench, space: Space, metrics: Sequence[str], most_games: int | None, folder: Folder | None
-    ) -> None:
-        self._bench, self._space, self._metrics, self._folder = bench, space, metrics, folder
-        self._most_games, self._most_cards = most_games, bench.plan.game.simulation.search_cards
-        self._copies = bench.plan.plays_per_game
+    def __init__(self, bench: Bench, space: Space, goals: Goals, most_games: int | None, folder: Folder | None) -> None:
+        self._bench, self._space, self._goals, self._folder = bench, space, goals, folder
+        self._most_games, self._copies = most_games, bench.plan.plays_per_game
+        self._allowance = 1 if space.is_plain else min(max(len(space.base.players) - 2, 1), 4) / 3
+        self._seed = bench.plan.seed ^ (1 << 63)
         self.games, self._spent, self.ran_out = 0, 0.0, False
         self._journal = {(trial.candidate, trial.games): trial for trial in _saved(folder)} if folder else {}
         self._unsaved: list[Trial] = []
         self._save_at = time.monotonic() + SAVE_SECONDS
 
-    def _price(self, games: int, alike: Trial | None) -> float:
+    def _price(self, games: int, cards_per_game: float | None) -> float:
         """As a share of the budget."""
         if self._most_games is not None:
             return games * self._copies / self._most_games
-        cards_per_game = alike.figures["cards"].value or 0 if alike else 0
-        return games * self._copies * cards_per_game / self._most_cards + 1 / _MOST_TRIALS
+        cards = games * self._copies * (cards_per_game or 0)
+        return (cards / self._bench.plan.game.simulation.search_cards + 1 / _TRIALS_PER_BUDGET) / self._allowance
+
+    def _pay(self, games: int, cards_per_game: float | None) -> None:
+        self.games += games * self._copies
+        self._spent += self._price(games, cards_per_game)
+        self._bench.done = min(self._spent, 0.99)
 
     def run(self, wanted: Sequence[tuple[Candidate, int]], earlier: Mapping[Candidate, Trial]) -> list[Trial]:
         """Plays each candidate for so many games, as far as the budget goes by the `earlier` trials' lengths."""
         affordable, spent = [], self._spent
         for candidate, games in wanted:
-            alike = earlier.get(candidate) or earlier.get(())
-            spent += self._price(games, alike)
+            setup: Any = self._space.setup(candidate)
+            games, alike = in_blocks(games, self._bench.plan.game.block(setup)), earlier.get(candidate)
+            spent += self._price(games, alike.figures["cards"].value if alike else 0)
             if spent <= 1 or not earlier:
                 affordable.append((candidate, games))
-        new = [key for key in affordable if key not in self._journal]
-        setups: list[Any] = [(self._space.setup(candidate), games) for candidate, games in new]
-        outcomes = self._bench.play(setups, self._bench.plan.seed ^ (1 << 63))
-        trials = []
+        setups: list[Any] = [
+            (self._space.setup(one), games) for one, games in affordable if (one, games) not in self._journal
+        ]
+        outcomes, trials = self._bench.play(setups, self._seed), []
         for key in affordable:
             trials.append(trial := self._journal.get(key) or self._note(key[0], next(outcomes)))
-            self.games += trial.games * self._copies
-            self._spent += self._price(trial.games, trial)
+            self._pay(trial.games, trial.figures["cards"].value)
             if self._spent > 1:  # its games were longer than expected
                 break
         self.ran_out = len(trials) < len(wanted)
-        self._bench.done = min(self._spent, 0.99)
         return trials
 
+    def settled(self, setups: Sequence[Setup]) -> list[Floats]:
+        """For each table, the handicaps at which all win equally: where a long and gentle ladder comes to rest."""
+        if self._spent + len(setups) * self._price(_SETTLING_GAMES, 0) > 1:
+            return []
+        series = Series(games=_SETTLING_LEGS, step=self._bench.plan.game.simulation.ladder.fine_step)
+        tables = [(self.best_guess(setup)._replace(series=series), _SETTLING_GAMES) for setup in setups]
+        found = []
+        for outcome in self._bench.play(tables, self._seed):
+            self._pay(outcome.games, outcome.tally.sum("cards") / outcome.games)
+            by_leg = (
+                np.reshape(outcome.tally.totals["handicaps_by_leg"], (-1, _SETTLING_LEGS))
+                * _SETTLING_LEGS
+                / outcome.games
+            )
+            resting = by_leg[:, _SETTLING_LEGS // 3 :].mean(axis=1)
+            found.append(resting - resting.min())
+        return found
+
+    def best_guess(self, setup: Setup) -> Setup:
+        """With exact players: each unknown at its middle, after whatever was learned."""
+        players = list(setup.players)
+        for unknown in self._bench.plan.game.unknowns(setup):
+            learned = self._bench.learned.offsets.get(unknown.path, np.zeros(1))
+            middle = off_scale(unknown.centre + round(float(learned.mean()), 3), unknown.scale)
+            players[unknown.seat] = players[unknown.seat].model_copy(update={unknown.setting: round(middle, 6)})
+        return setup._replace(players=tuple(players), is_typical=False)
+
     def _note(self, candidate: Candidate, outcome: Outcome) -> Trial:
-        figures = estimate_all((outcome.specs[name] for name in self._metrics), outcome.sample)
-        given = max(self._bench.plan.game.analysis.telling().given_shares(outcome).values(), default=0)
-        self._unsaved.append(trial := Trial(candidate, outcome.games, figures, given))
+        step = outcome.inputs.series.step if outcome.inputs.series else 0
+        self._unsaved.append(trial := Trial(candidate, outcome.games, *self._goals.figures(outcome), step))
         if time.monotonic() >= self._save_at:
             self.save()
         return trial
 
     def save(self) -> None:
         if self._folder and self._unsaved:
-            self._folder.add_json(self._folder.next_name(_JOURNAL, ".json.gz"), self._unsaved)
+            name = self._folder.next_name(_JOURNAL, ".json.gz")
+            self._folder.add_json(name, self._unsaved, search=_SEARCH)
             self._folder.commit()
         self._unsaved, self._save_at = [], time.monotonic() + SAVE_SECONDS
+
+
+def earlier_journal(folder: Folder) -> list[str]:
+    """The files that an earlier version's search wrote."""
+    return [name for name in folder.names(_JOURNAL) if folder.files[name].get("search") != _SEARCH]
 
 
 def _saved(folder: Folder) -> Iterator[Trial]:
     for name in folder.names(_JOURNAL):
         with contextlib.suppress(Damaged):  # its trials are simply played again
-            for candidate, games, figures, given in folder.read_json(name):
+            for candidate, games, figures, *rest in folder.read_json(name):
                 estimates = {metric: Estimate(*estimate) for metric, estimate in figures.items()}
-                yield Trial(tuple(map(tuple, candidate)), games, estimates, given)
+                yield Trial(tuple(map(tuple, candidate)), games, estimates, *rest)

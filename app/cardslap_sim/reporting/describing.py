@@ -19,9 +19,11 @@ _MOST_SCENARIOS = 20
 def describe(game: Game, setup: Setup) -> Description:
     seated, settings = game.seated(setup), game.simulation.player_settings
     measured, given, assumed = words.provenance(seated, settings)
+    card = game.simulation.words.card(seated)
     return Description(
         who=words.who(seated, settings),
-        rules=game.simulation.words.rules(setup),
+        card=card,
+        rules=card.lines,
         players=[game.simulation.words.player(player) for player in seated.players],
         not_known=words.not_known(setup, settings),
         measured=measured,

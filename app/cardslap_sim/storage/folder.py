@@ -107,9 +107,9 @@ class Folder:
         write_whole(self.path / name, data)
         self.files[name] = {"sha256": hashlib.sha256(data).hexdigest(), **holds}
 
-    def add_json(self, name: str, value: Any) -> None:
+    def add_json(self, name: str, value: Any, **holds: Any) -> None:
         text = json.dumps(value, separators=(",", ":"))
-        self.add(name, gzip.compress(text.encode(), compresslevel=1, mtime=0))
+        self.add(name, gzip.compress(text.encode(), compresslevel=1, mtime=0), **holds)
 
     def names(self, prefix: str) -> list[str]:
         """Oldest first."""

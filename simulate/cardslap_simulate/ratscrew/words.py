@@ -1,25 +1,17 @@
 """Ratscrew's rules in force, in words to read aloud."""
 
+from collections import Counter
 from collections.abc import Iterator
 
+from cardslap_simulate.card import RuleCard, Section, ladder_lines
 from cardslap_simulate.cards import JOKER
 from cardslap_simulate.players import HANDS_MS, MAX_TOLL, Player
-from cardslap_simulate.ratscrew.patterns import AnyPattern, Custom, Flush, Run, Tens
+from cardslap_simulate.ratscrew.examples import example_of, spoken
 from cardslap_simulate.ratscrew.rules import Rules, first_player, own_patterns
 from cardslap_simulate.setups import Setup
 from cardslap_simulate.words import cards, chance, reaction, seconds, series
 
-_PATTERNS = {
-    "double": "two of a rank in a row",
-    "sandwich": "two of a rank with one card between",
-    "hoagie": "two of a rank with two cards between",
-    "top_bottom": "the same rank as the pile's bottom card",
-    "marriage": "a king and a queen in a row",
-    "divorce": "a king and a queen with one card between",
-    "tens": "two cards in a row that add up to ten",
-    "ten_sandwich": "two cards that add up to ten, with one between",
-    "joker": "any joker",
-}
+_NOUNS = ("double", "sandwich", "hoagie", "marriage", "divorce", "run", "flush", "joker")
 _HANDS = {"lap": "in their lap", "head": "on their head", "behind_back": "behind their back"}
 _SLAPPING_IN = {
     "always": "A player with no cards may slap back in.",
@@ -33,75 +25,76 @@ _ENDINGS = {
 }
 
 
-def _explained(pattern: AnyPattern) -> str:
-    if isinstance(pattern, Custom):
-        meaning = pattern.cards + (", in any order" if pattern.any_order else "")
-    elif isinstance(pattern, Run):
-        ace = "round the corner too" if pattern.wrap else f"ace {pattern.ace.replace('both', 'high or low')}"
-        meaning = f"{pattern.length} ranks in a row, {'in any order' if pattern.any_order else 'up or down'}, {ace}"
-    elif isinstance(pattern, Flush):
-        meaning = f"{pattern.length} cards of one suit in a row"
-    else:
-        ace = f", {'the ace as 1' if pattern.ace else 'no aces'}" if isinstance(pattern, Tens) else ""
-        meaning = _PATTERNS[pattern.pattern] + ace
-    return f"{pattern.name} ({meaning})"
-
-
-def rules(setup: Setup[Rules]) -> list[str]:
-    """What the table does, handicaps included."""
-    return [*_dealing(setup), *_challenging(setup.rules), *_slapping(setup), *_ending(setup.rules), *_handicaps(setup)]
+def card(setup: Setup[Rules]) -> RuleCard:
+    rules = setup.rules
+    sections = [
+        Section("The deal", list(_dealing(setup))),
+        Section("A turn", list(_turn(rules))),
+        Section("Slapping", list(_slapping(rules)), tuple(map(example_of, rules.slaps))),
+        Section("Winning", list(_ending(rules))),
+    ]
+    ladder = ladder_lines(setup, "toll", "the winner's toll", MAX_TOLL, raises_winner=True)
+    tolls = {player.name: player.toll for player in setup.players}
+    return RuleCard(sections, list(_personal(setup)), ladder, "toll", tolls, setup.legs)
 
 
 def _dealing(setup: Setup[Rules]) -> Iterator[str]:
     rules = setup.rules
+    yield f"Sit in this order, clockwise: {series(setup.names)}."
     if rules.deal:
         hands = "; ".join(f"{name} has {' '.join(hand)}" for name, hand in zip(setup.names, rules.deal, strict=True))
         yield f"The hands are fixed, top card first: {hands}."
     else:
         packs = f"{rules.packs} packs" if rules.packs > 1 else "one pack"
         jokers = f" and {rules.jokers} joker{'s' * (rules.jokers > 1)}" if rules.jokers else ""
+        counts = (f"{copies} × {name}" if copies > 1 else name for name, copies in Counter(rules.deck or ()).items())
+        deck = f"these cards ({', '.join(counts)})" if rules.deck else packs + jokers
+        fixed = [player.cards for player in setup.players]
+        shares = (
+            ": everyone's share is below"
+            if all(fixed)
+            else ". Those named below get their number, and the others share the rest" * any(fixed)
+        )
         extras = " Cards that do not divide evenly start the pile." if rules.leftovers == "pile" else ""
-        deck = f"these cards: {' '.join(rules.deck)}" if rules.deck else packs + jokers
-        yield f"Shuffle and deal {deck}.{extras}"
-        yield from (f"{player.name} starts with {cards(player.cards)}." for player in setup.players if player.cards)
+        yield f"Shuffle and deal out {deck}{shares}.{extras}"
+    yield "Hold your cards face down, and do not look at them."
     first = first_player(setup)
     yield f"{f'{first} lays first' if first else 'Take turns to lay first'}, and play goes {rules.direction}."
 
 
-def _challenging(rules: Rules) -> Iterator[str]:
-    if not rules.challenges:
-        yield "There are no challenge cards."
-        return
-    owed = series([f"{amount} for {rank}" for rank, amount in rules.challenges.items()])
-    yield f"After a challenge card the next player owes cards: {owed}. If all are paid, the challenger takes the pile."
-    if rules.stoppers:
-        yield f"A challenge is cancelled by any {series(rules.stoppers, 'or')}."
-    short = (
-        "the next player pays the rest" if rules.short_payer == "next_continues" else "the challenger takes the pile"
-    )
-    yield f"If a payer runs out, {short}."
+def _turn(rules: Rules) -> Iterator[str]:
+    yield "Lay your top card face up on one pile in the middle. Anyone with no cards is passed over."
+    if rules.challenges:
+        owed = series([f"{amount} for {rank}" for rank, amount in rules.challenges.items()])
+        yield f"After a challenge card the next player owes cards: {owed}. They lay them one at a time."
+        yield "If one is a challenge card, they stop, and the next player owes for that. If all are paid, the challenger takes the pile."
+        if rules.stoppers:
+            yield f"A challenge is cancelled by any {series(rules.stoppers, 'or')}."
+        short = (
+            "the next player pays the rest"
+            if rules.short_payer == "next_continues"
+            else "the challenger takes the pile"
+        )
+        yield f"If a payer runs out, {short}."
+    how = "shuffles it" if rules.pickup == "shuffled" else "turns it over"
+    yield f"Whoever takes the pile {how}, puts it under their cards, and lays next."
 
 
-def _slapping(setup: Setup[Rules]) -> Iterator[str]:
-    rules = setup.rules
+def _slapping(rules: Rules) -> Iterator[str]:
     if not rules.slaps:
         yield "There is no slapping."
     else:
-        yield f"The first to slap takes the pile. Slap: {series([_explained(one) for one in rules.slaps])}."
-        for player in setup.players:
-            own = own_patterns(player, rules)
-            if own != rules.pattern_names:
-                yield (f"{player.name} may slap only: {series(own)}." if own else f"{player.name} may not slap.")
+        yield "At any time, the first to slap one of these takes the pile:"
         if not rules.slap_last_card:
             yield "The card that pays off a challenge cannot be slapped."
         if rules.window_ms is not None:
-            yield f"A slap later than {seconds(rules.window_ms)} does not count."
+            yield f"A slap later than {rules.window_ms / 1000:g} seconds does not count."
         yield _SLAPPING_IN[rules.slap_in]
         if rules.strikes:
             yield f"False slaps with no cards are strikes: at {rules.strikes}, a player cannot slap back in."
         if rules.lockout:
             yield "After a false slap, a player may not slap until the pile is taken."
-    paid_to = "to each opponent" if rules.penalty_to == "opponents" else "burned under the pile"
+    paid_to = "to each opponent" if rules.penalty_to == "opponents" else "burned: put under the pile"
     cost = f"{cards(rules.penalty_cards)}, {paid_to}" if rules.penalty_cards else "no cards"
     yield f"A false slap or a card out of turn costs {cost}."
     if rules.burned_cards == "bottom":
@@ -109,28 +102,31 @@ def _slapping(setup: Setup[Rules]) -> Iterator[str]:
 
 
 def _ending(rules: Rules) -> Iterator[str]:
-    if rules.pickup == "shuffled":
-        yield "Shuffle a pile before it goes under your hand."
     yield _ENDINGS[rules.ending]
     if rules.time_limit_min is not None:
-        yield f"After {rules.time_limit_min:g} minutes, finish the pile; whoever then has most cards wins."
+        yield f"After {rules.time_limit_min:g} minutes, finish the pile; whoever then has most cards wins. In a tie, play another pile."
 
 
-def _handicaps(setup: Setup[Rules]) -> Iterator[str]:
+def _personal(setup: Setup[Rules]) -> Iterator[str]:
+    rules = setup.rules
     for player in setup.players:
+        habits, own = [], own_patterns(player, rules)
+        if player.cards and not rules.deal:
+            habits.append(f"starts with {cards(player.cards)}")
         if player.hands != "table":
-            yield f"{player.name} waits with both hands {_HANDS[player.hands]}."
+            habits.append(f"waits with hands {_HANDS[player.hands]}")
+        if own != rules.pattern_names:
+            habits.append(
+                f"may slap only {series([f'a {spoken(name)}' if name in _NOUNS else spoken(name) for name in own], 'or')}"
+                if own
+                else "may not slap"
+            )
         if player.toll:
-            yield f"{player.name} pays a toll of {cards(player.toll)} after taking a pile."
+            habits.append(f"{'begins with' if setup.step else 'pays'} a toll of {cards(player.toll)}")
+        if habits:
+            yield f"{player.name} {series(habits)}."
     if setup.step or any(player.toll for player in setup.players):
-        yield "A toll is burned from the top of your hand under the new pile. It never takes your last card."
-    if setup.series:
-        yield f"Play {setup.legs} games in a row."
-    if setup.step:
-        yield (
-            f"After each game the winner's toll goes up by {setup.step}. "
-            f"Then take the smallest toll off everyone's. None stays above {MAX_TOLL}."
-        )
+        yield "A toll: each time that you take the pile, put that many of your top cards face down to start the new one. Never pay your last card."
 
 
 def player(person: Player) -> str:

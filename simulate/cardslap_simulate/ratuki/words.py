@@ -2,56 +2,71 @@
 
 from collections.abc import Iterator
 
+from cardslap_simulate.card import Example, RuleCard, Section, ladder_lines
 from cardslap_simulate.players import MAX_BONUS, Player
 from cardslap_simulate.ratuki.rules import Rules, stacks_allowed
 from cardslap_simulate.setups import Setup
 from cardslap_simulate.words import cards, chance, reaction, seconds, series
 
+_PLAYS = (
+    Example("open", "a 1 or a wild starts a stack, as a 1", ["1"]),
+    Example("build", "one more or one less than the top card", ["1", "2", "3", "2"]),
+    Example("take", "a 5 on a 4: shout “Ratuki!” and take the stack", ["3", "4", "5"]),
+)
 
-def rules(setup: Setup[Rules]) -> list[str]:
-    """What the table does, handicaps included."""
-    return [*_playing(setup), *_scoring(setup), *_series(setup)]
+
+def card(setup: Setup[Rules]) -> RuleCard:
+    sections = [
+        Section("The deal", list(_dealing(setup))),
+        Section("Playing", list(_playing(setup)), _PLAYS),
+        Section("Scoring", list(_scoring(setup.rules))),
+    ]
+    ladder = ladder_lines(setup, "bonus", "everyone else's bonus", MAX_BONUS, raises_winner=False)
+    bonuses = {player.name: player.bonus for player in setup.players}
+    return RuleCard(sections, list(_personal(setup)), ladder, "bonus", bonuses, setup.legs)
+
+
+def _dealing(setup: Setup[Rules]) -> Iterator[str]:
+    rules = setup.rules
+    split = series([f"{copies} × {kind}" for kind, copies in rules.deck.items() if copies])
+    yield f"Sit round the table, all within reach of the middle: {series(setup.names)}."
+    yield f"Everyone has a deck of {cards(rules.deck_size)} ({split})."
+    yield f"Shuffle yours, lay it face down as your draw pile, and take {cards(rules.hand_size)} into your hand."
 
 
 def _playing(setup: Setup[Rules]) -> Iterator[str]:
     rules = setup.rules
-    split = series([f"{copies} × {kind}" for kind, copies in rules.deck.items() if copies])
-    yield f"Everyone has a deck of {cards(rules.deck_size)} ({split}), holds {rules.hand_size} and plays at once."
-    yield from (f"{one.name} holds {cards(one.hand_size)}." for one in setup.players if one.hand_size)
-    yield (
-        f"A 1 or a wild opens a stack, up to {stacks_allowed(setup)} on the table. "
-        "A number goes on one more or one less, and a 5 takes the stack."
-    )
-    yield ("A wild takes any stack." if rules.wild == "captures" else "A wild stands for the top card plus one.")
-    turned = "shuffled" if rules.junk == "shuffled" else "turned over, unshuffled,"
-    yield f"With no play, junk a card and draw. The junk pile is {turned} to become the next draw pile."
+    yield "There are no turns. All play at once, a card at a time, on stacks in the middle:"
+    yield f"There may be {stacks_allowed(setup)} stacks at most. Keep those that you take in a pile of their own."
+    yield "A wild takes any stack." if rules.wild == "captures" else "A wild stands for the top card plus one."
+    yield "After each card that you play, draw another."
+    turned = "shuffle" if rules.junk == "shuffled" else "turn over"
+    yield f"With no play, put a card on your own junk pile and draw. When your draw pile runs out, {turned} your junk to make a new one."
     end = "draw and junk piles are empty" if rules.round_ends == "piles_empty" else "cards are all played"
     yield f"A round ends when someone's {end}, or when nobody has a legal card."
 
 
-def _scoring(setup: Setup[Rules]) -> Iterator[str]:
-    rules = setup.rules
+def _scoring(rules: Rules) -> Iterator[str]:
     against = "hand, draw and junk piles" if rules.hand_counts else "draw and junk piles"
     floor = "never below 0" if rules.floor_at_zero else "even below 0"
-    yield f"Score the cards that you took, less those left in your {against}, {floor}."
-    for person in setup.players:
-        if person.points_per_card != 1:
-            yield f"Each card that {person.name} takes is worth {person.points_per_card} points."
-        if person.bonus:
-            yield f"{person.name} adds a bonus of {person.bonus} to every round's score."
+    yield f"Score a point for each card that you took, less one for each left in your {against}, {floor}."
+    yield "Then give everyone their own cards back, and deal the next round."
     end = f"After round {rules.rounds}" if rules.rounds else f"Once someone has {rules.target:,} points"
     tie = "is a draw" if rules.ties == "draw" else "is played on"
     yield f"{end}, the highest total wins. A tie {tie}."
 
 
-def _series(setup: Setup[Rules]) -> Iterator[str]:
-    if setup.series:
-        yield f"Play {setup.legs} games in a row."
-    if setup.step:
-        yield (
-            f"After each game that has a winner, everyone else's bonus per round goes up by {setup.step}. "
-            f"Then take the smallest bonus off everyone's. None stays above {MAX_BONUS:,}."
-        )
+def _personal(setup: Setup[Rules]) -> Iterator[str]:
+    for person in setup.players:
+        habits = [f"holds {cards(person.hand_size)}"] if person.hand_size else []
+        if person.points_per_card != 1:
+            habits.append(f"scores {person.points_per_card} points for each card taken")
+        if person.bonus:
+            habits.append(f"{'begins with' if setup.step else 'has'} a bonus of {person.bonus}")
+        if habits:
+            yield f"{person.name} {series(habits)}."
+    if setup.step or any(person.bonus for person in setup.players):
+        yield "A bonus is added to your score after every round, last of all."
 
 
 def player(person: Player) -> str:

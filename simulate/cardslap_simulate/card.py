@@ -1,0 +1,65 @@
+"""The rules in force as a card that a stranger to the game could play from. It speaks of cards and hands only."""
+
+from typing import NamedTuple
+
+from cardslap_simulate.setups import Setup
+from cardslap_simulate.words import series
+
+
+class Example(NamedTuple):
+    """Cards in the order laid, such as `7H`, with what they are."""
+
+    name: str
+    meaning: str
+    cards: list[str]
+
+
+class Section(NamedTuple):
+    heading: str
+    lines: list[str]
+    examples: tuple[Example, ...] = ()  # they follow the first line
+
+
+class RuleCard(NamedTuple):
+    sections: list[Section]
+    personal: list[str]  # what each person does differently
+    ladder: list[str]
+    handicap: str
+    starts: dict[str, int]  # each player's handicap in the first game
+    games: int  # in a series, or 1
+
+    @property
+    def lines(self) -> list[str]:
+        """All of it, with words in place of the pictures."""
+        lines = []
+        for _, (first, *rest), examples in self.sections:
+            shown = [f"{example.name} ({example.meaning})" for example in examples]
+            lines += [f"{first} {series(shown)}." if shown else first, *rest]
+        return [*lines, *self.personal, *self.ladder]
+
+    @property
+    def bulk(self) -> int:
+        """About how many printed lines it takes, in two columns at full size."""
+        texts = [line for section in self.sections for line in section.lines] + self.personal + self.ladder
+        examples = [one for section in self.sections for one in section.examples]
+        return sum(1 + len(text) // 48 for text in texts) + sum(
+            3 + len(one.name + one.meaning) // 60 for one in examples
+        )
+
+
+def ladder_lines(setup: Setup, handicap: str, move: str, most: int, *, raises_winner: bool) -> list[str]:
+    """The `move` says whose handicap goes up."""
+    if not setup.step:
+        return [f"Play {setup.legs} games in a row."] if setup.series else []
+    starts = [getattr(player, handicap) for player in setup.players]
+    winner = starts.index(min(starts) if raises_winner else max(starts))  # so that the second step shows too
+    raised = [start + setup.step * ((seat == winner) == raises_winner) for seat, start in enumerate(starts)]
+    moved = [min(one - min(raised), most) for one in raised]
+    before, between, after = (", ".join(map(str, numbers)) for numbers in (starts, raised, moved))
+    return [
+        f"Play {setup.legs} games in a row. After each game that has a winner, {move} goes up by {setup.step}.",
+        f"Then take the smallest {handicap} off everyone's, so that someone has 0. None stays above {most:,}.",
+        f"For example, if {setup.names[winner]} wins the first game, {before} become {between}"
+        + f", and then {after}" * (after != between)
+        + ".",
+    ]
