@@ -41,6 +41,7 @@ def path(tmp_path_factory):
     return tmp_path_factory.mktemp("any") / "mia.csv"
 
 
+@pytest.mark.slow
 @SEEDED
 @given(content=TABLES.map(str.encode) | st.binary(max_size=60), options=st.just({}) | OPTIONS)
 def test_any_file_gives_players_or_a_clear_error(path, content, options):
@@ -54,6 +55,7 @@ def test_any_file_gives_players_or_a_clear_error(path, content, options):
         assert [Player.model_validate(player) for player in fitted.players]
 
 
+@pytest.mark.slow
 @SEEDED
 @given(
     times=st.lists(st.integers(150, 4000), min_size=4, max_size=9, unique=True).filter(

@@ -47,6 +47,7 @@ def family(tmp_path):
     return path
 
 
+@pytest.mark.slow
 def test_the_output_pastes_into_a_config(family, tmp_path):
     printed = invoke("fit", family).stdout
     assert [player["name"] for player in YAML(typ="safe").load(printed)["players"]] == NAMES

@@ -3,7 +3,6 @@
 import re
 import warnings
 import zipfile
-from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -11,10 +10,11 @@ import pytest
 
 import cardslap_sim as cs
 from cardslap_sim.errors import InputError
-from cardslap_sim.people.sheets import MAX_BYTES
+from cardslap_sim.people.lab_files.sheets import MAX_BYTES
+from support import SHARED
 
 TIMES = [512, 498, 1204, 634, 455, 587, 701, 540, 1050, 476, 620, 533]
-SHARED = Path(__file__).parents[3] / "shared" / "data" / "reaction_times"
+PUBLIC_FILES = SHARED / "reaction_times"
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore:Too few trials")
 
@@ -104,6 +104,8 @@ SAME_TIMES = {
     "numbers in a cell": "trial,keys,rt\n" + rows("{i},1;2;3,{ms}"),
     "comment among the rows": "trial,rt\n" + rows("# {i},{ms}") + "# paused, then stopped, 2024\n",
     "spaces in a cell": "trial,note,rt\n" + rows("{i},level 3 of 4,{ms}") + "13,level 3 of 4,\n" * 30,
+    "quotes within a cell": "note\trt\n" + rows('"Hi" she said to a 5" disc\t{ms}'),
+    "quote left open at the end": "rt,note\n" + rows("{ms},a").removesuffix("a\n") + '"a',
     "joined files": "trial,rt\n" + rows("{i},{ms}", TIMES[:6]) + "trial,rt\n" + rows("{i},{ms}", TIMES[6:]),
 }
 
@@ -209,6 +211,12 @@ def test_a_windows_code_page_is_read_and_named(saved):
         assert times_by_name(saved("name;rt\n" + rows("Zoë;{c}"), "cp1252")) == {"Zoë": TIMES}
 
 
+@pytest.mark.parametrize(("name", "encoding"), [("Мария", "cp1251"), ("Françoise", "mac_roman"), ("小明", "gbk")])
+def test_another_code_page_still_gives_the_times(saved, name, encoding):
+    with pytest.warns(UserWarning, match="Read the names as"):
+        assert list(times_by_name(saved("participant;rt\n" + rows(name + ";{ms}"), encoding)).values()) == [TIMES]
+
+
 def test_a_workbook_is_read_from_the_sheet_with_the_times(workbook):
     table = [["Sunday"], [], [None, "Trial", "RT (s)"], *([None, i, ms / 1000] for i, ms in enumerate(TIMES))]
     assert times_by_name(workbook(Notes=[["Age", 9]], Data=table)) == {"mia": TIMES}
@@ -238,7 +246,7 @@ def test_a_missing_file_or_a_folder_is_bad_input(tmp_path):
             cs.fit(path)
 
 
-@pytest.mark.skipif(not SHARED.is_dir(), reason="the public reaction-time files are not beside the project")
+@pytest.mark.skipif(not PUBLIC_FILES.is_dir(), reason="the public reaction-time files are not beside the project")
 @pytest.mark.parametrize(
     ("file", "column", "unit", "people", "count", "mean_ms"),
     [
@@ -246,7 +254,7 @@ def test_a_missing_file_or_a_folder_is_bad_input(tmp_path):
         ("pvt.tsv", "response_time", "s", 1, 46, 250.09),
         ("stopsignal.tsv", "ReactionTime", "s", 1, 109, 534.46),
         ("pennies.tsv", "response_time", "ms", 1, 300, 74.28),
-        ("flanker.tsv", "RT", "ms", 16, 5373, 416.31),
+        pytest.param("flanker.tsv", "RT", "ms", 16, 5373, 416.31, marks=pytest.mark.slow),
         ("jspsych_stroop.csv", "rt", "ms", 1, 128, 653.86),
         ("psychopy_depth.csv", "key_resp.rt", "s", 1, 672, 775.80),
         ("psychopy_syllables.csv", "syllable_catch.rt", "s", 1, 220, 1459.76),
@@ -254,7 +262,7 @@ def test_a_missing_file_or_a_folder_is_bad_input(tmp_path):
 )
 def test_files_from_lab_tools(file, column, unit, people, count, mean_ms):
     with warnings.catch_warnings(action="ignore", category=UserWarning):
-        fitted = cs.fit(SHARED / file)
+        fitted = cs.fit(PUBLIC_FILES / file)
     table = fitted.people
     assert (fitted.column, fitted.unit, len(table), table["read"].sum()) == (column, unit, people, count)
     assert np.average(table["mean_ms"], weights=table["read"]) == pytest.approx(mean_ms, abs=0.005)

@@ -1,7 +1,6 @@
 """`fit`: from a file of reaction times to players."""
 
 import os
-import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,11 +9,12 @@ import pandas as pd
 from cardslap_analysis.fitting import estimates
 from cardslap_analysis.fitting.estimates import Reflexes, TooFewTimesError
 from cardslap_analysis.fitting.families import FAMILIES
-from cardslap_analysis.text import listed, shown
+from cardslap_analysis.text import shown
 from cardslap_sim.errors import InputError
-from cardslap_sim.people.cells import MS_PER_UNIT
 from cardslap_sim.people.entries import Person, players_yaml
-from cardslap_sim.people.recording import Recording, Trials, read_recording
+from cardslap_sim.people.lab_files.cells import MS_PER_UNIT
+from cardslap_sim.people.lab_files.reading import Reading, Trials, read_file
+from cardslap_sim.people.messages import some, warn
 from cardslap_simulate.fields import folded, quoted, read_name, unknown
 from cardslap_simulate.players import MAX_PLAYERS
 
@@ -29,8 +29,8 @@ _MAX_DROPPED_SHARE = 0.1
 class Fit:
     """Players fitted to measured times, as `fit` returns them. `print` shows them as a config's YAML."""
 
-    def __init__(self, recording: Recording, people: list[Person]) -> None:
-        self._column, self._unit, self._by = recording.column, recording.unit, recording.by
+    def __init__(self, reading: Reading, people: list[Person]) -> None:
+        self._column, self._unit, self._by = reading.column, reading.unit, reading.by
         self._people = people
 
     @property
@@ -68,14 +68,14 @@ class Fit:
         return players_yaml(self._source(), self._people)
 
     def __repr__(self) -> str:
-        return f"{self._source()}\n{self._table().to_string(index=False)}"
+        return f"{self._source()}\n{self._rounded().to_string(index=False)}"
 
     def _repr_html_(self) -> str:
-        return self._table().to_html(index=False, border=0, na_rep="")
+        return self._rounded().to_html(index=False, border=0, na_rep="")
 
-    def _table(self) -> pd.DataFrame:
-        table = self.people.assign(name=lambda people: people["name"].map(shown))
-        return table.round(dict.fromkeys(["mean_ms", "reflex_ms", "reflex_low", "reflex_high"], 1))
+    def _rounded(self) -> pd.DataFrame:
+        people = self.people.assign(name=lambda rows: rows["name"].map(shown))
+        return people.round(dict.fromkeys(["mean_ms", "reflex_ms", "reflex_low", "reflex_high"], 1))
 
     def _source(self) -> str:
         by = f", and people from {quoted(self._by)}" if self._by else ", as one person's"
@@ -106,17 +106,17 @@ def fit(
         if typed is not None and folded(typed) not in known:
             raise InputError(unknown(kind, typed, known))
     try:
-        recording = read_recording(Path(file), column, unit and folded(unit), by)
-        people = _fit_people(recording, dist and folded(dist))
+        reading = read_file(Path(file), column, unit and folded(unit), by)
+        people = _fit_people(reading, dist and folded(dist))
     except InputError as error:
         raise InputError(*(f"{os.fspath(file)}: {fault}" for fault in error.args)) from None
     _warn_of_weak_fits(people)
-    return Fit(recording, people)
+    return Fit(reading, people)
 
 
-def _fit_people(recording: Recording, family: str | None) -> list[Person]:
+def _fit_people(reading: Reading, family: str | None) -> list[Person]:
     people, unfit = [], {}
-    for name, trials in recording.people.items():
+    for name, trials in reading.people.items():
         try:
             read_name(name)
         except ValueError as error:
@@ -132,9 +132,9 @@ def _fit_people(recording: Recording, family: str | None) -> list[Person]:
         name, reason = next(iter(unfit.items()))
         if not people:
             pool = ", or pool the people with --by none" if len(unfit) > 1 else ""
-            source = f"{quoted(recording.column)} in {recording.unit}"
+            source = f"{quoted(reading.column)} in {reading.unit}"
             raise InputError(f"{reason} ({quoted(name)}, from {source}). Check --column and --unit{pool}")
-        _warn(f"Left out {_some(list(unfit))}: {reason}.")
+        warn(f"Left out {some(unfit, 5, 'and')}: {reason}.")
     return people
 
 
@@ -146,25 +146,16 @@ def _estimate(trials: Trials, family: str | None) -> Reflexes:
 
 def _warn_of_weak_fits(people: list[Person]) -> None:
     if few := [person.name for person in people if person.used < _ENOUGH_TIMES]:
-        _warn(f"Too few trials for {_some(few)}: a fit to under {_ENOUGH_TIMES} times is rough. Measure more.")
+        warn(f"Too few trials for {some(few, 5, 'and')}: a fit to under {_ENOUGH_TIMES} times is rough. Measure more.")
     cut = [
         person.name
         for person in people
         if not person.reflexes.settings and person.used < (1 - _MAX_DROPPED_SHARE) * person.read
     ]
     if cut:
-        _warn(
-            f"Over {_MAX_DROPPED_SHARE:.0%} of the times of {_some(cut)} are too fast or too slow to be "
+        warn(
+            f"Over {_MAX_DROPPED_SHARE:.0%} of the times of {some(cut, 5, 'and')} are too fast or too slow to be "
             "reactions, so the rest may mislead. Check the column and the unit."
         )
     if len(people) > MAX_PLAYERS:
-        _warn(f"A table seats {MAX_PLAYERS}, so choose among these {len(people):,} people.")
-
-
-def _some(names: list[str]) -> str:
-    more = [f"{len(names) - 5:,} more"] if len(names) > 5 else []
-    return listed([*map(quoted, names[:5]), *more])
-
-
-def _warn(message: str) -> None:
-    warnings.warn(shown(message), stacklevel=4)
+        warn(f"A table seats {MAX_PLAYERS}, so choose among these {len(people):,} people.")

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -81,9 +80,13 @@ def read_number(cell: str) -> Number | None:
     return Number(float(f"{sign}{thousands}{whole}.{fraction}{exponent}"), unit, mark or None, doubtful)
 
 
-def read_numbers(cells: Sequence[str], unit: str | None) -> Numbers:
+def is_number(cell: str | None) -> bool:
+    return bool(cell and read_number(cell))
+
+
+def read_numbers(cells: pd.Series, unit: str | None) -> Numbers:
     """Reads a column whole, since only its other cells can tell what 1,204 means."""
-    codes, distinct = pd.factorize(np.asarray(cells, dtype=object))
+    codes, distinct = pd.factorize(cells)
     values = np.full(len(distinct), np.nan)
     units, marks = np.zeros(len(distinct), "U2"), np.zeros(len(distinct), "U1")
     doubtful, unreadable = np.zeros((2, len(distinct)), bool)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from enum import IntEnum
 
-from cardslap_sim.people.cells import plain, unit_named
+from cardslap_sim.people.lab_files.cells import plain, unit_named
 
 _REACTION_TIME = re.compile(
     r"\b(rts?|rt(ms|s|secs?)|(reaction|response|resp|react|slap) ?times?(ms)?|reaktions ?(zeit(en)?|tid)"

@@ -1,0 +1,1 @@
+"""Files of reaction times, as people and lab tools save them."""

@@ -1,0 +1,60 @@
+"""Finds whose each trial is."""
+
+import numpy as np
+import pandas as pd
+
+from cardslap_analysis.text import counted, listed
+from cardslap_sim.errors import InputError
+from cardslap_sim.people.lab_files.cells import plain
+from cardslap_sim.people.lab_files.columns import Column, columns_named
+from cardslap_sim.people.lab_files.headings import Hint, person_hint, words
+from cardslap_sim.people.messages import warn
+from cardslap_simulate.fields import quoted
+
+
+def choose_names(columns: list[Column], times: Column, by: str | None) -> Column | None:
+    """The column that --by names, or else the one whose heading says that it tells people apart."""
+    beside = [column for column in columns if column.layout is times.layout and column is not times]
+    if by is not None:
+        if plain(by) == "none":
+            return None
+        if named := [column for column in columns_named(by, columns, "--by") if column in beside]:
+            return named[0]
+        raise InputError(f"--by: {quoted(by)} must be another column of the table that holds the times")
+    if not (likely := [column for column in beside if _may_be_names(column)]):
+        return None
+    if len({pd.factorize(_as_first_spelled(column.cells))[0].tobytes() for column in likely}) > 1:
+        options = listed((quoted(column.label) for column in likely), "or")
+        raise InputError(f"the people could be in {options}. Choose one with --by, or pool them with --by none")
+    # Where a name and a number agree, the name is the better label.
+    return max(likely, key=lambda column: ("name" in words(column.heading), person_hint(column.heading)))
+
+
+def names_by_row(column: Column, times: Column) -> pd.Series:
+    """Each row's person, or NaN."""
+    names = _as_first_spelled(column.cells)
+    people = names.dropna().unique()
+    if not len(people):
+        raise InputError(f"--by: {quoted(column.label)} is empty")
+    if len(people) == 1:
+        names = names.ffill().bfill()
+    elif names.count() == len(people):  # each name heads its block, as merged cells do
+        names = names.ffill()
+    if len(nameless := names.index[names.isna() & (times.numbers.values > 0)]):
+        warn(f"Left out {counted(len(nameless), 'time')} with no {quoted(column.label)} (line {nameless[0]}).")
+    if (code_page := column.layout.sheet.code_page) and not "".join(people).isascii():
+        warn(f"Read the names as {code_page}. If they look wrong, save the file as UTF-8.")
+    return names
+
+
+def _may_be_names(column: Column) -> bool:
+    """An `id` or a `name` that hardly repeats belongs to the row or the picture."""
+    hint = person_hint(column.heading)
+    most = np.inf if hint == Hint.STRONG else max(len(column.cells) / 3, 1)
+    return hint > Hint.NONE and 0 < len(set(column.cells) - {""}) <= most
+
+
+def _as_first_spelled(cells: pd.Series) -> pd.Series:
+    """`mia` is `Mia`, as in a config."""
+    spellings: dict[str, str] = {}
+    return cells.map({name: spellings.setdefault(plain(name), name) for name in cells.unique() if name})

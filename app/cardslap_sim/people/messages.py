@@ -1,0 +1,17 @@
+"""How `fit` warns, and names a few of many things."""
+
+import warnings
+from collections.abc import Iterable
+
+from cardslap_analysis.text import listed, shown
+from cardslap_simulate.fields import quoted
+
+
+def warn(message: str) -> None:
+    warnings.warn(shown(message), stacklevel=2)
+
+
+def some(names: Iterable[str], most: int, conjunction: str) -> str:
+    """`'a', 'b' and 3 more`."""
+    items = [quoted(name) for name in names]
+    return listed([*items[:most], f"{len(items) - most:,} more"] if len(items) > most else items, conjunction)

@@ -1,0 +1,1 @@
+"""The reflex test: a slapping game in one web page."""
