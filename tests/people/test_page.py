@@ -71,6 +71,7 @@ def rows_of(path):
     return list(csv.DictReader(path.read_text(encoding="utf-8-sig").splitlines()))
 
 
+@pytest.mark.slow
 def test_scripted_players_go_from_the_page_through_fit_to_a_run(page, tmp_path):
     dealt = []
     for name, habits in zip(AWKWARD_NAMES, [QUICK, SLOW | {"touch": True}], strict=False):
@@ -106,6 +107,7 @@ def test_scripted_players_go_from_the_page_through_fit_to_a_run(page, tmp_path):
     assert 1 - rate["sandwich"] < share < 1 - rate["double"]
 
 
+@pytest.mark.slow
 def test_a_card_shown_while_the_page_is_hidden_is_dropped(page, tmp_path):
     hide = """hidden => {
         Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
@@ -148,3 +150,40 @@ def test_names_show_as_typed_and_join_once(page):
         page.get_by_label("Name", exact=True).fill(name)
         press(page, "Join")
     assert page.locator("#players bdi").all_inner_texts() == [*AWKWARD_NAMES, "Mia"]
+
+
+def test_a_repeated_name_is_answered(page):
+    for name, is_taken in [("Zoë", False), ("ZOE\u0308", True), ("Zoë B", False)]:
+        page.get_by_label("Name", exact=True).fill(name)
+        press(page, "Join")
+        assert page.is_visible("#taken") == is_taken
+        assert page.inner_text("#taken").startswith("Zoë is already") == is_taken
+        assert page.input_value("#name") == (name if is_taken else "")
+
+
+def test_a_name_repeated_in_the_command_is_answered(page, tmp_path):
+    cs.reflex_test(tmp_path / "test.html", ["Mia", "Dad", "mia"])
+    other = page.context.browser.new_page()
+    other.goto((tmp_path / "test.html").as_uri())
+    assert other.inner_text("#taken").startswith("Mia is already")
+    other.close()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("every", "verdict"),
+    [
+        ({"double": 1, "sandwich": 1, "none": 999}, "no slaps"),
+        ({"double": 1, "sandwich": 2, "none": 999}, "too few"),
+        ({"double": 999, "sandwich": 999, "none": 1}, "wrong slaps"),
+    ],
+)
+def test_speed_is_praised_only_where_the_slaps_show_it(page, every, verdict):
+    press(page, "Play: '007")
+    page.evaluate(PLAYER, QUICK | {"every": every})
+    press(page, "Skip the practice")
+    play_until(page, "#result")
+    assert verdict in page.inner_text("#verdict")
+    assert page.is_visible("#advice")
+    press(page, "Next")
+    assert " ms" not in page.inner_text("#players")

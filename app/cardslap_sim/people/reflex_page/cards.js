@@ -146,7 +146,7 @@ async function deal({ practice }) {
     $("pile").replaceChildren();
   }
   $("pile").replaceChildren();
-  shout(practice ? "Well done!" : "Finished!");
+  shout(practice && trials.some(isHit) ? "Well done!" : "Finished!");
   await sleep(CARD_MS); // lets the hands settle before there are buttons under them
   return trials;
 }

@@ -7,6 +7,11 @@ const ANIMALS = [
   { under: 800, face: "🐱", verdict: "you pounce like a cat!" },
   { under: Infinity, face: "🦉", verdict: "you are as watchful as an owl!" },
 ];
+// Speed is praised only where the slaps show it.
+const NO_SLAPS = { face: "✋", verdict: "no slaps this time.", advice: "Press Space or tap when you see a match." };
+const FEW_SLAPS = { face: "✋", verdict: "too few catches to tell your speed.", advice: "Practise, then try again." };
+const WILD_SLAPS = { face: "✋", verdict: "that was a lot of wrong slaps!", advice: "Wait for a match, then slap." };
+const MIN_DOUBLES = 3; // as `fit` needs
 
 const players = [];
 let current = null;
@@ -15,12 +20,20 @@ let unsaved = false;
 const hitTimes = (trials) => trials.filter(isHit).map((trial) => trial.ms);
 const mean = (times) => (times.length ? times.reduce((sum, ms) => sum + ms) / times.length : Infinity);
 const inMs = (ms) => (Number.isFinite(ms) ? `${Math.round(ms)} ms` : "–");
-const animalFor = (ms) => ANIMALS.find((animal) => ms < animal.under) ?? ANIMALS.at(-1);
+const wrongSlaps = (trials) => trials.filter((trial) => trial.pattern === "none" && trial.ms !== null).length;
 
-/** A star stands in on a device that has no font for emoji, which would draw the same box for each. */
-function picture(emoji) {
+function verdictFor(trials) {
+  if (trials.every((trial) => trial.ms === null)) return NO_SLAPS;
+  if (wrongSlaps(trials) > trials.filter((trial) => trial.pattern === "none").length / 2) return WILD_SLAPS;
+  if (hitTimes(trials.filter((trial) => trial.pattern === "double")).length < MIN_DOUBLES) return FEW_SLAPS;
+  return ANIMALS.find((animal) => mean(hitTimes(trials)) < animal.under);
+}
+
+/** A plain sign stands in on a device that has no font for emoji, which would draw the same box for each. */
+function picture({ face, advice }) {
   const pen = element("canvas").getContext("2d");
-  return pen.measureText(emoji).width === pen.measureText("\u{10ffff}").width ? "★" : emoji;
+  if (pen.measureText(face).width !== pen.measureText("\u{10ffff}").width) return face;
+  return advice ? "?" : "★";
 }
 
 function show(id) {
@@ -29,14 +42,18 @@ function show(id) {
   document.querySelector(`#${id} .go`)?.focus();
 }
 
+/** Returns what to say if the name is taken. `fit` too takes names that differ only in case for one person. */
 function join(typed) {
   const name = typed.replace(/\p{Cc}/gu, (control) => JSON.stringify(control).slice(1, -1)).trim();
-  const isNew = players.every((player) => player.name.toLowerCase() !== name.toLowerCase());
-  if (name && isNew) players.push({ name, rounds: [] });
+  const folded = (text) => text.normalize("NFKC").toUpperCase().toLowerCase();
+  const namesake = players.find((player) => folded(player.name) === folded(name));
+  if (namesake) return `${namesake.name} is already on the list. For someone else, add an initial.`;
+  if (name) players.push({ name, rounds: [] });
+  return "";
 }
 
 function showHome() {
-  const speed = (player) => mean(hitTimes(player.rounds.flat()));
+  const speed = ({ rounds }) => (verdictFor(rounds.flat()).advice ? Infinity : mean(hitTimes(rounds.flat())));
   const ranked = [...players].sort((one, other) => speed(one) - speed(other) || 0);
   $("players").replaceChildren(...ranked.map((player) => playerRow(player, speed(player))));
   $("saving").hidden = players.every((player) => !player.rounds.length);
@@ -49,10 +66,11 @@ function playerRow(player, ms) {
   button.setAttribute("aria-label", `${button.textContent}: ${player.name}`);
   button.onclick = () => {
     current = player;
+    $("taken").textContent = "";
     show("rules");
   };
   const row = element("li");
-  const face = element("span", picture(played ? animalFor(ms).face : "✋"), "face");
+  const face = element("span", picture(verdictFor(player.rounds.flat())), "face");
   row.append(face, element("bdi", player.name), element("span", played ? inMs(ms) : ""), button);
   return row;
 }
@@ -75,15 +93,16 @@ async function measure() {
   current.rounds.push(trials);
   unsaved = true;
   const times = hitTimes(trials);
-  const animal = animalFor(mean(times));
+  const outcome = verdictFor(trials);
   const findings = {
-    animal: picture(animal.face),
-    verdict: animal.verdict,
+    animal: picture(outcome),
+    verdict: outcome.verdict,
+    advice: outcome.advice ?? "",
     doubles: caught(trials, "double"),
     sandwiches: caught(trials, "sandwich"),
     average: inMs(mean(times)),
     fastest: inMs(Math.min(...times)),
-    wrong: trials.filter((trial) => trial.pattern === "none" && trial.ms !== null).length,
+    wrong: wrongSlaps(trials),
     streak: Math.max(...trials.map((trial) => trial.streak ?? 0)),
   };
   for (const [id, text] of Object.entries(findings)) $(id).textContent = text;
@@ -112,8 +131,8 @@ function save() {
 
 $("join").onsubmit = (event) => {
   event.preventDefault();
-  join($("name").value);
-  $("name").value = "";
+  $("taken").textContent = join($("name").value);
+  if (!$("taken").textContent) $("name").value = "";
   showHome();
   $("name").focus();
 };
@@ -125,5 +144,5 @@ $("table").oncontextmenu = (event) => event.preventDefault();
 addEventListener("keydown", (event) => event.key === " " && !$("table").hidden && event.preventDefault());
 addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
 
-JSON.parse($("names").textContent).forEach(join);
+$("taken").textContent = [...new Set(JSON.parse($("names").textContent).map(join))].join(" ").trim();
 showHome();
