@@ -106,6 +106,7 @@ SAME_TIMES = {
     "spaces in a cell": "trial,note,rt\n" + rows("{i},level 3 of 4,{ms}") + "13,level 3 of 4,\n" * 30,
     "quotes within a cell": "note\trt\n" + rows('"Hi" she said to a 5" disc\t{ms}'),
     "quote left open at the end": "rt,note\n" + rows("{ms},a").removesuffix("a\n") + '"a',
+    "empty first column": "note,rt\n" + rows(",{ms}"),
     "joined files": "trial,rt\n" + rows("{i},{ms}", TIMES[:6]) + "trial,rt\n" + rows("{i},{ms}", TIMES[6:]),
 }
 
@@ -146,7 +147,8 @@ REFUSED = {
     "empty": ("", "has no numbers"),
     "header only": ("trial,rt\n", "has no numbers"),
     "picture": (b"\x89PNG\r\n\x1a\n" + bytes(range(10)) * 50, "is not text"),
-    "json": ('[{"rt": 512},\n {"rt": 498}]', "is JSON"),
+    "json": ('[{"rt": 512},\n {"rt": 498}]', "needs 3 usable times"),
+    "web page": ("<!doctype html><p>512</p>", "is XML or a web page"),
     "log": (rows("Trial: {i}\nStim.RT: {ms}"), "no column that looks like"),
     "old workbook": (b"\xd0\xcf\x11\xe0" + bytes(100), "old or password-protected"),
     "broken workbook": (b"PK\x03\x04 and no more", "not an xlsx workbook"),

@@ -12,6 +12,7 @@ from cardslap_analysis.fitting.families import Curve, Times, fit_curve
 MIN_TIMES = 3
 FASTEST_MS = 100
 SLOWEST_MS = 10_000
+TIMED_OUT = "timed out"
 _STRAY_IQRS = 10  # an exponential tail passes this fence 4 times in a million
 _MAX_FALSE_SLAP = 0.9  # leaves room for any profile's `out_of_turn`
 
@@ -39,9 +40,13 @@ class Reflexes:
     settings: dict[str, Estimate] = field(default_factory=dict)
 
 
-def from_times(trials: Times, family: str | None) -> Reflexes:
-    """From plain reaction times in ms. NaN, or 0 and below, is a trial with no response."""
+def from_times(trials: Times, family: str | None, timeouts: int = 0) -> Reflexes:
+    """From plain reaction times in ms. NaN, or 0 and below, is a trial with no response.
+
+    `timeouts` counts further trials, which reached a deadline.
+    """
     kept, dropped = _screen(trials)
+    dropped |= {TIMED_OUT: timeouts} if timeouts else {}
     times = trials[kept]
     _require(len(times), "usable times")
     return Reflexes(times, fit_curve(times, family), _mean(times, len(times)), dropped)

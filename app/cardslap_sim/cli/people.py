@@ -33,20 +33,21 @@ def reflex_test(names: tuple[str, ...], out: Path, no_open: bool) -> None:
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False))
 @click.option("--column", metavar="COLUMN", help="The column of reaction times: its heading, or number from 1.")
 @click.option("--unit", type=click.Choice(["s", "ms"], case_sensitive=False), help="The unit of the times.")
 @click.option("--by", metavar="COLUMN", help="The column that names each person, or 'none' to pool them.")
 @click.option("--dist", metavar="NAME", help="The family to fit, such as exgaussian. Default: the best by AIC.")
 @chart_option
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of YAML.")
-def fit(file: Path, chart: Path | None, as_json: bool, **options: Any) -> None:
+def fit(files: tuple[Path, ...], chart: Path | None, as_json: bool, **options: Any) -> None:
     """Turn measured reaction times into players to paste into a config.
 
-    FILE is a CSV from reflex-test, any CSV, TSV or xlsx file with a column of reaction times, or a list of
-    numbers. The column, its unit and the people are found unless you name them.
+    Each of FILES is a CSV from reflex-test, any CSV, TSV, xlsx or JSON file of reaction times, or a list of
+    numbers. The column, its unit and the people are found unless you name them. People in several files are
+    joined by name.
     """
-    fitted = cs.fit(file, **options)
+    fitted = cs.fit(files, **options)
     if chart:
         save_chart(fitted.plot(), chart)
     if as_json:

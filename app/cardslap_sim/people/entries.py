@@ -48,9 +48,10 @@ class Person:
         return {"name": self.name, "read": self.read, "mean_ms": self.mean_ms, "used": self.used, **mean}
 
 
-def players_yaml(source: str, people: Sequence[Person]) -> str:
+def players_yaml(sources: Sequence[str], people: Sequence[Person]) -> str:
     """A `players:` list to paste, with all that explains it in comments."""
-    lines = [f"# {source}", "# Ranges are 95% intervals. A few ms can move a win rate by points.", "players:"]
+    lines = [f"# {source}" for source in sources]
+    lines += ["# Ranges are 95% intervals. A few ms can move a win rate by points.", "players:"]
     return "\n".join([*lines, *(line for person in people for line in _entry_lines(person))])
 
 

@@ -1,19 +1,23 @@
 """`fit`: from a file of reaction times to players."""
 
 import os
+import warnings
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 from cardslap_analysis.fitting import estimates
-from cardslap_analysis.fitting.estimates import Reflexes, TooFewTimesError
+from cardslap_analysis.fitting.estimates import TIMED_OUT, TooFewTimesError
 from cardslap_analysis.fitting.families import FAMILIES
 from cardslap_analysis.text import shown
 from cardslap_sim.errors import InputError
 from cardslap_sim.people.entries import Person, players_yaml
+from cardslap_sim.people.joining import sittings_by_name
 from cardslap_sim.people.lab_files.cells import MS_PER_UNIT
-from cardslap_sim.people.lab_files.reading import Reading, Trials, read_file
+from cardslap_sim.people.lab_files.reading import Reading, Sitting, read_file
 from cardslap_sim.people.messages import some, warn
 from cardslap_simulate.fields import folded, quoted, read_name, unknown
 from cardslap_simulate.players import MAX_PLAYERS
@@ -22,6 +26,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+File = str | os.PathLike[str]
+
 _ENOUGH_TIMES = 30
 _MAX_DROPPED_SHARE = 0.1
 
@@ -29,18 +35,19 @@ _MAX_DROPPED_SHARE = 0.1
 class Fit:
     """Players fitted to measured times, as `fit` returns them. `print` shows them as a config's YAML."""
 
-    def __init__(self, reading: Reading, people: list[Person]) -> None:
-        self._column, self._unit, self._by = reading.column, reading.unit, reading.by
+    def __init__(self, readings: list[Reading], people: list[Person]) -> None:
+        self._column, self._unit, self._by = readings[0].column, readings[0].unit, readings[0].by
+        self._sources = [shown(f"{reading.path}: " * (len(readings) > 1) + _source(reading)) for reading in readings]
         self._people = people
 
     @property
     def column(self) -> str:
-        """The column that the times were read from."""
+        """The column that the times were read from, in the first file."""
         return self._column
 
     @property
     def unit(self) -> str:
-        """The file's unit, `s` or `ms`. All results are in ms."""
+        """The first file's unit, `s` or `ms`. All results are in ms."""
         return self._unit
 
     @property
@@ -65,10 +72,10 @@ class Fit:
         return draw_fits({person.name: person.reflexes for person in self._people}, ax)
 
     def __str__(self) -> str:
-        return players_yaml(self._source(), self._people)
+        return players_yaml(self._sources, self._people)
 
     def __repr__(self) -> str:
-        return f"{self._source()}\n{self._rounded().to_string(index=False)}"
+        return "\n".join([*self._sources, self._rounded().to_string(index=False)])
 
     def _repr_html_(self) -> str:
         return self._rounded().to_html(index=False, border=0, na_rep="")
@@ -77,10 +84,6 @@ class Fit:
         people = self.people.assign(name=lambda rows: rows["name"].map(shown))
         return people.round(dict.fromkeys(["mean_ms", "reflex_ms", "reflex_low", "reflex_high"], 1))
 
-    def _source(self) -> str:
-        by = f", and people from {quoted(self._by)}" if self._by else ", as one person's"
-        return shown(f"Read times in {self._unit} from {quoted(self._column)}{by}.")
-
     def to_dict(self) -> dict[str, Any]:
         """What `fit --json` prints."""
         people = [person.record() for person in self._people]
@@ -88,14 +91,16 @@ class Fit:
 
 
 def fit(
-    file: str | os.PathLike[str],
-    *,
+    file: File | Iterable[File],
+    *more_files: File,
     column: str | None = None,
     unit: str | None = None,
     by: str | None = None,
     dist: str | None = None,
 ) -> Fit:
-    """Fits a player to each person's reaction times in a CSV, TSV or xlsx file, or a list of numbers.
+    """Fits a player to each person's reaction times in a CSV, TSV, xlsx or JSON file, or a list of numbers.
+
+    Several files, as `fit(a, b)` or `fit([a, b])`, are read alike, and their people are joined by name.
 
     `column` names the times, `unit` is `"s"` or `"ms"`, and `by` names the column of people (`"none"` pools
     them). Each is found if left out. `dist` is the family to fit, by default the best by AIC.
@@ -105,29 +110,48 @@ def fit(
     for kind, typed, known in (("unit", unit, MS_PER_UNIT), ("dist", dist, FAMILIES)):
         if typed is not None and folded(typed) not in known:
             raise InputError(unknown(kind, typed, known))
+    files = [*([file] if isinstance(file, str | os.PathLike) else file), *more_files]
+    if not files:
+        raise InputError("fit needs at least one file")
+    readings = [_read(one, column, unit and folded(unit), by, among_several=len(files) > 1) for one in files]
+    sittings = sittings_by_name(readings, pooled=by is not None and folded(by) == "none")
     try:
-        reading = read_file(Path(file), column, unit and folded(unit), by)
-        people = _fit_people(reading, dist and folded(dist))
+        people = _fit_people(sittings, readings[0], dist and folded(dist))
+    except InputError as error:
+        raise InputError(f"{', '.join(os.fspath(one) for one in files)}: {error.args[0]}") from None
+    _warn_of_weak_fits(people)
+    return Fit(readings, people)
+
+
+def _read(file: File, column: str | None, unit: str | None, by: str | None, *, among_several: bool) -> Reading:
+    """Says which file each error and warning is about."""
+    try:
+        with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
+            return read_file(Path(file), column, unit, by)
     except InputError as error:
         raise InputError(*(f"{os.fspath(file)}: {fault}" for fault in error.args)) from None
-    _warn_of_weak_fits(people)
-    return Fit(reading, people)
+    finally:
+        for warning in caught:
+            prefix = f"{os.fspath(file)}: " if among_several else ""
+            warnings.warn(shown(f"{prefix}{warning.message}"), warning.category, stacklevel=1)
 
 
-def _fit_people(reading: Reading, family: str | None) -> list[Person]:
+def _source(reading: Reading) -> str:
+    by = f", and people from {quoted(reading.by)}" if reading.by else ", as one person's"
+    return f"Read times in {reading.unit} from {quoted(reading.column)}{by}."
+
+
+def _fit_people(sittings: dict[str, list[Sitting]], reading: Reading, family: str | None) -> list[Person]:
     people, unfit = [], {}
-    for name, trials in reading.people.items():
+    for name, own in sittings.items():
         try:
             read_name(name)
         except ValueError as error:
             raise InputError(f"the name {quoted(name)} {error}") from None
         try:
-            reflexes = _estimate(trials, family)
+            people.append(_fit_person(name, own, family))
         except TooFewTimesError as error:
             unfit[name] = error
-            continue
-        read = trials.ms[trials.ms > 0]
-        people.append(Person(name, len(read), float(read.mean()), reflexes))
     if unfit:
         name, reason = next(iter(unfit.items()))
         if not people:
@@ -138,10 +162,15 @@ def _fit_people(reading: Reading, family: str | None) -> list[Person]:
     return people
 
 
-def _estimate(trials: Trials, family: str | None) -> Reflexes:
-    if trials.difficulty is None:
-        return estimates.from_times(trials.ms, family)
-    return estimates.from_slaps(trials.ms, trials.difficulty, family)
+def _fit_person(name: str, sittings: list[Sitting], family: str | None) -> Person:
+    ms = np.concatenate([sitting.ms for sitting in sittings])
+    if difficulties := [sitting.difficulty for sitting in sittings if sitting.difficulty is not None]:
+        reflexes = estimates.from_slaps(ms, np.concatenate(difficulties), family)
+    else:
+        timed_out = np.concatenate([sitting.timed_out for sitting in sittings])
+        reflexes = estimates.from_times(ms[~timed_out], family, int(timed_out.sum()))
+    read = ms[ms > 0]
+    return Person(name, len(read), float(read.mean()), reflexes)
 
 
 def _warn_of_weak_fits(people: list[Person]) -> None:
@@ -150,7 +179,8 @@ def _warn_of_weak_fits(people: list[Person]) -> None:
     cut = [
         person.name
         for person in people
-        if not person.reflexes.settings and person.used < (1 - _MAX_DROPPED_SHARE) * person.read
+        if not person.reflexes.settings
+        and person.used < (1 - _MAX_DROPPED_SHARE) * (person.read - person.reflexes.dropped.get(TIMED_OUT, 0))
     ]
     if cut:
         warn(

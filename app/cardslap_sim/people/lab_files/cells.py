@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,6 +11,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 MS_PER_UNIT = {"ms": 1.0, "s": 1000.0}
+DIFFICULTY = {"none": -1, "double": 0, "sandwich": 1}  # of the reflex test's patterns
+
+# What stands for a workbook's cells that hold no number to read.
+NO_STORED_VALUE = "=formula with no stored value"
+TIME_FORMAT = "(a date or time format)"
 
 _UNITS = {
     "ms": re.compile(r"ms|msecs?|millis|millise[ck]\w*|мс"),
@@ -22,6 +28,7 @@ _NUMBER = re.compile(
     \ ?(?P<unit>[^\W\d]*)\.?""",
     re.VERBOSE,
 )
+_CLOCK = re.compile(r"0?0:00:(\d\d(?:[.,]\d+)?)|0?0:(\d\d[.,]\d+)")  # under a minute, as a stopwatch shows it
 _NO_RESPONSE = re.compile(
     r"[-–—.?x*/]*|#?n[/.]?a\.?|<na>|nan|null|none|nil|undefined|\[\]"
     r"|miss(ed|ing)?|time[d _-]*out|no[ _-]?resp\w*"
@@ -69,6 +76,8 @@ def read_number(cell: str) -> Number | None:
     text = plain(cell)
     if text.startswith("[") and text.endswith("]"):  # PsychoPy saves a list of key presses
         text = text[1:-1]
+    if clock := _CLOCK.fullmatch(text):
+        text = f"{clock[1] or clock[2]} s"
     match = _NUMBER.fullmatch(text) if len(text) < 80 else None
     if not match:
         return None
@@ -106,6 +115,16 @@ def read_numbers(cells: pd.Series, unit: str | None) -> Numbers:
         if unit == "ms" or "ms" in units[unsure] or (len(others) and np.median(others) >= 100):
             values[unsure] = np.round(values[unsure] * 1000)
     return Numbers(values[codes], units[codes], unreadable[codes])
+
+
+def why_unreadable(cells: Iterable[str]) -> str:
+    """The cause and the remedy, if a workbook keeps the numbers of these cells from us."""
+    texts = set(cells)
+    if NO_STORED_VALUE in texts:
+        return "It has formulas with no stored value: open the workbook in a spreadsheet program and save it again"
+    if any(text.endswith(TIME_FORMAT) for text in texts):
+        return "It has cells in a date or time format: format them as numbers, in seconds or ms"
+    return ""
 
 
 def counts_up(values: NDArray[np.float64]) -> bool:

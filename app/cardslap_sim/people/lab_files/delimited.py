@@ -114,7 +114,7 @@ def _is_spaced_list(text: str) -> bool:
 
 def _is_two_columns(rows: list[list[str]], separator: str) -> bool:
     """Whether lines such as `1,512` are two numbers, not one: the header or the trial numbers tell."""
-    numeric = [i for i, cells in enumerate(rows) if is_number(cells[0])]
+    numeric = [i for i, cells in enumerate(rows) if is_number(cells[0] or cells[-1])]
     pairs = [rows[i] for i in numeric if len(rows[i]) == 2 and (is_number(rows[i][1]) or not is_unit(rows[i][1]))]
     if len(pairs) <= len(numeric) / 2:
         return False

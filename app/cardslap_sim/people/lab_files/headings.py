@@ -19,9 +19,16 @@ _NOT_A_REACTION = re.compile(
 _DERIVED = re.compile(r"\b(log|ln|z|inv|mean|avg|average|median|sd|total|sum|prev|previous|last|min|max)\b")
 _ODD_UNIT = re.compile(r"\b(us|μs|usecs?|microsec\w*|ns|cs|centisec\w*|minutes|frames|ticks|samples)$")
 _PERSON = re.compile(
-    r"(participant|subject|subj|sub|player|person|child|kid|student|user|worker|pp|vp|teilnehmer|proband"
-    r"|versuchsperson|spieler|sujet|joueur|participante|sujeto|jugador)"
-    r" ?(id|nr|no|num|number|code|name|(public|private) id)?|pid|prolific pid"
+    r"(participant|subject|subj|sub|sbj|player|person|child|kid|student|pupil|user|worker|patient|respondent|observer"
+    r"|volunteer|athlete|pp|ppn|ppt|vp|vpn|teilnehmer|proband|versuchsperson|spieler|proefpersoon|sujet|joueur"
+    r"|participante|sujeto|jugador) ?(id|idx|nr|no|num|number|code|name|(public|private) id)?"
+    r"|p ?(id|nr|no|num)|prolific p?id"
+)
+_DESIGN = re.compile(
+    r"\b(trials?|blocks?|sessions?|sitting|rounds?|runs?|phase|stage|level|cond|condition|task|type|congruen\w+|comp"
+    r"|stim\w*|item|target|cue|card|hand|side|keys?|resp|response|correct|corr|acc|accuracy|error|status|date|day"
+    r"|practice|procedure|notes?|this|versuch|position|location|direction|colou?r|onset|offset|duration|delay|isi|iti"
+    r"|soa|deadline|limit|timeout|timed|slow)\b"
 )
 _MAYBE_PERSON = re.compile(r"(first |full )?name|who|id|vorname|nom|prenom|nombre|nome|naam|имя|名前|姓名")
 
@@ -56,6 +63,15 @@ def time_hint(heading: str) -> Hint:
 def person_hint(heading: str) -> Hint:
     text = words(heading)
     return Hint.STRONG if _PERSON.fullmatch(text) else Hint.WEAK if _MAYBE_PERSON.fullmatch(text) else Hint.NONE
+
+
+def is_design(heading: str) -> bool:
+    """Whether it is about the task, such as a block or a response, and so names no people."""
+    return bool(_DESIGN.search(words(heading)))
+
+
+def is_sitting(heading: str, is_reflex_test: bool) -> bool:
+    return bool(re.fullmatch(r"(session|sitting)( id| nr| no| number)?" + "|round" * is_reflex_test, words(heading)))
 
 
 def unit_in(heading: str) -> str | None:

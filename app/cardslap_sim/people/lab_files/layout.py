@@ -11,7 +11,7 @@ import pandas as pd
 
 from cardslap_analysis.text import counted
 from cardslap_sim.errors import InputError
-from cardslap_sim.people.lab_files.cells import is_no_response, is_number, plain, read_number
+from cardslap_sim.people.lab_files.cells import DIFFICULTY, is_no_response, is_number, plain, read_number
 from cardslap_sim.people.lab_files.headings import Hint, is_unit, time_hint
 from cardslap_sim.people.lab_files.sheets import Sheet
 from cardslap_sim.people.messages import warn
@@ -109,7 +109,7 @@ def _find_header(head: list[Row], data: list[int], lines: pd.Index) -> int | Non
         if 2 * sum(_shape(row)) >= len(texts) or 2 * cover < len(in_use):
             continue
         hint = max(Hint.NONE, *map(time_hint, texts))
-        if hint < Hint.STRONG and (i in data or any(map(is_no_response, texts))):
+        if hint < Hint.STRONG and (i in data or any(is_no_response(cell) or cell in DIFFICULTY for cell in texts)):
             continue
         earlier = [len(_filled(head[j])) for j in data if j < i]
         if hint == Hint.NONE and max(earlier, default=0) >= len(texts) and lines[i] == lines[i - 1] + 1:
@@ -126,7 +126,7 @@ def _read_header(head: list[Row], at: int) -> tuple[Row, int]:
     """The headings, which may take two rows, and the first row under them."""
     header, under = head[at : at + 2]
     pairs = list(zip_longest(header, under, fillvalue=""))
-    if any(map(is_number, under)):
+    if any(is_number(cell) or cell in DIFFICULTY for cell in under):
         return header, at + 1
     if _gives_units(under, header):
         return [f"{name} ({unit.strip('()[]')})" if is_unit(unit) else name for name, unit in pairs], at + 2

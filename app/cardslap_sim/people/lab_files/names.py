@@ -2,14 +2,18 @@
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
+from scipy import stats
 
 from cardslap_analysis.text import counted, listed
 from cardslap_sim.errors import InputError
-from cardslap_sim.people.lab_files.cells import plain
+from cardslap_sim.people.lab_files.cells import NO_STORED_VALUE, plain, why_unreadable
 from cardslap_sim.people.lab_files.columns import Column, columns_named
-from cardslap_sim.people.lab_files.headings import Hint, person_hint, words
-from cardslap_sim.people.messages import warn
+from cardslap_sim.people.lab_files.headings import Hint, is_design, person_hint, time_hint, words
+from cardslap_sim.people.messages import some, warn
 from cardslap_simulate.fields import quoted
+
+_MIN_TRIALS = 3
 
 
 def choose_names(columns: list[Column], times: Column, by: str | None) -> Column | None:
@@ -32,6 +36,8 @@ def choose_names(columns: list[Column], times: Column, by: str | None) -> Column
 
 def names_by_row(column: Column, times: Column) -> pd.Series:
     """Each row's person, or NaN."""
+    if column.cells.eq(NO_STORED_VALUE).any():
+        raise InputError(f"{quoted(column.label)} cannot be read. {why_unreadable([NO_STORED_VALUE])}")
     names = _as_first_spelled(column.cells)
     people = names.dropna().unique()
     if not len(people):
@@ -45,6 +51,27 @@ def names_by_row(column: Column, times: Column) -> pd.Series:
     if (code_page := column.layout.sheet.code_page) and not "".join(people).isascii():
         warn(f"Read the names as {code_page}. If they look wrong, save the file as UTF-8.")
     return names
+
+
+def warn_of_pooling(columns: list[Column], ms: NDArray[np.float64]) -> None:
+    """No list of headings is complete, so this goes by the cells."""
+    unknown = [c for c in columns if time_hint(c.heading) <= Hint.NONE and not is_design(c.heading)]
+    if likely := [column.label for column in unknown if _splits_like_people(column.cells, ms)]:
+        warn(f"Read all the times as one person's. If {some(likely, 3, 'or')} names people, give it to --by.")
+
+
+def _splits_like_people(cells: pd.Series, ms: NDArray[np.float64]) -> bool:
+    """Whether its values each have many trials, which come in one block, in turns, or at a speed of their own."""
+    timed = ms > 0
+    codes, values = pd.factorize(_as_first_spelled(cells).ffill()[timed])
+    if not 2 <= len(values) <= timed.sum() / _MIN_TRIALS:
+        return False
+    in_blocks = np.count_nonzero(np.diff(codes)) < max(len(values), len(codes) / 10)
+    in_turns = np.array_equal(codes[len(values) :], codes[: -len(values)])
+    if in_blocks or in_turns:
+        return True
+    speeds = [group for _, group in pd.Series(ms[timed]).groupby(codes)]
+    return bool(np.ptp(ms[timed]) and stats.kruskal(*speeds).pvalue < 0.001)
 
 
 def _may_be_names(column: Column) -> bool:

@@ -1,21 +1,20 @@
 """A data file as sheets of text cells, whatever its format and encoding."""
 
-import io
 import re
-import warnings
-import zipfile
+from collections import Counter
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
 from cardslap_sim.errors import InputError
 from cardslap_sim.people.lab_files import delimited
+from cardslap_sim.people.lab_files.headings import Hint, time_hint
+from cardslap_sim.people.lab_files.json_trials import json_cells
 from cardslap_sim.text_files import decoded
 
 MAX_BYTES = 200 * 10**6
 
-_OVER_LIMIT = f"over the limit of {MAX_BYTES // 10**6} MB for a data file"
 _REMEDY = "Save it as CSV or xlsx"
 
 
@@ -31,14 +30,23 @@ class Sheet(NamedTuple):
 def read_sheets(path: Path) -> list[Sheet]:
     content = _read_bytes(path)
     if content.startswith(b"PK\x03\x04"):
-        return _workbook_sheets(content)
+        from cardslap_sim.people.lab_files.workbooks import workbook_cells  # openpyxl is slow to import
+
+        return [Sheet(name, cells) for name, cells in workbook_cells(content, MAX_BYTES).items()]
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"is an old or password-protected Excel file. {_REMEDY}, with no password")
     text, code_page = decoded(content, "latin_1") or (None, None)  # in any code page, the numbers are the same
     if text is None or text[:4096].count("\0") > 4 or sum(c < "\t" for c in text[:4096]) > 40:
         raise InputError(f"is not text. {_REMEDY}")
-    if re.match(r'\s*(\[\s*)?(\{\s*"|<[?!]|<html)', text):
-        raise InputError(f"is JSON, XML or a web page. {_REMEDY}")
+    if re.match(r"\s*(<[?!]|<html)", text):
+        raise InputError(f"is XML or a web page. {_REMEDY}")
+    if re.match(r'[\s\[]*\{\s*"', text):
+        return [Sheet("", json_cells(text), code_page=code_page)]
+    if _is_log(text):
+        raise InputError(
+            "is a log of `key: value` lines, with no column that looks like reaction times. "
+            "From the program that wrote it, export it as a table with a row for each trial"
+        )
     return [Sheet("", *delimited.parse(delimited.tidied(text)), code_page)]
 
 
@@ -51,33 +59,14 @@ def _read_bytes(path: Path) -> bytes:
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}") from None
     if len(content) > MAX_BYTES:
-        raise InputError(f"is {_OVER_LIMIT}")
+        raise InputError(f"is over the limit of {MAX_BYTES // 10**6} MB for a data file")
     return content
 
 
-def _workbook_sheets(content: bytes) -> list[Sheet]:
-    import openpyxl
-
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-                raise InputError(f"unpacks to {_OVER_LIMIT}")
-        with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which we do not read
-            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            return [Sheet(sheet.title, _worksheet_cells(sheet)) for sheet in book.worksheets]
-    except (InputError, MemoryError):
-        raise
-    except Exception:  # openpyxl lets through whatever its zip and XML parsers raise
-        raise InputError(f"is damaged, or is not an xlsx workbook. {_REMEDY}") from None
-
-
-def _worksheet_cells(sheet: Any) -> pd.DataFrame:
-    sheet.reset_dimensions()  # some programs state them wrongly, which would cut rows off
-    rows, widest = {}, 0
-    for line, values in enumerate(sheet.values, start=1):
-        if values:
-            rows[line] = ["" if value is None else str(value).strip() for value in values]
-            widest = max(widest, len(values))
-        if widest * len(rows) > delimited.MAX_CELLS:  # one far cell takes no room in the file, but pads every row
-            raise InputError(f"unpacks to {_OVER_LIMIT}")
-    return pd.DataFrame(list(rows.values()), index=list(rows), dtype=object)
+def _is_log(text: str) -> bool:
+    """Whether it is `key: value` lines, as E-Prime writes, with the times as one key among others."""
+    lines = [line for line in text[:100_000].splitlines() if line.strip()]
+    keys = Counter(match[1] for line in lines if (match := re.match(r"\s*([^\W\d][\w .\[\]]*)[:=][^,;\t]*$", line)))
+    repeated = [key for key, count in keys.items() if count > 1]
+    is_framed = "*** Header Start ***" in lines[:1] or (len(repeated) > 1 and max(map(time_hint, repeated)) > Hint.NONE)
+    return is_framed and keys.total() > len(lines) / 3

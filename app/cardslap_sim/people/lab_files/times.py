@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 from cardslap_analysis.fitting.estimates import FASTEST_MS, SLOWEST_MS
 from cardslap_analysis.text import counted, listed
 from cardslap_sim.errors import InputError
-from cardslap_sim.people.lab_files.cells import MS_PER_UNIT, Numbers, counts_up
+from cardslap_sim.people.lab_files.cells import MS_PER_UNIT, NO_STORED_VALUE, Numbers, counts_up, why_unreadable
 from cardslap_sim.people.lab_files.columns import Column, columns_named
-from cardslap_sim.people.lab_files.headings import Hint, odd_unit_in, time_hint, unit_in
+from cardslap_sim.people.lab_files.headings import Hint, odd_unit_in, person_hint, time_hint, unit_in
+from cardslap_sim.people.lab_files.slaps import find_patterns
 from cardslap_sim.people.messages import some, warn
 from cardslap_simulate.fields import quoted
 
@@ -21,32 +22,36 @@ _MAX_LISTED = 8
 
 def choose_times(columns: list[Column], typed: str | None) -> Column:
     """The column that --column names, or else the one whose heading and values best suit reaction times."""
-    hint = max(Hint.NONE, *(time_hint(column.heading) for column in columns))
     if typed is None:
-        candidates = [column for column in columns if time_hint(column.heading) == hint]
+        constants = _constants(columns)
+        varied = [column for column in columns if column not in constants]
+        hint = max([Hint.NONE, *(time_hint(column.heading) for column in varied)])
+        candidates = [column for column in varied if time_hint(column.heading) == hint]
     else:
-        candidates = columns_named(typed, columns, "--column")
+        constants, candidates = [], columns_named(typed, columns, "--column")
         hint = max(time_hint(column.heading) for column in candidates)
+    _check_stored(candidates, is_sure=bool(typed) or hint == Hint.STRONG)
     sizes = {column: size for column in candidates if (size := len(column.numbers.positive))}
     if not sizes and (typed or hint == Hint.STRONG):
         raise InputError(f"has no number above 0 in {_labels(candidates)}. Name another with --column")
     likely = [column for column in sizes if typed or _may_be_times(column, hint)]
+    passed_over = f" The values of {_labels(constants)} only repeat, as a setting's do." if constants else ""
     if not likely:
-        headings = _labels(columns, _MAX_LISTED)
-        raise InputError(f"has no column that looks like reaction times. Name one with --column: {headings}")
+        cause, headings = f"has no column that looks like reaction times.{passed_over}", _labels(columns, _MAX_LISTED)
+        raise InputError(f"{cause} Name one with --column: {headings}")
 
     chosen, *others = sorted(likely, key=lambda column: -sizes[column])
     others = [column for column in others if not _is_copy(column.numbers, chosen.numbers)]
     # Lab tools time every screen, so the instructions have reaction times too, though far fewer.
     if others and (hint < Hint.STRONG or sizes[chosen] < 2 * sizes[others[0]]):
         options = [f"{quoted(c.label)} (number {c.index + 1}, {counted(sizes[c], 'value')})" for c in [chosen, *others]]
-        raise InputError(
-            f"the reaction times could be in {listed(options[:_MAX_LISTED], 'or')}. Choose one with --column"
-        )
+        places = listed(options[:_MAX_LISTED], "or")
+        raise InputError(f"the reaction times could be in {places}. Choose one with --column")
     if others:
         warn(f"Took {quoted(chosen.label)}, the fullest. --column can take {_labels(others)} instead.")
     elif not typed and hint < Hint.STRONG and len(chosen.layout.headings) > 1:
-        warn(f"No heading says reaction time. Took {quoted(chosen.label)} by its values; --column overrides.")
+        cause = passed_over.strip() or "No heading says reaction time."
+        warn(f"{cause} Took {quoted(chosen.label)} by its values; --column overrides.")
     return chosen
 
 
@@ -60,6 +65,40 @@ def in_ms(column: Column) -> tuple[NDArray[np.float64], str]:
     in_seconds = np.where(units == "", unit, units) == "s"
     # Rounded, so that 0.512 s and 512 ms are the same number.
     return np.round(values * np.where(in_seconds, MS_PER_UNIT["s"], 1), 9), unit
+
+
+def _constants(columns: list[Column]) -> list[Column]:
+    """Columns headed like times that repeat one value for each person or block, as an instruction screen's does."""
+
+    def is_constant(column: Column) -> bool:
+        beside = [other for other in columns if other.layout is column.layout]
+        values = column.numbers.values
+        timed = values > 0
+        if len(beside) == 1 or timed.sum() < 3:
+            return False
+        names = [other.cells.to_numpy()[timed] for other in beside if person_hint(other.heading) > Hint.NONE]
+        by_person = (pd.Series(values[timed]).groupby(name) for name in names)
+        is_each_persons = any(group.nunique().max() == 1 and group.size().mean() > 2 for group in by_person)
+        return (is_each_persons or np.mean(np.diff(values[timed]) == 0) > 0.7) and not find_patterns(beside)
+
+    constants: list[Column] = []
+    for hint in (Hint.STRONG, Hint.WEAK):
+        headed = [column for column in columns if time_hint(column.heading) == hint]
+        constants += filter(is_constant, headed)
+        if not set(headed) <= set(constants):
+            break
+    return constants
+
+
+def _check_stored(candidates: list[Column], *, is_sure: bool) -> None:
+    """Another column would be taken in place of one whose numbers a workbook keeps from us."""
+    for column in candidates:
+        odd = column.cells[column.numbers.unreadable]
+        # Under a vague heading, a date is just a date.
+        if not is_sure and not odd.eq(NO_STORED_VALUE).any() and len(candidates) > 1:
+            continue
+        if len(odd) > _MAX_ODD_SHARE * len(column.numbers.positive) and (cause := why_unreadable(odd)):
+            raise InputError(f"{quoted(column.label)} cannot be read, as on line {odd.index[0]}. {cause}")
 
 
 def _may_be_times(column: Column, hint: Hint) -> bool:

@@ -1,0 +1,63 @@
+"""The cells of an xlsx workbook, as text."""
+
+import datetime
+import io
+import warnings
+import zipfile
+from typing import Any
+
+import openpyxl
+import pandas as pd
+
+from cardslap_sim.errors import InputError
+from cardslap_sim.people.lab_files.cells import NO_STORED_VALUE, TIME_FORMAT
+from cardslap_sim.people.lab_files.delimited import MAX_CELLS
+
+
+def workbook_cells(content: bytes, max_bytes: int) -> dict[str, pd.DataFrame]:
+    """By sheet."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > max_bytes:
+                raise InputError(f"unpacks to over the limit of {max_bytes // 10**6} MB for a data file")
+        with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which we do not read
+            stored, typed = (
+                openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=values).worksheets
+                for values in (True, False)
+            )
+            return {sheet.title: _cells(sheet, twin) for sheet, twin in zip(stored, typed, strict=True)}
+    except (InputError, MemoryError):
+        raise
+    except Exception:  # openpyxl lets through whatever its zip and XML parsers raise
+        raise InputError("is damaged, or is not an xlsx workbook. Save it as CSV or xlsx") from None
+
+
+def _cells(stored: Any, typed: Any) -> pd.DataFrame:
+    """openpyxl gives either a cell's stored value or its formula, so the sheet is read both ways."""
+    rows, formulas, widest = {}, [], 0
+    for sheet in (stored, typed):
+        sheet.reset_dimensions()  # some programs state them wrongly, which would cut rows off
+    for line, (cells, twins) in enumerate(zip(stored.rows, typed.rows, strict=True), start=1):
+        if cells:
+            rows[line] = [_as_text(cell.value) for cell in cells]
+            formulas += [cell for cell, twin in zip(cells, twins, strict=True) if twin.data_type == "f"]
+            widest = max(widest, len(cells))
+        if widest * len(rows) > MAX_CELLS:  # one far cell takes no room in the file, but pads every row
+            raise InputError(f"has more than {MAX_CELLS:,} cells")
+    # A program that does not calculate stores nothing, or 0 for every formula. An empty text has the type `str`.
+    all_zero = all(cell.value == 0 for cell in formulas)
+    for cell in formulas:
+        if all_zero or (cell.value is None and cell.data_type != "str"):
+            rows[cell.row][cell.column - 1] = NO_STORED_VALUE
+    return pd.DataFrame(list(rows.values()), index=list(rows), dtype=object)
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, datetime.time):
+        value = datetime.datetime.combine(datetime.date.min, value) - datetime.datetime.min
+    if isinstance(value, datetime.timedelta) and 0 <= value.total_seconds() < 60:
+        return f"{value.total_seconds()} s"
+    # Most likely a plain number, such as 0.512, that the format has turned into days.
+    if isinstance(value, datetime.timedelta | datetime.date):
+        return f"{value} {TIME_FORMAT}"
+    return "" if value is None else str(value).strip()
