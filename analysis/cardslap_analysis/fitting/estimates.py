@@ -31,13 +31,18 @@ class Estimate(NamedTuple):
 
 @dataclass(frozen=True)
 class Reflexes:
-    """`times` are those that `curve` was fitted to, and `dropped` counts the other trials by reason."""
+    """`times` are those that `curve` was fitted to, and `dropped` counts the other trials by reason.
+
+    `misses` is the patterns missed and the patterns shown, on which the setting `miss` rests.
+    """
 
     times: Times
     curve: Curve
     mean: Estimate
+    standard_error: float
     dropped: dict[str, int]
     settings: dict[str, Estimate] = field(default_factory=dict)
+    misses: tuple[int, int] | None = None
 
 
 def from_times(trials: Times, family: str | None, timeouts: int = 0) -> Reflexes:
@@ -49,7 +54,7 @@ def from_times(trials: Times, family: str | None, timeouts: int = 0) -> Reflexes
     dropped |= {TIMED_OUT: timeouts} if timeouts else {}
     times = trials[kept]
     _require(len(times), "usable times")
-    return Reflexes(times, fit_curve(times, family), _mean(times, len(times)), dropped)
+    return Reflexes(times, fit_curve(times, family), *_mean(times, len(times)), dropped)
 
 
 def from_slaps(trials: Times, difficulty: NDArray[np.int_], family: str | None) -> Reflexes:
@@ -62,7 +67,8 @@ def from_slaps(trials: Times, difficulty: NDArray[np.int_], family: str | None) 
 
     # A slap too early to be a reaction says nothing of whether the pattern would have been seen.
     seen, fair = trials > 0, ~((trials > 0) & (trials < FASTEST_MS))
-    settings = _miss_rates(seen[fair & ~hard], seen[fair & hard])
+    missed, settings = _miss_rates(seen[fair & ~hard], seen[fair & hard])
+    misses = int(missed.sum()), len(missed)
     delay = 0.0
     if len(sandwiches) >= MIN_TIMES:
         settings["difficulty_ms"] = _delay(doubles, sandwiches)
@@ -73,7 +79,7 @@ def from_slaps(trials: Times, difficulty: NDArray[np.int_], family: str | None) 
     # In the game a sandwich takes a reflex draw plus the delay, so its times tell of the same curve.
     times = np.concatenate([doubles, np.maximum(sandwiches - delay, FASTEST_MS)])
     dropped = {"missed" if reason == "without a response" else reason: n for reason, n in dropped.items()}
-    return Reflexes(times, fit_curve(times, family), _mean(times, len(doubles)), dropped, settings)
+    return Reflexes(times, fit_curve(times, family), *_mean(times, len(doubles)), dropped, settings, misses)
 
 
 def _screen(trials: Times) -> tuple[NDArray[np.bool_], dict[str, int]]:
@@ -97,10 +103,11 @@ def _require(count: int, what: str) -> None:
         raise TooFewTimesError(f"a fit needs {MIN_TIMES} {what} from {FASTEST_MS} to {SLOWEST_MS:,} ms, not {count}")
 
 
-def _mean(times: Times, count: int) -> Estimate:
-    """Student's interval, for a mean that rests on `count` of the times."""
-    margin = stats.t.ppf(0.975, count - 1) * times.std(ddof=1) / np.sqrt(count)
-    return Estimate(float(times.mean()), float(times.mean() - margin), float(times.mean() + margin))
+def _mean(times: Times, count: int) -> tuple[Estimate, float]:
+    """Student's interval and the standard error, for a mean that rests on `count` of the times."""
+    error = float(times.std(ddof=1) / np.sqrt(count))
+    margin = stats.t.ppf(0.975, count - 1) * error
+    return Estimate(float(times.mean()), float(times.mean() - margin), float(times.mean() + margin)), error
 
 
 def _delay(easy: Times, hard: Times) -> Estimate:
@@ -116,10 +123,12 @@ def _rate(happened: NDArray[np.bool_]) -> Estimate:
     return Estimate(float(happened.mean()), float(low), float(high))
 
 
-def _miss_rates(easy_seen: NDArray[np.bool_], hard_seen: NDArray[np.bool_]) -> dict[str, Estimate]:
-    """A sandwich is seen with chance (1 - miss) * (1 - difficulty_miss)."""
+def _miss_rates(
+    easy_seen: NDArray[np.bool_], hard_seen: NDArray[np.bool_]
+) -> tuple[NDArray[np.bool_], dict[str, Estimate]]:
+    """The trials behind `miss`, and the rates. A sandwich is seen with chance (1 - miss) * (1 - difficulty_miss)."""
     if not len(hard_seen):
-        return {"miss": _rate(~easy_seen)}
+        return ~easy_seen, {"miss": _rate(~easy_seen)}
     ratio = hard_seen.mean() / easy_seen.mean()
     # Katz's interval for a ratio of rates, with half a trial added so that it holds at 0 and at 1.
     hits, trials = np.array([(seen.sum(), len(seen)) for seen in (easy_seen, hard_seen)]).T + 0.5
@@ -129,4 +138,4 @@ def _miss_rates(easy_seen: NDArray[np.bool_], hard_seen: NDArray[np.bool_]) -> d
     further = Estimate(*(max(float(1 - each), 0.0) for each in ratios))
     # Sandwiches cannot be the easier, so when they seem so the likeliest account is one rate for both.
     seen = easy_seen if ratio < 1 else np.concatenate([easy_seen, hard_seen])
-    return {"miss": _rate(~seen), "difficulty_miss": further}
+    return ~seen, {"miss": _rate(~seen), "difficulty_miss": further}

@@ -38,6 +38,7 @@ def reflex_test(names: tuple[str, ...], out: Path, no_open: bool) -> None:
 @click.option("--unit", type=click.Choice(["s", "ms"], case_sensitive=False), help="The unit of the times.")
 @click.option("--by", metavar="COLUMN", help="The column that names each person, or 'none' to pool them.")
 @click.option("--dist", metavar="NAME", help="The family to fit, such as exgaussian. Default: the best by AIC.")
+@click.option("--ranges", is_flag=True, help="Give shift_ms and miss as 90% ranges, to carry the doubt into a run.")
 @chart_option
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of YAML.")
 def fit(files: tuple[Path, ...], chart: Path | None, as_json: bool, **options: Any) -> None:

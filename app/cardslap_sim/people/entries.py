@@ -5,8 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from cardslap_analysis.fitting.estimates import Estimate, Reflexes
-from cardslap_analysis.text import listed, shown
+from cardslap_analysis.fitting.ranges import chance_range, shift_range
+from cardslap_analysis.text import counted, listed, shown
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,8 @@ class Person:
     read: int
     mean_ms: float
     reflexes: Reflexes
+    sittings: int
+    with_ranges: bool
 
     @property
     def used(self) -> int:
@@ -30,8 +35,18 @@ class Person:
             for setting, estimate in self.reflexes.settings.items()
         }
 
+    @property
+    def ranges(self) -> dict[str, str]:
+        """The settings that are given as `a to b`."""
+        if not self.with_ranges:
+            return {}
+        ranges = {"shift_ms": "{:.0f} to {:.0f}".format(*shift_range(self.reflexes.standard_error, self.sittings))}
+        if self.reflexes.misses:
+            ranges["miss"] = " to ".join(map(_chance, chance_range(*self.reflexes.misses)))
+        return ranges
+
     def entry(self) -> dict[str, Any]:
-        return {"name": self.name, "reflex": self.reflexes.curve.reflex, **self._values()}
+        return {"name": self.name, "reflex": self.reflexes.curve.reflex, **self._values(), **self.ranges}
 
     def row(self) -> dict[str, Any]:
         return {**self._counts(), "dist": self.reflexes.curve.family, **self._values()}
@@ -51,7 +66,11 @@ class Person:
 def players_yaml(sources: Sequence[str], people: Sequence[Person]) -> str:
     """A `players:` list to paste, with all that explains it in comments."""
     lines = [f"# {source}" for source in sources]
-    lines += ["# Ranges are 95% intervals. A few ms can move a win rate by points.", "players:"]
+    if people[0].with_ranges:
+        lines += ["# A setting written `a to b` is 90% sure to lie between. Ranges in comments are 95% intervals."]
+        lines += ["uncertainty: typical", "players:"]
+    else:
+        lines += ["# Ranges are 95% intervals. A few ms can move a win rate by points.", "players:"]
     return "\n".join([*lines, *(line for person in people for line in _entry_lines(person))])
 
 
@@ -63,8 +82,19 @@ def _entry_lines(person: Person) -> Iterator[str]:
     yield f"    # Mean {mean.value:.0f} ms ({mean.low:.0f} to {mean.high:.0f}), from {person.used:,} times."
     yield f"    # Dropped: {reasons}."
     yield f"    reflex: {{{reflex}}}"
+    ranges = person.ranges
+    if ranges:
+        yield f"    {'shift_ms: ' + ranges['shift_ms']:<23} # from {counted(person.sittings, 'sitting')}"
     for setting, (value, low, high) in person.settings.items():
-        yield f"    {f'{setting}: {value:g}':<24}# {low:g} to {high:g}"
+        if setting in ranges:
+            yield f"    {f'{setting}: {ranges[setting]}':<23} # measured {value:g}"
+        else:
+            yield f"    {f'{setting}: {value:g}':<24}# {low:g} to {high:g}"
+
+
+def _chance(chance: float) -> str:
+    """To three figures of its distance from 0 or 1, neither of which has log odds."""
+    return f"{chance:.{2 - int(np.floor(np.log10(min(chance, 1 - chance))))}f}".rstrip("0")
 
 
 def _in_quotes(name: str) -> str:

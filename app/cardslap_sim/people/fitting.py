@@ -87,7 +87,8 @@ class Fit:
     def to_dict(self) -> dict[str, Any]:
         """What `fit --json` prints."""
         people = [person.record() for person in self._people]
-        return {"column": self._column, "unit": self._unit, "by": self._by, "people": people}
+        uncertainty = {"uncertainty": "typical"} if self._people[0].with_ranges else {}
+        return {"column": self._column, "unit": self._unit, "by": self._by, **uncertainty, "people": people}
 
 
 def fit(
@@ -97,6 +98,7 @@ def fit(
     unit: str | None = None,
     by: str | None = None,
     dist: str | None = None,
+    ranges: bool = False,
 ) -> Fit:
     """Fits a player to each person's reaction times in a CSV, TSV, xlsx or JSON file, or a list of numbers.
 
@@ -104,6 +106,7 @@ def fit(
 
     `column` names the times, `unit` is `"s"` or `"ms"`, and `by` names the column of people (`"none"` pools
     them). Each is found if left out. `dist` is the family to fit, by default the best by AIC.
+    With `ranges`, each player's `shift_ms` and `miss` are 90% ranges, such as `"-80 to 80"`.
 
     Raises an `InputError` that names the cause if the file cannot be read, or could be read in two ways.
     """
@@ -116,7 +119,7 @@ def fit(
     readings = [_read(one, column, unit and folded(unit), by, among_several=len(files) > 1) for one in files]
     sittings = sittings_by_name(readings, pooled=by is not None and folded(by) == "none")
     try:
-        people = _fit_people(sittings, readings[0], dist and folded(dist))
+        people = _fit_people(sittings, readings[0], dist and folded(dist), ranges)
     except InputError as error:
         raise InputError(f"{', '.join(os.fspath(one) for one in files)}: {error.args[0]}") from None
     _warn_of_weak_fits(people)
@@ -141,7 +144,7 @@ def _source(reading: Reading) -> str:
     return f"Read times in {reading.unit} from {quoted(reading.column)}{by}."
 
 
-def _fit_people(sittings: dict[str, list[Sitting]], reading: Reading, family: str | None) -> list[Person]:
+def _fit_people(sittings: dict[str, list[Sitting]], reading: Reading, family: str | None, ranges: bool) -> list[Person]:
     people, unfit = [], {}
     for name, own in sittings.items():
         try:
@@ -149,7 +152,7 @@ def _fit_people(sittings: dict[str, list[Sitting]], reading: Reading, family: st
         except ValueError as error:
             raise InputError(f"the name {quoted(name)} {error}") from None
         try:
-            people.append(_fit_person(name, own, family))
+            people.append(_fit_person(name, own, family, ranges))
         except TooFewTimesError as error:
             unfit[name] = error
     if unfit:
@@ -162,7 +165,7 @@ def _fit_people(sittings: dict[str, list[Sitting]], reading: Reading, family: st
     return people
 
 
-def _fit_person(name: str, sittings: list[Sitting], family: str | None) -> Person:
+def _fit_person(name: str, sittings: list[Sitting], family: str | None, ranges: bool) -> Person:
     ms = np.concatenate([sitting.ms for sitting in sittings])
     if difficulties := [sitting.difficulty for sitting in sittings if sitting.difficulty is not None]:
         reflexes = estimates.from_slaps(ms, np.concatenate(difficulties), family)
@@ -170,7 +173,8 @@ def _fit_person(name: str, sittings: list[Sitting], family: str | None) -> Perso
         timed_out = np.concatenate([sitting.timed_out for sitting in sittings])
         reflexes = estimates.from_times(ms[~timed_out], family, int(timed_out.sum()))
     read = ms[ms > 0]
-    return Person(name, len(read), float(read.mean()), reflexes)
+    measured = sum(bool(np.any(sitting.ms > 0)) for sitting in sittings)
+    return Person(name, len(read), float(read.mean()), reflexes, measured, ranges)
 
 
 def _warn_of_weak_fits(people: list[Person]) -> None:
