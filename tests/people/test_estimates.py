@@ -24,6 +24,7 @@ TRUTHS = {
 pytestmark = pytest.mark.filterwarnings("error")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("family", TRUTHS)
 def test_a_family_is_recognised_and_its_parameters_recovered(family):
     law, parameters = TRUTHS[family]
@@ -77,6 +78,7 @@ def test_the_reflex_test_recovers_every_setting():
     assert fitted.curve.parameters == pytest.approx({"mu": 610, "sigma": 98, "tau": 73}, abs=4)
 
 
+@pytest.mark.slow
 def test_intervals_cover_after_one_sitting():
     rng = np.random.default_rng(0)
     fits = [from_slaps(*simulated_test(rng, 136), "constant") for _ in range(500)]

@@ -114,6 +114,7 @@ def test_a_condition_or_a_limit_is_not_a_timeout():
     assert times(saved([("trial_type", "limit", "rt"), *rows])) == {"mia": MIA}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tick", [0.1, 1, 10, 1000 / 60, 50, 100])
 def test_reactions_seldom_pass_for_a_deadline(tick):
     rng = np.random.default_rng(0)
