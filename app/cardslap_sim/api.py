@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from fnmatch import fnmatch
 from importlib import resources
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -80,12 +81,12 @@ def schema() -> dict[str, Any]:
 def examples() -> dict[str, str]:
     """The text of each shipped config, by name."""
     files = sorted(resources.files("cardslap_configs").iterdir(), key=lambda file: file.name)
-    return {file.name.removesuffix(".yaml"): file.read_text("utf-8") for file in files if file.name.endswith(".yaml")}
+    return {file.name.removesuffix(".yaml"): file.read_text("utf-8") for file in files if fnmatch(file.name, "[!.]*.yaml")}
 
 
 def reflex_test(file: PathLike, names: Sequence[str] = ()) -> None:
     """Writes the reflex test, a page that works offline. It replaces an earlier page and no other file."""
-    from cardslap_sim.people.page import write_page
+    from cardslap_sim.people.reflex_page.page import write_page
 
     write_page(loading.home_expanded(file), names)
 

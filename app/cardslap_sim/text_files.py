@@ -12,9 +12,10 @@ class Decoded(NamedTuple):
     code_page: str | None  # if it is not Unicode. A file does not say which, so this is a guess
 
 
-def decoded(data: bytes) -> Decoded | None:
+def decoded(data: bytes, *more_code_pages: str) -> Decoded | None:
     """None if it is not text."""
-    wide, narrow = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"], ["utf_8", locale.getencoding(), "cp1252"]
+    wide = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+    narrow = ["utf_8", locale.getencoding(), "cp1252", *more_code_pages]
     is_wide = data.count(0) > len(data) / 20
     readings = charset_normalizer.from_bytes(data, cp_isolation=wide if is_wide else narrow, threshold=math.inf)
     # Not `best()`, which goes by how like a language the text looks, and so garbles short files with unusual names.

@@ -17,7 +17,7 @@ from cardslap_simulate.setups import Setup
 
 _DEFAULT = {"unfairness": Goal(max=0.05)}
 # A game that never ends, or is over at once, is perfectly fair.
-_GUARDS = {"unfinished_rate": {"max": 0.01}, "minutes.p10": {"min": 2}}
+_GUARDS: dict[str, Mapping[str, float]] = {"unfinished_rate": {"max": 0.01}, "minutes.p10": {"min": 2}}
 _SMALLEST_SCALE = 0.05
 _RAREST_WIN = 0.005  # the same for any number of games, or a hopeless candidate would look worse for playing more
 

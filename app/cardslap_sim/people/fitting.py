@@ -2,25 +2,31 @@
 
 import os
 import warnings
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 from cardslap_analysis.fitting import estimates
-from cardslap_analysis.fitting.estimates import Reflexes, TooFewTimesError
+from cardslap_analysis.fitting.estimates import TIMED_OUT, TooFewTimesError
 from cardslap_analysis.fitting.families import FAMILIES
-from cardslap_analysis.text import listed, shown
+from cardslap_analysis.text import shown
 from cardslap_sim.errors import InputError
-from cardslap_sim.people.cells import MS_PER_UNIT
 from cardslap_sim.people.entries import Person, players_yaml
-from cardslap_sim.people.recording import Recording, Trials, read_recording
+from cardslap_sim.people.joining import sittings_by_name
+from cardslap_sim.people.lab_files.cells import MS_PER_UNIT
+from cardslap_sim.people.lab_files.reading import Reading, Sitting, read_file
+from cardslap_sim.people.messages import some, warn
 from cardslap_simulate.fields import folded, quoted, read_name, unknown
 from cardslap_simulate.players import MAX_PLAYERS
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+
+File = str | os.PathLike[str]
 
 _ENOUGH_TIMES = 30
 _MAX_DROPPED_SHARE = 0.1
@@ -29,18 +35,19 @@ _MAX_DROPPED_SHARE = 0.1
 class Fit:
     """Players fitted to measured times, as `fit` returns them. `print` shows them as a config's YAML."""
 
-    def __init__(self, recording: Recording, people: list[Person]) -> None:
-        self._column, self._unit, self._by = recording.column, recording.unit, recording.by
+    def __init__(self, readings: list[Reading], people: list[Person]) -> None:
+        self._column, self._unit, self._by = readings[0].column, readings[0].unit, readings[0].by
+        self._sources = [shown(f"{reading.path}: " * (len(readings) > 1) + _source(reading)) for reading in readings]
         self._people = people
 
     @property
     def column(self) -> str:
-        """The column that the times were read from."""
+        """The column that the times were read from, in the first file."""
         return self._column
 
     @property
     def unit(self) -> str:
-        """The file's unit, `s` or `ms`. All results are in ms."""
+        """The first file's unit, `s` or `ms`. All results are in ms."""
         return self._unit
 
     @property
@@ -65,106 +72,124 @@ class Fit:
         return draw_fits({person.name: person.reflexes for person in self._people}, ax)
 
     def __str__(self) -> str:
-        return players_yaml(self._source(), self._people)
+        return players_yaml(self._sources, self._people)
 
     def __repr__(self) -> str:
-        return f"{self._source()}\n{self._table().to_string(index=False)}"
+        return "\n".join([*self._sources, self._rounded().to_string(index=False)])
 
     def _repr_html_(self) -> str:
-        return self._table().to_html(index=False, border=0, na_rep="")
+        return self._rounded().to_html(index=False, border=0, na_rep="")
 
-    def _table(self) -> pd.DataFrame:
-        table = self.people.assign(name=lambda people: people["name"].map(shown))
-        return table.round(dict.fromkeys(["mean_ms", "reflex_ms", "reflex_low", "reflex_high"], 1))
-
-    def _source(self) -> str:
-        by = f", and people from {quoted(self._by)}" if self._by else ", as one person's"
-        return shown(f"Read times in {self._unit} from {quoted(self._column)}{by}.")
+    def _rounded(self) -> pd.DataFrame:
+        people = self.people.assign(name=lambda rows: rows["name"].map(shown))
+        return people.round(dict.fromkeys(["mean_ms", "reflex_ms", "reflex_low", "reflex_high"], 1))
 
     def to_dict(self) -> dict[str, Any]:
         """What `fit --json` prints."""
         people = [person.record() for person in self._people]
-        return {"column": self._column, "unit": self._unit, "by": self._by, "people": people}
+        uncertainty = {"uncertainty": "typical"} if self._people[0].with_ranges else {}
+        return {"column": self._column, "unit": self._unit, "by": self._by, **uncertainty, "people": people}
 
 
 def fit(
-    file: str | os.PathLike[str],
-    *,
+    file: File | Iterable[File],
+    *more_files: File,
     column: str | None = None,
     unit: str | None = None,
     by: str | None = None,
     dist: str | None = None,
+    ranges: bool = False,
 ) -> Fit:
-    """Fits a player to each person's reaction times in a CSV, TSV or xlsx file, or a list of numbers.
+    """Fits a player to each person's reaction times in a CSV, TSV, xlsx or JSON file, or a list of numbers.
+
+    Several files, as `fit(a, b)` or `fit([a, b])`, are read alike, and their people are joined by name.
 
     `column` names the times, `unit` is `"s"` or `"ms"`, and `by` names the column of people (`"none"` pools
     them). Each is found if left out. `dist` is the family to fit, by default the best by AIC.
+    With `ranges`, each player's `shift_ms` and `miss` are 90% ranges, such as `"-80 to 80"`.
 
     Raises an `InputError` that names the cause if the file cannot be read, or could be read in two ways.
     """
     for kind, typed, known in (("unit", unit, MS_PER_UNIT), ("dist", dist, FAMILIES)):
         if typed is not None and folded(typed) not in known:
             raise InputError(unknown(kind, typed, known))
+    files = [*([file] if isinstance(file, str | os.PathLike) else file), *more_files]
+    if not files:
+        raise InputError("fit needs at least one file")
+    readings = [_read(one, column, unit and folded(unit), by, among_several=len(files) > 1) for one in files]
+    sittings = sittings_by_name(readings, pooled=by is not None and folded(by) == "none")
     try:
-        recording = read_recording(Path(file), column, unit and folded(unit), by)
-        people = _fit_people(recording, dist and folded(dist))
+        people = _fit_people(sittings, readings[0], dist and folded(dist), ranges)
+    except InputError as error:
+        raise InputError(f"{', '.join(os.fspath(one) for one in files)}: {error.args[0]}") from None
+    _warn_of_weak_fits(people)
+    return Fit(readings, people)
+
+
+def _read(file: File, column: str | None, unit: str | None, by: str | None, *, among_several: bool) -> Reading:
+    """Says which file each error and warning is about."""
+    try:
+        with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
+            return read_file(Path(file), column, unit, by)
     except InputError as error:
         raise InputError(*(f"{os.fspath(file)}: {fault}" for fault in error.args)) from None
-    _warn_of_weak_fits(people)
-    return Fit(recording, people)
+    finally:
+        for warning in caught:
+            prefix = f"{os.fspath(file)}: " if among_several else ""
+            warnings.warn(shown(f"{prefix}{warning.message}"), warning.category, stacklevel=1)
 
 
-def _fit_people(recording: Recording, family: str | None) -> list[Person]:
+def _source(reading: Reading) -> str:
+    by = f", and people from {quoted(reading.by)}" if reading.by else ", as one person's"
+    return f"Read times in {reading.unit} from {quoted(reading.column)}{by}."
+
+
+def _fit_people(sittings: dict[str, list[Sitting]], reading: Reading, family: str | None, ranges: bool) -> list[Person]:
     people, unfit = [], {}
-    for name, trials in recording.people.items():
+    for name, own in sittings.items():
         try:
             read_name(name)
         except ValueError as error:
             raise InputError(f"the name {quoted(name)} {error}") from None
         try:
-            reflexes = _estimate(trials, family)
+            people.append(_fit_person(name, own, family, ranges))
         except TooFewTimesError as error:
             unfit[name] = error
-            continue
-        read = trials.ms[trials.ms > 0]
-        people.append(Person(name, len(read), float(read.mean()), reflexes))
     if unfit:
         name, reason = next(iter(unfit.items()))
         if not people:
             pool = ", or pool the people with --by none" if len(unfit) > 1 else ""
-            source = f"{quoted(recording.column)} in {recording.unit}"
+            source = f"{quoted(reading.column)} in {reading.unit}"
             raise InputError(f"{reason} ({quoted(name)}, from {source}). Check --column and --unit{pool}")
-        _warn(f"Left out {_some(list(unfit))}: {reason}.")
+        warn(f"Left out {some(unfit, 5, 'and')}: {reason}.")
     return people
 
 
-def _estimate(trials: Trials, family: str | None) -> Reflexes:
-    if trials.difficulty is None:
-        return estimates.from_times(trials.ms, family)
-    return estimates.from_slaps(trials.ms, trials.difficulty, family)
+def _fit_person(name: str, sittings: list[Sitting], family: str | None, ranges: bool) -> Person:
+    ms = np.concatenate([sitting.ms for sitting in sittings])
+    if difficulties := [sitting.difficulty for sitting in sittings if sitting.difficulty is not None]:
+        reflexes = estimates.from_slaps(ms, np.concatenate(difficulties), family)
+    else:
+        timed_out = np.concatenate([sitting.timed_out for sitting in sittings])
+        reflexes = estimates.from_times(ms[~timed_out], family, int(timed_out.sum()))
+    read = ms[ms > 0]
+    measured = sum(bool(np.any(sitting.ms > 0)) for sitting in sittings)
+    return Person(name, len(read), float(read.mean()), reflexes, measured, ranges)
 
 
 def _warn_of_weak_fits(people: list[Person]) -> None:
     if few := [person.name for person in people if person.used < _ENOUGH_TIMES]:
-        _warn(f"Too few trials for {_some(few)}: a fit to under {_ENOUGH_TIMES} times is rough. Measure more.")
+        warn(f"Too few trials for {some(few, 5, 'and')}: a fit to under {_ENOUGH_TIMES} times is rough. Measure more.")
     cut = [
         person.name
         for person in people
-        if not person.reflexes.settings and person.used < (1 - _MAX_DROPPED_SHARE) * person.read
+        if not person.reflexes.settings
+        and person.used < (1 - _MAX_DROPPED_SHARE) * (person.read - person.reflexes.dropped.get(TIMED_OUT, 0))
     ]
     if cut:
-        _warn(
-            f"Over {_MAX_DROPPED_SHARE:.0%} of the times of {_some(cut)} are too fast or too slow to be "
+        warn(
+            f"Over {_MAX_DROPPED_SHARE:.0%} of the times of {some(cut, 5, 'and')} are too fast or too slow to be "
             "reactions, so the rest may mislead. Check the column and the unit."
         )
     if len(people) > MAX_PLAYERS:
-        _warn(f"A table seats {MAX_PLAYERS}, so choose among these {len(people):,} people.")
-
-
-def _some(names: list[str]) -> str:
-    more = [f"{len(names) - 5:,} more"] if len(names) > 5 else []
-    return listed([*map(quoted, names[:5]), *more])
-
-
-def _warn(message: str) -> None:
-    warnings.warn(shown(message), stacklevel=4)
+        warn(f"A table seats {MAX_PLAYERS}, so choose among these {len(people):,} people.")

@@ -67,7 +67,10 @@ def _turn(rules: Rules) -> Iterator[str]:
     if rules.challenges:
         owed = series([f"{amount} for {rank}" for rank, amount in rules.challenges.items()])
         yield f"After a challenge card the next player owes cards: {owed}. They lay them one at a time."
-        yield "If one is a challenge card, they stop, and the next player owes for that. If all are paid, the challenger takes the pile."
+        yield (
+            "If one is a challenge card, they stop, and the next player owes for that. If all are paid, the "
+            "challenger takes the pile."
+        )
         if rules.stoppers:
             yield f"A challenge is cancelled by any {series(rules.stoppers, 'or')}."
         short = (
@@ -104,7 +107,10 @@ def _slapping(rules: Rules) -> Iterator[str]:
 def _ending(rules: Rules) -> Iterator[str]:
     yield _ENDINGS[rules.ending]
     if rules.time_limit_min is not None:
-        yield f"After {rules.time_limit_min:g} minutes, finish the pile; whoever then has most cards wins. In a tie, play another pile."
+        yield (
+            f"After {rules.time_limit_min:g} minutes, finish the pile; whoever then has most cards wins. In a tie,"
+            " play another pile."
+        )
 
 
 def _personal(setup: Setup[Rules]) -> Iterator[str]:
@@ -116,17 +122,17 @@ def _personal(setup: Setup[Rules]) -> Iterator[str]:
         if player.hands != "table":
             habits.append(f"waits with hands {_HANDS[player.hands]}")
         if own != rules.pattern_names:
-            habits.append(
-                f"may slap only {series([f'a {spoken(name)}' if name in _NOUNS else spoken(name) for name in own], 'or')}"
-                if own
-                else "may not slap"
-            )
+            spelt = [f"a {name}" if name in _NOUNS else spoken(name) for name in own]
+            habits.append(f"may slap only {series(spelt, 'or')}" if own else "may not slap")
         if player.toll:
             habits.append(f"{'begins with' if setup.step else 'pays'} a toll of {cards(player.toll)}")
         if habits:
             yield f"{player.name} {series(habits)}."
     if setup.step or any(player.toll for player in setup.players):
-        yield "A toll: each time that you take the pile, put that many of your top cards face down to start the new one. Never pay your last card."
+        yield (
+            "A toll: each time that you take the pile, put that many of your top cards face down to start the new"
+            " one. Never pay your last card."
+        )
 
 
 def player(person: Player) -> str:

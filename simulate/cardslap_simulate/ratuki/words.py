@@ -41,7 +41,10 @@ def _playing(setup: Setup[Rules]) -> Iterator[str]:
     yield "A wild takes any stack." if rules.wild == "captures" else "A wild stands for the top card plus one."
     yield "After each card that you play, draw another."
     turned = "shuffle" if rules.junk == "shuffled" else "turn over"
-    yield f"With no play, put a card on your own junk pile and draw. When your draw pile runs out, {turned} your junk to make a new one."
+    yield (
+        f"With no play, put a card on your own junk pile and draw. When your draw pile runs out, {turned} your "
+        "junk to make a new one."
+    )
     end = "draw and junk piles are empty" if rules.round_ends == "piles_empty" else "cards are all played"
     yield f"A round ends when someone's {end}, or when nobody has a legal card."
 
