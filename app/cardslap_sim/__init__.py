@@ -3,12 +3,11 @@
 Only the names in `__all__` are public. Every submodule is private and may change.
 """
 
-import importlib as _importlib
-import typing as _typing
-
 from cardslap_sim.version import __version__ as __version__
 
-if _typing.TYPE_CHECKING:
+TYPE_CHECKING = False  # importing `typing` takes long enough for a Ctrl-C to come before the command can handle it
+
+if TYPE_CHECKING:
     from cardslap_sim.api import (
         Config,
         balance,
@@ -41,12 +40,17 @@ _HOMES = {
     "Results": "reporting.results",
 }
 
-if not _typing.TYPE_CHECKING:  # or a misspelt name would pass for a real one
+if not TYPE_CHECKING:  # or a misspelt name would pass for a real one
 
-    def __getattr__(name: str) -> _typing.Any:
+    def __getattr__(name: str) -> object:
+        import importlib
+
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(_importlib.import_module(f"{__name__}.{_HOMES.get(name, 'api')}"), name)
+        return getattr(importlib.import_module(f"{__name__}.{_HOMES.get(name, 'api')}"), name)
+
+
+del TYPE_CHECKING
 
 
 def __dir__() -> list[str]:

@@ -1,6 +1,5 @@
 """The subcommands together, and how each kind of failure ends."""
 
-import io
 import logging
 import sys
 import warnings
@@ -27,10 +26,8 @@ def cli() -> None:
 
 
 def carry_out() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # a console may lack the characters of a name
-            stream.reconfigure(errors="backslashreplace")
-    warnings.showwarning = lambda message, *_where, **_more: terminal.note(f"warning: {message}")
+    warnings.showwarning = _warn
+    logging.getLogger().addHandler(logging.NullHandler())  # or libraries log tracebacks of what `_fail` says in words
     terminal.LOG.addHandler(terminal.Notes())
     terminal.LOG.setLevel(logging.INFO)
     try:
@@ -41,6 +38,12 @@ def carry_out() -> None:
         _fail(f"error: {str(error) or 'out of memory'}", _FAILED)
     except OSError as error:
         _fail(f"error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}", _FAILED)
+
+
+def _warn(message: Warning | str, category: type[Warning], *_where: object, **_more: object) -> None:
+    text = f"warning: {message}"
+    for line in [text] if category is UserWarning else text.split("\n"):  # ours quote users, and Dask's hold tables
+        terminal.note(line)
 
 
 def _fail(message: str, status: int) -> NoReturn:

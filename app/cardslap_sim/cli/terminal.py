@@ -2,14 +2,15 @@
 
 import json
 import logging
+import os
 import shutil
 import sys
 import textwrap
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import click
 
@@ -28,7 +29,11 @@ def say(text: str, *, bold: bool = False, bullet: str = "") -> None:
         width = min(shutil.get_terminal_size().columns, _MAX_WIDTH) - len(bullet)
         lines = textwrap.wrap(text, max(width, 20), break_long_words=False, break_on_hyphens=False)
         text = ("\n" + " " * len(bullet)).join(lines)
-    click.secho(bullet + text, bold=bold or None)
+    click.secho(bullet + text, bold=bold or None, color=_takes_escapes(sys.stdout))
+
+
+def _takes_escapes(stream: TextIO) -> bool:
+    return stream.isatty() and os.environ.get("TERM", "").lower() not in ("dumb", "unknown")
 
 
 def say_page(page: object) -> None:
@@ -40,7 +45,9 @@ def say_page(page: object) -> None:
 
 def say_path(what: str, path: Path) -> None:
     """Never folded, so that it can be clicked or copied."""
-    click.echo(f"{what}: {shown(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)}")
+    with suppress(ValueError, OSError):  # it is elsewhere, or the working folder is gone
+        path = path.relative_to(Path.cwd())
+    click.echo(f"{what}: {shown(path)}")
 
 
 def say_json(value: Any) -> None:
@@ -64,11 +71,11 @@ class Notes(logging.Handler):
 
 @contextmanager
 def progress(quiet: bool) -> Iterator[Callable[[int, int, str], None] | None]:
-    """A bar on a terminal, and an occasional line elsewhere."""
+    """A bar on a terminal that can draw one, and an occasional line elsewhere."""
     if quiet:
         LOG.setLevel(logging.WARNING)
         yield None
-    elif not sys.stderr.isatty():
+    elif not _takes_escapes(sys.stderr):
         yield _Lines()
     else:
         from rich import console, progress
@@ -81,6 +88,7 @@ def progress(quiet: bool) -> Iterator[Callable[[int, int, str], None] | None]:
         with progress.Progress(
             *columns, console=console.Console(stderr=True), transient=True, redirect_stdout=False
         ) as bar:
+            bar.console.show_cursor()  # a command that is killed could not bring it back
             task = bar.add_task("")
             yield lambda done, total, label: bar.update(task, completed=done, total=total, description=label)
 
