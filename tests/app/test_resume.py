@@ -16,7 +16,7 @@ import pytest
 
 import cardslap_sim as cs
 from cardslap_sim.engine import pools
-from cardslap_sim.storage import store
+from cardslap_sim.storage import files, store
 from support import COMMAND, FAMILY, assert_same_results, cli, ratscrew, write_config
 
 pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.filterwarnings("ignore:These are")]
@@ -60,6 +60,7 @@ def start_and_wait_for_progress(config, *options):
     return process
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 def test_real_processes_stopped_at_random_moments():
     config = write_config(
@@ -80,6 +81,7 @@ def test_real_processes_stopped_at_random_moments():
     assert not Path("out/report.html").exists()  # it would still say "partial"
 
 
+@pytest.mark.slow
 def test_a_second_writer_is_refused_and_a_dead_one_never_blocks():
     config = write_config(ratscrew(4) | {"games": 10**9})
     process = start_and_wait_for_progress(config, "--threads", "1")
@@ -96,20 +98,21 @@ class Crash(BaseException):
     """Gets past all tidying up, as a power cut would."""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("failure", [OSError(errno.ENOSPC, "No space left on device"), Crash()], ids=["full", "crash"])
 @pytest.mark.usefixtures("saving_often")
 def test_a_failure_at_each_write(failure, monkeypatch):
-    unbroken, fsync = cs.run(SMALL), os.fsync
+    unbroken, sync = cs.run(SMALL), files._sync
     for failing in itertools.count():
         calls = itertools.count()
 
         def fail_once(descriptor, calls=calls, failing=failing):
             if next(calls) == failing:
                 raise failure
-            fsync(descriptor)
+            sync(descriptor)
 
         with monkeypatch.context() as patch:
-            patch.setattr(os, "fsync", fail_once)
+            patch.setattr(files, "_sync", fail_once)
             try:
                 run()
             except type(failure) as error:
@@ -120,6 +123,23 @@ def test_a_failure_at_each_write(failure, monkeypatch):
         assert_whole(unbroken)
         shutil.rmtree("out")
     assert failing > 30
+
+
+@pytest.mark.usefixtures("saving_often")
+def test_games_holds_only_whole_parts_at_every_moment(monkeypatch):
+    seen = set()
+    monkeypatch.setattr(files, "_sync", lambda _: seen.update(file.name for file in Path("out/games").glob("*")))
+    run()
+    assert seen == {file.name for file in Path("out/games").glob("part-*.parquet")}
+
+
+def test_drafts_are_swept_wherever_a_version_left_them():
+    unbroken = run()
+    Path("out/charts").mkdir()
+    for name in ("games/.part-000000009.parquet", "state/.part-000000009.parquet", ".summary.csv", "charts/.wins.png"):
+        Path("out", f"{name}.unfinished").write_text("half")
+    run()
+    assert_whole(unbroken)
 
 
 def test_a_finished_run_is_not_played_again(monkeypatch):
@@ -149,9 +169,9 @@ def test_a_run_with_precision_stops_where_an_unbroken_one_does(monkeypatch):
 def test_a_damaged_file_is_named_and_then_mended(harm):
     unbroken = cs.run(SMALL)
     run()
-    files = [*Path("out/games").iterdir(), *Path("out/state").glob("*.gz")]
-    assert len(files) >= 7
-    for file in files:
+    written = [*Path("out/games").iterdir(), *Path("out/state").glob("*.gz")]
+    assert len(written) >= 7
+    for file in written:
         if not file.exists():
             continue  # mending replaced it
         data = bytearray(file.read_bytes())
@@ -163,6 +183,7 @@ def test_a_damaged_file_is_named_and_then_mended(harm):
         assert_whole(unbroken)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", [None, "", "[]", "edited"])
 def test_a_damaged_manifest_is_named_and_overwrite_starts_again(text):
     run(ratscrew() | {"games": 40}, report=text is None)
@@ -186,6 +207,7 @@ def test_a_newer_format_is_refused(file):
             attempt()
 
 
+@pytest.mark.slow
 def test_overwrite_replaces_only_what_a_run_wrote():
     run(ratscrew() | {"games": 50}, report=True)
     for name in ("notes.txt", "charts/mine.png"):
@@ -198,6 +220,7 @@ def test_overwrite_replaces_only_what_a_run_wrote():
     assert [file.name for file in Path("out/charts").iterdir()] == ["mine.png"]
 
 
+@pytest.mark.slow
 def test_a_users_file_with_one_of_our_names_is_kept():
     run()
     Path("out/report.html").write_text("precious")
@@ -230,6 +253,7 @@ def test_a_folder_of_other_files_is_refused(here):
     assert [entry.name for entry in here.iterdir()] == ["config.yaml"]
 
 
+@pytest.mark.slow
 def test_an_edited_config_gets_a_folder_of_its_own(here):
     for seed in (0, 1, 0):
         cli("run", write_config(SMALL | {"seed": seed}), "--no-report")

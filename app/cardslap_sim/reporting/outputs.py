@@ -27,7 +27,7 @@ def json_bytes(value: object) -> bytes:
 
 
 def publish(summary: Summary, folder: Folder, report: bool) -> None:
-    folder.write_outputs({"summary.json": json_bytes(summary.to_json()), "summary.csv": _csv(summary.to_frame())})
+    folder.write_outputs({"summary.json": json_bytes(summary.to_json()), "summary.csv": csv_bytes(summary.to_frame())})
     if report:
         from cardslap_analysis.report import run_report
         from cardslap_sim.reporting.plotting import Gallery
@@ -50,11 +50,14 @@ def write_config(folder: Folder, loaded: Loaded) -> None:
         folder.write_outputs({CONFIG: loaded.as_text().encode()})
 
 
-def _csv(cells: pd.DataFrame) -> bytes:
+def csv_bytes(table: pd.DataFrame) -> bytes:
+    """A CSV file that a spreadsheet shows as it is meant, and runs no cell of."""
+    cells = table.rename(columns=spreadsheet_cell)
     for column in cells.select_dtypes(exclude=["number", "bool"]):
         safe = {text: spreadsheet_cell(text) for text in set(cells[column]) if isinstance(text, str)}
         cells[column] = [safe.get(cell, cell) for cell in cells[column]]
-    return cells.to_csv(index=False, lineterminator="\n").encode()
+    text = cells.to_csv(index=False, lineterminator="\n")
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")  # Excel needs the BOM, but it upsets other readers
 
 
 def footer(plan: Plan) -> str:

@@ -22,6 +22,7 @@ FORMAT = 1
 CONFIG = "config.yaml"
 
 _MANIFEST, _LOCK = "state/manifest.json", "state/lock"
+_INNER_FOLDERS = ("games", "state", "charts")
 _USUAL_OUTPUTS = {
     "run": (CONFIG, "summary.json", "summary.csv", "report.html"),
     "balance": (CONFIG, "best.yaml", "balance.json", "report.html"),
@@ -29,7 +30,13 @@ _USUAL_OUTPUTS = {
 # A manifest may come from anywhere, so a name in it counts only if it has one of these forms.
 _DATA = re.compile(r"games/part-\d+\.parquet|state/(plan|tallies|trials)-\d+\.json\.gz")
 _OUTPUT = re.compile(r"(charts/)?\w+\.\w+")
-_SYSTEM_FILES = {".DS_Store", "Thumbs.db", "desktop.ini"}
+# What file managers, shares and the top of a disk put in a folder unasked.
+_SYSTEM_FILE = re.compile(
+    r"\._.*|\.(DS_Store|AppleDouble|localized|fseventsd|Spotlight-V100|TemporaryItems|Trashes)|__MACOSX|Icon\r"
+    r"|Thumbs\.db|desktop\.ini|\$RECYCLE\.BIN|System Volume Information"
+    r"|\.directory|\.Trash-\d+|lost\+found|@eaDir|\.(nfs|fuse_hidden)[0-9a-f]+|\.smbdelete.+",
+    re.IGNORECASE,
+)
 
 
 class Damaged(InputError):
@@ -81,6 +88,7 @@ class Folder:
                 folder.commit()
             folder._sweep()
             yield folder
+            folder._sweep()
 
     @classmethod
     def _existing(cls, path: Path, heading: dict[str, Any], overwrite: bool) -> Self | None:
@@ -104,7 +112,7 @@ class Folder:
 
     def add(self, name: str, data: bytes, **holds: Any) -> None:
         """Writes data, which counts from the next `commit`."""
-        write_whole(self.path / name, data)
+        self._write(name, data)
         self.files[name] = {"sha256": hashlib.sha256(data).hexdigest(), **holds}
 
     def add_json(self, name: str, value: Any) -> None:
@@ -122,7 +130,7 @@ class Folder:
     def commit(self, dropping: Sequence[str] = ()) -> None:
         for name in dropping:
             del self.files[name]
-        write_whole(self.path / _MANIFEST, json.dumps(self._manifest | {"checksum": digest(self._manifest)}).encode())
+        self._write(_MANIFEST, json.dumps(self._manifest | {"checksum": digest(self._manifest)}).encode())
         for name in dropping:
             with contextlib.suppress(OSError):  # Windows refuses while it is being read; `_sweep` gets it later
                 (self.path / name).unlink()
@@ -146,7 +154,7 @@ class Folder:
             self._manifest["outputs"] += new
             self.commit()
         for name, data in outputs.items():
-            write_whole(self.path / name, data)
+            self._write(name, data)
 
     def discard_outputs(self) -> None:
         """Before they go out of date. The config stays: it may be the very file that is being run."""
@@ -154,13 +162,18 @@ class Folder:
             if name != CONFIG and _OUTPUT.fullmatch(name):
                 (self.path / name).unlink(missing_ok=True)
 
+    def _write(self, name: str, data: bytes) -> None:
+        write_whole(self.path / name, data, drafts=self.path / "state")
+
     def _sweep(self) -> None:
-        """Deletes what a stopped run wrote and did not get to list."""
-        for inner in ("", "games/", "state/", "charts/"):
+        """Deletes what a stopped run did not get to list, and macOS's `._` twins of data, which globs take for data."""
+        for inner in ("", *_INNER_FOLDERS):  # version 0.1 left a draft beside its file
             for file in (self.path / inner).glob("*"):
-                name = inner + file.name
-                if is_draft(file) or (_DATA.fullmatch(name) and name not in self.files):
-                    file.unlink()
+                is_data = _DATA.fullmatch(f"{inner}/{file.name.removeprefix('._')}")
+                if is_draft(file) or (is_data and f"{inner}/{file.name}" not in self.files):
+                    # macOS deletes a twin with its file, and Windows keeps a file that is being read.
+                    with contextlib.suppress(FileNotFoundError, PermissionError):
+                        file.unlink()
 
 
 class _NotResults(InputError):
@@ -175,13 +188,17 @@ def _is_our_chart(file: Path) -> bool:
 def _refuse_other_files(path: Path, command: str, overwrite: bool) -> None:
     if any(place.is_file() for place in (path, *path.parents)):
         raise InputError(f"{path} cannot be a results folder, because a file is in the way")
-    entries = {entry.name for entry in path.glob("*")} - _SYSTEM_FILES
-    state = path / "state"
-    if state.is_dir() and all(file == path / _LOCK or is_draft(file) for file in state.iterdir()):
-        entries.remove("state")  # a run that was stopped as it began
+
+    def is_somebodys(entry: Path) -> bool:
+        if entry.is_dir() and entry.parent == path and entry.name in _INNER_FOLDERS:
+            return any(map(is_somebodys, entry.iterdir()))
+        # A run that was stopped as it began leaves a lock and a draft.
+        return not (_SYSTEM_FILE.fullmatch(entry.name) or entry == path / _LOCK or is_draft(entry))
+
+    entries = {entry.name for entry in path.glob("*") if is_somebodys(entry)}
     if entries and not overwrite:
         raise InputError(f"{path} holds files that are not results, such as {min(entries)}. Choose another --out")
-    if in_the_way := entries & {*_USUAL_OUTPUTS[command], "games", "charts", "state"}:
+    if in_the_way := entries & {*_USUAL_OUTPUTS[command], *_INNER_FOLDERS}:
         raise InputError(f"{path / min(in_the_way)} was not written by a run, so --overwrite will not replace it")
 
 
