@@ -82,6 +82,10 @@ class Pool(Protocol):
     @property
     def workers(self) -> int: ...
 
+    @property
+    def in_flight(self) -> int:
+        """How many chunks to have submitted at a time."""
+
     def share(self, work: Work) -> Any:
         """Makes a scenario known to the workers, for as long as what this returns is kept."""
 

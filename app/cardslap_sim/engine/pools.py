@@ -23,6 +23,7 @@ class Threads:
 
     def __init__(self, executor: ThreadPoolExecutor, workers: int, progress: Progress) -> None:
         self._executor, self.workers, self._progress = executor, workers, progress
+        self.in_flight = 2 * workers + 2  # enough that no worker waits while a chunk is stored
         self._is_warm = False
 
     def share(self, work: Work) -> Work:

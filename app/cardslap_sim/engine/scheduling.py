@@ -52,7 +52,7 @@ def play(jobs: Iterable[Job], pool: Pool) -> Iterator[tuple[Job, Chunk]]:
 def _fill(queue: deque[_Span], later: Iterator[_Span], pool: Pool) -> bool:
     """Puts the front of the queue in flight. Returns whether anything is left to play."""
     front: list[_Span] = []
-    room = 2 * pool.workers + 2  # enough that no worker waits while a chunk is stored
+    room = pool.in_flight
     while len(front) < room and (span := queue.popleft() if queue else next(later, None)):
         if span.first >= span.job.stop:
             continue
