@@ -81,7 +81,9 @@ def schema() -> dict[str, Any]:
 def examples() -> dict[str, str]:
     """The text of each shipped config, by name."""
     files = sorted(resources.files("cardslap_configs").iterdir(), key=lambda file: file.name)
-    return {file.name.removesuffix(".yaml"): file.read_text("utf-8") for file in files if fnmatch(file.name, "[!.]*.yaml")}
+    return {
+        file.name.removesuffix(".yaml"): file.read_text("utf-8") for file in files if fnmatch(file.name, "[!.]*.yaml")
+    }
 
 
 def reflex_test(file: PathLike, names: Sequence[str] = ()) -> None:
