@@ -62,7 +62,9 @@ def _mean(quantity: str, per: int, tally: Tally) -> Estimate:
     if tally.blocks < FEWEST_BLOCKS:
         return Estimate(mean)
     variance = tally.variance(quantity) / (per * tally.block) ** 2
-    return intervals.for_mean(mean, variance, tally.blocks, per == 1)
+    # With few events to go by, a block is worth one game: all of one that has not been seen might have them.
+    worth = min(tally.blocks * (1 + abs(tally.sum(quantity))), tally.games)
+    return intervals.for_mean(mean, variance, tally.blocks, worth if per == 1 else math.inf)
 
 
 def _rate(metric: Metric, tally: Tally) -> Estimate:

@@ -25,9 +25,12 @@ def _student(degrees: int) -> float:
     return _tidy(special.stdtrit(degrees, 0.975))
 
 
-def for_mean(mean: float, variance: float, blocks: int, is_count: bool) -> Estimate:
-    """Student's interval. A count's leaves room for an event so rare that it has hardly been seen, as Wilson's does."""
-    half = max(_student(blocks - 1) * math.sqrt(variance / blocks), _Z * _Z / blocks if is_count else 0)
+def for_mean(mean: float, variance: float, blocks: int, worth: float) -> Estimate:
+    """Student's interval. A count's leaves room for an event so rare that it has hardly been seen, as Wilson's does.
+
+    For that, the games are `worth` so many independent ones.
+    """
+    half = max(_student(blocks - 1) * math.sqrt(variance / blocks), _Z * _Z / worth)
     return Estimate(mean, mean - half, mean + half)
 
 

@@ -36,7 +36,7 @@ class Archive:
             candidate,
         )
         self.safe.pop(candidate, None)
-        if goals.are_met(trial.figures, fresh + 1):
+        if goals.are_safe(trial.figures, fresh + 1):
             self.safe[candidate] = trial
         kind = self._space.kind(candidate)
         self._by_kind[kind].add(candidate)

@@ -40,16 +40,20 @@ class Bound(NamedTuple):
         return estimate.high if self.side > 0 else estimate.low
 
     def padded(self, estimate: Estimate, margin: float) -> float | None:
-        """The value, moved towards the wrong side: with a margin of 1, to the end of its interval."""
+        """The value, moved towards the wrong side by so many times its interval's reach."""
         value, worst = estimate.value, self.worst(estimate)
-        if self.is_guard and value == 0:  # it never happened, though few draws leave the interval wide
+        if value is None or worst is None:
             return value
-        return value if value is None or worst is None else worst + (margin - 1) * (worst - value)
+        reach = worst - value
+        if self.metric.kind == "rate" and self.side > 0:
+            # Room for what has never been seen shrinks with the games much faster than noise does.
+            reach = min(reach, 1.5 * (value - (estimate.low or 0)))
+        return value + margin * reach
 
-    def is_met(self, figures: Figures, margin: float = 1) -> bool:
-        """The whole interval must be inside."""
+    def is_met(self, figures: Figures) -> bool:
+        """The whole interval must be inside, unless this guards against something that never happened."""
         estimate = figures[self.metric.name]
-        return self.worst(estimate) is not None and self.excess(self.padded(estimate, margin)) <= 0
+        return self.excess(0 if self.is_guard and estimate.value == 0 else self.worst(estimate)) <= 0
 
 
 class Goals:
@@ -119,5 +123,8 @@ class Goals:
         value = figures[self.objective or "unfairness"].value
         return math.inf if value is None else self._sign * value
 
-    def are_met(self, figures: Figures, margin: float) -> bool:
-        return all(bound.is_met(figures, margin) for bound in self.bounds)
+    def are_safe(self, figures: Figures, margin: float) -> bool:
+        """Whether fresh games should confirm them."""
+        return not self.miss(figures, margin) and all(
+            one.worst(figures[one.metric.name]) is not None for one in self.bounds
+        )

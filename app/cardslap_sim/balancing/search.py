@@ -23,7 +23,7 @@ class Search:
         self._race, self._space, self._goals, self.archive = race, race.space, race.goals, race.archive
         self._rng = random.Random(seed)
         # New candidates in a generation, and the generations without a better choice before it stops.
-        self._brood, self._patience = (12, 1) if race.space.is_uncertain else (60, 60 if race.space.is_plain else 10)
+        self._brood, self._patience = (12, 5) if race.space.is_uncertain else (60, 60 if race.space.is_plain else 10)
 
     def run(self) -> None:
         safe = self.archive.safe

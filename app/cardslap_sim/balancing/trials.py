@@ -40,8 +40,11 @@ class Trial(NamedTuple):
 
     @property
     def effort(self) -> int:
-        """The settings changed. Earned points beat given ones: a bonus of twice what is earned counts as one more."""
-        return len(self.candidate) + int(self.given / max(1 - self.given, 0.05) / 2)
+        """The settings changed. Earned points beat given ones: a bonus of twice what is earned counts as one more.
+
+        No guard limits a ladder's bonus, so there each tenth of a score that is given counts as one.
+        """
+        return len(self.candidate) + int(10 * self.given if self.step else self.given / max(1 - self.given, 0.05) / 2)
 
 
 class Bench:
