@@ -1,9 +1,12 @@
 """How often 95% intervals hold a value that is known. Run this file to print the table in docs/statistics.md."""
 
+import json
+
 import numpy as np
 from scipy import optimize, stats
 
 import cardslap_sim as cs
+from support import SHARED
 
 
 def flawless(count, **settings):
@@ -127,7 +130,24 @@ def plausible_share(case, runs):
     return np.mean([(low <= truths) & (truths <= high) for low, high in ranges])
 
 
+def foretold(case, families):
+    """The root mean square error of a win rate that was never played, and how many truths are plausible."""
+    errors, inside = [], 0
+    for family in case["families"][:families]:
+        summary = cs.run(case["config"] | {"played": family["played"]}, games=40_000, keep_games=0).summary
+        found, truth = (
+            summary.set_index(["scenario", "metric"]).loc["handicap", "win_rate.A"],
+            family["true_win_rate.A"],
+        )
+        errors.append(found.value - truth)
+        inside += found.plausible_low - 0.0005 <= truth <= found.plausible_high + 0.0005  # it is given to 3 places
+    return np.sqrt(np.mean(np.square(errors))), inside
+
+
 if __name__ == "__main__":
+    if (figures := SHARED / "people_figures.json").exists():
+        for game, case in json.loads(figures.read_text())["hidden"].items():
+            print("| {} | {:.2f} | {} of 30 |".format(game, *foretold(case, 30)), flush=True)
     for case in RANGES:
         print(f"| {case} | {plausible_share(case, 200):.1%} |", flush=True)
     for case in CASES:

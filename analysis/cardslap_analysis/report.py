@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import jinja2
 from markupsafe import Markup
 
+from cardslap_analysis.card_size import card_scale
 from cardslap_analysis.comparison import changes_of, ranked
 from cardslap_analysis.cut import any_reach, change_reach, reach
 from cardslap_analysis.doubt import span
@@ -52,7 +53,7 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     print_hash = base64.b64encode(hashlib.sha256(_PRINT_CARD.encode()).digest()).decode()
-    environment.globals.update(print_card=_PRINT_CARD, print_hash=print_hash)
+    environment.globals.update(print_card=_PRINT_CARD, print_hash=print_hash, card_scale=card_scale)
     environment.filters["base64"] = lambda data: Markup(base64.b64encode(data).decode())
     return environment
 

@@ -37,15 +37,6 @@ class RuleCard(NamedTuple):
             lines += [f"{first} {series(shown)}." if shown else first, *rest]
         return [*lines, *self.personal, *self.ladder]
 
-    @property
-    def bulk(self) -> int:
-        """About how many printed lines it takes, in two columns at full size."""
-        texts = [line for section in self.sections for line in section.lines] + self.personal + self.ladder
-        examples = [one for section in self.sections for one in section.examples]
-        return sum(1 + len(text) // 48 for text in texts) + sum(
-            3 + len(one.name + one.meaning) // 60 for one in examples
-        )
-
 
 def ladder_lines(setup: Setup, handicap: str, move: str, most: int, *, raises_winner: bool) -> list[str]:
     """The `move` says whose handicap goes up."""
@@ -59,7 +50,8 @@ def ladder_lines(setup: Setup, handicap: str, move: str, most: int, *, raises_wi
     return [
         f"Play {setup.legs} games in a row. After each game that has a winner, {move} goes up by {setup.step}.",
         f"Then take the smallest {handicap} off everyone's, so that someone has 0. None stays above {most:,}.",
-        f"For example, if {setup.names[winner]} wins the first game, {before} become {between}"
-        + f", and then {after}" * (after != between)
+        f"For example, if {setup.names[winner]} wins the first game, "
+        f"the numbers, in seating order, go from {before} to {between}"
+        + f", and then to {after}" * (after != between)
         + ".",
     ]

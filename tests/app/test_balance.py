@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -6,9 +7,9 @@ import pytest
 import cardslap_sim as cs
 from cardslap_sim.balancing import trials
 from cardslap_sim.engine import pools
-from support import FAMILY, cli, metrics, ratscrew, ratuki, write_config
+from support import FAMILY, PROJECT, cli, metrics, plan_of, ratscrew, ratuki, write_config
 
-pytestmark = pytest.mark.usefixtures("here")
+pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.slow]
 
 ALMOST_EQUAL = ["Dad", {"name": "Mum", "shift_ms": 20}]
 HEAD_START = {"players.Mum.cards": {"from": 26, "to": 52}, "rules.time_limit_min": ["none", 10, 15]}
@@ -21,11 +22,83 @@ SMALL = ratscrew(ALMOST_EQUAL) | {
 
 @pytest.mark.parametrize("game", ["ratscrew", "ratuki"])
 def test_the_family_gets_a_fair_game_from_the_default_options(game):
-    found = cs.balance({"game": game, "players": FAMILY, "games": 40_000, "balance": {"budget": 2_500_000}})
+    found = cs.balance(PROJECT / f"configs/study-fair-{game}.yaml")
     assert found.met
-    assert found.games <= 2_500_000
     assert not [path for path in found.changes if "shift_ms" in path]
-    assert metrics(found.config, seed=99).value["unfairness"] <= 0.05
+    again = metrics(found.config, seed=99).value
+    assert again["unfairness"] <= 0.05
+    assert (again.filter(like="out_share.") <= 0.4).all()
+    assert (again.filter(like="slap_share.") >= 1 / 9).all()
+    for player in found.config["players"] if game == "ratuki" else ():
+        assert player.get("bonus", 0) * again["rounds"] <= again[f"score.{player['name']}"] / 2
+
+
+AGED = [{"name": "Dad", "age": 41}, {"name": "Mia", "age": 8}, {"name": "Gran", "age": 70}]
+
+
+@pytest.mark.parametrize("game", ["ratscrew", "ratuki"])
+def test_ages_alone_give_a_ladder_that_holds_on_another_seed(game):
+    found = cs.balance({"game": game, "players": AGED, "uncertainty": "typical"}, out="out")
+    again = metrics("out/best.yaml", seed=99).value
+    assert (found.met, found.config["series"]["games"], "plausible_low" in found.metrics["minutes"]) == (True, 12, True)
+    assert (again["unfairness"] <= 0.15, again["winless_rate"] <= 0.1, again["repeat_rate"] >= 1 / 12) == (True,) * 3
+    page = Path("out/report.html").read_text(encoding="utf-8")
+    card = page[page.index('<section class="card"') : page.index("</section>")]
+    assert not re.search(r"\bms\b|_ms|players\.|rules\.|\.yaml|out/", card)
+    assert f"goes up by {found.config['series']['step']}" in card
+
+
+def test_the_card_starts_from_what_played_showed_and_the_config_keeps_those_games():
+    config = ratscrew(["Dad", "Mum"]) | {
+        "played": [{"wins": {"Mum": 12}, "slaps": {"Dad": 20, "Mum": 120}}],
+        "games": 30_000,
+    }
+    found = cs.balance(
+        config | {"balance": {"options": {f"players.{name}.toll": range(21) for name in ("Dad", "Mum")}}}
+    )
+    assert found.changes["players.Mum.toll"] > found.changes.get("players.Dad.toll", 0)
+    assert [entry.setup for entry in plan_of(found.config).played] == [entry.setup for entry in plan_of(config).played]
+
+
+def test_default_goals_stay_beside_a_configs_own_unless_it_names_them():
+    goals = {"unfairness": {"max": 0.3}, "minutes": {"max": 60}, "out_share.Mia": {"max": 0.9}}
+    found = cs.balance(
+        ratscrew(AGED) | {"uncertainty": "typical", "balance": {"goals": goals, "budget": 150_000}},
+        out="out",
+        report=False,
+    )
+    bounds = {
+        one["metric"]: one.get("max", one.get("min"))
+        for one in json.loads(Path("out/balance.json").read_text())["goals"]
+    }
+    expected = {
+        "unfairness": 0.3,
+        "minutes": 60,
+        "winless_rate": 0.1,
+        "repeat_rate": 1 / 12,
+        "out_share.Mia": 0.9,
+        "out_share.Dad": 0.4,
+    }
+    assert expected.items() <= bounds.items()
+    assert found.games <= 150_000
+
+
+def test_the_guard_that_stands_in_the_way_is_named():
+    """Only tolls are allowed, and no toll gets Mia a slap."""
+    options = {"players.Dad.toll": range(21)}
+    found = cs.balance(
+        ratscrew([AGED[0], {"name": "Mia", "age": 5}])
+        | {"uncertainty": "typical", "games": 20_000, "balance": {"options": options, "budget": 400_000}}
+    )
+    assert not found.met
+    assert "slap_share.Mia should be at least 16.67%" in found.findings[0]
+
+
+def test_a_change_that_people_cannot_make_is_beside_the_card():
+    balance = {"options": {"players.Dad.shift_ms": [20]}, "goals": GOALS, "budget": 200_000}
+    assert cs.balance(ratscrew(ALMOST_EQUAL) | {"balance": balance}, out="out").changes == {"players.Dad.shift_ms": 20}
+    card, _, rest = Path("out/report.html").read_text(encoding="utf-8").partition("</section>")
+    assert ("shift_ms" in card, "players.Dad.shift_ms = 20" in rest.partition("<h2>")[0]) == (False, True)
 
 
 def test_the_command_writes_a_card_and_a_config_that_gives_its_figures():
@@ -66,7 +139,7 @@ def test_a_non_game_is_not_a_fair_game_unless_the_goals_allow_it():
 
     assert not search().met
     assert (
-        "is built in"
+        "minutes.p10 should be at least 2"
         in cs.balance(ratscrew(time_limit_min=1) | {"balance": {"options": {"rules.packs": [2]}}}).findings[0]
     )
     assert search(**{"unfinished_rate": {"max": 1}, "minutes.p10": {"min": 0}, "slaps": {"min": 0}}).met

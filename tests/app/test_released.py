@@ -117,9 +117,24 @@ def grow(monkeypatch, name):
         monkeypatch.setattr(f"cardslap_sim.config.{module}.Player", Luckier)
 
 
-@pytest.mark.parametrize("name", ["balance-finished", "balance-stopped"])
-def test_a_search_gives_its_answer_again(name, here):
-    stored = json.loads(next((RELEASED / "balance-finished").rglob("balance.json")).read_text())
-    folder, found = copy_of(name, here), cs.balance("night.yaml", out=True, report=False)
-    assert (found.folder, found.met, found.changes) == (folder, stored["met"], stored["changes"])
-    assert stored["metrics"].items() <= found.metrics.items()
+def stored_answer():
+    return json.loads(next((RELEASED / "balance-finished").rglob("balance.json")).read_text())
+
+
+@pytest.mark.slow
+def test_a_finished_search_gives_its_stored_answer_every_time(here, monkeypatch):
+    folder, stored = copy_of("balance-finished", here), stored_answer()
+    monkeypatch.setattr("cardslap_sim.balancing.job.Race", None)
+    for report in (True, False):
+        found = cs.balance("night.yaml", out=True, report=report)
+        assert [found.met, found.changes, found.candidates, found.games] == [
+            stored[key] for key in ("met", "changes", "candidates", "games")
+        ]
+        assert (found.folder, stored["metrics"].items() <= found.metrics.items()) == (folder, True)
+
+
+@pytest.mark.slow
+def test_a_stopped_search_starts_again_and_says_so(here):
+    folder = copy_of("balance-stopped", here)
+    assert "starts again" in cli("balance", "night.yaml", "--no-report").stderr
+    assert json.loads((folder / "balance.json").read_text())["changes"] == stored_answer()["changes"]

@@ -1,7 +1,6 @@
 """The reflex test in a real browser, whose clock the tests wind on."""
 
 import csv
-import shutil
 from pathlib import Path
 
 import pytest
@@ -18,15 +17,6 @@ AWKWARD_NAMES = ["=1+1", '<b>"Zoë", 🦊</b>', "</script>{{ 1 }}", "'007"]
 CARDS = 136
 
 pytestmark = pytest.mark.filterwarnings("ignore:Too few trials")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        pytest.skip("the reflex page needs chromium on PATH")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
 
 
 @pytest.fixture

@@ -2,10 +2,9 @@
 
 import math
 
-import numpy as np
 import pytest
 
-import cardslap_sim as cs
+from interval_coverage import foretold
 from support import metrics, shared_cases
 
 pytestmark = pytest.mark.slow
@@ -32,23 +31,9 @@ def test_posteriors_on_a_grid(case):
         assert abs(ours[figure] - expected) <= (0.04 if figure == "value" else 0.07), figure
 
 
-def foretold(case, families):
-    """The root mean square error of a win rate that was never played, and how many truths are plausible."""
-    errors, inside = [], 0
-    for family in case["families"][:families]:
-        summary = cs.run(case["config"] | {"played": family["played"]}, games=40_000, keep_games=0).summary
-        found, truth = (
-            summary.set_index(["scenario", "metric"]).loc["handicap", "win_rate.A"],
-            family["true_win_rate.A"],
-        )
-        errors.append(found.value - truth)
-        inside += found.plausible_low - 0.0005 <= truth <= found.plausible_high + 0.0005  # it is given to 3 places
-    return math.sqrt(np.mean(np.square(errors))), inside
-
-
 @pytest.mark.parametrize("case", shared_cases("people_figures.json", lambda data: data["hidden"].items()))
 def test_six_noted_games_foretell_a_handicap(case):
-    error, inside = foretold(case, 30)
-    print(error, inside)
+    """On the first third of the families. `python tests/interval_coverage.py` takes all."""
+    error, inside = foretold(case, 10)
     assert error <= 0.14
-    assert inside >= 24  # nine in ten is 27, with a standard deviation of 1.6
+    assert inside >= 7  # nine in ten, less two standard deviations

@@ -60,12 +60,8 @@ class Archive:
 
     def preference(self, trial: Trial) -> tuple[float, ...]:
         """Among those that meet the goals. Lower is better."""
-        cost = self._goals.cost(trial.figures)
-        return (
-            (cost, trial.step, trial.effort)
-            if self._goals.objective
-            else (trial.step, trial.effort, round(trial.given, 1), cost)
-        )
+        cost, plainness = self._goals.cost(trial.figures), (trial.is_a_gift, trial.step, trial.effort)
+        return (cost, *plainness) if self._goals.objective else (*plainness, round(trial.given, 1), cost)
 
     def _level(self, trial: Trial) -> int:
         return 0 if self._goals.objective else trial.effort

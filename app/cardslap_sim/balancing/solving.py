@@ -28,9 +28,9 @@ class Solver:
     def run(self) -> None:
         usual = min(range(len(self._steps)), key=lambda at: abs(self._steps[at] - self._space.base.step))
         position = self._descend((*[0] * (len(self._levers) - 1), usual), len(self._levers))
-        while self._is_safe(position) and position[-1]:
+        while self._is_chosen(position) and position[-1]:
             gentler = self._descend((*position[:-1], position[-1] - 1), len(self._levers) - 1)
-            if not self._is_safe(gentler):
+            if not self._is_chosen(gentler):
                 break
             position = gentler
         if self._archive.safe:
@@ -40,7 +40,7 @@ class Solver:
         """Moves the first so many levers, until the goals are met or no move comes nearer."""
         self._best_of([position])
         idle, lever = 0, 0
-        while idle < levers and not self._is_safe(position):
+        while idle < levers and not self._will_do(position):
             moved = self._best_of([position, *self._moves(position, lever)])
             idle, lever, position = idle + 1 if moved == position else 1, (lever + 1) % levers, moved
         return position
@@ -73,8 +73,12 @@ class Solver:
             self._wanted(position) | self._solved.get(self._space.nearest(self._wanted(position[:-1])), {})
         )
 
-    def _is_safe(self, position: Position) -> bool:
-        return self._candidate(position) in self._archive.safe
+    def _is_chosen(self, position: Position) -> bool:
+        return bool(self._archive.safe) and self._candidate(position) == self._race.choice().candidate
+
+    def _will_do(self, position: Position) -> bool:
+        trial = self._archive.safe.get(self._candidate(position))
+        return trial is not None and not trial.is_a_gift
 
     def _best_of(self, positions: list[Position]) -> Position:
         """The first stays unless another is better."""

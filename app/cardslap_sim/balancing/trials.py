@@ -39,6 +39,11 @@ class Trial(NamedTuple):
     step: int = 0  # of its ladder
 
     @property
+    def is_a_gift(self) -> bool:
+        """Whether a ladder gives someone nearly all their score. That is a last resort, however gentle its step."""
+        return bool(self.step) and self.given > 0.75
+
+    @property
     def effort(self) -> int:
         """The settings changed. Earned points beat given ones: a bonus of twice what is earned counts as one more.
 
@@ -77,7 +82,7 @@ class Trials:
     def __init__(self, bench: Bench, space: Space, goals: Goals, most_games: int | None, folder: Folder | None) -> None:
         self._bench, self._space, self._goals, self._folder = bench, space, goals, folder
         self._most_games, self._copies = most_games, bench.plan.plays_per_game
-        self._allowance = 1 if space.is_plain else min(max(len(space.base.players) - 2, 1), 4) / 3
+        self._allowance = 1 if space.is_plain else min(max(len(space.base.players) - 2, 1), 3) / 4
         self._seed = bench.plan.seed ^ (1 << 63)
         self.games, self._spent, self.ran_out = 0, 0.0, False
         self._journal = {(trial.candidate, trial.games): trial for trial in _saved(folder)} if folder else {}

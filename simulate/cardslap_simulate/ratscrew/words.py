@@ -45,7 +45,7 @@ def _dealing(setup: Setup[Rules]) -> Iterator[str]:
         hands = "; ".join(f"{name} has {' '.join(hand)}" for name, hand in zip(setup.names, rules.deal, strict=True))
         yield f"The hands are fixed, top card first: {hands}."
     else:
-        packs = f"{rules.packs} packs" if rules.packs > 1 else "one pack"
+        packs = f"{rules.packs} packs" if rules.packs > 1 else "one pack of 52"
         jokers = f" and {rules.jokers} joker{'s' * (rules.jokers > 1)}" if rules.jokers else ""
         counts = (f"{copies} × {name}" if copies > 1 else name for name, copies in Counter(rules.deck or ()).items())
         deck = f"these cards ({', '.join(counts)})" if rules.deck else packs + jokers
@@ -66,9 +66,10 @@ def _turn(rules: Rules) -> Iterator[str]:
     yield "Lay your top card face up on one pile in the middle. Anyone with no cards is passed over."
     if rules.challenges:
         owed = series([f"{amount} for {rank}" for rank, amount in rules.challenges.items()])
-        yield f"After a challenge card the next player owes cards: {owed}. They lay them one at a time."
+        yield f"Some cards are challenges, after which the next player owes cards: {owed}."
         yield (
-            "If one is a challenge card, they stop, and the next player owes for that. If all are paid, the "
+            "They lay them one at a time. If one is a challenge, they stop, and the next player owes for that."
+            " If all are paid, the "
             "challenger takes the pile."
         )
         if rules.stoppers:

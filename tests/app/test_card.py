@@ -1,0 +1,56 @@
+"""The rule card, printed by a real browser."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import cardslap_sim as cs
+from cardslap_simulate.ratscrew.examples import example_of
+from cardslap_simulate.ratscrew.patterns import DIFFICULTIES, read_pattern
+from support import perfect, ratscrew, ratuki
+
+pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.filterwarnings("ignore:With under 30")]
+
+
+def crowd(count, **settings):
+    return [{"name": f"Bartholomew-Maximilian the {seat}", **settings} for seat in range(count)]
+
+
+TABLES = {
+    "two": ratscrew(),
+    "six": ratscrew(crowd(6, toll=2, hands="behind_back", slaps=["double"]), time_limit_min=5)
+    | {"series": {"games": 18}},
+    "sixteen": ratscrew(crowd(16, toll=2, hands="head"), slaps=list(DIFFICULTIES), jokers=2, time_limit_min=5)
+    | {"series": {"games": 48}},
+    "ratuki": ratuki(crowd(5, hand_size=1, bonus=12, points_per_card=2)) | {"series": {"games": 15}},
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("table", TABLES)
+def test_the_button_prints_the_card_on_one_page(table, browser, monkeypatch):
+    monkeypatch.setattr("cardslap_sim.reporting.plotting.Gallery.render_all", lambda _: [])
+    cs.run(TABLES[table], games=50, out="out")
+    page = browser.new_page()
+    page.goto(Path("out/report.html").resolve().as_uri())
+    page.evaluate("window.print = () => (window.printed = true)")
+    page.get_by_role("button", name="Print").click()
+    assert page.evaluate("onafterprint = null, printed")
+    for paper in ("A4", "Letter"):
+        assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
+
+
+@pytest.mark.parametrize(
+    "pattern", [*DIFFICULTIES, {"pattern": "run", "length": 4}, {"name": "own", "cards": "10H|9S J"}], ids=str
+)
+def test_each_picture_shows_its_pattern(pattern):
+    laid = [card.replace("…", "3C") for card in example_of(read_pattern(pattern)).cards]
+    config = ratscrew(
+        perfect(0, 0),
+        deal=[[*laid[0::2], "-"], [*laid[1::2], "-"]],
+        slaps=[pattern],
+        challenges={},
+        max_cards=len(laid),
+    )
+    assert cs.replay(config).row["slaps"] == 1
