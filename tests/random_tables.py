@@ -12,6 +12,7 @@ PATTERNS = [
     {"name": "red", "cards": "10H|QH * x", "any_order": True},
     {"name": "pairs", "cards": "x y x y", "difficulty": 3},
     {"name": "spades", "cards": "AS|2S|3S JS|KH|2", "difficulty": 2},
+    {"name": "hearts", "cards": "*H *S|J"},
 ]
 
 
@@ -34,7 +35,7 @@ RATSCREW_RULES = some_of(
     slap_in=["never", "same_pile"],
     strikes=[1, 2],
     penalty_cards=[0, 2, 10],
-    penalty_to=["opponents"],
+    penalty_to=["opponents", "layer"],
     lockout=[True],
     burned_cards=["bottom"],
     ending=["last_turn", "all_cards"],

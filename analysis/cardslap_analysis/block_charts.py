@@ -42,7 +42,7 @@ def _ladder(ax: Axes, view: View) -> str:
 
 def _unknowns(ax: Axes, view: View) -> str:
     question, shares = doubt.explained(view.lead)
-    shown = {doubt.named(path): Estimate(share) for path, share in list(shares.items())[:_MOST_UNKNOWNS]}
+    shown = {view.lead.words(path, False): Estimate(share) for path, share in list(shares.items())[:_MOST_UNKNOWNS]}
     texts = [percent(share) if (share.value or 0) >= 0.01 else "under 1%" for share in shown.values()]
     charts.bars(ax, list(shown), list(shown.values()), texts, [canvas.ACCENT] * len(shown))
     canvas.style(ax, f"Share of the doubt about {question or 'the length'} that goes with it", grid="x")

@@ -1,6 +1,5 @@
 """What is tallied and stored of series and of draws, in any game. A chunk is always whole blocks."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -57,8 +56,3 @@ def columns(arrays: Arrays, inputs: Inputs, first_game: int) -> dict[str, pa.Arr
             for name, one in zip(inputs.names, arrays["handicaps"], strict=True)
         }
     return found
-
-
-def schema(has_draws: bool, handicap: str, names_in_series: Sequence[str]) -> dict[str, pa.DataType]:
-    of_series = ["leg", *(f"{handicap}.{name}" for name in names_in_series)] if names_in_series else []
-    return ({"draw": pa.int64()} if has_draws else {}) | dict.fromkeys(of_series, pa.int32())

@@ -53,6 +53,7 @@ class Chart(NamedTuple):
     overlays: bool = False  # it can show several
     shows: Callable[[Outcome], object] = lambda _outcome: True
     needs: str = ""  # what a scenario must be, for that
+    in_report: bool = True
 
 
 def draw(chart: Chart, view: View, ax: Axes | None = None, title: Any = ...) -> tuple[Figure, str]:
@@ -111,7 +112,7 @@ def player_bars(ax: Axes, outcome: Outcome, metric: str, xlabel: str) -> None:
         style(ax, f"{xlabel}\nplausible range; dot: best guess", grid="x")
     else:
         bars(ax, outcome.names, outcome.by_player(metric), [told(outcome, name) for name in metrics], colours)
-        style(ax, f"{xlabel}, with 95% intervals", grid="x")
+        style(ax, f"{xlabel}, with {outcome.level} intervals", grid="x")
     if outcome.specs[metrics[0]].is_percent:
         percent_axis(ax)
 
@@ -355,6 +356,26 @@ def ridges_height(view: View) -> float:
     return rows_height(view.lead.names, 0.4 if len(view.lead.names) < 9 else 0.3)
 
 
+def _decided(ax: Axes, view: View) -> str:
+    outcomes, parts = _telling(view), np.linspace(0, 1, 201)
+    histograms = [outcome.tally.histograms[view.spec.source] for outcome in outcomes]
+    still_open = [1 - one.count_up_to(parts * view.spec.per - 1) / one.total for one in histograms]
+    _overlay(ax, outcomes, parts, still_open)
+    style(
+        ax,
+        "Share of the game's time played" + _cut_note(outcomes, view.metric),
+        "Chance that the winner has yet to take the lead for good",
+    )
+    ax.set(xlim=(0, 1), ylim=(0, 1.02))
+    percent_axis(ax)
+    percent_axis(ax, "y")
+    if len(outcomes) > 1:
+        return _typical(view)
+    ax.fill_between(parts, still_open[0], color=ACCENT, alpha=0.12, linewidth=0)
+    return findings.when_decided(view.lead)
+
+
+DECIDED = Chart(_decided, "decided_at", overlays=True)
 LENGTH = distribution("minutes")
 STILL_GOING = Chart(
     _still_going, "minutes", lambda metric: metric.name in ("cards", "minutes", "rounds"), overlays=True

@@ -5,13 +5,14 @@ from functools import partial
 
 from cardslap_analysis.cut import any_reach, change_reach, told, told_change
 from cardslap_analysis.doubt import span
+from cardslap_analysis.intervals import cautious_difference, holm_cutoff, p_value
 from cardslap_analysis.metrics import Estimate
 from cardslap_analysis.outcome import Outcome
 from cardslap_analysis.phrases import amount, percent
-from cardslap_analysis.text import listed, spelled
+from cardslap_analysis.text import listed
 
 MOST_SENTENCES = 20
-_MANY_SCENARIOS = 5
+_MANY_SCENARIOS, _FEW_SENTENCES = 5, 3
 _MANY_UNFINISHED = 0.01
 
 # For a headline metric: what it is about, and how to say that it rose or fell.
@@ -19,17 +20,18 @@ _WORDING = {
     "minutes": ("length", "games average {} longer", "games average {} shorter"),
     "comeback_rate": ("comebacks", "comebacks rise by {}", "comebacks fall by {}"),
     "unfairness": ("fairness", "the gap in win rates widens by {}", "the gap in win rates narrows by {}"),
+    "decided_at": ("when it is decided", "it is decided {} later in the game", "it is decided {} earlier in the game"),
     "spread": ("score spread", "first and last finish {} further apart", "first and last finish {} closer"),
 }
 
 
 def effect(outcome: Outcome, metric: str) -> float:
     """The size of a clear change: in points for a rate, and otherwise relative to the baseline."""
-    change = outcome.versus_baseline[metric]
-    if not change.is_clear or change.value is None or outcome.baseline is None:
+    change = outcome.change(metric)
+    if not outcome.is_clear(metric) or change.value is None or outcome.baseline is None:
         return 0.0
     whole = 1 if outcome.specs[metric].is_percent else outcome.baseline.value(metric) or outcome.value(metric)
-    return abs(change.value / whole)
+    return abs(change.value / whole) / (len(outcome.names) if outcome.is_in_fair_shares(metric) else 1)
 
 
 def ranked(outcomes: Sequence[Outcome], headlines: Sequence[str]) -> list[Outcome]:
@@ -46,11 +48,22 @@ def _worth_telling(outcome: Outcome, headlines: Sequence[str]) -> list[str]:
     """The headlines, and where they clearly change, the skill edge and the win rate that moves most."""
     changes = outcome.versus_baseline
     mover = max((name for name in changes if name.startswith("win_rate.")), key=partial(effect, outcome), default="")
-    return [*headlines, *(name for name in (mover, "skill_edge") if name in changes and changes[name].is_clear)]
+    return [*headlines, *(name for name in (mover, "skill_edge") if name in changes and outcome.is_clear(name))]
+
+
+def cutoff(outcomes: Sequence[Outcome], headlines: Sequence[str]) -> float:
+    """Holm's, over every change that the findings look at."""
+    looked_at = [
+        outcome.p_value(name)
+        for outcome in outcomes
+        for name in outcome.versus_baseline
+        if name in headlines or name.startswith(("win_rate.", "skill_edge"))
+    ]
+    return holm_cutoff(looked_at, outcomes[0].specs["cards"].confidence)
 
 
 def changes_of(outcome: Outcome) -> str:
-    return ", ".join(f"{path} = {spelled(value)}" for path, value in outcome.changes.items())
+    return outcome.settings(outcome.changes)
 
 
 def effects(outcome: Outcome, headlines: Sequence[str]) -> str:
@@ -59,16 +72,23 @@ def effects(outcome: Outcome, headlines: Sequence[str]) -> str:
     for metric in sorted(_worth_telling(outcome, headlines), key=lambda name: -effect(outcome, name)):
         change, size = outcome.versus_baseline[metric], told_change(outcome, metric)
         about, up, down = _wording(outcome, metric)
-        if size is None:
+        if outcome.is_in_fair_shares(metric):
+            now, before = (amount(Estimate(one.value(metric) * len(one.names))) for one in (outcome, base))
+            clauses.append(
+                any_reach([outcome, base], "unfairness").say(f"{about} {now} times a fair share, against {before}")
+            )
+        elif size is None:
             clauses.append(f"{about} {told(outcome, metric)}, against {told(base, metric)}")
-        elif change.is_clear:
+        elif outcome.is_clear(metric):
             before, _, after = (up if (change.value or 0) > 0 else down).rpartition("{}")
             plausible = (
-                f", to a plausible {span(outcome, metric)}" if metric in outcome.plausible and "." in metric else ""
+                f", to a plausible {span(outcome, metric)}"
+                if metric in outcome.plausible and metric.startswith("win_rate.")
+                else ""
             )
             clauses.append(before + size + after + _relative(outcome, metric) + plausible)
         else:
-            unclear.append(_WORDING.get(metric, [about])[0])
+            unclear.append(_WORDING.get(metric, [about.removesuffix(":")])[0])
     if unclear:
         clauses.append(f"no clear change in {listed(unclear, 'or')}")
     if outcome.value("unfinished_rate") > _MANY_UNFINISHED:
@@ -81,6 +101,8 @@ def _wording(outcome: Outcome, metric: str) -> tuple[str, str, str]:
     kind, _, player = metric.partition(".")
     if kind == "win_rate":
         return f"{player} wins", f"{player}'s win rate rises by {{}}", f"{player}'s win rate falls by {{}}"
+    if kind == "rate":
+        return f"“{player}”:", f"“{player}” rises by {{}}", f"“{player}” falls by {{}}"
     label = outcome.specs[metric].full_label
     about = f"{label[0].lower()}{label[1:]}:"
     if metric == "skill_edge":
@@ -112,28 +134,25 @@ def comparisons(outcomes: Sequence[Outcome], headlines: Sequence[str]) -> tuple[
     if has_both:  # a sentence per variant, or one variant's points would crowd out the others
         order = list({outcome.variant: outcome for outcome in reversed(order)}.values())
         order = ranked(order, headlines)
-    sentences = []
-    for outcome in order[:MOST_SENTENCES]:
+    # A point of many paths says little by itself, and the effects have said what matters.
+    sentences, most = [], _FEW_SENTENCES if len(first.sweep) > 2 and not has_both else MOST_SENTENCES
+    for outcome in order[:most]:
         changes = f" [{changes_of(outcome)}]" if outcome.changes else ""
         subject = f"{outcome.variant}{changes}" if outcome.variant != first.variant else "With"
         which = ", most of all with" if _largest_effect(outcome, headlines) else ", for instance with"
-        point = f"{which * has_both} {point_of(outcome)}" if outcome.sweep else ""
+        point = f"{which * has_both} {outcome.point}" if outcome.sweep else ""
         sentences.append(f"{subject}{point}: {effects(outcome, headlines)}.")
-    if rest := order[MOST_SENTENCES:]:
+    if rest := order[most:]:
         sentences.append(f"The summary has {len(rest):,} more, none with a larger effect.")
     if len(swept := [one for one in outcomes if one.variant == first.variant]) > 2:
         sentences.append(f"{extremes(swept, headlines[0])}{' in the baseline' * has_both}.")
     if comparisons_made >= _MANY_SCENARIOS:
         sentences.append(
-            f"With {comparisons_made:,} comparisons, some will look different by chance: about one figure in "
-            "twenty where nothing has really changed."
+            f"With {comparisons_made:,} comparisons, some would look different by chance. These sentences allow for "
+            "that, and the tables do not."
         )
-    against = "the baseline at the same sweep point" if has_both else point_of(first) or "the baseline"
+    against = "the baseline at the same sweep point" if has_both else first.point or "the baseline"
     return f"Compared with {against}, largest effect first", sentences
-
-
-def point_of(outcome: Outcome) -> str:
-    return ", ".join(f"{path}={spelled(value)}" for path, value in outcome.sweep.items())
 
 
 def extremes(outcomes: Sequence[Outcome], metric: str, *, with_places: bool = True) -> str:
@@ -147,13 +166,14 @@ def extremes(outcomes: Sequence[Outcome], metric: str, *, with_places: bool = Tr
     remark = "" if way or _differ(known, metric) else ", with no clear change"
     if lowest == highest:
         return f"{label}: {'about ' * lowest[0].isdigit()}{lowest} throughout{remark}"
-    places = [f" ({point_of(end) or end.name})" * (with_places and not remark) for end in (least, most)]
+    places = [f" ({end.point or end.name})" * (with_places and not remark) for end in (least, most)]
     return f"{label}: from {lowest}{places[0]} to {highest}{places[1]}{remark}"
 
 
 def _differ(outcomes: Sequence[Outcome], metric: str) -> bool:
     """Whether any two clearly do, by their own intervals or by the sharper comparison with a baseline."""
-    estimates, among = [outcome.metrics[metric] for outcome in outcomes], set(outcomes)
-    lows, highs = [e.low for e in estimates if e.low is not None], [e.high for e in estimates if e.high is not None]
-    changes = (one.versus_baseline.get(metric) for one in outcomes if one.baseline in among)
-    return bool(lows and max(lows) > min(highs)) or any(change and change.is_clear for change in changes)
+    least, most = (choose(outcomes, key=lambda one: one.value(metric)).metrics[metric] for choose in (min, max))
+    confidence, among = outcomes[0].specs[metric].confidence, set(outcomes)
+    if p_value(cautious_difference(most, least), confidence) * len(outcomes) <= 1 - confidence:
+        return True
+    return any(one.is_clear(metric) for one in outcomes if one.baseline in among and metric in one.versus_baseline)

@@ -15,6 +15,8 @@ _CAN_FALL = (
     "unfairness",
     "skill_edge",
     "winless_rate",
+    "decided_at",
+    "rate",
 )  # the others only grow as a game goes on
 _LIMITS = {"cards": "max_cards", "rounds": "max_rounds"}
 _ROUNDING = 0.005  # of a figure written in full
@@ -75,7 +77,7 @@ def told_change(outcome: Outcome, metric: str) -> str | None:
     change, spec = outcome.versus_baseline[metric], outcome.specs[metric]
     ways = change_reach(outcome, metric)
     higher, lower = ways if (change.value or 0) > 0 else ways[::-1]
-    if lower or higher is Reach.MOVE or (higher and not change.is_clear):
+    if lower or higher is Reach.MOVE or (higher and not outcome.is_clear(metric)):
         return None
     return higher.say(size_of_change(spec, unsigned(change), down=bool(higher)))
 

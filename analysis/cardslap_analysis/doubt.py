@@ -16,20 +16,6 @@ CAVEAT = (
 _PROBABLY, _SURELY = 0.6, 0.95
 _EVEN = 0.15  # a gap in win rates that a family would hardly notice
 _BY_CHANCE = 12  # over the number of draws: the share of the doubt that an idle unknown could seem to explain
-_NAMES = {
-    "shift_ms": "reaction time",
-    "own_card_ms": "reaction to their own card",
-    "difficulty_ms": "reaction to hard patterns",
-    "miss": "misses",
-    "difficulty_miss": "misses of hard patterns",
-    "false_slap": "false slaps",
-    "out_of_turn": "cards out of turn",
-    "pace": "pace with the cards",
-    "flip_ms": "laying of a card",
-    "reach_ms": "reach",
-    "draw_ms": "drawing",
-    "junk_ms": "junking",
-}
 
 
 def span(outcome: Outcome, metric: str) -> str:
@@ -81,11 +67,6 @@ def plausibly(outcome: Outcome, metric: str, words: str) -> str:
     return " " + words.format(span(outcome, metric)) if metric in outcome.plausible else ""
 
 
-def named(path: str) -> str:
-    name, _, setting = path.removeprefix("players.").rpartition(".")
-    return f"{name}'s {_NAMES[setting]}"
-
-
 def explained(outcome: Outcome) -> tuple[str, dict[str, float]]:
     """What the unknowns bear on, and for each, from the largest down, the share of that doubt that goes with it."""
     unknowns, shares = outcome.unknowns(), {}
@@ -109,7 +90,7 @@ def what_matters(outcome: Outcome) -> str:
     question, shares = explained(outcome)
     if not question:
         return "No one unknown clearly matters to who wins or how long a game takes"
-    return f"What matters most to {question}, and is not known, is {named(next(iter(shares)))}"
+    return f"What matters most to {question}, and is not known, is {outcome.words(next(iter(shares)), False)}"
 
 
 def how_to_find_out(outcome: Outcome, counted: str) -> str:

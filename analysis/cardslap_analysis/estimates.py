@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cardslap_analysis import intervals
+from cardslap_analysis.histogram import Floats
 from cardslap_analysis.intervals import Batched
 from cardslap_analysis.metrics import FEWEST_BLOCKS, Estimate, Metric
 from cardslap_analysis.tally import Tally
@@ -46,10 +47,10 @@ def estimate(metric: Metric, sample: Sample) -> Estimate:
         case "range":
             found = _range(metric, tally)
         case "mean":
-            found = _mean(metric.source, metric.per, tally)
+            found = _mean(metric, tally)
         case _:
             batched = _batched(metric, sample)
-            found = batched.estimate() if batched else Estimate(None)
+            found = batched.estimate(metric.confidence) if batched else Estimate(None)
     if tally.block > 1 and tally.blocks < FEWEST_BLOCKS:
         return Estimate(found.value)
     if found.low is None or found.high is None or metric.signed:
@@ -57,22 +58,23 @@ def estimate(metric: Metric, sample: Sample) -> Estimate:
     return Estimate(found.value, max(found.low, 0.0), min(found.high, 1.0) if metric.is_percent else found.high)
 
 
-def _mean(quantity: str, per: int, tally: Tally) -> Estimate:
+def _mean(metric: Metric, tally: Tally) -> Estimate:
+    quantity, per = metric.source, metric.per
     mean = tally.sum(quantity) / (tally.games * per)
     if tally.blocks < FEWEST_BLOCKS:
         return Estimate(mean)
     variance = tally.variance(quantity) / (per * tally.block) ** 2
     # With few events to go by, a block is worth one game: all of one that has not been seen might have them.
     worth = min(tally.blocks * (1 + abs(tally.sum(quantity))), tally.games)
-    return intervals.for_mean(mean, variance, tally.blocks, worth if per == 1 else math.inf)
+    return intervals.for_mean(mean, variance, tally.blocks, worth if per == 1 else math.inf, metric.confidence)
 
 
 def _rate(metric: Metric, tally: Tally) -> Estimate:
     hits, trials = tally.sum(metric.source), tally.sum(metric.of) if metric.of else tally.games
     if trials == tally.blocks or tally.blocks < FEWEST_BLOCKS:
-        return intervals.for_rate(hits, trials)
-    worth = intervals.worth_in_trials(hits, trials, tally.blocks, tally.variance(metric.source))
-    return intervals.for_rate(hits / trials * worth, worth)._replace(value=hits / trials)
+        return intervals.for_rate(hits, trials, metric.confidence)
+    worth = intervals.worth_in_trials(hits, trials, tally.blocks, tally.variance(metric.source), metric.confidence)
+    return intervals.for_rate(hits / trials * worth, worth, metric.confidence)._replace(value=hits / trials)
 
 
 def _quantile(metric: Metric, tally: Tally) -> Estimate:
@@ -81,26 +83,47 @@ def _quantile(metric: Metric, tally: Tally) -> Estimate:
         _, edge = histogram.ranked(math.ceil(metric.level * tally.games))
         hits, squares = (int(one.count_up_to(edge)) for one in (histogram, tally.square_histograms[metric.source]))
         variance = max(blocks * squares - hits**2, 0) / (blocks * (blocks - 1))
-        worth = round(intervals.worth_in_trials(hits, tally.games, blocks, variance))
-    return intervals.for_quantile(histogram, metric.level, metric.per, worth)
+        worth = round(intervals.worth_in_trials(hits, tally.games, blocks, variance, metric.confidence))
+    return intervals.for_quantile(histogram, metric.level, metric.per, worth, metric.confidence)
 
 
 def _range(metric: Metric, tally: Tally) -> Estimate:
     if tally.halves:  # each draw has its own, and pooling would call four strangers a fair table
-        plain, cautious = (_mean(name, 1, tally) for name in ("gap", "cautious_gap"))
+        plain, cautious = (_mean(metric._replace(source=name), tally) for name in ("gap", "cautious_gap"))
         return plain._replace(low=cautious.low and min(cautious.low, plain.low or 0))
     players = [metric._replace(source=name) for name in tally.batch_sums if name.startswith(f"{metric.source}.")]
     if tally.block > 1:
-        return intervals.for_range_in_series([wins for player in players if (wins := _ratio(player, tally))])
-    return intervals.for_range([tally.sum(player.source) for player in players], tally.games)
+        return intervals.for_range_in_series(
+            [wins for player in players if (wins := _ratio(player, tally))], metric.confidence
+        )
+    return intervals.for_range([tally.sum(player.source) for player in players], tally.games, metric.confidence)
 
 
-def difference(metric: Metric, sample: Sample, base_metric: Metric, base: Sample) -> Estimate:
-    """The metrics are one by name, but its player may sit elsewhere in the base."""
+def difference(
+    metric: Metric, sample: Sample, base_metric: Metric, base: Sample, factors: tuple[int, int] = (1, 1)
+) -> Estimate:
+    """The metrics are one by name, but its player may sit elsewhere in the base. `factors` multiply each side."""
     if metric.kind in ("quantile", "range"):
         return intervals.cautious_difference(estimate(metric, sample), estimate(base_metric, base))
     ours, theirs = _batched(metric, sample), _batched(base_metric, base)
-    return (ours - theirs).estimate() if ours and theirs else Estimate(None)
+    return (
+        (ours.times(factors[0]) - theirs.times(factors[1])).estimate(metric.confidence)
+        if ours and theirs
+        else Estimate(None)
+    )
+
+
+def batch_errors(metric: Metric, sample: Sample) -> Floats:
+    """What each batch adds to the error of a mean, a rate or `unfairness`."""
+    tally = sample.tally
+    if metric.kind == "range" and not tally.halves:
+        rates = [
+            _ratio(metric._replace(source=name), tally) for name in tally.batch_sums if name.startswith("win_rate.")
+        ]
+        lowest, *_, highest = sorted(filter(None, rates), key=lambda rate: rate.value)
+        return (highest - lowest).errors
+    found = _ratio(metric._replace(source="gap") if metric.kind == "range" else metric, tally)
+    return found.errors if found else np.zeros(len(tally.batch_games))
 
 
 def _batched(metric: Metric, sample: Sample) -> Batched | None:

@@ -9,8 +9,8 @@ from cardslap_analysis.outcome import Outcome
 from cardslap_analysis.phrases import exactly, percent
 from cardslap_analysis.text import counted, listed
 
-CAVEAT = (
-    "These are results of a model. Its 95% intervals cover the simulation's noise, "
+_CAVEAT = (
+    "These are results of a model. Its {} intervals cover the simulation's noise, "
     "not the assumptions about the players."
 )
 _NEARLY_FAIR = 0.05
@@ -43,6 +43,24 @@ def length(outcome: Outcome) -> list[str]:
             "with the length at which they were cut, so real games would be longer."
         )
     return sentences
+
+
+def when_decided(outcome: Outcome) -> str:
+    share = told(outcome, "decided_at.median")
+    return f"The winner usually takes the lead for good when {share} of the game has been played"
+
+
+def decided(outcome: Outcome) -> list[str]:
+    return [f"{when_decided(outcome)}."] if "decided_at" in outcome.specs and fair_share(outcome) else []
+
+
+def own_rates(outcome: Outcome) -> list[str]:
+    return [
+        f"{spec.label} holds in {told(outcome, name)} of games."
+        + doubt.plausibly(outcome, name, "Plausibly that is {}.")
+        for name, spec in outcome.specs.items()
+        if name.startswith("rate.")
+    ]
 
 
 def fair_share(outcome: Outcome) -> float:
@@ -134,4 +152,7 @@ def caveats(outcomes: Sequence[Outcome]) -> list[str]:
         )
     if (fewest := min(outcome.games for outcome in outcomes)) < _FEW_GAMES:
         sentences.append(f"With as few as {counted(fewest, 'game')}, all this is rough.")
-    return [*sentences, doubt.CAVEAT if any(outcome.inputs.unknowns for outcome in outcomes) else CAVEAT]
+    return [
+        *sentences,
+        doubt.CAVEAT if any(outcome.inputs.unknowns for outcome in outcomes) else _CAVEAT.format(outcomes[0].level),
+    ]

@@ -21,7 +21,6 @@ class Counting(Protocol):
 
     def quantities(self, arrays: "Arrays", inputs: Inputs) -> "Quantities": ...
     def columns(self, arrays: "Arrays", inputs: Inputs) -> "dict[str, pa.Array]": ...
-    def schema(self, names: Sequence[str]) -> "dict[str, pa.DataType]": ...
 
 
 class Telling(Protocol):
@@ -36,6 +35,7 @@ class Analysis:
     """The last three import their libraries when called, which checking a config must not wait for."""
 
     metrics: Callable[[Sequence[str]], list[Metric]]  # given the players' names
+    schema: Callable[[Sequence[str]], dict[str, str]]  # given those: the stored columns
     headlines: Sequence[str]  # what scenarios are compared by
     guards: Mapping[str, Mapping[str, float]]  # bounds that keep `balance` from a game that is hardly one
     player_guards: Callable[[int], Mapping[str, Mapping[str, float]]]  # for each of so many, so that all take part

@@ -1,4 +1,4 @@
-"""95% intervals. docs/statistics.md gives the methods and their measured coverage."""
+"""Intervals. docs/statistics.md gives the methods and their measured coverage."""
 
 import functools
 import itertools
@@ -12,7 +12,7 @@ from scipy import special, stats
 from cardslap_analysis.histogram import Floats, Histogram
 from cardslap_analysis.metrics import FEWEST_BLOCKS, Estimate
 
-_Z = 1.959963984540054
+_DEGREES = 63  # of most differences, which come from batches
 
 
 def _tidy(number: float) -> float:
@@ -21,60 +21,66 @@ def _tidy(number: float) -> float:
 
 
 @functools.lru_cache(maxsize=1024)
-def _student(degrees: int) -> float:
-    return _tidy(special.stdtrit(degrees, 0.975))
+def _student(degrees: int, confidence: float) -> float:
+    return _tidy(special.stdtrit(degrees, (1 + confidence) / 2))
 
 
-def for_mean(mean: float, variance: float, blocks: int, worth: float) -> Estimate:
+@functools.cache
+def _normal(confidence: float) -> float:
+    return 1.959963984540054 if confidence == 0.95 else _tidy(special.ndtri((1 + confidence) / 2))
+
+
+def for_mean(mean: float, variance: float, blocks: int, worth: float, confidence: float) -> Estimate:
     """Student's interval. A count's leaves room for an event so rare that it has hardly been seen, as Wilson's does.
 
     For that, the games are `worth` so many independent ones.
     """
-    half = max(_student(blocks - 1) * math.sqrt(variance / blocks), _Z * _Z / worth)
+    half = max(_student(blocks - 1, confidence) * math.sqrt(variance / blocks), _normal(confidence) ** 2 / worth)
     return Estimate(mean, mean - half, mean + half)
 
 
-def worth_in_trials(hits: int, trials: int, blocks: int, variance: float) -> float:
+def worth_in_trials(hits: int, trials: int, blocks: int, variance: float, confidence: float) -> float:
     """How many independent trials would be as precise as these, given the `variance` of a block's hits.
 
     With no hits to go by, a block is worth one trial, since all of one that has not been seen might be hits.
     """
     rate, unseen = hits / trials, 1 / trials
     worth = (rate * (1 - rate) + unseen) / (variance * blocks / trials**2 + unseen / blocks)
-    return worth * (_Z / _student(blocks - 1)) ** 2
+    return worth * (_normal(confidence) / _student(blocks - 1, confidence)) ** 2
 
 
-def for_rate(hits: float, games: float) -> Estimate:
+def for_rate(hits: float, games: float, confidence: float) -> Estimate:
     """Wilson's interval."""
-    middle = (hits + _Z * _Z / 2) / (games + _Z * _Z)
-    half = _Z * math.sqrt(hits * (games - hits) / games + _Z * _Z / 4) / (games + _Z * _Z)
+    z = _normal(confidence)
+    middle = (hits + z * z / 2) / (games + z * z)
+    half = z * math.sqrt(hits * (games - hits) / games + z * z / 4) / (games + z * z)
     return Estimate(hits / games, middle - half if hits else 0.0, middle + half if hits < games else 1.0)
 
 
 @functools.lru_cache(maxsize=1024)
-def _bounding_ranks(games: int, level: float) -> tuple[int, int]:
-    low, high = stats.binom.ppf([0.025, 0.975], games, level)
+def _bounding_ranks(games: int, level: float, confidence: float) -> tuple[int, int]:
+    low, high = stats.binom.ppf([round((1 - confidence) / 2, 9), round((1 + confidence) / 2, 9)], games, level)
     return int(low), int(high) + 1
 
 
-def for_quantile(histogram: Histogram, level: float, per: int, worth: int) -> Estimate:
+def for_quantile(histogram: Histogram, level: float, per: int, worth: int, confidence: float) -> Estimate:
     """Between two order statistics, each rounded outward to the edge of its bin.
 
     The games are `worth` so many independent ones.
     """
     games = histogram.total
-    first, last = (rank * games // worth for rank in _bounding_ranks(worth, level))
+    first, last = (rank * games // worth for rank in _bounding_ranks(worth, level, confidence))
     lows, highs = histogram.ranked([first, -(-round(level * 100) * games // 100), last])
     value = int(lows[1] + highs[1]) / 2 / per
     return Estimate(value) if first < 1 or last > games else Estimate(value, int(lows[0]) / per, int(highs[2]) / per)
 
 
 @functools.cache
-def _tukey(players: int) -> float:
-    return round(float(stats.studentized_range.ppf(0.95, players, np.inf)) / math.sqrt(2), 4)
+def _tukey(players: int, confidence: float) -> float:
+    return round(float(stats.studentized_range.ppf(confidence, players, np.inf)) / math.sqrt(2), 4)
 
 
-def for_range(wins: Sequence[int], games: int) -> Estimate:
+def for_range(wins: Sequence[int], games: int, confidence: float) -> Estimate:
     """The highest win rate less the lowest, from bounds that hold for all pairs of players at once."""
     value = (max(wins) - min(wins)) / games
     if games < FEWEST_BLOCKS:
@@ -82,7 +88,7 @@ def for_range(wins: Sequence[int], games: int) -> Estimate:
     low = high = 0.0
     for fewer, more in itertools.combinations(sorted(wins), 2):
         gap = more - fewer
-        half = _tukey(len(wins)) * math.sqrt(more + fewer - gap * gap / games + 1)  # + 1: never of no width
+        half = _tukey(len(wins), confidence) * math.sqrt(more + fewer - gap * gap / games + 1)  # + 1: never of no width
         low, high = max(low, gap - half), max(high, gap + half)
     return Estimate(value, low / games, min(high / games, 1.0))
 
@@ -109,20 +115,26 @@ class Batched(NamedTuple):
             self.floor + other.floor,
         )
 
-    def estimate(self) -> Estimate:
+    def times(self, factor: float) -> "Batched":
+        return self._replace(value=self.value * factor, errors=self.errors * factor, floor=self.floor * factor**2)
+
+    def estimate(self, confidence: float) -> Estimate:
         if self.blocks < FEWEST_BLOCKS:
             return Estimate(self.value)
         variance = math.fsum((self.errors * self.errors).tolist()) * self.batches / (self.batches - 1)
-        half = _student(self.batches - 1) * math.sqrt(variance + self.floor)
+        half = _student(self.batches - 1, confidence) * math.sqrt(variance + self.floor)
         return Estimate(self.value, self.value - half, self.value + half)
 
 
-def for_range_in_series(wins: Sequence[Batched]) -> Estimate:
+def for_range_in_series(wins: Sequence[Batched], confidence: float) -> Estimate:
     """Like `for_range`, with each pair's error from batches: a ladder shares wins out more evenly than chance."""
     gaps = [
-        (more - fewer).estimate() for fewer, more in itertools.combinations(sorted(wins, key=lambda one: one.value), 2)
+        (more - fewer).estimate(confidence)
+        for fewer, more in itertools.combinations(sorted(wins, key=lambda one: one.value), 2)
     ]
-    reaches = [(gap.value or 0, (gap.half_width or 0) * _tukey(len(wins)) / _Z) for gap in gaps]
+    reaches = [
+        (gap.value or 0, (gap.half_width or 0) * _tukey(len(wins), confidence) / _normal(confidence)) for gap in gaps
+    ]
     low, high = (max(gap + side * reach for gap, reach in reaches) for side in (-1, 1))
     return Estimate(max(gap for gap, _ in reaches), max(low, 0.0), min(high, 1.0))
 
@@ -134,3 +146,23 @@ def cautious_difference(first: Estimate, second: Estimate) -> Estimate:
     if first.low is None or first.high is None or second.low is None or second.high is None:
         return Estimate(first.value - second.value)
     return Estimate(first.value - second.value, first.low - second.high, first.high - second.low)
+
+
+def p_value(change: Estimate, confidence: float) -> float:
+    """The chance of a change this far from 0 where there is none, read off its interval as if that were Student's."""
+    if change.value is None or change.low is None or change.high is None or not change.value:
+        return 1.0
+    reach = change.value - change.low if change.value > 0 else change.high - change.value
+    return (
+        float(2 * special.stdtr(_DEGREES, -abs(change.value) / reach * _student(_DEGREES, confidence)))
+        if reach
+        else 0.0
+    )
+
+
+def holm_cutoff(p_values: Sequence[float], confidence: float) -> float:
+    """The p-value at or below which a change is clear, after allowing for how many were looked at."""
+    for rank, p in enumerate(sorted(p_values)):
+        if p > (cutoff := (1 - confidence) / (len(p_values) - rank)):
+            return cutoff
+    return 1 - confidence

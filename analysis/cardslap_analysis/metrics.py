@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from cardslap_analysis.inputs import MICROSECONDS_PER_MINUTE
 
 FEWEST_BLOCKS = 30  # with fewer, intervals for skewed means cover too little
+WHOLE_GAME = 2**20 - 1  # in the units of `decided_at`. It is the top of a histogram's bin
 QUANTILES = {"median": 0.5, "p10": 0.1, "p90": 0.9, "p99": 0.99}
 _QUANTILE_LABELS = {
     "median": "median",
@@ -16,7 +17,7 @@ _QUANTILE_LABELS = {
 
 
 class Estimate(NamedTuple):
-    """A value and its 95% interval. Each is None where there are too few games to tell."""
+    """A value and its interval. Each is None where there are too few games to tell."""
 
     value: float | None
     low: float | None = None
@@ -49,6 +50,7 @@ class Metric(NamedTuple):
     of: str = ""  # for a share, or a rate that is not of all games: the quantity that is the whole
     level: float = 0  # for a quantile
     signed: bool = False
+    confidence: float = 0.95  # of its interval
 
     @property
     def full_label(self) -> str:
@@ -57,7 +59,7 @@ class Metric(NamedTuple):
 
     @property
     def is_percent(self) -> bool:
-        return self.kind in ("rate", "share", "range", "edge")
+        return self.kind in ("rate", "share", "range", "edge") or self.per == WHOLE_GAME
 
 
 def mean(name: str, label: str, unit: str = "") -> Metric:
@@ -98,6 +100,9 @@ def common(names: Sequence[str]) -> list[Metric]:
         *per_player(rate("win_rate", "Wins"), names),
         *per_player(rate("comeback_rate", "Wins by a comeback"), names),
         Metric("unfairness", "range", "win_rate", "Gap in win rates"),
+        *with_quantiles(
+            Metric("decided_at", "mean", "decided_at", "Share of a game played when it is decided", per=WHOLE_GAME)
+        ),
     ]
 
 

@@ -1,17 +1,18 @@
 """How a scenario came out."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from cardslap_analysis.estimates import Sample, difference, estimate_all
 from cardslap_analysis.histogram import Floats
 from cardslap_analysis.inputs import Description, Inputs
+from cardslap_analysis.intervals import p_value
 from cardslap_analysis.metrics import Estimate, Metric, Plausible
 from cardslap_analysis.plausible import by_draw, plausible_ranges
 from cardslap_analysis.tally import Tally
-from cardslap_analysis.text import spelled
+from cardslap_analysis.text import spoken
 
 
 class Findings(NamedTuple):
@@ -25,6 +26,7 @@ class Findings(NamedTuple):
     compared: str
     differences: list[str]
     caveats: list[str]
+    effects: Sequence[str] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +42,8 @@ class Outcome:
     describe: Callable[[], Description]
     reflexes: Callable[[], Sequence[Floats]]  # each player's equally likely times, in ms
     unknowns: Callable[[], dict[str, Floats]]  # each one's value in the kept draws, by path
+    words: Callable[[str, bool], str]  # a path in a player's words, with its unit or without
+    cutoff: Callable[[], float]  # the p-value at or below which this run's findings call a change clear
 
     @property
     def tally(self) -> Tally:
@@ -54,10 +58,29 @@ class Outcome:
         return self.inputs.names
 
     @property
+    def level(self) -> str:
+        """Of its intervals, such as `95%`."""
+        return f"{self.specs['cards'].confidence * 100:.6g}%"
+
+    def settings(self, values: Mapping[str, Any]) -> str:
+        return ", ".join(f"{self.words(path, True)}: {spoken(value)}" for path, value in values.items())
+
+    @property
+    def point(self) -> str:
+        """Of the sweep. Of many paths, only those in which it differs from the point that it is compared with."""
+        usual = self.baseline.sweep if self.baseline and len(self.sweep) > 3 else {}
+        return self.settings(
+            {path: value for path, value in self.sweep.items() if usual.get(path, ...) != value} or self.sweep
+        )
+
+    @property
     def short_name(self) -> str:
         """For a chart's label: without what all scenarios' names repeat."""
-        point = ", ".join(f"{path.partition('.')[2] or path}={spelled(value)}" for path, value in self.sweep.items())
-        return point if point and self.variant == "baseline" else f"{self.variant} ({point})" if point else self.variant
+        return (
+            self.point
+            if self.sweep and self.variant == "baseline"
+            else self.variant + f" ({self.point})" * bool(self.sweep)
+        )
 
     @functools.cached_property
     def metrics(self) -> dict[str, Estimate]:
@@ -73,6 +96,25 @@ class Outcome:
             for name, spec in self.specs.items()
             if name in base.specs
         }
+
+    def is_in_fair_shares(self, metric: str) -> bool:
+        """Wins are compared as multiples of a fair share where the number of players differs."""
+        return bool(self.baseline and len(self.baseline.names) != len(self.names) and metric.startswith("win_rate."))
+
+    def change(self, metric: str) -> Estimate:
+        """From the baseline, as sentences tell it."""
+        if not (self.baseline and self.is_in_fair_shares(metric)):
+            return self.versus_baseline[metric]
+        base = self.baseline
+        return difference(
+            self.specs[metric], self.sample, base.specs[metric], base.sample, (len(self.names), len(base.names))
+        )
+
+    def p_value(self, metric: str) -> float:
+        return p_value(self.change(metric), self.specs[metric].confidence)
+
+    def is_clear(self, metric: str) -> bool:
+        return self.p_value(metric) <= self.cutoff()
 
     @functools.cached_property
     def plausible(self) -> dict[str, Plausible]:

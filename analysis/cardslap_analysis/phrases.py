@@ -111,7 +111,7 @@ def _cells(
     pairs = [(round(one * scale, 10), round(limit * scale, 10)) for one, limit in apart if one is not None]
     while any(_side(round(one, decimals), limit) != _side(one, limit) for one, limit in pairs):
         decimals += 1
-    unit = "%" if metric.kind in ("rate", "share") and not is_change else ""
+    unit = "%" if metric.is_percent and metric.kind not in ("range", "edge") and not is_change else ""
     points = " points" if metric.is_percent and not unit else ""
 
     def written(number: float) -> str:

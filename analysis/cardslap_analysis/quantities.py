@@ -9,16 +9,19 @@ from numpy.typing import NDArray
 
 from cardslap_analysis.histogram import Histogram
 from cardslap_analysis.inputs import MICROSECONDS_PER_MINUTE
+from cardslap_analysis.metrics import WHOLE_GAME
 from cardslap_analysis.tally import Quantities
 
 Arrays = dict[str, NDArray[Any]]
 
-STATUSES = ("finished", "draw", "unfinished")
-NULLABLE_COUNT = pa.float64()  # pandas would read integers as floats in just those runs that have a null
-
 
 def by_seat(quantity: str, values: Sequence[Any] | NDArray[Any]) -> dict[str, Any]:
     return {f"{quantity}.{seat}": value for seat, value in enumerate(values)}
+
+
+def decided_at(arrays: Arrays) -> NDArray[np.float64]:
+    is_known = (arrays["winner"] >= 0) & (arrays["clock"] > 0)
+    return np.divide(arrays["decided"], arrays["clock"], out=np.ones(len(is_known)), where=is_known)
 
 
 def common_quantities(
@@ -26,15 +29,18 @@ def common_quantities(
 ) -> Quantities:
     winner = arrays["winner"].astype(np.int8)
     wins = [winner == seat for seat in range(players)]
+    decided = (decided_at(arrays) * WHOLE_GAME + 0.5).astype(np.int64)
     return Quantities(
         per_game={
             **{name: arrays[name] for name in ("cards", "clock", "lead_changes")},
+            "decided_at": decided,
             "comeback_rate": comeback,
             "unfinished_rate": unfinished,
             **by_seat("win_rate", wins),
             **by_seat("comeback_rate", [won & comeback for won in wins]),
         },
-        histograms={name: Histogram.of(arrays[name]) for name in ("cards", "clock")},
+        histograms={name: Histogram.of(arrays[name]) for name in ("cards", "clock")}
+        | {"decided_at": Histogram.of(decided)},
         totals={},
     )
 

@@ -15,6 +15,7 @@ from cardslap_analysis.comparison import changes_of, ranked
 from cardslap_analysis.cut import any_reach, change_reach, reach
 from cardslap_analysis.doubt import span
 from cardslap_analysis.findings import what_to_expect
+from cardslap_analysis.metrics import Estimate
 from cardslap_analysis.outcome import Findings, Outcome
 from cardslap_analysis.phrases import cells
 from cardslap_analysis.text import shown
@@ -24,7 +25,8 @@ if TYPE_CHECKING:
 
 # The one script that a report's policy allows.
 _PRINT_CARD = "document.body.className='only-card';onafterprint=()=>document.body.className='';print()"
-_MOST_TABLE_ROWS = 250
+_HEADINGS = {"minutes": "Minutes", "comeback_rate": "Comebacks", "decided_at": "Decided at", "spread": "Spread"}
+_MOST_TABLE_ROWS, _MOST_DETAILED_ROWS = 1000, 40
 _MOST_NOTEBOOK_ROWS = 30
 _MOST_VARIANTS_EXPLAINED = 40
 _SIGNS = "Games were cut short. Played out, they could raise a figure marked ≥, and move one marked ~ either way."
@@ -71,7 +73,7 @@ def metrics_table(outcome: Outcome) -> Grid:
         if outcome.plausible:
             rows[-1].append(Cell(span(outcome, name) if name in outcome.plausible else "–"))
     return Grid(
-        ["Metric", "Value", "95% interval", *["Plausible"] * bool(outcome.plausible)],
+        ["Metric", "Value", f"{outcome.level} interval", *["Plausible"] * bool(outcome.plausible)],
         rows,
         _SIGNS * bool(reach(outcome, "minutes")),
     )
@@ -79,26 +81,49 @@ def metrics_table(outcome: Outcome) -> Grid:
 
 def scenarios_table(outcomes: Sequence[Outcome], headlines: Sequence[str], most: int) -> Grid:
     """The baselines, then the others from the largest effect down."""
-    order = [outcome for outcome in outcomes if not outcome.baseline][: most // 2] + ranked(outcomes, headlines)
-    specs = [outcomes[0].specs[name] for name in headlines]
-    rows = []
-    for outcome in order[:most]:
-        row = [Cell(outcome.name, changes_of(outcome)), Cell(f"{outcome.games:,}")]
-        for spec in specs:
-            value, detail = cells(spec, outcome.metrics[spec.name])
-            if change := outcome.versus_baseline.get(spec.name):
-                size, interval = cells(spec, change, is_change=True)
-                detail = f"{size} ({interval})" if change.is_clear else "no clear change"
-                detail += " up to the cut" * any(change_reach(outcome, spec.name))
-            row.append(Cell(reach(outcome, spec.name).sign + value, detail))
-        rows.append(row)
-    note = "Under each value: its change from the baseline with a 95% interval, or for a baseline its own interval."
-    if any_reach(order[:most], "minutes"):
-        note += f" {_SIGNS}"
+    order = ([outcome for outcome in outcomes if not outcome.baseline][: most // 2] + ranked(outcomes, headlines))[
+        :most
+    ]
+    in_fair_shares = len({len(outcome.names) for outcome in outcomes}) > 1
+    specs = {name: outcomes[0].specs[name] for name in headlines}
+    specs |= {f"win_rate.{name}": one.specs[f"win_rate.{name}"] for one in order for name in one.names}
+    is_brief = len(order) > _MOST_DETAILED_ROWS
+    rows = [
+        [
+            Cell(outcome.short_name, changes_of(outcome)),
+            *(_compared(outcome, name, in_fair_shares, is_brief) for name in specs),
+            Cell(f"{outcome.games:,}"),
+        ]
+        for outcome in order
+    ]
+    note = f"Under each value: its change from the baseline, or a baseline's own interval, at {order[0].level}."
+    note = (
+        "Under each value: its change from the baseline, where that is clear. summary.csv has the intervals."
+        if is_brief
+        else note
+    )
+    note += " Wins are multiples of a fair share." * in_fair_shares + f" {_SIGNS}" * bool(any_reach(order, "minutes"))
     if len(rows) < len(outcomes):
         note += f" These are {len(rows):,} of {len(outcomes):,} scenarios; the summary has all."
-    labels = [spec.label + (f" ({spec.unit})" if spec.unit else "") for spec in specs]
-    return Grid(["Scenario", "Games", *labels], rows, note)
+    labels = [_HEADINGS.get(name, spec.label + f" ({spec.unit})" * bool(spec.unit)) for name, spec in specs.items()]
+    return Grid(["Scenario", *labels, "Games"], rows, note)
+
+
+def _compared(outcome: Outcome, metric: str, in_fair_shares: bool, is_brief: bool) -> Cell:
+    if metric not in outcome.specs:
+        return Cell("–")
+    spec, found, sign = outcome.specs[metric], outcome.metrics[metric], reach(outcome, metric).sign
+    if in_fair_shares and metric.startswith("win_rate."):
+        times = Estimate(*(number and number * len(outcome.names) for number in found))
+        value, interval = cells(spec._replace(kind="mean"), times)
+        return Cell(f"{sign}{value}×", "" if is_brief else interval)
+    value, detail = cells(spec, found)
+    if change := outcome.versus_baseline.get(metric):
+        size, interval = cells(spec, change, is_change=True)
+        cut = " up to the cut" * any(change_reach(outcome, metric))
+        detail = (f"{size} ({interval})" if change.is_clear else "no clear change") + cut
+        return Cell(sign + value, (size + cut) * change.is_clear if is_brief else detail)
+    return Cell(sign + value, "" if is_brief else detail)
 
 
 def _variants_in_words(outcomes: Sequence[Outcome]) -> dict[str, list[str]]:

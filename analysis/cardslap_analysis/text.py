@@ -48,3 +48,19 @@ def section(heading: str, items: Sequence[str]) -> list[str]:
 def page(*paragraphs: Sequence[str]) -> str:
     """Plain text, from paragraphs of lines."""
     return "\n\n".join("\n".join(map(shown, lines)) for lines in paragraphs if lines)
+
+
+def spoken(value: object) -> str:
+    """A config's value in a sentence."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, Mapping):
+        joint = " " if set(value) <= {"add", "remove"} else ": "
+        return (
+            str(value["name"])
+            if "name" in value
+            else f"({', '.join(f'{key}{joint}{spoken(item)}' for key, item in value.items())})"
+        )
+    if isinstance(value, list | tuple):
+        return listed(map(spoken, value)) or "none"
+    return spelled(value).replace("_", " ") if re.fullmatch(r"[a-z]+(_[a-z]+)+", spelled(value)) else spelled(value)

@@ -1,12 +1,14 @@
 """A run: plays what a plan still needs, and writes its results folder."""
 
 import contextlib
+import functools
 import shutil
 import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from cardslap_analysis.estimates import is_tallied
 from cardslap_sim.config.loading import Loaded
 from cardslap_sim.config.plan import Plan, digest
 from cardslap_sim.engine import playing
@@ -18,7 +20,7 @@ from cardslap_sim.reporting.outputs import publish, write_config
 from cardslap_sim.reporting.replaying import Replay, find_game
 from cardslap_sim.reporting.summary import Summary
 from cardslap_sim.storage.folder import Damaged, Folder
-from cardslap_sim.storage.store import PLAN, FolderStore, Store
+from cardslap_sim.storage.store import FolderStore, Store, saved_plan
 
 _BYTES_PER_ROW = 20  # on disk, about
 _BYTES_PER_ROW_IN_MEMORY = 60
@@ -36,14 +38,14 @@ class Options(NamedTuple):
     report: bool
 
     def claim(
-        self, loaded: Loaded, command: str, job: Callable[[], Any]
+        self, loaded: Loaded, command: str, job: Callable[[], Any], goes_on: Callable[[Folder], bool] = lambda _: False
     ) -> contextlib.AbstractContextManager[Folder | None]:
         """The folder to write, if any. `job` gives all that decides the results."""
         if not self.out:
             return contextlib.nullcontext()
         identity = digest([command, job()])
         path = self.out if isinstance(self.out, Path) else Path("results", f"{loaded.stem}-{identity[:8]}").absolute()
-        return Folder.claim(path, command, identity, self.overwrite)
+        return Folder.claim(path, command, identity, self.overwrite, goes_on)
 
 
 def run(loaded: Loaded, options: Options) -> Summary:
@@ -51,7 +53,7 @@ def run(loaded: Loaded, options: Options) -> Summary:
     warn_of_doubts(plan)
     with (
         open_pool(options.threads, options.cluster, options.progress) as pool,
-        options.claim(loaded, "run", plan.to_json) as folder,
+        options.claim(loaded, "run", plan.to_json, functools.partial(_goes_on, plan)) as folder,
     ):
         store = _resume(loaded, folder) if folder else Store(plan)
         store.learned = learned_from(plan, pool, options.progress, folder)
@@ -59,23 +61,32 @@ def run(loaded: Loaded, options: Options) -> Summary:
             playing.mend_rows(store, pool)
         _warn_of_room(store, folder)
         playing.play(store, pool, options.progress)
+        if isinstance(store, FolderStore):
+            store.put_in_order()
         summary = Summary(store)
         if folder:
             publish(summary, folder, options.report)
     return summary
 
 
+def _goes_on(plan: Plan, folder: Folder) -> bool:
+    if not plan.goes_on_from(saved_plan(folder)):
+        return False
+    entries = FolderStore(plan, folder, forgiving=True).entries
+    specs = ((plan.metrics(plan.scenarios[index].setup), entry.sample.tally) for index, entry in entries.items())
+    return all(is_tallied(own[name], tally) for own, tally in specs for name in plan.precision if name in own)
+
+
 def _resume(loaded: Loaded, folder: Folder) -> FolderStore:
-    plan = loaded.plan
-    write_config(folder, loaded)
-    try:
-        folder.read(PLAN)
-    except Damaged:
-        folder.add_json(PLAN, plan.to_json())
-        folder.commit()
+    plan, is_ours = loaded.plan, False
     store = FolderStore(plan, folder, forgiving=True)
-    if not store.is_complete:
+    with contextlib.suppress(Damaged):
+        is_ours = digest(saved_plan(folder).to_json()) == digest(plan.to_json())
+    if not (is_ours and store.is_complete):
         folder.discard_outputs()
+    if not is_ours:
+        store.take_over(functools.partial(playing.is_done, plan))
+    write_config(folder, loaded)
     if played := sum(entry.games for entry in store.entries.values()):
         LOG.info(f"{'Already finished, with' if store.is_complete else 'Resuming after'} {played:,} games.")
     return store

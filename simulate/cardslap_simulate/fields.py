@@ -187,7 +187,7 @@ def distinct_keys(key: Reader) -> WrapValidator:
     return WrapValidator(read)
 
 
-def _read_switch(value: object) -> bool:
+def read_switch(value: object) -> bool:
     if not isinstance(value, str | bool) or folded(value) not in _SWITCHES:
         raise ValueError(f"expected yes or no, not {quoted(value)}")
     return _SWITCHES[folded(value)]
@@ -210,7 +210,7 @@ LISTED = BeforeValidator(_as_list)
 Name = Annotated[str, NAME]
 Ms = Annotated[float, MS]
 PositiveMs = Annotated[float, POSITIVE_MS]
-Switch = Annotated[bool, Reader(_read_switch, {"enum": [True, False, "yes", "no", "on", "off"]})]
+Switch = Annotated[bool, Reader(read_switch, {"enum": [True, False, "yes", "no", "on", "off"]})]
 
 
 # Marks a setting that came after results format 1. At its default it must give the old games, and is left out

@@ -50,6 +50,7 @@ class Recording(NamedTuple):
     lines: Callable[[], Iterator[Line]]
     state: Arrays  # more columns of the events
     charted: tuple[str, str]  # which of those a chart shows, and its label
+    deal: list[list[str]] | None = None  # each player's starting cards, if the rules can be given those
 
 
 @dataclass(frozen=True)

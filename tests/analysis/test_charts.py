@@ -22,7 +22,9 @@ CONFIGS = {
     "ratuki stalls at once": ratuki(deck={1: 9}, rounds=1),
     "line": ratscrew()
     | {"sweep": {"rules.time_limit_min": ["none", 2, 5]}, "variants": {"tens": {"rules.slaps": ["tens"]}}},
-    "three paths": ratuki() | {"sweep": {"players": [2, 3], "rules.rounds": [1, 2], "rules.hand_size": [2, 3, 4]}},
+    "three paths": ratuki()
+    | {"rates": {"a close game, with a long name": {"margin": {"max": 5}}}}
+    | {"sweep": {"players": [2, 3], "rules.rounds": [1, 2], "rules.hand_size": [2, 3, 4]}},
 }
 
 
@@ -63,7 +65,7 @@ def test_plot_draws_into_a_given_axes_and_leaves_the_others():
     ("arguments", "message"),
     [
         ({"name": "lenght"}, "Did you mean 'length'"),
-        ({"name": "wins", "scenarios": "tens"}, "one scenario at a time"),
+        ({"name": "slaps", "scenarios": "tens"}, "one scenario at a time"),
         ({"name": "length", "scenarios": ["nope"]}, "unknown scenario"),
         ({"name": "length", "scenarios": 0}, "unknown scenario"),
         ({"name": "length", "ax": [None]}, "one matplotlib Axes"),

@@ -206,7 +206,7 @@ def title_figures(chart, outcomes):
         return [(min(values), max(values))]
     if kind == "differences":
         metric = metric or "minutes"
-        clear = [one for one in outcomes if one.baseline and one.versus_baseline[metric].is_clear]
+        clear = [one for one in outcomes if one.baseline and one.is_clear(metric)]
         sizes = [abs(values_of(one, one.versus_baseline)[metric]) for one in clear]
         if any(one.value("unfinished_rate") for one in outcomes):
             return [(), *((size,) for size in sizes)]
@@ -227,6 +227,11 @@ def title_figures(chart, outcomes):
             return [(m["rounds.median"], m["rounds.p99"]), (m["rounds.median"],)]
         case "margin":
             return [(m["margin.median"],)]
+        case "decided":
+            return [(m["decided_at.median"],)]
+        case "wins" if len(outcomes) > 1:
+            gaps = [values_of(one)["unfairness"] for one in outcomes]
+            return [(min(gaps), max(gaps))]
         case "wins":
             return [(), (np.mean(each("win_rate")),), (min(each("win_rate")),), *ends(each("win_rate"))]
         case "comeback":

@@ -8,7 +8,6 @@ from types import SimpleNamespace
 from typing import Annotated
 
 import pandas as pd
-import pyarrow as pa
 import pytest
 
 import cardslap_sim as cs
@@ -104,11 +103,11 @@ def grow(monkeypatch, name):
     counting = SimpleNamespace(
         quantities=quantities,
         columns=lambda arrays, inputs: usual.columns(arrays, inputs) | {"twice": counts(2 * arrays["cards"])},
-        schema=lambda names: usual.schema(names) | {"twice": pa.int32()},
     )
     analysis = replace(
         game.analysis,
         metrics=lambda names: [*game.analysis.metrics(names), *with_quantiles(mean("twice", "Twice the cards"))],
+        schema=lambda names: game.analysis.schema(names) | {"twice": "int32"},
         headlines=(*game.analysis.headlines, "twice"),
         counting=lambda: counting,
     )

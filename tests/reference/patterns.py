@@ -164,4 +164,4 @@ def fill_slots(cards, slots):
 
 
 def is_among(card, words):
-    return any(wanted.rank == card.rank and wanted.suit in (None, card.suit) for wanted in read_cards(words))
+    return any(wanted.rank in ("*", card.rank) and wanted.suit in (None, card.suit) for wanted in read_cards(words))

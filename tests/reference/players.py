@@ -198,13 +198,18 @@ class Lead:
     def __init__(self):
         self.last = None
         self.changes = 0
+        self.since = 0
 
-    def note(self, leader):
-        if leader is None:
+    def note(self, leader, clock):
+        if leader is None or leader is self.last:
             return
-        if self.last is not None and leader is not self.last:
+        if self.last is not None:
             self.changes += 1
         self.last = leader
+        self.since = clock
+
+    def decided_at(self, winner, clock):
+        return self.since / clock if winner and clock else 1
 
 
 def exactly(number):

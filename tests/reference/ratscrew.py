@@ -315,11 +315,14 @@ class Table:
     def punish(self, offender):
         self.mistakes += 1
         self.clock += self.rules.penalty_ms
+        layer = self.on_turn
         for _ in range(self.rules.penalty_cards):
             if self.rules.penalty_to == "opponents":
                 for opponent in self.holders_after(offender):
                     if offender.hand:
                         opponent.hand.append(offender.give_up_card())
+            elif self.rules.penalty_to == "layer" and offender.hand and offender is not layer and layer.hand:
+                layer.hand.append(offender.give_up_card())
             elif offender.hand:
                 self.burned.insert(0, offender.give_up_card())
 
@@ -375,7 +378,7 @@ class Table:
 
     def look_at_hands(self, collector):
         leader = sole_leader(self.players, [len(player.hand) for player in self.players])
-        self.lead.note(leader)
+        self.lead.note(leader, self.clock)
         limit = self.rules.time_limit_min
         if len(collector.hand) == len(self.cards_dealt):
             self.winner = collector
@@ -398,6 +401,7 @@ class Table:
             "slap_ins": sum(player.slap_ins for player in self.players),
             "mistakes": self.mistakes,
             "lead_changes": self.lead.changes,
+            "decided_at": self.lead.decided_at(winner, self.clock),
             "winner_start": winner.start if winner else None,
             "winner_low": winner.low if winner else None,
             "winner_slapped_in": winner.slap_ins > 0 if winner else None,

@@ -139,7 +139,7 @@ class Table:
             player.total += self.round_score(player)
         for player in self.players:
             player.deficit = max(player.deficit, max(self.totals()) - player.total)
-        self.lead.note(self.leader())
+        self.lead.note(self.leader(), self.clock)
 
     def round_score(self, player):
         score = len(player.score_pile) * player.settings.points_per_card
@@ -350,6 +350,7 @@ class Table:
             "margin": totals[0] - totals[1],
             "winner_deficit": winner.deficit if winner else None,
             "lead_changes": self.lead.changes,
+            "decided_at": self.lead.decided_at(winner, self.clock),
             "comeback": self.is_comeback(winner, comeback),
         }
         for player in self.players:

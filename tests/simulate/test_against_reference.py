@@ -17,9 +17,6 @@ from support import FAMILY, arrays, assert_same_mean, perfect, ratscrew, ratuki,
 @given(ratscrew_tables(chance=False))
 def test_ratscrew_without_chance_agrees_exactly(config):
     ours, raw = rows(config, 1, threads=1).iloc[0].to_dict(), arrays(config, 1)
-    for seat, player in enumerate(config["players"]):
-        ours[f"slaps.{player['name']}"] = raw["slaps_won"][seat, 0]
-        ours[f"out_minutes.{player['name']}"] = raw["time_out"][seat, 0] / 6e7
     for index, name in enumerate(map(pattern_name, config["rules"]["slaps"])):
         ours[f"shown.{name}"], ours[f"slapped.{name}"] = raw["shown"][index], raw["slapped"][index]
     theirs = plain_ratscrew.play(config, 0, random.Random(0))

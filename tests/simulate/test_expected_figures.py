@@ -8,15 +8,9 @@ import cardslap_sim as cs
 from support import BEGGAR, metrics, perfect, ratscrew, rows, shared_cases
 
 
-def modelled(cases):
-    """The rules have no Slapjack penalty, no slot for a whole suit and no `decided_at`."""
-    for name, case in cases.items():
-        del case["metrics"]["decided_at"]
-        if name not in ("slapjack", "any of a suit"):
-            yield name, case
-
-
-@pytest.mark.parametrize("case", shared_cases("figures.json", dict.items) + shared_cases("new_figures.json", modelled))
+@pytest.mark.parametrize(
+    "case", shared_cases("figures.json", dict.items) + shared_cases("new_figures.json", dict.items)
+)
 def test_figures(case):
     games = 20_000
     ours = metrics(case["config"], games=games).value

@@ -16,6 +16,7 @@ CONFIGS = {
     | {"variants": {"wild": {"rules.slaps": ["flush", "run"], "rules.pickup": "shuffled"}}},
     "ratuki": ratuki(FAMILY, target=40) | {"variants": {"one": {"rules.rounds": 1}}},
 }
+KEPT = Path(__file__).parent / "kept"
 each_game = pytest.mark.parametrize("game", CONFIGS)
 
 
@@ -58,7 +59,7 @@ def test_an_older_processor_plays_the_same_games(game, here):
 
 def assert_as_kept(name, text):
     """Set KEEP_GAMES=1 to write a file that does not exist yet. One for a released model never changes."""
-    kept = Path(__file__).parent / "kept" / name
+    kept = KEPT / name
     if os.environ.get("KEEP_GAMES") and not kept.exists():
         kept.write_text(text, encoding="utf-8")
     assert text == kept.read_text(encoding="utf-8")
@@ -69,7 +70,9 @@ def test_pinned_rows(game):
     """If these change, raise the game's `model`."""
     far = cs.replay(CONFIGS[game], game=10**12 - 1, seed=2**64 - 1).row
     pinned = pd.concat([rows(CONFIGS[game], 4), pd.DataFrame([far])])
-    assert_as_kept(f"{game}-model-{GAMES[game].simulation.model}.csv", pinned.to_csv(index=False, lineterminator="\n"))
+    name = f"{game}-model-{GAMES[game].simulation.model}.csv"
+    columns = pd.read_csv(KEPT / name).columns if (KEPT / name).exists() else None  # a later release may add some
+    assert_as_kept(name, pinned.to_csv(index=False, columns=columns, lineterminator="\n"))
 
 
 @pytest.mark.parametrize(

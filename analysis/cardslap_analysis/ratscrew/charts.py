@@ -93,6 +93,7 @@ CHARTS = {
     "still_going": charts.STILL_GOING,
     "wins": charts.WINS,
     "comeback": Chart(_comeback),
+    "decided": charts.DECIDED,
     "slaps": Chart(_slaps, height=by_players),
     "patterns": Chart(_patterns, height=lambda view: charts.rows_height(_pattern_names(view))),
     "time_out": Chart(_time_out, height=by_players),

@@ -2,7 +2,7 @@
 
 from cardslap_analysis.cut import reach, told
 from cardslap_analysis.doubt import plausibly
-from cardslap_analysis.findings import length, ranking, stands_out, wins
+from cardslap_analysis.findings import decided, length, ranking, stands_out, wins
 from cardslap_analysis.outcome import Outcome
 from cardslap_analysis.phrases import exact_percent
 
@@ -13,7 +13,7 @@ def findings(outcome: Outcome) -> list[str]:
     sentences = length(outcome)
     if outcome.value("timed_out_rate"):
         sentences.append(f"The time limit ends {told(outcome, 'timed_out_rate')} of games.")
-    return [*sentences, *wins(outcome), *_comebacks(outcome), f"{sitting_out(outcome)}."]
+    return [*sentences, *wins(outcome), *_comebacks(outcome), *decided(outcome), f"{sitting_out(outcome)}."]
 
 
 def comeback(outcome: Outcome) -> str:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from cardslap_analysis.game import Analysis, Counting, Telling
-from cardslap_analysis.ratscrew.metrics import metrics
+from cardslap_analysis.ratscrew.metrics import metrics, schema
 
 if TYPE_CHECKING:
     from cardslap_analysis.charts import Chart
@@ -29,7 +29,8 @@ def _charts() -> "dict[str, Chart]":
 
 RATSCREW = Analysis(
     metrics=metrics,
-    headlines=("minutes", "comeback_rate", "unfairness"),
+    schema=schema,
+    headlines=("minutes", "comeback_rate", "unfairness", "decided_at"),
     guards={"slaps": {"min": 5}},
     player_guards=lambda players: {"out_share": {"max": 0.4}, "slap_share": {"min": 1 / (3 * players)}},
     default_comeback=0.25,

@@ -1,7 +1,8 @@
-"""Ratscrew's metrics."""
+"""Ratscrew's metrics and columns."""
 
 from collections.abc import Sequence
 
+from cardslap_analysis.columns import COUNT, NULLABLE_COUNT, NUMBER, SWITCH, TEXT
 from cardslap_analysis.inputs import MICROSECONDS_PER_MINUTE
 from cardslap_analysis.metrics import Metric, common, mean, per_player, rate
 
@@ -22,3 +23,18 @@ def metrics(names: Sequence[str]) -> list[Metric]:
         *per_player(Metric("out_share", "share", "time_out", "Share of the time out of cards", of="clock"), names),
         time_out._replace(label="Time out of cards, per player", per=time_out.per * len(names)),
     ]
+
+
+def schema(names: Sequence[str]) -> dict[str, str]:
+    """The stored columns of a run with these players."""
+    return {
+        **dict.fromkeys(("status", "winner", "first"), TEXT),
+        **dict.fromkeys(("cards", "piles"), COUNT),
+        "minutes": NUMBER,
+        **dict.fromkeys(("slaps", "slap_ins", "mistakes", "lead_changes"), COUNT),
+        **dict.fromkeys(("winner_start", "winner_low"), NULLABLE_COUNT),
+        **dict.fromkeys(("winner_slapped_in", "timed_out", "comeback"), SWITCH),
+        "decided_at": NUMBER,
+        **{f"slaps.{name}": COUNT for name in names},
+        **{f"out_minutes.{name}": NUMBER for name in names},
+    }

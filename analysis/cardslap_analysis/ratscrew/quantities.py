@@ -2,22 +2,21 @@
 
 import functools
 import math
-from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from cardslap_analysis.columns import STATUSES
 from cardslap_analysis.histogram import Histogram, Ints
 from cardslap_analysis.inputs import Inputs
 from cardslap_analysis.quantities import (
-    NULLABLE_COUNT,
-    STATUSES,
     Arrays,
     by_seat,
     common_quantities,
     counts,
+    decided_at,
     labels,
     minutes,
 )
@@ -66,16 +65,7 @@ def columns(arrays: Arrays, inputs: Inputs) -> dict[str, pa.Array]:
         **{name: counts(arrays[name], missing=unfinished) for name in ("winner_start", "winner_low")},
         **{name: pa.array(arrays[name] != 0) for name in ("winner_slapped_in", "timed_out")},
         "comeback": pa.array(_is_comeback(arrays, inputs)),
-    }
-
-
-def schema(names: Sequence[str]) -> dict[str, pa.DataType]:
-    """The stored columns of a run with these players."""
-    return {
-        **dict.fromkeys(("status", "winner", "first"), pa.string()),
-        **dict.fromkeys(("cards", "piles"), pa.int32()),
-        "minutes": pa.float64(),
-        **dict.fromkeys(("slaps", "slap_ins", "mistakes", "lead_changes"), pa.int32()),
-        **dict.fromkeys(("winner_start", "winner_low"), NULLABLE_COUNT),
-        **dict.fromkeys(("winner_slapped_in", "timed_out", "comeback"), pa.bool_()),
+        "decided_at": pa.array(decided_at(arrays)),
+        **{f"slaps.{name}": counts(own) for name, own in zip(inputs.names, arrays["slaps_won"], strict=True)},
+        **{f"out_minutes.{name}": minutes(own) for name, own in zip(inputs.names, arrays["time_out"], strict=True)},
     }

@@ -94,6 +94,7 @@ CHARTS = {
     "length": charts.LENGTH,
     "wins": charts.WINS,
     "comeback": Chart(_comeback),
+    "decided": charts.DECIDED,
     "endings": Chart(_endings, height=lambda view: charts.rows_height(_ways_to_end(view))),
     "takes": Chart(_takes, height=charts.by_players),
 }

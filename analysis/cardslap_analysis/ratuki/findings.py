@@ -5,7 +5,7 @@ import math
 from cardslap_analysis.cut import Reach, reach, told
 from cardslap_analysis.doubt import plausibly
 from cardslap_analysis.estimates import estimate
-from cardslap_analysis.findings import length, wins
+from cardslap_analysis.findings import decided, length, wins
 from cardslap_analysis.metrics import Estimate, Metric
 from cardslap_analysis.outcome import Outcome
 from cardslap_analysis.phrases import exact_percent, percent, with_unit
@@ -34,6 +34,7 @@ def findings(outcome: Outcome) -> list[str]:
         *draws,
         f"{spread(outcome)}.{average} {margin(outcome)}.",
         f"{comeback(outcome)}.{plausibly(outcome, 'comeback_rate', 'Plausibly that is {}.')}",
+        *decided(outcome),
         stalls,
         deck,
     ]

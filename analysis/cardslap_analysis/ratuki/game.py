@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from cardslap_analysis.game import Analysis, Counting, Telling
-from cardslap_analysis.ratuki.metrics import metrics
+from cardslap_analysis.ratuki.metrics import metrics, schema
 
 if TYPE_CHECKING:
     from cardslap_analysis.charts import Chart
@@ -29,7 +29,8 @@ def _charts() -> "dict[str, Chart]":
 
 RATUKI = Analysis(
     metrics=metrics,
-    headlines=("minutes", "spread", "comeback_rate", "unfairness"),
+    schema=schema,
+    headlines=("minutes", "spread", "comeback_rate", "unfairness", "decided_at"),
     guards={},
     player_guards=lambda _players: {},
     default_comeback=0.1,

@@ -1,7 +1,8 @@
-"""Ratuki's metrics."""
+"""Ratuki's metrics and columns."""
 
 from collections.abc import Sequence
 
+from cardslap_analysis.columns import COUNT, NULLABLE_COUNT, NUMBER, SWITCH, TEXT
 from cardslap_analysis.metrics import Metric, common, mean, per_player, rate, with_quantiles
 
 
@@ -16,3 +17,18 @@ def metrics(names: Sequence[str]) -> list[Metric]:
         rate("draw_rate", "Games drawn"),
         *per_player(mean("score", "Final score", "points")._replace(signed=True), names),
     ]
+
+
+def schema(names: Sequence[str]) -> dict[str, str]:
+    """The stored columns of a run with these players."""
+    return {
+        **dict.fromkeys(("status", "winner"), TEXT),
+        **dict.fromkeys(("rounds", "stalled_rounds"), COUNT),
+        "minutes": NUMBER,
+        **dict.fromkeys(("cards", "lost_races", *(f"score.{name}" for name in names)), COUNT),
+        **dict.fromkeys(("spread", "margin"), COUNT),
+        "winner_deficit": NULLABLE_COUNT,
+        "lead_changes": COUNT,
+        "comeback": SWITCH,
+        "decided_at": NUMBER,
+    }

@@ -1,21 +1,20 @@
 """From the Ratuki kernel's arrays to a tally's quantities and to stored rows."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from cardslap_analysis.columns import STATUSES
 from cardslap_analysis.histogram import Histogram
 from cardslap_analysis.inputs import Inputs
 from cardslap_analysis.quantities import (
-    NULLABLE_COUNT,
-    STATUSES,
     Arrays,
     by_seat,
     common_quantities,
     counts,
+    decided_at,
     labels,
     minutes,
 )
@@ -64,18 +63,5 @@ def columns(arrays: Arrays, inputs: Inputs) -> dict[str, pa.Array]:
         "winner_deficit": counts(arrays["winner_deficit"], missing=no_winner),
         "lead_changes": counts(arrays["lead_changes"]),
         "comeback": pa.array(_is_comeback(arrays, inputs)),
-    }
-
-
-def schema(names: Sequence[str]) -> dict[str, pa.DataType]:
-    """The stored columns of a run with these players."""
-    return {
-        **dict.fromkeys(("status", "winner"), pa.string()),
-        **dict.fromkeys(("rounds", "stalled_rounds"), pa.int32()),
-        "minutes": pa.float64(),
-        **dict.fromkeys(("cards", "lost_races", *(f"score.{name}" for name in names)), pa.int32()),
-        **dict.fromkeys(("spread", "margin"), pa.int32()),
-        "winner_deficit": NULLABLE_COUNT,
-        "lead_changes": pa.int32(),
-        "comeback": pa.bool_(),
+        "decided_at": pa.array(decided_at(arrays)),
     }

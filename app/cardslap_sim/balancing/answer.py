@@ -76,7 +76,9 @@ class Answer:
     @property
     def best_config(self) -> dict[str, Any]:
         tree = self.loaded.with_changes(self.choice.changes)
-        return {key: value for key, value in tree.items() if folded(key) not in ("balance", "variants", "sweep")}
+        return {
+            key: value for key, value in tree.items() if folded(key) not in ("balance", "variants", "sweep", "sample")
+        }
 
     @property
     def verdict(self) -> str:
@@ -217,7 +219,9 @@ class Answer:
             ]
             rows.append([Cell(spec.label + f" ({spec.unit})" * bool(spec.unit), "; ".join(goals)), *figures])
         return Grid(
-            ["Metric", "Before", "After"], rows, "Under each value is its plausible range, or else its 95% interval."
+            ["Metric", "Before", "After"],
+            rows,
+            f"Under each value is its plausible range, or else its {self.after.level} interval.",
         )
 
     def sensitivity(self) -> Grid:

@@ -3,7 +3,7 @@
 import copy
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from cardslap_sim.config.changes import Change, flatten, get, put
 from cardslap_sim.config.document import Document, as_yaml, plain, read_file
 from cardslap_sim.config.plan import Plan, in_blocks
 from cardslap_sim.config.played import keeping_meaning, read_played
+from cardslap_sim.config.rates import read_rates
 from cardslap_sim.config.scenarios import MOST_FAULTS, expand
 from cardslap_sim.config.searches import Search, not_a_share, read_search
 from cardslap_sim.config.settings import TopLevel
@@ -123,8 +124,11 @@ def load(document: Document, changes: Sequence[Change] = ()) -> Loaded:
         precision={},
         skill_probe_ms=top.skill_probe_ms,
         scenarios=tuple(scenarios),
+        confidence=top.confidence,
         played=read_played(base, top.played, problems),
     )
+    if scenarios:
+        plan = replace(plan, rates=read_rates(plan, top.rates, problems))
     if scenarios and top.precision:
         tables = {(*scenario.setup.names, bool(scenario.setup.series)): scenario.setup for scenario in scenarios}
         metrics = {name: metric for setup in tables.values() for name, metric in plan.metrics(setup).items()}

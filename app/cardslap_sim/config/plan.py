@@ -3,10 +3,12 @@
 import functools
 import hashlib
 import json
+import math
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
-from cardslap_analysis.metrics import SERIES, Metric, skill_edge
+from cardslap_analysis.columns import of_blocks
+from cardslap_analysis.metrics import SERIES, Metric, rate, skill_edge
 from cardslap_sim.games import GAMES, Game
 from cardslap_simulate.players import Player
 from cardslap_simulate.setups import Series, Setup
@@ -52,6 +54,8 @@ class Plan:
     scenarios: tuple[Scenario, ...]
     # What came after format 1 has a default, at which it is left out of `to_json`.
     played: tuple[Noted, ...] = ()
+    rates: tuple[Any, ...] = ()  # each a name and its tests, which are a column, a comparison and a value
+    confidence: float = 0.95
 
     @property
     def sweep_paths(self) -> list[str]:
@@ -65,6 +69,33 @@ class Plan:
     @functools.cached_property
     def is_uncertain(self) -> bool:
         return any(self.game.unknowns(scenario.setup) for scenario in self.scenarios)
+
+    @functools.cached_property
+    def columns(self) -> dict[str, str]:
+        """What its games record, in any scenario."""
+        setups = [scenario.setup for scenario in self.scenarios]
+        names, in_series = (
+            list(dict.fromkeys(name for setup in some for name in setup.names))
+            for some in (setups, [one for one in setups if one.series])
+        )
+        return self.game.analysis.schema(names) | of_blocks(
+            self.is_uncertain, self.game.simulation.ladder.handicap, in_series
+        )
+
+    def goes_on_from(self, earlier: "Plan") -> bool:
+        """Whether it only asks for more games or a tighter precision, so that a fresh run would pass the same way."""
+        is_tighter = all(self.precision.get(name, math.inf) <= width for name, width in earlier.precision.items())
+        # A fresh run could stop sooner if the earlier one had no precision.
+        stops_no_sooner = not self.precision or (bool(earlier.precision) and is_tighter)
+        kept_all = earlier.keep_games >= max(earlier.games_of(scenario.setup) for scenario in earlier.scenarios)
+        rows_go_on = self.keep_games >= earlier.keep_games if kept_all else self.keep_games == earlier.keep_games
+        alike = replace(self, games=earlier.games, precision=earlier.precision, keep_games=earlier.keep_games)
+        return (
+            self.games >= earlier.games
+            and stops_no_sooner
+            and rows_go_on
+            and digest(alike.to_json()) == digest(earlier.to_json())
+        )
 
     def games_of(self, setup: Setup) -> int:
         """In whole series, or whole draws."""
@@ -80,7 +111,8 @@ class Plan:
             metrics += SERIES
         if self.skill_probe_ms:
             metrics.append(skill_edge(setup.names[0], self.skill_probe_ms))
-        return {metric.name: metric for metric in metrics}
+        metrics += [rate(f"rate.{name}", f"“{name}”") for name, _ in self.rates]
+        return {metric.name: metric._replace(confidence=self.confidence) for metric in metrics}
 
     def to_json(self) -> dict[str, Any]:
         """Its hash is a results folder's id."""
@@ -101,7 +133,11 @@ class Plan:
             return tuple(kind(**one | {"setup": setup(**one["setup"])}) for one in saved.get(part, ()))
 
         return replace(
-            cls(**saved), game=game, scenarios=with_setups(Scenario, "scenarios"), played=with_setups(Noted, "played")
+            cls(**saved),
+            game=game,
+            scenarios=with_setups(Scenario, "scenarios"),
+            played=with_setups(Noted, "played"),
+            rates=tuple(saved.get("rates", ())),
         )
 
 

@@ -1,6 +1,5 @@
 """Expands variants and a sweep into scenarios, and validates every one."""
 
-import itertools
 import math
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from cardslap_analysis.text import spelled
 from cardslap_sim.config.changes import Change, flatten
 from cardslap_sim.config.plan import BASELINE, Scenario
+from cardslap_sim.config.sampling import spread_evenly
 from cardslap_sim.config.settings import TopLevel
 from cardslap_sim.config.setups import Base, Built, Problem, build, value_at
 from cardslap_sim.config.sweeps import Axis, read_axes
@@ -22,20 +22,24 @@ def expand(base: Base, top: TopLevel, common: Sequence[Change], problems: list[P
     """The scenarios, the baseline's first. `common` are the changes that hold in all."""
     variants, axes = _variants(top.variants, problems), read_axes(top.sweep, ("sweep",), problems)
     points = math.prod(len(axis.values) for axis in axes)
+    if top.sample and not top.sweep:
+        problems.append(Problem(("sample",), "sample", "picks among the points of a sweep, and there is no sweep"))
+    points = min(points, top.sample or points)
     if len(variants) * points > MAX_SCENARIOS:
         amount = f"{len(variants) * points:,}" if points < 10**18 else "so many"
-        where = "sweep" if axes else "variants"
-        problems.append(Problem((where,), where, f"{amount} scenarios are over the limit of {MAX_SCENARIOS:,}"))
+        where, remedy = ("sweep", ". With sample: N, only N points are played") if axes else ("variants", "")
+        problems.append(Problem((where,), where, f"{amount} scenarios are over the limit of {MAX_SCENARIOS:,}{remedy}"))
         variants, axes, points = {BASELINE: []}, [], 1
 
+    chosen = spread_evenly([len(axis.values) for axis in axes], points, top.seed)
     scenarios: list[Scenario] = []
     found: dict[Problem, str] = {}  # each with the first scenario that has it
     for variant, changes in variants.items():
         failures = 0
-        for point, values in enumerate(itertools.product(*(axis.values for axis in axes))):
+        for point, places in enumerate(chosen):
             if failures >= MOST_FAULTS or len(found) > MOST_FAULTS:
                 break
-            swept = [Change(axis.path, value, axis.origin) for axis, value in zip(axes, values, strict=True)]
+            swept = [Change(axis.path, axis.values[at], axis.origin) for axis, at in zip(axes, places, strict=True)]
             built = build(base, [*common, *changes, *swept])
             for problem in [*built.problems, *_clashes(built, changes, axes)]:
                 typed_name = _name(variant, {change.path: change.value for change in swept})

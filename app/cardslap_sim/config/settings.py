@@ -89,8 +89,15 @@ class TopLevel(Settings):
     set: dict[str, Any] = Field({}, description="Changes by path that hold in every scenario, as --set makes")
     variants: dict[str, Any] = Field({}, description="House rules to compare, each a set of changes by path")
     sweep: dict[str, Any] = Field({}, description="Values by path. Every combination is played")
+    sample: Annotated[int | None, count(2, 10_000)] = Field(
+        None, description="Play only this many of the sweep's points"
+    )
+    rates: dict[str, Any] = Field({}, description="Your own rates: by name, conditions on a game's row")
+    confidence: Annotated[float, number(0.5, 0.999, percent=True)] = Field(
+        0.95, description="The level of every interval"
+    )
     precision: dict[str, Annotated[float, number(0, 10**15, above=True, percent=True)]] = Field(
-        {}, description="Stop once each of these metrics has a 95% half-width this small"
+        {}, description="Stop once each of these metrics has a half-width this small"
     )
     keep_games: Annotated[int | None, _KEEP_GAMES] = Field(None, description="Rows stored per scenario, or all")
     skill_probe_ms: Annotated[float | None, POSITIVE_MS] = Field(

@@ -1,6 +1,7 @@
 """The unit of work: some games of one scenario, played and tallied. It runs on a thread or on a cluster's worker."""
 
 import time
+from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -9,6 +10,7 @@ import pyarrow as pa
 from cardslap_analysis import blocks
 from cardslap_analysis.estimates import Sample
 from cardslap_analysis.inputs import Inputs
+from cardslap_analysis.rates import meeting
 from cardslap_analysis.tally import MAX_CHUNK, Tally, first_half
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.games import GAMES
@@ -27,6 +29,7 @@ class Work(NamedTuple):
     packed: Any
     draws: Draws
     probe_ms: float | None
+    rates: Sequence[Any]
 
 
 class Chunk(NamedTuple):
@@ -46,7 +49,9 @@ def draws_of(plan: Plan, setup: Setup, learned: Learned) -> Draws:
 
 def prepare(plan: Plan, setup: Setup, learned: Learned) -> Work:
     packed, inputs = plan.game.simulation.kernel().pack(setup), plan.game.inputs(setup, plan.comeback)
-    return Work(plan.game.name, inputs, plan.seed, packed, draws_of(plan, setup, learned), plan.skill_probe_ms)
+    return Work(
+        plan.game.name, inputs, plan.seed, packed, draws_of(plan, setup, learned), plan.skill_probe_ms, plan.rates
+    )
 
 
 def play_chunk(work: Work, first: int, games: int, keep_until: int) -> Chunk:
@@ -81,6 +86,8 @@ def _tally(work: Work, arrays: Arrays, first: int) -> Tally:
     inputs = work.inputs
     quantities = GAMES[work.game].analysis.counting().quantities(arrays, inputs)
     blocks.add_quantities(quantities, arrays, inputs)
+    if work.rates:
+        quantities.per_game.update(meeting(work.rates, rows_of(work, arrays, first)))
     half = first_half(inputs.block, inputs.series.games if inputs.series else 1) if inputs.unknowns else None
     return Tally.of(quantities, first, len(arrays["cards"]), inputs.block, half)
 

@@ -22,11 +22,7 @@ def play(store: Store, pool: Pool, progress: Progress) -> None:
     for job, chunk in scheduling.play(_jobs(store), pool):
         before = store.entries.get(job.key)
         sample, played = chunk.sample.after(before and before.sample), chunk.first + chunk.games
-        if (
-            job.has_checks
-            and played == scheduling.next_check(played - 1, job.work.inputs.block)
-            and is_precise(plan, plan.scenarios[job.key], sample)
-        ):
+        if is_done(plan, job.key, sample):
             done += job.stop - played
             job.stop = played
         piece = None if chunk.rows is None else Piece(job.key, chunk.first, chunk.rows)
@@ -50,6 +46,13 @@ def _jobs(store: Store) -> Iterator[Job]:
                 plan.keep_games,
                 bool(plan.precision),
             )
+
+
+def is_done(plan: Plan, index: int, sample: Sample) -> bool:
+    """Whether a scenario has all its games, or is at a check and precise enough."""
+    scenario, games = plan.scenarios[index], sample.tally.games
+    is_at_check = bool(plan.precision) and games == scheduling.next_check(games - 1, sample.tally.block)
+    return games >= plan.games_of(scenario.setup) or (is_at_check and is_precise(plan, scenario, sample))
 
 
 def is_precise(plan: Plan, scenario: Scenario, sample: Sample) -> bool:

@@ -50,7 +50,11 @@ def learned_from(plan: Plan, pool: Pool, progress: Progress, folder: Folder | No
 
 class _Lesson:
     def __init__(self, plan: Plan, pool: Pool, progress: Progress) -> None:
-        self._plan, self._pool, self._progress = dataclasses.replace(plan, skill_probe_ms=None), pool, progress
+        self._plan, self._pool, self._progress = (
+            dataclasses.replace(plan, skill_probe_ms=None, rates=()),
+            pool,
+            progress,
+        )
         self._entries = {index: one for index, one in enumerate(plan.played) if plan.game.unknowns(one.setup)}
         self._sds = {one.path: one.sd for entry in plan.played[::-1] for one in plan.game.unknowns(entry.setup)}
         self._games = sum(entry.games for entry in self._entries.values())

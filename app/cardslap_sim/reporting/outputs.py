@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pandas as pd
-from pydantic import ValidationError
 
 from cardslap_analysis.text import spreadsheet_cell
 from cardslap_sim.config.loading import Loaded
@@ -15,7 +14,7 @@ from cardslap_sim.errors import InputError
 from cardslap_sim.reporting.summary import Summary
 from cardslap_sim.storage.folder import CONFIG, Damaged, Folder
 from cardslap_sim.storage.learned import Learned
-from cardslap_sim.storage.store import PLAN, FolderStore
+from cardslap_sim.storage.store import FolderStore, saved_plan
 from cardslap_sim.version import __version__
 
 if TYPE_CHECKING:
@@ -30,6 +29,8 @@ def json_bytes(value: object) -> bytes:
 
 def publish(summary: Summary, folder: Folder, report: bool) -> None:
     folder.write_outputs({"summary.json": json_bytes(summary.to_json()), "summary.csv": csv_bytes(summary.to_frame())})
+    if len(summary.plan.sweep_paths) > 1:
+        folder.write_outputs({"effects.csv": csv_bytes(summary.effects_frame())})
     if summary.plan.is_uncertain:
         folder.write_outputs({"draws.parquet": summary.draws_frame().to_parquet(index=False)})
     if report:
@@ -83,10 +84,7 @@ def _read_store(path: Path) -> FolderStore:
         raise InputError(
             f"{path} was written by {folder.command}, not by run. Open its report.html, or run its best.yaml"
         )
-    try:
-        plan = Plan.from_json(folder.read_json(PLAN))
-    except (KeyError, TypeError, ValidationError):
-        raise InputError(f"{path} has settings that this version does not know. Please upgrade cardslap-sim") from None
+    plan = saved_plan(folder)
     store = FolderStore(plan, folder, forgiving=False)
     if plan.played and store.entries:
         store.learned = Learned.read(folder)

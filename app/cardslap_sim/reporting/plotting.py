@@ -10,6 +10,7 @@ from cardslap_analysis import block_charts
 from cardslap_analysis.charts import Chart, Picture, View, draw
 from cardslap_analysis.comparison_charts import comparison_charts
 from cardslap_analysis.outcome import Outcome
+from cardslap_analysis.rate_charts import rate_charts
 from cardslap_sim.errors import InputError
 from cardslap_sim.reporting.summary import Summary
 from cardslap_simulate.fields import find_name, unknown
@@ -21,7 +22,10 @@ class Gallery:
         self.charts: dict[str, Chart] = {}
         if self._outcomes:
             self.charts = (
-                comparison_charts(self._outcomes, summary.headlines) | game.analysis.charts() | block_charts.CHARTS
+                comparison_charts(self._outcomes, summary.headlines)
+                | game.analysis.charts()
+                | block_charts.CHARTS
+                | rate_charts(self._outcomes)
             )
             known = {"", *self._outcomes[0].specs}
             self.charts = {
@@ -33,6 +37,8 @@ class Gallery:
     def render_all(self) -> list[Picture]:
         pictures = []
         for name, chart in self.charts.items():
+            if not chart.in_report:
+                continue
             view = self._view(name, None, None)
             is_of_another = not chart.compares and view.lead is not self._outcomes[0]
             pictures.append(Picture.of(name, chart, view, f"In {view.lead.short_name}: " * is_of_another))

@@ -61,6 +61,11 @@ class Replay:
         events.insert(0, "minutes", self._recording.clock / MICROSECONDS_PER_MINUTE)
         return pd.concat([events, pd.DataFrame(self._recording.state, dtype="int32")], axis=1)
 
+    @property
+    def deal(self) -> list[list[str]] | None:
+        """Each player's starting cards, top card first, as `rules.deal` takes them. None in Ratuki."""
+        return self._recording.deal
+
     def story(self) -> Iterator[str]:
         """The game in lines of text, each with its time, and then how it ended. The wording may change."""
         yield from map(shown, self._preamble())

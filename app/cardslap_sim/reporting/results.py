@@ -48,11 +48,16 @@ class Results:
         """A row for each of a scenario's first 4,096 draws, as in draws.parquet. Empty if nothing is unknown."""
         return self._summary.draws_frame()
 
+    @functools.cached_property
+    def effects(self) -> pd.DataFrame:
+        """Each path's and pair's share of a metric's variance, as in effects.csv. Empty unless two paths are swept."""
+        return self._summary.effects_frame()
+
     @property
     def findings(self) -> list[str]:
         """The sentences that the terminal and the report lead with. Their wording may change."""
         found = self._summary.findings
-        return [*found.notices, *found.sentences, *found.differences, *found.caveats]
+        return [*found.notices, *found.sentences, *found.effects, *found.differences, *found.caveats]
 
     @property
     def complete(self) -> bool:
@@ -97,6 +102,7 @@ class Results:
         return page(
             [f"{found.title}: {found.subtitle}", *found.notices],
             section(found.heading, found.sentences),
+            section("Which rule matters", found.effects),
             section(found.compared, found.differences),
             [" ".join(found.caveats)] if found.caveats else [],
         )

@@ -1,33 +1,34 @@
 """A run's outcomes: as the summary files hold them, in sentences, and as charts."""
 
 import functools
-import math
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
 import pandas as pd
 
-from cardslap_analysis.comparison import comparisons
-from cardslap_analysis.doubt import how_to_find_out, named
+from cardslap_analysis import effects
+from cardslap_analysis.comparison import comparisons, cutoff
+from cardslap_analysis.doubt import how_to_find_out
 from cardslap_analysis.estimates import Sample, is_tallied
-from cardslap_analysis.findings import caveats
+from cardslap_analysis.findings import caveats, own_rates
 from cardslap_analysis.histogram import Floats
 from cardslap_analysis.metrics import Estimate
 from cardslap_analysis.outcome import Findings, Outcome
 from cardslap_analysis.tally import KEPT_DRAWS
-from cardslap_analysis.text import counted, listed
+from cardslap_analysis.text import counted
 from cardslap_sim.config.plan import Plan, Scenario
 from cardslap_sim.engine.chunks import draws_of
 from cardslap_sim.engine.playing import is_precise
 from cardslap_sim.reporting.describing import describe, doubted_entries, doubts_of_blocks
+from cardslap_sim.reporting.lessons import what_was_learned
 from cardslap_sim.storage.folder import FORMAT
 from cardslap_sim.storage.learned import Learned
 from cardslap_sim.storage.rows import sweep_columns
 from cardslap_sim.storage.store import Store
 from cardslap_sim.version import __version__
+from cardslap_simulate.naming import in_words
 from cardslap_simulate.setups import Setup
 from cardslap_simulate.timing import QUANTILES_PER_PLAYER, reflex_table
-from cardslap_simulate.unknowns import Unknown
 
 _FIGURES = ["value", "low", "high", "diff", "diff_low", "diff_high"]
 _PLAUSIBLE, _NO_RANGE = ["plausible_low", "plausible_high"], (None, None)
@@ -40,6 +41,7 @@ def outcome_of(
     learned: Learned,
     baseline: Outcome | None = None,
     without: Collection[str] = (),
+    cutoff: Callable[[], float] = lambda: 0.0,
 ) -> Outcome:
     setup = scenario.setup
     return Outcome(
@@ -54,6 +56,8 @@ def outcome_of(
         describe=functools.partial(describe, plan.game, setup),
         reflexes=functools.partial(_reflexes, plan, setup, learned),
         unknowns=lambda: draws_of(plan, setup, learned).values(0, min(sample.tally.blocks, KEPT_DRAWS)),
+        words=lambda path, with_unit: in_words(path, setup.names, with_unit=with_unit),
+        cutoff=cutoff,
     )
 
 
@@ -62,13 +66,6 @@ def _reflexes(plan: Plan, setup: Setup, learned: Learned) -> list[Floats]:
     shifts = draws.lineups(0, KEPT_DRAWS * draws.block).habits["shift_ms"].mean(axis=0)
     players = zip(plan.game.simulation.seated(setup), shifts, strict=True)
     return [reflex_table(player.reflex, QUANTILES_PER_PLAYER) / 1000 + shift for player, shift in players]
-
-
-def _move(unknown: Unknown, offset: float) -> str:
-    if unknown.scale == "log odds":
-        return f"{named(unknown.path)} seem {'more' if offset > 0 else 'less'} common"
-    size = f"{abs(offset):.0f} ms" if unknown.scale == "ms" else f"{abs(math.expm1(offset)):.0%}"
-    return f"{named(unknown.path)} seems {size} {'slower' if offset > 0 else 'faster'}"
 
 
 def as_json(estimates: dict[str, Estimate]) -> dict[str, Any]:
@@ -100,7 +97,9 @@ class Summary:
         for index, entry in sorted(self.store.entries.items()):
             scenario = self.plan.scenarios[index]
             baseline = None if scenario.baseline is None else outcomes.get(scenario.baseline)
-            outcomes[index] = outcome_of(self.plan, scenario, entry.sample, self.store.learned, baseline, too_new)
+            outcomes[index] = outcome_of(
+                self.plan, scenario, entry.sample, self.store.learned, baseline, too_new, lambda: self._cutoff
+            )
         return outcomes
 
     @property
@@ -109,7 +108,12 @@ class Summary:
 
     @property
     def headlines(self) -> list[str]:
-        return [name for name in self.plan.game.analysis.headlines if all(name in one.specs for one in self.outcomes)]
+        names = [*self.plan.game.analysis.headlines, *(f"rate.{name}" for name, _ in self.plan.rates)]
+        return [name for name in names if all(name in one.specs for one in self.outcomes)]
+
+    @functools.cached_property
+    def _cutoff(self) -> float:
+        return cutoff(self.outcomes, self.headlines)
 
     @property
     def games(self) -> int:
@@ -126,6 +130,7 @@ class Summary:
             "complete": self.store.is_complete,
             "title": plan.title,
             "comeback": plan.comeback,
+            "confidence": plan.confidence,
             "scenarios": [
                 {
                     "name": outcome.name,
@@ -170,6 +175,16 @@ class Summary:
         frame = frame.astype(dict.fromkeys(_FIGURES + _PLAUSIBLE, float))
         return frame if self.plan.is_uncertain else frame.drop(columns=_PLAUSIBLE)
 
+    def effects_frame(self) -> pd.DataFrame:
+        points = effects.points_of(self.outcomes)
+        found = [
+            (name, " × ".join(paths), share)
+            for name in self.headlines
+            if points
+            for paths, share in effects.effects(points, name)
+        ]
+        return pd.DataFrame(found, columns=["metric", "paths", "share"]).astype({"share": float})
+
     def draws_frame(self) -> pd.DataFrame:
         frames = [
             pd.DataFrame({"scenario": one.name, "draw": range(len(one.draws["cards"])), **one.unknowns(), **one.draws})
@@ -196,24 +211,15 @@ class Summary:
         if plan.precision and (short := sum(not is_precise(plan, *scenario) for scenario in finished)):
             notices.append(f"The cap on games came before the precision asked for, in {counted(short, 'scenario')}.")
         notices += [*doubts_of_blocks(plan), *doubted_entries(plan, self.store.learned.doubted)]
-        heading = f"In {lead.name}" if plan.sweep_paths else "In the baseline" if len(outcomes) > 1 else ""
-        sentences = [lead.describe().who, *game.analysis.telling().findings(lead)]
+        heading = f"With {lead.point}" if plan.sweep_paths else "In the baseline" if len(outcomes) > 1 else ""
+        sentences = [lead.describe().who, *game.analysis.telling().findings(lead), *own_rates(lead)]
         if self.store.learned.offsets:
-            sentences.insert(1, self._what_was_learned())
+            sentences.insert(1, what_was_learned(plan, self.store.learned.offsets))
         if lead.plausible:
             sentences.append(how_to_find_out(lead, game.simulation.counted))
+        matters = effects.findings(effects.points_of(outcomes), self.headlines)
         compared, differences = comparisons(outcomes, self.headlines)
-        return Findings(title, subtitle, notices, heading, sentences, compared, differences, caveats(outcomes))
-
-    def _what_was_learned(self) -> str:
-        """The largest moves, each against the doubt that there was before."""
-        plan, offsets = self.plan, self.store.learned.offsets
-        unknowns = {one.path: one for entry in plan.played for one in plan.game.unknowns(entry.setup)}
-        moves = sorted(unknowns.values(), key=lambda one: -abs(offsets[one.path].mean()) / one.sd)[:3]
-        told = [_move(one, offsets[one.path].mean()) for one in moves if abs(offsets[one.path].mean()) > one.sd / 3]
-        games = counted(sum(entry.games for entry in plan.played), "noted game")
-        moved = f"Against what was expected, {listed(told)}" if told else "Everyone seems much as was expected"
-        return f"The figures below take in your {games}. {moved}."
+        return Findings(title, subtitle, notices, heading, sentences, compared, differences, caveats(outcomes), matters)
 
     def _partial_notice(self) -> str:
         planned = self.plan.all_games

@@ -8,7 +8,7 @@ import gzip
 import hashlib
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -72,15 +72,21 @@ class Folder:
 
     @classmethod
     @contextlib.contextmanager
-    def claim(cls, path: Path, command: str, identity: str, overwrite: bool) -> Iterator[Self]:
-        """Opens a folder for writing: a new one, or one that holds this very job."""
+    def claim(
+        cls, path: Path, command: str, identity: str, overwrite: bool, goes_on: Callable[["Folder"], bool]
+    ) -> Iterator[Self]:
+        """Opens a folder for writing: a new one, one that holds this very job, or one from which it `goes_on`."""
         heading = {"format": FORMAT, "version": __version__, "command": command, "id": identity}
         cls._existing(path, heading, overwrite)  # before a lock file goes into what may be somebody else's folder
         (path / "state").mkdir(parents=True, exist_ok=True)
         with locked(path / _LOCK):
             folder = cls._existing(path, heading, overwrite)
             if folder and not overwrite and folder._manifest["id"] != identity:
-                raise InputError(f"{path} holds results of another config. Choose another --out, or add --overwrite")
+                if folder.command != command or not goes_on(folder):
+                    raise InputError(
+                        f"{path} holds results of another config. Choose another --out, or add --overwrite"
+                    )
+                folder._manifest["id"] = identity  # from the next commit, which must bring the new plan
             if folder is None or overwrite:
                 if folder:
                     folder.discard_outputs()

@@ -7,7 +7,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as parquet
 
-from cardslap_analysis import blocks
 from cardslap_analysis.text import spelled
 from cardslap_sim.config.plan import Plan
 
@@ -42,11 +41,9 @@ class RowLayout:
             "variant": pa.array([scenario.variant for scenario in plan.scenarios]),
             **sweep_columns(plan),
         }
-        names = dict.fromkeys(name for scenario in plan.scenarios for name in scenario.setup.names)
-        in_series = dict.fromkeys(name for one in plan.scenarios if one.setup.series for name in one.setup.names)
-        recorded = plan.game.analysis.counting().schema(list(names))
-        recorded |= blocks.schema(plan.is_uncertain, plan.game.simulation.ladder.handicap, list(in_series))
-        self._recorded = {name: kind for name, kind in recorded.items() if only is None or name in only}
+        self._recorded = {
+            name: pa.type_for_alias(kind) for name, kind in plan.columns.items() if only is None or name in only
+        }
         labels = {name: values.type for name, values in self._by_scenario.items()}
         self._schema = pa.schema(labels | {"game": pa.int64()} | self._recorded)
 

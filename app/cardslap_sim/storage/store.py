@@ -3,19 +3,21 @@
 import contextlib
 import functools
 import time
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import pyarrow as pa
+from pydantic import ValidationError
 
 from cardslap_analysis.estimates import Sample
 from cardslap_analysis.tally import Tally
 from cardslap_sim.config.plan import Plan
+from cardslap_sim.errors import InputError
 from cardslap_sim.storage.folder import Damaged, Folder
 from cardslap_sim.storage.learned import NOTHING
 from cardslap_sim.storage.rows import Piece, RowLayout, columns_of, from_parquet
 
-PLAN = "state/plan-1.json.gz"
-_TALLIES, _PARTS = "state/tallies-", "games/part-"
+_PLANS, _TALLIES, _PARTS = "state/plan-", "state/tallies-", "games/part-"
 
 SAVE_SECONDS = 2.0
 _FIRST_SAVE_SECONDS = 0.2
@@ -69,6 +71,7 @@ class FolderStore(Store):
         self.folder = folder
         self._unsaved: set[int] = set()
         self._saved_in: dict[int, str] = {}
+        self._dropping: list[str] = []
         self._save_at = time.monotonic() + _FIRST_SAVE_SECONDS
         for name in folder.names(_TALLIES):
             try:
@@ -103,7 +106,7 @@ class FolderStore(Store):
 
     def save(self) -> None:
         folder = self.folder
-        if not self._unsaved:
+        if not (self._unsaved or self._dropping):
             return
         if self._pieces or not folder.names(_PARTS):  # even with no rows, pandas needs a file to read
             self.write_part(folder.next_name(_PARTS, ".parquet"), self._pieces)
@@ -121,9 +124,48 @@ class FolderStore(Store):
             )
             self._saved_in[scenario] = name
         folder.add_json(name, entries)
-        folder.commit(dropping=sorted(set(folder.names(_TALLIES)) - set(self._saved_in.values())))
-        self._pieces, self._unsaved = [], set()
+        folder.commit(dropping=[*self._dropping, *sorted(set(folder.names(_TALLIES)) - set(self._saved_in.values()))])
+        self._pieces, self._unsaved, self._dropping = [], set(), []
         self._save_at = time.monotonic() + SAVE_SECONDS
+
+    def take_over(self, is_done: Callable[[int, Sample], bool]) -> None:
+        """Makes the folder this plan's, in one commit: a new one, or one whose plan was lost or asked for less."""
+        self._dropping, self._unsaved = self.folder.names(_PLANS), set(self.entries)
+        self.entries = {index: Entry(sample, is_done(index, sample)) for index, (sample, _) in self.entries.items()}
+        name = self.folder.next_name(_PLANS, ".json.gz") if self._dropping else f"{_PLANS}1.json.gz"
+        self.folder.add_json(name, self.plan.to_json())
+        self.save() if self._unsaved or self._dropping else self.folder.commit()
+
+    def put_in_order(self) -> None:
+        """A run that went on to more games has added rows to its first scenarios after those of its last."""
+        earlier, spans = self.folder.names(_PARTS), self._spans()
+        if spans == sorted(spans):
+            return
+        pieces: list[Piece] = []
+        for piece in self._in_order():
+            if sum(len(one.rows) for one in pieces) >= _ROWS_PER_PART:
+                self.write_part(self.folder.next_name(_PARTS, ".parquet"), pieces)
+                pieces = []
+            pieces.append(piece)
+        self.write_part(self.folder.next_name(_PARTS, ".parquet"), pieces)
+        self.folder.commit(dropping=earlier)
+
+    def _spans(self) -> list[tuple[int, int, int, str, int]]:
+        """The scenario, first game and stop of each stretch of rows, with its file and its place there."""
+        spans = []
+        for name in self.folder.names(_PARTS):
+            place = 0
+            for scenario, first, stop in self.folder.files[name]["games"]:
+                spans.append((scenario, first, stop, name, place))
+                place += stop - first
+        return spans
+
+    def _in_order(self) -> Iterator[Piece]:
+        part = functools.lru_cache(maxsize=4)(lambda name: from_parquet(self.folder.read(name)))
+        return (
+            Piece(scenario, first, part(name).slice(place, stop - first))
+            for scenario, first, stop, name, place in sorted(self._spans())
+        )
 
     def write_part(self, name: str, pieces: list[Piece]) -> None:
         spans: dict[int, list[int]] = {}
@@ -141,5 +183,15 @@ class FolderStore(Store):
         return damaged
 
     def rows(self) -> pa.Table:
-        parts = [from_parquet(self.folder.read(name)) for name in self.folder.names(_PARTS)]
-        return pa.concat_tables(parts) if parts else super().rows()
+        pieces = [piece.rows for piece in self._in_order()]
+        return pa.concat_tables(pieces) if pieces else super().rows()
+
+
+def saved_plan(folder: Folder) -> Plan:
+    saved = folder.read_json(next(iter(folder.names(_PLANS)), f"{_PLANS}1.json.gz"))
+    try:
+        return Plan.from_json(saved)
+    except (KeyError, TypeError, ValidationError):
+        raise InputError(
+            f"{folder.path} has settings that this version does not know. Please upgrade cardslap-sim"
+        ) from None

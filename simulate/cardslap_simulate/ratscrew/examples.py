@@ -3,6 +3,7 @@
 from cardslap_simulate.card import Example
 from cardslap_simulate.ratscrew.patterns import ANY_CARD, LETTERS, AnyPattern, Custom, Flush, Run, Tens
 
+_ANY = {ANY_CARD: "any card", "*C": "any club", "*D": "any diamond", "*H": "any heart", "*S": "any spade"}
 _FIXED = {
     "double": ("two of a rank in a row", "7S 7H"),
     "sandwich": ("two of a rank with one card between", "7S 2D 7H"),
@@ -21,7 +22,7 @@ def example_of(pattern: AnyPattern) -> Example:
         slots = pattern.cards.split()
         order = ", in any order" if pattern.any_order else ", in that order" * (len(slots) > 1)
         letters = "; the same letter is the same rank" * any(slot in LETTERS for slot in slots)
-        meaning = ", ".join("any card" if slot == ANY_CARD else slot.replace("|", " or ") for slot in slots)
+        meaning = ", ".join(" or ".join(_ANY.get(choice, choice) for choice in slot.split("|")) for slot in slots)
         return Example(
             pattern.name, meaning + order + letters, [slot.split("|")[0].replace(ANY_CARD, "?") for slot in slots]
         )

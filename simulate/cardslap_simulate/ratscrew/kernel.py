@@ -95,7 +95,7 @@ def sit_down(game: Game, seats: Array) -> bool:
 @inlined
 def set_up(game: Game, lookups: Lookups, first: int) -> None:
     table, row = game.table, game.row
-    row.cards = row.piles = row.clock = row.slaps = row.slap_ins = row.mistakes = row.timed_out = 0
+    row.cards = row.piles = row.clock = row.slaps = row.slap_ins = row.mistakes = row.timed_out = row.decided = 0
     game.leaders = game.slapped_in = 0
     game.winner = game.leader = NOBODY
     game.let_in = table.everyone if table.may_slap_in else 0
@@ -259,6 +259,7 @@ def collect(game: Game, log: Array, collector: int, rare: bool) -> bool:
     if game.leader == NOBODY or 2 * game.held[unsigned(game.leader)] < table.deck_size:  # else nobody can be ahead
         leader = sole_leader(game.held, table.everyone, game.leader)
         game.leaders += leader != game.leader
+        game.row.decided = choose(leader != game.leader, game.row.clock, game.row.decided)
         game.leader = leader
     if game.held[seat] == table.deck_size:
         game.winner = collector

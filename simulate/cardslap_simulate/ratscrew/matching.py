@@ -112,7 +112,8 @@ def _accepted(slot: str) -> Array:
     if slot in (ANY_CARD, *LETTERS):
         accepted[:, _RANKED] = True
     else:
-        for card in map(read_card, slot.split("|")):
+        choices = (choice.replace(ANY_CARD, rank) for choice in slot.split("|") for rank in RANKS)
+        for card in map(read_card, choices):
             accepted[SUIT_CODES[card.suit] if card.suit else slice(None), RANK_CODES[card.rank]] = True
     return accepted
 

@@ -47,23 +47,27 @@ def make_mistakes(game: Game, log: Array, layer: int, slips: int, gamblers: int)
             kind = Happening.OUT_OF_TURN
         else:
             continue
-        record(game, log, kind, seat, penalise(game, seat), 0)
+        record(game, log, kind, seat, penalise(game, seat, layer), 0)
 
 
 @inlined
-def penalise(game: Game, offender: int) -> int:
+def penalise(game: Game, offender: int, layer: int) -> int:
     """Returns the cards paid."""
+    table, before = game.table, game.held[offender]
     game.row.mistakes += 1
-    game.row.clock += game.table.penalty_time
-    before = game.held[offender]
-    if game.table.penalty_to_opponents:
-        opponents = game.holders & ~(1 << offender)
+    game.row.clock += table.penalty_time
+    paid = (
+        (table.penalty_to_layer << layer | table.penalty_to_opponents * table.everyone)
+        & game.holders
+        & ~(1 << offender)
+    )
+    if paid or table.penalty_to_opponents:
         seat = offender
-        for _ in range(min(game.table.penalty_cards * size(opponents), before)):
-            seat = next_after(seat, opponents)
+        for _ in range(min(table.penalty_cards * size(paid), before)):
+            seat = next_after(seat, paid)
             game.fewest[seat] = min(game.fewest[seat], game.held[seat])
             append(game, seat, take_top(game, offender))
     else:
-        burn(game, offender, min(game.table.penalty_cards, before))
+        burn(game, offender, min(table.penalty_cards, before))
     note_if_empty(game, offender)
     return before - game.held[offender]

@@ -95,6 +95,7 @@ def _switches(rules: Rules) -> dict[str, int]:
         "strikes": rules.strikes or NEVER,
         "penalty_cards": rules.penalty_cards,
         "penalty_to_opponents": rules.penalty_to == "opponents",
+        "penalty_to_layer": rules.penalty_to == "layer",
         "lockout": rules.lockout,
         "burned_is_bottom": rules.burned_cards == "bottom",
         "shuffled_pickup": rules.pickup == "shuffled",
@@ -171,4 +172,5 @@ def play(
         "shown": game["shown"][0, packed.pattern_bits],
         "slapped": (game["shown"] - game["unslapped"])[0, packed.pattern_bits],
         "events": game["events"],
+        "loose": game["loose"][0],
     }

@@ -80,14 +80,21 @@ def _read_slot(word: object) -> str:
     if folded(word) in (*LETTERS, ANY_CARD):
         return folded(word)
     try:
-        cards = [read_card(part) for part in (word.split("|") if isinstance(word, str) else [word])]
+        choices = [_read_choice(part) for part in (word.split("|") if isinstance(word, str) else [word])]
     except ValueError:
         raise ValueError(
-            f"unknown slot {quoted(word)}. Write a rank (10), a card (10H), several joined by |, *, x, y or z"
+            f"unknown slot {quoted(word)}. "
+            "Write a rank (10), a card (10H), a suit (*H), several joined by |, *, x, y or z"
         ) from None
-    if any(card.rank == PLAIN for card in cards):
+    if PLAIN in choices:
         raise ValueError("a plain card (-) matches no slot. Write * for any card")
-    return "|".join(map(str, cards))
+    return "|".join(choices)
+
+
+def _read_choice(word: object) -> str:
+    if isinstance(word, str) and word.startswith(ANY_CARD) and (suit := read_card(f"A{word[1:]}").suit):
+        return ANY_CARD + suit
+    return str(read_card(word))
 
 
 class Custom(Settings):

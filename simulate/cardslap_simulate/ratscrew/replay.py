@@ -39,7 +39,29 @@ def replay(setup: Setup[Rules], lineups: Lineups, seed: int, game: int) -> Recor
         corrections = {"status": "loop", "period_cards": loop.period_cards, "period_piles": loop.period_piles}
     held = {f"cards.{name}": log["held"][:, seat] for name, seat in zip(setup.names, seat_of, strict=True)}
     lines = functools.partial(_lines, setup, packed, log)
-    return Recording(arrays, corrections, log["clock"], lines, held | {"pile": log["held"][:, PILE]}, _CHARTED)
+    return Recording(
+        arrays,
+        corrections,
+        log["clock"],
+        lines,
+        held | {"pile": log["held"][:, PILE]},
+        _CHARTED,
+        _deal(packed, lineups, seed, game, log[0]),
+    )
+
+
+def _card(code: int) -> Card:
+    return Card(_RANKS[code & 15], _SUITS[code >> SUIT_SHIFT & 15])
+
+
+def _deal(packed: packing.Packed, lineups: Lineups, seed: int, game: int, dealt: Array) -> list[list[str]]:
+    """Each player's starting cards, top first: the shuffled deck is still there after one card."""
+    table = packed.table.copy()
+    table["max_cards"], table["shuffled_pickup"] = 1, False
+    deck = iter(packing.play(packed._replace(table=table), lineups, seed, game, 1)["loose"].tolist())
+    players = table["players"][0]
+    hands = [[str(_card(next(deck))) for _ in range(cards)] for cards in dealt["held"][:players]]
+    return [hands[seat] for seat in table["seat_of"][0, :players]]
 
 
 def _first_repeat(setup: Setup[Rules], seat_of: list[int], log: Array) -> _Loop | None:
@@ -74,14 +96,14 @@ def _lines(setup: Setup[Rules], packed: packing.Packed, log: Array) -> Iterator[
     rules = setup.rules
     names = [setup.names[player] for player in packed.table["player_in"][0, : len(setup.players)]]
     seats = {name: names.index(name) for name in setup.names}
-    owed_before = -1
+    owed_before = pile_before = -1
     for _clock, showing, amount, kind, seat, owed, held in as_tuples(log):
         name, card = names[seat] if seat >= 0 else None, None
         patterns = [
             one for one, bit in zip(rules.pattern_names, packed.pattern_bits, strict=True) if showing >> bit & 1
         ]
         if kind == Happening.LAY:
-            laid = Card(_RANKS[amount & 15], _SUITS[amount >> SUIT_SHIFT & 15])
+            laid = _card(amount)
             card = str(laid)
             text = f"{name} lays {card}{_challenge(laid, rules, owed_before, owed)}."
             text += f" {name} is out of cards." * (not held[seat])
@@ -94,13 +116,13 @@ def _lines(setup: Setup[Rules], packed: packing.Packed, log: Array) -> Iterator[
             text = f"Nobody slaps the {series(patterns)}."
         elif kind in (Happening.FALSE_SLAP, Happening.OUT_OF_TURN):
             mistake = "slaps with no pattern showing" if kind == Happening.FALSE_SLAP else "lays out of turn"
-            verb = "burns" if rules.penalty_to == "pile" else "gives away"
+            verb = "burns" if held[PILE] > pile_before else "gives away"
             text = f"{name} {mistake}{f', and {verb} {cards(amount)}' * bool(amount)}."
         else:
             standing = ", ".join(f"{holder} {held[at]}" for holder, at in seats.items())
             step = "lays first" if kind == Happening.DEAL else f"takes {cards(amount)}"
             text = f"{name} {step}. Cards in hand: {standing}."
-        owed_before = owed
+        owed_before, pile_before = owed, held[PILE]
         yield Line(Happening(kind).name.lower(), name, card, text)
 
 

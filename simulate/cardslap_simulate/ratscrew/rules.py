@@ -71,7 +71,7 @@ class Rules(Settings):
         None, description="False slaps with no cards after which a player cannot slap in"
     )
     penalty_cards: Annotated[int, count(0, 10)] = Field(1, description="Cards paid for a mistake")
-    penalty_to: Annotated[str, keyword("pile", "opponents")] = "pile"
+    penalty_to: Annotated[str, keyword("pile", "opponents", "layer")] = "pile"
     lockout: Switch = Field(False, description="A false slap bars slapping until the next collection")
     burned_cards: Annotated[str, keyword("dead", "bottom")] = Field(
         "dead", description="Whether top_bottom sees the lowest burned card"

@@ -94,6 +94,7 @@ class Table:
     strikes: int
     penalty_cards: int
     penalty_to_opponents: int
+    penalty_to_layer: int
     lockout: int
     burned_is_bottom: int
     shuffled_pickup: int
@@ -138,6 +139,7 @@ class Row:
     winner_low: int
     winner_slapped_in: int
     timed_out: int
+    decided: int  # the clock when the leader last changed
 
 
 class Game:

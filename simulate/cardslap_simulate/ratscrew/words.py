@@ -18,6 +18,11 @@ _SLAPPING_IN = {
     "never": "A player with no cards may not slap back in.",
     "same_pile": "A player who runs out may slap back in only until that pile is taken.",
 }
+_PAID_TO = {
+    "pile": "burned: put under the pile",
+    "opponents": "to each opponent",
+    "layer": "to whoever laid the top card, or under the pile if that was you or they have no cards",
+}
 _ENDINGS = {
     "last_holder": "When only one player has cards and no challenge is open, they take the pile and win.",
     "last_turn": "When only one player has cards, they lay once more, then take the pile and win.",
@@ -98,8 +103,7 @@ def _slapping(rules: Rules) -> Iterator[str]:
             yield f"False slaps with no cards are strikes: at {rules.strikes}, a player cannot slap back in."
         if rules.lockout:
             yield "After a false slap, a player may not slap until the pile is taken."
-    paid_to = "to each opponent" if rules.penalty_to == "opponents" else "burned: put under the pile"
-    cost = f"{cards(rules.penalty_cards)}, {paid_to}" if rules.penalty_cards else "no cards"
+    cost = f"{cards(rules.penalty_cards)}, {_PAID_TO[rules.penalty_to]}" if rules.penalty_cards else "no cards"
     yield f"A false slap or a card out of turn costs {cost}."
     if rules.burned_cards == "bottom":
         yield "The lowest burned card counts as the pile's bottom card."

@@ -72,7 +72,7 @@ def play_games(
 def play_game(table: Table, reflexes: Array, game: Game, round_scores: Array, log: Array) -> None:
     row = game.row
     row.drawn = row.rounds = row.stalled_rounds = row.clock = row.cards = row.lost_races = 0
-    row.spread = row.margin = row.winner_deficit = row.lead_changes = 0
+    row.spread = row.margin = row.winner_deficit = row.lead_changes = row.decided = 0
     row.winner = last_leader = NOBODY
     game.events_left = MAX_EVENTS
     for seat in range(table.players):
@@ -85,9 +85,9 @@ def play_game(table: Table, reflexes: Array, game: Game, round_scores: Array, lo
             return
         highest = score_round(table, game, round_scores, log)
         leader = sole_leader(game.total, (1 << table.players) - 1, NOBODY)
-        if leader != NOBODY:
-            row.lead_changes += last_leader not in (leader, NOBODY)
-            last_leader = leader
+        if leader not in (last_leader, NOBODY):
+            row.lead_changes += last_leader != NOBODY
+            last_leader, row.decided = leader, row.clock
         time_is_up |= row.rounds == table.rounds if table.rounds else highest >= table.target
         if time_is_up and leader != NOBODY:
             row.winner, row.winner_deficit = leader, game.deficit[leader]

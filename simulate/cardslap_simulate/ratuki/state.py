@@ -97,6 +97,7 @@ class Row:
     margin: int
     winner_deficit: int
     lead_changes: int
+    decided: int  # the clock when the leader last changed
 
 
 class Game:
