@@ -359,7 +359,8 @@ def ridges_height(view: View) -> float:
 def _decided(ax: Axes, view: View) -> str:
     outcomes, parts = _telling(view), np.linspace(0, 1, 201)
     histograms = [outcome.tally.histograms[view.spec.source] for outcome in outcomes]
-    still_open = [1 - one.count_up_to(parts * view.spec.per - 1) / one.total for one in histograms]
+    edges = np.minimum(parts, 0.998) * view.spec.per  # short of the bin of games that are open to the very end
+    still_open = [1 - one.count_up_to(edges - 1) / one.total for one in histograms]
     _overlay(ax, outcomes, parts, still_open)
     style(
         ax,

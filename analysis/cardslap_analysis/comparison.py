@@ -134,8 +134,8 @@ def comparisons(outcomes: Sequence[Outcome], headlines: Sequence[str]) -> tuple[
     if has_both:  # a sentence per variant, or one variant's points would crowd out the others
         order = list({outcome.variant: outcome for outcome in reversed(order)}.values())
         order = ranked(order, headlines)
-    # A point of many paths says little by itself, and the effects have said what matters.
-    sentences, most = [], _FEW_SENTENCES if len(first.sweep) > 2 and not has_both else MOST_SENTENCES
+    # A point of several paths says little by itself, and the effects have said what matters.
+    sentences, most = [], _FEW_SENTENCES if len(first.sweep) > 1 and not has_both else MOST_SENTENCES
     for outcome in order[:most]:
         changes = f" [{changes_of(outcome)}]" if outcome.changes else ""
         subject = f"{outcome.variant}{changes}" if outcome.variant != first.variant else "With"
@@ -151,7 +151,8 @@ def comparisons(outcomes: Sequence[Outcome], headlines: Sequence[str]) -> tuple[
             f"With {comparisons_made:,} comparisons, some would look different by chance. These sentences allow for "
             "that, and the tables do not."
         )
-    against = "the baseline at the same sweep point" if has_both else first.point or "the baseline"
+    own = "the first scenario" if len(first.sweep) > 2 else first.point or "the baseline"
+    against = "the baseline at the same sweep point" if has_both else own
     return f"Compared with {against}, largest effect first", sentences
 
 

@@ -22,6 +22,7 @@ from cardslap_analysis.text import listed, spelled, spoken
 _MOST_COLUMNS = 1500  # of a sample's regression
 _POINTS_PER_LEVEL = 8  # in a sample, neighbouring values of a long range are pooled to about this many points
 _WORTH_TELLING = 0.05
+_CLEAR = 3  # standard deviations
 
 Term = tuple[int, ...]  # one path, or two
 
@@ -55,8 +56,8 @@ def effects(points: Sequence[Outcome], metric: str) -> list[Effect]:
     codes = np.array(list(levels.values())).T
     is_whole = len(points) == math.prod((codes.max(axis=0) + 1).tolist())
     sizes = dict(_in_full(codes, table) if is_whole else _from_sample(codes, table))
-    total, errors = _signal((table**2).mean(axis=0)), table[:, 1:]
-    if total <= 3 * np.sqrt(2 * ((errors.T @ errors) ** 2).sum()) / len(points):  # nothing clearly varies
+    total = _clear_signal(table / np.sqrt(len(table)))
+    if not total:
         sizes = dict.fromkeys(sizes, 0.0)
     whole, paths = max(total, sum(max(size, 0) for size in sizes.values())) or 1, list(levels)
     found = [
@@ -65,9 +66,16 @@ def effects(points: Sequence[Outcome], metric: str) -> list[Effect]:
     return sorted(found, key=lambda effect: -effect.share)
 
 
-def _signal(squares: Floats) -> float:
-    """From a mean square of the values, and then of each batch's errors."""
+def _signal(table: Floats) -> float:
+    """The sum of squares of the first column, less its noise. The other columns are each batch's errors."""
+    squares = (table**2).sum(axis=0)
     return float(squares[0] - squares[1:].sum() * (len(squares) - 1) / (len(squares) - 2))
+
+
+def _clear_signal(table: Floats) -> float:
+    """0 if noise alone could have given it."""
+    signal, errors = _signal(table), table[:, 1:]
+    return signal if signal > _CLEAR * np.sqrt(2 * ((errors.T @ errors) ** 2).sum()) else 0.0
 
 
 def _terms(paths: int) -> list[Term]:
@@ -82,7 +90,8 @@ def _in_full(codes: Ints, table: Floats) -> Iterator[tuple[Term, float]]:
         means = grid.mean(axis=tuple(axis for axis in range(codes.shape[1]) if axis not in term))
         for axis in range(len(term)):
             means = means - means.mean(axis=axis, keepdims=True)
-        yield term, _signal((means**2).reshape(-1, table.shape[1]).mean(axis=0))
+        cells = means.reshape(-1, table.shape[1])
+        yield term, _clear_signal(cells / np.sqrt(len(cells)))
 
 
 def _from_sample(codes: Ints, table: Floats) -> Iterator[tuple[Term, float]]:
@@ -107,9 +116,9 @@ def _from_sample(codes: Ints, table: Floats) -> Iterator[tuple[Term, float]]:
     solver = np.linalg.pinv(design)
     fitted, spare = solver @ table, len(codes) - np.linalg.matrix_rank(design)
     # What the model leaves out is, to a sample, one more kind of noise.
-    misfit = max(_signal(((table - design @ fitted) ** 2).sum(axis=0)), 0) / spare if spare else 0
+    misfit = max(_signal(table - design @ fitted), 0) / spare if spare else 0
     for term in _estimable(columns):
-        yield term, _signal((fitted[places[term]] ** 2).sum(axis=0)) - misfit * (solver[places[term]] ** 2).sum()
+        yield term, _clear_signal(fitted[places[term]]) - misfit * (solver[places[term]] ** 2).sum()
 
 
 def _design(columns: dict[Term, Floats]) -> tuple[Floats, dict[Term, slice]]:
@@ -149,7 +158,7 @@ def what_matters(points: Sequence[Outcome], metric: str) -> tuple[str, str]:
     for point in points:
         groups.setdefault(spoken(point.sweep[path]), []).append(point.value(metric))
     ends = [choose(groups, key=lambda value: float(np.mean(groups[value]))) for choose in (min, max)]
-    low, high = (f"{figure(spec, Estimate(float(np.mean(groups[end]))))} with {end}" for end in ends)
+    low, high = (f"{figure(spec, Estimate(float(np.mean(groups[end]))))} ({end})" for end in ends)
     title = (
         f"{spec.label}: what matters most is {named(lead, top)}, with {percent(Estimate(top.share))} of the variation"
     )

@@ -84,7 +84,8 @@ def _quantile(metric: Metric, tally: Tally) -> Estimate:
         hits, squares = (int(one.count_up_to(edge)) for one in (histogram, tally.square_histograms[metric.source]))
         variance = max(blocks * squares - hits**2, 0) / (blocks * (blocks - 1))
         worth = round(intervals.worth_in_trials(hits, tally.games, blocks, variance, metric.confidence))
-    return intervals.for_quantile(histogram, metric.level, metric.per, worth, metric.confidence)
+    found = intervals.for_quantile(histogram, metric.level, metric.per, worth, metric.confidence)
+    return found._replace(value=min(found.value or 0.0, 1.0)) if metric.is_percent else found
 
 
 def _range(metric: Metric, tally: Tally) -> Estimate:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from cardslap_analysis.inputs import MICROSECONDS_PER_MINUTE
 
 FEWEST_BLOCKS = 30  # with fewer, intervals for skewed means cover too little
-WHOLE_GAME = 2**20 - 1  # in the units of `decided_at`. It is the top of a histogram's bin
+WHOLE_GAME = 2**20 + 2047  # in the units of `decided_at`: the middle of a histogram's bin, so a quantile can be 1
 QUANTILES = {"median": 0.5, "p10": 0.1, "p90": 0.9, "p99": 0.99}
 _QUANTILE_LABELS = {
     "median": "median",

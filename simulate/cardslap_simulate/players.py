@@ -139,7 +139,7 @@ class Player(Settings):
 
     def own_settings(self) -> list[str]:
         """The settings in which this player differs from their profile or age."""
-        usual = Player.model_validate({"name": self.name, "profile": self.profile, "age": self.age})
+        usual = self.model_validate({"name": self.name, "profile": self.profile, "age": self.age})
         return [setting for setting, value in self if value != getattr(usual, setting)]
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from interval_coverage import CASES, RANGES, coverage, plausible_share
+from interval_coverage import CASES, coverage, plausible_share
 
 pytestmark = pytest.mark.slow
 
@@ -11,7 +11,12 @@ def test_intervals_cover_about_95_percent(case):
     assert 0.91 <= coverage(case, 400) <= 0.99
 
 
-@pytest.mark.parametrize("case", RANGES)
+@pytest.mark.parametrize("case", ["a wide range", "a narrow range"])
 def test_nine_families_in_ten_are_inside_the_plausible_range(case):
     """One run's share has a standard deviation of about 2 points. Leaving the noise in gives up to 98%."""
     assert 0.87 <= plausible_share(case, 30) <= 0.94
+
+
+def test_a_range_starts_at_0_where_the_true_end_is_under_one_game_of_a_draw():
+    """The true lower end is 0.6 wins in 250 games. So no family lies below the range, and 5% lie above it."""
+    assert plausible_share("a player who seldom wins", 30) == pytest.approx(0.95, abs=0.015)

@@ -74,7 +74,8 @@ def test_a_sample_screens_more_rules_than_the_limit_would_allow_and_leaves_out_w
 def test_a_sample_is_even_and_follows_the_seed(sizes, count):
     points = spread_evenly(sizes, count, 0)
     assert len(set(points)) == count
-    assert points == spread_evenly(sizes, count, 0) != spread_evenly(sizes, count, 1)
+    assert points == spread_evenly(sizes, count, 0)
+    assert len({tuple(spread_evenly(sizes, count, seed)) for seed in range(5)}) > 1
     for path in pd.DataFrame(points).T.to_numpy():
         uses = pd.Series(path).value_counts()
         assert uses.max() - uses.min() <= 2
@@ -107,7 +108,7 @@ def test_wins_at_tables_of_different_sizes_are_told_in_fair_shares():
 
 
 def test_confidence_sets_every_interval_and_no_plausible_range():
-    config = ratscrew([{"shift_ms": "-20 to 20"}, {}]) | {"variants": {"v": {"rules.packs": 2}}, "games": 4096}
+    config = ratscrew([{"shift_ms": "-20 to 20"}, {}]) | {"variants": {"v": {"rules.packs": 2}}, "games": 10_000}
     usual, wide = cs.run(config), cs.run(config | {"confidence": "99%"})
     for low, high in (("low", "high"), ("diff_low", "diff_high")):
         widths = [(one.summary[high] - one.summary[low]) for one in (usual, wide)]

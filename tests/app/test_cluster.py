@@ -20,6 +20,7 @@ CONFIG = ratscrew(FAMILY) | {
     "games": 5000,
     "keep_games": 3000,
     "skill_probe_ms": 10,
+    "rates": {"late": {"minutes": {"above": 20}}},
     "variants": {"v": {"rules.packs": 2}},
 }
 

@@ -158,7 +158,7 @@ def test_the_public_names():
         "balance examples fit load_config open_results reflex_test replay report run schema"
     )
     assert public(cs.Config) == "game games scenarios seed"
-    assert public(cs.Results) == "charts complete draws findings folder games plot summary"
-    assert public(cs.Replay) == "events plot row story"
+    assert public(cs.Results) == "charts complete draws effects findings folder games plot summary"
+    assert public(cs.Replay) == "deal events plot row story"
     assert public(cs.Balance) == "candidates changes config findings folder games met metrics"
     assert all(getattr(cs, name).__doc__ for name in cs.__all__)

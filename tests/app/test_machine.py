@@ -256,4 +256,4 @@ def test_the_sdist_holds_all_the_tests_and_builds_a_wheel(here):
     assert tests_in(source) == {file for file in tests_in(PROJECT) if not litter & set(file.parts)}
     build("wheel", source)
     with zipfile.ZipFile(next(here.glob("*.whl"))) as wheel:
-        assert {"cardslap_configs/starter.yaml", "cardslap_sim/people/page.html"} <= set(wheel.namelist())
+        assert {"cardslap_configs/starter.yaml", "cardslap_sim/people/reflex_page/page.html"} <= set(wheel.namelist())

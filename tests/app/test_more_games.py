@@ -12,7 +12,7 @@ from cardslap_sim.engine import pools
 from cardslap_sim.storage import files
 from support import FAMILY, PROJECT, assert_same_results, ratscrew
 
-pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.filterwarnings("ignore:These are")]
+pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.filterwarnings("ignore:These are", "ignore:With under 30")]
 
 PLAIN = ratscrew(FAMILY) | {"keep_games": 700, "skill_probe_ms": 9, "variants": {"v": {"rules.packs": 2}}}
 IN_DRAWS = PLAIN | {"uncertainty": "typical", "series": {"games": 3}}

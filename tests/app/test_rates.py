@@ -6,7 +6,7 @@ import cardslap_sim as cs
 from support import FAMILY, metrics, ratscrew, ratuki, refusal
 
 SHARED = {
-    "past bedtime": ({"minutes": {"above": 12}}, lambda games: games.minutes > 12),
+    "past bedtime": ({"minutes": {"above": 7}}, lambda games: games.minutes > 7),
     "Gran fights back": (
         {"winner": "gran", "comeback": "yes"},
         lambda games: (games.winner == "Gran") & games.comeback,
@@ -35,7 +35,7 @@ AGES = {"players": [{"name": name, "age": age} for name, age in (("Dad", 41), ("
 @pytest.mark.parametrize("game", CASES)
 def test_each_is_the_share_of_the_rows_whether_or_not_they_are_kept(game, blocks):
     config, cases = CASES[game][0], SHARED | CASES[game][1]
-    config = config | blocks | {"rates": {name: conditions for name, (conditions, _) in cases.items()}, "games": 3000}
+    config = config | blocks | {"rates": {name: conditions for name, (conditions, _) in cases.items()}, "games": 7500}
     games, found = cs.run(config).games, metrics(config).value
     for name, (_, holds) in cases.items():
         assert 0 < found[f"rate.{name}"] == pytest.approx(holds(games).fillna(False).mean()), name

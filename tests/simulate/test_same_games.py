@@ -9,7 +9,7 @@ import pytest
 import cardslap_sim as cs
 from cardslap_sim.engine import pools
 from cardslap_sim.games import GAMES
-from support import FAMILY, assert_same_results, cli, ratscrew, ratuki, rows, write_config
+from support import FAMILY, assert_same_results, cli, perfect, ratscrew, ratuki, rows, write_config
 
 CONFIGS = {
     "ratscrew": ratscrew(FAMILY)
@@ -86,3 +86,11 @@ def test_pinned_rows(game):
 def test_playthrough(config):
     """A change of the rules shows here as a readable diff."""
     assert_as_kept(f"{config['game']}-playthrough.txt", "\n".join(cs.replay(config).story()) + "\n")
+
+
+def test_a_replays_deal_plays_the_same_game_as_a_fixed_deal():
+    config = ratscrew(perfect(0, 9, 20), first="B", jokers=2, slaps=["double", "flush", "joker"])
+    shuffled = cs.replay(config, game=7)
+    fixed = cs.replay(ratscrew(perfect(0, 9, 20), first="B", deal=shuffled.deal, slaps=config["rules"]["slaps"]))
+    assert fixed.row | {"game": 7} == shuffled.row
+    assert shuffled.row["cards"] > 20
