@@ -149,6 +149,6 @@ if __name__ == "__main__":
         for game, case in json.loads(figures.read_text())["hidden"].items():
             print("| {} | {:.2f} | {} of 30 |".format(game, *foretold(case, 30)), flush=True)
     for case in RANGES:
-        print(f"| {case} | {plausible_share(case, 200):.1%} |", flush=True)
+        print(f"| {case} | {plausible_share(case, 60):.1%} |", flush=True)
     for case in CASES:
-        print(f"| {case} | {coverage(case, 4000):.1%} |", flush=True)
+        print(f"| {case} | {coverage(case, 1000):.1%} |", flush=True)
