@@ -24,7 +24,7 @@ lint: .venv/has-tools
 bench: .venv/has-product
 	$(BIN)/python benchmarks/bench.py
 
-studies: .venv/has-product
+studies: .venv/has-tools
 	$(BIN)/python results/studies.py
 
 schema: .venv/has-product

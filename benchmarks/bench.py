@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from typing import Any
 import cardslap_sim as cs
 from cardslap_analysis.tally import MAX_CHUNK
 from cardslap_sim.engine import chunks
+from cardslap_sim.storage.learned import NOTHING
 from cardslap_simulate import timing
 from cardslap_simulate.ratscrew import matching, packing
 from cardslap_simulate.ratscrew.patterns import DIFFICULTIES
@@ -143,7 +145,7 @@ def overheads(folder: Path) -> None:
         "each of 1,000 small scenarios, report included", f"{seconds(lambda: cs.run(many, out=folder / 'many')):.0f} ms"
     )
 
-    work = chunks.prepare(plan, plan.scenarios[0].setup)
+    work = chunks.prepare(plan, plan.scenarios[0].setup, NOTHING)
     size = len(pickle.dumps(chunks.play_chunk(work, 0, MAX_CHUNK, 0)))
     row("a chunk's tally, as a worker sends it", f"{size / 1000:.0f} kB")
 
@@ -159,6 +161,20 @@ def cliffs(_folder: Path) -> None:
         "a card with 16 players and 8 packs, over the default's",
         f"{ns['16 players, 8 packs'] / ns['four adults']:.1f} times",
     )
+
+
+def real_people(_folder: Path) -> None:
+    family = [{"name": name, "age": age} for name, age in (("Dad", 41), ("Mia", 8), ("Gran", 70))]
+    for game, noted, totals in (("ratscrew", "slaps", (560, 90, 330)), ("ratuki", "scores", (3100, 1300, 2700))):
+        exact = {"game": game, "players": family}
+        typical = Workload(exact | {"uncertainty": "typical"}, 0.7)
+        ns = best_of(5, {"exact": Workload(exact, 0.7).ns_per_card, "typical": typical.ns_per_card})
+        row(
+            f"a {game} card of uncertain players, over one of exact players", f"{ns['typical'] / ns['exact']:.2f} times"
+        )
+        record = {"wins": {"Dad": 23, "Gran": 7}, noted: dict(zip(("Dad", "Mia", "Gran"), totals, strict=True))}
+        took = seconds(lambda config=exact | {"played": [record]}: cs.run(config, games=1, threads=2))
+        row(f"learning from 30 {game} games of three players, on two threads", f"{took:.1f} s")
 
 
 def command(*arguments: object, **environment: str) -> tuple[float, float]:
@@ -190,6 +206,8 @@ def commands(folder: Path) -> None:
         "peak memory with the report: 1 million games; 10 million; all of those kept",
         f"{small:.0f}; {large:.0f}; {kept:.0f} MB",
     )
+    small, large = (run(games, "--set", "uncertainty=typical")[1] for games in (10**6, 10**7))
+    row("the same with uncertain players: 1 million; 10 million", f"{small:.0f}; {large:.0f} MB")
 
 
 def cluster(_folder: Path) -> None:
@@ -210,6 +228,7 @@ def row(what: str, figure: str) -> None:
 
 
 def main() -> None:
+    warnings.filterwarnings("ignore", "With under 30 draws")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         print("| measure | figure |\n|---|--:|")
@@ -217,6 +236,7 @@ def main() -> None:
             commands(folder)  # first, since a child's peak memory counts its parent's at the fork
         overheads(folder)
         cliffs(folder)
+        real_people(folder)
         with contextlib.suppress(ImportError):  # without the extra `cluster`
             cluster(folder)
         print()

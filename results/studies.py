@@ -1,20 +1,26 @@
-"""Plays the studies in configs/, and writes README.md and its charts from what they show."""
+"""Plays the studies in configs/, and writes README.md and its pictures from what they show. Needs Chromium."""
 
+import shutil
+import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import jinja2
+import pandas as pd
+from playwright.sync_api import sync_playwright
 
 import cardslap_sim as cs
 
 HERE = Path(__file__).parent
 CONFIGS = HERE.parent / "configs"
+DPI = 140
 
 
 class Study:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, **overrides: Any) -> None:
         print(f"Playing {name} ...", flush=True)
-        self.name, self.results = name, cs.run(CONFIGS / f"study-{name}.yaml")
+        self.name, self.results = name, cs.run(cs.load_config(CONFIGS / f"study-{name}.yaml", overrides=overrides))
 
     def rows(self, metric: str, variant: str = "baseline") -> list[Any]:
         """One for each point of the sweep."""
@@ -24,19 +30,46 @@ class Study:
     def value(self, metric: str, variant: str = "baseline", point: int = 0) -> float:
         return self.rows(metric, variant)[point].value
 
+    def mean(self, metric: str, rule: str, value: object) -> float:
+        """Over the points at which a rule has this value."""
+        summary = self.results.summary
+        return summary[(summary.metric == metric) & (summary[f"rules.{rule}"] == value)].value.mean()
+
+    def shares(self, metrics: Iterable[str]) -> pd.DataFrame:
+        table = self.results.effects.pivot(index="paths", columns="metric", values="share")[list(metrics)]
+        table = table[~table.index.str.contains("×") | (table.max(axis=1) >= 0.02)]
+        return table.loc[table.sum(axis=1).sort_values(ascending=False, kind="stable").index]
+
     def chart(self, name: str, title: str, **options: Any) -> str:
         file = f"charts/{self.name}-{name}.png"
-        self.results.plot(name, title=title, **options).savefig(HERE / file, dpi=100)
+        self.results.plot(name, title=title, **options).savefig(HERE / file, dpi=DPI)
         return f"![{title}]({file})"
 
 
-def search(game: str) -> cs.Balance:
-    print(f"Balancing {game} ...", flush=True)
-    return cs.balance(CONFIGS / f"study-fair-{game}.yaml")
+class Family(Study):
+    def __init__(self, game: str) -> None:
+        config = CONFIGS / f"study-fair-{game}.yaml"
+        self.fixed = cs.balance(config)
+        self.ladder = cs.balance(cs.load_config(config, overrides={"uncertainty": "typical"}))
+        assert self.fixed.met and self.ladder.met
+        variants = {"fixed": self.fixed.changes, "ladder": self.ladder.changes}
+        super().__init__(f"fair-{game}", uncertainty="typical", series={"games": 12, "step": 0}, variants=variants)
 
 
 def change(row: Any, scale: int = 1) -> str:
     return "no clear change" if row.diff_low <= 0 <= row.diff_high else f"{row.diff * scale:+.1f}".replace("-", "−")
+
+
+def changes(by_path: dict[str, Any]) -> str:
+    return ", ".join(f"`{path.removeprefix('players.')}: {value}`".replace("'", "") for path, value in by_path.items())
+
+
+def picture_the_card() -> None:
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        cs.balance(CONFIGS / "starter.yaml", out=folder)
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.goto(Path(folder, "report.html").as_uri())
+        page.locator(".card").screenshot(path=HERE / "charts/starter-card.png")
 
 
 def main() -> None:
@@ -45,10 +78,12 @@ def main() -> None:
         "percent": lambda share, places=0: f"{share:.{places}%}",
         "whole": "{:,.0f}".format,
         "change": change,
+        "changes": changes,
     }
     article = templates.from_string((HERE / "article.md.jinja").read_text(encoding="utf-8"))
-    (HERE / "README.md").write_text(article.render(study=Study, search=search), encoding="utf-8")
-    cs.run(CONFIGS / "starter.yaml").plot("wins").savefig(HERE / "charts/starter-wins.png", dpi=100)
+    (HERE / "README.md").write_text(article.render(study=Study, family=Family), encoding="utf-8")
+    cs.run(CONFIGS / "starter.yaml").plot("wins").savefig(HERE / "charts/starter-wins.png", dpi=DPI)
+    picture_the_card()
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import special, stats
 
-FORM_MS = 45  # the sd between one person's sittings, less sampling noise
+FORM_MS = 45  # the sd between one person's sittings, less sampling noise. `uncertainty: typical` uses it too
 _Z = float(stats.norm.ppf(0.95))
 
 

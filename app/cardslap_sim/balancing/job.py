@@ -71,10 +71,12 @@ def _search(
         if not space.is_listable:
             bench.status = "solving for the handicaps"
             Solver(race, plan.game.simulation).run()
+        race.prove_choice()
         # A candidate of uncertain players costs too much to be spent on polish.
         if not (space.is_uncertain and race.archive.safe) or goals.objective or space.is_listable:
             bench.status = "trying small changes"
             Search(race, plan.seed).run()
+            race.prove_choice()
     trials.save()
     choice, tried = race.choice(), race.archive.trials
     if most_games is None:  # the default budget is in cards, and very long games must not break it here

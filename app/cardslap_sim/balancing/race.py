@@ -7,6 +7,7 @@ from cardslap_sim.balancing.trials import Trial, Trials
 
 _MORE = 4  # each rung has this many times the games of the last
 _MOST_GAMES = 51_200
+_PROOF_OF_DRAWS = 40_000
 
 
 class OutOfBudget(Exception):
@@ -30,6 +31,12 @@ class Race:
             self.archive.enter(trial)
         if len(played) < len(candidates):
             raise OutOfBudget
+
+    def prove_choice(self) -> None:
+        """A few draws can miss the rare family that the rules cannot help, and so look safer than they are."""
+        enough = min(_PROOF_OF_DRAWS, self._most_games) * self.space.is_uncertain
+        while self.archive.safe and (choice := self.choice()).games < enough:
+            self.promote([choice.candidate])
 
     def is_spent(self, trial: Trial) -> bool:
         """Whether it is on the last rung."""
