@@ -21,6 +21,7 @@ def pages_with(language):
 
 
 @pages_with("python")
+@pytest.mark.slow
 def test_python_examples_run(page, here):
     names = {}
     for block in blocks(page, "python"):
@@ -29,12 +30,14 @@ def test_python_examples_run(page, here):
 
 
 @pages_with("yaml")
+@pytest.mark.slow
 def test_example_configs_play(page, here):
     for block in blocks(page, "yaml"):
         config = block if "game:" in block else f"game: ratscrew\n{block}"
         assert cs.run(write_config(config), games=20).complete
 
 
+@pytest.mark.slow
 def test_the_readme_shows_what_its_config_really_prints(here):
     config, output = blocks(PAGES[0], "yaml")[0], blocks(PAGES[0], "text")[0]
     printed = cli("run", write_config(config), "--no-report").stdout

@@ -25,6 +25,7 @@ def reordered(count):
     return [" ".join(random.Random(order).sample(DECK, len(DECK))) for order in range(count)]
 
 
+@pytest.mark.slow
 def test_shares_are_those_of_a_plain_analysis_of_variance(here):
     results = cs.run(ratscrew(3) | {"sweep": SWEEP | IDLE}, games=4000, keep_games=0, out="out", report=False)
     points = results.summary.query("metric == 'minutes'")

@@ -13,6 +13,7 @@ from support import FAMILY, assert_same_results, cli, ratscrew, ratuki, write_co
 pytestmark = pytest.mark.usefixtures("here")
 
 
+@pytest.mark.slow
 def test_from_init_to_a_report_in_a_folder_with_its_own_analysis_module(here):
     for name in ("analysis.py", "simulate.py"):
         Path(name).write_text("raise SystemExit('shadowed')")
@@ -73,6 +74,7 @@ def test_init_lists_examples_and_never_overwrites():
         ("replay config.yaml --chart x.doc", "must end in"),
     ],
 )
+@pytest.mark.slow
 def test_bad_input_exits_with_2(arguments, message, here):
     write_config(ratscrew())
     done = cli(*arguments.split(), status=2)
@@ -80,6 +82,7 @@ def test_bad_input_exits_with_2(arguments, message, here):
     assert (done.stdout, [entry.name for entry in here.iterdir()]) == ("", ["config.yaml"])
 
 
+@pytest.mark.slow
 def test_replay_shows_the_longest_game_of_a_run():
     config = write_config(ratuki(FAMILY) | {"games": 200, "variants": {"short": {"rules.target": 50}}})
     games = cs.run(config).games.query("variant == 'short'")

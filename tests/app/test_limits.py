@@ -45,6 +45,7 @@ def capped():
 
 
 @pytest.mark.parametrize("case", CASES)
+@pytest.mark.slow
 def test_limit(case, here):
     text, name = CASES[case]
     config = write_config(f"game: ratscrew\n{text}\n")

@@ -64,6 +64,7 @@ def test_a_run_that_nobody_hears_still_finishes(streams, unread):
         *(pytest.param(command, marks=pytest.mark.slow) for command in ("replay config.yaml", "fit times.txt")),
     ],
 )
+@pytest.mark.slow
 def test_output_that_nobody_reads_is_no_error(command, streams, unread):
     Path("times.txt").write_text("\n".join(str(300 + number**2 % 170) for number in range(80)))
     done = shell(f"{command} {streams}", stdout=unread)

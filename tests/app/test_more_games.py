@@ -90,6 +90,7 @@ def test_a_kill_at_each_write_loses_nothing(monkeypatch):
 
 
 @pytest.mark.parametrize("game", ["ratscrew", "ratuki"])
+@pytest.mark.slow
 def test_a_format_1_folder_goes_on_with_the_metrics_that_it_has(game):
     shutil.copytree(PROJECT / f"tests/app/released/format-1-{game}", "out")
     old, config = cs.open_results("out").summary, shutil.copy("out/config.yaml", "night.yaml")

@@ -40,6 +40,7 @@ def test_it_opens_with_every_figure_and_row(folder):
 
 
 @each_folder
+@pytest.mark.slow
 def test_its_report_can_be_made(folder, tmp_path):
     copy = shutil.copytree(folder, tmp_path / "copy")
     cli("report", copy)

@@ -166,6 +166,7 @@ def test_a_run_with_precision_stops_where_an_unbroken_one_does(monkeypatch):
 
 @pytest.mark.parametrize("harm", ["delete", "truncate", "flip"])
 @pytest.mark.usefixtures("saving_often")
+@pytest.mark.slow
 def test_a_damaged_file_is_named_and_then_mended(harm):
     unbroken = cs.run(SMALL)
     run()

@@ -21,6 +21,7 @@ CONFIG = ratscrew(NAMES, time_limit_min=3, slaps=[{"name": "$<i>$", "cards": "x 
 
 
 @pytest.mark.filterwarnings("ignore:No installed font")
+@pytest.mark.slow
 def test_names_appear_as_typed_and_run_as_nothing(here):
     done = cli("run", write_config(CONFIG), "--out", "deep/out", "--set", "players.=1+1.miss=0.1")
     page = Path("deep/out/report.html").read_text(encoding="utf-8")
@@ -53,6 +54,7 @@ def test_a_console_that_lacks_the_characters_gets_escapes(here):
     assert done.stdout.count("(adult) reacts") == len(NAMES)
 
 
+@pytest.mark.slow
 def test_a_glyph_that_no_font_has_gives_one_warning(here):
     config = write_config(ratscrew(["\U0010fffd", "\U0010fffc"]) | {"games": 50})
     assert cli("run", config, "--quiet").stderr.count("warning") == 1

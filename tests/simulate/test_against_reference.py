@@ -55,6 +55,7 @@ CAREFUL = [
         (plain_ratuki, ratuki(perfect(0, 0, 0, 0), hand_size=2, stacks=2, rounds=1, ties="play_on")),
     ],
 )
+@pytest.mark.slow
 def test_games_with_chance_agree_in_distribution(plain, config):
     rng = random.Random(0)
     ours, theirs = rows(config, 20_000), pd.DataFrame(plain.play(config, game, rng) for game in range(800))
@@ -66,6 +67,7 @@ def test_games_with_chance_agree_in_distribution(plain, config):
         assert_same_mean((ours.winner == player).fillna(False), (theirs.winner == player).fillna(False), player)
 
 
+@pytest.mark.slow
 def test_ratuki_tallies_agree_in_distribution():
     config, rng, games = ratuki(CAREFUL, rounds=1), random.Random(0), 20_000
     ours, theirs = arrays(config, games), pd.DataFrame(plain_ratuki.play(config, game, rng) for game in range(800))
@@ -81,6 +83,7 @@ def test_ratuki_tallies_agree_in_distribution():
 @pytest.mark.parametrize(
     ("plain", "config"), [(plain_ratscrew, ratscrew(AGED, time_limit_min=2)), (plain_ratuki, ratuki(AGED, rounds=1))]
 )
+@pytest.mark.slow
 def test_series_agree_in_distribution(plain, config):
     config, rng = config | {"series": {"games": 4}}, random.Random(0)
     ours = rows(config, 20_000).query("leg == 3")

@@ -11,6 +11,7 @@ CHECKED = os.environ | {"NUMBA_BOUNDSCHECK": "1"}
 
 
 @pytest.mark.parametrize("game", ["ratscrew", "ratuki"])
+@pytest.mark.slow
 def test_the_properties_hold_with_bounds_checks_on(game):
     tests = Path(__file__).with_name("test_properties.py")
     done = subprocess.run(
@@ -19,6 +20,7 @@ def test_the_properties_hold_with_bounds_checks_on(game):
     assert done.returncode == 0, done.stdout
 
 
+@pytest.mark.slow
 def test_the_checks_are_really_on():
     spoiled = """
 import cardslap_sim as cs

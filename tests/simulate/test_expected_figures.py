@@ -11,6 +11,7 @@ from support import BEGGAR, metrics, perfect, ratscrew, rows, shared_cases
 @pytest.mark.parametrize(
     "case", shared_cases("figures.json", dict.items) + shared_cases("new_figures.json", dict.items)
 )
+@pytest.mark.slow
 def test_figures(case):
     games = 20_000
     ours = metrics(case["config"], games=games).value

@@ -28,6 +28,7 @@ def test_threads_and_chunk_sizes_change_nothing(game, monkeypatch):
     assert_same_results(cs.run(config, threads=3), usual)
 
 
+@pytest.mark.slow
 def test_chunks_that_the_kernel_cuts_short_change_nothing(monkeypatch):
     config = ratscrew(8, packs=2) | {"games": 700, "skill_probe_ms": 1}  # some 80 million cards
     usual = cs.run(config)
@@ -43,6 +44,7 @@ def test_a_short_run_is_the_start_of_a_longer_one_whatever_else_is_in_the_file(g
 
 
 @each_game
+@pytest.mark.slow
 def test_an_older_processor_plays_the_same_games(game, here):
     families = [{"dist": family, "mean": 560, "sd": 90} for family in ("lognormal", "gamma", "wald", "weibull")]
     config = write_config(CONFIGS[game] | {"games": 2000, "sweep": {"players.Dad.reflex": families}})
