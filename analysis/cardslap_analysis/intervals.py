@@ -1,5 +1,6 @@
 """Intervals. docs/statistics.md gives the methods and their measured coverage."""
 
+import bisect
 import functools
 import itertools
 import math
@@ -7,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy import special, stats
+from scipy import special  # not scipy.stats, whose import is a tenth of a small run's time
 
 from cardslap_analysis.histogram import Floats, Histogram
 from cardslap_analysis.metrics import FEWEST_BLOCKS, Estimate
@@ -59,8 +60,12 @@ def for_rate(hits: float, games: float, confidence: float) -> Estimate:
 
 @functools.lru_cache(maxsize=1024)
 def _bounding_ranks(games: int, level: float, confidence: float) -> tuple[int, int]:
-    low, high = stats.binom.ppf([round((1 - confidence) / 2, 9), round((1 + confidence) / 2, 9)], games, level)
-    return int(low), int(high) + 1
+    def binomial_cdf(count: int) -> float:
+        return float(special.betainc(games - count, count + 1, 1 - level))
+
+    tails = round((1 - confidence) / 2, 9), round((1 + confidence) / 2, 9)
+    low, high = (bisect.bisect_left(range(games), tail, key=binomial_cdf) for tail in tails)
+    return low, high + 1
 
 
 def for_quantile(histogram: Histogram, level: float, per: int, worth: int, confidence: float) -> Estimate:
@@ -77,7 +82,15 @@ def for_quantile(histogram: Histogram, level: float, per: int, worth: int, confi
 
 @functools.cache
 def _tukey(players: int, confidence: float) -> float:
-    return round(float(stats.studentized_range.ppf(confidence, players, np.inf)) / math.sqrt(2), 4)
+    """A quantile of the range of so many normals, over √2, to four places."""
+    highest, step = np.linspace(-9, 9, 361, retstep=True)
+    weights = players * step * np.exp(-(highest**2) / 2) / math.sqrt(2 * math.pi)
+
+    def range_cdf(ten_thousandths: int) -> float:
+        width = (ten_thousandths + 0.5) / 10_000 * math.sqrt(2)
+        return float(weights @ (special.ndtr(highest) - special.ndtr(highest - width)) ** (players - 1))
+
+    return bisect.bisect_left(range(100_000), confidence, key=range_cdf) / 10_000
 
 
 def for_range(wins: Sequence[int], games: int, confidence: float) -> Estimate:

@@ -7,6 +7,7 @@ import pytest
 from scipy import stats
 
 import cardslap_sim as cs
+from cardslap_analysis import intervals
 from cardslap_analysis.metrics import Estimate, Metric
 from cardslap_analysis.phrases import amount, cells, cells_against, duration, percent, size_of_change
 from cardslap_sim.games import GAMES
@@ -53,7 +54,7 @@ def test_too_few_games_give_no_interval():
     one, some = (metrics(ratscrew(), games=games) for games in (1, 100))
     assert one.value.notna().all()
     assert one.low[["cards", "cards.median", "unfairness", "slap_share.P1"]].isna().all()
-    assert some.low.drop(["cards.p99", "minutes.p99"]).notna().all()
+    assert some.low.drop(["cards.p99", "minutes.p99", "decided_at.p99"]).notna().all()
     assert some.high[["cards.p99", "minutes.p99"]].isna().all()
 
 
@@ -165,3 +166,14 @@ def test_a_cell_is_never_rounded_onto_its_limit(written, estimate, texts):
 )
 def test_figures_are_rounded_to_what_their_interval_supports(phrase, estimate, text):
     assert phrase(Estimate(*estimate)) == text
+
+
+@pytest.mark.parametrize("confidence", [0.5, 0.95, 0.999])
+def test_our_quantiles_of_the_binomial_and_the_range_are_scipys(confidence):
+    for players in range(2, 17):
+        expected = stats.studentized_range.ppf(confidence, players, np.inf) / np.sqrt(2)
+        assert intervals._tukey(players, confidence) == round(expected, 4)
+    for games in [*range(1, 400), 10**4, 123_457, 10**9, 10**12]:
+        for level in (0.1, 0.5, 0.9, 0.99):
+            low, high = stats.binom.ppf(np.round([(1 - confidence) / 2, (1 + confidence) / 2], 9), games, level)
+            assert intervals._bounding_ranks(games, level, confidence) == (low, high + 1)

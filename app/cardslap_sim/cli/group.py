@@ -1,5 +1,7 @@
 """The subcommands together, and how each kind of failure ends."""
 
+import atexit
+import gc
 import logging
 import sys
 import warnings
@@ -26,6 +28,9 @@ def cli() -> None:
 
 
 def carry_out() -> None:
+    # The libraries make a million objects that are never garbage. Looking through them is a fifth of a small run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     warnings.showwarning = _warn
     logging.getLogger().addHandler(logging.NullHandler())  # or libraries log tracebacks of what `_fail` says in words
     terminal.LOG.addHandler(terminal.Notes())

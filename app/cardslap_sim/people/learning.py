@@ -9,7 +9,6 @@ import warnings
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from cardslap_analysis.estimates import Sample
 from cardslap_analysis.histogram import Floats
@@ -138,6 +137,8 @@ class _Lesson:
 
     def _is_unlike(self, index: int, noted: Floats, played: Floats) -> bool:
         """Whether it is further from every drawn table's record than any of those is from all the others."""
+        from scipy.spatial import KDTree  # which a run without `played` should not wait for
+
         kinds = [kind for kind, _ in _labels(self._entries[index])]
         points = np.array([_evened(kind, column) for kind, column in zip(kinds, np.r_[noted, played].T, strict=True)]).T
         points /= points.std(axis=0) + 1e-9
