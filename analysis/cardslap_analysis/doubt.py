@@ -44,13 +44,14 @@ def verdict(outcome: Outcome) -> str:
     best, share = outcome.names[seat], _in_ten(outcome, f"win_rate.{outcome.names[seat]}")
     if outcome.value("unfairness") <= _EVEN * wins.sum(axis=0).mean():
         return f"Wins are probably shared about evenly: {best}, who wins most on average, plausibly wins {share}"
+    lead = np.diff(np.sort(wins.mean(axis=1)))[-1] / wins.sum(axis=0).mean()
     for chance, what in (
         ((wins[seat] > 0.5).mean(), "most games"),
         ((wins.argmax(axis=0) == seat).mean(), "most often"),
     ):
         if chance >= _SURELY:
             return f"{best} almost surely wins {what}: plausibly {share}"
-        if chance >= _PROBABLY:
+        if chance >= _PROBABLY and lead > _EVEN:
             return f"{best} probably wins {what}, but anything from {share} is plausible"
     return f"It is not known who wins most: for {best}, anything from {share} is plausible"
 

@@ -166,4 +166,9 @@ def what_matters(points: Sequence[Outcome], metric: str) -> tuple[str, str]:
 
 
 def findings(points: Sequence[Outcome], metrics: Sequence[str]) -> list[str]:
-    return [".".join(what_matters(points, metric)) for metric in metrics] if points else []
+    if not points:
+        return []
+    sentences = [".".join(what_matters(points, metric)) for metric in metrics]
+    if len(effects(points, metrics[0])) < len(_terms(len(_levels(points)))):
+        sentences.append("This sample is too small to tell every pair of rules apart, so these shares are rough.")
+    return sentences

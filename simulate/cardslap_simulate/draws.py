@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from scipy import special
 
-from cardslap_simulate.fields import MAX_MS
+from cardslap_simulate.fields import MAX_MS, folded
 from cardslap_simulate.game import Lineups
 from cardslap_simulate.setups import Setup
 from cardslap_simulate.timing import Floats
@@ -38,7 +38,9 @@ class Draws:
     def of(cls, setup: Setup, settings: Sequence[str], seed: int, offsets: Mapping[str, Floats]) -> Self:
         """The players must be as they play."""
         in_force = {setting: [float(getattr(player, setting)) for player in setup.players] for setting in _LIMITS}
-        return cls(in_force, unknowns(setup, settings), block_of(setup, settings), seed, offsets)
+        own, by_path = unknowns(setup, settings), {folded(path): known for path, known in offsets.items()}
+        offsets = {one.path: by_path[folded(one.path)] for one in own if folded(one.path) in by_path}
+        return cls(in_force, own, block_of(setup, settings), seed, offsets)
 
     def values(self, first: int, count: int) -> dict[str, Floats]:
         """Each unknown's, by path, in so many draws."""

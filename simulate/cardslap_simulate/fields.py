@@ -147,7 +147,8 @@ def number(
             raise ValueError(f"{quoted(value)} is ambiguous. For thousands, write {str(value).replace('.', '_')}")
         exact = read_number(value, percent=percent)
         if exact > Decimal(str(high)):
-            raise ValueError(f"{quoted(value)} is over the limit of {high:,}{unit}")
+            hint = f". For a percentage, write {exact}%" if percent and exact / 100 <= Decimal(str(high)) <= 1 else ""
+            raise ValueError(f"{quoted(value)} is over the limit of {high:,}{unit}{hint}")
         if exact < Decimal(str(low)) or (above and float(exact) == low):
             raise ValueError(f"must be {'above' if above else 'at least'} {low:,}, not {quoted(value)}")
         if whole and exact != exact.to_integral_value():

@@ -77,3 +77,9 @@ def test_a_bad_condition_is_named(conditions, message):
 
 def test_there_are_at_most_32():
     assert "limit of 32" in " ".join(refusal(ratscrew() | {"rates": {f"r{at}": {"cards": at} for at in range(33)}}))
+
+
+@pytest.mark.parametrize("conditions", [{"minutes": [10, 20]}, {"decided_at": {"above": 90}}])
+def test_one_that_could_hardly_hold_is_warned_of(conditions):
+    with pytest.warns(UserWarning, match="The rate 'mine'"):
+        cs.run(ratscrew() | {"rates": {"mine": conditions}}, games=5)

@@ -261,3 +261,35 @@ def test_a_rewritten_config_keeps_the_meaning_of_each_entry():
     for rewritten in (config, "saved.yaml", config._loaded.with_changes(changes)):
         assert [entry.setup for entry in plan_of(rewritten).played] == meant
     assert players_of(config._loaded.with_changes(changes))[0].toll == 4
+
+
+GRAN_WINS = {"played": [{"wins": {"Gran": 8}, "slaps": {"Dad": 3, "Mia": 1, "Gran": 40}}]}
+
+
+@pytest.mark.parametrize(
+    ("more", "warning"),
+    [
+        ({"players": [AGED[0], AGED[1] | {"miss": "10% to 40%"}, AGED[2]]}, "Nothing is learned about Dad and Gran"),
+        ({"variants": {"measured": {"players.Gran.shift_ms": "90 to 110"}}}, "only the middle of the range"),
+        ({"sweep": {"players": [2, 3]}}, "played changes nothing in"),
+    ],
+)
+def test_what_played_cannot_do_is_warned_of(more, warning):
+    with pytest.warns(UserWarning, match=warning):
+        str(cs.load_config(QUICK["ratscrew"] | GRAN_WINS | more))
+
+
+def test_what_is_learned_follows_a_name_in_any_letter_case():
+    lower = [one | {"name": one["name"].lower()} for one in AGED]
+    draws = cs.run(QUICK["ratscrew"] | GRAN_WINS | {"variants": {"lower": {"players": lower}}}, games=7500).draws
+    assert list(draws["players.gran.shift_ms"].dropna()) == list(draws["players.Gran.shift_ms"].dropna())
+
+
+def test_a_total_of_minutes_typed_for_their_average_is_doubted():
+    with pytest.warns(UserWarning, match="No plausible table"):
+        cs.run(ratscrew(AGED) | {"played": [{"wins": {"Dad": 3, "Gran": 2}, "minutes": 50}]}, games=7500)
+
+
+def test_a_close_record_names_no_probable_winner():
+    findings = cs.run(ratscrew(AGED) | {"played": [{"wins": {"Dad": 2, "Gran": 3}}]}, games=7500).findings
+    assert not any("probably wins" in one for one in findings)

@@ -96,6 +96,8 @@ class Answer:
             is_inside = bound.excess(found.value) <= 0
             failures.append(f"{_goal(bound)}, and it is {value}" + ", which is not surely within that" * is_inside)
         verdict = f"No rules that were tried meet the goals. These come nearest, but {listed(failures)}."
+        if all(bound.excess(self._figures[bound.metric.name].value) <= 0 for bound in self.unmet):
+            verdict += " More games would narrow that."
         guards = [bound for bound in dict.fromkeys([*self.unmet, *self.choice.in_the_way]) if bound.is_guard]
         if guards:
             named = listed(

@@ -18,6 +18,7 @@ class Race:
     def __init__(self, space: Space, goals: Goals, trials: Trials, first_games: int, fresh_games: int) -> None:
         self.space, self.goals, self.trials, self._first_games = space, goals, trials, first_games
         self._most_games = max(min(fresh_games, _MOST_GAMES), first_games)
+        self._proof = min(_PROOF_OF_DRAWS, self._most_games) if space.is_uncertain else 0
         self.archive = Archive(space, goals, self._most_games, fresh_games)
 
     def promote(self, candidates: list[Candidate]) -> None:
@@ -34,8 +35,7 @@ class Race:
 
     def prove_choice(self) -> None:
         """A few draws can miss the rare family that the rules cannot help, and so look safer than they are."""
-        enough = min(_PROOF_OF_DRAWS, self._most_games) * self.space.is_uncertain
-        while self.archive.safe and (choice := self.choice()).games < enough:
+        while self.archive.safe and (choice := self.choice()).games < self._proof:
             self.promote([choice.candidate])
 
     def is_spent(self, trial: Trial) -> bool:
@@ -47,7 +47,10 @@ class Race:
         archive = self.archive
         if archive.safe:
             return min(archive.safe.values(), key=archive.preference)
-        return min(archive.trials.values(), key=lambda one: (one.games < 2 * self._first_games, archive.rank(one)))
+        return min(
+            archive.trials.values(),
+            key=lambda one: (one.games < self._proof, one.games < 2 * self._first_games, archive.rank(one)),
+        )
 
     def runners_up(self, most: int) -> list[Trial]:
         """Other kinds that meet the goals, and the nearest at each level of effort."""

@@ -60,9 +60,8 @@ def resolve(path: str, names: Sequence[str]) -> Target:
     """Raises ValueError for a path that leads nowhere. Names may hold dots."""
     head, _, rest = path.strip().partition(".")
     if folded(head) not in SECTIONS:
-        raise ValueError(
-            f"a path starts with rules or players (or series), as in rules.{folded(path)}; {quoted(path)} does not"
-        )
+        example = f"players.{path.strip()}" if find_name(head, names) else "rules.slap_in"
+        raise ValueError(f"a path starts with rules or players (or series), as in {example}; {quoted(path)} does not")
     if not rest:
         return Target(folded(head), [(folded(head),)])
     if folded(head) != "players":

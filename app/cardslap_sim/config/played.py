@@ -36,6 +36,8 @@ def read_played(base: Base, typed: Sequence[Any], problems: list[Problem]) -> tu
     for index, one in enumerate(typed[: MAX_PLAYED + 1]):
         origin, faults = ("played", index), list[Fault]()
         entry = validated(Entry, one, (), faults)
+        if faults and not (isinstance(one, Mapping) and any(find_name(key, list(Entry.model_fields)) for key in one)):
+            faults[0] = Fault(faults[0][0], f"{faults[0][1]}. An entry is like {{winner: Dad}} or {{wins: {{Dad: 3}}}}")
         if entry and not faults:
             if (key := digest([entry.changes, entry.absent])) not in tables:
                 tables[key] = _table(base, entry, origin, faults)

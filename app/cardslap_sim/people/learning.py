@@ -143,7 +143,9 @@ class _Lesson:
         points = np.array([_evened(kind, column) for kind, column in zip(kinds, np.r_[noted, played].T, strict=True)]).T
         points /= points.std(axis=0) + 1e-9
         gaps = KDTree(points).query(points, 2)[0][:, 1]
-        return bool(gaps[0] > 1.25 * gaps[1:].max())
+        # Rare wins leave wide gaps, in which a total of minutes that was typed for their average could hide.
+        is_too_long = kinds[-1] == "clock" and self._entries[index].games > 1 and points[0, -1] > points[1:, -1].max()
+        return bool(is_too_long or gaps[0] > 1.25 * gaps[1:].max())
 
 
 def _labels(entry: Noted) -> list[tuple[str, str]]:

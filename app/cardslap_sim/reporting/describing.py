@@ -1,5 +1,6 @@
 """A setup in plain words, for `check` and for reports."""
 
+import itertools
 import warnings
 from collections.abc import Iterator
 
@@ -9,6 +10,7 @@ from cardslap_analysis.text import counted, listed, page, section, spelled
 from cardslap_sim.config.loading import Loaded
 from cardslap_sim.config.plan import Noted, Plan
 from cardslap_sim.games import Game
+from cardslap_sim.reporting.lessons import doubts_of_played
 from cardslap_simulate import words
 from cardslap_simulate.setups import Setup
 
@@ -66,7 +68,7 @@ def entry_in_words(plan: Plan, entry: Noted) -> str:
 def doubted_entries(plan: Plan, indices: list[int]) -> list[str]:
     return [
         f"No plausible table would give entry {index + 1} of played ({entry_in_words(plan, plan.played[index])}). "
-        "Check it for a slip, and that its `with` has any rule that was different."
+        "Check it for a slip, that `minutes` is for one game, and that its `with` has any rule that was different."
         for index in indices[:_MOST_DOUBTS]
     ]
 
@@ -77,13 +79,22 @@ def doubts_of_blocks(plan: Plan) -> Iterator[str]:
         what = "draws, intervals and plausible ranges are" if plan.game.unknowns(few[0]) else "series, intervals are"
         enough = FEWEST_BLOCKS * max(map(plan.game.block, few))
         yield f"With under {FEWEST_BLOCKS} {what} left out. {enough:,} games would do."
-    if plan.played and not any(plan.game.unknowns(entry.setup) for entry in plan.played):
-        yield "Nothing is learned from played, since nothing is unknown. Write uncertainty: typical."
+    if plan.played:
+        yield from itertools.islice(doubts_of_played(plan), _MOST_DOUBTS)
+
+
+def _doubts_of_rates(plan: Plan) -> Iterator[str]:
+    for name, tests in plan.rates:
+        for column, comparison, value in tests:
+            if "minutes" in column.partition(".")[0] and comparison == "in" and any(value):
+                yield f"The rate '{name}' asks for exactly so many minutes. For a span, write {{min: ..., max: ...}}."
+            elif column == "decided_at" and max(value if comparison == "in" else [value]) > 1:
+                yield f"The rate '{name}' takes decided_at to go past 1. For nine tenths, write 0.9 or 90%."
 
 
 def warn_of_doubts(plan: Plan) -> None:
     """Of what is valid but looks like a slip, in each variant at the sweep's last point."""
-    game, doubts = plan.game, list(doubts_of_blocks(plan))
+    game, doubts = plan.game, [*doubts_of_blocks(plan), *_doubts_of_rates(plan)]
     for scenario in {scenario.variant: scenario for scenario in plan.scenarios}.values():
         setup = scenario.setup
         doubts += [*words.doubts(game.simulation.seated(setup)), *game.simulation.words.doubts(setup)]

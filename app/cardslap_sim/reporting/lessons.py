@@ -1,12 +1,14 @@
-"""What the games played at home changed, in a sentence."""
+"""What the games played at home changed, and what they cannot."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from cardslap_analysis.histogram import Floats
 from cardslap_analysis.text import counted, listed
 from cardslap_sim.config.plan import Plan
+from cardslap_simulate.fields import folded
 from cardslap_simulate.naming import in_words
+from cardslap_simulate.ranges import Range
 from cardslap_simulate.unknowns import Unknown
 
 
@@ -27,3 +29,28 @@ def _move(unknown: Unknown, names: list[str], offset: float) -> str:
         return f"{what} seem {'more' if offset > 0 else 'less'} common"
     size = f"{abs(offset):.0f} ms" if unknown.scale == "ms" else f"{abs(math.expm1(offset)):.0%}"
     return f"{what} seems {size} {'slower' if offset > 0 else 'faster'}"
+
+
+def doubts_of_played(plan: Plan) -> Iterator[str]:
+    learned = {folded(one.path): one for entry in plan.played[::-1] for one in plan.game.unknowns(entry.setup)}
+    if not learned:
+        yield "Nothing is learned from played, since nothing is unknown. Write uncertainty: typical."
+        return
+    first = plan.played[0].setup
+    uncertain = {one.seat for one in plan.game.unknowns(first)}
+    if exact := [one.name for at, one in enumerate(first.players) if at not in uncertain and one.profile != "perfect"]:
+        yield (
+            f"Nothing is learned about {listed(exact)}: whoever has no range is taken to be known exactly, so the "
+            "answer may be too sure. Write uncertainty: typical."
+        )
+    for scenario in {one.variant: one for one in plan.scenarios[::-1]}.values():
+        own = [one for one in plan.game.unknowns(scenario.setup) if folded(one.path) in learned]
+        if not own:
+            yield f"played changes nothing in '{scenario.name}', since it tells of no unknown of those players."
+        for one in own:
+            is_range = isinstance(getattr(scenario.setup.players[one.seat], one.setting), Range)
+            if is_range and not math.isclose(one.sd, learned[folded(one.path)].sd):
+                yield (
+                    f"In '{scenario.name}', only the middle of the range of {one.path} counts, and what played "
+                    "showed is added to it. For the whole range to count, write it under players."
+                )

@@ -26,6 +26,7 @@ from cardslap_sim.storage.learned import Learned
 from cardslap_sim.storage.rows import sweep_columns
 from cardslap_sim.storage.store import Store
 from cardslap_sim.version import __version__
+from cardslap_simulate.fields import folded
 from cardslap_simulate.naming import in_words
 from cardslap_simulate.setups import Setup
 from cardslap_simulate.timing import QUANTILES_PER_PLAYER, reflex_table
@@ -213,7 +214,7 @@ class Summary:
         notices += [*doubts_of_blocks(plan), *doubted_entries(plan, self.store.learned.doubted)]
         heading = f"With {lead.point}" if plan.sweep_paths else "In the baseline" if len(outcomes) > 1 else ""
         sentences = [lead.describe().who, *game.analysis.telling().findings(lead), *own_rates(lead)]
-        if self.store.learned.offsets:
+        if set(map(folded, self.store.learned.offsets)) & set(map(folded, lead.inputs.unknowns)):
             sentences.insert(1, what_was_learned(plan, self.store.learned.offsets))
         if lead.plausible:
             sentences.append(how_to_find_out(lead, game.simulation.counted))

@@ -84,7 +84,8 @@ class Folder:
             if folder and not overwrite and folder._manifest["id"] != identity:
                 if folder.command != command or not goes_on(folder):
                     raise InputError(
-                        f"{path} holds results of another config. Choose another --out, or add --overwrite"
+                        f"{path} holds results of another config, or more games than this one asks for. "
+                        "Choose another --out, or add --overwrite"
                     )
                 folder._manifest["id"] = identity  # from the next commit, which must bring the new plan
             if folder is None or overwrite:

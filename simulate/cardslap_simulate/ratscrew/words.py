@@ -24,7 +24,7 @@ _PAID_TO = {
     "layer": "to whoever laid the top card, or under the pile if that was you or they have no cards",
 }
 _ENDINGS = {
-    "last_holder": "When only one player has cards and no challenge is open, they take the pile and win.",
+    "last_holder": "When only one player has cards{}, they take the pile and win.",
     "last_turn": "When only one player has cards, they lay once more, then take the pile and win.",
     "all_cards": "Play goes on until one player holds every card.",
 }
@@ -110,7 +110,7 @@ def _slapping(rules: Rules) -> Iterator[str]:
 
 
 def _ending(rules: Rules) -> Iterator[str]:
-    yield _ENDINGS[rules.ending]
+    yield _ENDINGS[rules.ending].format(" and no challenge is open" * bool(rules.challenges))
     if rules.time_limit_min is not None:
         yield (
             f"After {rules.time_limit_min:g} minutes, finish the pile; whoever then has most cards wins. In a tie,"
