@@ -112,7 +112,7 @@ def test_ratuki_tells_its_stalls_and_the_deck_that_it_assumed():
 def test_variants_are_spelled_out_and_ranked_by_their_effect():
     variants = {"idle": {}, "quick pickup": {"rules.pickup_ms": 1900}, "out is out": {"rules.slap_in": "never"}}
     *_, first, second, third, _ = played(ratscrew(4) | {"variants": variants})[0]
-    assert first.startswith("out is out [rules.slap_in = never]")
+    assert first.startswith("out is out [slapping back in: never]")
     assert stated(first)[0].value == 18
     assert second.startswith("quick pickup")
     assert third.startswith("idle")
@@ -270,7 +270,7 @@ def test_every_title_gives_the_figures_of_its_data(seed):
     results = cs.run(config | {"sweep": {path: sweeps[path]}, "seed": seed}, games=choose([5, 40, 300, 1500]))
     for chart in results.charts:
         title = results._gallery.charts[chart].draw(Figure().add_subplot(), results._gallery._view(chart, None, None))
-        bare = re.sub(r"\d+ scenarios?|^A 5", "", title)
+        bare = re.sub(r"\d+ scenarios?|^A 5|, with [^:]+: \d+$", "", title)
         figures, allowed = stated(bare), title_figures(chart, results._summary.outcomes)
         # One figure may stand for two only if it is true of both.
         assert any(

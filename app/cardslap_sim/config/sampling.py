@@ -24,6 +24,12 @@ def spread_evenly(sizes: Sequence[int], count: int, seed: int) -> list[Point]:
     def shuffled(items: Sequence[int]) -> list[int]:
         return sorted(items, key=lambda _: rng.random())
 
+    def evenly_spaced(size: int) -> Sequence[int]:
+        if size <= count:
+            return range(size)
+        offset = int(rng.random() * size)
+        return [(place * size + offset) // count for place in range(count)]
+
     def evenest() -> Point:
         chosen: dict[int, int] = {}
         for path in shuffled(range(len(sizes))):
@@ -33,8 +39,7 @@ def spread_evenly(sizes: Sequence[int], count: int, seed: int) -> list[Point]:
 
     while len(points) < count:
         for path, size in enumerate(sizes):
-            used = min(size, count)  # of a long range, evenly spaced values
-            decks[path] = decks[path] or shuffled([(2 * place + 1) * size // (2 * used) for place in range(used)])
+            decks[path] = decks[path] or shuffled(evenly_spaced(size))
         at_random = (tuple(int(rng.random() * size) for size in sizes) for _ in itertools.count())
         point = next(one for one in itertools.chain((evenest() for _ in range(_TRIES)), at_random) if one not in points)
         points.add(point)

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
 
-from cardslap_analysis.histogram import Floats
 from cardslap_analysis.text import counted, listed
 from cardslap_sim.config.plan import Plan
 from cardslap_simulate.fields import folded
@@ -11,8 +11,11 @@ from cardslap_simulate.naming import in_words
 from cardslap_simulate.ranges import Range
 from cardslap_simulate.unknowns import Unknown
 
+if TYPE_CHECKING:  # `check` must not wait for numpy
+    from cardslap_analysis.histogram import Floats
 
-def what_was_learned(plan: Plan, offsets: Mapping[str, Floats]) -> str:
+
+def what_was_learned(plan: Plan, offsets: Mapping[str, "Floats"]) -> str:
     """The largest moves, each against the doubt that there was before."""
     unknowns = {one.path: (one, entry.setup.names) for entry in plan.played for one in plan.game.unknowns(entry.setup)}
     sizes = {path: abs(offsets[path].mean()) / unknown.sd for path, (unknown, _) in unknowns.items()}
