@@ -21,7 +21,7 @@ lint: .venv/has-tools
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/has-product
+bench: .venv/has-tools
 	$(BIN)/python benchmarks/bench.py
 
 studies: .venv/has-tools

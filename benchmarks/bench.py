@@ -1,6 +1,7 @@
 """Speed and memory, as ratios within one run. docs/performance.md has the method and the current figures."""
 
 import contextlib
+import functools
 import json
 import os
 import pickle
@@ -14,35 +15,33 @@ import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 import cardslap_sim as cs
 from cardslap_analysis.tally import MAX_CHUNK
 from cardslap_sim.engine import chunks
 from cardslap_sim.storage.learned import NOTHING
 from cardslap_simulate import timing
+from cardslap_simulate.lanes import compiling
 from cardslap_simulate.ratscrew import matching, packing
-from cardslap_simulate.ratscrew.patterns import DIFFICULTIES
+from cardslap_simulate.ratuki import packing as ratuki_packing
 
 HERE = Path(__file__).parent
 sys.path.append(str(HERE.parent / "tests"))
 from reference import ratscrew, ratuki  # noqa: E402
+from support import BY_AGE, WORKLOADS  # noqa: E402
 
 Config = dict[str, Any]
 Timed = Callable[[], float]
 
-THREE = [{"name": profile, "profile": profile} for profile in ("adult", "senior", "tipsy")]
-WORKLOADS: dict[str, Config] = {
-    "two adults": {"game": "ratscrew", "players": 2},
-    "four adults": {"game": "ratscrew", "players": 4},
-    "everything slaps": {"game": "ratscrew", "players": THREE, "rules": {"slaps": sorted({*DIFFICULTIES} - {"joker"})}},
-    "ratuki four": {"game": "ratuki", "players": 4},
-}
 AWKWARD: dict[str, Config] = {
     "16 players, 8 packs": {"game": "ratscrew", "players": 16, "rules": {"packs": 8}},
     "eight cards": {"game": "ratscrew", "players": 2, "rules": {"deck": "2 2 3 3 4 4 J J", "pickup": "shuffled"}},
     "ratuki five": {"game": "ratuki", "players": 5},
 }
 FIGURES = HERE.parents[1] / "shared" / "data" / "figures.json"
+YARDSTICK = HERE.parents[1] / "shared" / "speed" / "yardstick.c"
+FIRST_RELEASE = "09f049e"
 COMMAND = [sys.executable, "-m", "cardslap_sim"]
 
 
@@ -63,8 +62,7 @@ class Workload:
 
     def __init__(self, config: Config, duration: float) -> None:
         self.config, self.games = config, 2
-        self.run()
-        while (took := seconds(self.run)) < duration / 5:
+        while (took := min(seconds(self.run), seconds(self.run))) < duration / 5:  # one run may have compiled
             self.games *= 3
         self.games = int(self.games * duration / took) + 1
         self.cards = self.games * self.run().summary.set_index("metric").value["cards"]
@@ -76,6 +74,10 @@ class Workload:
 
     def ns_per_card(self, threads: int = 1) -> float:
         return seconds(lambda: self.run(threads)) * 1e9 / self.cards
+
+    def scalar_ns_per_card(self) -> float:
+        with mock.patch.object(compiling, "width", lambda: 0):
+            return self.ns_per_card()
 
     def python_ns_per_card(self) -> float:
         player, rng, cards = {"ratscrew": ratscrew, "ratuki": ratuki}[self.config["game"]], random.Random(0), []
@@ -94,7 +96,12 @@ def c_baseline(folder: Path) -> dict[str, Timed]:
         return 1 / sum(1 / float(process.communicate()[0]) for process in running)
 
     # Two at once show what a second core is worth on this machine.
-    return {"C": lambda: ns_per_card(1), "C, 2": lambda: ns_per_card(2)}
+    measures = {"C": lambda: ns_per_card(1), "C, 2": lambda: ns_per_card(2)}
+    if YARDSTICK.exists():
+        program = folder / "yardstick"
+        subprocess.run(["cc", "-O3", "-march=native", "-o", program, YARDSTICK], check=True)
+        measures["yardstick"] = lambda: json.loads(subprocess.check_output([program, "400000"]))["ns_per_card"]
+    return measures
 
 
 def speed(folder: Path) -> None:
@@ -102,17 +109,20 @@ def speed(folder: Path) -> None:
     measures = c_baseline(folder)
     for name, workload in workloads.items():
         measures |= {name: workload.ns_per_card, f"{name}, 2": lambda one=workload: one.ns_per_card(2)}
-    ns = best_of(7, measures)
-    print("| workload | games/s | ns per card | ratio to C | times plain Python | two threads over one |")
-    print("|---|--:|--:|--:|--:|--:|")
+        measures[f"{name}, scalar"] = workload.scalar_ns_per_card
+    ns = best_of(5, measures)
+    print("| workload | games/s | ns per card | ratio to C | to the yardstick | to scalar | to Python | two threads |")
+    print("|---" + "|--:" * 7 + "|")
     for name, workload in workloads.items():
-        ratio = f"{ns['C'] / ns[name]:.2g}" if "C" in ns else "-"
+        rivals = "C", "yardstick", f"{name}, scalar"
+        ratios = [f"{ns[rival] / ns[name]:.2f}" if rival in ns else "-" for rival in rivals]
+        python = "-" if "series" in workload.config else f"{workload.python_ns_per_card() / ns[name]:,.0f}"
         print(
-            f"| {name} | {round(workload.games / workload.cards * 1e9 / ns[name], -3):,.0f} | {ns[name]:.1f} | {ratio} "
-            f"| {workload.python_ns_per_card() / ns[name]:,.0f} | {ns[name] / ns[f'{name}, 2']:.2f} |"
+            f"| {name} | {round(workload.games / workload.cards * 1e9 / ns[name], -3):,.0f} | {ns[name]:.1f} "
+            f"| {' | '.join(ratios)} | {python} | {ns[name] / ns[f'{name}, 2']:.2f} |"
         )
     if "C" in ns:
-        print(f"| the C baseline | | {ns['C']:.1f} | 1 | | {ns['C'] / ns['C, 2']:.2f} |")
+        print(f"| the C baseline | | {ns['C']:.1f} | 1 | | | | {ns['C'] / ns['C, 2']:.2f} |")
 
 
 def overheads(folder: Path) -> None:
@@ -164,9 +174,8 @@ def cliffs(_folder: Path) -> None:
 
 
 def real_people(_folder: Path) -> None:
-    family = [{"name": name, "age": age} for name, age in (("Dad", 41), ("Mia", 8), ("Gran", 70))]
     for game, noted, totals in (("ratscrew", "slaps", (560, 90, 330)), ("ratuki", "scores", (3100, 1300, 2700))):
-        exact = {"game": game, "players": family}
+        exact = {"game": game, "players": BY_AGE}
         typical = Workload(exact | {"uncertainty": "typical"}, 0.7)
         ns = best_of(5, {"exact": Workload(exact, 0.7).ns_per_card, "typical": typical.ns_per_card})
         row(
@@ -188,19 +197,31 @@ def command(*arguments: object, **environment: str) -> tuple[float, float]:
     return time.perf_counter() - began, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
+def install_first_release(folder: Path) -> bool:
+    source = f"git+{HERE.parent.as_uri()}@{FIRST_RELEASE}"
+    pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--target", str(folder / "then"), source]
+    return subprocess.run(pip, capture_output=True).returncode == 0
+
+
 def commands(folder: Path) -> None:
     config = folder / "two.yaml"
     config.write_text(json.dumps(WORKLOADS["two adults"]))
 
     def run(games: int, *options: str, **environment: str) -> tuple[float, float]:
-        return command(
-            "run", config, "--games", games, "--quiet", "--out", folder / "out", "--overwrite", *options, **environment
-        )
+        shutil.rmtree(folder / "out", ignore_errors=True)
+        return command("run", config, "--games", games, "--quiet", "--out", folder / "out", *options, **environment)
 
     row("`--help`; `check`", f"{command('--help')[0]:.2f} s; {command('check', config)[0]:.2f} s")
-    run(1, "--no-report")  # the warm-up
-    cold, warm = run(10_000, NUMBA_CACHE_DIR=str(folder / "cache"))[0], run(10_000)[0]
-    row("10,000 games with the report: first run; later", f"{cold:.0f} s; {warm:.1f} s")
+    versions = {"now": {}} | ({"then": {"PYTHONPATH": str(folder / "then")}} if install_first_release(folder) else {})
+
+    def small_run(version: str) -> float:
+        return run(10_000, NUMBA_CACHE_DIR=str(folder / f"cache-{version}"), **versions[version])[0]
+
+    for which, rounds in (("a first run", 1), ("a later run", 5)):
+        took = best_of(rounds, {version: functools.partial(small_run, version) for version in versions})
+        against = f", or {took['now'] / took['then']:.2f} of {FIRST_RELEASE}'s" if "then" in took else ""
+        row(f"10,000 games with the report, as a command: {which}", f"{took['now']:.1f} s{against}")
+    run(10**6, "--no-report")  # compiling would count in the peak
     small, large, kept = run(10**6)[1], run(10**7)[1], run(10**7, "--set", "keep_games=all")[1]
     row(
         "peak memory with the report: 1 million games; 10 million; all of those kept",
@@ -228,6 +249,7 @@ def row(what: str, figure: str) -> None:
 
 
 def main() -> None:
+    packing.LANES.price = ratuki_packing.LANES.price = 0  # so that a warm-up compiles them
     warnings.filterwarnings("ignore", "With under 30 draws")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

@@ -45,11 +45,12 @@ RATSCREW_RULES = some_of(
 
 
 @st.composite
-def ratscrew_tables(draw, chance=True):
+def ratscrew_tables(draw, chance=True, in_lanes=False):
     """Without `chance`, hands are fixed, reflexes are constant and differ, and mistakes are certain or never."""
-    seats = draw(st.sampled_from([2, 2, 3, 4, 7, 16]))
-    slaps = draw(st.lists(st.sampled_from(PATTERNS), max_size=6, unique_by=pattern_name))
-    rules = draw(RATSCREW_RULES) | {"slaps": slaps, "max_cards": 400}
+    seats = draw(st.sampled_from([2, 3, 4, 5, 6] if in_lanes else [2, 2, 3, 4, 7, 16]))
+    patterns = [pattern for pattern in PATTERNS if not (in_lanes and "cards" in pattern)]
+    slaps = draw(st.lists(st.sampled_from(patterns), max_size=6, unique_by=pattern_name))
+    rules = draw(RATSCREW_RULES) | {"slaps": slaps, "max_cards": 2000 if in_lanes else 400}
     players = []
     for seat, name in enumerate("ABCDEFGHIJKLMNOP"[:seats]):
         gambles = [{"after": ["J", "Q"], "ms": 300 + seat}, {"pile": 4, "ms": 530.5 + seat}]
@@ -76,16 +77,21 @@ def ratscrew_tables(draw, chance=True):
     else:
         hand = st.lists(st.sampled_from(CARDS), min_size=1, max_size=14 if seats < 5 else 3)
         rules["deal"] = [draw(hand) for _ in players]
+    if in_lanes:
+        rules |= {"packs": min(rules.get("packs", 1), 2), "pickup": "in_order", "penalty_to": "pile"}
+        players = [player | {"gamble": None} for player in players]
     return {"game": "ratscrew", "players": players, "rules": rules} | (draw(BLOCKS) if chance else {})
 
 
 @st.composite
-def ratuki_tables(draw):
+def ratuki_tables(draw, in_lanes=False):
+    counts = (12, 12, 12, 12, 8, 8) if in_lanes else (100, 100, 100, 100, 60, 40)
+    most = dict(zip((1, 2, 3, 4, 5, "wild"), counts, strict=True))
     rules = draw(
         some_of(
-            deck=[{1: 6}, {"wild": 6}, {1: 1, 2: 9, 5: 4}, {1: 100, 2: 100, 3: 100, 4: 100, 5: 60, "wild": 40}],
+            deck=[{1: 6}, {"wild": 6}, {1: 1, 2: 9, 5: 4}, most],
             hand_size=[1, 2, 5],
-            stacks=[1, 8],
+            stacks=[1, 5 if in_lanes else 8],
             wild=["any_number"],
             junk=["in_order"],
             round_ends=["all_cards"],

@@ -14,6 +14,7 @@ import pytest
 import cardslap_sim as cs
 from cardslap_sim.engine.chunks import play_arrays, prepare
 from cardslap_sim.storage.learned import NOTHING
+from cardslap_simulate.ratscrew.patterns import DIFFICULTIES
 
 PROJECT = Path(__file__).parents[1]
 SHARED = PROJECT.parent / "shared" / "data"
@@ -21,6 +22,26 @@ COMMAND = [sys.executable, "-m", "cardslap_sim"]
 
 FAMILY = ["Dad", {"name": "Mia", "profile": "child"}, {"name": "Gran", "profile": "senior"}]
 BEGGAR = {"slaps": [], "ending": "last_turn"}
+BY_AGE = [{"name": "Dad", "age": 41}, {"name": "Mia", "age": 8}, {"name": "Gran", "age": 70}]
+
+# What `make bench` times.
+WORKLOADS = {
+    "two adults": {"game": "ratscrew", "players": 2},
+    "four adults": {"game": "ratscrew", "players": 4},
+    "everything slaps": {
+        "game": "ratscrew",
+        "players": [{"name": profile, "profile": profile} for profile in ("adult", "senior", "tipsy")],
+        "rules": {"slaps": sorted({*DIFFICULTIES} - {"joker"})},
+    },
+    "ratuki four": {"game": "ratuki", "players": 4},
+    "a real family": {
+        "game": "ratscrew",
+        "players": [player | {"toll": toll} for player, toll in zip(BY_AGE, (4, 0, 2), strict=True)],
+        "uncertainty": "typical",
+        "series": {"games": 10},
+        "rules": {"time_limit_min": 15},
+    },
+}
 
 
 def shared_cases(name, listing):

@@ -26,6 +26,11 @@ def inlined(function: Function) -> Function:
     return numba.njit(forceinline=True, **_INTERNAL)(function)
 
 
+def as_python(step: Any) -> Any:
+    """An inlined step as it was written, for arithmetic that lanes can share."""
+    return step.py_func
+
+
 @intrinsic
 def prefetch(_context: Any, items: Any, _index: Any) -> Any:
     """Has the processor fetch an item of an array that is needed soon, without waiting for it."""
@@ -49,29 +54,31 @@ def kernel(function: Function) -> Function:
 
 
 def is_uncompiled(entry_point: Any) -> bool:
-    return not entry_point.signatures and entry_point._cache.is_empty()
+    return not (entry_point.signatures or entry_point._cache.stored.exists())
 
 
 @functools.cache
-def layout(record: Any) -> np.dtype:
+def layout(record: Any, **sizes: int) -> np.dtype:
     """The numpy record that a class's annotations describe.
 
     `Annotated[list[T], n]` is n of T, in place. A kernel then reaches all its state from one pointer.
+    An n that is a name is taken from `sizes`.
     """
     fields: list[Any] = []
     for name, hint in get_type_hints(record, include_extras=True).items():
         if get_args(hint):
             items, *shape = get_args(hint)
-            fields.append((name, _scalar(items), tuple(shape)))
+            fields.append((name, _scalar(items, sizes), tuple(sizes.get(size, size) for size in shape)))
         else:
-            fields.append((name, _scalar(hint)))
+            fields.append((name, _scalar(hint, sizes)))
     return np.dtype(fields, align=True)
 
 
-def _scalar(kind: Any) -> Any:
+def _scalar(kind: Any, sizes: dict[str, int]) -> Any:
     if get_args(kind):
-        return _scalar(get_args(kind)[0])
-    return {int: np.int64, float: np.float64}.get(kind) or (kind if issubclass(kind, np.generic) else layout(kind))
+        return _scalar(get_args(kind)[0], sizes)
+    kind = {int: np.int64, float: np.float64}.get(kind, kind)
+    return kind if issubclass(kind, np.generic) else layout(kind, **sizes)
 
 
 def records(record: Any, length: int = 1) -> Array:
@@ -88,9 +95,13 @@ def fill(record: Any, **values: Any) -> None:
             record[field] = value
 
 
-def empty_columns(row: Any, games: int) -> Array:
-    """Room for many rows of whole numbers, field by field, which is quicker to tally."""
-    return np.empty((len(layout(row).names or ()), games), np.int64)
+def empty_columns(row: Any, games: int, *more: int) -> list[Array]:
+    """Room for many rows of whole numbers, field by field, which is quicker to tally, and for groups of `more` columns.
+
+    It is all one piece, which the allocator then keeps for the next chunk and does not ask the system for again.
+    """
+    ends = np.cumsum([len(layout(row).names or ()), *more])
+    return np.split(np.empty((ends[-1], games), np.int64), ends[:-1])
 
 
 def named_columns(row: Any, columns: Array) -> dict[str, Array]:

@@ -13,8 +13,9 @@ from cardslap_simulate.bits import choose, lowest, size, without_lowest
 from cardslap_simulate.jit import Array, inlined
 
 CERTAIN = 1 << 24  # chances are whole numbers of 2**-24
-_LN_2, _ROOT_2 = 0.6931471805599453, 1.4142135623730951
-_NORMAL = np.array([round(NormalDist(0, 1 << 20).inv_cdf((level + 0.5) / 4096)) for level in range(4096)], np.int32)
+WARM_UP = 12  # draws thrown away at the start
+_LN_2, ROOT_2 = 0.6931471805599453, 1.4142135623730951
+NORMALS = np.array([round(NormalDist(0, 1 << 20).inv_cdf((level + 0.5) / 4096)) for level in range(4096)], np.int32)
 
 
 class Stream:
@@ -25,21 +26,26 @@ class Stream:
 
 
 @inlined
-def draw(stream: Stream) -> int:
-    """64 random bits."""
+def advance(stream: Stream) -> uint64:
     a, b, c = stream.a, stream.b, stream.c
     bits = a + b + stream.counter
     stream.counter += uint64(1)
     stream.a = b ^ (b >> uint64(11))
     stream.b = c + (c << uint64(3))
     stream.c = (c << uint64(24) | c >> uint64(40)) + bits
-    return int64(bits)  # type: ignore[return-value]
+    return bits
 
 
 @inlined
-def _scramble(word: int) -> uint64:
+def draw(stream: Stream) -> int:
+    """64 random bits."""
+    return int64(advance(stream))  # type: ignore[return-value]
+
+
+@inlined
+def scramble(word: uint64) -> uint64:
     """SplitMix64's one-to-one mixer, so that neighbouring numbers give unrelated states."""
-    mixed = uint64(word) + uint64(0x9E3779B97F4A7C15)
+    mixed = word + uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ (mixed >> uint64(30))) * uint64(0xBF58476D1CE4E5B9)
     mixed = (mixed ^ (mixed >> uint64(27))) * uint64(0x94D049BB133111EB)
     return mixed ^ (mixed >> uint64(31))
@@ -47,10 +53,14 @@ def _scramble(word: int) -> uint64:
 
 @inlined
 def start(stream: Stream, seed: int, game: int) -> None:
-    stream.a, stream.b, stream.c = _scramble(seed), _scramble(~game), uint64(0x9E3779B97F4A7C15)
-    stream.counter = uint64(1)
-    for _ in range(12):
+    start_from(stream, scramble(uint64(seed)), scramble(uint64(~game)))
+    for _ in range(WARM_UP):
         draw(stream)
+
+
+@inlined
+def start_from(stream: Stream, a: uint64, b: uint64) -> None:
+    stream.a, stream.b, stream.c, stream.counter = a, b, uint64(0x9E3779B97F4A7C15), uint64(1)
 
 
 @inlined
@@ -99,8 +109,13 @@ def any_of(stream: Stream, members: int) -> int:
 @inlined
 def exponential(stream: Stream) -> float:
     """An exponential draw with mean 1, right to 1e-8. libm's `log` would differ between machines."""
-    uniform = np.float64((draw(stream) & (1 << 53) - 1) | 1)  # in units of 2**-53
-    octave = (np.float64(uniform * _ROOT_2).view(np.int64) >> 52) - 1023  # the nearest power of two
+    uniform = np.float64((draw(stream) & (1 << 53) - 1) | 1)
+    return minus_log(uniform, (np.float64(uniform * ROOT_2).view(np.int64) >> 52) - 1023)
+
+
+@inlined
+def minus_log(uniform: Array, octave: Array) -> float:
+    """Of a number in units of 2**-53, given its nearest power of two."""
     z = (uniform - (1 << octave)) / (uniform + (1 << octave))
     square = z * z
     return (53 - octave) * _LN_2 - z * (
@@ -111,7 +126,7 @@ def exponential(stream: Stream) -> float:
 @inlined
 def normal(stream: Stream, sd: int) -> int:
     """A normal draw about 0, from a table of equally likely values."""
-    return _NORMAL[draw(stream) & 4095] * sd >> 20
+    return NORMALS[draw(stream) & 4095] * sd >> 20
 
 
 # One draw serves a whole reaction: 24 bits each for a chance and for a time, and 16 to break ties.

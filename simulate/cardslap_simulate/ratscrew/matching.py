@@ -74,7 +74,7 @@ def _shape(pattern: AnyPattern) -> _Shape:
         suits = _grid(pattern.length, ([SUIT_CODES[suit]] * pattern.length for suit in SUITS))
         return _Shape(np.ones((), bool), suits)
     if isinstance(pattern, Run):
-        return _Shape(_grid(pattern.length, _runs(pattern)))
+        return _Shape(_grid(pattern.length, runs(pattern)))
     if isinstance(pattern, Tens):
         between = [_ANY] * (pattern.pattern == "ten_sandwich")
         lowest = 1 if pattern.ace else 2
@@ -91,7 +91,7 @@ def _shape(pattern: AnyPattern) -> _Shape:
     return _Shape(_grid(len(cases[pattern.pattern][0]), cases[pattern.pattern]))
 
 
-def _runs(run: Run) -> Iterable[Sequence[int]]:
+def runs(run: Run) -> Iterable[Sequence[int]]:
     ace, others = [RANK_CODES["A"]], [RANK_CODES[rank] for rank in RANKS[1:]]
     ladders = {"low": ace + others, "high": others + ace, "both": ace + others + ace}
     ladder = (ace + others) * 2 if run.wrap else ladders[run.ace]

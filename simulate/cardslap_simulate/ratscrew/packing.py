@@ -10,11 +10,14 @@ from cardslap_simulate.blocks import Standing
 from cardslap_simulate.cards import Card, read_card
 from cardslap_simulate.game import Lineups
 from cardslap_simulate.jit import Array, empty_columns, fill, is_uncompiled, layout, named_columns, records, unsigned
+from cardslap_simulate.lanes.compiling import LanesKernel
 from cardslap_simulate.players import HANDS_MS, MAX_TOLL, Player
 from cardslap_simulate.ratscrew import state
 from cardslap_simulate.ratscrew.kernel import play_games
+from cardslap_simulate.ratscrew.lanes import kernel as in_lanes
+from cardslap_simulate.ratscrew.lanes.state import MOST_CARDS, MOST_PATTERNS, MOST_PLAYERS, SUIT_SHIFT, Variant
 from cardslap_simulate.ratscrew.matching import RANK_CODES, SUIT_CODES, matcher
-from cardslap_simulate.ratscrew.patterns import AnyPattern
+from cardslap_simulate.ratscrew.patterns import AnyPattern, BuiltIn
 from cardslap_simulate.ratscrew.rules import Rules, first_player, own_patterns, seated
 from cardslap_simulate.ratscrew.state import NEVER, TIME_SHIFT, Event, Game, Lookups, Row, Seat, Table
 from cardslap_simulate.setups import Setup
@@ -22,6 +25,7 @@ from cardslap_simulate.stream import as_chance, gap_scale
 from cardslap_simulate.timing import microseconds, pack_reflexes
 
 needs_compiling = functools.partial(is_uncompiled, play_games)
+LANES = LanesKernel(in_lanes.play_games, price=10**8)
 _NO_WINDOW = 1 << 40  # later than any hand, and earlier than a hand that never comes
 
 
@@ -32,6 +36,7 @@ class Packed(NamedTuple):
     pattern_bits: list[int]  # the kernel's number for each pattern of the config
     standing: Array
     hands_ms: list[int]  # by player
+    variant: Variant | None  # of the lanes kernel, if that can play it
 
 
 def pack(setup: Setup[Rules]) -> Packed:
@@ -82,7 +87,19 @@ def pack(setup: Setup[Rules]) -> Packed:
     standing = records(Standing)
     fill(standing[0], legs=setup.legs, step=setup.step, most=MAX_TOLL, start=[player.toll for player in players])
     bits, hands_ms = list(map(patterns.index, rules.slaps)), [HANDS_MS[player.hands] for player in listed]
-    return Packed(tables, matching.by_ranks, lookups, bits, standing, hands_ms)
+    return Packed(tables, matching.by_ranks, lookups, bits, standing, hands_ms, _variant(setup, table, patterns))
+
+
+def _variant(setup: Setup[Rules], table: Any, patterns: tuple[AnyPattern, ...]) -> Variant | None:
+    rules, deck = setup.rules, table["deck"][: table["deck_size"]]
+    built_in = tuple(pattern for pattern in patterns if isinstance(pattern, BuiltIn))
+    is_usual = rules.deck is None and rules.deal is None and rules.penalty_to == "pile" and rules.pickup == "in_order"
+    fits = len(setup.players) <= MOST_PLAYERS and len(deck) <= MOST_CARDS and len(patterns) <= MOST_PATTERNS
+    if not (is_usual and fits and built_in == patterns) or table["has_gamblers"]:
+        return None
+    demands = rules.challenges | dict.fromkeys(rules.stoppers, state.STOPPER)
+    by_rank = tuple(sorted((RANK_CODES[rank], demand) for rank, demand in demands.items()))
+    return Variant(len(setup.players), len(deck), by_rank, built_in)
 
 
 def _switches(rules: Rules) -> dict[str, int]:
@@ -159,12 +176,17 @@ def play(
     packed: Packed, lineups: Lineups, seed: int, first_game: int, games: int, log: Array = None
 ) -> dict[str, Array]:
     """Plays from one block to `games` games. The arrays go by game, by player and game, or by pattern."""
-    game, columns = records(Game), empty_columns(Row, games)
+    game, players = records(Game), packed.table["players"][0]
     fill(game[0], table=packed.table[0], by_ranks=packed.by_ranks, standing=packed.standing[0])
     game["standing"]["block"] = lineups.block
-    slaps_won, time_out, tolls = np.empty((3, packed.table["players"][0], games), np.int64)
+    columns, slaps_won, time_out, tolls = empty_columns(Row, games, players, players, players)
     out, log = (columns, slaps_won, time_out, tolls), records(Event, 0) if log is None else log
-    played = play_games(game, packed.lookups, seats(packed, lineups.habits), unsigned(seed), first_game, out, log)
+    draws = seats(packed, lineups.habits)
+    played = 0 if len(log) else _play_in_lanes(packed, game, draws, seed, first_game, out)
+    if not played:
+        game["shown"] = game["unslapped"] = 0
+        played = play_games(game, packed.lookups, draws, unsigned(seed), first_game, out, log)
+        LANES.note_scalar(packed.variant, named_columns(Row, columns)["cards"][:played])
     return named_columns(Row, columns[:, :played]) | {
         "slaps_won": slaps_won[:, :played],
         "time_out": time_out[:, :played],
@@ -174,3 +196,23 @@ def play(
         "events": game["events"],
         "loose": game["loose"][0],
     }
+
+
+def _play_in_lanes(
+    packed: Packed, game: Array, draws: Array, seed: int, first_game: int, out: tuple[Array, ...]
+) -> int:
+    table, reflexes = packed.table, packed.lookups.reflexes
+    deck = table["deck"][0, : table["deck_size"][0]]
+    times = [draws[time] for time in ("delay", "form_sd", "own_card_time", "flip_time")]
+    return LANES.play(
+        packed.variant,
+        deck & 15 | (deck >> state.SUIT_SHIFT & 15) << SUIT_SHIFT,
+        [*times, reflexes, table["pickup_time"], table["penalty_time"]],
+        seed,
+        first_game,
+        table=table,
+        draws=draws,
+        reflexes=reflexes,
+        **{name: game[name] for name in ("standing", "shown", "unslapped")},
+        **dict(zip(("columns", "slaps_won", "time_out", "tolls"), out, strict=True)),
+    )

@@ -8,8 +8,11 @@ import numpy as np
 from cardslap_simulate.blocks import Standing
 from cardslap_simulate.game import Lineups
 from cardslap_simulate.jit import Array, empty_columns, fill, is_uncompiled, named_columns, records, unsigned
+from cardslap_simulate.lanes.compiling import LanesKernel
 from cardslap_simulate.players import MAX_BONUS
 from cardslap_simulate.ratuki.kernel import play_games
+from cardslap_simulate.ratuki.lanes import kernel as in_lanes
+from cardslap_simulate.ratuki.lanes.state import MOST_STACKS, RING, Variant
 from cardslap_simulate.ratuki.rules import KINDS, MAX_MISS, Rules, stacks_allowed
 from cardslap_simulate.ratuki.state import Event, Game, Row, Table
 from cardslap_simulate.setups import Setup
@@ -18,6 +21,9 @@ from cardslap_simulate.timing import microseconds, pack_reflexes
 
 needs_compiling = functools.partial(is_uncompiled, play_games)
 
+LANES = LanesKernel(in_lanes.play_games, price=10**7)
+
+_TOTALS = ("rounds_ended", "five_takes", "wild_takes")
 _TIMES = {
     "shift": "shift_ms",
     "form_sd": "form_ms",
@@ -32,6 +38,7 @@ class Packed(NamedTuple):
     reflexes: Array
     round_scores: range  # all that a round can score, with any bonus
     standing: Array
+    variant: Variant | None  # of the lanes kernel, if that can play it
 
 
 def pack(setup: Setup[Rules]) -> Packed:
@@ -55,6 +62,7 @@ def pack(setup: Setup[Rules]) -> Packed:
         play_out_hand=rules.round_ends == "all_cards",
         hand_counts=rules.hand_counts,
         lowest_score=lowest_score,
+        score_count=highest_score + 1 - lowest_score,
         target=rules.target,
         rounds=rules.rounds or 0,
         play_on=rules.ties == "play_on",
@@ -75,7 +83,9 @@ def pack(setup: Setup[Rules]) -> Packed:
         )
     standing = records(Standing)
     fill(standing[0], legs=setup.legs, step=setup.step, most=MAX_BONUS, start=[player.bonus for player in players])
-    return Packed(table, reflexes, range(lowest_score, highest_score + 1), standing)
+    variant = Variant(len(players), stacks_allowed(setup), rules.wild == "captures")
+    fits = variant.places <= MOST_STACKS and rules.deck_size <= RING
+    return Packed(table, reflexes, range(lowest_score, highest_score + 1), standing, variant if fits else None)
 
 
 def seats(packed: Packed, habits: dict[str, Array]) -> Array:
@@ -93,18 +103,39 @@ def play(
 ) -> dict[str, Array]:
     """Plays from one block to `games` games. The arrays go by game, by player and game, or by player."""
     players = packed.table["players"][0]
-    game, columns = records(Game), empty_columns(Row, games)
+    game, (columns, scores, bonuses) = records(Game), empty_columns(Row, games, players, players)
     game["standing"], game["standing"]["block"] = packed.standing, lineups.block
-    scores, bonuses = np.empty((2, players, games), np.int64)
     round_scores = np.zeros((players, len(packed.round_scores)), np.int64)
     out, log = (columns, scores, bonuses, round_scores), records(Event, 0) if log is None else log
     draws = seats(packed, lineups.habits)
-    played = play_games(packed.table.copy(), packed.reflexes, game, draws, unsigned(seed), first_game, out, log)
+    played = 0 if len(log) else _play_in_lanes(packed, game, draws, seed, first_game, out)
+    if not played:
+        round_scores[:] = game[list(_TOTALS)] = 0
+        played = play_games(packed.table.copy(), packed.reflexes, game, draws, unsigned(seed), first_game, out, log)
+        LANES.note_scalar(packed.variant, named_columns(Row, columns)["cards"][:played])
     return named_columns(Row, columns[:, :played]) | {
         "scores": scores[:, :played],
         "handicaps": bonuses[:, :played],
         "round_score_values": np.tile(packed.round_scores, (players, 1)),
         "round_score_counts": round_scores,
-        **{name: game[name][0, :players] for name in ("rounds_ended", "five_takes", "wild_takes")},
+        **{name: game[name][0, :players] for name in _TOTALS},
         "events": game["events"],
     }
+
+
+def _play_in_lanes(
+    packed: Packed, game: Array, draws: Array, seed: int, first_game: int, out: tuple[Array, ...]
+) -> int:
+    table = packed.table
+    return LANES.play(
+        packed.variant,
+        1 << table["deck"][0, : table["deck_size"][0]] - 1,
+        [*(draws[time] for time in _TIMES), packed.reflexes, table["pickup_time"]],
+        seed,
+        first_game,
+        table=table,
+        draws=draws,
+        reflexes=packed.reflexes,
+        **{name: game[name] for name in ("standing", *_TOTALS)},
+        **dict(zip(("columns", "totals", "bonuses", "round_scores"), out, strict=True)),
+    )

@@ -58,6 +58,7 @@ class Table:
     play_out_hand: int
     hand_counts: int
     lowest_score: int  # of a round, before the bonus: 0 if it is floored
+    score_count: int  # how many different scores a round can have
     target: int
     rounds: int
     play_on: int

@@ -1,0 +1,156 @@
+"""Lanes play the very games that the scalar kernels do, and are used just where the docs say."""
+
+import itertools
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+
+import cardslap_sim as cs
+from cardslap_sim.engine.chunks import play_arrays
+from cardslap_simulate.lanes import chunk, compiling
+from cardslap_simulate.ratscrew import packing as ratscrew_packing
+from cardslap_simulate.ratscrew.lanes.patterns import shows
+from cardslap_simulate.ratscrew.matching import matcher
+from cardslap_simulate.ratscrew.patterns import DIFFICULTIES, read_pattern
+from cardslap_simulate.ratuki import packing as ratuki_packing
+from random_tables import ratscrew_tables, ratuki_tables
+from support import FAMILY, WORKLOADS, perfect, ratscrew, ratuki, work_of
+
+PACKING = {"ratscrew": ratscrew_packing, "ratuki": ratuki_packing}
+pytestmark = pytest.mark.skipif(not compiling.width(), reason="this processor has no lanes")
+
+
+def fresh_lanes(patch, game, price=0):
+    """Returns a list that gains how many games the lanes played of each chunk."""
+    usual, played = PACKING[game].LANES, []
+    lanes = compiling.LanesKernel(usual._play_games, price)
+    play = lanes.play
+    lanes.play = lambda *given, **arrays: played.append(play(*given, **arrays)) or played[-1]
+    patch.setattr(PACKING[game], "LANES", lanes)
+    return played
+
+
+def assert_same_games(config, games, first=0, seed=0):
+    """Returns how many of them the lanes played."""
+    work = work_of(config)._replace(seed=seed)
+    with pytest.MonkeyPatch.context() as patch:
+        played = fresh_lanes(patch, config["game"])
+        ours = play_arrays(work, first, games)
+    scalar, done = work._replace(packed=work.packed._replace(variant=None)), 0
+    totals = {name: 0 for name, values in ours.items() if name.startswith(("shown", "slapped", "round_score_c"))}
+    totals |= dict.fromkeys(ours.keys() & {"rounds_ended", "five_takes", "wild_takes"}, 0)
+    while done < len(ours["cards"]):  # the scalar kernel may stop sooner
+        theirs = play_arrays(scalar, first + done, len(ours["cards"]) - done)
+        count = len(theirs["cards"])
+        for name in ours.keys() - totals - {"loose", "events", "round_score_values"}:
+            assert np.array_equal(ours[name][..., done : done + count], theirs[name]), name
+        totals, done = {name: total + theirs[name] for name, total in totals.items()}, done + count
+    for name, total in totals.items():
+        assert np.array_equal(ours[name], total), name
+    return played[0]
+
+
+def assert_lanes_play_it(config):
+    block, legs = work_of(config).inputs.block, config.get("series", {}).get("games", 1)
+    games = -(-compiling.FEWEST_SERIES * legs // block) * block
+    assert assert_same_games(config, games, first=block * (10**12 // block), seed=2**64 - 1) > 0
+
+
+@pytest.mark.slow
+@settings(max_examples=40)
+@given(ratscrew_tables(in_lanes=True))
+def test_ratscrew_in_lanes_is_the_scalar_game(config):
+    assert_lanes_play_it(config)
+
+
+@pytest.mark.slow
+@given(ratuki_tables(in_lanes=True))
+def test_ratuki_in_lanes_is_the_scalar_game(config):
+    assert_lanes_play_it(config)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", WORKLOADS)
+def test_a_million_games_of_each_workload(name):
+    played = 0
+    while played < 10**6:
+        played += (more := assert_same_games(WORKLOADS[name], 20_000, played))
+        assert more
+
+
+@pytest.mark.parametrize("config", [ratscrew(FAMILY, slaps=list(DIFFICULTIES), jokers=2), ratuki(FAMILY)], ids=PACKING)
+def test_narrower_vectors_play_the_same_games(config, monkeypatch):
+    monkeypatch.setattr(compiling, "width", lambda: 8)
+    assert assert_same_games(config, 2000) == 2000
+
+
+RUNS = itertools.product([2, 3, 4], ["both", "low", "high"], [False, True], [False, True])
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *(name for name in DIFFICULTIES if name != "top_bottom"),
+        *({"pattern": name, "ace": False} for name in ("tens", "ten_sandwich")),
+        *({"pattern": "flush", "length": length} for length in (2, 4)),
+        *({"pattern": "run"} | dict(zip(["length", "ace", "wrap", "any_order"], run, strict=True)) for run in RUNS),
+    ],
+    ids=str,
+)
+def test_a_patterns_comparisons_agree_with_its_table_on_any_four_cards(typed):
+    pattern = read_pattern(typed)
+    tables, is_flush = matcher((pattern,)), pattern.pattern == "flush"
+    table = tables.by_suits if is_flush else tables.by_ranks
+    codes = np.indices((5 if is_flush else 15,) * 4).reshape(4, -1)  # the top card first
+    if not is_flush:  # a pile has a top card, and no gaps
+        codes = codes[:, (codes[0] > 0) & ((codes[:-1] > 0) | (codes[1:] == 0)).all(axis=0)]
+    recent = sum(code << 8 * depth + 4 * is_flush for depth, code in enumerate(codes))
+    expected = table[sum(code << 4 * depth for depth, code in enumerate(codes)) % len(table)] != 0
+    assert expected.any()
+    assert (shows(pattern, recent, None) == expected).all()
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        ratscrew(7),
+        ratscrew(packs=3),
+        ratscrew(deck="2 2 3 J"),
+        ratscrew(deal=["2 J", "3 4"]),
+        ratscrew(slaps=[{"name": "jack", "cards": "J"}]),
+        ratscrew(pickup="shuffled"),
+        ratscrew(penalty_to="layer"),
+        ratscrew(["A", {"name": "B", "gamble": {"pile": 3}}]),
+        ratscrew(pickup_ms=60_001),
+        ratscrew(perfect(0, -60_001)),
+        ratuki(stacks=6, rounds=1),
+        ratuki(deck={1: 65}, rounds=1),
+        ratuki(["A", {"name": "B", "junk_ms": 60_001}], rounds=1),
+    ],
+    ids=lambda config: str(config["rules"] or config["players"]),
+)
+def test_what_lanes_cannot_play_goes_to_the_scalar_kernel(config):
+    assert assert_same_games(config, compiling.FEWEST_SERIES) == 0
+
+
+def test_long_games_cut_a_chunk_short_between_blocks_and_very_long_ones_go_to_the_scalar_kernel(monkeypatch):
+    monkeypatch.setattr(chunk, "ENOUGH_PASSES", 1000)
+    monkeypatch.setattr(chunk, "MOST_PASSES", 4000)
+    assert assert_same_games(ratscrew() | {"uncertainty": "typical"}, 10_000) in range(250, 2000, 250)
+    assert assert_same_games(ratscrew(6, packs=2), 300) == 0
+    assert assert_same_games(ratuki(rounds=100), 300) == 0
+
+
+def test_a_small_job_never_waits_for_the_compiler_and_later_jobs_use_what_a_big_one_compiled(here, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(here))
+    played = fresh_lanes(monkeypatch, "ratscrew", ratscrew_packing.LANES.price)
+    cs.run(ratscrew(), games=100_000)
+    assert not any(played)
+    cs.run(ratscrew(), games=500_000)
+    assert any(played)
+
+    played = fresh_lanes(monkeypatch, "ratscrew", sys.maxsize)
+    cs.run(ratscrew(pickup_ms=1, slap_in="never"), games=1000)
+    assert played == [1000]
