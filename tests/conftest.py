@@ -1,12 +1,22 @@
 import os
 import shutil
+from collections import deque
 
 import hypothesis
 import pytest
 
+from cardslap_sim.people import learning
+
 hypothesis.settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 hypothesis.settings.load_profile("seeded")
 os.environ.setdefault("MPLBACKEND", "agg")
+
+
+@pytest.fixture(autouse=True)
+def every_run_learns_anew(request, monkeypatch):
+    """Or two runs that are to agree would only share one lesson."""
+    if "remembering" not in request.keywords:
+        monkeypatch.setattr(learning, "RECENT", deque(maxlen=0))
 
 
 @pytest.fixture

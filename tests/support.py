@@ -23,6 +23,31 @@ COMMAND = [sys.executable, "-m", "cardslap_sim"]
 FAMILY = ["Dad", {"name": "Mia", "profile": "child"}, {"name": "Gran", "profile": "senior"}]
 BEGGAR = {"slaps": [], "ending": "last_turn"}
 BY_AGE = [{"name": "Dad", "age": 41}, {"name": "Mia", "age": 8}, {"name": "Gran", "age": 70}]
+HAND_WRITTEN = """\
+# Sundays, as we really play
+game: ratscrew
+games: 20_000
+uncertainty: typical
+players:
+  - {name: Dad, age: 41, shift_ms: -80 to 40}  # quick, he thinks
+  - {name: Mia, age: 8}
+  - name: Gran
+    age: 70  # or so she says
+rules:
+    slaps:
+      - double  # of course
+      - sandwich
+      - {name: seesaw, cards: x y x y}
+    penalty_ms: 1e3
+# Last week
+played:
+  - {winner: Mia, with: {rules: {penalty_cards: 2}}}
+  - {wins: {Dad: 2, Gran: 1}, minutes: 9}
+variants:
+  short: {rules.time_limit_min: 5, players.Mia.cards: 30}
+  strict: {rules.lockout: yes}
+# The end
+"""
 
 # What `make bench` times.
 WORKLOADS = {

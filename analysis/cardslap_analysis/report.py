@@ -161,6 +161,11 @@ def run_report(
     )
 
 
+def card_page(outcome: Outcome, title: str, warning: str = "") -> str:
+    card, expected = outcome.describe().card, what_to_expect(outcome)
+    return render("card_page.html", card=card, title=title, expected=expected, warning=warning, footer="")
+
+
 def notebook_table(findings: Findings, outcomes: Sequence[Outcome], headlines: Sequence[str]) -> str:
     table = Grid([], [])
     if outcomes:

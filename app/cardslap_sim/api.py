@@ -49,6 +49,41 @@ class Config:
         """The scenarios' names, the baseline's first."""
         return [scenario.name for scenario in self._loaded.plan.scenarios]
 
+    @property
+    def settings(self) -> dict[str, Any]:
+        """What is in force before any variant or sweep, as plain data with the defaults filled in."""
+        from cardslap_sim.config.in_force import in_force
+
+        return in_force(self._loaded)
+
+    def edited(self, changes: Mapping[str, Any], *, correction: bool = False) -> "Config":
+        """A copy with these values by path, in which None takes a setting out. Comments and all else stay.
+
+        The games under `played` keep the rules and players that they had, unless this is a `correction` that was
+        as true then, such as someone's age.
+        """
+        from cardslap_sim.config import editing
+
+        return Config(editing.edited(self._loaded, plain(changes, "changes"), correction))
+
+    def after_game(self, winner: str, *, date: str | None = None) -> "Config":
+        """A copy with one more game under `played`, and the players' tolls or bonuses moved as the ladder says."""
+        from cardslap_sim.config import editing
+
+        return Config(editing.after_game(self._loaded, winner, date))
+
+    def before_last_game(self) -> "Config":
+        """A copy without the last entry of `played`, which undoes `after_game`."""
+        from cardslap_sim.config import editing
+
+        return Config(editing.before_last_game(self._loaded))
+
+    def save(self, file: PathLike) -> None:
+        """Writes it as YAML, with its comments. The file is replaced whole or not at all."""
+        from cardslap_sim.storage.files import replace_file
+
+        replace_file(loading.home_expanded(file), self._loaded.as_text().encode())
+
     def __str__(self) -> str:
         describing.warn_of_doubts(self._loaded.plan)
         describing.warn_of_goals(self._loaded)

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from cardslap_simulate.ladder import Ladder
 from cardslap_simulate.setups import Setup
 from cardslap_simulate.words import series
 
@@ -38,18 +39,17 @@ class RuleCard(NamedTuple):
         return [*lines, *self.personal, *self.ladder]
 
 
-def ladder_lines(setup: Setup, handicap: str, move: str, most: int, *, raises_winner: bool) -> list[str]:
-    """The `move` says whose handicap goes up."""
+def ladder_lines(setup: Setup, ladder: Ladder) -> list[str]:
     if not setup.step:
         return [f"Play {setup.legs} games in a row."] if setup.series else []
-    starts = [getattr(player, handicap) for player in setup.players]
-    winner = starts.index(min(starts) if raises_winner else max(starts))  # so that the second step shows too
-    raised = [start + setup.step * ((seat == winner) == raises_winner) for seat, start in enumerate(starts)]
-    moved = [min(one - min(raised), most) for one in raised]
-    before, between, after = (", ".join(map(str, numbers)) for numbers in (starts, raised, moved))
+    handicap, starts = ladder.handicap, ladder.standing(setup)
+    move = f"the winner's {handicap}" if ladder.raises_winner else f"everyone else's {handicap}"
+    winner = starts.index(min(starts) if ladder.raises_winner else max(starts))  # so that the second step shows too
+    steps = starts, ladder.raised(setup, winner), ladder.moved(setup, winner)
+    before, between, after = (", ".join(map(str, numbers)) for numbers in steps)
     return [
         f"Play {setup.legs} games in a row. After each game that has a winner, {move} goes up by {setup.step}.",
-        f"Then take the smallest {handicap} off everyone's, so that someone has 0. None stays above {most:,}.",
+        f"Then take the smallest {handicap} off everyone's, so that someone has 0. None stays above {ladder.most:,}.",
         f"For example, if {setup.names[winner]} wins the first game, "
         f"the numbers, in seating order, go from {before} to {between}"
         + f", and then to {after}" * (after != between)

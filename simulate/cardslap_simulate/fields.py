@@ -217,6 +217,7 @@ Switch = Annotated[bool, Reader(read_switch, {"enum": [True, False, "yes", "no",
 # Marks a setting that came after results format 1. At its default it must give the old games, and is left out
 # of `Settings.saved`, so that a results folder's id stays as it was.
 ADDED = "added"
+COMMON = "common"  # marks a rule that tables often differ in, which a form shows first
 
 
 class Refused(NamedTuple):

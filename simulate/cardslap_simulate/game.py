@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
-from cardslap_simulate.card import RuleCard
+from cardslap_simulate.card import Example, RuleCard
+from cardslap_simulate.ladder import Ladder
 from cardslap_simulate.players import Player
 from cardslap_simulate.setups import Check, Rules, Setup
 
@@ -21,15 +22,6 @@ class Lineups(NamedTuple):
 
 # Ways to even a table out in one respect, each as values by path. `balance` starts from the first.
 Lever = list[dict[str, Any]]
-
-
-class Ladder(NamedTuple):
-    """How a series evens a table out."""
-
-    handicap: str  # the player's setting that it moves
-    default_step: int
-    steps: Sequence[int]  # for `balance` to try, from the gentlest up
-    fine_step: int  # with which it solves for the handicaps
 
 
 class Line(NamedTuple):
@@ -69,6 +61,7 @@ class Words(Protocol[Rules]):
     """A game's `words` module."""
 
     def card(self, setup: Setup[Rules]) -> RuleCard: ...
+    def examples(self) -> dict[str, dict[str, Example]]: ...  # by rule and by choice, for those that cards can show
     def player(self, person: Player) -> str: ...
     def assumptions(self, setup: Setup[Rules]) -> list[str]: ...
     def doubts(self, setup: Setup[Rules]) -> Iterator[str]: ...
@@ -84,6 +77,7 @@ class Simulation(Generic[Rules]):
     player_settings: Sequence[str]
     seated: Callable[[Setup[Rules]], tuple[Player, ...]]  # the players as they play
     rules_in_force: Callable[[Setup[Rules]], dict[str, Any]]
+    handicaps: Sequence[str]  # the players' settings that a table agrees on. The others say what people are like
     ladder: Ladder
     counted: str  # what people note down for each player at home, as a key of `played`
     words: Words[Rules]

@@ -24,6 +24,10 @@ _PLAYERS = {
 _WHOLE = {"series.games": "games in a series", "series.step": "the ladder's step"}
 
 
+def setting_in_words(setting: str, *, is_a_players: bool) -> str:
+    return (_PLAYERS if is_a_players else _RULES).get(setting, setting.replace("_", " "))
+
+
 def in_words(path: str, names: Sequence[str], *, with_unit: bool = True) -> str:
     head, _, rest = path.partition(".")
     if head == "series" or not rest:
@@ -34,6 +38,6 @@ def in_words(path: str, names: Sequence[str], *, with_unit: bool = True) -> str:
         else ""
     )
     setting, _, entry = rest.removeprefix(f"{owner}.").partition(".")
-    words = (_PLAYERS if owner else _RULES).get(setting, setting.replace("_", " ")) + f" ({entry})" * bool(entry)
+    words = setting_in_words(setting, is_a_players=bool(owner)) + f" ({entry})" * bool(entry)
     unit = {"shift_ms": " (ms added)"}.get(setting, " (ms)") * (with_unit and setting.endswith("_ms"))
     return f"{'everyone' if owner == '*' else owner}'s {words}{unit}" if owner else words

@@ -102,26 +102,38 @@ class Player(Settings):
     out_of_turn: Chance = Field(description="Ratscrew: chance to lay out of turn, per card with no pattern")
     flip_ms: Duration = Field(description="Ratscrew: time to lay a card")
     own_card_ms: Shift = Field(0, description="Ratscrew: added when they laid the card")
-    cards: Annotated[int | None, count(1, MAX_CARDS)] = Field(None, description="Ratscrew: starting hand")
-    slaps: Annotated[tuple[Name, ...], LISTED] | None = Field(None, description="Ratscrew: what they may slap")
+    cards: Annotated[int | None, count(1, MAX_CARDS)] = Field(
+        None, description="Ratscrew: a bigger or smaller share of the deal"
+    )
+    slaps: Annotated[tuple[Name, ...], LISTED] | None = Field(
+        None, description="Ratscrew: the only patterns that they may slap"
+    )
     gamble: Gamble | None = Field(None, description="Ratscrew: when they slap unseen")
     slap_share: Annotated[float | None, number(0, 10**9, percent=True)] = Field(
         None, description="Ratscrew: their share of the slaps counted at home"
     )
-    toll: Annotated[int, count(0, MAX_TOLL), ADDED] = Field(0, description="Ratscrew: cards burned after collecting")
-    hands: Annotated[str, keyword(*HANDS_MS), ADDED] = Field("table", description="Ratscrew: where their hands wait")
+    toll: Annotated[int, count(0, MAX_TOLL), ADDED] = Field(
+        0, description="Ratscrew: cards that they burn after taking a pile"
+    )
+    hands: Annotated[str, keyword(*HANDS_MS), ADDED] = Field(
+        "table", description="Ratscrew: where their hands wait between slaps"
+    )
 
     reach_ms: Duration = Field(description="Ratuki: time to bring a card to a stack")
     draw_ms: Duration = Field(description="Ratuki: time to draw")
     junk_ms: Duration = Field(description="Ratuki: time to junk a card")
-    points_per_card: Annotated[int, count(1, 20)] = Field(1, description="Ratuki: worth of a card they took")
-    bonus: Annotated[int, count(0, MAX_BONUS)] = Field(0, description="Ratuki: added to each round score")
+    points_per_card: Annotated[int, count(1, 20)] = Field(
+        1, description="Ratuki: the worth of each card that they take"
+    )
+    bonus: Annotated[int, count(0, MAX_BONUS)] = Field(0, description="Ratuki: points added to their score each round")
     style: Annotated[str, keyword("greedy", "careful")] = Field(
         "greedy", description="Ratuki: careful players play a 4 only when they hold a 5"
     )
     wild_min: Annotated[int, count(0, 2500)] = Field(4, description="Ratuki: smallest stack worth a wild")
     patience: Annotated[int, count(0, 100)] = Field(3, description="Ratuki: idle looks before any play will do")
-    hand_size: Annotated[int | None, count(1, MAX_HAND), ADDED] = Field(None, description="Ratuki: their own hand size")
+    hand_size: Annotated[int | None, count(1, MAX_HAND), ADDED] = Field(
+        None, description="Ratuki: how many cards they hold, in place of the usual"
+    )
 
     @classmethod
     def _with_defaults(cls, settings: dict[str, Any]) -> dict[str, Any]:

@@ -15,7 +15,7 @@ Rules = TypeVar("Rules", bound=Settings)
 class Series(Settings):
     """Games in a row, between which a ladder moves the handicaps."""
 
-    games: Annotated[int, count(2, 100)] = Field(description="Games in a series")
+    games: Annotated[int, count(2, 100)] = Field(description="How many are played in a row")
     step: Annotated[int | None, count(0, 1000)] = Field(None, description="How far a win moves the ladder; 0 for not")
 
 

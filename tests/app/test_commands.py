@@ -160,8 +160,8 @@ def test_the_public_names():
         "Balance ClusterError Config ConfigError Fit InputError Replay Results "
         "balance examples fit load_config open_results reflex_test replay report run schema"
     )
-    assert public(cs.Config) == "game games scenarios seed"
-    assert public(cs.Results) == "charts complete draws effects findings folder games plot summary"
+    assert public(cs.Config) == "after_game before_last_game edited game games save scenarios seed settings"
+    assert public(cs.Results) == "card charts complete draws effects findings folder games highlights plot summary"
     assert public(cs.Replay) == "deal events plot row story"
-    assert public(cs.Balance) == "candidates changes config findings folder games met metrics"
+    assert public(cs.Balance) == "candidates card changes config findings folder games met metrics"
     assert all(getattr(cs, name).__doc__ for name in cs.__all__)

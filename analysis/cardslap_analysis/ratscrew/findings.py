@@ -3,6 +3,7 @@
 from cardslap_analysis.cut import reach, told
 from cardslap_analysis.doubt import plausibly
 from cardslap_analysis.findings import decided, length, ranking, stands_out, wins
+from cardslap_analysis.highlights import highlight
 from cardslap_analysis.outcome import Outcome
 from cardslap_analysis.phrases import exact_percent
 
@@ -16,6 +17,11 @@ def findings(outcome: Outcome) -> list[str]:
     return [*sentences, *wins(outcome), *_comebacks(outcome), *decided(outcome), f"{sitting_out(outcome)}."]
 
 
+def highlights(outcome: Outcome) -> dict[str, dict[str, str]]:
+    sentence = f"{comeback(outcome)}.{plausibly(outcome, 'comeback_rate', 'Plausibly that is {}.')}"
+    return highlight(outcome, "comeback_rate", "Comebacks", sentence)
+
+
 def comeback(outcome: Outcome) -> str:
     share = {0.25: "a quarter", 0.5: "half"}.get(outcome.inputs.comeback, exact_percent(outcome.inputs.comeback))
     return (
@@ -26,7 +32,7 @@ def comeback(outcome: Outcome) -> str:
 
 def _comebacks(outcome: Outcome) -> list[str]:
     slapped_in = outcome.metrics["slap_in_win_rate"]
-    comebacks = f"{comeback(outcome)}.{plausibly(outcome, 'comeback_rate', 'Plausibly that is {}.')}"
+    comebacks = highlights(outcome)["comeback_rate"]["sentence"]
     if not slapped_in.value:
         return [f"{comebacks} No winner had slapped back in."]
     share = told(outcome, "slap_in_win_rate")

@@ -6,6 +6,7 @@ from cardslap_analysis.cut import Reach, reach, told
 from cardslap_analysis.doubt import plausibly
 from cardslap_analysis.estimates import estimate
 from cardslap_analysis.findings import decided, length, wins
+from cardslap_analysis.highlights import highlight
 from cardslap_analysis.metrics import Estimate, Metric
 from cardslap_analysis.outcome import Outcome
 from cardslap_analysis.phrases import exact_percent, percent, with_unit
@@ -19,7 +20,6 @@ def findings(outcome: Outcome) -> list[str]:
     stalls = stalling(outcome) + (", with no legal card left anywhere." if stall_share(outcome).value else ".")
     if (stall_share(outcome).value or 0) > _MANY_STALLS:
         stalls += " That is a lot. The published rules do not cover it, and here the round is simply scored."
-    average = plausibly(outcome, "spread", "At your table, that plausibly averages {}.")
     split = ", ".join(f"{kind}: {copies}" for kind, copies in outcome.inputs.rules["deck"].items())
     deck = "The stalls depend on the deck's split among the numbers, which here is the one in your config."
     if "deck" not in outcome.inputs.own_rules:
@@ -32,12 +32,20 @@ def findings(outcome: Outcome) -> list[str]:
         *length(outcome),
         *wins(outcome),
         *draws,
-        f"{spread(outcome)}.{average} {margin(outcome)}.",
-        f"{comeback(outcome)}.{plausibly(outcome, 'comeback_rate', 'Plausibly that is {}.')}",
+        *(one["sentence"] for one in highlights(outcome).values()),
         *decided(outcome),
         stalls,
         deck,
     ]
+
+
+def highlights(outcome: Outcome) -> dict[str, dict[str, str]]:
+    average = plausibly(outcome, "spread", "At your table, that plausibly averages {}.")
+    comebacks = f"{comeback(outcome)}.{plausibly(outcome, 'comeback_rate', 'Plausibly that is {}.')}"
+    return {
+        **highlight(outcome, "spread.median", "First to last", f"{spread(outcome)}.{average} {margin(outcome)}."),
+        **highlight(outcome, "comeback_rate", "Comebacks", comebacks),
+    }
 
 
 def rounds(outcome: Outcome) -> str:

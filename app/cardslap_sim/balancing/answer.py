@@ -69,6 +69,11 @@ class Answer:
         return findings.caveats([self.after])[-1]
 
     @property
+    def warning(self) -> str:
+        """For the card."""
+        return "These rules are the nearest that were found, but they do not meet all the goals." * bool(self.unmet)
+
+    @property
     def title(self) -> str:
         plan = self.loaded.plan
         return f"{plan.title}: {plan.game.simulation.title}" if plan.title else plan.game.simulation.title

@@ -160,7 +160,8 @@ def _confirmed(loaded: Loaded, space: Space, bench: Bench, choice: Choice, side_
 def _identity(loaded: Loaded) -> Any:
     """The journal numbers options and their values, so it only fits the same options."""
     options = [(axis.path, repr(axis.values)) for axis in loaded.search.options]
-    return [loaded.plan.to_json(), options, loaded.search.goals, loaded.search.budget, _FORMAT_1]
+    without = sorted(loaded.top.balance.without)
+    return [loaded.plan.to_json(), options, loaded.search.goals, loaded.search.budget, _FORMAT_1, *without]
 
 
 def _share_out(plan: Plan, space: Space, budget: int | None) -> tuple[int, int, int | None]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from cardslap_analysis import findings
-from cardslap_analysis.report import render
+from cardslap_analysis.report import card_page, render
 from cardslap_analysis.text import page, section
 from cardslap_sim.balancing.answer import Answer, by_path
 from cardslap_sim.config.document import as_yaml
@@ -82,6 +82,11 @@ class Balance:
     def findings(self) -> list[str]:
         """The verdict, the rule card, and the table before and after, in sentences. Their wording may change."""
         return [self._answer.verdict, *self._answer.house_rules, *self._answer.sentences, self._answer.caveat]
+
+    @property
+    def card(self) -> str:
+        """The chosen rules as one HTML page, to print and play from."""
+        return card_page(self._answer.after, self._answer.title, self._answer.warning)
 
     @property
     def folder(self) -> Path | None:

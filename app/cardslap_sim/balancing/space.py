@@ -33,16 +33,22 @@ class Space:
         self.is_uncertain = bool(game.unknowns(self.own))
         self.is_plain = bool(loaded.search.options) and not self.is_uncertain
         defaults = game.simulation.default_options(self.own).items()
-        self._options = loaded.search.options or [Axis(path, values, (path,)) for path, values in defaults]
-        self._fixed: list[Change] = []
-        if self.is_uncertain:  # no fixed rule is fair for people whom we do not know exactly
-            ladder = game.simulation.ladder
-            series = {"series.games": max(3 * len(self.own.players), 12), STEP: ladder.default_step}
-            self._fixed = (
-                [] if self.own.series else [Change(path, value, ("fixed", path)) for path, value in series.items()]
-            )
-            if all(option.path not in (STEP, "series") for option in self._options):
-                self._options = [*self._options, Axis(STEP, list(ladder.steps), (STEP,))]
+        options = loaded.search.options or [Axis(path, values, (path,)) for path, values in defaults]
+        without, ladder = loaded.top.balance.without, game.simulation.ladder
+        self._options = [option for option in options if _kind(option.path) not in without]
+        fixed: dict[str, Any] = {
+            f"players.{player.name}.{handicap}": None
+            for player in self.own.players
+            for handicap in game.simulation.handicaps
+            if handicap in without and handicap in player.own_settings()
+        }
+        if self.is_uncertain and not self.own.series:  # no fixed rule is fair for people whom we do not know exactly
+            fixed |= {"series.games": max(3 * len(self.own.players), 12), STEP: ladder.default_step}
+        if ladder.handicap in without and (self.is_uncertain or self.own.step):
+            fixed[STEP], self._options = 0, [option for option in self._options if option.path != STEP]
+        elif self.is_uncertain and all(option.path not in (STEP, "series") for option in self._options):
+            self._options.append(Axis(STEP, list(ladder.steps), (STEP,)))
+        self._fixed = [Change(path, value, ("fixed", path)) for path, value in fixed.items()]
         self._common = [*loaded.common, *self._fixed]
         self.base: Setup = self._build(self._common).setup or self.own
         self._is_numeric = [_is_numeric(option.values) for option in self._options]
@@ -60,7 +66,7 @@ class Space:
         return math.prod(len(option.values) + 1 for option in self._options) <= _LISTABLE
 
     def all_changes(self, candidate: Candidate) -> list[Change]:
-        """With the series that uncertain players are given."""
+        """With the series that uncertain players are given, and the handicaps that are taken off."""
         changes = {change.path: change for change in (*self.changes(candidate), *self._fixed, *self.changes(candidate))}
         return list(changes.values())
 
@@ -167,6 +173,11 @@ class Space:
         step = 1 + int(rng.random() * max(last, 1) ** reach)
         step *= 1 if value == 0 else -1 if value == last else rng.choice((-1, 1))
         return min(max(value + step, 0), last)
+
+
+def _kind(path: str) -> str:
+    """What `without` calls an option."""
+    return path.rpartition(".")[2] if path.startswith("players.") else path.partition(".")[0]
 
 
 def _is_numeric(values: Sequence[Any]) -> bool:

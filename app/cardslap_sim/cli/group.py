@@ -10,20 +10,20 @@ from typing import NoReturn
 import click
 
 import cardslap_sim as cs
-from cardslap_sim.cli import configs, people, playing, terminal
+from cardslap_sim.cli import configs, page, people, playing, terminal
 
 _BAD_INPUT, _FAILED = 2, 1
 
 
 @click.group(
-    commands=[*configs.COMMANDS, *playing.COMMANDS, *people.COMMANDS],
+    commands=[*page.COMMANDS, *configs.COMMANDS, *playing.COMMANDS, *people.COMMANDS],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(cs.__version__, prog_name="cardslap-sim")
 def cli() -> None:
     """Plays millions of games of Egyptian Ratscrew and Ratuki, to settle arguments about house rules.
 
-    Start with `cardslap-sim init`, then `cardslap-sim run config.yaml --open`.
+    Start with `cardslap-sim ui`. Or with `cardslap-sim init`, then `cardslap-sim run config.yaml --open`.
     """
 
 

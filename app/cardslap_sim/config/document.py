@@ -215,10 +215,11 @@ def plain(value: Any, name: str, depth: int = 0) -> Any:
     return copy(value, depth, (name,) if name == "played" else ())
 
 
-def as_yaml(tree: Any) -> str:
+def as_yaml(tree: Any, *, in_flow: bool = False) -> str:
     writer = YAML(typ="safe", pure=True)
     writer.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
-    writer.width = 10**6
+    writer.width, writer.default_flow_style = 10**6, in_flow or None
+    writer.brace_single_entry_mapping_in_flow_sequence = True
     writer.representer.ignore_aliases = lambda _value: True
     text = io.StringIO()
     writer.dump(tree, text)

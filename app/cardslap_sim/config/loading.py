@@ -1,6 +1,7 @@
 """Loads a config: reads it, applies overrides, and refuses it with all its faults at once."""
 
 import copy
+import functools
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -21,6 +22,7 @@ from cardslap_sim.config.setups import Base, Problem, build, validated
 from cardslap_sim.errors import ConfigError, ConfigFault
 from cardslap_sim.games import GAMES
 from cardslap_simulate.fields import Fault, Location, find_name, folded, unknown
+from cardslap_simulate.setups import Setup
 
 _SHARED_ROWS = 1_000_000
 
@@ -41,6 +43,11 @@ class Loaded:
     @property
     def stem(self) -> str:
         return Path(self.document.name).stem or "config"
+
+    @functools.cached_property
+    def own(self) -> Setup:
+        """The config's own table, before any variant or sweep. If only a sweep makes it valid, the first scenario's."""
+        return build(self.base, self.common).setup or self.plan.scenarios[0].setup
 
     def as_text(self) -> str:
         """The config as given, with the overrides: running it gives the same numbers."""
@@ -64,7 +71,7 @@ class Loaded:
                 put(tree, key, value)
         if self.top.played:
             put(tree, "uncertainty", "typical" if self.base.is_typical else "none")
-            put(tree, "played", keeping_meaning(self.top.played, self.base, built.table))
+            put(tree, "played", keeping_meaning(self.top.played, self.base, self.base._replace(**built.table)))
         return tree
 
 

@@ -1,11 +1,14 @@
 """`played`: real games, each entry under the config's own rules and players, changed by its `with`."""
 
+import copy
+import functools
+import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
-from cardslap_sim.config.changes import Change, flatten, get, names_in
+from cardslap_sim.config.changes import Change, flatten, get, names_in, put
 from cardslap_sim.config.plan import Noted, digest
 from cardslap_sim.config.setups import Base, Built, Problem, build, validated
 from cardslap_simulate.fields import LISTED, Fault, Location, Name, Settings, count, find_name, folded, number, unknown
@@ -124,23 +127,39 @@ def _noted(entry: Entry, setup: Any) -> Noted:
     )
 
 
-def keeping_meaning(typed: Sequence[Any], base: Base, table: Mapping[str, Any]) -> list[Any]:
-    """The entries for a config whose own rules and players are now `table`: each `with` leads back to its games."""
-    entries = []
-    for entry in typed:
-        then = _changed(base, get(entry, "with") or {}).table
-        changes = list(_way_back("rules", table["rules"], then["rules"]))
-        if (names := names_in(then["players"])) != names_in(table["players"]):
-            changes.append(Change("players", then["players"], ()))
-        else:
-            for name, now, before in zip(names, table["players"], then["players"], strict=True):
-                changes += _way_back(f"players.{name}", now, before)
-        kept = {key: value for key, value in entry.items() if folded(key) != "with"}
-        entries.append(kept | ({"with": {change.path: change.value for change in changes}} if changes else {}))
+def keeping_meaning(typed: Sequence[Any], before: Base, now: Base) -> list[Any]:
+    """The entries for a config whose own rules or players have changed: each `with` leads back to its games."""
+    players = build(before).table["players"]
+    is_reseated = names_in(players) != names_in(build(now).table["players"])
+
+    @functools.cache
+    def way_back(text: str) -> dict[str, Any]:
+        own = json.loads(text)
+        changes = {change.path: change.value for change in flatten(own, ())}
+        if is_reseated and get(changes, "players") is None:
+            changes = {"players": players} | changes
+        then, found = _changed(before, own).table, _changed(now, changes).table
+        changes |= _differences("rules", found["rules"], then["rules"])
+        for name, one, was in zip(names_in(then["players"]), found["players"], then["players"], strict=True):
+            changes |= _differences(f"players.{name}", one, was)
+        return own if changes == {change.path: change.value for change in flatten(own, ())} else changes
+
+    entries = [dict(entry) for entry in typed]
+    for entry in entries:
+        if changes := way_back(json.dumps(get(entry, "with") or {})):
+            put(entry, "with", changes)
     return entries
 
 
-def _way_back(path: str, now: Mapping[str, Any], before: Mapping[str, Any]) -> Iterator[Change]:
-    for key in dict.fromkeys(map(folded, [*now, *before])):
-        if get(now, key) != get(before, key):
-            yield Change(f"{path}.{key}", get(before, key), ())
+def corrected(typed: Sequence[Any], base: Base, changes: Sequence[Change]) -> list[Any]:
+    """The entries, with changes to the config's players made too in those that list their own."""
+    entries = copy.deepcopy(list(typed))
+    for own in (get(entry, "with") for entry in entries):
+        if isinstance(players := get(own, "players"), list):
+            put(own, "players", build(base._replace(players=players), changes).table["players"])
+    return entries
+
+
+def _differences(path: str, now: Mapping[str, Any], before: Mapping[str, Any]) -> dict[str, Any]:
+    keys = dict.fromkeys(map(folded, [*now, *before]))
+    return {f"{path}.{key}": get(before, key) for key in keys if get(now, key) != get(before, key)}

@@ -7,6 +7,9 @@ from pydantic.json_schema import GenerateJsonSchema
 from cardslap_sim.config.played import Entry
 from cardslap_sim.config.settings import TopLevel
 from cardslap_sim.games import GAMES
+from cardslap_simulate.fields import COMMON
+from cardslap_simulate.game import Simulation
+from cardslap_simulate.naming import setting_in_words
 from cardslap_simulate.players import Player
 from cardslap_simulate.setups import Series
 
@@ -33,6 +36,28 @@ class _AsTyped(GenerateJsonSchema):
         return found
 
 
+def _titled(part: dict[str, Any], model: Any) -> dict[str, Any]:
+    """With what a form needs. Keywords that start with x- are ours, and validators pass over them."""
+    for key, setting in part["properties"].items():
+        words = setting_in_words(key, is_a_players=model is Player)
+        setting["title"] = words[0].upper() + words[1:]
+        if COMMON in model.model_fields[key].metadata:
+            setting["x-common"] = True
+    return part
+
+
+def _of_game(game: Simulation, rules: dict[str, Any]) -> dict[str, Any]:
+    for rule, examples in game.words.examples().items():
+        rules["properties"][rule]["x-examples"] = {choice: one._asdict() for choice, one in examples.items()}
+    return {
+        "title": game.title,
+        "x-seats": [game.seats[0], game.seats[-1]],
+        "x-handicaps": list(game.handicaps),
+        "x-ladder": game.ladder.handicap,
+        "properties": {"rules": {"anyOf": [_titled(rules, game.rules), _CLEARED]}},
+    }
+
+
 def json_schema() -> dict[str, Any]:
     definitions: dict[str, Any] = {}
 
@@ -42,19 +67,19 @@ def json_schema() -> dict[str, Any]:
         return found
 
     top = part(TopLevel)
-    definitions["Player"] = part(Player)
+    definitions["Player"] = _titled(part(Player), Player)
     entry = {"anyOf": [{"type": ["string", "number"]}, {"$ref": "#/$defs/Player"}]}
     top["properties"]["players"]["anyOf"] = [
         {"type": "integer", "minimum": 2},
         {"type": "array", "items": entry},
         _CLEARED,
     ]
-    top["properties"]["series"]["anyOf"] = [part(Series), _CLEARED]
+    top["properties"]["series"]["anyOf"] = [_titled(part(Series), Series), _CLEARED]
     top["properties"]["played"]["anyOf"] = [{"type": "array", "items": part(Entry)}, _CLEARED]
     by_game = [
         {
             "if": {"properties": {"game": {"const": name}}, "required": ["game"]},
-            "then": {"properties": {"rules": {"anyOf": [part(game.simulation.rules), _CLEARED]}}},
+            "then": _of_game(game.simulation, part(game.simulation.rules)),
         }
         for name, game in GAMES.items()
     ]

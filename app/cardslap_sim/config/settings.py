@@ -56,6 +56,7 @@ def _read_goal(typed: object) -> Goal:
 
 _BOUNDS_SCHEMA = {"type": "object", "properties": {"min": _BOUND.schema, "max": _BOUND.schema}}
 _GOAL = Reader(_read_goal, {"anyOf": [{"enum": list(_OBJECTIVES)}, _BOUNDS_SCHEMA | {"additionalProperties": False}]})
+_UNWELCOME = keyword(*(name for game in GAMES.values() for name in game.simulation.handicaps), "rules", kind="handicap")
 _KEEP_GAMES = Reader(_read_keep_games, {"anyOf": [{"const": "all"}, _STORED_GAMES.schema]})
 
 
@@ -65,6 +66,9 @@ class BalanceSettings(Settings):
     options: dict[str, Any] = Field({}, description="What the table is willing to change, written like sweep")
     goals: dict[str, Annotated[Goal, _GOAL]] = Field({}, description="Bounds on metrics, and at most one objective")
     budget: Annotated[int | None, count(1000, MAX_GAMES)] = Field(None, description="A cap on games")
+    without: Annotated[tuple[Annotated[str, _UNWELCOME], ...], LISTED] = Field(
+        (), description="Handicaps that nobody is to have, and `rules` to leave the table's rules alone"
+    )
 
 
 class TopLevel(Settings):

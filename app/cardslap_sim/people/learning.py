@@ -6,6 +6,7 @@ Unknowns are in standard deviations here, so what was believed before is a stand
 import contextlib
 import dataclasses
 import warnings
+from collections import deque
 from collections.abc import Iterator
 
 import numpy as np
@@ -30,6 +31,8 @@ _FEWEST_TABLES, _MOST_TABLES = 500, KEPT_DRAWS  # in a round
 _MOST_LAST_ROUNDS = 6
 _MOST_GROUPS = 6
 
+RECENT = deque[tuple[str, Learned]](maxlen=8)
+
 
 def learned_from(plan: Plan, pool: Pool, progress: Progress, folder: Folder | None) -> Learned:
     """It is learned once, and then kept in the folder."""
@@ -39,11 +42,20 @@ def learned_from(plan: Plan, pool: Pool, progress: Progress, folder: Folder | No
     with contextlib.suppress(Damaged):
         learned = Learned.read(folder) if folder else None
     if learned is None:
-        learned = _Lesson(plan, pool, progress).learn()
+        learned = _remembered(plan, pool, progress)
         if folder:
             learned.save(folder)
     for message in doubted_entries(plan, learned.doubted):
         warnings.warn(message, stacklevel=4)
+    return learned
+
+
+def _remembered(plan: Plan, pool: Pool, progress: Progress) -> Learned:
+    """Other rules for the same family need no new lesson."""
+    record = [vars(entry) | {"setup": entry.setup.saved(), "changes": None} for entry in plan.played]
+    key = digest([plan.game.name, plan.seed, record])
+    if (learned := dict(RECENT).get(key)) is None:
+        RECENT.append((key, learned := _Lesson(plan, pool, progress).learn()))
     return learned
 
 

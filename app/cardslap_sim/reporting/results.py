@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from cardslap_analysis.highlights import highlights
 from cardslap_analysis.text import page, section
+from cardslap_sim.errors import InputError
 from cardslap_sim.reporting.summary import Summary
 from cardslap_sim.storage.store import FolderStore
 
@@ -58,6 +60,21 @@ class Results:
         """The sentences that the terminal and the report lead with. Their wording may change."""
         found = self._summary.findings
         return [*found.notices, *found.sentences, *found.effects, *found.differences, *found.caveats]
+
+    @property
+    def highlights(self) -> dict[str, dict[str, dict[str, str]]]:
+        """By scenario and metric, the main figures in words: each a `heading`, a `figure` and a `sentence`."""
+        summary, own = self._summary, self._summary.plan.game.analysis.telling().highlights
+        return {one.name: highlights(one, own(one), summary.headlines) for one in summary.outcomes}
+
+    @property
+    def card(self) -> str:
+        """The first scenario's rules as one HTML page, to print and play from."""
+        from cardslap_analysis.report import card_page
+
+        if not self._summary.outcomes:
+            raise InputError("no games have been played yet, so there is no card")
+        return card_page(self._summary.outcomes[0], self._summary.findings.title)
 
     @property
     def complete(self) -> bool:

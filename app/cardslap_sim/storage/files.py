@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import os
+import shutil
 import sys
 import time
 import warnings
@@ -27,6 +28,8 @@ def write_whole(target: Path, data: bytes, drafts: Path) -> None:
     try:
         target.parent.mkdir(exist_ok=True)
         with draft.open("wb") as file:
+            with contextlib.suppress(OSError):
+                shutil.copymode(target, draft)
             file.write(data)
             file.flush()
             _sync(file.fileno())
@@ -45,6 +48,12 @@ def write_whole(target: Path, data: bytes, drafts: Path) -> None:
             _sync(descriptor)
         finally:
             os.close(descriptor)
+
+
+def replace_file(file: Path, data: bytes) -> None:
+    """For a user's own file, which may be a link, and then stays one."""
+    target = file.resolve()
+    write_whole(target, data, target.parent)
 
 
 def _sync(descriptor: int) -> None:

@@ -83,7 +83,7 @@ class LanesKernel:
         self.price = price  # of compiling, as the cards that the scalar kernel plays in that time
         self._paid = Counter[Any]()
         self._ready: dict[Any, Callable[..., None] | None] = {}
-        self._lock = threading.Lock()
+        self._compiling = threading.Lock()
 
     def note_scalar(self, variant: Any, cards: Array) -> None:
         self._paid[variant] += int(cards.sum())
@@ -112,13 +112,17 @@ class LanesKernel:
                 shared[name] = Shared(array.dtype if is_record else np.dtype((array.dtype, (1,))), pointer, 0)
             self._play_games(Chunk(variant, Bytes(cards), **shared), Lanes(lanes, variant.lane, width()))
 
-        with self._lock:
-            is_due = self._paid[variant] >= self.price
-            if variant not in self._ready or (is_due and not self._ready[variant]):
-                kinds = {name: array.dtype for name, array in arrays.items()}
-                stored = Stored(self._play_games, LanesKernel, made_for=(variant, kinds, width()))
-                code = stored.read()
-                if is_due and not code:
-                    stored.write(code := machine_code(write, 2 + len(arrays)))
-                self._ready[variant] = loaded(code) if code else None
-            return self._ready[variant]
+        def stored() -> Stored:
+            kinds = {name: array.dtype for name, array in arrays.items()}
+            return Stored(self._play_games, LanesKernel, made_for=(variant, kinds, width()))
+
+        if variant not in self._ready:
+            self._ready[variant] = loaded(code) if (code := stored().read()) else None
+        # Meanwhile other threads go on with the scalar kernel.
+        if not self._ready[variant] and self._paid[variant] >= self.price and self._compiling.acquire(blocking=False):
+            try:
+                stored().write(code := machine_code(write, 2 + len(arrays)))
+                self._ready[variant] = loaded(code)
+            finally:
+                self._compiling.release()
+        return self._ready[variant]

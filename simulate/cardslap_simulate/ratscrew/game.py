@@ -1,6 +1,6 @@
 """Egyptian Ratscrew's parts, as one value."""
 
-from cardslap_simulate.game import Kernel, Ladder, Simulation
+from cardslap_simulate.game import Kernel, Simulation
 from cardslap_simulate.players import MAX_PLAYERS
 from cardslap_simulate.ratscrew import options, rules, words
 
@@ -20,7 +20,8 @@ RATSCREW = Simulation(
     player_settings=rules.PLAYER_SETTINGS,
     seated=rules.seated,
     rules_in_force=rules.rules_in_force,
-    ladder=Ladder("toll", default_step=2, steps=range(7), fine_step=1),
+    handicaps=options.HANDICAPS,
+    ladder=options.LADDER,
     counted="slaps",
     words=words,
     default_options=options.default_options,

@@ -6,9 +6,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from cardslap_simulate.game import Lever
+from cardslap_simulate.ladder import Ladder
 from cardslap_simulate.players import HANDS_MS, MAX_TOLL
 from cardslap_simulate.ratscrew.rules import Rules
 from cardslap_simulate.setups import Setup
+
+HANDICAPS = ("toll", "hands", "slaps", "cards")
+LADDER = Ladder("toll", raises_winner=True, most=MAX_TOLL, default_step=2, steps=range(7), fine_step=1)
 
 _MISS_MS = 300  # missing every pattern is roughly as bad as being this much slower than a rival
 _EXTRA_PATTERNS = ("hoagie", "marriage", "top_bottom", "tens")

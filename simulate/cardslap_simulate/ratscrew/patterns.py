@@ -53,6 +53,9 @@ class BuiltIn(Settings):
         kind = folded(settings.get("pattern"))
         return {"name": kind, "difficulty": DIFFICULTIES.get(kind, 0)} | settings
 
+    def as_typed(self) -> Any:
+        return self.pattern if self == read_pattern(self.pattern) else self.saved()
+
 
 class Tens(BuiltIn):
     ace: Switch = True

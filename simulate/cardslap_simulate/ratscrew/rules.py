@@ -9,6 +9,7 @@ from pydantic import Field
 
 from cardslap_simulate.cards import CARD_LIST, DECK, JOKER, MAX_CARDS, PACK, RANK, RANK_LIST, Card, read_card
 from cardslap_simulate.fields import (
+    COMMON,
     LISTED,
     MS,
     Fault,
@@ -45,40 +46,50 @@ class Rules(Settings):
     _EMPTY_FORMS: ClassVar = {"slaps": "[]", "challenges": "{}"}
 
     packs: Annotated[int, count(1, 8)] = Field(1, description="52-card packs")
-    jokers: Annotated[int, count(0, 16)] = Field(0, description="Jokers added in all")
+    jokers: Annotated[int, count(0, 16)] = Field(0, description="Jokers added to the packs, in all")
     deck: Annotated[tuple[str, ...], DECK] | None = Field(
         None, description="A custom deck in place of packs and jokers"
     )
     deal: Annotated[tuple[Cards, ...], LISTED] | None = Field(None, description="Fixed hands, top card first")
     first: Name | None = Field(None, description="Who lays first: a player's name, or rotate")
-    direction: Annotated[str, keyword("clockwise", "counterclockwise")] = "clockwise"
-    leftovers: Annotated[str, keyword("dealt", "pile")] = Field("dealt", description="Where extra cards go")
+    direction: Annotated[str, keyword("clockwise", "counterclockwise")] = Field(
+        "clockwise", description="Clockwise is the order in which the players are listed"
+    )
+    leftovers: Annotated[str, keyword("dealt", "pile")] = Field(
+        "dealt", description="Cards that do not divide evenly are dealt, or start the pile"
+    )
     challenges: Challenges = Field({"J": 1, "Q": 2, "K": 3, "A": 4}, description="Cards owed per rank")
     stoppers: Annotated[tuple[str, ...], RANK_LIST] = Field((), description="Ranks that cancel a challenge")
     short_payer: Annotated[str, keyword("next_continues", "challenger_collects")] = Field(
-        "next_continues", description="What happens when a payer runs out"
+        "next_continues", description="The next player goes on paying, or the challenger takes the pile"
     )
-    slaps: Annotated[tuple[Pattern, ...], LISTED] = Field(
+    slaps: Annotated[tuple[Pattern, ...], LISTED, COMMON] = Field(
         default_factory=lambda: (read_pattern("double"), read_pattern("sandwich")),
         description="The patterns that can be slapped",
     )
     slap_last_card: Switch = Field(True, description="Whether a card that pays off a challenge can be slapped")
     window_ms: Annotated[float | None, MS] = Field(None, description="A later hand is too late")
-    slap_in: Annotated[str, keyword("always", "never", "same_pile")] = Field(
-        "always", description="Whether a player with no cards may slap"
+    slap_in: Annotated[str, keyword("always", "never", "same_pile"), COMMON] = Field(
+        "always", description="May a player with no cards slap? Same pile is until the next pile is taken"
     )
     strikes: Annotated[int | None, count(1, 10**6)] = Field(
         None, description="False slaps with no cards after which a player cannot slap in"
     )
-    penalty_cards: Annotated[int, count(0, 10)] = Field(1, description="Cards paid for a mistake")
-    penalty_to: Annotated[str, keyword("pile", "opponents", "layer")] = "pile"
+    penalty_cards: Annotated[int, count(0, 10), COMMON] = Field(1, description="Cards paid for a mistake")
+    penalty_to: Annotated[str, keyword("pile", "opponents", "layer")] = Field(
+        "pile", description="Under the pile, to each opponent, or to whoever laid the last card"
+    )
     lockout: Switch = Field(False, description="A false slap bars slapping until the next collection")
     burned_cards: Annotated[str, keyword("dead", "bottom")] = Field(
-        "dead", description="Whether top_bottom sees the lowest burned card"
+        "dead", description="Burned cards are dead, or the lowest counts as the pile's bottom card"
     )
-    pickup: Annotated[str, keyword("in_order", "shuffled")] = "in_order"
-    ending: Annotated[str, keyword("last_holder", "last_turn", "all_cards")] = "last_holder"
-    time_limit_min: Annotated[float | None, number(0, 10**6, unit=" minutes")] = Field(
+    pickup: Annotated[str, keyword("in_order", "shuffled")] = Field(
+        "in_order", description="Whether a pile is shuffled as it is taken"
+    )
+    ending: Annotated[str, keyword("last_holder", "last_turn", "all_cards")] = Field(
+        "last_holder", description="The last one with cards wins at once, after one more card, or on taking them all"
+    )
+    time_limit_min: Annotated[float | None, number(0, 10**6, unit=" minutes"), COMMON] = Field(
         None, description="After this time, the player with most cards wins"
     )
     max_cards: Annotated[int, count(1, 10**7)] = Field(10**6, description="A longer game is unfinished")

@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from cardslap_simulate.card import RuleCard, Section, ladder_lines
+from cardslap_simulate.card import Example, RuleCard, Section, ladder_lines
 from cardslap_simulate.cards import JOKER
-from cardslap_simulate.players import HANDS_MS, MAX_TOLL, Player
+from cardslap_simulate.players import HANDS_MS, Player
 from cardslap_simulate.ratscrew.examples import example_of, spoken
+from cardslap_simulate.ratscrew.options import LADDER
+from cardslap_simulate.ratscrew.patterns import DIFFICULTIES, read_pattern
 from cardslap_simulate.ratscrew.rules import Rules, first_player, own_patterns
 from cardslap_simulate.setups import Setup
 from cardslap_simulate.words import cards, chance, reaction, seconds, series
@@ -38,7 +40,7 @@ def card(setup: Setup[Rules]) -> RuleCard:
         Section("Slapping", list(_slapping(rules)), tuple(map(example_of, rules.slaps))),
         Section("Winning", list(_ending(rules))),
     ]
-    ladder = ladder_lines(setup, "toll", "the winner's toll", MAX_TOLL, raises_winner=True)
+    ladder = ladder_lines(setup, LADDER)
     tolls = {player.name: player.toll for player in setup.players}
     return RuleCard(sections, list(_personal(setup)), ladder, "toll", tolls, setup.legs)
 
@@ -181,3 +183,7 @@ def doubts(setup: Setup[Rules]) -> Iterator[str]:
     rules = setup.rules
     if "joker" in rules.pattern_names and all(card.rank != JOKER for card in rules.cards):
         yield "The joker pattern can never show, since the deck has no jokers. Add them with jokers: 2."
+
+
+def examples() -> dict[str, dict[str, Example]]:
+    return {"slaps": {name: example_of(read_pattern(name)) for name in DIFFICULTIES}}

@@ -1,6 +1,6 @@
 """Ratuki's parts, as one value."""
 
-from cardslap_simulate.game import Kernel, Ladder, Simulation
+from cardslap_simulate.game import Kernel, Simulation
 from cardslap_simulate.ratuki import options, rules, words
 
 
@@ -19,7 +19,8 @@ RATUKI = Simulation(
     player_settings=rules.PLAYER_SETTINGS,
     seated=lambda setup: setup.players,
     rules_in_force=rules.rules_in_force,
-    ladder=Ladder("bonus", default_step=10, steps=(0, 2, 4, 6, 8, 10, 12, 15, 20, 25, 30), fine_step=3),
+    handicaps=options.HANDICAPS,
+    ladder=options.LADDER,
     counted="scores",
     words=words,
     default_options=options.default_options,

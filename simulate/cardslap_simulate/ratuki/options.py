@@ -5,9 +5,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from cardslap_simulate.game import Lever
-from cardslap_simulate.players import MAX_HAND
+from cardslap_simulate.ladder import Ladder
+from cardslap_simulate.players import MAX_BONUS, MAX_HAND
 from cardslap_simulate.ratuki.rules import Rules
 from cardslap_simulate.setups import Setup
+
+HANDICAPS = ("bonus", "hand_size", "points_per_card")
+_STEPS = (0, 2, 4, 6, 8, 10, 12, 15, 20, 25, 30)
+LADDER = Ladder("bonus", raises_winner=False, most=MAX_BONUS, default_step=10, steps=_STEPS, fine_step=3)
 
 _DRAG = {1: 1.7, 2: 1.2, 3: 1, 4: 0.93, 5: 0.9}  # roughly how much slower a hand of each size makes someone
 

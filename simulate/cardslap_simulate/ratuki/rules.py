@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from cardslap_simulate.fields import (
+    COMMON,
     Fault,
     Ms,
     Reader,
@@ -43,22 +44,29 @@ Deck = Annotated[dict[Annotated[str, _KIND], Annotated[int, count(0, MAX_DECK)]]
 class Rules(Settings):
     """Ratuki."""
 
-    deck: Deck = Field({"1": 7, "2": 8, "3": 8, "4": 7, "5": 3, "wild": 2}, description="Each player's cards")
-    hand_size: Annotated[int, count(1, MAX_HAND)] = 3
+    deck: Annotated[Deck, COMMON] = Field(
+        {"1": 7, "2": 8, "3": 8, "4": 7, "5": 3, "wild": 2},
+        description="Each player's cards. The usual split is assumed, so count yours",
+    )
+    hand_size: Annotated[int, count(1, MAX_HAND), COMMON] = Field(3, description="Cards in each player's hand")
     stacks: Annotated[int | None, count(1, MAX_STACKS)] = Field(
         None, description="Most stacks on the table at once. Default: the number of players"
     )
-    wild: Annotated[str, keyword("captures", "any_number")] = Field(
+    wild: Annotated[str, keyword("captures", "any_number"), COMMON] = Field(
         "captures", description="A wild takes any stack, or stands for the top card plus one"
     )
     junk: Annotated[str, keyword("shuffled", "in_order")] = Field(
         "shuffled", description="How the junk pile becomes the draw pile"
     )
-    round_ends: Annotated[str, keyword("piles_empty", "all_cards")] = "piles_empty"
+    round_ends: Annotated[str, keyword("piles_empty", "all_cards")] = Field(
+        "piles_empty", description="When someone's piles are empty, or their hand too"
+    )
     hand_counts: Switch = Field(False, description="Whether cards in hand count against the score")
     floor_at_zero: Switch = Field(True, description="A negative round scores 0")
-    target: Annotated[int, count(1, 10**9)] = Field(100, description="Points that end the game")
-    rounds: Annotated[int | None, count(1, 10_000)] = Field(None, description="Rounds to play, in place of target")
+    target: Annotated[int, count(1, 10**9), COMMON] = Field(100, description="Points that end the game")
+    rounds: Annotated[int | None, count(1, 10_000), COMMON] = Field(
+        None, description="Rounds to play, in place of target"
+    )
     ties: Annotated[str, keyword("draw", "play_on")] = Field("draw", description="Equal top scores at the end")
     max_rounds: Annotated[int, count(1, 10_000)] = Field(200, description="A longer game is unfinished")
     pickup_ms: Ms = Field(1500, description="Time to gather a stack")

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from cardslap_simulate.card import Example, RuleCard, Section, ladder_lines
-from cardslap_simulate.players import MAX_BONUS, Player
+from cardslap_simulate.players import Player
+from cardslap_simulate.ratuki.options import LADDER
 from cardslap_simulate.ratuki.rules import Rules, stacks_allowed
 from cardslap_simulate.setups import Setup
 from cardslap_simulate.words import cards, chance, reaction, seconds, series
@@ -21,7 +22,7 @@ def card(setup: Setup[Rules]) -> RuleCard:
         Section("Playing", list(_playing(setup)), _PLAYS),
         Section("Scoring", list(_scoring(setup.rules))),
     ]
-    ladder = ladder_lines(setup, "bonus", "everyone else's bonus", MAX_BONUS, raises_winner=False)
+    ladder = ladder_lines(setup, LADDER)
     bonuses = {player.name: player.bonus for player in setup.players}
     return RuleCard(sections, list(_personal(setup)), ladder, "bonus", bonuses, setup.legs)
 
@@ -99,3 +100,7 @@ def assumptions(setup: Setup[Rules]) -> list[str]:
 def doubts(setup: Setup[Rules]) -> Iterator[str]:
     if not (setup.rules.deck.get("5") or setup.rules.deck.get("wild")):
         yield "No stack can ever be taken, since the deck has no 5 and no wild."
+
+
+def examples() -> dict[str, dict[str, Example]]:
+    return {}

@@ -13,6 +13,8 @@ const COUNT_MS = 700;
 // Anything quicker set off before the card was seen.
 const FASTEST_MS = 100;
 
+let isStopped = false;
+
 const $ = (id) => document.getElementById(id);
 const pick = (items) => items[Math.floor(Math.random() * items.length)];
 const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
@@ -75,16 +77,23 @@ function slapAfter(onset) {
     addEventListener("keydown", (event) => event.key === " " && !event.repeat && slap(event), options);
     document.addEventListener("visibilitychange", () => end("hidden"), options);
     addEventListener("blur", () => end("hidden"), options);
+    addEventListener("stopped", () => end("hidden"), options);
   });
 }
 
-const isAway = () => document.hidden || !document.hasFocus();
+const isAway = () => isStopped || document.hidden || !document.hasFocus();
+
+function stop() {
+  isStopped = true;
+  dispatchEvent(new Event("stopped"));
+}
 
 async function countDown() {
   $("pile").replaceChildren();
   shout("Paused. Tap to go on");
-  while (isAway()) await sleep(200);
+  while (isAway() && !isStopped) await sleep(200);
   for (const word of ["Ready…", "Steady…", "Go!"]) {
+    if (isStopped) break;
     shout(word);
     await sleep(COUNT_MS);
   }
@@ -113,7 +122,7 @@ function cheer(trial, streak) {
   }
 }
 
-/** Plays the practice or the test, and returns its trials: none during which the page was hidden. */
+/** Plays the practice or the test, and returns its trials: none during which the page was hidden. Null if stopped. */
 async function deal({ practice }) {
   const total = practice ? PRACTICE.length : TEST_CARDS;
   const trials = [];
@@ -124,9 +133,11 @@ async function deal({ practice }) {
     $("score").textContent = practice ? "Practice" : `★ ${trials.filter(isHit).length}`;
   };
 
+  isStopped = false;
   showProgress();
   await countDown();
   while (trials.length < total) {
+    if (isStopped) return null;
     const trial = await playCard(pile, practice ? PRACTICE[trials.length] : randomPattern());
     if (trial.ms === "hidden") {
       pile = [];

@@ -13,6 +13,8 @@ const FEW_SLAPS = { face: "✋", verdict: "too few catches to tell your speed.",
 const WILD_SLAPS = { face: "✋", verdict: "that was a lot of wrong slaps!", advice: "Wait for a match, then slap." };
 const MIN_DOUBLES = 3; // as `fit` needs
 
+// Inside `cardslap-sim ui`, that page names the player, stores each sitting, and takes over again.
+const host = window.frameElement?.host;
 const players = [];
 let current = null;
 let unsaved = false;
@@ -60,6 +62,12 @@ function showHome() {
   show("home");
 }
 
+/** A sitting that the host could not store can still be saved from here. */
+function leave() {
+  if (host && !unsaved) host.close();
+  else showHome();
+}
+
 function playerRow(player, ms) {
   const played = player.rounds.length > 0;
   const button = element("button", played ? "Again" : "Play", played ? "" : "go");
@@ -83,6 +91,7 @@ function caught(trials, ...patterns) {
 async function practise() {
   show("table");
   const trials = await deal({ practice: true });
+  if (!trials) return leave();
   $("practice-score").textContent = `You caught ${caught(trials, "double", "sandwich")}.`;
   show("ready");
 }
@@ -90,8 +99,9 @@ async function practise() {
 async function measure() {
   show("table");
   const trials = await deal({ practice: false });
+  if (!trials) return leave();
   current.rounds.push(trials);
-  unsaved = true;
+  unsaved = !(await host?.store(trials.map(trialCells)));
   const times = hitTimes(trials);
   const outcome = verdictFor(trials);
   const findings = {
@@ -114,13 +124,13 @@ function nameCell(name) {
   return `"${name.replace(/^[-=+@']/, "'$&").replaceAll('"', '""')}"`;
 }
 
+function trialCells({ rank, suit, pattern, ms }) {
+  return [rank + "SHDC"[SUITS.indexOf(suit)], pattern, ms?.toFixed(1)].join();
+}
+
 function save() {
   const rows = players.flatMap(({ name, rounds }) =>
-    rounds.flatMap((trials, round) =>
-      trials.map(({ rank, suit, pattern, ms }, i) =>
-        [nameCell(name), round + 1, i + 1, rank + "SHDC"[SUITS.indexOf(suit)], pattern, ms?.toFixed(1)].join(),
-      ),
-    ),
+    rounds.flatMap((trials, round) => trials.map((one, i) => [nameCell(name), round + 1, i + 1, trialCells(one)].join())),
   );
   // Excel reads UTF-8 only after a byte-order mark.
   const text = ["\ufeffplayer,round,trial,card,pattern,rt_ms", ...rows, ""].join("\r\n");
@@ -138,11 +148,19 @@ $("join").onsubmit = (event) => {
 };
 $("practise").onclick = $("again").onclick = practise;
 $("start").onclick = $("skip").onclick = measure;
-$("done").onclick = showHome;
+$("done").onclick = $("back").onclick = leave;
+$("stop").onclick = stop;
+$("stop").onpointerdown = (event) => event.stopPropagation(); // it is no slap
+addEventListener("keydown", (event) => event.key === "Escape" && stop());
 $("save").onclick = save;
 $("table").oncontextmenu = (event) => event.preventDefault();
 addEventListener("keydown", (event) => event.key === " " && !$("table").hidden && event.preventDefault());
 addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
 
 $("taken").textContent = [...new Set(JSON.parse($("names").textContent).map(join))].join(" ").trim();
-showHome();
+if (host) {
+  players.push((current = { name: host.name, rounds: [] }));
+  show("rules");
+} else {
+  showHome();
+}

@@ -1,0 +1,27 @@
+"""The few figures that a glance should take in, each with the finding that goes with it."""
+
+from collections.abc import Sequence
+
+from cardslap_analysis import doubt, findings
+from cardslap_analysis.comparison import effects
+from cardslap_analysis.cut import told
+from cardslap_analysis.outcome import Outcome
+
+
+def highlight(outcome: Outcome, metric: str, heading: str, sentence: str) -> dict[str, dict[str, str]]:
+    return {metric: {"heading": heading, "figure": told(outcome, metric), "sentence": sentence}}
+
+
+def highlights(outcome: Outcome, own: dict[str, dict[str, str]], headlines: Sequence[str]) -> dict[str, dict[str, str]]:
+    """`own` are the game's."""
+    found = highlight(outcome, "minutes.median", "How long", " ".join(findings.length(outcome)))
+    found |= highlight(outcome, "unfairness", "Who wins", f"{findings.verdict(outcome)}.")
+    for name in outcome.names:
+        metric = f"win_rate.{name}"
+        found |= highlight(outcome, metric, name, doubt.plausibly(outcome, metric, "Plausibly {}.").strip())
+    if outcome.baseline:
+        change = effects(outcome, headlines)
+        is_a_name = change.startswith(tuple(outcome.names))
+        sentence = f"{change if is_a_name else change[0].upper() + change[1:]}."
+        own = own | {"change": {"heading": "What changes", "figure": "", "sentence": sentence}}
+    return found | own

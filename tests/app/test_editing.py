@@ -1,0 +1,197 @@
+"""A config is changed as its owner would change it."""
+
+import difflib
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import cardslap_sim as cs
+from cardslap_sim.config.document import as_yaml, read_text
+from cardslap_sim.config.splicing import in_flow, spliced
+from support import BY_AGE, HAND_WRITTEN, plan_of, rows, write_config
+
+pytestmark = pytest.mark.usefixtures("here")
+
+
+def loaded(text=HAND_WRITTEN):
+    return cs.load_config(write_config(text))
+
+
+def text_of(config):
+    config.save("saved.yaml")
+    return Path("saved.yaml").read_text(encoding="utf-8")
+
+
+def changed_lines(config, before=HAND_WRITTEN):
+    return [line for line in difflib.ndiff(before.splitlines(), text_of(config).splitlines()) if line[0] in "+-"]
+
+
+def comments(text):
+    return sorted(re.findall("# [^k].*", text))
+
+
+def as_played(config):
+    return [(entry.setup.saved(), entry.wins) for entry in plan_of(config).played]
+
+
+WORDS = st.sampled_from(["a", "b", "No", "007", "x: y", "# not one", "<b>Zoë</b>", "=1+1", "1,000", "", "- x", "it's"])
+VALUES = st.recursive(
+    WORDS | st.integers(0, 3) | st.sampled_from([None, True, 0.5, 1e-7]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(WORDS.filter(bool), inner, max_size=3),
+    max_leaves=8,
+)
+
+
+@st.composite
+def altered(draw, value):
+    if isinstance(value, dict) and draw(st.integers(0, 5)):
+        kept = {key: draw(altered(one)) for key, one in value.items() if draw(st.integers(0, 4))}
+        return kept | draw(st.dictionaries(st.sampled_from("cd"), VALUES, max_size=1))
+    if isinstance(value, list) and draw(st.integers(0, 5)):
+        kept = [draw(altered(one)) for one in value if draw(st.integers(0, 4))]
+        return draw(st.lists(VALUES, max_size=1)) + kept + draw(st.lists(VALUES, max_size=1))
+    return value if draw(st.booleans()) else draw(VALUES)
+
+
+@given(st.dictionaries(st.sampled_from("wxyz"), VALUES, min_size=1), st.data())
+def test_any_change_to_any_text_says_the_new_values_and_keeps_every_comment(tree, data):
+    lines = as_yaml({"game": "here", **tree}).splitlines()
+    text = "".join(f"# above {at}\n{line}  # beside {at}\n" for at, line in enumerate(lines))
+    old = read_text(text, "").tree
+    new = {"game": "there"} | {key: data.draw(altered(one)) for key, one in tree.items() if data.draw(st.booleans())}
+    result = spliced(text, old, new)
+    assert read_text(result, "").tree == read_text(in_flow(new), "").tree
+    assert sorted(re.findall(r"# (?:above|beside) \d+", result)) == sorted(re.findall(r"# (?:above|beside) \d+", text))
+
+
+@pytest.mark.parametrize(
+    ("changes", "lines"),
+    [
+        ({"games": 5}, ["- games: 20_000", "+ games: 5"]),
+        ({"seed": 3}, ["+ seed: 3"]),
+        ({"players.Gran.age": 71}, ["-     age: 70  # or so she says", "+     age: 71  # or so she says"]),
+        ({"players.Gran.pace": 2}, ["+     pace: 2"]),
+        ({"players.Gran.age": None}, ["-     age: 70  # or so she says", "+ # or so she says"]),
+        ({"rules.lockout": True}, ["+     lockout: true"]),
+        ({"rules.slaps": {"add": ["run"]}}, ["+       - run"]),
+        ({"variants.short": None}, ["-   short: {rules.time_limit_min: 5, players.Mia.cards: 30}"]),
+    ],
+)
+def test_only_what_is_changed_changes(changes, lines):
+    assert changed_lines(loaded().edited(changes, correction=True)) == lines
+
+
+def test_a_change_behind_an_alias_reaches_only_its_own_place():
+    text = "game: ratscrew  # ours\nplayers:\n  - &kid {name: A, age: 8}\n  - {<<: *kid, name: B}\n"
+    config = loaded(text).edited({"players.A.age": 9})
+    assert [player["age"] for player in config.settings["players"]] == [9, 8]
+    assert "# ours" in text_of(config)
+
+
+def test_a_change_holds_where_set_has_the_same_setting():
+    config = loaded("game: ratscrew\nplayers: 2\nset: {players.*.toll: 2}").edited({"players.P1.toll": 5})
+    assert [player["toll"] for player in config.settings["players"]] == [5, 2]
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"rules.slap_in": "never", "players.Dad.toll": 4},
+        {"rules.slaps": {"remove": ["sandwich"]}},
+        {"players": {"add": [{"name": "Tom", "age": 12}]}},
+        {"players": {"remove": ["gran"]}},
+        {"series.games": 5},
+    ],
+    ids=str,
+)
+def test_games_already_played_keep_the_table_that_they_had(changes):
+    config = loaded().edited(changes)
+    assert config.settings != loaded().settings
+    assert as_played(config) == as_played(loaded()) == as_played(config.edited({"rules.jokers": 2}))
+    assert comments(text_of(config)) == comments(HAND_WRITTEN)
+
+
+@pytest.mark.parametrize("since", [{}, {"players": {"add": ["Tom"]}}])
+def test_a_correction_was_true_of_those_games_too(since):
+    config = loaded().edited(since).edited({"players.Mia.age": 9}, correction=True)
+    assert [entry.setup.players[1].age for entry in plan_of(config).played] == [9, 9]
+
+
+@pytest.mark.parametrize("name", ["Mia B.", "<b>Zoë</b>", "=1+1", "007", "x: y # z", "\\1"])
+def test_a_new_name_goes_wherever_the_old_one_was(name):
+    before = loaded().edited({"balance.goals.win_rate.Mia": {"min": 0.2}, "rules.first": "Mia", "title": "Mia"})
+    config = before.edited({"players.Mia.name": name})
+    assert [entry["wins"][name] for entry in config.settings["played"]] == [1, 0]
+    assert f"players.{name}.cards" in config.settings["variants"]["short"]
+    assert config.settings["title"] == "Mia"
+    assert text_of(config.edited({f"players.{name}.name": "Mia"})) == text_of(before)
+
+
+def test_players_who_were_only_counted_can_be_named():
+    config = cs.load_config({"game": "ratuki", "players": 2}).edited({"players.P2.name": "Mia"})
+    assert [player["name"] for player in config.settings["players"]] == ["P1", "Mia"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "path", "words"),
+    [
+        ({"players.Mia.age": 2}, "players.Mia.age", "at least 4"),
+        ({"players.Mia.name": "Dad"}, "players.Dad.name", "repeated"),
+        ({"players.Mai.age": 9}, "players.Mai.age", "Did you mean 'Mia'"),
+        ({"players": {"remove": ["Mia"]}}, "players.Mia.cards", "unknown player"),
+        ({"rules.slap": []}, "rules.slap", "Did you mean 'slaps'"),
+        ({"game": "snap"}, "game", "unknown game"),
+    ],
+    ids=str,
+)
+def test_a_change_that_is_wrong_is_refused_with_its_cause(changes, path, words):
+    with pytest.raises(cs.ConfigError) as caught:
+        loaded().edited(changes)
+    assert any(fault.path == path and words in fault.message for fault in caught.value.faults)
+
+
+def test_what_belongs_to_one_game_waits_while_the_other_is_played():
+    other = loaded().edited({"game": "ratuki"})
+    assert (other.game, other.scenarios, other.settings["played"]) == ("ratuki", ["baseline"], [])
+    other = other.edited({"rules.target": 50}).after_game("Mia")
+    back = other.edited({"game": "ratscrew"})
+    assert back.settings == loaded().settings
+    assert comments(text_of(back)) == comments(HAND_WRITTEN)
+    assert back.edited({"game": "ratuki"}).settings == other.settings
+    joined = other.edited({"players": {"add": ["Tom"]}}).edited({"game": "ratscrew"})
+    assert as_played(joined) == as_played(loaded())
+
+
+@pytest.mark.parametrize(("game", "handicap", "step"), [("ratscrew", "toll", 7), ("ratuki", "bonus", 400)])
+def test_the_ladder_at_home_is_the_kernels_and_each_game_can_be_taken_back(game, handicap, step):
+    table = {"game": game, "players": BY_AGE, "series": {"games": 12, "step": step}, "uncertainty": "typical"}
+    legs, configs = rows(table, 7560).head(12), [cs.load_config(table)]
+    for _, leg in legs.iterrows():
+        standing = [leg[f"{handicap}.{player['name']}"] for player in BY_AGE]
+        assert [player[handicap] for player in configs[-1].settings["players"]] == standing
+        if isinstance(leg.winner, str):
+            configs.append(configs[-1].after_game(leg.winner, date="today"))
+            assert [getattr(one, handicap) for one in plan_of(configs[-1]).played[-1].setup.players] == standing
+    assert as_played(configs[-1])[:5] == as_played(configs[5])
+    config = configs.pop()
+    while configs:
+        config = config.before_last_game()
+        assert config.settings == configs.pop().settings
+    with pytest.raises(cs.ConfigError, match="no game to take back"):
+        config.before_last_game()
+
+
+def test_taking_a_game_back_leaves_a_newer_card_alone():
+    config = loaded().edited({"series.games": 9}).after_game("Dad").edited({"players.Dad.toll": 9})
+    assert config.before_last_game().settings["players"][0]["toll"] == 9
+
+
+def test_saving_through_a_link_keeps_the_link_and_who_may_read():
+    Path(write_config(HAND_WRITTEN, "real.yaml")).chmod(0o600)
+    Path("link.yaml").symlink_to("real.yaml")
+    cs.load_config("link.yaml").edited({"seed": 4}).save("link.yaml")
+    assert Path("link.yaml").is_symlink()
+    assert (cs.load_config("real.yaml").seed, Path("real.yaml").stat().st_mode & 0o777) == (4, 0o600)
