@@ -4,10 +4,13 @@ CONFIG ?= configs/family.yaml
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test test-quick lint bench studies schema
+.PHONY: ui run test test-quick lint bench studies schema
 
 run: .venv/has-product
 	@$(BIN)/cardslap-sim run $(CONFIG)
+
+ui: .venv/has-product
+	@$(BIN)/cardslap-sim ui
 
 test: .venv/has-tools
 	$(BIN)/python -m pytest -n auto

@@ -21,6 +21,8 @@ import cardslap_sim as cs
 from cardslap_analysis.tally import MAX_CHUNK
 from cardslap_sim.engine import chunks
 from cardslap_sim.storage.learned import NOTHING
+from cardslap_sim.ui.routes import make_app
+from cardslap_sim.ui.table import Table
 from cardslap_simulate import timing
 from cardslap_simulate.lanes import compiling
 from cardslap_simulate.ratscrew import matching, packing
@@ -186,6 +188,34 @@ def real_people(_folder: Path) -> None:
         row(f"learning from 30 {game} games of three players, on two threads", f"{took:.1f} s")
 
 
+def page(folder: Path) -> None:
+    """From the request that changes a rule to the first answer, as the page asks for it."""
+    big = [{"name": f"P{age}", "age": age} for age in (7, 10, 15, 40, 42, 70)]
+    tables = {
+        "three at Ratscrew, with games played": {
+            "game": "ratscrew",
+            "players": BY_AGE,
+            "played": [{"winner": "Dad"}] * 10,
+        },
+        "six at Ratscrew": {"game": "ratscrew", "players": big},
+        "five at Ratuki": {"game": "ratuki", "players": big[1:]},
+    }
+    for name, config in tables.items():
+        (folder / "page.yaml").write_text(json.dumps(config | {"uncertainty": "typical"}))
+        client = make_app(table := Table(folder / "page.yaml"), "token", ["localhost"]).test_client()
+
+        def first_answer(ms: int, client: Any = client) -> None:
+            edit = {"version": client.get("/state?token=token").json["version"], "changes": {"rules.pickup_ms": ms}}
+            state = client.post("/edit?token=token", json=edit).json
+            while not state["answer"]["result"]:
+                time.sleep(0.12)
+                state = client.get("/state?token=token").json
+
+        _warm_up, *took = (seconds(functools.partial(first_answer, ms)) for ms in range(1000, 1011))
+        table.stop("answer")
+        row(f"the page's first answer to a change, the slowest of ten: {name}", f"{max(took):.2f} s")
+
+
 def command(*arguments: object, **environment: str) -> tuple[float, float]:
     """The seconds and the peak MB of one command."""
     began = time.perf_counter()
@@ -259,6 +289,7 @@ def main() -> None:
         overheads(folder)
         cliffs(folder)
         real_people(folder)
+        page(folder)
         with contextlib.suppress(ImportError):  # without the extra `cluster`
             cluster(folder)
         print()

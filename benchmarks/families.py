@@ -11,6 +11,8 @@ AGES = [
     (41, 39, 8, 12), (45, 6, 15, 78), (30, 66, 70, 9),
     (41, 39, 8, 12, 70), (36, 34, 6, 64, 67),
     (41, 39, 6, 9, 70, 72), (48, 45, 17, 14, 7, 80),
+    # The search was tuned on the tables above, and not on these.
+    (52, 7), (33, 10, 61), (43, 13, 6, 74), (39, 40, 11, 7, 66), (37, 35, 6, 10, 14, 69),
 ]  # fmt: skip
 TABLES = [(game, ages) for game, most in (("ratscrew", 6), ("ratuki", 5)) for ages in AGES if len(ages) <= most]
 

@@ -28,7 +28,7 @@ def reflex_test(names: tuple[str, ...], out: Path, no_open: bool) -> None:
     """
     cs.reflex_test(out, names)
     opened = not no_open and terminal.open_in_browser(out)
-    terminal.say(f"Wrote {out}." + ("" if opened else " Open it in a browser, on this computer or on a tablet."))
+    terminal.say(f"Wrote {out}." + ("" if opened else " Open it in a browser."))
     terminal.say("When everyone has played, save the results and run: cardslap-sim fit reflexes.csv")
 
 

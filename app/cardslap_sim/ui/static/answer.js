@@ -55,7 +55,7 @@ export function strip(scenario = 0) {
   const busy = String(!isCurrent(page.state.answer));
   return h("button.strip", { "aria-busy": busy, onclick: () => document.querySelector(".answer").scrollIntoView() },
     highlights
-      ? [h("b", {}, highlights["minutes.median"].figure), named(heading), h("span", {}, `wins about ${figure}`)]
+      ? [h("b", {}, highlights["minutes.median"].figure), named(heading), h("span", {}, "plausible_low" in best ? `wins perhaps ${figure}` : `wins ${figure}`)]
       : page.state.answer.label,
     h("u", {}, "More"));
 }

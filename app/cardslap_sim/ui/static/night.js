@@ -13,6 +13,7 @@ function card(question) {
   const fit = ({ target }) => {
     const { documentElement } = target.contentDocument;
     new ResizeObserver(() => target.style.setProperty("height", `${documentElement.offsetHeight}px`)).observe(documentElement);
+    target.closest(".panel").scrollIntoView();
   };
   const src = `/card/${question}?version=${page.state.version}`;
   return h("iframe.card", { id: `card-${question}`, title: "The card", src, onload: fit });
@@ -67,7 +68,7 @@ export function makeItFair() {
     panel("Give everyone a real chance",
       wishes(),
       job?.busy
-        ? h("div.working", {}, progress(job), h("button", { onclick: ask("stop") }, "Stop"))
+        ? h("div.working", {}, progress({ label: job.label }), h("button", { onclick: ask("stop") }, "Stop"))
         : h("p.buttons", {}, h("button", { class: !isCurrent(job) && "go", onclick: ask("ask") }, "Find fair rules")),
       failure(job),
       errorsOf("fair"),
@@ -92,7 +93,8 @@ export function tonight() {
       named(player.name),
       h("span.standing", { id: `seat-${at}` },
         (series?.step > 0 || player[ladder] > 0) && h("span.handicap", {}, h("b", {}, player[ladder]), ` ${ladder}`),
-        h("small", {}, `${winsOf(player.name, tonights)} won tonight, ${winsOf(player.name, played)} in all`)));
+        h("small", {}, `${winsOf(player.name, tonights)} won tonight`),
+        played.length > tonights.length && h("small", {}, `${winsOf(player.name, played)} in all`)));
   return h("div.narrow", {},
     panel(`Game ${tonights.reduce((sum, { games }) => sum + games, 1)}: tap who won`,
       h("div.seats", {}, players.map(seat)),

@@ -45,14 +45,14 @@ function render() {
   const { state } = page;
   const isUsable = !page.trouble && page.schema && state?.settings;
   const main = () => (page.trouble ? trouble() : isUsable ? SCREENS[screen()][2]() : state?.faults.length > 0 && broken());
-  const saved = page.changedElsewhere ? "Updated from the file" : isUnsaved() ? "Saving" : "Saved";
-  const isRefused = Object.keys(page.errors).length > 0;
+  const isRefused = Object.keys(page.errors).some((id) => id in page.drafts);
+  const saved = isUnsaved() ? "Saving" : page.changedElsewhere ? "Updated from the file" : isRefused ? "Not all saved" : "Saved";
   document.title = state?.settings?.title ?? "Game night";
   update(document.getElementById("page"), [
     h("header", {},
       h("span.faces", { "aria-hidden": "true" }, ["7S", "7H"].map(face)),
       h("h1", {}, h("bdi", {}, document.title), isUsable && h("small", {}, gameSchema().title)),
-      h("small.saved", { role: "status", class: page.changedElsewhere && "badge" }, isUsable && !isRefused && saved),
+      h("small.saved", { role: "status", class: page.changedElsewhere && "badge" }, isUsable && saved),
       isUsable && navigation()),
     h("main", { id: isUsable ? `screen-${screen()}` : "screen" }, main()),
   ]);
