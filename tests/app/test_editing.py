@@ -1,6 +1,7 @@
 """A config is changed as its owner would change it."""
 
 import difflib
+import json
 import re
 from pathlib import Path
 
@@ -58,7 +59,7 @@ def altered(draw, value):
 
 @given(st.dictionaries(st.sampled_from("wxyz"), VALUES, min_size=1), st.data())
 def test_any_change_to_any_text_says_the_new_values_and_keeps_every_comment(tree, data):
-    lines = as_yaml({"game": "here", **tree}).splitlines()
+    lines = as_yaml({"game": "here", **tree}).replace(": null\n", ":\n").splitlines()
     text = "".join(f"# above {at}\n{line}  # beside {at}\n" for at, line in enumerate(lines))
     old = read_text(text, "").tree
     new = {"game": "there"} | {key: data.draw(altered(one)) for key, one in tree.items() if data.draw(st.booleans())}
@@ -159,10 +160,39 @@ def test_what_belongs_to_one_game_waits_while_the_other_is_played():
     other = other.edited({"rules.target": 50}).after_game("Mia")
     back = other.edited({"game": "ratscrew"})
     assert back.settings == loaded().settings
-    assert comments(text_of(back)) == comments(HAND_WRITTEN)
+    assert re.sub("# kept for ratuki.*\n", "", text_of(back)) == HAND_WRITTEN
     assert back.edited({"game": "ratuki"}).settings == other.settings
     joined = other.edited({"players": {"add": ["Tom"]}}).edited({"game": "ratscrew"})
     assert as_played(joined) == as_played(loaded())
+
+
+@pytest.mark.parametrize("text", [HAND_WRITTEN, json.dumps(read_text(HAND_WRITTEN, "").tree)], ids=["yaml", "json"])
+@pytest.mark.parametrize(
+    "changes", [{"players.Mia.name": "Zoë"}, {"players.Dad.toll": 0}, {"players": {"remove": "Gran"}}], ids=str
+)
+def test_a_change_to_the_players_comes_to_the_same_while_the_other_game_is_played(text, changes):
+    handicaps = {"players.Dad.toll": 4, "players.Dad.slaps": ["seesaw"], "rules.first": "Gran"}
+    config = loaded(text).edited(handicaps).after_game("Mia")
+    meanwhile = config.edited({"game": "ratuki"}).edited(changes).edited({"game": "ratscrew"})
+    assert meanwhile.settings == config.edited(changes).settings
+    assert as_played(meanwhile) == as_played(config.edited(changes))
+
+
+@pytest.mark.parametrize("after", ["", "seed: 3\n"])
+def test_a_key_with_nothing_after_it_is_filled_where_it_stands(after):
+    text = f"game: ratscrew\nplayers: [A, B]\nrules:\n  # slap_in: never\nplayed:  # none yet\n{after}"
+    config = loaded(text).edited({"rules.jokers": 2}).after_game("A")
+    assert changed_lines(config, text) == ["+   jokers: 2", "+   - {winner: A}"]
+
+
+def test_nobody_takes_the_name_of_someone_whom_they_played_against():
+    with pytest.raises(cs.ConfigError, match="someone called Gran was in earlier games with Dad"):
+        loaded().edited({"players": {"remove": "Gran"}}).edited({"players.Dad.name": "Gran"})
+
+
+def test_counted_slaps_do_not_stop_the_score_being_kept():
+    players = [{"name": "Dad", "slap_share": 3}, {"name": "Mia", "slap_share": 2}]
+    assert cs.load_config({"game": "ratscrew", "players": players}).after_game("Mia").settings["played"]
 
 
 @pytest.mark.parametrize(("game", "handicap", "step"), [("ratscrew", "toll", 7), ("ratuki", "bonus", 400)])
@@ -184,9 +214,10 @@ def test_the_ladder_at_home_is_the_kernels_and_each_game_can_be_taken_back(game,
         config.before_last_game()
 
 
-def test_taking_a_game_back_leaves_a_newer_card_alone():
-    config = loaded().edited({"series.games": 9}).after_game("Dad").edited({"players.Dad.toll": 9})
-    assert config.before_last_game().settings["players"][0]["toll"] == 9
+def test_taking_a_game_back_moves_the_ladder_unless_a_newer_card_has():
+    config = loaded().edited({"series.games": 9}).after_game("Dad")
+    for since, toll in (({"players.Dad.toll": 9}, 9), ({"players": {"add": "Tom"}}, 0)):
+        assert config.edited(since).before_last_game().settings["players"][0]["toll"] == toll
 
 
 def test_saving_through_a_link_keeps_the_link_and_who_may_read():

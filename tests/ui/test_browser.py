@@ -122,9 +122,12 @@ def test_a_hand_written_config_is_compared_changed_and_taken_away(page, serve):
     for scenario in ("baseline", "what if"):
         expect(answer(page)).to_contain_text(results.highlights[scenario]["minutes.median"]["sentence"])
     expect(page.locator(".verdict")).to_contain_text("shorter")
+    go(page, "Our table")
+    tick(page, "Tens")
+    go(page, "What if")
     press(page, "Make these our rules")
     settings = saved(page)
-    assert (settings["rules"]["slap_in"], settings["rules"]["slaps"][-1]) == ("never", "marriage")
+    assert (settings["rules"]["slap_in"], settings["rules"]["slaps"][-2:]) == ("never", ["marriage", "tens"])
     assert list(settings["variants"]) == ["short", "strict"]
     text = Path("config.yaml").read_text(encoding="utf-8")
     assert all(kept in text for kept in [*re.findall("#.*", HAND_WRITTEN), "-80 to 40", "1e3", "x y x y"])
@@ -184,6 +187,22 @@ def test_an_edit_in_an_editor_shows_and_so_does_a_slip_in_it(page, serve):
     write_config(HAND_WRITTEN)
     expect(page.get_by_label("Player 3's name")).to_have_value("Gran")
     expect(page.locator(".saved")).to_have_text("Updated from the file")
+
+
+def test_what_is_typed_never_lands_on_someone_else(page, serve):
+    write_config({"game": "ratscrew", "players": ["Dad", "Jo", "Mia"], "played": [{"winner": "Jo"}], "games": 100})
+    page.goto(serve().link)
+    page.get_by_label("Player 2's age").fill("700")
+    page.get_by_role("button", name="Remove Jo").dblclick()
+    assert [player["name"] for player in saved(page)["players"]] == ["Dad", "Mia"]
+    expect(page.get_by_label("Player 2's age")).to_have_value("")
+
+    press(page, "+ Add a player")
+    expect(page.get_by_label("Player 3's name")).to_be_focused()
+    page.keyboard.type("Josh", delay=600)
+    assert saved(page)["played"][0]["wins"] == {"Dad": 0, "Jo": 1, "Mia": 0}
+    cs.load_config("config.yaml").edited({"players.Josh.name": "Tom"}).save("config.yaml")
+    expect(page.get_by_label("Player 3's name")).to_have_value("Tom")
 
 
 @each_size

@@ -1,54 +1,58 @@
 """Changes a config as its owner would: comments stay, and the games under `played` go on meaning what they did."""
 
 import copy
+import functools
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from cardslap_sim.config import loading, overrides
+from cardslap_sim.config import loading, overrides, parking
 from cardslap_sim.config.changes import Change, flatten, get, is_edit, names_in, put
 from cardslap_sim.config.document import read_text
 from cardslap_sim.config.loading import Loaded
 from cardslap_sim.config.played import corrected, keeping_meaning
 from cardslap_sim.config.renaming import renamed
 from cardslap_sim.config.setups import Base, build
-from cardslap_sim.config.splicing import in_flow, spliced
+from cardslap_sim.config.splicing import spliced
 from cardslap_sim.errors import ConfigError, ConfigFault
+from cardslap_sim.games import GAMES
 from cardslap_simulate.fields import find_name, folded, unknown
-
-# These mean something in one game only. While the other is chosen they wait in comments, with the players of the time.
-_OF_ONE_GAME = (
-    "rules", "series", "played", "comeback", "set", "variants", "sweep", "sample", "rates", "precision", "balance",
-)  # fmt: skip
-_PARKED = "# kept for {}| "
 
 
 def edited(loaded: Loaded, changes: Mapping[str, Any], is_correction: bool = False) -> Loaded:
     given = [overrides.given(path, value, "") for path, value in changes.items()]
     loaded = _as_file(loaded)
     for change in given:
-        if folded(change.path) == "game" and folded(change.value) != loaded.plan.game.name:
-            loaded = _with_game(loaded, folded(change.value))
+        if folded(change.path) == "game" and folded(change.value) in GAMES.keys() - {loaded.plan.game.name}:
+            loaded = _reloaded(loaded, parking.with_game(loaded, folded(change.value)))
     tree = copy.deepcopy(loaded.tree)
     for change in given:
         if not overrides.is_by_path(change):
             _drop_if_cleared(tree, overrides.set_top_level(tree, change))
-    of_table = overrides.by_path([_reseated(loaded, change) for change in given])
+    of_table = overrides.by_path([one for change in given for one in _reseated(loaded, change)])
     renames = [change for change in of_table if re.fullmatch(r"players\.(?s:.+)\.name", change.path)]
     tree = _with_table(loaded, tree, [change for change in of_table if change not in renames], is_correction)
-    for path, name, _ in renames:
-        tree = renamed(tree, _seated(loaded), _name(loaded, path[len("players.") : -len(".name")]), name)
-    return _rewritten(loaded, tree)
+    text = loaded.as_text()
+    for path, new, _ in renames:
+        old = _name(loaded, path[len("players.") : -len(".name")])
+        if new not in loaded.own.names and any({old, new} <= set(one.setup.names) for one in loaded.plan.played):
+            raise ConfigError(ConfigFault(f"someone called {new} was in earlier games with {old}", path=path))
+        rename = functools.partial(renamed, seated=_seated(loaded), old=old, new=new)
+        tree, text = rename(tree), parking.with_waiting_changed(text, rename)
+    return _reloaded(loaded, spliced(text, loaded.tree, tree))
 
 
 def after_game(loaded: Loaded, winner: str, date: str | None) -> Loaded:
     loaded, setup, ladder = _as_file(loaded), loaded.own, loaded.plan.game.simulation.ladder
     winner = _name(loaded, winner)
     in_force = {change.path: change.value for change in loaded.common if not folded(change.path).startswith("series")}
-    standing = _by_path(loaded, ladder.standing(setup)) if setup.step else {}
+    standing = _by_path(loaded, setup.names, ladder.standing(setup)) if setup.step else {}
     entry = {"date": date, "winner": winner, "with": in_force | standing}
-    noted = edited(loaded, {"played": [*loaded.top.played, {key: value for key, value in entry.items() if value}]})
-    return edited(noted, _by_path(loaded, ladder.moved(setup, setup.names.index(winner)))) if setup.step else noted
+    changes: dict[str, Any] = {"played": [*loaded.top.played, {key: value for key, value in entry.items() if value}]}
+    if any(player.slap_share is not None for player in setup.players):  # which `played` would make uncertain
+        changes["uncertainty"] = "none"
+    noted, moved = edited(loaded, changes), ladder.moved(setup, setup.names.index(winner))
+    return edited(noted, _by_path(loaded, setup.names, moved)) if setup.step else noted
 
 
 def before_last_game(loaded: Loaded) -> Loaded:
@@ -57,16 +61,17 @@ def before_last_game(loaded: Loaded) -> Loaded:
         raise ConfigError(ConfigFault("there is no game to take back", loaded.document.name, path="played"))
     last, setup, ladder = loaded.plan.played[-1], loaded.own, loaded.plan.game.simulation.ladder
     shorter, then = edited(loaded, {"played": list(loaded.top.played[:-1]) or None}), last.setup
-    if last.wins and last.games == sum(last.wins) == 1 and then.names == setup.names and setup.step:
-        moved = ladder.moved(then._replace(series=setup.series), last.wins.index(1))
-        if moved == ladder.standing(setup):
-            return edited(shorter, _by_path(loaded, ladder.standing(then)))
-    return shorter
+    if not (last.wins and last.games == sum(last.wins) == 1 and setup.step):
+        return shorter
+    moved = ladder.moved(then._replace(series=setup.series), last.wins.index(1))
+    now, left = _by_path(loaded, setup.names, ladder.standing(setup)), _by_path(loaded, then.names, moved)
+    before = {path: one for path, one in _by_path(loaded, then.names, ladder.standing(then)).items() if path in now}
+    return edited(shorter, before) if all(now[path] == left[path] for path in before) else shorter
 
 
-def _by_path(loaded: Loaded, handicaps: Sequence[int]) -> dict[str, int]:
+def _by_path(loaded: Loaded, names: Sequence[str], handicaps: Sequence[int]) -> dict[str, int]:
     setting = loaded.plan.game.simulation.ladder.handicap
-    return {f"players.{name}.{setting}": one for name, one in zip(loaded.own.names, handicaps, strict=True)}
+    return {f"players.{name}.{setting}": one for name, one in zip(names, handicaps, strict=True)}
 
 
 def _seated(loaded: Loaded) -> list[Any]:
@@ -82,11 +87,11 @@ def _name(loaded: Loaded, typed: Any) -> str:
 def _as_file(loaded: Loaded) -> Loaded:
     """With a text of its own, that says all of it."""
     is_whole = loaded.document.text is not None and not loaded.overrides
-    return loaded if is_whole else loading.load(read_text(loaded.as_text(), loaded.document.name))
+    return loaded if is_whole else _reloaded(loaded, loaded.as_text())
 
 
-def _rewritten(loaded: Loaded, tree: dict[str, Any]) -> Loaded:
-    return loading.load(read_text(spliced(loaded.as_text(), loaded.tree, tree), loaded.document.name))
+def _reloaded(loaded: Loaded, text: str) -> Loaded:
+    return loading.load(read_text(text, loaded.document.name))
 
 
 def _drop_if_cleared(tree: Any, keys: Sequence[Any]) -> None:
@@ -121,12 +126,20 @@ def _with_table(loaded: Loaded, tree: dict[str, Any], changes: list[Change], is_
     return tree
 
 
-def _reseated(loaded: Loaded, change: Change) -> Change:
+def _reseated(loaded: Loaded, change: Change) -> list[Change]:
+    """Spells out `players: {add: ..., remove: ...}`."""
     if folded(change.path) != "players" or not is_edit(change.value):
-        return change
-    leaving, seated = [_name(loaded, name) for name in get(change.value, "remove") or ()], _seated(loaded)
+        return [change]
+    joining, leaving = (
+        one if isinstance(one := get(change.value, key) or [], list) else [one] for key in ("add", "remove")
+    )
+    leaving, seated = [_name(loaded, name) for name in leaving], _seated(loaded)
     staying = [player for name, player in zip(names_in(seated), seated, strict=True) if name not in leaving]
-    return change._replace(value=[*staying, *(get(change.value, "add") or ())])
+    had_first_turn = find_name(get(loaded.base.rules, "first"), leaving)
+    return [
+        change._replace(value=[*staying, *joining]),
+        *[overrides.given("rules.first", None, "")] * bool(had_first_turn),
+    ]
 
 
 def _as_typed(section: Any, typed: Any) -> Any:
@@ -134,22 +147,3 @@ def _as_typed(section: Any, typed: Any) -> Any:
     if not isinstance(section, list) or not isinstance(typed, list):
         return section
     return [player["name"] if list(player) == ["name"] and player["name"] in typed else player for player in section]
-
-
-def _with_game(loaded: Loaded, game: str) -> Loaded:
-    parked = {key: value for key, value in loaded.tree.items() if folded(key) in _OF_ONE_GAME}
-    tree = {key: value for key, value in loaded.tree.items() if key not in parked}
-    put(tree, "game", game)
-    text, mark = spliced(loaded.as_text(), loaded.tree, tree), _PARKED.format(game)
-    lines, players = text.splitlines(keepends=True), _seated(loaded)
-    waiting = read_text("".join(line.removeprefix(mark) for line in lines if line.startswith(mark)), "").tree or {}
-    lines = [line for line in lines if not line.startswith(mark)]
-    for key, value in (parked | {"players": players}).items() if parked else ():
-        lines.append(f"{_PARKED.format(loaded.plan.game.name)}{key}: {in_flow(value)}\n")
-    bare = loading.load(read_text("".join(lines), loaded.document.name))
-    then = bare.base._replace(rules=get(waiting, "rules"), players=waiting.pop("players", players))
-    if played := get(waiting, "played"):
-        # People are as they are now, unless others sat at the table then.
-        then = then._replace(players=players) if names_in(then.players) == names_in(players) else then
-        put(waiting, "played", keeping_meaning(played, then, then._replace(players=players)))
-    return _rewritten(bare, bare.tree | waiting)

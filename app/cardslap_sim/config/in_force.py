@@ -26,6 +26,7 @@ def in_force(loaded: Loaded) -> dict[str, Any]:
             {
                 "date": get(typed, "date"),
                 "games": noted.games,
+                "players": noted.setup.names,
                 "wins": noted.wins and dict(zip(noted.setup.names, noted.wins, strict=True)),
             }
             for typed, noted in zip(loaded.top.played, plan.played, strict=True)

@@ -5,7 +5,7 @@ A round trip through ruamel would indent the file anew, and lose the comments th
 
 import difflib
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 from ruamel.yaml import YAML, events
@@ -40,6 +40,13 @@ def spliced(text: str, old: dict[str, Any], new: dict[str, Any]) -> str:
     return source.comments(0, len(source.text)) + "".join(_entry(key, value, "") for key, value in new.items())
 
 
+def lines_of(text: str, keys: Collection[str]) -> set[int]:
+    """The numbers, from 0, of the lines that these top-level keys and their values take up."""
+    parts = _Source(text).root.children
+    spans = [(key.start, value.end) for key, value in zip(parts[::2], parts[1::2], strict=True) if key.text in keys]
+    return {line for start, end in spans for line in range(text.count("\n", 0, start), text.count("\n", 0, end) + 1)}
+
+
 def in_flow(value: Any) -> str:
     return as_yaml([value], in_flow=True).strip()[1:-1]
 
@@ -66,7 +73,12 @@ class _Source:
             return _Node(start, start + len(self.text[start:end].rstrip()), [], text=getattr(event, "value", ""))
         children = []
         while not isinstance(inner := next(stream), events.CollectionEndEvent):
-            children.append(self._node(inner, stream))
+            children.append(child := self._node(inner, stream))
+            if child.start == child.end and isinstance(event, events.MappingStartEvent) and len(children) % 2 == 0:
+                after_colon = children[-2].end + len(
+                    re.split("(?<=:)|\n", self.text[children[-2].end :], maxsplit=1)[0]
+                )
+                children[-1] = _Node(after_colon, after_colon, [])  # the parser puts an empty value at what follows
         return _Node(
             start, inner.end_mark.index if event.flow_style else children[-1].end, children, not event.flow_style
         )
@@ -113,7 +125,11 @@ class _Source:
     def _of_mapping(self, node: _Node, old: dict[str, Any], new: dict[str, Any]) -> Iterator[Splice]:
         entries = {key.text: (key, value) for key, value in zip(node.children[::2], node.children[1::2], strict=True)}
         for name, (key, value) in entries.items():
-            if name in new:
+            if name in new and node is self.root and node.is_block and value.start == value.end and new[name]:
+                first, _, parts = _entry(name, new[name], "").partition("\n")
+                yield key.start, value.end, first
+                yield self._line_end(value.end), self._line_end(value.end), parts
+            elif name in new:
                 yield from self.changes(value, old[name], new[name])
             elif name in old:
                 yield self._deleted(key, value)

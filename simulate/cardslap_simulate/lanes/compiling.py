@@ -117,7 +117,7 @@ class LanesKernel:
             return Stored(self._play_games, LanesKernel, made_for=(variant, kinds, width()))
 
         if variant not in self._ready:
-            self._ready[variant] = loaded(code) if (code := stored().read()) else None
+            self._ready.setdefault(variant, loaded(code) if (code := stored().read()) else None)
         # Meanwhile other threads go on with the scalar kernel.
         if not self._ready[variant] and self._paid[variant] >= self.price and self._compiling.acquire(blocking=False):
             try:

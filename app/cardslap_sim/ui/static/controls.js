@@ -8,17 +8,32 @@ export const gameSchema = (game = page.state.settings.game) =>
 export const playerSchema = () => page.schema.$defs.Player.properties;
 export const helpFor = (setting) => capital((setting.description ?? "").replace(/^\w+: /, ""));
 
+/** Such as "Dad's slap patterns", for a fault that lies in another setting than the one that was changed. */
+function inWords(path) {
+  const [, name, own] = path.match(/^players\.(.+)\.(\w+)$/s) ?? [];
+  const rule = gameSchema().properties.rules.anyOf[0].properties[path.replace(/^rules\./, "")];
+  return playerSchema()[own] ? `${name}'s ${playerSchema()[own].title.toLowerCase()}` : (rule?.title.toLowerCase() ?? path);
+}
+
 export function errorsOf(id, path) {
-  const words = (error) => error.message && (error.path && error.path !== path ? `${error.path}: ` : "") + error.message;
-  const lines = (page.errors[id] ?? []).map((error) => h("span", {}, capital(words(error) ?? error)));
+  const words = (error) => {
+    if (!error.message) return error;
+    const isOwn = !error.path || error.path === path || (path?.endsWith(".name") && error.path.endsWith(".name"));
+    return isOwn ? error.message : `That does not go with ${inWords(error.path)}: ${error.message}`;
+  };
+  const lines = [...new Set((page.errors[id] ?? []).map(words))].map((line) => h("span", {}, capital(line)));
   return h("p.error", { id: `${id}-error`, role: "alert" }, lines);
 }
 
-export function box(id, value, save, more = {}) {
+export function box(id, value, save, { isSafe, ...more } = {}) {
   const state = { "aria-invalid": String(id in page.errors), "aria-describedby": `${id}-error` };
   const text = page.drafts[id] ?? String(value ?? "");
-  return h("input", { id, value: text, autocomplete: "off", dir: "auto", ...state, ...saveAsTyped(id, save), ...more });
+  const saving = saveAsTyped(id, save, isSafe);
+  return h("input", { id, value: text, autocomplete: "off", dir: "auto", ...state, ...saving, ...more });
 }
+
+/** The second half of a double click is no new wish. */
+export const once = (act) => (event) => event.detail < 2 && act();
 
 /** What is not a plain number goes as typed, for the server to read or refuse. */
 export const asValue = (text) => (text === "" ? null : String(Number(text)) === text ? Number(text) : text);
@@ -42,18 +57,22 @@ export function tick(checked, toggle, ...content) {
     h("span", {}, content));
 }
 
-function cardsToTick(examples, read, save) {
-  const nameOf = (item) => item.name ?? item;
-  const own = read().filter((item) => !(nameOf(item) in examples));
-  const all = { ...examples, ...Object.fromEntries(own.map((item) => [item.name, { name: item.name, cards: ["?"] }])) };
-  return h("div.patterns", {}, Object.entries(all).map(([key, { name, meaning, cards }]) => {
-    const item = read().find((one) => nameOf(one) === key);
+const nameOf = (item) => item.name ?? item;
+export const toggled = (items, item, isOn) => [...items.filter((one) => nameOf(one) !== nameOf(item)), ...(isOn ? [item] : [])];
+
+/** `ours` are the table's items, of which some may be written out in the file. */
+function cardsToTick(examples, ours, ticked, toggle) {
+  const written = Object.fromEntries([...ours, ...ticked].filter((item) => item.name).map((item) => [item.name, item]));
+  return h("div.patterns", {}, Object.keys({ ...examples, ...written }).map((key) => {
+    const { name, meaning, cards } = examples[key] ?? { name: key, cards: ["?"] };
+    const isLost = (isOn) => !isOn && written[key] && ticked === ours;
+    const isSure = () => confirm(`${capital(name)} is written out in your file. Take it out for good?`);
     return tick(
-      Boolean(item),
-      (isOn) => save(() => [...read().filter((one) => nameOf(one) !== key), ...(isOn ? [key] : [])], isOn, key),
+      ticked.some((item) => nameOf(item) === key),
+      (isOn) => (!isLost(isOn) || isSure() ? toggle(written[key] ?? key, isOn) : page.render()),
       h("span.faces", { "aria-hidden": "true" }, cards.map(face)),
       h("b", {}, capital(name)),
-      h("small", {}, item?.name ? "as your file has it" : meaning),
+      h("small", {}, written[key] ? "as your file has it" : meaning),
     );
   }));
 }
@@ -68,8 +87,8 @@ function counts(id, read, save, limits) {
 }
 
 /**
- * One setting. `read()` gives its value as it now stands, and `save(id, value, edit)` is given a function for the
- * new one. For a list, `edit` says the same more briefly.
+ * One setting. `read()` gives its value as it now stands, and `save(id, value, tick)` is given a function for the
+ * new one. For a list, `tick` is the item that came or went.
  */
 export function control(id, path, setting, read, save, { isMarked = false } = {}) {
   const [form] = setting.anyOf;
@@ -77,8 +96,8 @@ export function control(id, path, setting, read, save, { isMarked = false } = {}
   const set = (value) => save(id, () => value);
   let input;
   if (setting["x-examples"]) {
-    const toggle = (whole, isOn, key) => save(id, whole, { [isOn ? "add" : "remove"]: [key] });
-    input = cardsToTick(setting["x-examples"], read, toggle);
+    const toggle = (item, isOn) => save(id, () => toggled(read(), item, isOn), { item, isOn });
+    input = cardsToTick(setting["x-examples"], page.state.settings.rules[path.replace("rules.", "")], read(), toggle);
   } else if (form.enum?.includes(true)) {
     input = choices(id, [true, false], read(), set, (yes) => (yes ? "yes" : "no"));
   } else if (form.enum) {

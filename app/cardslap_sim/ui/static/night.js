@@ -1,11 +1,13 @@
 // "Make it fair" and "Tonight".
 
 import { answered, failure, progress, tiles } from "./answer.js";
-import { errorsOf, gameSchema, helpFor, numberBox, playerSchema, tick } from "./controls.js";
+import { errorsOf, gameSchema, helpFor, numberBox, once, playerSchema, tick } from "./controls.js";
 import { bullets, h, named, panel, seatColour } from "./dom.js";
 import { act, edit, isCurrent, page } from "./server.js";
 
 const LONG_GAME = "minutes.p90";
+const NOT_MET =
+  "These rules come nearest, but they do not meet every goal. It may help to welcome more handicaps, or to allow more time.";
 const settings = () => page.state.settings;
 
 /** The card is a page of its own, with a button that prints it. */
@@ -56,14 +58,14 @@ export function makeItFair() {
   const job = page.state.fair;
   const ask = (action) => () => act("fair", action, () => ({ question: "fair" }));
   const adopt = async () => (await act("adopt", "adopt")) && (location.hash = "tonight");
-  const [verdict, ...findings] = job?.result?.findings ?? [];
+  const [verdict] = job?.result?.findings ?? [];
   const found = () =>
     panel(job.result.met ? "Here is your card" : "The nearest that we found",
-      h("p", { class: job.result.met ? "verdict" : "notice" }, verdict),
+      h("p", { class: job.result.met ? "verdict" : "notice" }, job.result.met ? verdict : NOT_MET),
       h("p.buttons", {}, h("button.go", { onclick: adopt }, "Play by this card")),
       errorsOf("adopt"),
       card("fair"),
-      h("details", { id: "fair-findings" }, h("summary", {}, "Before and after"), bullets(findings)));
+      h("details", { id: "fair-findings" }, h("summary", {}, job.result.met ? "Before and after" : "What falls short"), bullets(job.result.findings)));
   return h("div.narrow", {},
     panel("Give everyone a real chance",
       wishes(),
@@ -88,7 +90,7 @@ export function tonight() {
       style: seatColour(at),
       "aria-label": `${player.name} won`,
       "aria-describedby": `seat-${at}`,
-      onclick: () => act("won", "won", () => ({ name: player.name })),
+      onclick: once(() => act("won", "won", () => ({ name: player.name }))),
     },
       named(player.name),
       h("span.standing", { id: `seat-${at}` },
@@ -102,7 +104,7 @@ export function tonight() {
       series?.step > 0
         ? h("p.small", {}, `Each ${ladder} is for the next game. ${helpFor(playerSchema()[ladder])}.`)
         : h("p.small", {}, "For handicaps that move after every game, ", h("a", { href: "#fair" }, "make it fair"), "."),
-      lastWinner && h("button.undo", { onclick: () => act("won", "undo") }, "Undo: ", named(lastWinner), " won")),
+      lastWinner && h("button.undo", { onclick: once(() => act("won", "undo")) }, "Undo: ", named(lastWinner), " won")),
     panel(played.length ? "What your games show" : "What to expect",
       answered((answer) => tiles(answer, 0, (key) => key === "unfairness"))),
     panel(null,

@@ -38,7 +38,7 @@ function broken() {
   return h("div.narrow", { role: "alert" },
     panel(`There is something to mend in ${page.state.file}`,
       page.state.faults.map(({ text, line }) => [h("p.error", {}, text), line && h("pre", {}, line)]),
-      h("p", {}, "The page has left the file as it is. Mend it in a text editor and save it, and the page will go on.")));
+      h("p", {}, "The page has left the file as it is. Mend it in a text editor, or put it back if it has gone, and the page will go on.")));
 }
 
 function render() {

@@ -44,12 +44,25 @@ function take(state) {
   page.state = state;
 }
 
+/** Drops what was typed or refused in some boxes, which may now stand for someone else. */
+export function forget(prefix) {
+  const isOurs = (id) => id.startsWith(prefix);
+  for (const id of [...typing.keys()].filter(isOurs)) {
+    clearTimeout(typing.get(id).timer);
+    typing.delete(id);
+  }
+  for (const kept of [page.drafts, page.errors]) for (const id of Object.keys(kept).filter(isOurs)) delete kept[id];
+}
+
 export async function look() {
   const before = actions;
   page.schema ??= await request("/schema").then((schema) => (schema.errors ? null : schema));
   const state = await request("/state");
   if (!state.errors && !waiting && actions === before) {
-    if (page.state && page.state.version !== state.version) page.changedElsewhere = true;
+    if (page.state && page.state.version !== state.version) {
+      page.changedElsewhere = true;
+      forget("");
+    }
     take(state);
   }
   page.render();
@@ -89,8 +102,8 @@ export function act(id, action, body = () => ({})) {
 export const edit = (id, changes, correction = false) =>
   act(id, "edit", (settings) => ({ changes: changes(settings), correction }));
 
-/** The handlers of a box that is saved when the typing pauses or ends. */
-export function saveAsTyped(id, save) {
+/** The handlers of a box that is saved when the typing ends, or when it pauses at a text that `isSafe`. */
+export function saveAsTyped(id, save, isSafe = () => true) {
   const saveNow = () => {
     if (!typing.has(id)) return;
     clearTimeout(typing.get(id).timer);
@@ -101,11 +114,11 @@ export function saveAsTyped(id, save) {
     oninput: (event) => {
       page.drafts[id] = event.target.value;
       clearTimeout(typing.get(id)?.timer);
-      typing.set(id, { saveNow, timer: setTimeout(saveNow, TYPING_MS) });
+      typing.set(id, { saveNow, timer: isSafe(event.target.value.trim()) && setTimeout(saveNow, TYPING_MS) });
       page.render();
     },
     onchange: saveNow,
-    onblur: () => !typing.has(id) && !waiting && !page.errors[id] && delete page.drafts[id],
+    onblur: () => (typing.has(id) ? saveNow() : !waiting && !page.errors[id] && delete page.drafts[id]),
   };
 }
 

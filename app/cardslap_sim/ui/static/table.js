@@ -1,9 +1,9 @@
 // "Our table" and "What if".
 
 import { answered, details, strip, tiles } from "./answer.js";
-import { box, choices, control, errorsOf, gameSchema, numberBox, playerSchema, ruleControls } from "./controls.js";
+import { box, choices, control, errorsOf, gameSchema, numberBox, once, playerSchema, ruleControls, toggled } from "./controls.js";
 import { h, panel, seatColour } from "./dom.js";
-import { act, edit, page } from "./server.js";
+import { act, edit, forget, page } from "./server.js";
 
 const settings = () => page.state.settings;
 const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
@@ -22,17 +22,23 @@ function playerRow(player, seat, players) {
   const path = (key, now = settings()) => `players.${now.players[seat].name}.${key}`;
   const rename = (to) => act(`${id}-name`, "rename", (now) => ({ name: now.players[seat].name, to }));
   const setAge = (age) => edit(`${id}-age`, (now) => ({ [path("profile", now)]: null, [path("age", now)]: age }), true);
-  const remove = () => edit(id, () => ({ players: { remove: [player.name] } }));
+  const remove = async () => {
+    if (await edit(id, () => ({ players: { remove: [player.name] } }))) forget("player-");
+    page.render();
+  };
+  // On the way to Josh, nobody must take over the games or the sittings of a Jo who has left.
+  const known = [...settings().played.flatMap((entry) => entry.players), ...page.state.reflexes.sittings.map(({ name }) => name)];
+  const isSafe = (typed) => !known.some((name) => name.toLowerCase() === typed.toLowerCase());
   const selectAll = { onfocus: (event) => event.target.select() };
   return h("li.player", { style: seatColour(seat) },
-    box(`${id}-name`, player.name, rename, { "aria-label": `Player ${seat + 1}'s name`, class: "name", ...selectAll }),
+    box(`${id}-name`, player.name, rename, { "aria-label": `Player ${seat + 1}'s name`, class: "name", isSafe, ...selectAll }),
     numberBox(`${id}-age`, player.age, setAge, {}, {
       "aria-label": `Player ${seat + 1}'s age`, placeholder: player.profile, ...selectAll,
     }),
     h("button.remove", {
-      "aria-label": `Remove ${player.name}`, disabled: players.length <= gameSchema()["x-seats"][0], onclick: remove,
+      "aria-label": `Remove ${player.name}`, disabled: players.length <= gameSchema()["x-seats"][0], onclick: once(remove),
     }, "×"),
-    errorsOf(`${id}-name`, `players.${page.drafts[`${id}-name`]?.trim() || `#${seat + 1}`}.name`),
+    errorsOf(`${id}-name`, path("name")),
     errorsOf(`${id}-age`, path("age")),
     errorsOf(id, "players"));
 }
@@ -69,9 +75,22 @@ function handicaps() {
     series);
 }
 
+/** The change to the page's variant that gives a rule this value there. */
+function supposing(key, value, ours) {
+  const { [`rules.${key}`]: _, ...others } = page.state.whatIf.changes;
+  const wanted = isSame(value, ours) ? others : { ...others, [`rules.${key}`]: value };
+  return { [`variants.${page.state.whatIf.variant}`]: Object.keys(wanted).length ? wanted : null };
+}
+
 export function ourTable() {
   const { players, variants, sweep } = settings();
-  const saveRule = (key, id, value, briefly) => edit(id, () => ({ [`rules.${key}`]: briefly ?? value() }));
+  const saveRule = (key, id, value, tick) =>
+    edit(id, () => {
+      if (!tick) return { [`rules.${key}`]: value() };
+      const { changes, rules } = page.state.whatIf;
+      const there = `rules.${key}` in changes ? supposing(key, toggled(rules[key], tick.item, tick.isOn), value()) : {};
+      return { [`rules.${key}`]: { [tick.isOn ? "add" : "remove"]: [tick.item] }, ...there };
+    });
   const hasMore = sweep.length > 0 || Object.keys(variants).some((name) => name !== page.state.whatIf.variant);
   return [
     strip(),
@@ -95,12 +114,7 @@ export function ourTable() {
 
 export function whatIf() {
   const { variant, changes } = page.state.whatIf;
-  const saveRule = (key, id, value) =>
-    edit(id, (now) => {
-      const { [`rules.${key}`]: _, ...others } = page.state.whatIf.changes;
-      const wanted = isSame(value(), now.rules[key]) ? others : { ...others, [`rules.${key}`]: value() };
-      return { [`variants.${variant}`]: Object.keys(wanted).length ? wanted : null };
-    });
+  const saveRule = (key, id, value) => edit(id, (now) => supposing(key, value(), now.rules[key]));
   const dropped = { [`variants.${variant}`]: null };
   const isChanged = Object.keys(changes).length > 0;
   const compared = (answer) =>
