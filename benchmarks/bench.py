@@ -165,7 +165,7 @@ def overheads(folder: Path) -> None:
 def cliffs(_folder: Path) -> None:
     figures = json.loads(FIGURES.read_text()) if FIGURES.exists() else {}
     configs = WORKLOADS | AWKWARD | {name: case["config"] for name, case in figures.items()}
-    ns = best_of(3, {name: Workload(config, 0.1).ns_per_card for name, config in configs.items()})
+    ns = best_of(3, {name: Workload(config, 0.3).ns_per_card for name, config in configs.items()})
     for game, default in (("ratscrew", "four adults"), ("ratuki", "ratuki four")):
         worst = max((name for name in configs if configs[name]["game"] == game), key=ns.__getitem__)
         row(f"dearest card in any {game} config ({worst}), over the default's", f"{ns[worst] / ns[default]:.1f} times")
@@ -244,11 +244,13 @@ def commands(folder: Path) -> None:
     row("`--help`; `check`", f"{command('--help')[0]:.2f} s; {command('check', config)[0]:.2f} s")
     versions = {"now": {}} | ({"then": {"PYTHONPATH": str(folder / "then")}} if install_first_release(folder) else {})
 
-    def small_run(version: str) -> float:
+    def small_run(version: str, is_first: bool) -> float:
+        if is_first:
+            shutil.rmtree(folder / f"cache-{version}", ignore_errors=True)
         return run(10_000, NUMBA_CACHE_DIR=str(folder / f"cache-{version}"), **versions[version])[0]
 
-    for which, rounds in (("a first run", 1), ("a later run", 5)):
-        took = best_of(rounds, {version: functools.partial(small_run, version) for version in versions})
+    for which, rounds in (("a first run", 3), ("a later run", 7)):
+        took = best_of(rounds, {one: functools.partial(small_run, one, "first" in which) for one in versions})
         against = f", or {took['now'] / took['then']:.2f} of {FIRST_RELEASE}'s" if "then" in took else ""
         row(f"10,000 games with the report, as a command: {which}", f"{took['now']:.1f} s{against}")
     run(10**6, "--no-report")  # compiling would count in the peak
