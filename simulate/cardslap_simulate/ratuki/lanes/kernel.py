@@ -46,6 +46,12 @@ def play_games(chunk: Chunk, lanes: Lanes) -> None:
             with only(game.lands == 0):
                 look(chunk, game)
         for game in lanes.together():
+            with only(game.options):
+                game.chosen = any_of(game.stream, game.options)
+        for game in lanes.together():
+            with only(game.options):
+                aim_or_junk(chunk, game)
+        for game in lanes.together():
             with only(game.lands):
                 land(chunk, game)
         for game in lanes.together():
@@ -83,7 +89,7 @@ def find_next_to_act(chunk: Chunk, game: Any) -> None:
     game.seat = union(choose(game.due[seat] == 0, seat, NOBODY) for seat in chunk.seats)
     with rarely(without_lowest(game.seat)):
         game.seat = any_of(game.stream, game.seat)
-    game.lands, game.to_fill = game.hands[game.seat].flying != NO_SLOT, NO_SLOT
+    game.lands, game.options, game.to_fill = game.hands[game.seat].flying != NO_SLOT, 0, NO_SLOT
 
 
 def look(chunk: Chunk, game: Any) -> None:
@@ -91,18 +97,20 @@ def look(chunk: Chunk, game: Any) -> None:
     bits = draw(game.stream)
     reaction = chunk.reflexes[reflex_index(bits, player.reflex_first, player.reflex_length)] + player.shift
     plays = choose(happens(bits, player.miss), 0, best_plays(chunk, game, player, hand))
-    aims, junks = plays != 0, (plays == 0) & (cards.in_piles(hand) > 0)
-    with only(aims | junks):
-        chosen = any_of(game.stream, choose(aims, plays, least_wanted(player, hand)))
-    slot = count_bits(chosen - 1) // SLOT * SLOT
-    hand.idle_looks = choose(aims, 0, hand.idle_looks + 1)
-    with only(aims):
-        hand.flying, hand.aim = slot, chosen >> slot
-    with only(junks):
+    game.aims = plays != 0
+    game.options = choose(plays, plays, choose(cards.in_piles(hand), least_wanted(player, hand), 0))
+    hand.idle_looks = choose(plays, 0, hand.idle_looks + 1)
+    moving = choose(plays, player.reach_time, choose(game.options, player.junk_time, 0))
+    game.due[game.seat] = maximum(reaction, SHORTEST_REACTION) + moving
+
+
+def aim_or_junk(chunk: Chunk, game: Any) -> None:
+    hand, slot = game.hands[game.seat], count_bits(game.chosen - 1) // SLOT * SLOT
+    with only(game.aims):
+        hand.flying, hand.aim = slot, game.chosen >> slot
+    with only(game.aims == 0):
         cards.junk_card(chunk, hand, slot)
         game.to_fill = slot
-    moving = choose(aims, player.reach_time, choose(junks, player.junk_time, 0))
-    game.due[game.seat] = maximum(reaction, SHORTEST_REACTION) + moving
 
 
 def best_plays(chunk: Chunk, game: Any, player: Any, hand: Any) -> Any:

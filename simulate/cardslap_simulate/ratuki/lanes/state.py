@@ -69,6 +69,9 @@ class Game(Lane):
     now: int
     seat: int32  # who acts in this pass
     lands: int32  # whether that is a landing, or a look
+    aims: int32  # whether the look found a play
+    options: int32  # those plays, or else the slots to junk from
+    chosen: int32
     to_fill: int32  # the slot that they then draw to, or NO_SLOT
     ending: int32
     stacks: int32
