@@ -1,6 +1,7 @@
 """Lanes play the very games that the scalar kernels do, and are used just where the docs say."""
 
 import itertools
+import os
 import sys
 
 import numpy as np
@@ -73,9 +74,10 @@ def test_ratuki_in_lanes_is_the_scalar_game(config):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", WORKLOADS)
-def test_a_million_games_of_each_workload(name):
+def test_many_games_of_each_workload(name):
+    """A million of each take two minutes: set LANES_GAMES=1000000 after any change to a kernel."""
     played = 0
-    while played < 10**6:
+    while played < int(os.environ.get("LANES_GAMES", 100_000)):
         played += (more := assert_same_games(WORKLOADS[name], 20_000, played))
         assert more
 

@@ -193,7 +193,13 @@ def test_a_new_question_cancels_the_one_before(page):
 def test_handicaps_that_are_not_welcome_are_taken_off_and_not_tried(page, game, without):
     players = [BY_AGE[0] | {"hands": "lap", "bonus": 3}, {"name": "Tom", "age": 13}]
     write_config(
-        {"game": game, "players": players, "uncertainty": "typical", "games": 1, "balance": {"without": without}}
+        {
+            "game": game,
+            "players": players,
+            "uncertainty": "typical",
+            "games": 1,
+            "balance": {"without": without, "budget": 300_000},
+        }
     )
     before = page.state()["settings"]
     page.do("ask", question="fair")
