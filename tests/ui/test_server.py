@@ -144,6 +144,11 @@ def test_an_edit_made_elsewhere_is_never_overwritten(page):
     assert page.state()["settings"]["players"][1]["age"] == 9
 
 
+def test_what_if_need_not_go_with_the_files_own_variants(page):
+    variants = {"variants.fewer": {"rules.slaps": {"remove": ["double"]}}, "variants.what if": {"rules.slaps": ["run"]}}
+    assert page.do("edit", changes=variants)["whatIf"]["rules"]["slaps"] == ["run"]
+
+
 def test_a_broken_file_is_shown_with_its_line_and_left_alone(page):
     write_config(broken := HAND_WRITTEN.replace("- sandwich", "- sandwhich"))
     (fault,) = page.state()["faults"]

@@ -18,6 +18,11 @@ def what_if(config: "cs.Config") -> dict[str, Any]:
     return config.settings["variants"].get(WHAT_IF, {})
 
 
+def rules_if(config: "cs.Config") -> dict[str, Any]:
+    aside = dict.fromkeys(("variants", "precision", "rates", "balance"))  # which need not go with those changes
+    return cs.load_config(config, overrides=aside | what_if(config)).settings["rules"]
+
+
 def answer(config: "cs.Config", job: Job) -> None:
     """For the config's own table and the page's variant, with more and more of the very games that `run` plays."""
     aside = dict.fromkeys(("sweep", "sample", "precision", "skill_probe_ms", "rates"))

@@ -20,9 +20,8 @@ def today() -> str:
 
 @functools.lru_cache(maxsize=1)
 def _settings(config: "cs.Config") -> dict[str, Any]:
-    changes = questions.what_if(config)
-    rules = cs.load_config(config, overrides=changes).settings["rules"]
-    return {"settings": config.settings, "whatIf": {"variant": questions.WHAT_IF, "changes": changes, "rules": rules}}
+    what_if = {"variant": questions.WHAT_IF, "changes": questions.what_if(config), "rules": questions.rules_if(config)}
+    return {"settings": config.settings, "whatIf": what_if}
 
 
 class Table:

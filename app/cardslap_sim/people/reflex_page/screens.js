@@ -130,7 +130,9 @@ function trialCells({ rank, suit, pattern, ms }) {
 
 function save() {
   const rows = players.flatMap(({ name, rounds }) =>
-    rounds.flatMap((trials, round) => trials.map((one, i) => [nameCell(name), round + 1, i + 1, trialCells(one)].join())),
+    rounds.flatMap((trials, round) =>
+      trials.map((one, i) => [nameCell(name), round + 1, i + 1, trialCells(one)].join()),
+    ),
   );
   // Excel reads UTF-8 only after a byte-order mark.
   const text = ["\ufeffplayer,round,trial,card,pattern,rt_ms", ...rows, ""].join("\r\n");

@@ -4,9 +4,12 @@ import { bullets, h, named, seatColour } from "./dom.js";
 import { isCurrent, page } from "./server.js";
 
 export function progress(job) {
-  return h("div.progress", { role: "status" },
+  return h(
+    "div.progress",
+    { role: "status" },
     h("progress", { max: 1, value: job.share || null, "aria-label": "Progress" }),
-    h("small", {}, job.label));
+    h("small", {}, job.label),
+  );
 }
 
 export const failure = (job) => job?.error && h("p.error", { role: "alert" }, job.error);
@@ -28,13 +31,28 @@ export function answered(show) {
 
 function winBars(highlights, wins) {
   const percent = (share) => `${100 * share}%`;
-  return h("div.bars", {}, wins.map((row, seat) => {
-    const { heading, figure, sentence } = highlights[row.metric];
-    const [low, high] = [row.plausible_low ?? row.low ?? row.value, row.plausible_high ?? row.high ?? row.value];
-    const style = { ...seatColour(seat), "--value": percent(row.value), "--low": percent(low), "--high": percent(high) };
-    return h("div.bar", { style },
-      named(heading), h("small", {}, sentence), h("b", {}, figure), h("span.track", { "aria-hidden": "true" }));
-  }));
+  return h(
+    "div.bars",
+    {},
+    wins.map((row, seat) => {
+      const { heading, figure, sentence } = highlights[row.metric];
+      const [low, high] = [row.plausible_low ?? row.low ?? row.value, row.plausible_high ?? row.high ?? row.value];
+      const style = {
+        ...seatColour(seat),
+        "--value": percent(row.value),
+        "--low": percent(low),
+        "--high": percent(high),
+      };
+      return h(
+        "div.bar",
+        { style },
+        named(heading),
+        h("small", {}, sentence),
+        h("b", {}, figure),
+        h("span.track", { "aria-hidden": "true" }),
+      );
+    }),
+  );
 }
 
 export function tiles(answer, scenario, only = () => true) {
@@ -50,20 +68,33 @@ export function tiles(answer, scenario, only = () => true) {
 /** For a phone, on which the whole answer is out of sight while the rules are changed. */
 export function strip(scenario = 0) {
   const highlights = page.lastAnswer?.highlights[scenario];
-  const best = highlights && page.lastAnswer.wins[scenario].reduce((one, other) => (other.value > one.value ? other : one));
+  const best =
+    highlights && page.lastAnswer.wins[scenario].reduce((one, other) => (other.value > one.value ? other : one));
   const { heading, figure } = highlights?.[best.metric] ?? {};
   const busy = String(!isCurrent(page.state.answer));
-  return h("button.strip", { "aria-busy": busy, onclick: () => document.querySelector(".answer").scrollIntoView() },
+  return h(
+    "button.strip",
+    { "aria-busy": busy, onclick: () => document.querySelector(".answer").scrollIntoView() },
     highlights
-      ? [h("b", {}, highlights["minutes.median"].figure), named(heading), h("span", {}, "plausible_low" in best ? `wins perhaps ${figure}` : `wins ${figure}`)]
+      ? [
+          h("b", {}, highlights["minutes.median"].figure),
+          named(heading),
+          h("span", {}, "plausible_low" in best ? `wins perhaps ${figure}` : `wins ${figure}`),
+        ]
       : page.state.answer.label,
-    h("u", {}, "More"));
+    h("u", {}, "More"),
+  );
 }
 
 export function details(answer) {
   return [
     page.state.answer.warnings.map((warning) => h("p.notice", {}, warning)),
-    h("details", { id: "findings" }, h("summary", {}, "Everything that we found"), bullets(answer.findings.slice(0, -1))),
+    h(
+      "details",
+      { id: "findings" },
+      h("summary", {}, "Everything that we found"),
+      bullets(answer.findings.slice(0, -1)),
+    ),
     h("p.small", {}, answer.findings.at(-1)),
   ];
 }

@@ -12,7 +12,9 @@ export const helpFor = (setting) => capital((setting.description ?? "").replace(
 function inWords(path) {
   const [, name, own] = path.match(/^players\.(.+)\.(\w+)$/s) ?? [];
   const rule = gameSchema().properties.rules.anyOf[0].properties[path.replace(/^rules\./, "")];
-  return playerSchema()[own] ? `${name}'s ${playerSchema()[own].title.toLowerCase()}` : (rule?.title.toLowerCase() ?? path);
+  return playerSchema()[own]
+    ? `${name}'s ${playerSchema()[own].title.toLowerCase()}`
+    : (rule?.title.toLowerCase() ?? path);
 }
 
 export function errorsOf(id, path) {
@@ -45,36 +47,49 @@ export function numberBox(id, value, save, limits = {}, more = {}) {
 
 export function choices(id, options, chosen, choose, label = (option) => option.replaceAll("_", " ")) {
   const choice = (option) =>
-    h("label.choice", {},
+    h(
+      "label.choice",
+      {},
       h("input", { type: "radio", name: id, checked: option === chosen, onchange: () => choose(option) }),
-      h("span", {}, label(option)));
+      h("span", {}, label(option)),
+    );
   return h("div.choices", { role: "radiogroup", "aria-labelledby": `${id}-title` }, options.map(choice));
 }
 
 export function tick(checked, toggle, ...content) {
-  return h("label.tick", {},
+  return h(
+    "label.tick",
+    {},
     h("input", { type: "checkbox", checked, onchange: (event) => toggle(event.target.checked) }),
-    h("span", {}, content));
+    h("span", {}, content),
+  );
 }
 
 const nameOf = (item) => item.name ?? item;
-export const toggled = (items, item, isOn) => [...items.filter((one) => nameOf(one) !== nameOf(item)), ...(isOn ? [item] : [])];
+export const toggled = (items, item, isOn) => [
+  ...items.filter((one) => nameOf(one) !== nameOf(item)),
+  ...(isOn ? [item] : []),
+];
 
 /** `ours` are the table's items, of which some may be written out in the file. */
 function cardsToTick(examples, ours, ticked, toggle) {
   const written = Object.fromEntries([...ours, ...ticked].filter((item) => item.name).map((item) => [item.name, item]));
-  return h("div.patterns", {}, Object.keys({ ...examples, ...written }).map((key) => {
-    const { name, meaning, cards } = examples[key] ?? { name: key, cards: ["?"] };
-    const isLost = (isOn) => !isOn && written[key] && ticked === ours;
-    const isSure = () => confirm(`${capital(name)} is written out in your file. Take it out for good?`);
-    return tick(
-      ticked.some((item) => nameOf(item) === key),
-      (isOn) => (!isLost(isOn) || isSure() ? toggle(written[key] ?? key, isOn) : page.render()),
-      h("span.faces", { "aria-hidden": "true" }, cards.map(face)),
-      h("b", {}, capital(name)),
-      h("small", {}, written[key] ? "as your file has it" : meaning),
-    );
-  }));
+  return h(
+    "div.patterns",
+    {},
+    Object.keys({ ...examples, ...written }).map((key) => {
+      const { name, meaning, cards } = examples[key] ?? { name: key, cards: ["?"] };
+      const isLost = (isOn) => !isOn && written[key] && ticked === ours;
+      const isSure = () => confirm(`${capital(name)} is written out in your file. Take it out for good?`);
+      return tick(
+        ticked.some((item) => nameOf(item) === key),
+        (isOn) => (!isLost(isOn) || isSure() ? toggle(written[key] ?? key, isOn) : page.render()),
+        h("span.faces", { "aria-hidden": "true" }, cards.map(face)),
+        h("b", {}, capital(name)),
+        h("small", {}, written[key] ? "as your file has it" : meaning),
+      );
+    }),
+  );
 }
 
 function counts(id, read, save, limits) {
@@ -113,10 +128,13 @@ export function control(id, path, setting, read, save, { isMarked = false } = {}
     const text = Array.isArray(read()) ? read().join(", ") : read();
     input = box(id, text, (typed) => set(typed || null), { placeholder: "–", "aria-labelledby": `${id}-title` });
   }
-  return h("div.setting", { class: isMarked && "marked", role: "group", "aria-labelledby": `${id}-title` },
+  return h(
+    "div.setting",
+    { class: isMarked && "marked", role: "group", "aria-labelledby": `${id}-title` },
     h("div.about", {}, h("b", { id: `${id}-title` }, setting.title), h("small", {}, helpFor(setting))),
     input,
-    errorsOf(id, path));
+    errorsOf(id, path),
+  );
 }
 
 /** The game's rules: the usual ones, and then the rest. */
@@ -126,8 +144,16 @@ export function ruleControls(prefix, read, save, isMarked = () => false) {
     settings
       .filter(([, setting]) => Boolean(setting["x-common"]) === isCommon)
       .map(([key, setting]) =>
-        control(`${prefix}-${key}`, `rules.${key}`, setting, () => read()[key], (...edit) => save(key, ...edit), {
-          isMarked: isMarked(key),
-        }));
+        control(
+          `${prefix}-${key}`,
+          `rules.${key}`,
+          setting,
+          () => read()[key],
+          (...edit) => save(key, ...edit),
+          {
+            isMarked: isMarked(key),
+          },
+        ),
+      );
   return [some(true), h("details", { id: `${prefix}-more` }, h("summary", {}, "More rules"), some(false))];
 }

@@ -45,7 +45,12 @@ function copy(fresh, old) {
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const named = (name) => h("bdi", {}, name);
 export const panel = (heading, ...children) => h("section.panel", {}, heading && h("h2", {}, heading), children);
-export const bullets = (lines) => h("ul.lines", {}, lines.map((line) => h("li", {}, line)));
+export const bullets = (lines) =>
+  h(
+    "ul.lines",
+    {},
+    lines.map((line) => h("li", {}, line)),
+  );
 export const seatColour = (seat) => ({ "--seat": `var(--seat-${seat % 6})` });
 
 /** A playing card such as 10H, or … for some more. */

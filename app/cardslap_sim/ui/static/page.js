@@ -20,40 +20,65 @@ const screen = () => (Object.hasOwn(SCREENS, location.hash.slice(1)) ? location.
 
 function navigation() {
   const link = ([id, [sign, title]]) =>
-    h("a", { href: `#${id}`, "aria-current": id === screen() && "page" },
-      h("span", { "aria-hidden": "true" }, `${sign}\ufe0e`), title);
+    h(
+      "a",
+      { href: `#${id}`, "aria-current": id === screen() && "page" },
+      h("span", { "aria-hidden": "true" }, `${sign}\ufe0e`),
+      title,
+    );
   return h("nav", {}, Object.entries(SCREENS).map(link));
 }
 
 function trouble() {
   const command = `cardslap-sim ui ${page.state?.file ?? ""}`;
-  return h("div.narrow", { role: "alert" }, page.trouble === "gone"
-    ? panel("The program has stopped",
-        h("p", {}, "All that was saved is still in your file. To go on, run this, and open the link that it prints:"),
-        h("pre", {}, command))
-    : panel("The program has been started again", h("p", {}, "Open the new link that it printed.")));
+  return h(
+    "div.narrow",
+    { role: "alert" },
+    page.trouble === "gone"
+      ? panel(
+          "The program has stopped",
+          h("p", {}, "All that was saved is still in your file. To go on, run this, and open the link that it prints:"),
+          h("pre", {}, command),
+        )
+      : panel("The program has been started again", h("p", {}, "Open the new link that it printed.")),
+  );
 }
 
 function broken() {
-  return h("div.narrow", { role: "alert" },
-    panel(`There is something to mend in ${page.state.file}`,
+  return h(
+    "div.narrow",
+    { role: "alert" },
+    panel(
+      `There is something to mend in ${page.state.file}`,
       page.state.faults.map(({ text, line }) => [h("p.error", {}, text), line && h("pre", {}, line)]),
-      h("p", {}, "The page has left the file as it is. Mend it in a text editor, or put it back if it has gone, and the page will go on.")));
+      h("p", {}, "The page leaves it alone. Mend it in a text editor, or put it back if it has gone, to go on."),
+    ),
+  );
 }
 
 function render() {
   const { state } = page;
   const isUsable = !page.trouble && page.schema && state?.settings;
-  const main = () => (page.trouble ? trouble() : isUsable ? SCREENS[screen()][2]() : state?.faults.length > 0 && broken());
+  const main = () =>
+    page.trouble ? trouble() : isUsable ? SCREENS[screen()][2]() : state?.faults.length > 0 && broken();
   const isRefused = Object.keys(page.errors).some((id) => id in page.drafts);
-  const saved = isUnsaved() ? "Saving" : page.changedElsewhere ? "Updated from the file" : isRefused ? "Not all saved" : "Saved";
+  const saved = isUnsaved()
+    ? "Saving"
+    : page.changedElsewhere
+      ? "Updated from the file"
+      : isRefused
+        ? "Not all saved"
+        : "Saved";
   document.title = state?.settings?.title ?? "Game night";
   update(document.getElementById("page"), [
-    h("header", {},
+    h(
+      "header",
+      {},
       h("span.faces", { "aria-hidden": "true" }, ["7S", "7H"].map(face)),
       h("h1", {}, h("bdi", {}, document.title), isUsable && h("small", {}, gameSchema().title)),
       h("small.saved", { role: "status", class: page.changedElsewhere && "badge" }, isUsable && saved),
-      isUsable && navigation()),
+      isUsable && navigation(),
+    ),
     h("main", { id: isUsable ? `screen-${screen()}` : "screen" }, main()),
   ]);
 }

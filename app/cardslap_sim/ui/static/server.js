@@ -40,7 +40,8 @@ async function request(path, body) {
 }
 
 function take(state) {
-  if (state.answer?.result || state.settings?.game !== page.state?.settings?.game) page.lastAnswer = state.answer?.result;
+  if (state.answer?.result || state.settings?.game !== page.state?.settings?.game)
+    page.lastAnswer = state.answer?.result;
   page.state = state;
 }
 
@@ -82,7 +83,9 @@ export function act(id, action, body = () => ({})) {
   queue = queue.then(async () => {
     const draft = page.drafts[id];
     const reply = await request(`/${action}`, { version: page.state.version, ...body(page.state.settings) });
-    page.errors = Object.fromEntries(Object.entries(page.errors).filter(([other]) => other !== id && other in page.drafts));
+    page.errors = Object.fromEntries(
+      Object.entries(page.errors).filter(([other]) => other !== id && other in page.drafts),
+    );
     if (reply.errors) {
       page.errors[id] = reply.errors;
     } else {
