@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from collections import deque
@@ -10,6 +11,7 @@ from cardslap_sim.people import learning
 hypothesis.settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 hypothesis.settings.load_profile("seeded")
 os.environ.setdefault("MPLBACKEND", "agg")
+gc.set_threshold(100_000)  # as the command does
 
 
 @pytest.fixture(autouse=True)
