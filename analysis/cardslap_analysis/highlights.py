@@ -12,6 +12,12 @@ def highlight(outcome: Outcome, metric: str, heading: str, sentence: str) -> dic
     return {metric: {"heading": heading, "figure": told(outcome, metric), "sentence": sentence}}
 
 
+def comebacks(outcome: Outcome, finding: str) -> dict[str, dict[str, str]]:
+    """Each game has its own idea of one."""
+    sentence = f"{finding}.{doubt.plausibly(outcome, 'comeback_rate', 'Plausibly that is {}.')}"
+    return highlight(outcome, "comeback_rate", "Comebacks", sentence)
+
+
 def highlights(outcome: Outcome, own: dict[str, dict[str, str]], headlines: Sequence[str]) -> dict[str, dict[str, str]]:
     """`own` are the game's."""
     found = highlight(outcome, "minutes.median", "How long", " ".join(findings.length(outcome)))

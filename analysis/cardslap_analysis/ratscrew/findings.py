@@ -1,9 +1,8 @@
 """What a Ratscrew scenario shows, in sentences."""
 
 from cardslap_analysis.cut import reach, told
-from cardslap_analysis.doubt import plausibly
 from cardslap_analysis.findings import decided, length, ranking, stands_out, wins
-from cardslap_analysis.highlights import highlight
+from cardslap_analysis.highlights import comebacks
 from cardslap_analysis.outcome import Outcome
 from cardslap_analysis.phrases import exact_percent
 
@@ -18,8 +17,7 @@ def findings(outcome: Outcome) -> list[str]:
 
 
 def highlights(outcome: Outcome) -> dict[str, dict[str, str]]:
-    sentence = f"{comeback(outcome)}.{plausibly(outcome, 'comeback_rate', 'Plausibly that is {}.')}"
-    return highlight(outcome, "comeback_rate", "Comebacks", sentence)
+    return comebacks(outcome, comeback(outcome))
 
 
 def comeback(outcome: Outcome) -> str:
@@ -32,11 +30,11 @@ def comeback(outcome: Outcome) -> str:
 
 def _comebacks(outcome: Outcome) -> list[str]:
     slapped_in = outcome.metrics["slap_in_win_rate"]
-    comebacks = highlights(outcome)["comeback_rate"]["sentence"]
+    sentence = highlights(outcome)["comeback_rate"]["sentence"]
     if not slapped_in.value:
-        return [f"{comebacks} No winner had slapped back in."]
+        return [f"{sentence} No winner had slapped back in."]
     share = told(outcome, "slap_in_win_rate")
-    sentences = [f"{comebacks} In {share} of games they had run out and slapped back in."]
+    sentences = [f"{sentence} In {share} of games they had run out and slapped back in."]
     if slapped_in.value >= _DRIVES_THE_RESULT:
         sentences.append(
             "So many winners slap back in because the model assumes that nobody tires or wanders off while out "

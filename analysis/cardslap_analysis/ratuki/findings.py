@@ -6,7 +6,7 @@ from cardslap_analysis.cut import Reach, reach, told
 from cardslap_analysis.doubt import plausibly
 from cardslap_analysis.estimates import estimate
 from cardslap_analysis.findings import decided, length, wins
-from cardslap_analysis.highlights import highlight
+from cardslap_analysis.highlights import comebacks, highlight
 from cardslap_analysis.metrics import Estimate, Metric
 from cardslap_analysis.outcome import Outcome
 from cardslap_analysis.phrases import exact_percent, percent, with_unit
@@ -41,10 +41,9 @@ def findings(outcome: Outcome) -> list[str]:
 
 def highlights(outcome: Outcome) -> dict[str, dict[str, str]]:
     average = plausibly(outcome, "spread", "At your table, that plausibly averages {}.")
-    comebacks = f"{comeback(outcome)}.{plausibly(outcome, 'comeback_rate', 'Plausibly that is {}.')}"
     return {
         **highlight(outcome, "spread.median", "First to last", f"{spread(outcome)}.{average} {margin(outcome)}."),
-        **highlight(outcome, "comeback_rate", "Comebacks", comebacks),
+        **comebacks(outcome, comeback(outcome)),
     }
 
 

@@ -37,7 +37,7 @@ def edited(loaded: Loaded, changes: Mapping[str, Any], is_correction: bool = Fal
         old = _name(loaded, path[len("players.") : -len(".name")])
         if new not in loaded.own.names and any({old, new} <= set(one.setup.names) for one in loaded.plan.played):
             raise ConfigError(ConfigFault(f"someone called {new} was in earlier games with {old}", path=path))
-        rename = functools.partial(renamed, seated=_seated(loaded), old=old, new=new)
+        rename = functools.partial(renamed, seated=loaded.seated, old=old, new=new)
         tree, text = rename(tree), parking.with_waiting_changed(text, rename)
     return _reloaded(loaded, spliced(text, loaded.tree, tree))
 
@@ -72,10 +72,6 @@ def before_last_game(loaded: Loaded) -> Loaded:
 def _by_path(loaded: Loaded, names: Sequence[str], handicaps: Sequence[int]) -> dict[str, int]:
     setting = loaded.plan.game.simulation.ladder.handicap
     return {f"players.{name}.{setting}": one for name, one in zip(names, handicaps, strict=True)}
-
-
-def _seated(loaded: Loaded) -> list[Any]:
-    return build(loaded.base).table["players"]
 
 
 def _name(loaded: Loaded, typed: Any) -> str:
@@ -133,7 +129,7 @@ def _reseated(loaded: Loaded, change: Change) -> list[Change]:
     joining, leaving = (
         one if isinstance(one := get(change.value, key) or [], list) else [one] for key in ("add", "remove")
     )
-    leaving, seated = [_name(loaded, name) for name in leaving], _seated(loaded)
+    leaving, seated = [_name(loaded, name) for name in leaving], loaded.seated
     staying = [player for name, player in zip(names_in(seated), seated, strict=True) if name not in leaving]
     had_first_turn = find_name(get(loaded.base.rules, "first"), leaving)
     return [

@@ -49,6 +49,11 @@ class Loaded:
         """The config's own table, before any variant or sweep. If only a sweep makes it valid, the first scenario's."""
         return build(self.base, self.common).setup or self.plan.scenarios[0].setup
 
+    @property
+    def seated(self) -> list[Any]:
+        """The config's own players as typed, each a mapping with a name. The caller may change them."""
+        return build(self.base).table["players"]
+
     def as_text(self) -> str:
         """The config as given, with the overrides: running it gives the same numbers."""
         if self.document.text is not None and not self.overrides:

@@ -8,7 +8,7 @@ from cardslap_sim.config.changes import get, names_in, put
 from cardslap_sim.config.document import read_text
 from cardslap_sim.config.loading import Loaded
 from cardslap_sim.config.played import keeping_meaning
-from cardslap_sim.config.setups import Base, build
+from cardslap_sim.config.setups import Base
 from cardslap_sim.config.splicing import in_flow, lines_of, spliced
 from cardslap_sim.errors import ConfigError
 from cardslap_sim.games import GAMES
@@ -45,7 +45,7 @@ def with_waiting_changed(text: str, change: Callable[[Tree], Tree]) -> str:
 
 def with_game(loaded: Loaded, game: str) -> str:
     """The config's text, changed to another game."""
-    players, mark = build(loaded.base).table["players"], _MARK.format(game)
+    players, mark = loaded.seated, _MARK.format(game)
     tree = {key: value for key, value in loaded.tree.items() if folded(key) not in _OF_ONE_GAME}
     text = _parked(loaded, tree, players)
     waiting = read_text(_waiting(text, game), "what was kept for that game").tree or {}

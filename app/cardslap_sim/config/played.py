@@ -135,14 +135,13 @@ def keeping_meaning(typed: Sequence[Any], before: Base, now: Base) -> list[Any]:
     @functools.cache
     def way_back(text: str) -> dict[str, Any]:
         own = json.loads(text)
-        changes = {change.path: change.value for change in flatten(own, ())}
-        if is_reseated and get(changes, "players") is None:
-            changes = {"players": players} | changes
+        by_path = {change.path: change.value for change in flatten(own, ())}
+        changes = ({"players": players} if is_reseated and get(by_path, "players") is None else {}) | by_path
         then, found = _changed(before, own).table, _changed(now, changes).table
         changes |= _differences("rules", found["rules"], then["rules"])
         for name, one, was in zip(names_in(then["players"]), found["players"], then["players"], strict=True):
             changes |= _differences(f"players.{name}", one, was)
-        return own if changes == {change.path: change.value for change in flatten(own, ())} else changes
+        return own if changes == by_path else changes
 
     entries = [dict(entry) for entry in typed]
     for entry in entries:

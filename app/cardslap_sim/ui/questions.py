@@ -28,7 +28,8 @@ def answer(config: "cs.Config", job: Job) -> None:
     aside = dict.fromkeys(("sweep", "sample", "precision", "skill_probe_ms", "rates"))
     variants = {WHAT_IF: changes} if (changes := what_if(config)) else None
     question = cs.load_config(config, overrides=aside | {"variants": variants, "keep_games": 0})
-    for games in sorted({min(games, config.settings["games"]) for games in _GAMES}):
+    most_games = config.settings["games"]
+    for games in sorted({min(games, most_games) for games in _GAMES}):
         job.kept = results = cs.run(question, games=games, progress=job.progress)
         wins = results.summary[results.summary.metric.str.startswith("win_rate.")]
         job.shown = {

@@ -93,9 +93,10 @@ class LanesKernel:
         games, job = arrays["columns"].shape[1], records(Job)
         if variant is None or not width() or games < FEWEST_SERIES * arrays["standing"]["legs"][0]:
             return 0
+        if any(max(-some.min(), some.max()) > LONGEST_TIME for some in times):
+            return 0
         arrays |= {"job": job, "normals": NORMALS}
-        function = self._function(variant, arrays)
-        if not function or any(max(-some.min(), some.max()) > LONGEST_TIME for some in times):
+        if not (function := self._function(variant, arrays)):
             return 0
         fill(job[0], seed=seed, first_game=first_game, room=games, games=games, bytes_used=LANES_AT)
         job["last_draw"] = len(arrays["draws"]) - 1

@@ -47,6 +47,7 @@ def with_most(amounts: dict[int, Any], at_least: Any) -> Any:
     return union(choose(amount == most, member, 0) for member, amount in amounts.items())
 
 
-def sole_leader(amounts: Any, seats: list[int], if_tied: Any) -> Any:
+def sole_leader(amounts: Any, seats: list[int]) -> Any:
+    """Nobody, in a tie."""
     leaders = with_most({seat: amounts[seat] for seat in seats}, amounts[seats[0]])
-    return choose(without_lowest(leaders), if_tied, leaders)
+    return choose(without_lowest(leaders), NOBODY, leaders)

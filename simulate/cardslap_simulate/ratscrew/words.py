@@ -41,8 +41,8 @@ def card(setup: Setup[Rules]) -> RuleCard:
         Section("Winning", list(_ending(rules))),
     ]
     ladder = ladder_lines(setup, LADDER)
-    tolls = {player.name: player.toll for player in setup.players}
-    return RuleCard(sections, list(_personal(setup)), ladder, "toll", tolls, setup.legs)
+    tolls = dict(zip(setup.names, LADDER.standing(setup), strict=True))
+    return RuleCard(sections, list(_personal(setup)), ladder, LADDER.handicap, tolls, setup.legs)
 
 
 def _dealing(setup: Setup[Rules]) -> Iterator[str]:

@@ -23,8 +23,8 @@ def card(setup: Setup[Rules]) -> RuleCard:
         Section("Scoring", list(_scoring(setup.rules))),
     ]
     ladder = ladder_lines(setup, LADDER)
-    bonuses = {player.name: player.bonus for player in setup.players}
-    return RuleCard(sections, list(_personal(setup)), ladder, "bonus", bonuses, setup.legs)
+    bonuses = dict(zip(setup.names, LADDER.standing(setup), strict=True))
+    return RuleCard(sections, list(_personal(setup)), ladder, LADDER.handicap, bonuses, setup.legs)
 
 
 def _dealing(setup: Setup[Rules]) -> Iterator[str]:

@@ -1,15 +1,22 @@
 // The figures and findings, which are the server's. An answer that is out of date is greyed and says so.
 
 import { bullets, h, named, seatColour } from "./dom.js";
-import { isCurrent, page } from "./server.js";
+import { act, isCurrent, page } from "./server.js";
 
-export function progress(job) {
+function progress(job) {
   return h(
     "div.progress",
     { role: "status" },
     h("progress", { max: 1, value: job.share || null, "aria-label": "Progress" }),
     h("small", {}, job.label),
   );
+}
+
+export const ask = (question) => act(question, "ask", () => ({ question }));
+
+export function working(question, job) {
+  const stop = () => act(question, "stop", () => ({ question }));
+  return h("div.working", {}, progress(job), h("button", { onclick: stop }, "Stop"));
 }
 
 export const failure = (job) => job?.error && h("p.error", { role: "alert" }, job.error);

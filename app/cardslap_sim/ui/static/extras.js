@@ -1,6 +1,6 @@
 // "Reflexes" and "Take it away".
 
-import { failure, progress } from "./answer.js";
+import { ask, failure, working } from "./answer.js";
 import { errorsOf } from "./controls.js";
 import { h, named, panel, seatColour } from "./dom.js";
 import { act, isCurrent, page } from "./server.js";
@@ -90,7 +90,6 @@ export function reflexes() {
 
 export function takeItAway() {
   const job = page.state.report;
-  const ask = (action) => () => act("report", action, () => ({ question: "report" }));
   const file = page.state.file.split(/[\\/]/).at(-1);
   return h(
     "div.narrow",
@@ -99,7 +98,7 @@ export function takeItAway() {
       "The full report",
       h("p", {}, "Every finding, chart and figure, and the rules as a card. It is one file, and opens anywhere."),
       job?.busy
-        ? h("div.working", {}, progress(job), h("button", { onclick: ask("stop") }, "Stop"))
+        ? working("report", job)
         : h(
             "p.buttons",
             {},
@@ -108,7 +107,7 @@ export function takeItAway() {
                   h("a.button.go", { href: "/report", download: "report.html" }, "Download the report"),
                   h("a.button", { href: "/report", target: "_blank" }, "Read it"),
                 ]
-              : h("button.go", { onclick: ask("ask") }, "Make the report"),
+              : h("button.go", { onclick: () => ask("report") }, "Make the report"),
           ),
       failure(job),
       errorsOf("report"),

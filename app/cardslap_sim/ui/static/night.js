@@ -1,6 +1,6 @@
 // "Make it fair" and "Tonight".
 
-import { answered, failure, progress, tiles } from "./answer.js";
+import { answered, ask, failure, tiles, working } from "./answer.js";
 import { errorsOf, gameSchema, helpFor, numberBox, once, playerSchema, tick } from "./controls.js";
 import { bullets, h, named, panel, seatColour } from "./dom.js";
 import { act, edit, isCurrent, page } from "./server.js";
@@ -73,7 +73,6 @@ function wishes() {
 
 export function makeItFair() {
   const job = page.state.fair;
-  const ask = (action) => () => act("fair", action, () => ({ question: "fair" }));
   const adopt = async () => (await act("adopt", "adopt")) && (location.hash = "tonight");
   const [verdict] = job?.result?.findings ?? [];
   const found = () =>
@@ -97,8 +96,12 @@ export function makeItFair() {
       "Give everyone a real chance",
       wishes(),
       job?.busy
-        ? h("div.working", {}, progress({ label: job.label }), h("button", { onclick: ask("stop") }, "Stop"))
-        : h("p.buttons", {}, h("button", { class: !isCurrent(job) && "go", onclick: ask("ask") }, "Find fair rules")),
+        ? working("fair", { label: job.label })
+        : h(
+            "p.buttons",
+            {},
+            h("button", { class: !isCurrent(job) && "go", onclick: () => ask("fair") }, "Find fair rules"),
+          ),
       failure(job),
       errorsOf("fair"),
       job?.result && !isCurrent(job) && h("p.small", {}, "The table has changed since the last search."),

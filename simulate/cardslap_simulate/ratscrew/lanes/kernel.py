@@ -164,7 +164,7 @@ def collect(chunk: Chunk, game: Any) -> None:
     game.let_in = choose(table.same_pile_only, game.holders, game.let_in)
     begin_pile(game, seat)
 
-    held, ahead = game.held[seat], sole_leader(game.held, chunk.seats, NOBODY)
+    held, ahead = game.held[seat], sole_leader(game.held, chunk.seats)
     with only((ahead != NOBODY) & (ahead != game.leader)):
         game.leader, game.decided = ahead, game.clock
         game.leaders += 1

@@ -194,7 +194,7 @@ def judge(chunk: Chunk, game: Any) -> None:
     table, highest = chunk.table, maximum(*(game.total[seat] for seat in chunk.seats))
     for seat in chunk.seats:
         game.deficit[seat] = maximum(game.deficit[seat], highest - game.total[seat])
-    leader = sole_leader(game.total, chunk.seats, NOBODY)
+    leader = sole_leader(game.total, chunk.seats)
     with only((leader != NOBODY) & (leader != game.leader)):
         game.lead_changes += game.leader != NOBODY
         game.leader, game.decided = leader, game.clock
