@@ -17,7 +17,7 @@ from cardslap_analysis.quantities import counts
 from cardslap_sim.games import GAMES
 from cardslap_simulate.fields import ADDED, count
 from cardslap_simulate.players import Player
-from support import cli
+from support import cli, plan_of
 from surface import surface
 
 RELEASED = Path(__file__).parent / "released"
@@ -138,3 +138,63 @@ def test_a_stopped_search_starts_again_and_says_so(here):
     folder = copy_of("balance-stopped", here)
     assert "starts again" in cli("balance", "night.yaml", "--no-report").stderr
     assert json.loads((folder / "balance.json").read_text())["changes"] == stored_answer()["changes"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["ratscrew", "ratuki"])
+def test_a_familys_finished_folder_opens_with_every_figure_row_and_draw(game, here):
+    folder = copy_of(f"family-finished-{game}", here)
+    summary = pd.read_csv(folder / "summary.csv", float_precision="round_trip")
+    draws, games = pd.read_parquet(folder / "draws.parquet"), pd.read_parquet(folder / "games")
+    for results in (cs.open_results(folder), cs.run("night.yaml", out=True)):
+        assert (results.folder, results.complete) == (folder, True)
+        found = summary[["scenario", "metric"]].merge(results.summary)[summary.columns]
+        pd.testing.assert_frame_equal(found, summary, check_exact=True)
+        pd.testing.assert_frame_equal(results.draws[draws.columns], draws, check_exact=True)
+        pd.testing.assert_frame_equal(pd.read_parquet(folder / "games"), games, check_exact=True)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["ratscrew", "ratuki"])
+def test_a_familys_stopped_run_goes_on_with_what_it_had_learned(game, here):
+    assert_goes_on_to_the_unbroken_run(copy_of(f"family-stopped-{game}", here))
+
+
+@pytest.mark.slow
+def test_a_finished_search_with_a_ladder_keeps_its_answer(here):
+    folder = copy_of("balance-ladder", here)
+    stored = json.loads((folder / "balance.json").read_text())
+    assert cs.load_config(folder / "best.yaml").settings["series"]["step"] == stored["changes"]["series.step"]
+    found = cs.balance("night.yaml", out=True)
+    assert (found.folder, found.met, found.changes, found.games) == (folder, True, stored["changes"], stored["games"])
+    assert stored["metrics"].items() <= found.metrics.items()
+
+
+def assert_holds(found, pinned):
+    """A later version may give more keys."""
+    if isinstance(pinned, dict):
+        for key, value in pinned.items():
+            assert_holds(found[key], value)
+    elif isinstance(pinned, list):
+        for one, value in zip(found, pinned, strict=True):
+            assert_holds(one, value)
+    else:
+        assert found == pinned
+
+
+def test_what_the_page_wrote_opens_whole_in_both_games():
+    """meaning.json has what the release itself read from the file."""
+    pinned = json.loads((RELEASED / "page/meaning.json").read_text(encoding="utf-8"))
+    config = cs.load_config(RELEASED / "page/config.yaml")
+    for game in ("ratuki", "ratscrew"):
+        config = config.edited({"game": game})
+        tables = [entry.setup.saved() for entry in plan_of(config).played]
+        assert_holds({"settings": config.settings, "tables": tables}, pinned[game])
+
+
+@pytest.mark.filterwarnings("ignore:Too few trials")
+def test_the_pages_sittings_give_the_reflexes_that_it_saved():
+    fitted = cs.fit(RELEASED / "page/config-reflexes.csv", ranges=True).players
+    saved = cs.load_config(RELEASED / "page/config.yaml").settings["players"]
+    assert [player["name"] for player in fitted] == ["Dad", "Zoë"]
+    assert_holds(saved[1], fitted[1])
