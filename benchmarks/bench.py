@@ -18,15 +18,16 @@ from typing import Any
 from unittest import mock
 
 import cardslap_sim as cs
-from cardslap_analysis.tally import MAX_CHUNK
+from cardslap_analysis.statistics.tally import MAX_CHUNK
 from cardslap_sim.engine import chunks
 from cardslap_sim.storage.learned import NOTHING
 from cardslap_sim.ui.routes import make_app
 from cardslap_sim.ui.table import Table
-from cardslap_simulate import timing
-from cardslap_simulate.lanes import compiling
-from cardslap_simulate.ratscrew import matching, packing
-from cardslap_simulate.ratuki import packing as ratuki_packing
+from cardslap_simulate.compiling.lanes import compiling
+from cardslap_simulate.games.ratscrew import packing
+from cardslap_simulate.games.ratscrew.scalar import matching
+from cardslap_simulate.games.ratuki import packing as ratuki_packing
+from cardslap_simulate.players import timing
 
 HERE = Path(__file__).parent
 sys.path.append(str(HERE.parent / "tests"))

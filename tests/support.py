@@ -14,7 +14,7 @@ import pytest
 import cardslap_sim as cs
 from cardslap_sim.engine.chunks import play_arrays, prepare
 from cardslap_sim.storage.learned import NOTHING
-from cardslap_simulate.ratscrew.patterns import DIFFICULTIES
+from cardslap_simulate.games.ratscrew.patterns import DIFFICULTIES
 
 PROJECT = Path(__file__).parents[1]
 SHARED = PROJECT.parent / "shared" / "data"

@@ -9,8 +9,8 @@ from support import PROJECT
 @pytest.mark.parametrize(
     ("file", "part"),
     [
-        ("simulate/cardslap_simulate/ratuki/game.py", "levers"),
-        ("analysis/cardslap_analysis/ratuki/game.py", "headlines"),
+        ("simulate/cardslap_simulate/games/ratuki/game.py", "levers"),
+        ("analysis/cardslap_analysis/games/ratuki/game.py", "headlines"),
     ],
 )
 def test_mypy_names_the_part(file, part, tmp_path, monkeypatch):

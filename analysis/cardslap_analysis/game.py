@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
 from cardslap_analysis.inputs import Inputs
-from cardslap_analysis.metrics import Metric
+from cardslap_analysis.statistics.metrics import Metric
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from cardslap_analysis.charts import Chart
-    from cardslap_analysis.outcome import Outcome
-    from cardslap_analysis.quantities import Arrays
-    from cardslap_analysis.tally import Quantities
+    from cardslap_analysis.charts.common import Chart
+    from cardslap_analysis.counting.quantities import Arrays
+    from cardslap_analysis.statistics.outcome import Outcome
+    from cardslap_analysis.statistics.tally import Quantities
 
 
 class Counting(Protocol):
@@ -23,7 +23,7 @@ class Counting(Protocol):
     def columns(self, arrays: "Arrays", inputs: Inputs) -> "dict[str, pa.Array]": ...
 
 
-class Telling(Protocol):
+class GameFindings(Protocol):
     """A game's `findings` module."""
 
     def findings(self, outcome: "Outcome") -> list[str]: ...
@@ -43,5 +43,5 @@ class Analysis:
     default_comeback: float
     noted_quantity: str  # what `played` has a total of for each player
     counting: Callable[[], Counting]
-    telling: Callable[[], Telling]
+    findings: Callable[[], GameFindings]
     charts: Callable[[], "dict[str, Chart]"]

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from cardslap_analysis.game import Analysis
+from cardslap_analysis.games.ratscrew import game as ratscrew_analysis
+from cardslap_analysis.games.ratuki import game as ratuki_analysis
 from cardslap_analysis.inputs import Inputs, SeriesInputs
-from cardslap_analysis.ratscrew import game as ratscrew_analysis
-from cardslap_analysis.ratuki import game as ratuki_analysis
-from cardslap_simulate.fields import as_json
 from cardslap_simulate.game import Simulation
-from cardslap_simulate.ratscrew.game import RATSCREW
-from cardslap_simulate.ratuki.game import RATUKI
-from cardslap_simulate.setups import Setup
-from cardslap_simulate.unknowns import Unknown, block_of, unknowns
+from cardslap_simulate.games.ratscrew.game import RATSCREW
+from cardslap_simulate.games.ratuki.game import RATUKI
+from cardslap_simulate.settings.reading import as_json
+from cardslap_simulate.tables.setups import Setup
+from cardslap_simulate.tables.unknowns import Unknown, block_of, unknowns
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cardslap_analysis.estimates import is_tallied
+from cardslap_analysis.statistics.estimates import is_tallied
 from cardslap_sim.config.loading import Loaded
 from cardslap_sim.config.plan import Plan, digest
 from cardslap_sim.engine import playing

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
-from cardslap_simulate.card import Example, RuleCard
-from cardslap_simulate.ladder import Ladder
-from cardslap_simulate.players import Player
-from cardslap_simulate.setups import Check, Rules, Setup
+from cardslap_simulate.players.player import Player
+from cardslap_simulate.tables.ladder import Ladder
+from cardslap_simulate.tables.setups import Check, Rules, Setup
+from cardslap_simulate.words.rule_card import Example, RuleCard
 
 Packed = TypeVar("Packed")
 Arrays = dict[str, Any]  # of whole numbers, with at least `winner`, `cards`, `clock` and `lead_changes`

@@ -9,8 +9,8 @@ import pytest
 from matplotlib.figure import Figure
 
 import cardslap_sim as cs
-from cardslap_analysis.cut import Reach, reach
-from cardslap_analysis.cut import told as figure_of
+from cardslap_analysis.findings.cut_short import Reach, reach
+from cardslap_analysis.findings.cut_short import told as figure_of
 from support import FAMILY, ratscrew, ratuki
 
 FIGURE = re.compile(r"(at least |under |over |about )?(?<![\w=.,])(-?\d[\d,]*\.?\d*)(%| seconds?| hours?)?")

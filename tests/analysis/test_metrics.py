@@ -7,9 +7,9 @@ import pytest
 from scipy import stats
 
 import cardslap_sim as cs
-from cardslap_analysis import intervals
-from cardslap_analysis.metrics import Estimate, Metric
-from cardslap_analysis.phrases import amount, cells, cells_against, duration, percent, size_of_change
+from cardslap_analysis.findings.figures import amount, cells, cells_against, duration, percent, size_of_change
+from cardslap_analysis.statistics import intervals
+from cardslap_analysis.statistics.metrics import Estimate, Metric
 from cardslap_sim.games import GAMES
 from support import FAMILY, arrays, metrics, perfect, plan_of, ratscrew, ratuki, rows
 

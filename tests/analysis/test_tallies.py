@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cardslap_analysis.histogram import Histogram
-from cardslap_analysis.tally import BATCHES, Quantities, Tally, batch_of
+from cardslap_analysis.statistics.histogram import Histogram
+from cardslap_analysis.statistics.tally import BATCHES, Quantities, Tally, batch_of
 
 values = st.lists(st.integers(-(2**55), 2**55) | st.integers(-600, 600), min_size=2, max_size=60)
 

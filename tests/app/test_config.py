@@ -16,8 +16,8 @@ from cardslap_sim.config import document, loading, overrides
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.config.schema import json_schema
 from cardslap_sim.text_files import decoded
-from cardslap_simulate.players import Player
-from cardslap_simulate.ratscrew.rules import Rules
+from cardslap_simulate.games.ratscrew.rules import Rules
+from cardslap_simulate.players.player import Player
 from random_tables import ratscrew_tables, ratuki_tables
 from support import FAMILY, PROJECT, plan_of, ratscrew, refusal, write_config
 

@@ -11,12 +11,12 @@ import pandas as pd
 import pytest
 
 import cardslap_sim as cs
-from cardslap_analysis.histogram import Histogram
-from cardslap_analysis.metrics import mean, with_quantiles
-from cardslap_analysis.quantities import counts
+from cardslap_analysis.counting.quantities import counts
+from cardslap_analysis.statistics.histogram import Histogram
+from cardslap_analysis.statistics.metrics import mean, with_quantiles
 from cardslap_sim.games import GAMES
-from cardslap_simulate.fields import ADDED, count
-from cardslap_simulate.players import Player
+from cardslap_simulate.players.player import Player
+from cardslap_simulate.settings.reading import ADDED, count
 from support import cli, plan_of
 from surface import surface
 

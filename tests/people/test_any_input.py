@@ -10,7 +10,7 @@ from ruamel.yaml import YAML
 
 import cardslap_sim as cs
 from cardslap_sim.errors import InputError
-from cardslap_simulate.players import Player
+from cardslap_simulate.players.player import Player
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 

@@ -6,7 +6,7 @@ from scipy import stats
 
 from cardslap_analysis.fitting.estimates import from_slaps, from_times
 from cardslap_analysis.fitting.families import FAMILIES, fit_curve
-from cardslap_simulate.reflex import read_reflex
+from cardslap_simulate.players.reflex import read_reflex
 
 SHIFTED = {
     "lognormal": stats.lognorm(0.5, 300, 200),

@@ -6,11 +6,11 @@ import sys
 
 import pytest
 
-from cardslap_simulate import cache
-from cardslap_simulate.ratscrew import kernel, state
+from cardslap_simulate.compiling import cache
+from cardslap_simulate.games.ratscrew.scalar import kernel, state
 
 SMALL = """
-from cardslap_simulate.jit import kernel
+from cardslap_simulate.compiling.jit import kernel
 @kernel
 def double(number):
     return 2 * number
@@ -24,7 +24,7 @@ def test_the_fingerprint_covers_compiled_code_and_its_constants_and_no_sentences
     usual = cache.fingerprint(kernel.play_games.py_func)
     names = {name.rpartition(".")[2] for name in read}
     assert names >= {"kernel", "hands", "mistakes", "slapping", "state", "stream", "bits"}
-    assert not names & {"words", "rules", "fields", "players", "replay", "packing"}
+    assert not names & {"words", "rules", "reading", "player", "replay", "packing"}
     monkeypatch.setattr(state, "MAX_CARDS", 433)
     assert cache.fingerprint(kernel.play_games.py_func) != usual
 

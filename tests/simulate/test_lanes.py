@@ -10,12 +10,12 @@ from hypothesis import given, settings
 
 import cardslap_sim as cs
 from cardslap_sim.engine.chunks import play_arrays
-from cardslap_simulate.lanes import chunk, compiling
-from cardslap_simulate.ratscrew import packing as ratscrew_packing
-from cardslap_simulate.ratscrew.lanes.patterns import shows
-from cardslap_simulate.ratscrew.matching import matcher
-from cardslap_simulate.ratscrew.patterns import DIFFICULTIES, read_pattern
-from cardslap_simulate.ratuki import packing as ratuki_packing
+from cardslap_simulate.compiling.lanes import chunk, compiling
+from cardslap_simulate.games.ratscrew import packing as ratscrew_packing
+from cardslap_simulate.games.ratscrew.lanes.patterns import shows
+from cardslap_simulate.games.ratscrew.patterns import DIFFICULTIES, read_pattern
+from cardslap_simulate.games.ratscrew.scalar.matching import matcher
+from cardslap_simulate.games.ratuki import packing as ratuki_packing
 from random_tables import ratscrew_tables, ratuki_tables
 from support import FAMILY, WORKLOADS, perfect, ratscrew, ratuki, work_of
 

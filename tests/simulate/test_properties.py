@@ -9,10 +9,10 @@ from hypothesis import given
 
 import cardslap_sim as cs
 from cardslap_sim.engine.chunks import play_arrays
-from cardslap_simulate.ratscrew import packing as ratscrew_packing
-from cardslap_simulate.ratscrew import state as ratscrew_state
-from cardslap_simulate.ratuki import packing as ratuki_packing
-from cardslap_simulate.ratuki import state as ratuki_state
+from cardslap_simulate.games.ratscrew import packing as ratscrew_packing
+from cardslap_simulate.games.ratscrew.scalar import state as ratscrew_state
+from cardslap_simulate.games.ratuki import packing as ratuki_packing
+from cardslap_simulate.games.ratuki.scalar import state as ratuki_state
 from random_tables import ratscrew_tables, ratuki_tables
 from support import metrics, perfect, ratscrew, ratuki, rows, work_of
 

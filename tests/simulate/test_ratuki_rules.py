@@ -4,9 +4,10 @@ import numba
 import pytest
 
 import cardslap_sim as cs
-from cardslap_simulate.jit import records
-from cardslap_simulate.ratuki import cards, kernel, packing
-from cardslap_simulate.ratuki.state import NEW_STACK, SLOT, WILD, Event, Game
+from cardslap_simulate.compiling.jit import records
+from cardslap_simulate.games.ratuki import packing
+from cardslap_simulate.games.ratuki.scalar import cards, kernel
+from cardslap_simulate.games.ratuki.scalar.state import NEW_STACK, SLOT, WILD, Event, Game
 from support import metrics, perfect, plan_of, ratuki
 
 

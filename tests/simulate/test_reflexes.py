@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from scipy import integrate, optimize, special, stats
 
-from cardslap_simulate.reflex import read_reflex
-from cardslap_simulate.timing import QUANTILES_PER_PLAYER, pack_reflexes, reflex_table
+from cardslap_simulate.players.reflex import read_reflex
+from cardslap_simulate.players.timing import QUANTILES_PER_PLAYER, pack_reflexes, reflex_table
 from support import metrics, ratscrew
 
 

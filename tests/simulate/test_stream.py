@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from cardslap_simulate import stream
-from cardslap_simulate.jit import records
+from cardslap_simulate.compiling import stream
+from cardslap_simulate.compiling.jit import records
 
 
 @numba.njit

@@ -6,12 +6,12 @@ import operator
 import numpy as np
 import pytest
 
-from cardslap_simulate import stream as scalar
-from cardslap_simulate.jit import records
-from cardslap_simulate.lanes import sets, stream
-from cardslap_simulate.lanes.compiling import loaded, machine_code
-from cardslap_simulate.lanes.memory import LANES, Bytes, Lanes, variable
-from cardslap_simulate.lanes.vectors import choose, count_bits, minimum, only, rarely, repeat
+from cardslap_simulate.compiling import stream as scalar
+from cardslap_simulate.compiling.jit import records
+from cardslap_simulate.compiling.lanes import sets, stream
+from cardslap_simulate.compiling.lanes.compiling import loaded, machine_code
+from cardslap_simulate.compiling.lanes.memory import LANES, Bytes, Lanes, variable
+from cardslap_simulate.compiling.lanes.vectors import choose, count_bits, minimum, only, rarely, repeat
 
 each_width = pytest.mark.parametrize("width", [1, 8, 16])
 

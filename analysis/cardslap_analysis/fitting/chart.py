@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from cardslap_analysis import canvas
+from cardslap_analysis.charts import canvas
 from cardslap_analysis.fitting.estimates import Reflexes
 from cardslap_analysis.fitting.families import Times
 

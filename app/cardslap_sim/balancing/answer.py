@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cardslap_analysis import findings
-from cardslap_analysis.cut import reach, told
-from cardslap_analysis.doubt import span
-from cardslap_analysis.outcome import Outcome
-from cardslap_analysis.phrases import cells, cells_against, exact_percent
-from cardslap_analysis.report import Cell, Grid
+from cardslap_analysis.findings import sentences
+from cardslap_analysis.findings.cut_short import reach, told
+from cardslap_analysis.findings.figures import cells, cells_against, exact_percent
+from cardslap_analysis.findings.uncertainty import span
+from cardslap_analysis.reports.pages import Cell, Grid
+from cardslap_analysis.statistics.outcome import Outcome
 from cardslap_analysis.text import counted, listed, spelled
 from cardslap_sim.balancing.goals import BONUS_SHARE, Bound, Figures, Goals
 from cardslap_sim.balancing.trials import Trial
@@ -21,7 +21,7 @@ from cardslap_sim.config.setups import build
 from cardslap_sim.reporting.summary import as_json, metrics_as_json
 from cardslap_sim.storage.folder import FORMAT
 from cardslap_sim.version import __version__
-from cardslap_simulate.fields import folded
+from cardslap_simulate.settings.reading import folded
 
 NUDGE_MS = 50
 
@@ -66,7 +66,7 @@ class Answer:
 
     @property
     def caveat(self) -> str:
-        return findings.caveats([self.after])[-1]
+        return sentences.caveats([self.after])[-1]
 
     @property
     def warning(self) -> str:
@@ -122,7 +122,7 @@ class Answer:
         """Those that are new, to read aloud."""
         usual = set(self.before.describe().rules)
         lines = [line for line in self.after.describe().rules if line not in usual] + self.beside_the_card
-        shares = self.loaded.plan.game.analysis.telling().given_shares(self.after)
+        shares = self.loaded.plan.game.analysis.findings().given_shares(self.after)
         lines += [f"The bonus makes up about {share:.0%} of {name}'s score." for name, share in shares.items()]
         return lines or ["Keep your rules as they are."]
 
@@ -145,7 +145,7 @@ class Answer:
     @functools.cached_property
     def sentences(self) -> list[str]:
         def standing(outcome: Outcome) -> str:
-            return f"{findings.shares_of_wins(outcome)}. {findings.usual_length(outcome)}."
+            return f"{sentences.shares_of_wins(outcome)}. {sentences.usual_length(outcome)}."
 
         def shift(nudge: tuple[str, int]) -> float:
             return abs(self.nudged[nudge].value(f"win_rate.{nudge[0]}") - self.after.value(f"win_rate.{nudge[0]}"))
@@ -160,7 +160,7 @@ class Answer:
         return [
             f"Before, {standing(self.before)}",
             f"After, {standing(self.after)}",
-            *([f"{findings.in_series(self.after)}."] if series else []),
+            *([f"{sentences.in_series(self.after)}."] if series else []),
             f"If {name} is really {_nudge(ms)}, {name} wins {rate}."
             + " A series would correct for that." * (not (series and series.step)),
             f"The search tried {counted(self.choice.candidates, 'candidate')}{skipped}. The figures after come from "

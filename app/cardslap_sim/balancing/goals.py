@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardslap_analysis.estimates import estimate_all
-from cardslap_analysis.histogram import Floats
-from cardslap_analysis.metrics import Estimate, Metric
-from cardslap_analysis.outcome import Outcome
-from cardslap_analysis.phrases import exactly
+from cardslap_analysis.findings.figures import exactly
+from cardslap_analysis.statistics.estimates import estimate_all
+from cardslap_analysis.statistics.histogram import Floats
+from cardslap_analysis.statistics.metrics import Estimate, Metric
+from cardslap_analysis.statistics.outcome import Outcome
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.config.settings import Goal
-from cardslap_simulate.setups import Setup
+from cardslap_simulate.tables.setups import Setup
 
 _DEFAULT = {"unfairness": Goal(max=0.05)}
 # A game that never ends, or is over at once, is perfectly fair.
@@ -83,7 +83,7 @@ class Goals:
         self._wins = [name for name in metrics if name.startswith("win_rate.")]
         always = ("unfairness", "cards", "minutes.median")
         self.metrics = list(dict.fromkeys([*asked, *guarded, *self._wins, *always]))
-        self._given_shares = analysis.telling().given_shares
+        self._given_shares = analysis.findings().given_shares
 
     def figures(self, outcome: Outcome) -> tuple[dict[str, Estimate], float]:
         """Those that the search needs, and the largest share of anyone's score that is bonus."""

@@ -5,7 +5,7 @@ import dataclasses
 import json
 from typing import Any
 
-from cardslap_analysis.metrics import FEWEST_BLOCKS, Estimate
+from cardslap_analysis.statistics.metrics import FEWEST_BLOCKS, Estimate
 from cardslap_sim.balancing.answer import NUDGE_MS, Answer, Choice
 from cardslap_sim.balancing.goals import Goals
 from cardslap_sim.balancing.race import OutOfBudget, Race
@@ -25,7 +25,7 @@ from cardslap_sim.reporting.describing import warn_of_doubts
 from cardslap_sim.reporting.outputs import write_config
 from cardslap_sim.running import Options
 from cardslap_sim.storage.folder import Folder
-from cardslap_simulate.unknowns import GAMES_PER_DRAW
+from cardslap_simulate.tables.unknowns import GAMES_PER_DRAW
 
 _FIRST_GAMES, _FIRST_DRAWS = 200, 10  # for a new candidate
 _FEWEST_FRESH_GAMES = 20_000  # with fewer, even perfect rules would have too wide an interval to count as fair

@@ -4,8 +4,8 @@ import dataclasses
 from pathlib import Path
 from typing import Any
 
-from cardslap_analysis import findings
-from cardslap_analysis.report import card_page, render
+from cardslap_analysis.findings import sentences
+from cardslap_analysis.reports.pages import card_page, render
 from cardslap_analysis.text import page, section
 from cardslap_sim.balancing.answer import Answer, by_path
 from cardslap_sim.config.document import as_yaml
@@ -19,22 +19,22 @@ def publish(answer: Answer, folder: Folder, report: bool) -> None:
     folder.write_outputs({"best.yaml": best.encode(), "balance.json": json_bytes(answer.to_json())})
     if not report:
         return
-    from cardslap_analysis import block_charts, charts
+    from cardslap_analysis.charts import common, series_and_draws
 
     sides = [dataclasses.replace(getattr(answer, side), variant=side) for side in ("before", "after")]
     pictures = [
-        charts.Picture.of(f"wins_{one.variant}", charts.WINS, charts.View([one], ""), f"{one.variant.capitalize()}. ")
+        common.Picture.of(f"wins_{one.variant}", common.WINS, common.View([one], ""), f"{one.variant.capitalize()}. ")
         for one in sides
     ]
-    pictures.append(charts.Picture.of("lengths", charts.STILL_GOING, charts.View(sides, "minutes")))
+    pictures.append(common.Picture.of("lengths", common.STILL_GOING, common.View(sides, "minutes")))
     if answer.after.inputs.series:
-        pictures.append(charts.Picture.of("ladder", block_charts.CHARTS["ladder"], charts.View(sides[1:], "")))
+        pictures.append(common.Picture.of("ladder", series_and_draws.CHARTS["ladder"], common.View(sides[1:], "")))
     html = render(
         "balance.html",
         title=answer.title,
         answer=answer,
         described=answer.after.describe(),
-        expected=findings.what_to_expect(answer.after),
+        expected=sentences.what_to_expect(answer.after),
         pictures=pictures,
         caveat=answer.caveat,
         footer=footer(answer.loaded.plan),

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from cardslap_analysis.histogram import Floats
+from cardslap_analysis.statistics.histogram import Floats
 from cardslap_sim.balancing.race import Race
 from cardslap_sim.balancing.space import Candidate
 from cardslap_sim.balancing.trials import Trial

@@ -13,7 +13,7 @@ from cardslap_sim.config.loading import Loaded
 from cardslap_sim.config.setups import build, value_at
 from cardslap_sim.config.sweeps import Axis, Steps
 from cardslap_sim.errors import ConfigError, ConfigFault
-from cardslap_simulate.setups import Setup
+from cardslap_simulate.tables.setups import Setup
 
 # For each option that it changes, the index of the option and of its value. () is the config as it is.
 Candidate = tuple[tuple[int, int], ...]

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardslap_analysis.estimates import Sample
-from cardslap_analysis.histogram import Floats
-from cardslap_analysis.metrics import Estimate
-from cardslap_analysis.outcome import Outcome
+from cardslap_analysis.statistics.estimates import Sample
+from cardslap_analysis.statistics.histogram import Floats
+from cardslap_analysis.statistics.metrics import Estimate
+from cardslap_analysis.statistics.outcome import Outcome
 from cardslap_sim.balancing.goals import Goals
 from cardslap_sim.balancing.space import Candidate, Space
 from cardslap_sim.config.plan import Plan, Scenario, in_blocks
@@ -22,8 +22,8 @@ from cardslap_sim.reporting.summary import outcome_of
 from cardslap_sim.storage.folder import Damaged, Folder
 from cardslap_sim.storage.learned import Learned
 from cardslap_sim.storage.store import SAVE_SECONDS
-from cardslap_simulate.ranges import off_scale
-from cardslap_simulate.setups import Series, Setup
+from cardslap_simulate.settings.ranges import off_scale
+from cardslap_simulate.tables.setups import Series, Setup
 
 _JOURNAL = "state/trials-"
 _SEARCH = 2  # raise it whenever a journal's candidates or figures would mean something else

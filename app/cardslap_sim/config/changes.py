@@ -6,8 +6,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from cardslap_sim.games import Game
-from cardslap_simulate.fields import Location, by_key, find_name, folded, is_cleared, quoted, read_name, unknown
-from cardslap_simulate.players import Player, usual_settings
+from cardslap_simulate.players.player import Player, usual_settings
+from cardslap_simulate.settings.reading import (
+    Location,
+    by_key,
+    find_name,
+    folded,
+    is_cleared,
+    quoted,
+    read_name,
+    unknown,
+)
 
 EVERYONE = "*"
 SECTIONS = ("rules", "players", "series")  # what a path can start with

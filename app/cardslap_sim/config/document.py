@@ -17,7 +17,7 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from cardslap_sim.errors import ConfigError, ConfigFault
 from cardslap_sim.text_files import decoded
-from cardslap_simulate.fields import Fault, Location, folded
+from cardslap_simulate.settings.reading import Fault, Location, folded
 
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 32

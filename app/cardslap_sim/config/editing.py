@@ -16,7 +16,7 @@ from cardslap_sim.config.setups import Base, build
 from cardslap_sim.config.splicing import spliced
 from cardslap_sim.errors import ConfigError, ConfigFault
 from cardslap_sim.games import GAMES
-from cardslap_simulate.fields import find_name, folded, unknown
+from cardslap_simulate.settings.reading import find_name, folded, unknown
 
 
 def edited(loaded: Loaded, changes: Mapping[str, Any], is_correction: bool = False) -> Loaded:

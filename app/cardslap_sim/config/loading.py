@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from cardslap_analysis.metrics import Metric
+from cardslap_analysis.statistics.metrics import Metric
 from cardslap_sim.config import overrides
 from cardslap_sim.config.changes import Change, flatten, get, put
 from cardslap_sim.config.document import Document, as_yaml, plain, read_file
@@ -21,8 +21,8 @@ from cardslap_sim.config.settings import TopLevel
 from cardslap_sim.config.setups import Base, Problem, build, validated
 from cardslap_sim.errors import ConfigError, ConfigFault
 from cardslap_sim.games import GAMES
-from cardslap_simulate.fields import Fault, Location, find_name, folded, unknown
-from cardslap_simulate.setups import Setup
+from cardslap_simulate.settings.reading import Fault, Location, find_name, folded, unknown
+from cardslap_simulate.tables.setups import Setup
 
 _SHARED_ROWS = 1_000_000
 

@@ -7,7 +7,7 @@ from typing import Any
 from cardslap_sim.config.changes import SECTIONS, Change, flatten, get, put
 from cardslap_sim.config.document import read_text
 from cardslap_sim.errors import ConfigError, ConfigFault
-from cardslap_simulate.fields import folded
+from cardslap_simulate.settings.reading import folded
 
 # A player's name may hold "=", so their path runs on to the first setting that "=" follows.
 _ASSIGNMENT = re.compile(r"(players\..+?\.[a-z_][\w.]*\s*|[^=]+)=(.*)", re.IGNORECASE | re.DOTALL)

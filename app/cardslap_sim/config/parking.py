@@ -12,7 +12,7 @@ from cardslap_sim.config.setups import Base
 from cardslap_sim.config.splicing import in_flow, lines_of, spliced
 from cardslap_sim.errors import ConfigError
 from cardslap_sim.games import GAMES
-from cardslap_simulate.fields import find_name, folded
+from cardslap_simulate.settings.reading import find_name, folded
 
 _OF_ONE_GAME = (
     "rules", "series", "played", "comeback", "set", "variants", "sweep", "sample", "rates", "precision", "balance",

@@ -7,11 +7,11 @@ import math
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
-from cardslap_analysis.columns import of_blocks
-from cardslap_analysis.metrics import SERIES, Metric, rate, skill_edge
+from cardslap_analysis.counting.columns import of_blocks
+from cardslap_analysis.statistics.metrics import SERIES, Metric, rate, skill_edge
 from cardslap_sim.games import GAMES, Game
-from cardslap_simulate.players import Player
-from cardslap_simulate.setups import Series, Setup
+from cardslap_simulate.players.player import Player
+from cardslap_simulate.tables.setups import Series, Setup
 
 BASELINE = "baseline"
 

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from cardslap_sim.config.changes import get, names_in, put
-from cardslap_simulate.fields import find_name, folded
+from cardslap_simulate.settings.reading import find_name, folded
 
 _NAMING = {"name", "first", "rules.first", "winner", "absent", "players"}  # their values are names
 _BY_NAME = {"wins", "slaps", "scores", "players"}  # their keys are

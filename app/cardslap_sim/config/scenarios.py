@@ -11,8 +11,8 @@ from cardslap_sim.config.sampling import spread_evenly
 from cardslap_sim.config.settings import TopLevel
 from cardslap_sim.config.setups import Base, Built, Problem, build, value_at
 from cardslap_sim.config.sweeps import Axis, read_axes
-from cardslap_simulate.fields import folded, is_cleared, quoted, read_name
-from cardslap_simulate.ranges import Range
+from cardslap_simulate.settings.ranges import Range
+from cardslap_simulate.settings.reading import folded, is_cleared, quoted, read_name
 
 MAX_SCENARIOS = 10_000
 MOST_FAULTS = 50

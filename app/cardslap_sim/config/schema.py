@@ -7,11 +7,11 @@ from pydantic.json_schema import GenerateJsonSchema
 from cardslap_sim.config.played import Entry
 from cardslap_sim.config.settings import TopLevel
 from cardslap_sim.games import GAMES
-from cardslap_simulate.fields import COMMON
 from cardslap_simulate.game import Simulation
-from cardslap_simulate.naming import setting_in_words
-from cardslap_simulate.players import Player
-from cardslap_simulate.setups import Series
+from cardslap_simulate.players.player import Player
+from cardslap_simulate.settings.reading import COMMON
+from cardslap_simulate.tables.setups import Series
+from cardslap_simulate.words.paths import setting_in_words
 
 _CLEARED = {"enum": [None, "none"]}
 _EDIT = {"type": "object", "properties": {"add": {}, "remove": {}}, "additionalProperties": False}

@@ -9,7 +9,7 @@ from cardslap_sim.config.plan import Plan
 from cardslap_sim.config.settings import Goal, TopLevel
 from cardslap_sim.config.setups import Base, Problem, build
 from cardslap_sim.config.sweeps import Axis, Steps, read_axes
-from cardslap_simulate.fields import find_name, unknown
+from cardslap_simulate.settings.reading import find_name, unknown
 
 
 class Search(NamedTuple):

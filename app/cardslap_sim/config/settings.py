@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, NamedTuple
 from pydantic import Field
 
 from cardslap_sim.games import GAMES
-from cardslap_simulate.fields import (
+from cardslap_simulate.settings.reading import (
     LISTED,
     POSITIVE_MS,
     Name,

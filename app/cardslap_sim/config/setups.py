@@ -9,10 +9,10 @@ from pydantic import ValidationError
 
 from cardslap_sim.config.changes import EVERYONE, SECTIONS, Change, Target, apply, get, is_edit, names_in, put, resolve
 from cardslap_sim.games import Game
-from cardslap_simulate.fields import Fault, Location, Settings, faults_of, folded, is_cleared, read_number
-from cardslap_simulate.players import Player
-from cardslap_simulate.setups import Series, Setup
-from cardslap_simulate.unknowns import with_typical_form
+from cardslap_simulate.players.player import Player
+from cardslap_simulate.settings.reading import Fault, Location, Settings, faults_of, folded, is_cleared, read_number
+from cardslap_simulate.tables.setups import Series, Setup
+from cardslap_simulate.tables.unknowns import with_typical_form
 
 DEFAULT_PLAYERS = 4
 

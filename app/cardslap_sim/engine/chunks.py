@@ -7,17 +7,17 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 import pyarrow as pa
 
-from cardslap_analysis import blocks
-from cardslap_analysis.estimates import Sample
+from cardslap_analysis.counting import blocks
+from cardslap_analysis.counting.rates import meeting
 from cardslap_analysis.inputs import Inputs
-from cardslap_analysis.rates import meeting
-from cardslap_analysis.tally import MAX_CHUNK, Tally, first_half
+from cardslap_analysis.statistics.estimates import Sample
+from cardslap_analysis.statistics.tally import MAX_CHUNK, Tally, first_half
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.games import GAMES
 from cardslap_sim.storage.learned import Learned
-from cardslap_simulate.draws import Draws
 from cardslap_simulate.game import Arrays
-from cardslap_simulate.setups import Setup
+from cardslap_simulate.tables.draws import Draws
+from cardslap_simulate.tables.setups import Setup
 
 
 class Work(NamedTuple):

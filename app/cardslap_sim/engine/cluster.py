@@ -18,7 +18,7 @@ from typing import Any
 
 import cardslap_analysis
 import cardslap_simulate
-from cardslap_analysis.tally import MAX_CHUNK
+from cardslap_analysis.statistics.tally import MAX_CHUNK
 from cardslap_sim.config.plan import digest
 from cardslap_sim.engine import chunks
 from cardslap_sim.engine.chunks import Chunk, Work

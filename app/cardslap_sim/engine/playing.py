@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from cardslap_analysis.estimates import Sample, estimate
+from cardslap_analysis.statistics.estimates import Sample, estimate
 from cardslap_sim.config.plan import Plan, Scenario, in_blocks
 from cardslap_sim.engine import scheduling
 from cardslap_sim.engine.chunks import Pool, prepare

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from numbers import Integral
 from typing import Any
 
-from cardslap_analysis.tally import MAX_CHUNK
+from cardslap_analysis.statistics.tally import MAX_CHUNK
 from cardslap_sim.engine.chunks import Chunk, Pool, Work, play_chunk
 from cardslap_sim.engine.progress import LOG, Progress
 from cardslap_sim.errors import InputError

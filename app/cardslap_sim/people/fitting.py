@@ -19,8 +19,8 @@ from cardslap_sim.people.joining import sittings_by_name
 from cardslap_sim.people.lab_files.cells import MS_PER_UNIT
 from cardslap_sim.people.lab_files.reading import Reading, Sitting, read_file
 from cardslap_sim.people.messages import some, warn
-from cardslap_simulate.fields import folded, quoted, read_name, unknown
-from cardslap_simulate.players import MAX_PLAYERS
+from cardslap_simulate.players.player import MAX_PLAYERS
+from cardslap_simulate.settings.reading import folded, quoted, read_name, unknown
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -6,7 +6,7 @@ from cardslap_sim.errors import InputError
 from cardslap_sim.people.lab_files.cells import plain
 from cardslap_sim.people.lab_files.reading import Reading, Sitting
 from cardslap_sim.people.messages import some, warn
-from cardslap_simulate.fields import quoted
+from cardslap_simulate.settings.reading import quoted
 
 
 def sittings_by_name(readings: list[Reading], *, pooled: bool) -> dict[str, list[Sitting]]:

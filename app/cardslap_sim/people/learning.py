@@ -11,10 +11,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from cardslap_analysis.estimates import Sample
-from cardslap_analysis.histogram import Floats
 from cardslap_analysis.inputs import MICROSECONDS_PER_MINUTE
-from cardslap_analysis.tally import KEPT_DRAWS
+from cardslap_analysis.statistics.estimates import Sample
+from cardslap_analysis.statistics.histogram import Floats
+from cardslap_analysis.statistics.tally import KEPT_DRAWS
 from cardslap_analysis.text import counted
 from cardslap_sim.config.plan import Noted, Plan, digest
 from cardslap_sim.engine import scheduling
@@ -24,7 +24,7 @@ from cardslap_sim.people import posterior
 from cardslap_sim.reporting.describing import doubted_entries
 from cardslap_sim.storage.folder import Damaged, Folder
 from cardslap_sim.storage.learned import NOTHING, Learned
-from cardslap_simulate.draws import normals
+from cardslap_simulate.tables.draws import normals
 
 _NARROWING_ROUNDS = 3
 _FEWEST_TABLES, _MOST_TABLES = 500, KEPT_DRAWS  # in a round

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterable
 
 from cardslap_analysis.text import listed, shown
-from cardslap_simulate.fields import quoted
+from cardslap_simulate.settings.reading import quoted
 
 
 def warn(message: str) -> None:

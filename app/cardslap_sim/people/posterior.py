@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from cardslap_analysis.histogram import Floats
+from cardslap_analysis.statistics.histogram import Floats
 
 _KEPT_SHARE = 0.15
 _FEWEST_KEPT = 300

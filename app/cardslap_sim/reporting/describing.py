@@ -5,14 +5,14 @@ import warnings
 from collections.abc import Iterator
 
 from cardslap_analysis.inputs import Description
-from cardslap_analysis.metrics import FEWEST_BLOCKS
+from cardslap_analysis.statistics.metrics import FEWEST_BLOCKS
 from cardslap_analysis.text import counted, listed, page, section, spelled
 from cardslap_sim.config.loading import Loaded
 from cardslap_sim.config.plan import Noted, Plan
 from cardslap_sim.games import Game
 from cardslap_sim.reporting.lessons import doubts_of_played
-from cardslap_simulate import words
-from cardslap_simulate.setups import Setup
+from cardslap_simulate.tables.setups import Setup
+from cardslap_simulate.words import players as player_words
 
 _MOST_DOUBTS = 5
 _MOST_SCENARIOS = 20
@@ -20,14 +20,14 @@ _MOST_SCENARIOS = 20
 
 def describe(game: Game, setup: Setup) -> Description:
     seated, settings = game.seated(setup), game.simulation.player_settings
-    measured, given, assumed = words.provenance(seated, settings)
+    measured, given, assumed = player_words.provenance(seated, settings)
     card = game.simulation.words.card(seated)
     return Description(
-        who=words.who(seated, settings),
+        who=player_words.who(seated, settings),
         card=card,
         rules=card.lines,
         players=[game.simulation.words.player(player) for player in seated.players],
-        not_known=words.not_known(setup, settings),
+        not_known=player_words.not_known(setup, settings),
         measured=measured,
         given=given,
         assumed=assumed + game.simulation.words.assumptions(setup),
@@ -97,7 +97,7 @@ def warn_of_doubts(plan: Plan) -> None:
     game, doubts = plan.game, [*doubts_of_blocks(plan), *_doubts_of_rates(plan)]
     for scenario in {scenario.variant: scenario for scenario in plan.scenarios}.values():
         setup = scenario.setup
-        doubts += [*words.doubts(game.simulation.seated(setup)), *game.simulation.words.doubts(setup)]
+        doubts += [*player_words.doubts(game.simulation.seated(setup)), *game.simulation.words.doubts(setup)]
         baseline = plan.scenarios[scenario.baseline or 0].setup
         if scenario.changes and game.inputs(setup, 0) == game.inputs(baseline, 0):
             doubts.append(f"The variant '{scenario.variant}' changes nothing in {game.simulation.title}.")

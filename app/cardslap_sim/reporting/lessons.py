@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from cardslap_analysis.text import counted, listed
 from cardslap_sim.config.plan import Plan
-from cardslap_simulate.fields import folded
-from cardslap_simulate.naming import in_words
-from cardslap_simulate.ranges import Range
-from cardslap_simulate.unknowns import Unknown
+from cardslap_simulate.settings.ranges import Range
+from cardslap_simulate.settings.reading import folded
+from cardslap_simulate.tables.unknowns import Unknown
+from cardslap_simulate.words.paths import in_words
 
 if TYPE_CHECKING:  # `check` must not wait for numpy
-    from cardslap_analysis.histogram import Floats
+    from cardslap_analysis.statistics.histogram import Floats
 
 
 def what_was_learned(plan: Plan, offsets: Mapping[str, "Floats"]) -> str:

@@ -18,7 +18,7 @@ from cardslap_sim.storage.store import FolderStore, saved_plan
 from cardslap_sim.version import __version__
 
 if TYPE_CHECKING:
-    from cardslap_analysis.charts import Picture
+    from cardslap_analysis.charts.common import Picture
 
 _READ_TRIES = 3
 
@@ -34,7 +34,7 @@ def publish(summary: Summary, folder: Folder, report: bool) -> None:
     if summary.plan.is_uncertain:
         folder.write_outputs({"draws.parquet": summary.draws_frame().to_parquet(index=False)})
     if report:
-        from cardslap_analysis.report import run_report
+        from cardslap_analysis.reports.pages import run_report
         from cardslap_sim.reporting.plotting import Gallery
 
         pictures, headlines = Gallery(summary).render_all(), summary.headlines

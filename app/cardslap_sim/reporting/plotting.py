@@ -6,14 +6,14 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from cardslap_analysis import block_charts
-from cardslap_analysis.charts import Chart, Picture, View, draw
-from cardslap_analysis.comparison_charts import comparison_charts
-from cardslap_analysis.outcome import Outcome
-from cardslap_analysis.rate_charts import rate_charts
+from cardslap_analysis.charts import series_and_draws
+from cardslap_analysis.charts.common import Chart, Picture, View, draw
+from cardslap_analysis.charts.comparisons import comparison_charts
+from cardslap_analysis.charts.rates import rate_charts
+from cardslap_analysis.statistics.outcome import Outcome
 from cardslap_sim.errors import InputError
 from cardslap_sim.reporting.summary import Summary
-from cardslap_simulate.fields import find_name, unknown
+from cardslap_simulate.settings.reading import find_name, unknown
 
 
 class Gallery:
@@ -24,7 +24,7 @@ class Gallery:
             self.charts = (
                 comparison_charts(self._outcomes, summary.headlines)
                 | game.analysis.charts()
-                | block_charts.CHARTS
+                | series_and_draws.CHARTS
                 | rate_charts(self._outcomes)
             )
             known = {"", *self._outcomes[0].specs}

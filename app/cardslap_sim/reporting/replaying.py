@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from cardslap_analysis.findings.figures import duration
 from cardslap_analysis.inputs import MICROSECONDS_PER_MINUTE
-from cardslap_analysis.metrics import Estimate
-from cardslap_analysis.phrases import duration
+from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_analysis.text import counted, shown
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.config.settings import MAX_GAMES
@@ -18,8 +18,8 @@ from cardslap_sim.engine.chunks import play_arrays, prepare, rows_of
 from cardslap_sim.errors import InputError
 from cardslap_sim.storage.learned import Learned
 from cardslap_sim.storage.rows import Piece, RowLayout
-from cardslap_simulate.fields import find_name, unknown
 from cardslap_simulate.game import Line
+from cardslap_simulate.settings.reading import find_name, unknown
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -76,7 +76,7 @@ class Replay:
 
     def plot(self, ax: "Axes | None" = None, *, title: str | EllipsisType | None = ...) -> "Figure":
         """Draws everyone's cards (Ratscrew) or score (Ratuki) over time into `ax`, or into a new figure."""
-        from cardslap_analysis.replay_chart import draw_replay
+        from cardslap_analysis.charts.replay import draw_replay
 
         column, ylabel = self._recording.charted
         amounts = {name: self._recording.state[f"{column}.{name}"] for name in self._setup.names}

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from cardslap_analysis.highlights import highlights
+from cardslap_analysis.findings.highlights import highlights
 from cardslap_analysis.text import page, section
 from cardslap_sim.errors import InputError
 from cardslap_sim.reporting.summary import Summary
@@ -64,13 +64,13 @@ class Results:
     @property
     def highlights(self) -> dict[str, dict[str, dict[str, str]]]:
         """By scenario and metric, the main figures in words: each a `heading`, a `figure` and a `sentence`."""
-        summary, own = self._summary, self._summary.plan.game.analysis.telling().highlights
+        summary, own = self._summary, self._summary.plan.game.analysis.findings().highlights
         return {one.name: highlights(one, own(one), summary.headlines) for one in summary.outcomes}
 
     @property
     def card(self) -> str:
         """The first scenario's rules as one HTML page, to print and play from."""
-        from cardslap_analysis.report import card_page
+        from cardslap_analysis.reports.pages import card_page
 
         if not self._summary.outcomes:
             raise InputError("no games have been played yet, so there is no card")
@@ -129,7 +129,7 @@ class Results:
         return f"<Results: {found.title!r}, {found.subtitle!r}>"
 
     def _repr_html_(self) -> str:
-        from cardslap_analysis.report import notebook_table
+        from cardslap_analysis.reports.pages import notebook_table
 
         summary = self._summary
         return notebook_table(summary.findings, summary.outcomes, summary.headlines)

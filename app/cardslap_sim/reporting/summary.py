@@ -6,15 +6,15 @@ from typing import Any
 
 import pandas as pd
 
-from cardslap_analysis import effects
-from cardslap_analysis.comparison import comparisons, cutoff
-from cardslap_analysis.doubt import how_to_find_out
-from cardslap_analysis.estimates import Sample, is_tallied
-from cardslap_analysis.findings import caveats, own_rates
-from cardslap_analysis.histogram import Floats
-from cardslap_analysis.metrics import Estimate
-from cardslap_analysis.outcome import Findings, Outcome
-from cardslap_analysis.tally import KEPT_DRAWS
+from cardslap_analysis.findings.comparison import comparisons, cutoff
+from cardslap_analysis.findings.sentences import caveats, own_rates
+from cardslap_analysis.findings.uncertainty import how_to_find_out
+from cardslap_analysis.statistics import effects
+from cardslap_analysis.statistics.estimates import Sample, is_tallied
+from cardslap_analysis.statistics.histogram import Floats
+from cardslap_analysis.statistics.metrics import Estimate
+from cardslap_analysis.statistics.outcome import Findings, Outcome
+from cardslap_analysis.statistics.tally import KEPT_DRAWS
 from cardslap_analysis.text import counted
 from cardslap_sim.config.plan import Plan, Scenario
 from cardslap_sim.engine.chunks import draws_of
@@ -26,10 +26,10 @@ from cardslap_sim.storage.learned import Learned
 from cardslap_sim.storage.rows import sweep_columns
 from cardslap_sim.storage.store import Store
 from cardslap_sim.version import __version__
-from cardslap_simulate.fields import folded
-from cardslap_simulate.naming import in_words
-from cardslap_simulate.setups import Setup
-from cardslap_simulate.timing import QUANTILES_PER_PLAYER, reflex_table
+from cardslap_simulate.players.timing import QUANTILES_PER_PLAYER, reflex_table
+from cardslap_simulate.settings.reading import folded
+from cardslap_simulate.tables.setups import Setup
+from cardslap_simulate.words.paths import in_words
 
 _FIGURES = ["value", "low", "high", "diff", "diff_low", "diff_high"]
 _PLAUSIBLE, _NO_RANGE = ["plausible_low", "plausible_high"], (None, None)
@@ -213,7 +213,7 @@ class Summary:
             notices.append(f"The cap on games came before the precision asked for, in {counted(short, 'scenario')}.")
         notices += [*doubts_of_blocks(plan), *doubted_entries(plan, self.store.learned.doubted)]
         heading = f"With {lead.point}" if plan.sweep_paths else "In the baseline" if len(outcomes) > 1 else ""
-        sentences = [lead.describe().who, *game.analysis.telling().findings(lead), *own_rates(lead)]
+        sentences = [lead.describe().who, *game.analysis.findings().findings(lead), *own_rates(lead)]
         if set(map(folded, self.store.learned.offsets)) & set(map(folded, lead.inputs.unknowns)):
             sentences.insert(1, what_was_learned(plan, self.store.learned.offsets))
         if lead.plausible:

@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from cardslap_analysis.histogram import Floats
+from cardslap_analysis.statistics.histogram import Floats
 from cardslap_sim.storage.folder import Folder
 
 _FILE = "state/learned-1.json.gz"

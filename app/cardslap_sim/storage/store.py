@@ -9,8 +9,8 @@ from typing import NamedTuple
 import pyarrow as pa
 from pydantic import ValidationError
 
-from cardslap_analysis.estimates import Sample
-from cardslap_analysis.tally import Tally
+from cardslap_analysis.statistics.estimates import Sample
+from cardslap_analysis.statistics.tally import Tally
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.errors import InputError
 from cardslap_sim.storage.folder import Damaged, Folder

@@ -9,7 +9,7 @@ from cardslap_sim.errors import InputError
 from cardslap_sim.people.lab_files.cells import Numbers, plain, read_numbers
 from cardslap_sim.people.lab_files.headings import unit_in, words
 from cardslap_sim.people.lab_files.layout import Layout
-from cardslap_simulate.fields import unknown
+from cardslap_simulate.settings.reading import unknown
 
 
 @dataclass(eq=False)

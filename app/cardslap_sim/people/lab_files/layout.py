@@ -15,7 +15,7 @@ from cardslap_sim.people.lab_files.cells import DIFFICULTY, is_no_response, is_n
 from cardslap_sim.people.lab_files.headings import Hint, is_unit, time_hint
 from cardslap_sim.people.lab_files.sheets import Sheet
 from cardslap_sim.people.messages import warn
-from cardslap_simulate.fields import quoted
+from cardslap_simulate.settings.reading import quoted
 
 Row = list[str]
 

@@ -11,7 +11,7 @@ from cardslap_sim.people.lab_files.cells import NO_STORED_VALUE, plain, why_unre
 from cardslap_sim.people.lab_files.columns import Column, columns_named
 from cardslap_sim.people.lab_files.headings import Hint, is_design, person_hint, time_hint, words
 from cardslap_sim.people.messages import some, warn
-from cardslap_simulate.fields import quoted
+from cardslap_simulate.settings.reading import quoted
 
 _MIN_TRIALS = 3
 

@@ -10,7 +10,7 @@ from cardslap_sim.people.lab_files.cells import DIFFICULTY, plain
 from cardslap_sim.people.lab_files.columns import Column
 from cardslap_sim.people.lab_files.headings import words
 from cardslap_sim.people.messages import warn
-from cardslap_simulate.fields import unknown
+from cardslap_simulate.settings.reading import unknown
 
 
 def find_patterns(columns: list[Column]) -> Column | None:

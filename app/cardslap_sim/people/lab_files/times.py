@@ -12,7 +12,7 @@ from cardslap_sim.people.lab_files.columns import Column, columns_named
 from cardslap_sim.people.lab_files.headings import Hint, odd_unit_in, person_hint, time_hint, unit_in
 from cardslap_sim.people.lab_files.slaps import find_patterns
 from cardslap_sim.people.messages import some, warn
-from cardslap_simulate.fields import quoted
+from cardslap_simulate.settings.reading import quoted
 
 # A median below the first is in seconds, and one from the second up is in ms.
 _SECONDS_BELOW, _MS_FROM = 10, 50

@@ -1,0 +1,1 @@
+"""From a kernel's arrays to what is tallied and stored, in any game."""

@@ -1,0 +1,59 @@
+"""What both games take from a chunk of games: for the tally, and for the stored rows."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from cardslap_analysis.inputs import MICROSECONDS_PER_MINUTE
+from cardslap_analysis.statistics.histogram import Histogram
+from cardslap_analysis.statistics.metrics import WHOLE_GAME
+from cardslap_analysis.statistics.tally import Quantities
+
+Arrays = dict[str, NDArray[Any]]
+
+
+def by_seat(quantity: str, values: Sequence[Any] | NDArray[Any]) -> dict[str, Any]:
+    return {f"{quantity}.{seat}": value for seat, value in enumerate(values)}
+
+
+def decided_at(arrays: Arrays) -> NDArray[np.float64]:
+    is_known = (arrays["winner"] >= 0) & (arrays["clock"] > 0)
+    return np.divide(arrays["decided"], arrays["clock"], out=np.ones(len(is_known)), where=is_known)
+
+
+def common_quantities(
+    arrays: Arrays, players: int, comeback: NDArray[np.bool_], unfinished: NDArray[np.bool_]
+) -> Quantities:
+    winner = arrays["winner"].astype(np.int8)
+    wins = [winner == seat for seat in range(players)]
+    decided = (decided_at(arrays) * WHOLE_GAME + 0.5).astype(np.int64)
+    return Quantities(
+        per_game={
+            **{name: arrays[name] for name in ("cards", "clock", "lead_changes")},
+            "decided_at": decided,
+            "comeback_rate": comeback,
+            "unfinished_rate": unfinished,
+            **by_seat("win_rate", wins),
+            **by_seat("comeback_rate", [won & comeback for won in wins]),
+        },
+        histograms={name: Histogram.of(arrays[name]) for name in ("cards", "clock")}
+        | {"decided_at": Histogram.of(decided)},
+        totals={},
+    )
+
+
+def labels(indices: NDArray[Any], names: Sequence[str]) -> pa.Array:
+    """A column of names, null where the index is negative."""
+    narrow = indices.astype(np.int8)
+    return pa.DictionaryArray.from_arrays(pa.array(narrow, mask=narrow < 0), pa.array(names, pa.string()), safe=False)
+
+
+def counts(values: NDArray[Any], missing: NDArray[np.bool_] | None = None) -> pa.Array:
+    return pa.array(values.astype(np.int32), mask=missing if missing is not None and missing.any() else None)
+
+
+def minutes(clock: NDArray[Any]) -> pa.Array:
+    return pa.array(clock / MICROSECONDS_PER_MINUTE)

@@ -1,0 +1,1 @@
+"""What is counted, said and drawn for each game."""

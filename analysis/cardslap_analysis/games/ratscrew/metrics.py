@@ -1,0 +1,40 @@
+"""Ratscrew's metrics and columns."""
+
+from collections.abc import Sequence
+
+from cardslap_analysis.counting.columns import COUNT, NULLABLE_COUNT, NUMBER, SWITCH, TEXT
+from cardslap_analysis.inputs import MICROSECONDS_PER_MINUTE
+from cardslap_analysis.statistics.metrics import Metric, common, mean, per_player, rate
+
+
+def metrics(names: Sequence[str]) -> list[Metric]:
+    time_out = Metric("out_minutes", "mean", "time_out", "Time out of cards", "minutes", MICROSECONDS_PER_MINUTE)
+    return [
+        *common(names),
+        mean("piles", "Piles collected"),
+        mean("slaps", "Slaps won"),
+        mean("slap_ins", "Slaps back in"),
+        mean("mistakes", "False slaps and cards out of turn"),
+        rate("first_win_rate", "Games won by whoever laid first"),
+        rate("slap_in_win_rate", "Games whose winner had slapped back in"),
+        rate("timed_out_rate", "Games ended by the time limit"),
+        *per_player(Metric("slap_share", "share", "slaps", "Share of slaps", of="slaps"), names),
+        *per_player(time_out, names),
+        *per_player(Metric("out_share", "share", "time_out", "Share of the time out of cards", of="clock"), names),
+        time_out._replace(label="Time out of cards, per player", per=time_out.per * len(names)),
+    ]
+
+
+def schema(names: Sequence[str]) -> dict[str, str]:
+    """The stored columns of a run with these players."""
+    return {
+        **dict.fromkeys(("status", "winner", "first"), TEXT),
+        **dict.fromkeys(("cards", "piles"), COUNT),
+        "minutes": NUMBER,
+        **dict.fromkeys(("slaps", "slap_ins", "mistakes", "lead_changes"), COUNT),
+        **dict.fromkeys(("winner_start", "winner_low"), NULLABLE_COUNT),
+        **dict.fromkeys(("winner_slapped_in", "timed_out", "comeback"), SWITCH),
+        "decided_at": NUMBER,
+        **{f"slaps.{name}": COUNT for name in names},
+        **{f"out_minutes.{name}": NUMBER for name in names},
+    }

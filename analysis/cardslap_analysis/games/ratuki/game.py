@@ -1,0 +1,41 @@
+"""The parts of Ratuki's analysis, as one value."""
+
+from typing import TYPE_CHECKING
+
+from cardslap_analysis.game import Analysis, Counting, GameFindings
+from cardslap_analysis.games.ratuki.metrics import metrics, schema
+
+if TYPE_CHECKING:
+    from cardslap_analysis.charts.common import Chart
+
+
+def _counting() -> Counting:
+    from cardslap_analysis.games.ratuki import quantities
+
+    return quantities
+
+
+def _findings() -> GameFindings:
+    from cardslap_analysis.games.ratuki import findings
+
+    return findings
+
+
+def _charts() -> "dict[str, Chart]":
+    from cardslap_analysis.games.ratuki.charts import CHARTS
+
+    return CHARTS
+
+
+RATUKI = Analysis(
+    metrics=metrics,
+    schema=schema,
+    headlines=("minutes", "spread", "comeback_rate", "unfairness", "decided_at"),
+    guards={},
+    player_guards=lambda _players: {},
+    default_comeback=0.1,
+    noted_quantity="score",
+    counting=_counting,
+    findings=_findings,
+    charts=_charts,
+)

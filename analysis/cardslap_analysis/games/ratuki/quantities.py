@@ -1,0 +1,67 @@
+"""From the Ratuki kernel's arrays to a tally's quantities and to stored rows."""
+
+import math
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from cardslap_analysis.counting.columns import STATUSES
+from cardslap_analysis.counting.quantities import (
+    Arrays,
+    by_seat,
+    common_quantities,
+    counts,
+    decided_at,
+    labels,
+    minutes,
+)
+from cardslap_analysis.inputs import Inputs
+from cardslap_analysis.statistics.histogram import Histogram
+from cardslap_analysis.statistics.tally import Quantities
+
+
+def _is_comeback(arrays: Arrays, inputs: Inputs) -> NDArray[np.bool_]:
+    goals = arrays["scores"].max(axis=0) if inputs.rules["rounds"] else np.array([inputs.rules["target"]])
+    distinct, which = np.unique(goals, return_inverse=True)
+    threshold = inputs.exact_comeback
+    needed = np.array([max(math.ceil(threshold * goal), 1) for goal in distinct.tolist()])
+    return arrays["winner_deficit"] >= needed[which]
+
+
+def quantities(arrays: Arrays, inputs: Inputs) -> Quantities:
+    won, drawn = arrays["winner"] >= 0, arrays["drawn"] != 0
+    found = common_quantities(arrays, len(inputs.players), _is_comeback(arrays, inputs), ~won & ~drawn)
+    found.per_game.update(
+        {name: arrays[name] for name in ("rounds", "stalled_rounds", "lost_races", "spread", "margin")},
+        draw_rate=drawn,
+        **by_seat("score", arrays["scores"]),
+    )
+    found.totals["bonus_points"] = arrays["handicaps"] @ arrays["rounds"]
+    round_scores = map(Histogram.of, arrays["round_score_values"], arrays["round_score_counts"])
+    found.histograms.update(
+        {name: Histogram.of(arrays[name]) for name in ("rounds", "spread", "margin")},
+        winner_deficit=Histogram.of(arrays["winner_deficit"][won]),
+        **by_seat("score", [Histogram.of(scores) for scores in arrays["scores"]]),
+        **by_seat("round_score", list(round_scores)),
+    )
+    found.totals.update({name: arrays[name] for name in ("rounds_ended", "five_takes", "wild_takes")})
+    return found
+
+
+def columns(arrays: Arrays, inputs: Inputs) -> dict[str, pa.Array]:
+    no_winner = arrays["winner"] < 0
+    without_winner = np.where(arrays["drawn"], STATUSES.index("draw"), STATUSES.index("unfinished"))
+    return {
+        "status": labels(no_winner * without_winner, STATUSES),
+        "winner": labels(arrays["winner"], inputs.names),
+        **{name: counts(arrays[name]) for name in ("rounds", "stalled_rounds")},
+        "minutes": minutes(arrays["clock"]),
+        **{name: counts(arrays[name]) for name in ("cards", "lost_races")},
+        **{f"score.{name}": counts(scores) for name, scores in zip(inputs.names, arrays["scores"], strict=True)},
+        **{name: counts(arrays[name]) for name in ("spread", "margin")},
+        "winner_deficit": counts(arrays["winner_deficit"], missing=no_winner),
+        "lead_changes": counts(arrays["lead_changes"]),
+        "comeback": pa.array(_is_comeback(arrays, inputs)),
+        "decided_at": pa.array(decided_at(arrays)),
+    }

@@ -1,0 +1,123 @@
+"""How kernels are compiled, and how their records are laid out."""
+
+import functools
+from collections.abc import Callable
+from typing import Any, TypeVar, get_args, get_type_hints
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from cardslap_simulate.compiling.cache import KernelCache
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Array = Any  # a numpy array, as compiled code sees it
+unsigned: Any = np.uint64  # numba tests a signed index for being negative, at every use
+
+# Kernels allocate nothing, so they do without numba's reference counting and division checks.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "nogil": True}
+_INTERNAL = _OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
+
+def inlined(function: Function) -> Function:
+    """A step of a kernel, compiled into its caller."""
+    return numba.njit(forceinline=True, **_INTERNAL)(function)
+
+
+def as_python(step: Any) -> Any:
+    """An inlined step as it was written, for arithmetic that lanes can share."""
+    return step.py_func
+
+
+@intrinsic
+def prefetch(_context: Any, items: Any, _index: Any) -> Any:
+    """Has the processor fetch an item of an array that is needed soon, without waiting for it."""
+
+    def build(target: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        data = target.make_array(items)(target, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        signature = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        for_reading, keep_near, as_data = map(cgutils.int32_t, (0, 3, 1))
+        function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
+        builder.call(function, [address, for_reading, keep_near, as_data])
+
+    return numba.void(items, numba.int64), build
+
+
+def kernel(function: Function) -> Function:
+    """An entry point from Python, cached on disk."""
+    entry_point = numba.njit(**_OPTIONS)(function)
+    entry_point._cache = KernelCache(function)
+    return entry_point
+
+
+def is_uncompiled(entry_point: Any) -> bool:
+    return not (entry_point.signatures or entry_point._cache.stored.exists())
+
+
+@functools.cache
+def layout(record: Any, **sizes: int) -> np.dtype:
+    """The numpy record that a class's annotations describe.
+
+    `Annotated[list[T], n]` is n of T, in place. A kernel then reaches all its state from one pointer.
+    An n that is a name is taken from `sizes`.
+    """
+    fields: list[Any] = []
+    for name, hint in get_type_hints(record, include_extras=True).items():
+        if get_args(hint):
+            items, *shape = get_args(hint)
+            fields.append((name, _scalar(items, sizes), tuple(sizes.get(size, size) for size in shape)))
+        else:
+            fields.append((name, _scalar(hint, sizes)))
+    return np.dtype(fields, align=True)
+
+
+def _scalar(kind: Any, sizes: dict[str, int]) -> Any:
+    if get_args(kind):
+        return _scalar(get_args(kind)[0], sizes)
+    kind = {int: np.int64, float: np.float64}.get(kind, kind)
+    return kind if issubclass(kind, np.generic) else layout(kind, **sizes)
+
+
+def records(record: Any, length: int = 1) -> Array:
+    """Zeroed records."""
+    return np.zeros(length, layout(record))
+
+
+def fill(record: Any, **values: Any) -> None:
+    """Sets fields of one record. A list or an array goes into the start of its field."""
+    for field, value in values.items():
+        if isinstance(value, list | np.ndarray):
+            record[field][tuple(map(slice, np.shape(value)))] = value
+        else:
+            record[field] = value
+
+
+def empty_columns(row: Any, games: int, *more: int) -> list[Array]:
+    """Room for many rows of whole numbers, field by field, which is quicker to tally, and for groups of `more` columns.
+
+    It is all one piece, which the allocator then keeps for the next chunk and does not ask the system for again.
+    """
+    ends = np.cumsum([len(layout(row).names or ()), *more])
+    return np.split(np.empty((ends[-1], games), np.int64), ends[:-1])
+
+
+def named_columns(row: Any, columns: Array) -> dict[str, Array]:
+    return dict(zip(layout(row).names or (), columns, strict=True))
+
+
+@intrinsic
+def _field(_context: Any, row: Any, _number: Any) -> Any:
+    def build(_target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        fields = builder.bitcast(arguments[0], ir.IntType(64).as_pointer())
+        return builder.load(builder.gep(fields, [arguments[1]]))
+
+    return numba.int64(row, numba.int64), build
+
+
+@inlined
+def store_row(columns: Array, index: int, row: Any) -> None:
+    for number in range(len(columns)):
+        columns[number, index] = _field(row, number)

@@ -1,0 +1,217 @@
+"""What a lanes kernel reads and writes: the lanes' own records, numpy's arrays, and cards as bytes."""
+
+import functools
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
+
+from cardslap_simulate.compiling.lanes.vectors import (
+    Vector,
+    choose,
+    element_type,
+    lanes_where,
+    only,
+    trace,
+    tracing,
+    vector,
+    vector_type,
+)
+
+LANES = 32
+_BYTE, _INT32, _INT64 = ir.IntType(8), ir.IntType(32), ir.IntType(64)
+
+
+def _pointer(start: Any, offset: Any, to: Any) -> Any:
+    return trace.builder.bitcast(trace.builder.gep(start, [offset], inbounds=True), to.as_pointer())
+
+
+def _each(values: Any) -> list[Any]:
+    return [trace.builder.extract_element(values.code, _INT32(lane)) for lane in range(trace.width)]
+
+
+def _pointers(start: Any, offsets: Any, to: Any) -> list[Any]:
+    """Lane by lane. A processor's own gather and scatter are no quicker, and on some much slower."""
+    if not isinstance(offsets, Vector):
+        return [_pointer(start, _INT64(offsets), to)] * trace.width
+    return [_pointer(start, trace.builder.zext(offset, _INT64), to) for offset in _each(offsets)]
+
+
+def _joined(values: list[Any], kind: Any) -> Any:
+    code = ir.Constant(vector_type(np.dtype(kind)), ir.Undefined)
+    for lane, value in enumerate(values):
+        code = trace.builder.insert_element(code, value, _INT32(lane))
+    return Vector(code, np.dtype(kind))
+
+
+class _Place:
+    """A numpy record or array, or a part of one. Reaching a number reads it, and assigning to one writes it."""
+
+    def __init__(self, kind: np.dtype, *where: Any) -> None:
+        vars(self).update(_kind=kind, _where=where)
+
+    def _part(self, kind: np.dtype, offset: int) -> Any:
+        raise NotImplementedError
+
+    def _item(self, index: Any) -> Any:
+        raise NotImplementedError
+
+    def _read(self) -> Any:
+        raise NotImplementedError
+
+    def _write(self, value: Any) -> None:
+        raise NotImplementedError
+
+    def _item_kind(self) -> np.dtype:
+        return np.dtype((self._kind.base, self._kind.shape[1:]))
+
+    def _value(self) -> Any:
+        return self if self._kind.names or self._kind.shape else self._read()
+
+    def __getattr__(self, name: str) -> Any:
+        return self._part(*self._kind.fields[name])._value()
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self._part(*self._kind.fields[name])._assign(value)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._item(index)._value()
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        self._item(index)._assign(value)
+
+    def _assign(self, value: Any) -> None:
+        value = vector(value, self._kind)
+        self._write(value if trace.mask is None else choose(trace.mask, value, self._read()))
+
+
+class Shared(_Place):
+    """An array from Python. Lanes read it together, and write it one at a time."""
+
+    def _part(self, kind: np.dtype, offset: Any) -> Any:
+        start, before = self._where
+        return Shared(kind, start, before + offset)
+
+    def _item(self, index: Any) -> Any:
+        return self._part(self._item_kind(), index * self._item_kind().itemsize)
+
+    def _read(self) -> Any:
+        start, offsets = self._where
+        pointers = _pointers(start, offsets, element_type(self._kind))
+        return _joined([trace.builder.load(pointer, align=1) for pointer in pointers], self._kind)
+
+    def _write(self, value: Any) -> None:
+        start, offset = self._where
+        (at,) = _pointers(start, offset, element_type(self._kind))
+        trace.builder.store(_each(value)[0], at, align=1)
+
+
+class _Own(_Place):
+    """The lanes' own record, with each field a vector. Its arrays are indexed by a bit: 1, 2, 4 and so on.
+
+    Where lanes pick different items, all are read and one is chosen, so a place is a list of (condition, offset).
+    """
+
+    def _part(self, kind: np.dtype, offset: int) -> Any:
+        find, choices = self._where
+        return _Own(kind, find, [(condition, before + offset) for condition, before in choices])
+
+    def _item(self, member: Any) -> Any:
+        (find, choices), kind = self._where, self._item_kind()
+        items = {1 << number: number * kind.itemsize for number in range(self._kind.shape[0])}
+        if not isinstance(member, Vector):
+            return self._part(kind, items[member])
+        return _Own(kind, find, [(one & (member == bit), at + items[bit]) for one, at in choices for bit in items])
+
+    def _read(self) -> Any:
+        find, choices = self._where
+        found = [(when, Vector(trace.builder.load(find(at, self._kind), align=1), self._kind)) for when, at in choices]
+        return functools.reduce(lambda so_far, one: choose(one[0], one[1], so_far), found[1:], found[0][1])
+
+    def _write(self, value: Any) -> None:
+        find, ((_, offset),) = self._where
+        trace.builder.store(value.code, find(offset, self._kind), align=1)
+
+    def _assign(self, value: Any) -> None:
+        find, choices = self._where
+        for condition, offset in choices:
+            with only(condition):
+                _Place._assign(_Own(self._kind, find, [(True, offset)]), value)
+
+
+class Lanes:
+    """All the games in flight. Each loop over them gives the same kind of record, so any step can go in either."""
+
+    def __init__(self, start: Any, record: np.dtype, width: int) -> None:
+        self._start, self._record, self._width = start, record, width
+
+    def _games(self, group: Any, lane: Any) -> Any:
+        builder, width = trace.builder, self._width
+        start = builder.gep(self._start, [builder.mul(group, _INT64(width * self._record.itemsize))], inbounds=True)
+
+        def find(offset: int, kind: np.dtype) -> Any:
+            own = builder.gep(start, [builder.mul(lane, _INT64(kind.itemsize))], inbounds=True)
+            return _pointer(own, _INT64(offset * width), vector_type(kind))
+
+        return _Own(self._record, find, [(True, 0)])
+
+    def _groups(self) -> Iterator[tuple[Any, Any]]:
+        with cgutils.for_range(trace.builder, _INT64(LANES // self._width)) as loop, tracing(self._width, None):
+            yield loop.index, self._games(loop.index, _INT64(0))
+
+    def together(self) -> Iterator[Any]:
+        """A vector of games at a time."""
+        return (games for _, games in self._groups())
+
+    def one_by_one(self, condition: Callable[[Any], Any]) -> Iterator[Any]:
+        """The games that meet a condition, for steps that few need at once."""
+        builder, width = trace.builder, _INT64(self._width)
+        waiting = cgutils.alloca_once_value(builder, _INT64(0))
+        for group, games in self._groups():
+            found = builder.shl(builder.zext(lanes_where(condition(games)), _INT64), builder.mul(group, width))
+            builder.store(builder.or_(builder.load(waiting), found), waiting)
+        builder.branch(test := builder.append_basic_block())
+        builder.position_at_end(test)
+        left = builder.load(waiting)
+        with builder.if_then(builder.icmp_unsigned("!=", left, _INT64(0))):
+            builder.store(builder.and_(left, builder.sub(left, _INT64(1))), waiting)
+            lane = builder.cttz(left, cgutils.true_bit)
+            yield self._games(builder.udiv(lane, width), builder.urem(lane, width))
+            builder.branch(test)
+
+
+def variable(value: Any) -> Any:
+    """A record with one field, `value`, for what a loop or a rare block changes."""
+    slot = cgutils.alloca_once_value(trace.builder, value.code)
+    return _Own(np.dtype([("value", value.kind)]), lambda *_: slot, [(True, 0)])
+
+
+class Bytes:
+    """Cards, a byte each. Lanes that `only` holds back read and write its first bytes, which hold nothing."""
+
+    def __init__(self, start: Any) -> None:
+        self._start = start
+
+    def _pointers(self, offsets: Any, to: Any) -> list[Any]:
+        offsets = vector(offsets, np.int32)
+        return _pointers(self._start, offsets if trace.mask is None else choose(trace.mask, offsets, 0), to)
+
+    def read(self, at: Any, count: int = 1) -> Any:
+        """Up to four cards as one number, the first in its lowest byte."""
+        cards = [trace.builder.load(one, align=1) for one in self._pointers(at, ir.IntType(8 * count))]
+        return _joined([trace.builder.zext(one, _INT32) for one in cards], np.int32)
+
+    def write(self, at: Any, cards: Any, count: int = 1) -> None:
+        kind = ir.IntType(8 * count)
+        for pointer, own in zip(self._pointers(at, kind), _each(vector(cards, np.int32)), strict=True):
+            trace.builder.store(trace.builder.trunc(own, kind), pointer, align=1)
+
+    def copy(self, source: Any, target: Any, count: int, *, backwards: bool = False) -> None:
+        """The two stretches may overlap."""
+        builder, kind = trace.builder, ir.VectorType(_BYTE, count)
+        order = ir.Constant(ir.VectorType(_INT32, count), list(range(count))[:: -1 if backwards else 1])
+        for origin, destination in zip(self._pointers(source, kind), self._pointers(target, kind), strict=True):
+            cards = builder.load(origin, align=1)
+            builder.store(builder.shuffle_vector(cards, cards, order), destination, align=1)

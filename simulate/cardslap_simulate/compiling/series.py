@@ -1,0 +1,51 @@
+"""What both kernels do between games: seat the block's draw, find each player's form, and move the ladder."""
+
+from typing import Annotated
+
+from cardslap_simulate.compiling.bits import has
+from cardslap_simulate.compiling.jit import Array, inlined
+from cardslap_simulate.compiling.stream import Stream, normal
+from cardslap_simulate.players.player import MAX_PLAYERS
+
+
+class Standing:
+    """Where a series stands. A lone game is a series of one."""
+
+    block: int
+    legs: int
+    step: int
+    most: int  # that a handicap can be
+    start: Annotated[list[int], MAX_PLAYERS]  # the handicaps of the first leg
+    handicap: Annotated[list[int], MAX_PLAYERS]  # the toll or the bonus, as it stands
+
+
+@inlined
+def begin_game(standing: Standing, draws: Array, index: int) -> int:
+    """Returns which of the `draws` plays the chunk's game `index`."""
+    if index % standing.legs == 0:
+        for seat in range(draws.shape[1]):
+            standing.handicap[seat] = standing.start[seat]
+    return index // standing.block if len(draws) > 1 else 0
+
+
+@inlined
+def form(stream: Stream, sd: int) -> int:
+    """How much slower than usual someone is in this game."""
+    return normal(stream, sd) if sd else 0
+
+
+@inlined
+def climb(standing: Standing, players: int, raised: int) -> None:
+    """Raises the handicaps of a set of seats by a step, then takes the smallest off all."""
+    if standing.step:
+        smallest = 1 << 62
+        for seat in range(players):
+            standing.handicap[seat] += standing.step * has(raised, seat)
+            smallest = min(smallest, standing.handicap[seat])
+        for seat in range(players):
+            standing.handicap[seat] = min(standing.handicap[seat] - smallest, standing.most)
+
+
+@inlined
+def ends_block(standing: Standing, index: int) -> bool:
+    return (index + 1) % standing.block == 0

@@ -1,0 +1,301 @@
+"""Plays Egyptian Ratscrew. The steps are those of "One card" in docs/ratscrew.md.
+
+`rare` says whether any rule that `Table.has_rare_rules` lists is on. It is a constant in each of two compiled
+copies of the game, so those rules cost nothing when they are off. Both copies play the very same games.
+"""
+
+from cardslap_simulate.compiling.bits import NOBODY, choose, has, lowest, next_after, size, sole_leader, without_lowest
+from cardslap_simulate.compiling.jit import Array, inlined, kernel, store_row, unsigned
+from cardslap_simulate.compiling.series import begin_game, climb, ends_block, form
+from cardslap_simulate.compiling.stream import exponential, start
+from cardslap_simulate.games.ratscrew.scalar.hands import (
+    burn,
+    deal,
+    demand_of,
+    find_next_holders,
+    has_demand,
+    note_if_empty,
+    place_of,
+    rank_of,
+    shuffle_pile,
+    take_pile,
+)
+from cardslap_simulate.games.ratscrew.scalar.mistakes import make_mistakes, plan_slips
+from cardslap_simulate.games.ratscrew.scalar.recorder import record
+from cardslap_simulate.games.ratscrew.scalar.slapping import confirm, count_patterns, get_ready, race, who_gambles
+from cardslap_simulate.games.ratscrew.scalar.state import (
+    FACE,
+    METER_SHIFT,
+    NO_CARD,
+    PILE,
+    PLAIN_RANK,
+    SUIT_SHIFT,
+    TIME_SHIFT,
+    Game,
+    Happening,
+    Lookups,
+)
+
+MAX_WORK = 1 << 25  # in cards laid: under half a second, so that progress shows and little is lost
+
+
+@kernel
+def play_games(
+    games: Array, lookups: Lookups, draws: Array, seed: int, first_game: int, out: tuple[Array, ...], log: Array
+) -> int:
+    """Plays as many games as `out` has room for, or the whole blocks that make MAX_WORK, and returns how many.
+
+    With room in `log`, it also records every event there.
+    """
+    game, table = games[0], games[0].table
+    columns, slaps_won, time_out, tolls = out
+    work = 0
+    for index in range(columns.shape[1]):
+        start(game.stream, seed, first_game + index)
+        has_rare_habits = sit_down(game, draws[begin_game(game.standing, draws, index)])
+        first = table.seat_of[(first_game + index) % table.players] if table.first == NOBODY else table.first
+        set_up(game, lookups, first)
+        if table.has_rare_rules or has_rare_habits or len(log):
+            record(game, log, Happening.DEAL, first, 0, 0)
+            play_game(game, lookups, log, True)
+        else:
+            play_game(game, lookups, log[:0], False)
+        wind_up(game, first)
+        store_row(columns, index, game.row)
+        for player in range(table.players):
+            seat = table.seat_of[player]
+            slaps_won[player, index], time_out[player, index] = game.slaps_won[seat], game.time_out[seat]
+            tolls[player, index] = game.standing.handicap[seat]
+        if game.winner != NOBODY:
+            climb(game.standing, table.players, 1 << game.winner)
+        work += game.row.cards + 4 * game.row.mistakes + table.players * game.row.slaps
+        if work > MAX_WORK and ends_block(game.standing, index):
+            return index + 1
+    return columns.shape[1]
+
+
+@inlined
+def sit_down(game: Game, seats: Array) -> bool:
+    """Returns whether anyone has a toll or an own_card_ms, or a hand that could land before 0."""
+    table, is_rare = game.table, False
+    for seat in range(table.players):
+        player = seats[seat]
+        today = form(game.stream, player.form_sd)
+        for pattern in range(table.pattern_count):
+            table.sees[pattern][seat] = player.sees[table.difficulty[pattern]]
+            table.delay[pattern][seat] = player.delay[table.difficulty[pattern]] + today << TIME_SHIFT
+        table.meter_step[seat] = player.flip_time + (1 << METER_SHIFT)
+        table.own_card_time[seat] = player.own_card_time << TIME_SHIFT
+        table.slip_gap[seat], table.false_slap_share[seat] = player.slip_gap, player.false_slap_share
+        is_rare |= game.standing.handicap[seat] | player.own_card_time != 0
+        is_rare |= table.quickest + player.delay[0] + today < 0
+    return is_rare
+
+
+@inlined
+def set_up(game: Game, lookups: Lookups, first: int) -> None:
+    table, row = game.table, game.row
+    row.cards = row.piles = row.clock = row.slaps = row.slap_ins = row.mistakes = row.timed_out = row.decided = 0
+    game.leaders = game.slapped_in = 0
+    game.winner = game.leader = NOBODY
+    game.let_in = table.everyone if table.may_slap_in else 0
+    for seat in range(table.players):
+        game.strikes[seat] = game.slaps_won[seat] = game.time_out[seat] = 0
+    deal(game, first)
+    begin_pile(game, first, True)
+    if table.burned_is_bottom and game.held[PILE]:
+        game.bottom = rank_of(game.link[PILE])
+    game.next_gap = exponential(game.stream)
+    plan_slips(game, table.everyone)
+    get_ready(game, lookups, table.everyone)
+
+
+@inlined
+def begin_pile(game: Game, layer: int, rare: bool) -> None:
+    game.turn, game.owed, game.recent = layer, -1, 0
+    if rare:
+        game.bottom, game.pile_began = NO_CARD, game.row.cards
+        game.pile_ranks = game.locked_out = 0
+
+
+@inlined
+def play_game(game: Game, lookups: Lookups, log: Array, rare: bool) -> None:
+    """Lays cards up to the next one on which something happens, takes that through steps 3 to 6, and so on."""
+    table = game.table
+    has_gamblers = rare and table.has_gamblers != 0
+    plan_stop(game, has_gamblers or len(log) > 0)
+    while True:
+        holders_before = game.holders
+        layer, card, showing = lay(game, lookups, rare)
+        note_if_empty(game, layer)
+        showing = confirm(game, lookups, showing) if rare else showing
+        record(game, log, Happening.LAY, layer, card, showing)
+
+        paid_off = game.owed == 0
+        can_slap = not (rare and paid_off and table.last_card_is_safe)
+        gamblers = who_gambles(game, card) if has_gamblers else 0
+        was_planned = game.row.cards == game.stop_at
+        slips = game.slipping if was_planned and game.row.cards == game.next_slip else 0
+        collector = NOBODY
+        if showing:
+            count_patterns(game.shown, showing)
+            if can_slap:
+                collector = race(game, lookups, log, layer, showing, gamblers, rare)
+            if collector == NOBODY:
+                count_patterns(game.unslapped, showing)
+        elif slips | gamblers and can_slap:
+            make_mistakes(game, log, layer, slips, gamblers)
+        if slips:
+            plan_slips(game, slips)
+
+        if collector == NOBODY:
+            collector = game.challenger if paid_off else pass_turn(game, layer, card)
+        is_over = collector != NOBODY and collect(game, log, collector, rare)
+        if game.holders != holders_before:
+            clock_in_and_out(game, game.holders ^ holders_before)
+            find_next_holders(game)
+        elif not (was_planned or is_over):
+            continue
+        if is_over or game.row.cards == table.max_cards:
+            return
+        plan_stop(game, has_gamblers or len(log) > 0)
+
+
+@inlined
+def plan_stop(game: Game, any_card_matters: bool) -> None:
+    """Sets the card at which `lay` must stop even if nothing shows."""
+    has_one_holder = without_lowest(game.holders) == 0
+    next_due = min(game.next_slip, game.table.max_cards)
+    game.stop_at = choose(any_card_matters | has_one_holder, game.row.cards + 1, next_due)
+
+
+@inlined
+def lay(game: Game, lookups: Lookups, rare: bool) -> tuple[int, int, int]:
+    """Steps 1 and 2, card after card. Returns the last layer, their card and the patterns showing.
+
+    Four cards in five only pass the turn. They stay in this loop, whose one unpredictable branch is its exit.
+    It fetches both cards that may come next before it knows which, so that no card waits for the one before.
+    """
+    table = game.table
+    layer, owed, challenger, recent, bottom = game.turn, game.owed, game.challenger, game.recent, game.bottom
+    card, following = game.link[unsigned(layer)], game.next_holder[unsigned(layer)]
+    top = game.last[PILE]
+    # One register counts both the time and, upwards to 0, the cards. With one more the loop spills to memory.
+    meter = game.row.cards - game.stop_at << METER_SHIFT
+    while True:
+        if rare:
+            recent = (recent << 4 | card & FACE) & table.recent_mask
+            showing = game.by_ranks[recent & 0xFFFF] & lookups.by_suits[unsigned(recent >> SUIT_SHIFT)]
+            showing |= choose((rank_of(card) == bottom) & (bottom != PLAIN_RANK), table.bottom_patterns, 0)
+            bottom = choose(bottom == NO_CARD, rank_of(card), bottom)
+        else:
+            recent = recent << 4 & table.recent_mask | rank_of(card)
+            showing = game.by_ranks[unsigned(recent)] + 0
+
+        card_under = game.link[place_of(card)]
+        left = game.held[unsigned(layer)] - 1
+        game.link[unsigned(layer)], game.held[unsigned(layer)] = card_under, left
+        game.link[unsigned(top)], top = card, place_of(card)
+        meter += table.meter_step[unsigned(layer)]
+
+        pays_on = (card | owed - 2) >= 0  # it demands nothing, and at least two were owed
+        challenger = choose(has_demand(card), layer, challenger)
+        owed = choose(has_demand(card), demand_of(card), owed - 1)
+        if showing or owed == 0 or left == 0 or meter >= 0:
+            break
+        card = choose(pays_on, card_under, game.link[unsigned(following)])
+        layer = choose(pays_on, layer, following)
+        following = choose(pays_on, following, game.next_holder[unsigned(following)])
+    cards = game.stop_at + (meter >> METER_SHIFT)
+    game.held[PILE] += cards - game.row.cards
+    game.row.cards = cards
+    game.row.clock += meter & (1 << METER_SHIFT) - 1
+    game.last[PILE] = top
+    game.owed, game.challenger, game.recent = owed, challenger, recent
+    if rare:
+        game.bottom = bottom
+    return layer, card, showing
+
+
+@inlined
+def pass_turn(game: Game, layer: int, card: int) -> int:
+    """Step 6. Sets who lays next and returns NOBODY, or returns who collects."""
+    table, holders = game.table, game.holders
+    if game.owed > 0:
+        was_payment = not has_demand(card)
+        if was_payment and has(holders, layer):
+            game.turn = layer
+            return NOBODY
+        holders &= ~(1 << game.challenger)
+        if not holders or (was_payment and table.challenger_collects):
+            return game.challenger
+    elif not holders:
+        return layer
+    elif size(holders) == 1 and (table.sole_holder_collects or (table.sole_layer_collects and has(holders, layer))):
+        return lowest(holders)
+    game.turn = next_after(layer, holders)
+    return NOBODY
+
+
+@inlined
+def collect(game: Game, log: Array, collector: int, rare: bool) -> bool:
+    """Returns whether that ends the game."""
+    table, seat, cards = game.table, unsigned(collector), game.held[PILE]
+    if rare and table.shuffled_pickup:
+        shuffle_pile(game)
+    game.fewest[seat] = min(game.fewest[seat], game.held[seat])
+    take_pile(game, collector)
+    game.row.piles += 1
+    game.row.clock += table.pickup_time
+    if not has(game.holders, collector):
+        game.holders |= 1 << collector
+        game.let_in |= table.may_slap_in << collector
+        game.strikes[seat] = 0
+    if rare and table.same_pile_only:
+        game.let_in = game.holders
+    begin_pile(game, collector, rare)
+    record(game, log, Happening.COLLECT, collector, cards, 0)
+
+    if game.leader == NOBODY or 2 * game.held[unsigned(game.leader)] < table.deck_size:  # else nobody can be ahead
+        leader = sole_leader(game.held, table.everyone, game.leader)
+        game.leaders += leader != game.leader
+        game.row.decided = choose(leader != game.leader, game.row.clock, game.row.decided)
+        game.leader = leader
+    if game.held[seat] == table.deck_size:
+        game.winner = collector
+        return True
+    if rare and game.row.clock >= table.time_limit:
+        game.winner = sole_leader(game.held, table.everyone, NOBODY)
+        game.row.timed_out = game.winner != NOBODY
+        if game.winner != NOBODY:
+            return True
+    toll = min(game.standing.handicap[seat], game.held[seat] - 1) if rare else 0
+    if toll:
+        burn(game, collector, toll)
+        record(game, log, Happening.TOLL, collector, toll, 0)
+    return False
+
+
+@inlined
+def clock_in_and_out(game: Game, seats: int) -> None:
+    """Starts or stops the time out of cards for those whom this card put out or brought back."""
+    while seats:
+        seat = lowest(seats)
+        game.time_out[seat] += choose(has(game.holders, seat), game.row.clock, -game.row.clock)
+        seats = without_lowest(seats)
+
+
+@inlined
+def wind_up(game: Game, first: int) -> None:
+    table, row, winner = game.table, game.row, game.winner
+    for seat in range(table.players):
+        row.slaps += game.slaps_won[seat]
+        game.time_out[seat] += choose(has(game.holders, seat), 0, row.clock)
+    row.first, row.winner = table.player_in[first], NOBODY
+    row.lead_changes = max(game.leaders - 1, 0)
+    row.winner_start = row.winner_low = row.winner_slapped_in = 0
+    if winner != NOBODY:
+        row.winner = table.player_in[winner]
+        row.winner_start = table.hand_size[first][winner]
+        row.winner_low = min(game.fewest[winner], game.held[winner])
+        row.winner_slapped_in = has(game.slapped_in, winner)

@@ -1,0 +1,208 @@
+"""The records that the Ratscrew kernel reads and writes. Times are microseconds; sets are bits.
+
+Seats are numbered in the direction of play, so the kernel only ever goes upwards.
+"""
+
+from enum import IntEnum
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from cardslap_simulate.compiling.jit import Array
+from cardslap_simulate.compiling.series import Standing
+from cardslap_simulate.compiling.stream import Stream
+from cardslap_simulate.games.ratscrew.patterns import MAX_PATTERNS, MAX_SLOTS
+from cardslap_simulate.players.player import MAX_PLAYERS
+from cardslap_simulate.settings.cards import MAX_CARDS
+
+NEVER = 1 << 62
+
+# Hands and the pile are linked lists in one array, so that collecting is a splice.
+# Its first places are the lists' heads: one per seat, then the pile's. A place for each card follows.
+PILE = MAX_PLAYERS
+FIRST_PLACE = PILE + 1
+
+# A card is one integer that carries all that laying it needs, so that takes no further lookup.
+# Rank and suit lie 32 bits apart, and one shift pushes both into `Game.recent`.
+FACE = 15 | 15 << 32
+SUIT_SHIFT, DEMAND_SHIFT, PLACE_SHIFT = 32, 8, 16
+HAS_DEMAND = -1 << 63
+NO_CARD, PLAIN_RANK = 0, 15  # A to K are 1 to 13 and a joker is 14; suits are 1 to 4
+STOPPER = -1  # a stopper's demand: it leaves nothing owed, and nothing paid off
+
+# A hand in a race is one integer: its time, then a random lot, then its seat. The smallest wins, ties at random.
+TIME_SHIFT = 20
+METER_SHIFT = 39  # above any pile's time, and leaving room for any game's cards
+
+PerSeat = Annotated[list[int], MAX_PLAYERS]
+PerPattern = Annotated[list[int], MAX_PATTERNS + 1]  # the last entry stands for "no pattern"
+PerPatternAndSeat = Annotated[list[list[int]], MAX_PATTERNS + 1, MAX_PLAYERS]
+
+
+class Seat:
+    """A player's settings in one draw."""
+
+    sees: Annotated[list[int], 4]  # a chance, by difficulty
+    delay: Annotated[list[int], 4]  # shift_ms, hands and difficulty_ms
+    form_sd: int
+    own_card_time: int
+    flip_time: int
+    slip_gap: float
+    false_slap_share: int
+
+
+class Table:
+    """One scenario's rules and players. What a `Seat` holds is put in afresh for each game."""
+
+    players: int
+    everyone: int  # the set of all seats
+    seat_of: PerSeat  # by place in the config's list
+    player_in: PerSeat
+    hand_size: Annotated[list[list[int]], MAX_PLAYERS, MAX_PLAYERS]  # by who lays first, then by seat
+    meter_step: PerSeat  # the time to lay a card, plus one card shifted by METER_SHIFT
+    reflex_first: PerSeat
+    reflex_length: PerSeat
+    patterns: PerSeat  # those that each may slap
+    pattern_count: int
+    difficulty: PerPattern
+    quickest: int  # of all reflexes
+    sees: PerPatternAndSeat  # a chance
+    delay: PerPatternAndSeat  # with their form. This and the next two are shifted by TIME_SHIFT
+    own_card_time: PerSeat
+    gamble_time: PerSeat
+    gamble_ranks: PerSeat
+    gamble_pile: PerSeat
+    slip_gap: Annotated[list[float], MAX_PLAYERS]  # scales the number of cards between mistakes
+    false_slap_share: PerSeat  # the chance that a mistake is a false slap
+
+    # Gamblers, patterns that look at suits or the bottom card, a player's own slaps, a safe last card, lockout,
+    # slap_in: same_pile, a shuffled pickup or a time limit. `sit_down` finds those that differ from game to game.
+    has_rare_rules: int
+    deck_size: int
+    deck: Annotated[list[int], MAX_CARDS]
+    shuffled_deal: int
+    first: int  # a seat, or NOBODY to rotate
+    recent_mask: int  # keeps of `Game.recent` what some pattern looks at
+    bottom_patterns: int
+    unsure_patterns: int  # those for which the tables only say "perhaps"
+    has_gamblers: int
+    challenger_collects: int
+    last_card_is_safe: int
+    window: int
+    may_slap_in: int
+    same_pile_only: int
+    strikes: int
+    penalty_cards: int
+    penalty_to_opponents: int
+    penalty_to_layer: int
+    lockout: int
+    burned_is_bottom: int
+    shuffled_pickup: int
+    sole_holder_collects: int
+    sole_layer_collects: int
+    time_limit: int
+    max_cards: int
+    pickup_time: int
+    penalty_time: int
+
+
+class Clause:
+    """One order of the slots of a user's pattern that names suits, from the top card down."""
+
+    pattern: int
+    slots: int
+    ranks: Annotated[list[int], MAX_SLOTS * 5]  # the ranks that each slot takes, in no suit and in each of four
+    letter: Annotated[list[int], MAX_SLOTS]  # 0 for none
+
+
+class Lookups(NamedTuple):
+    """The tables whose size varies. Patterns are numbered from the easiest up."""
+
+    by_suits: Array  # the patterns that the recent suits allow
+    clauses: Array
+    reflexes: Array
+
+
+class Row:
+    """What a game records."""
+
+    winner: int  # a player, or NOBODY
+    first: int
+    cards: int
+    piles: int
+    clock: int
+    slaps: int
+    slap_ins: int
+    mistakes: int
+    lead_changes: int
+    winner_start: int
+    winner_low: int
+    winner_slapped_in: int
+    timed_out: int
+    decided: int  # the clock when the leader last changed
+
+
+class Game:
+    """The game being played. Only `standing`, `shown`, `unslapped` and `events` carry on from one game to the next."""
+
+    table: Table  # in here, so that one pointer reaches everything
+    row: Row
+    stream: Stream
+    standing: Standing
+    link: Annotated[list[int], FIRST_PLACE + MAX_CARDS]  # the card that follows each place
+    last: Annotated[list[int], PILE + 1]  # the place at the end of each list
+    held: Annotated[list[int], PILE + 1]
+    loose: Annotated[list[int], MAX_CARDS]  # cards being shuffled
+    next_holder: PerSeat
+    luck: PerSeat  # the draw for each player's next race
+    reflex_at: PerSeat  # the reflex time that it picks
+    turn: int
+    stop_at: int
+    challenger: int
+    owed: int  # negative while no challenge is open
+    recent: int  # the faces last laid on this pile, the top card in the lowest four bits
+    bottom: int  # the rank that top_bottom compares with
+    pile_began: int  # `row.cards` at the last collection
+    pile_ranks: int  # the ranks laid on this pile; kept only for gamblers
+    holders: int
+    let_in: int  # who may slap even with no cards
+    locked_out: int
+    slapped_in: int
+    leader: int  # the last to have strictly most cards
+    leaders: int  # how many times that has been someone new
+    winner: int
+    next_gap: float  # an exponential draw, made ahead so that it is never waited for
+    next_slip: int  # the earliest of `slip_at`
+    slipping: int  # those whose slip that is
+    slip_at: PerSeat  # the card on which each would next make a mistake
+    strikes: PerSeat
+    fewest: PerSeat
+    slaps_won: PerSeat
+    time_out: PerSeat
+    shown: PerPattern
+    unslapped: PerPattern
+    events: int
+    by_ranks: Annotated[list[np.uint32], 16**MAX_SLOTS]  # the patterns that the recent ranks allow
+
+
+class Happening(IntEnum):
+    DEAL = 0
+    LAY = 1
+    SLAP = 2
+    NO_SLAP = 3
+    FALSE_SLAP = 4
+    OUT_OF_TURN = 5
+    COLLECT = 6
+    TOLL = 7
+
+
+class Event:
+    """A line of a replay, with the state just after it."""
+
+    clock: int
+    patterns: int
+    amount: int  # the card laid, the time of a slap, or the cards paid, burned or collected
+    kind: np.int8
+    seat: np.int8
+    owed: np.int8
+    held: Annotated[list[np.int16], PILE + 1]

@@ -1,0 +1,224 @@
+"""Plays Ratuki in lanes. It follows "A round" in docs/ratuki.md."""
+
+from typing import Any
+
+from numpy import int32
+
+from cardslap_simulate.compiling.jit import layout
+from cardslap_simulate.compiling.lanes.chunk import Chunk
+from cardslap_simulate.compiling.lanes.memory import Lanes
+from cardslap_simulate.compiling.lanes.sets import NOBODY, has, lowest, number_of, sole_leader, union, without_lowest
+from cardslap_simulate.compiling.lanes.stream import any_of, draw, form, happens, reflex_index
+from cardslap_simulate.compiling.lanes.vectors import choose, count_bits, maximum, minimum, only, rarely
+from cardslap_simulate.games.ratuki.lanes import cards
+from cardslap_simulate.games.ratuki.lanes.state import (
+    FIVE,
+    FOUR,
+    GOES_ON,
+    NEW_STACK,
+    NO_SLOT,
+    ONE,
+    SLOT,
+    STALLED,
+    THREE,
+    TWO,
+    WILD,
+    Seat,
+)
+from cardslap_simulate.games.ratuki.scalar.state import SHORTEST_REACTION, Row
+
+
+def play_games(chunk: Chunk, lanes: Lanes) -> None:
+    """In a pass each game has its next event: a look or a landing."""
+    for _ in chunk.passes():
+        for game in lanes.one_by_one(lambda game: (game.ending != GOES_ON) | (game.is_on == 0)):
+            with rarely(game.is_on):
+                score_round(chunk, game)
+                judge(chunk, game)
+            with rarely(game.is_on == 0):
+                with rarely(chunk.counts(game)):
+                    wind_up(chunk, game)
+                set_up(chunk, game, chunk.begin_game(game))
+            begin_round(chunk, game)
+        for game in lanes.together():
+            find_next_to_act(chunk, game)
+        for game in lanes.together():
+            with only(game.lands == 0):
+                look(chunk, game)
+        for game in lanes.together():
+            with only(game.options):
+                game.chosen = any_of(game.stream, game.options)
+        for game in lanes.together():
+            with only(game.options):
+                aim_or_junk(chunk, game)
+        for game in lanes.together():
+            with only(game.lands):
+                land(chunk, game)
+        for game in lanes.together():
+            with only(game.to_fill != NO_SLOT):
+                cards.draw_card(chunk, game, game.hands[game.seat], game.to_fill)
+                game.due[game.seat] += game.seats[game.seat].draw_time
+
+
+def set_up(chunk: Chunk, game: Any, players: list[Any]) -> None:
+    game.is_on = True
+    game.drawn = game.rounds = game.stalled_rounds = game.clock = game.cards = game.lost_races = 0
+    game.lead_changes = game.decided = game.time_is_up = 0
+    game.winner = game.leader = NOBODY
+    for seat, player in zip(chunk.seats, players, strict=True):
+        for setting in layout(Seat).names or ():
+            setattr(game.seats[seat], setting, getattr(player, setting))
+        game.seats[seat].shift += form(game.stream, chunk.normals, player.form_sd)
+        game.total[seat] = game.deficit[seat] = 0
+
+
+def begin_round(chunk: Chunk, game: Any) -> None:
+    cards.clear_table(chunk, game)
+    cards.deal(chunk, game)
+    game.now, game.ending = 0, GOES_ON
+    for seat in chunk.seats:
+        game.due[seat] = game.five_takes[seat] = game.wild_takes[seat] = 0
+
+
+def find_next_to_act(chunk: Chunk, game: Any) -> None:
+    """Moves the clock to the next event, and finds whose it is. Ties go at random."""
+    wait = minimum(*(game.due[seat] for seat in chunk.seats))
+    game.now += wait
+    for seat in chunk.seats:
+        game.due[seat] -= wait
+    game.seat = union(choose(game.due[seat] == 0, seat, NOBODY) for seat in chunk.seats)
+    with rarely(without_lowest(game.seat)):
+        game.seat = any_of(game.stream, game.seat)
+    game.lands, game.options, game.to_fill = game.hands[game.seat].flying != NO_SLOT, 0, NO_SLOT
+
+
+def look(chunk: Chunk, game: Any) -> None:
+    player, hand = game.seats[game.seat], game.hands[game.seat]
+    bits = draw(game.stream)
+    reaction = chunk.reflexes[reflex_index(bits, player.reflex_first, player.reflex_length)] + player.shift
+    plays = choose(happens(bits, player.miss), 0, best_plays(chunk, game, player, hand))
+    game.aims = plays != 0
+    game.options = choose(plays, plays, choose(cards.in_piles(hand), least_wanted(player, hand), 0))
+    hand.idle_looks = choose(plays, 0, hand.idle_looks + 1)
+    moving = choose(plays, player.reach_time, choose(game.options, player.junk_time, 0))
+    game.due[game.seat] = maximum(reaction, SHORTEST_REACTION) + moving
+
+
+def aim_or_junk(chunk: Chunk, game: Any) -> None:
+    hand, slot = game.hands[game.seat], count_bits(game.chosen - 1) // SLOT * SLOT
+    with only(game.aims):
+        hand.flying, hand.aim = slot, game.chosen >> slot
+    with only(game.aims == 0):
+        cards.junk_card(chunk, hand, slot)
+        game.to_fill = slot
+
+
+def best_plays(chunk: Chunk, game: Any, player: Any, hand: Any) -> Any:
+    """The plays of the first kind that exists."""
+    slots, takes = cards.slots_of(hand), game.takes
+    has_five = (slots[FIVE] != 0) & (takes[FIVE] != 0)
+    within_reach = choose(has_five, takes[FIVE], game.stacks) if chunk.variant.wild_captures else takes[FIVE]
+    worth_taking = cards.biggest(chunk, game, within_reach, choose(has_five, 0, player.wild_min))
+    taking = choose(has_five, slots[FIVE], slots[WILD]) * worth_taking
+    fours = slots[FOUR] * takes[FOUR]
+    numbers = union(slots[kind] * takes[kind] for kind in (ONE, TWO, THREE))
+    numbers |= choose((player.careful != 0) & (slots[FIVE] == 0), 0, fours)
+    last_resort = choose(hand.idle_looks >= player.patience, fours | slots[WILD] * takes[WILD], 0)
+    return choose(taking, taking, choose(numbers, numbers, last_resort))
+
+
+def least_wanted(player: Any, hand: Any) -> Any:
+    """The slots from which this player junks."""
+    slots = cards.slots_of(hand)
+    fives = choose(player.careful, without_lowest(slots[FIVE]), slots[FIVE])
+    unspared = slots[ONE] | slots[TWO] | slots[THREE] | slots[FOUR] | fives
+    return choose(unspared, unspared, slots[FIVE] | slots[WILD])
+
+
+def land(chunk: Chunk, game: Any) -> None:
+    """After a lost race the player is still due, and so looks at once."""
+    hand = game.hands[game.seat]
+    slot, aim = maximum(hand.flying, 0), hand.aim
+    card = cards.card_in(hand, slot)
+    fits = has(game.takes[card], aim)
+    hand.flying = NO_SLOT
+    game.lost_races += ~fits
+    with only(fits):
+        cards.give_up(hand, slot)
+        play_card(chunk, game, card, aim)
+        left = cards.in_piles(hand)
+        game.to_fill = choose(left, slot, NO_SLOT)
+        is_out = choose(chunk.table.play_out_hand, (left == 0) & (hand.cards == 0), left <= 1)  # once they have drawn
+        game.ending = choose(is_out, game.seat, choose(cards.is_stalled(game), STALLED, GOES_ON))
+
+
+def play_card(chunk: Chunk, game: Any, card: Any, aim: Any) -> None:
+    seat, opens = game.seat, aim == NEW_STACK
+    game.cards += 1
+    game.unplayed[card] -= 1
+    place = choose(opens, lowest(~game.stacks), aim)
+    wild_number = FIVE if chunk.variant.wild_captures else cards.number_on(game, place) << 1
+    number = choose(opens, ONE, choose(card == WILD, wild_number, card))
+    height = game.height[place] + 1
+    game.height[place] = choose(number == FIVE, 0, height)
+    cards.show(chunk, game, place, number)
+    with only(number == FIVE):
+        game.hands[seat].taken += height
+        game.five_takes[seat] += card == FIVE
+        game.wild_takes[seat] += card == WILD
+        game.due[seat] = chunk.table.pickup_time.to(int32)
+        for other in chunk.seats:
+            game.hands[other].aim &= ~place
+
+
+def score_round(chunk: Chunk, game: Any) -> None:
+    table = chunk.table
+    for number, seat in enumerate(chunk.seats):
+        hand = game.hands[seat]
+        against = cards.in_piles(hand) + table.hand_counts * count_bits(hand.cards)
+        earned = maximum(hand.taken * table.seats[number].points_per_card - against, table.lowest_score)
+        score = earned + game.handicap[seat]
+        game.total[seat] += score
+        with only(chunk.counts(game)):
+            chunk.round_scores[number * table.score_count + score - table.lowest_score] += 1
+            chunk.rounds_ended[number] += game.ending == seat
+            chunk.five_takes[number] += game.five_takes[seat]
+            chunk.wild_takes[number] += game.wild_takes[seat]
+    game.rounds += 1
+    game.stalled_rounds += game.ending == STALLED
+    game.clock += game.now + table.shuffle_time
+
+
+def judge(chunk: Chunk, game: Any) -> None:
+    """Finds who leads, and whether the game is over."""
+    table, highest = chunk.table, maximum(*(game.total[seat] for seat in chunk.seats))
+    for seat in chunk.seats:
+        game.deficit[seat] = maximum(game.deficit[seat], highest - game.total[seat])
+    leader = sole_leader(game.total, chunk.seats)
+    with only((leader != NOBODY) & (leader != game.leader)):
+        game.lead_changes += game.leader != NOBODY
+        game.leader, game.decided = leader, game.clock
+    game.time_is_up |= choose(table.rounds, game.rounds == table.rounds, highest >= table.target)
+    with only(game.time_is_up):
+        game.winner, game.drawn = leader, (leader == NOBODY) & (table.play_on == 0)
+    game.is_on = (game.winner == NOBODY) & (game.drawn == 0) & (game.rounds < table.max_rounds)
+
+
+def wind_up(chunk: Chunk, game: Any) -> None:
+    totals = [game.total[seat] for seat in chunk.seats]
+    highest, second = maximum(*totals[:2]), minimum(*totals[:2])
+    for total in totals[2:]:
+        highest, second = maximum(highest, total), maximum(second, minimum(highest, total))
+    chunk.store_row(
+        game,
+        Row,
+        winner=number_of(game.winner),
+        spread=highest - minimum(*totals),
+        margin=highest - second,
+        winner_deficit=choose(game.winner, game.deficit[game.winner], 0),
+    )
+    for number, seat in enumerate(chunk.seats):
+        chunk.store(game, chunk.totals, number, game.total[seat])
+        chunk.store(game, chunk.bonuses, number, game.handicap[seat])
+    with only(game.winner):
+        chunk.climb(game, ~game.winner)

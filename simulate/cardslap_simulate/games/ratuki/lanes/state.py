@@ -1,0 +1,98 @@
+"""What the Ratuki lanes kernel is compiled for, and each lane's record. Names are as in the scalar kernel's."""
+
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from numpy import int32
+
+from cardslap_simulate.compiling.jit import layout
+from cardslap_simulate.compiling.lanes.chunk import Lane, PerSeat
+from cardslap_simulate.compiling.lanes.sets import members
+
+MOST_STACKS, RING = 5, 64  # a player's draw and junk piles follow each other round a ring of this many bytes
+
+# A hand is one number with six bits for each slot, of which a card sets that of its kind. A set of plays has the
+# same slots, with a bit for each place and one for a new stack. A slot is named by the number of its first bit.
+SLOT = 6
+ONE, TWO, THREE, FOUR, FIVE, WILD = KINDS = members(SLOT)
+NEW_STACK = 1 << MOST_STACKS
+IN_SLOT, ALL_SLOTS, NO_SLOT = (1 << SLOT) - 1, sum(1 << slot for slot in range(0, 32 - SLOT, SLOT)), -1
+GOES_ON, STALLED = 0, -1  # how a round ends, unless by a seat going out
+
+PerKind = Annotated[list[int32], len(KINDS)]
+
+
+class Variant(NamedTuple):
+    players: int
+    places: int
+    wild_captures: bool
+
+    @property
+    def bytes(self) -> int:
+        return self.players * RING
+
+    @property
+    def lane(self) -> np.dtype:
+        return layout(Game, players=self.players, places=self.places)
+
+
+class Seat:
+    reflex_first: int32
+    reflex_length: int32
+    shift: int32
+    miss: int32
+    reach_time: int32
+    draw_time: int32
+    junk_time: int32
+    careful: int32
+    wild_min: int32
+    patience: int32
+
+
+class Hand:
+    cards: int32
+    ring: int32  # where it lies
+    draw_top: int32
+    junk_start: int32
+    junk_end: int32
+    unshuffled: int32
+    taken: int32
+    idle_looks: int32
+    flying: int32  # the slot of the card in flight, or NO_SLOT
+    aim: int32  # its place, or none once that stack has been taken
+
+
+class Game(Lane):
+    seats: Annotated[list[Seat], "players"]
+    hands: Annotated[list[Hand], "players"]
+    due: PerSeat  # from now
+    now: int
+    seat: int32  # who acts in this pass
+    lands: int32  # whether that is a landing, or a look
+    aims: int32  # whether the look found a play
+    options: int32  # those plays, or else the slots to junk from
+    chosen: int32
+    to_fill: int32  # the slot that they then draw to, or NO_SLOT
+    ending: int32
+    stacks: int32
+    showing: Annotated[list[int32], 4]
+    height: Annotated[list[int32], "places"]
+    takes: PerKind
+    unplayed: PerKind
+
+    is_on: int32
+    time_is_up: int32
+    winner: int32
+    leader: int32
+    drawn: int32
+    rounds: int32
+    stalled_rounds: int32
+    clock: int
+    cards: int32
+    lost_races: int32
+    lead_changes: int32
+    decided: int
+    total: PerSeat
+    deficit: PerSeat
+    five_takes: PerSeat  # in this round
+    wild_takes: PerSeat

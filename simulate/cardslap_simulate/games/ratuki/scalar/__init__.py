@@ -1,0 +1,1 @@
+"""The kernel that defines Ratuki. It plays one game at a time, under any rules."""

@@ -1,0 +1,265 @@
+"""Plays Ratuki, as looks and landings in continuous time. It follows "A round" in docs/ratuki.md."""
+
+from cardslap_simulate.compiling.bits import NOBODY, choose, has, lowest, sole_leader, without_lowest
+from cardslap_simulate.compiling.jit import Array, inlined, kernel, store_row, unsigned
+from cardslap_simulate.compiling.series import begin_game, climb, ends_block, form
+from cardslap_simulate.compiling.stream import any_of, draw, happens, reflex_index, start
+from cardslap_simulate.games.ratuki.scalar.cards import (
+    biggest,
+    clear_table,
+    deal,
+    draw_card,
+    give_up,
+    in_piles,
+    is_stalled,
+    junk_card,
+    show,
+)
+from cardslap_simulate.games.ratuki.scalar.state import (
+    MAX_EVENTS,
+    NEW_STACK,
+    NO_PLAY,
+    SHORTEST_REACTION,
+    SLOT,
+    WILD,
+    Game,
+    Hand,
+    Happening,
+    Seat,
+    Table,
+)
+
+MAX_WORK = 1 << 24  # in events: under half a second, so that progress shows and little is lost
+
+
+@kernel
+def play_games(
+    tables: Array,
+    reflexes: Array,
+    games: Array,
+    draws: Array,
+    seed: int,
+    first_game: int,
+    out: tuple[Array, ...],
+    log: Array,
+) -> int:
+    """Plays as many games as `out` has room for, or the whole blocks that make MAX_WORK, and returns how many.
+
+    With room in `log`, it also records every event there.
+    """
+    table, game = tables[0], games[0]
+    columns, totals, bonuses, round_scores = out
+    work = 0
+    for index in range(columns.shape[1]):
+        start(game.stream, seed, first_game + index)
+        seats = draws[begin_game(game.standing, draws, index)]
+        for seat in range(table.players):
+            table.seats[seat] = seats[seat]
+            table.seats[seat].shift += form(game.stream, seats[seat].form_sd)
+        play_game(table, reflexes, game, round_scores, log)
+        store_row(columns, index, game.row)
+        for seat in range(table.players):
+            totals[seat, index], bonuses[seat, index] = game.total[seat], game.standing.handicap[seat]
+        if game.row.winner != NOBODY:
+            climb(game.standing, table.players, ~(1 << game.row.winner))
+        work += MAX_EVENTS - game.events_left
+        if work > MAX_WORK and ends_block(game.standing, index):
+            return index + 1
+    return columns.shape[1]
+
+
+@inlined
+def play_game(table: Table, reflexes: Array, game: Game, round_scores: Array, log: Array) -> None:
+    row = game.row
+    row.drawn = row.rounds = row.stalled_rounds = row.clock = row.cards = row.lost_races = 0
+    row.spread = row.margin = row.winner_deficit = row.lead_changes = row.decided = 0
+    row.winner = last_leader = NOBODY
+    game.events_left = MAX_EVENTS
+    for seat in range(table.players):
+        game.total[seat] = game.deficit[seat] = 0
+
+    time_is_up = False
+    while row.rounds < table.max_rounds:
+        if not play_round(table, reflexes, game, log):
+            row.clock += game.now
+            return
+        highest = score_round(table, game, round_scores, log)
+        leader = sole_leader(game.total, (1 << table.players) - 1, NOBODY)
+        if leader not in (last_leader, NOBODY):
+            row.lead_changes += last_leader != NOBODY
+            last_leader, row.decided = leader, row.clock
+        time_is_up |= row.rounds == table.rounds if table.rounds else highest >= table.target
+        if time_is_up and leader != NOBODY:
+            row.winner, row.winner_deficit = leader, game.deficit[leader]
+            return
+        if time_is_up and not table.play_on:
+            row.drawn = 1
+            return
+
+
+@inlined
+def play_round(table: Table, reflexes: Array, game: Game, log: Array) -> bool:
+    """Returns whether the round reached its end, and was not cut."""
+    clear_table(table, game)
+    game.now = 0
+    for seat in range(table.players):
+        deal(table, game, game.hands[seat], table.seats[seat].hand_size)
+        game.due[seat] = 0
+    record(table, game, log, Happening.ROUND, NOBODY, 0, 0, 0)
+    while game.events_left:
+        game.events_left -= 1
+        seat = next_to_act(table, game)
+        hand = game.hands[unsigned(seat)]
+        if hand.play == NO_PLAY:
+            look(table, reflexes, game, log, seat)
+        elif land(table, game, log, seat):
+            if in_piles(hand) == 0 and not (table.play_out_hand and hand.held):
+                game.rounds_ended[seat] += 1
+                record(table, game, log, Happening.OUT, seat, 0, 0, 0)
+                return True
+            if is_stalled(game):
+                game.row.stalled_rounds += 1
+                record(table, game, log, Happening.STALL, NOBODY, 0, 0, 0)
+                return True
+    return False
+
+
+@inlined
+def next_to_act(table: Table, game: Game) -> int:
+    """Moves the clock to the next event, and returns whose it is. Ties go at random."""
+    now, ready = game.due[0], 1
+    for seat in range(1, table.players):
+        due = game.due[seat]
+        ready = choose(due < now, 0, ready) | (due <= now) << seat
+        now = choose(due < now, due, now)
+    game.now = now
+    return any_of(game.stream, ready) if without_lowest(ready) else lowest(ready)
+
+
+@inlined
+def look(table: Table, reflexes: Array, game: Game, log: Array, seat: int) -> None:
+    player, hand = table.seats[unsigned(seat)], game.hands[unsigned(seat)]
+    bits = draw(game.stream)
+    reaction = reflexes[unsigned(reflex_index(bits, player.reflex_first, player.reflex_length))] + player.shift
+    wait = max(reaction, SHORTEST_REACTION)
+    plays = 0 if happens(bits, player.miss) else best_plays(table, game, player, hand)
+    if plays:
+        hand.play = any_of(game.stream, plays)
+        hand.aimed_at = game.serial[unsigned(hand.play) % unsigned(SLOT)]
+        hand.idle_looks = 0
+        wait += player.reach_time
+    else:
+        hand.idle_looks += 1
+        if in_piles(hand):
+            slot = unsigned(any_of(game.stream, least_wanted(player, hand))) // unsigned(SLOT)
+            card = junk_card(hand, slot)
+            draw_card(table, game, hand, slot)
+            wait += player.junk_time + player.draw_time
+            record(table, game, log, Happening.JUNK, seat, card, 0, 0)
+    game.due[unsigned(seat)] = game.now + wait
+
+
+@inlined
+def best_plays(table: Table, game: Game, player: Seat, hand: Hand) -> int:
+    """The plays of the first kind that exists."""
+    slots, takes = hand.slots, game.takes
+    if slots[5] * takes[5]:
+        return slots[5] * biggest(game, takes[5], 0)
+    if slots[WILD]:
+        worth_a_wild = biggest(game, game.stacks if table.wild_captures else takes[5], player.wild_min)
+        if worth_a_wild:
+            return slots[WILD] * worth_a_wild
+    fours = slots[4] * takes[4]
+    numbers = slots[1] * takes[1] | slots[2] * takes[2] | slots[3] * takes[3]
+    numbers |= choose(player.careful & (slots[5] == 0) != 0, 0, fours)
+    last_resort = choose(hand.idle_looks >= player.patience, fours | slots[WILD] * takes[WILD], 0)
+    return choose(numbers != 0, numbers, last_resort)
+
+
+@inlined
+def least_wanted(player: Seat, hand: Hand) -> int:
+    """The slots from which this player junks."""
+    slots = hand.slots
+    fives = without_lowest(slots[5]) if player.careful else slots[5]
+    unspared = slots[1] | slots[2] | slots[3] | slots[4] | fives
+    return choose(unspared != 0, unspared, slots[5] | slots[WILD])
+
+
+@inlined
+def land(table: Table, game: Game, log: Array, seat: int) -> bool:
+    """Returns whether the card was played. After a lost race the player is still due, and so looks at once."""
+    hand = game.hands[unsigned(seat)]
+    slot, aim = divmod(unsigned(hand.play), unsigned(SLOT))
+    card = hand.card_in[slot]
+    hand.play = NO_PLAY
+    if not (has(game.takes[unsigned(card)], aim) & (game.serial[aim] == hand.aimed_at)):
+        game.row.lost_races += 1
+        record(table, game, log, Happening.LOST_RACE, seat, card, choose(aim == NEW_STACK, -1, aim), 0)
+        return False
+
+    give_up(hand, slot)
+    game.row.cards += 1
+    game.unplayed[unsigned(card)] -= 1
+    opens = aim == NEW_STACK
+    place = choose(opens, lowest(~game.stacks), aim)
+    wild_number = choose(table.wild_captures != 0, 5, game.top[unsigned(place)] + 1)
+    number = choose(opens, 1, choose(card == WILD, wild_number, card))
+    height = game.height[unsigned(place)] = game.height[unsigned(place)] + 1
+    kind, wait = Happening.OPEN if opens else Happening.BUILD, 0
+    if number == 5:
+        hand.taken += height
+        game.five_takes[seat] += card == 5
+        game.wild_takes[seat] += card == WILD
+        game.serial[place] += 1
+        game.height[place] = number = 0
+        kind, wait = Happening.TAKE, table.pickup_time
+    show(table, game, place, number)
+    if in_piles(hand):
+        draw_card(table, game, hand, slot)
+        wait += table.seats[unsigned(seat)].draw_time
+    game.due[unsigned(seat)] = game.now + wait
+    record(table, game, log, kind, seat, card, place, height)
+    return True
+
+
+@inlined
+def score_round(table: Table, game: Game, round_scores: Array, log: Array) -> int:
+    """Returns the highest total."""
+    row = game.row
+    for seat in range(table.players):
+        player, hand = table.seats[seat], game.hands[seat]
+        against = in_piles(hand) + table.hand_counts * hand.held
+        earned = max(hand.taken * player.points_per_card - against, table.lowest_score)
+        score = earned + game.standing.handicap[seat]
+        round_scores[seat, score - table.lowest_score] += 1
+        game.total[seat] += score
+        record(table, game, log, Happening.SCORE, seat, 0, 0, score)
+    row.rounds += 1
+    row.clock += game.now + table.shuffle_time
+
+    highest, second, last = game.total[0], -(1 << 62), game.total[0]
+    for seat in range(1, table.players):
+        total = game.total[seat]
+        highest, second, last = max(highest, total), max(second, min(highest, total)), min(last, total)
+    for seat in range(table.players):
+        game.deficit[seat] = max(game.deficit[seat], highest - game.total[seat])
+    row.spread, row.margin = highest - last, highest - second
+    return highest
+
+
+@inlined
+def record(
+    table: Table, game: Game, log: Array, kind: Happening, seat: int, card: int, place: int, amount: int
+) -> None:
+    """Does nothing without a log. Events that do not fit are only counted."""
+    if len(log):
+        if game.events < len(log):
+            event = log[game.events]
+            event.kind, event.seat, event.card, event.amount = kind.value, seat, card, amount
+            event.clock, event.round = game.row.clock + game.now, game.row.rounds + 1
+            event.stack, event.shows = place, game.top[max(place, 0)]
+            for player in range(table.players):
+                hand = game.hands[player]
+                event.left[player], event.taken[player] = hand.held + in_piles(hand), hand.taken
+                event.total[player] = game.total[player]
+        game.events += 1

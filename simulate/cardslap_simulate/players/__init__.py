@@ -1,0 +1,1 @@
+"""One person: their traits, the profiles that fill them in, and their reflexes."""

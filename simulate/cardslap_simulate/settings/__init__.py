@@ -1,0 +1,1 @@
+"""How a setting is declared, and how its value is read from what people type."""

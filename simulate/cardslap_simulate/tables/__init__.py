@@ -1,0 +1,1 @@
+"""Rules and players together: a setup, its ladder, and what is not known about it."""

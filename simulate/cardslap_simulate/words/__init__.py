@@ -1,0 +1,1 @@
+"""Settings in plain words, in any game."""
