@@ -210,7 +210,8 @@ def test_a_config_in_a_windows_code_page_is_read_with_a_warning():
 @settings(max_examples=400)
 def test_any_unicode_file_is_read_as_it_was_written(title, encoding):
     text = f"game: ratuki\ntitle: {title}\n"
-    assert decoded(text.encode(encoding)) == (text, None)
+    read = decoded(text.encode(encoding))
+    assert (read.text, read.code_page) == (text, None)
 
 
 def test_an_error_lists_its_faults_for_a_program():

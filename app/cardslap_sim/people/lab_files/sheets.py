@@ -35,7 +35,8 @@ def read_sheets(path: Path) -> list[Sheet]:
         return [Sheet(name, cells) for name, cells in workbook_cells(content, MAX_BYTES).items()]
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"is an old or password-protected Excel file. {_REMEDY}, with no password")
-    text, code_page = decoded(content, "latin_1") or (None, None)  # in any code page, the numbers are the same
+    read = decoded(content, "latin_1")  # in any code page, the numbers are the same
+    text, code_page = (read.text, read.code_page) if read else (None, None)
     if text is None or text[:4096].count("\0") > 4 or sum(c < "\t" for c in text[:4096]) > 40:
         raise InputError(f"is not text. {_REMEDY}")
     if re.match(r"\s*(<[?!]|<html)", text):

@@ -1,0 +1,101 @@
+"""A user's own file is read in its encoding, and saved whole or not at all."""
+
+import codecs
+import errno
+import locale
+import os
+import stat
+from pathlib import Path
+
+import pytest
+
+from cardslap_sim.storage import files
+from cardslap_sim.text_files import decoded
+
+pytestmark = pytest.mark.usefixtures("here")
+
+
+@pytest.mark.parametrize(("code_page", "name"), [("cp1250", "Michał"), ("cp1251", "Мария"), ("cp932", "さくら")])
+def test_the_computers_own_code_page_is_tried_before_the_western_one(code_page, name, monkeypatch):
+    monkeypatch.setattr(locale, "getencoding", lambda: code_page)
+    text = f"players: [{name}, Ola]\n"
+    read = decoded(text.encode(code_page))
+    assert (read.text, read.code_page) == (text, code_page)
+    assert read.encode(name) == name.encode(code_page)
+    assert decoded(text.encode()).text == text
+    with pytest.raises(UnicodeEncodeError):
+        read.encode("🦊")
+
+
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_unicode_is_written_back_with_its_byte_order_and_mark(encoding, mark):
+    read = decoded(f"{mark}title: Michał\r\n".encode(encoding))
+    assert (read.text, read.code_page) == ("title: Michał\r\n", None)
+    assert read.encode("title: 🦊") == f"{mark}title: 🦊".encode(encoding)
+
+
+@pytest.mark.parametrize("data", [b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE])
+def test_an_empty_file_is_empty_text(data, caplog):
+    assert decoded(data).text == ""
+    assert not caplog.records
+
+
+def test_bytes_that_fit_no_encoding_are_not_guessed_at(monkeypatch):
+    monkeypatch.setattr(locale, "getencoding", lambda: "UTF-8")
+    assert decoded(b"title: \x81\x8d\xff") is None
+
+
+def test_two_saves_at_once_leave_one_whole_file(monkeypatch):
+    replace = files._replace
+
+    def after_another_save(draft, target):
+        monkeypatch.setattr(files, "_replace", replace)
+        files.replace_file(target, b"the other, which is longer")
+        replace(draft, target)
+
+    monkeypatch.setattr(files, "_replace", after_another_save)
+    files.replace_file(Path("mine.yaml"), b"the last")
+    assert {file.name: file.read_bytes() for file in Path().iterdir()} == {"mine.yaml": b"the last"}
+
+
+def test_a_read_only_file_is_refused_and_left_as_it_is():
+    mine = Path("mine.yaml")
+    mine.write_bytes(b"old")
+    mine.chmod(0o444)
+    with pytest.raises(PermissionError, match=r"mine\.yaml: it is read-only"):
+        files.replace_file(mine, b"new")
+    assert {file.name: file.read_bytes() for file in Path().iterdir()} == {"mine.yaml": b"old"}
+    mine.chmod(0o600)
+    permissions = mine.stat().st_mode
+    files.replace_file(mine, b"new")
+    assert (mine.read_bytes(), mine.stat().st_mode) == (b"new", permissions)
+
+
+def test_a_draft_is_never_read_only_since_windows_could_not_delete_it(monkeypatch):
+    Path("result").touch(0o444)
+    modes = []
+    monkeypatch.setattr(files, "_replace", lambda draft, _: modes.append(draft.stat().st_mode))
+    files.write_whole(Path("result"), b"new", Path())
+    assert modes[0] & stat.S_IWUSR
+
+
+@pytest.mark.parametrize("failure", [OSError(errno.ENOSPC, "No space left on device"), KeyboardInterrupt()])
+def test_a_save_that_fails_leaves_the_old_file_and_no_draft(failure, monkeypatch):
+    def fail(_):
+        raise failure
+
+    Path("mine.yaml").write_bytes(b"old")
+    monkeypatch.setattr(files, "_sync", fail)
+    with pytest.raises(type(failure)) as caught:
+        files.replace_file(Path("mine.yaml"), b"new")
+    assert "command" not in str(caught.value)
+    assert {file.name: file.read_bytes() for file in Path().iterdir()} == {"mine.yaml": b"old"}
+
+
+def test_a_later_save_deletes_the_draft_of_a_killed_process_and_nothing_else():
+    for name in (".cardslap-0123.unfinished", ".notes.unfinished"):
+        Path(name).touch()
+        os.utime(name, (0, 0))
+    files.replace_file(Path("mine.yaml"), b"new")
+    assert {file.name for file in Path().iterdir()} == {"mine.yaml", ".notes.unfinished"}
