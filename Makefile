@@ -18,11 +18,12 @@ test: .venv/has-tools
 test-quick: .venv/has-tools
 	$(BIN)/python -m pytest -n auto -m "not slow"
 
-lint: .venv/has-tools
+lint: .venv/has-tools node_modules/has-tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
 
 bench: .venv/has-tools
 	$(BIN)/python benchmarks/bench.py
@@ -43,4 +44,9 @@ schema: .venv/has-product
 
 .venv/has-tools: .venv/has-product
 	$(PIP) --editable ".[test,lint]"
+	@touch $@
+
+# Only `make lint` needs Node. `npm run format` lays out the scripts and style sheets as it wants them.
+node_modules/has-tools: package.json
+	npm install --silent
 	@touch $@

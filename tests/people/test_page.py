@@ -80,6 +80,7 @@ def test_scripted_players_go_from_the_page_through_fit_to_a_run(page, tmp_path):
     path = save(page, tmp_path)
 
     assert [row["player"] for row in rows_of(path)] == ["'=1+1"] * CARDS + [AWKWARD_NAMES[1]] * CARDS
+    assert {row["date"] for row in rows_of(path)} == {page.evaluate("new Date().toLocaleDateString('sv')")}
     fitted = cs.fit(path)
     quick, slow = fitted.players
     assert [quick["name"], slow["name"]] == AWKWARD_NAMES[:2]

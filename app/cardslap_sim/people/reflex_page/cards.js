@@ -1,7 +1,13 @@
 // Deals the cards and times the slaps.
 
+/**
+ * @typedef {{rank: string, suit: string, pattern: string}} Card `pattern` is "double", "sandwich" or "none".
+ * @typedef {Card & {ms: number | null, streak?: number}} Trial `ms` is null if the card was not slapped.
+ */
+
 const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
 const SUITS = ["♠", "♥", "♦", "♣"];
+const NOT_AN_EMOJI = "\ufe0e"; // after a suit, it keeps a phone from drawing a picture
 const PRACTICE = "none none double none none none sandwich none double none none sandwich".split(" ");
 const TEST_CARDS = 136;
 // Far likelier than in a real pack, to see enough of them in three minutes.
@@ -10,15 +16,22 @@ const CHANCE = { double: 0.2, sandwich: 0.35 };
 const CARD_MS = 1400;
 const CHEER_MS = 650;
 const COUNT_MS = 700;
+const PAUSE_CHECK_MS = 200;
 // Anything quicker set off before the card was seen.
 const FASTEST_MS = 100;
+const CARDS_IN_SIGHT = 6;
+const TILT_DEGREES = { least: 3, most: 9 };
+const STREAK_TO_CHEER = 5;
+const INTERRUPTED = Symbol("the page was hidden, or the test was stopped");
 
 let isStopped = false;
 
-const $ = (id) => document.getElementById(id);
+const byId = (id) => document.getElementById(id);
 const pick = (items) => items[Math.floor(Math.random() * items.length)];
 const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
 const nextFrame = () => new Promise(requestAnimationFrame);
+
+/** @param {Trial} trial */
 const isHit = (trial) => trial.pattern !== "none" && trial.ms >= FASTEST_MS;
 
 function element(tag, text = "", className = "") {
@@ -27,38 +40,45 @@ function element(tag, text = "", className = "") {
 
 function patternOf(rank, pile) {
   if (rank === pile.at(-1)?.rank) return "double";
-  return rank === pile.at(-2)?.rank ? "sandwich" : "none";
+  if (rank === pile.at(-2)?.rank) return "sandwich";
+  return "none";
 }
 
 function randomPattern() {
   const roll = Math.random();
-  return roll < CHANCE.double ? "double" : roll < CHANCE.double + CHANCE.sandwich ? "sandwich" : "none";
+  if (roll < CHANCE.double) return "double";
+  if (roll < CHANCE.double + CHANCE.sandwich) return "sandwich";
+  return "none";
 }
 
-/** A card that makes the pattern, or none if this pile cannot show it. */
+/**
+ * A card that makes the wanted pattern, or a plain card if this pile cannot show that pattern.
+ * @returns {Card}
+ */
 function nextCard(pile, wanted) {
-  const making = (pattern) => RANKS.filter((rank) => patternOf(rank, pile) === pattern);
-  const rank = pick(making(wanted)) ?? pick(making("none"));
-  const recent = pile.slice(-3).filter((card) => card.rank === rank);
-  const suit = pick(SUITS.filter((suit) => recent.every((card) => card.suit !== suit)));
+  const ranksMaking = (pattern) => RANKS.filter((rank) => patternOf(rank, pile) === pattern);
+  const rank = pick(ranksMaking(wanted)) ?? pick(ranksMaking("none"));
+  const lastThreeOfRank = pile.slice(-3).filter((card) => card.rank === rank);
+  const suit = pick(SUITS.filter((suit) => lastThreeOfRank.every((card) => card.suit !== suit)));
   return { rank, suit, pattern: patternOf(rank, pile) };
 }
 
 /** The card lands whole in one frame, since an animation would blur the moment that it is first seen. */
 function lay(card, depth) {
   const face = element("span", "", "♥♦".includes(card.suit) ? "card red" : "card");
-  face.append(element("b", card.rank), element("i", `${card.suit}\ufe0e`));
-  face.style.rotate = `${(depth % 2 ? 1 : -1) * (3 + 6 * Math.random())}deg`;
-  $("pile").append(face);
-  if ($("pile").children.length > 6) $("pile").firstChild.remove();
+  face.append(element("b", card.rank), element("i", card.suit + NOT_AN_EMOJI));
+  const tilt = TILT_DEGREES.least + (TILT_DEGREES.most - TILT_DEGREES.least) * Math.random();
+  face.style.rotate = `${depth % 2 ? tilt : -tilt}deg`;
+  byId("pile").append(face);
+  if (byId("pile").children.length > CARDS_IN_SIGHT) byId("pile").firstChild.remove();
 }
 
 function shout(text, mood = "") {
-  $("shout").textContent = text;
-  $("table").className = mood;
+  byId("shout").textContent = text;
+  byId("table").className = mood;
 }
 
-/** Resolves to the ms from `onset` to a slap, to null if none comes, or to "hidden". */
+/** Resolves to the ms from `onset` to a slap, to null if none comes, or to INTERRUPTED. */
 function slapAfter(onset) {
   return new Promise((resolve) => {
     const listening = new AbortController();
@@ -71,27 +91,30 @@ function slapAfter(onset) {
       // The event's own time, not the handler's. One from before the frame was meant for the last card.
       if (event.timeStamp > onset) end(event.timeStamp - onset);
     };
+    const slapIfSpace = (event) => {
+      if (event.key === " " && !event.repeat) slap(event);
+    };
     const timer = setTimeout(() => end(null), CARD_MS);
     const options = { signal: listening.signal };
     addEventListener("pointerdown", slap, options);
-    addEventListener("keydown", (event) => event.key === " " && !event.repeat && slap(event), options);
-    document.addEventListener("visibilitychange", () => end("hidden"), options);
-    addEventListener("blur", () => end("hidden"), options);
-    addEventListener("stopped", () => end("hidden"), options);
+    addEventListener("keydown", slapIfSpace, options);
+    document.addEventListener("visibilitychange", () => end(INTERRUPTED), options);
+    addEventListener("blur", () => end(INTERRUPTED), options);
+    addEventListener("stopped", () => end(INTERRUPTED), options);
   });
 }
 
-const isAway = () => isStopped || document.hidden || !document.hasFocus();
+const isPaused = () => document.hidden || !document.hasFocus();
 
-function stop() {
+function stopDealing() {
   isStopped = true;
   dispatchEvent(new Event("stopped"));
 }
 
 async function countDown() {
-  $("pile").replaceChildren();
+  byId("pile").replaceChildren();
   shout("Paused. Tap to go on");
-  while (isAway() && !isStopped) await sleep(200);
+  while (isPaused() && !isStopped) await sleep(PAUSE_CHECK_MS);
   for (const word of ["Ready…", "Steady…", "Go!"]) {
     if (isStopped) break;
     shout(word);
@@ -100,20 +123,27 @@ async function countDown() {
   shout("");
 }
 
-/** Lays a card in the next frame, and waits for what the player does about it. */
+/**
+ * Lays a card in the next frame, and waits for what the player does about it.
+ * @returns {Promise<Trial | null>} Null if they were interrupted.
+ */
 async function playCard(pile, wanted) {
   const card = nextCard(pile, wanted);
   // This resumes within the frame's callback, so the card is painted in the frame whose time is `onset`.
   const onset = await nextFrame();
-  if (isAway()) return { ...card, ms: "hidden" };
-  lay(card, pile.push(card));
+  if (isStopped || isPaused()) return null;
+  pile.push(card);
+  lay(card, pile.length);
   shout("");
-  return { ...card, ms: await slapAfter(onset) };
+  const ms = await slapAfter(onset);
+  return ms === INTERRUPTED ? null : { ...card, ms };
 }
 
-function cheer(trial, streak) {
+/** @param {Trial} trial */
+function cheer(trial) {
   if (isHit(trial)) {
-    const word = streak % 5 ? pick(["Slap!", "Got it!", "Pow!", "Yes!", "Zap!"]) : `${streak} in a row!`;
+    const isLongStreak = trial.streak % STREAK_TO_CHEER === 0;
+    const word = isLongStreak ? `${trial.streak} in a row!` : pick(["Slap!", "Got it!", "Pow!", "Yes!", "Zap!"]);
     shout(`${word} ${Math.round(trial.ms)} ms`, "hit");
   } else if (trial.ms === null) {
     shout(`That was a ${trial.pattern}!`, "missed");
@@ -122,15 +152,18 @@ function cheer(trial, streak) {
   }
 }
 
-/** Plays the practice or the test, and returns its trials: none during which the page was hidden. Null if stopped. */
-async function deal({ practice }) {
-  const total = practice ? PRACTICE.length : TEST_CARDS;
+/**
+ * Plays the practice or the test. A card that showed while the page was hidden does not count.
+ * @returns {Promise<Trial[] | null>} Null if it was stopped.
+ */
+async function deal({ isPractice }) {
+  const total = isPractice ? PRACTICE.length : TEST_CARDS;
   const trials = [];
   let pile = [];
   let streak = 0;
   const showProgress = () => {
-    Object.assign($("progress"), { max: total, value: trials.length });
-    $("score").textContent = practice ? "Practice" : `★ ${trials.filter(isHit).length}`;
+    Object.assign(byId("progress"), { max: total, value: trials.length });
+    byId("score").textContent = isPractice ? "Practice" : `★ ${trials.filter(isHit).length}`;
   };
 
   isStopped = false;
@@ -138,8 +171,8 @@ async function deal({ practice }) {
   await countDown();
   while (trials.length < total) {
     if (isStopped) return null;
-    const trial = await playCard(pile, practice ? PRACTICE[trials.length] : randomPattern());
-    if (trial.ms === "hidden") {
+    const trial = await playCard(pile, isPractice ? PRACTICE[trials.length] : randomPattern());
+    if (!trial) {
       pile = [];
       await countDown();
       continue;
@@ -148,16 +181,16 @@ async function deal({ practice }) {
     showProgress();
     if (trial.ms === null && trial.pattern === "none") continue;
 
-    // A miss clears the pile too, so that a late slap lands in the pause and not on the next card.
     streak = isHit(trial) ? streak + 1 : 0;
     trial.streak = streak;
-    cheer(trial, streak);
+    cheer(trial);
+    // A miss clears the pile too, so that a late slap lands in the pause and not on the next card.
     await sleep(CHEER_MS);
     pile = [];
-    $("pile").replaceChildren();
+    byId("pile").replaceChildren();
   }
-  $("pile").replaceChildren();
-  shout(practice && trials.some(isHit) ? "Well done!" : "Finished!");
+  byId("pile").replaceChildren();
+  shout(isPractice && trials.some(isHit) ? "Well done!" : "Finished!");
   await sleep(CARD_MS); // lets the hands settle before there are buttons under them
   return trials;
 }

@@ -7,14 +7,17 @@ from pathlib import Path
 from cardslap_sim.errors import InputError
 
 _SIGNATURE = b'<meta name="generator" content="cardslap-sim reflex-test">'
+_SIGNATURE_WITHIN_BYTES = 200
 
 
 def render_page(names: Sequence[str]) -> str:
     import jinja2
 
-    folder = resources.files(__package__)
-    loader = jinja2.FunctionLoader(lambda name: folder.joinpath(name).read_text(encoding="utf-8"))
-    return jinja2.Environment(loader=loader, autoescape=True).get_template("page.html").render(names=list(names))
+    return jinja2.Template(_read("page.html"), autoescape=True).render(names=list(names), read=_read)
+
+
+def _read(name: str) -> str:
+    return resources.files(__package__).joinpath(name).read_text(encoding="utf-8")
 
 
 def write_page(path: Path, names: Sequence[str]) -> None:
@@ -29,5 +32,5 @@ def _is_page(path: Path) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:
-        start = file.read(200)
+        start = file.read(_SIGNATURE_WITHIN_BYTES)
     return start.startswith(b"<!doctype html>") and _SIGNATURE in start

@@ -1,5 +1,18 @@
 // The screens around the game, and the file that it saves.
 
+/**
+ * @typedef {{face: string, verdict: string, advice?: string, under?: number}} Verdict
+ * @typedef {{date: string, trials: Trial[]}} Sitting
+ * @typedef {{name: string, sittings: Sitting[]}} Player
+ *
+ * @typedef {object} Host The page of `cardslap-sim ui`, when the test is in a frame of it.
+ * @property {string} name Who sits the test.
+ * @property {(trials: string[]) => Promise<string>} store Resolves to why the sitting was not saved, or to "".
+ * @property {() => void} close
+ * @property {() => boolean} hasUnsavedWork The test sets this, for the host to ask.
+ */
+
+/** @type {Verdict[]} */
 const ANIMALS = [
   { under: 450, face: "🐍", verdict: "you strike like a cobra!" },
   { under: 550, face: "🐆", verdict: "you are as fast as a cheetah!" },
@@ -7,104 +20,150 @@ const ANIMALS = [
   { under: 800, face: "🐱", verdict: "you pounce like a cat!" },
   { under: Infinity, face: "🦉", verdict: "you are as watchful as an owl!" },
 ];
-// Speed is praised only where the slaps show it.
+// Speed is praised only where the slaps show it. ui/sittings.py judges a sitting in the same way.
 const NO_SLAPS = { face: "✋", verdict: "no slaps this time.", advice: "Press Space or tap when you see a match." };
 const FEW_SLAPS = { face: "✋", verdict: "too few catches to tell your speed.", advice: "Practise, then try again." };
 const WILD_SLAPS = { face: "✋", verdict: "that was a lot of wrong slaps!", advice: "Wait for a match, then slap." };
 const MIN_DOUBLES = 3; // as `fit` needs
+const IN_NO_FONT = "\u{10ffff}";
+const BYTE_ORDER_MARK = "\ufeff"; // without it, Excel does not read UTF-8
 
-// Inside `cardslap-sim ui`, that page names the player, stores each sitting, and takes over again.
-const host = window.frameElement?.host;
+/** @type {Host | undefined} */
+const host = /** @type {any} */ (window.frameElement)?.host;
+const nameBox = /** @type {HTMLInputElement} */ (byId("name"));
+/** @type {Player[]} */
 const players = [];
+/** @type {Player | null} */
 let current = null;
-let unsaved = false;
+let isMeasuring = false;
+let isUnsaved = false;
 
+const hasUnsavedWork = () => isMeasuring || isUnsaved;
+const allTrials = (player) => player.sittings.flatMap((sitting) => sitting.trials);
+const withPattern = (trials, ...patterns) => trials.filter((trial) => patterns.includes(trial.pattern));
 const hitTimes = (trials) => trials.filter(isHit).map((trial) => trial.ms);
+const wrongSlaps = (trials) => withPattern(trials, "none").filter((trial) => trial.ms !== null).length;
 const mean = (times) => (times.length ? times.reduce((sum, ms) => sum + ms) / times.length : Infinity);
 const inMs = (ms) => (Number.isFinite(ms) ? `${Math.round(ms)} ms` : "–");
-const wrongSlaps = (trials) => trials.filter((trial) => trial.pattern === "none" && trial.ms !== null).length;
 
+/** @returns {Verdict} */
 function verdictFor(trials) {
   if (trials.every((trial) => trial.ms === null)) return NO_SLAPS;
-  if (wrongSlaps(trials) > trials.filter((trial) => trial.pattern === "none").length / 2) return WILD_SLAPS;
-  if (hitTimes(trials.filter((trial) => trial.pattern === "double")).length < MIN_DOUBLES) return FEW_SLAPS;
+  if (wrongSlaps(trials) > withPattern(trials, "none").length / 2) return WILD_SLAPS;
+  if (hitTimes(withPattern(trials, "double")).length < MIN_DOUBLES) return FEW_SLAPS;
   return ANIMALS.find((animal) => mean(hitTimes(trials)) < animal.under);
 }
 
-/** A plain sign stands in on a device that has no font for emoji, which would draw the same box for each. */
+/**
+ * A plain sign stands in on a device that has no font for emoji, which would draw the same box for each.
+ * @param {Verdict} verdict
+ */
 function picture({ face, advice }) {
-  const pen = element("canvas").getContext("2d");
-  if (pen.measureText(face).width !== pen.measureText("\u{10ffff}").width) return face;
+  const pen = document.createElement("canvas").getContext("2d");
+  if (pen.measureText(face).width !== pen.measureText(IN_NO_FONT).width) return face;
   return advice ? "?" : "★";
 }
 
 function show(id) {
   for (const section of document.querySelectorAll("section")) section.hidden = section.id !== id;
   for (const label of document.querySelectorAll(".who")) label.textContent = current?.name;
-  document.querySelector(`#${id} .go`)?.focus();
+  /** @type {HTMLElement} */
+  const mainButton = document.querySelector(`#${id} .go:not([hidden], [hidden] *)`);
+  mainButton?.focus();
 }
 
 /** Returns what to say if the name is taken. `fit` too takes names that differ only in case for one person. */
 function join(typed) {
-  const name = typed.replace(/\p{Cc}/gu, (control) => JSON.stringify(control).slice(1, -1)).trim();
+  const spelledOut = (control) => JSON.stringify(control).slice(1, -1);
+  const name = typed.replace(/\p{Cc}/gu, spelledOut).trim();
   const folded = (text) => text.normalize("NFKC").toUpperCase().toLowerCase();
   const namesake = players.find((player) => folded(player.name) === folded(name));
   if (namesake) return `${namesake.name} is already on the list. For someone else, add an initial.`;
-  if (name) players.push({ name, rounds: [] });
+  if (name) players.push({ name, sittings: [] });
   return "";
 }
 
+/** Infinity if their slaps do not show it. */
+function speedOf(player) {
+  const trials = allTrials(player);
+  return verdictFor(trials).advice ? Infinity : mean(hitTimes(trials));
+}
+
 function showHome() {
-  const speed = ({ rounds }) => (verdictFor(rounds.flat()).advice ? Infinity : mean(hitTimes(rounds.flat())));
-  const ranked = [...players].sort((one, other) => speed(one) - speed(other) || 0);
-  $("players").replaceChildren(...ranked.map((player) => playerRow(player, speed(player))));
-  $("saving").hidden = players.every((player) => !player.rounds.length);
+  const fastestFirst = [...players].sort((one, other) => speedOf(one) - speedOf(other) || 0);
+  byId("players").replaceChildren(...fastestFirst.map(playerRow));
+  byId("saving").hidden = players.every((player) => !player.sittings.length);
   show("home");
 }
 
-/** A sitting that the host could not store can still be saved from here. */
 function leave() {
-  if (host && !unsaved) host.close();
+  if (host) host.close();
   else showHome();
 }
 
-function playerRow(player, ms) {
-  const played = player.rounds.length > 0;
-  const button = element("button", played ? "Again" : "Play", played ? "" : "go");
+/** @param {Player} player */
+function playerRow(player) {
+  const hasPlayed = player.sittings.length > 0;
+  const button = hasPlayed ? element("button", "Again") : element("button", "Play", "go");
   button.setAttribute("aria-label", `${button.textContent}: ${player.name}`);
   button.onclick = () => {
     current = player;
-    $("taken").textContent = "";
+    byId("taken").textContent = "";
     show("rules");
   };
+  const face = element("span", picture(verdictFor(allTrials(player))), "face");
+  const speed = element("span", hasPlayed ? inMs(speedOf(player)) : "");
   const row = element("li");
-  const face = element("span", picture(verdictFor(player.rounds.flat())), "face");
-  row.append(face, element("bdi", player.name), element("span", played ? inMs(ms) : ""), button);
+  row.append(face, element("bdi", player.name), speed, button);
   return row;
 }
 
 function caught(trials, ...patterns) {
-  const dealt = trials.filter((trial) => patterns.includes(trial.pattern));
+  const dealt = withPattern(trials, ...patterns);
   return `${dealt.filter(isHit).length} of ${dealt.length}`;
 }
 
 async function practise() {
   show("table");
-  const trials = await deal({ practice: true });
+  const trials = await deal({ isPractice: true });
   if (!trials) return leave();
-  $("practice-score").textContent = `You caught ${caught(trials, "double", "sandwich")}.`;
+  byId("practice-score").textContent = `You caught ${caught(trials, "double", "sandwich")}.`;
   show("ready");
+}
+
+/** Such as 2026-03-08, where this device is. */
+function today() {
+  const now = new Date();
+  const twoDigits = (number) => String(number).padStart(2, "0");
+  return [now.getFullYear(), twoDigits(now.getMonth() + 1), twoDigits(now.getDate())].join("-");
 }
 
 async function measure() {
   show("table");
-  const trials = await deal({ practice: false });
+  isMeasuring = true;
+  const trials = await deal({ isPractice: false });
+  isMeasuring = false;
   if (!trials) return leave();
-  current.rounds.push(trials);
-  unsaved = !(await host?.store(trials.map(trialCells)));
+  current.sittings.push({ date: today(), trials });
+  isUnsaved = true;
+  fillInResult(trials);
+  if (host) await storeWithHost();
+  show("result");
+}
+
+/** A sitting that could not be stored stays on the screen until it is stored, downloaded or given up. */
+async function storeWithHost() {
+  const reason = await host.store(current.sittings.at(-1).trials.map(trialCells));
+  isUnsaved = Boolean(reason);
+  byId("reason").textContent = reason;
+  byId("not-stored").hidden = !isUnsaved;
+  byId("done").hidden = isUnsaved;
+}
+
+function fillInResult(trials) {
   const times = hitTimes(trials);
   const outcome = verdictFor(trials);
-  const findings = {
+  const texts = {
     animal: picture(outcome),
     verdict: outcome.verdict,
     advice: outcome.advice ?? "",
@@ -115,54 +174,75 @@ async function measure() {
     wrong: wrongSlaps(trials),
     streak: Math.max(...trials.map((trial) => trial.streak ?? 0)),
   };
-  for (const [id, text] of Object.entries(findings)) $(id).textContent = text;
-  show("result");
+  for (const [id, text] of Object.entries(texts)) byId(id).textContent = String(text);
 }
 
 /** The apostrophe keeps a spreadsheet from running the name, and `fit` takes it off again. */
 function nameCell(name) {
-  return `"${name.replace(/^[-=+@']/, "'$&").replaceAll('"', '""')}"`;
+  const inert = name.replace(/^[-=+@']/, "'$&");
+  return `"${inert.replaceAll('"', '""')}"`;
 }
 
+/** @param {Trial} trial */
 function trialCells({ rank, suit, pattern, ms }) {
-  return [rank + "SHDC"[SUITS.indexOf(suit)], pattern, ms?.toFixed(1)].join();
+  const card = rank + "SHDC"[SUITS.indexOf(suit)];
+  return [card, pattern, ms?.toFixed(1)].join();
 }
 
-function save() {
-  const rows = players.flatMap(({ name, rounds }) =>
-    rounds.flatMap((trials, round) =>
-      trials.map((one, i) => [nameCell(name), round + 1, i + 1, trialCells(one)].join()),
-    ),
-  );
-  // Excel reads UTF-8 only after a byte-order mark.
-  const text = ["\ufeffplayer,round,trial,card,pattern,rt_ms", ...rows, ""].join("\r\n");
-  const href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));
-  Object.assign(element("a"), { href, download: "reflexes.csv" }).click();
-  unsaved = false;
+function download() {
+  const lines = ["player,round,trial,card,pattern,rt_ms,date"];
+  for (const { name, sittings } of players) {
+    for (const [round, { date, trials }] of sittings.entries()) {
+      lines.push(...trials.map((trial, at) => [nameCell(name), round + 1, at + 1, trialCells(trial), date].join()));
+    }
+  }
+  const file = new Blob([BYTE_ORDER_MARK, lines.join("\r\n"), "\r\n"], { type: "text/csv" });
+  Object.assign(element("a"), { href: URL.createObjectURL(file), download: "reflexes.csv" }).click();
+  isUnsaved = false;
 }
 
-$("join").onsubmit = (event) => {
+byId("join").onsubmit = (event) => {
   event.preventDefault();
-  $("taken").textContent = join($("name").value);
-  if (!$("taken").textContent) $("name").value = "";
+  const refusal = join(nameBox.value);
+  byId("taken").textContent = refusal;
+  if (!refusal) nameBox.value = "";
   showHome();
-  $("name").focus();
+  nameBox.focus();
 };
-$("practise").onclick = $("again").onclick = practise;
-$("start").onclick = $("skip").onclick = measure;
-$("done").onclick = $("back").onclick = leave;
-$("stop").onclick = stop;
-$("stop").onpointerdown = (event) => event.stopPropagation(); // it is no slap
-addEventListener("keydown", (event) => event.key === "Escape" && stop());
-$("save").onclick = save;
-$("table").oncontextmenu = (event) => event.preventDefault();
-addEventListener("keydown", (event) => event.key === " " && !$("table").hidden && event.preventDefault());
-addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
+byId("practise").onclick = practise;
+byId("again").onclick = practise;
+byId("start").onclick = measure;
+byId("skip").onclick = measure;
+byId("done").onclick = leave;
+byId("back").onclick = leave;
+byId("give-up").onclick = leave;
+byId("save").onclick = download;
+byId("download").onclick = download;
+byId("store-again").onclick = async ({ target }) => {
+  const button = /** @type {HTMLButtonElement} */ (target);
+  button.disabled = true; // or a double tap would store it twice
+  await storeWithHost();
+  button.disabled = false;
+  show("result");
+};
+byId("stop").onclick = stopDealing;
+byId("stop").onpointerdown = (event) => event.stopPropagation(); // it is no slap
+byId("table").oncontextmenu = (event) => event.preventDefault();
+addEventListener("keydown", (event) => {
+  if (event.key === "Escape") stopDealing();
+  if (event.key === " " && !byId("table").hidden) event.preventDefault(); // it would scroll, or press a button
+});
+addEventListener("beforeunload", (event) => {
+  if (hasUnsavedWork()) event.preventDefault();
+});
 
-$("taken").textContent = [...new Set(JSON.parse($("names").textContent).map(join))].join(" ").trim();
 if (host) {
-  players.push((current = { name: host.name, rounds: [] }));
+  host.hasUnsavedWork = hasUnsavedWork;
+  current = { name: host.name, sittings: [] };
+  players.push(current);
   show("rules");
 } else {
+  const refusals = new Set(JSON.parse(byId("names").textContent).map(join));
+  byId("taken").textContent = [...refusals].join(" ").trim();
   showHome();
 }

@@ -62,7 +62,7 @@ function winBars(highlights, wins) {
   );
 }
 
-export function tiles(answer, scenario, only = () => true) {
+export function tiles(answer, scenario, only = (_key) => true) {
   const highlights = answer.highlights[scenario];
   const shown = Object.keys(highlights).filter((key) => !key.startsWith("win_rate.") && key !== "change" && only(key));
   return shown.map((key) => {

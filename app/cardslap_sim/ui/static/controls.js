@@ -27,7 +27,7 @@ export function errorsOf(id, path) {
   return h("p.error", { id: `${id}-error`, role: "alert" }, lines);
 }
 
-export function box(id, value, save, { isSafe, ...more } = {}) {
+export function box(id, value, save, { isSafe, ...more } = /** @type {any} */ ({})) {
   const state = { "aria-invalid": String(id in page.errors), "aria-describedby": `${id}-error` };
   const text = page.drafts[id] ?? String(value ?? "");
   const saving = saveAsTyped(id, save, isSafe);
@@ -38,7 +38,10 @@ export function box(id, value, save, { isSafe, ...more } = {}) {
 export const once = (act) => (event) => event.detail < 2 && act();
 
 /** What is not a plain number goes as typed, for the server to read or refuse. */
-export const asValue = (text) => (text === "" ? null : String(Number(text)) === text ? Number(text) : text);
+export function asValue(text) {
+  if (text === "") return null;
+  return String(Number(text)) === text ? Number(text) : text;
+}
 
 export function numberBox(id, value, save, limits = {}, more = {}) {
   const inputmode = limits.type === "integer" ? "numeric" : "decimal";
@@ -138,7 +141,7 @@ export function control(id, path, setting, read, save, { isMarked = false } = {}
 }
 
 /** The game's rules: the usual ones, and then the rest. */
-export function ruleControls(prefix, read, save, isMarked = () => false) {
+export function ruleControls(prefix, read, save, isMarked = (_key) => false) {
   const settings = Object.entries(gameSchema().properties.rules.anyOf[0].properties);
   const some = (isCommon) =>
     settings

@@ -18,13 +18,16 @@ export function h(tag, properties, ...children) {
 
 export function update(parent, wanted) {
   const isSame = (one, other) => one?.nodeName === other.nodeName && one.id === other.id;
-  wanted.forEach((fresh, at) => {
+  for (const [at, fresh] of wanted.entries()) {
     const old = [...parent.childNodes].slice(at).find((node) => isSame(node, fresh));
-    if (!old) return parent.insertBefore(fresh, parent.childNodes[at] ?? null);
+    if (!old) {
+      parent.insertBefore(fresh, parent.childNodes[at] ?? null);
+      continue;
+    }
     while (parent.childNodes[at] !== old) parent.childNodes[at].remove();
     if (old instanceof Text) old.data = fresh.data;
     else copy(fresh, old);
-  });
+  }
   while (parent.childNodes.length > wanted.length) parent.lastChild.remove();
 }
 

@@ -11,7 +11,8 @@ function sit(name, opener) {
   const behind = document.getElementById("page");
   frame.host = {
     name,
-    store: (trials) => act("sittings", "add_sitting", () => ({ name, trials })),
+    store: async (trials) =>
+      (await act("sittings", "add_sitting", () => ({ name, trials }))) ? "" : page.errors.sittings.join(" "),
     close: () => {
       frame.remove();
       behind.inert = false;

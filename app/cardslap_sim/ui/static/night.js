@@ -73,7 +73,9 @@ function wishes() {
 
 export function makeItFair() {
   const job = page.state.fair;
-  const adopt = async () => (await act("adopt", "adopt")) && (location.hash = "tonight");
+  const adopt = async () => {
+    if (await act("adopt", "adopt")) location.hash = "tonight";
+  };
   const [verdict] = job?.result?.findings ?? [];
   const found = () =>
     panel(
@@ -163,7 +165,7 @@ export function tonight() {
         "details",
         { id: "our-card", ontoggle: page.render },
         h("summary", {}, "Our card"),
-        document.getElementById("our-card")?.open && isCurrent(page.state.answer) && card("answer"),
+        document.querySelector("#our-card[open]") && isCurrent(page.state.answer) && card("answer"),
       ),
     ),
   );

@@ -59,16 +59,14 @@ function broken() {
 function render() {
   const { state } = page;
   const isUsable = !page.trouble && page.schema && state?.settings;
-  const main = () =>
-    page.trouble ? trouble() : isUsable ? SCREENS[screen()][2]() : state?.faults.length > 0 && broken();
-  const isRefused = Object.keys(page.errors).some((id) => id in page.drafts);
-  const saved = isUnsaved()
-    ? "Saving"
-    : page.changedElsewhere
-      ? "Updated from the file"
-      : isRefused
-        ? "Not all saved"
-        : "Saved";
+  const main = () => {
+    if (page.trouble) return trouble();
+    return isUsable ? SCREENS[screen()][2]() : state?.faults.length > 0 && broken();
+  };
+  let saved = "Saved";
+  if (isUnsaved()) saved = "Saving";
+  else if (page.changedElsewhere) saved = "Updated from the file";
+  else if (Object.keys(page.errors).some((id) => id in page.drafts)) saved = "Not all saved";
   document.title = state?.settings?.title ?? "Game night";
   update(document.getElementById("page"), [
     h(

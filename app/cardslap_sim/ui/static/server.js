@@ -16,7 +16,7 @@ export const page = {
 };
 
 const typing = new Map();
-let queue = Promise.resolve();
+let queue = Promise.resolve(true);
 let waiting = 0;
 let actions = 0;
 let nextLook;
@@ -77,7 +77,7 @@ function lookSoon() {
 }
 
 /** Resolves to whether it was done. `body` is called when its turn comes, so that it sees the latest names. */
-export function act(id, action, body = () => ({})) {
+export function act(id, action, body = (_settings) => ({})) {
   waiting++;
   page.render();
   queue = queue.then(async () => {
@@ -106,7 +106,7 @@ export const edit = (id, changes, correction = false) =>
   act(id, "edit", (settings) => ({ changes: changes(settings), correction }));
 
 /** The handlers of a box that is saved when the typing ends, or when it pauses at a text that `isSafe`. */
-export function saveAsTyped(id, save, isSafe = () => true) {
+export function saveAsTyped(id, save, isSafe = (_text) => true) {
   const saveNow = () => {
     if (!typing.has(id)) return;
     clearTimeout(typing.get(id).timer);
@@ -125,4 +125,6 @@ export function saveAsTyped(id, save, isSafe = () => true) {
   };
 }
 
-addEventListener("pagehide", () => [...typing.values()].forEach(({ saveNow }) => saveNow()));
+addEventListener("pagehide", () => {
+  for (const { saveNow } of [...typing.values()]) saveNow();
+});
