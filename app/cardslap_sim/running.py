@@ -22,6 +22,7 @@ from cardslap_sim.reporting.summary import Summary
 from cardslap_sim.storage.folder import Damaged, Folder
 from cardslap_sim.storage.store import FolderStore, Store, saved_plan
 
+_ID_CHARACTERS = 8  # in the name of a default folder
 _BYTES_PER_ROW = 20  # on disk, about
 _BYTES_PER_ROW_IN_MEMORY = 60
 _MANY_BYTES_IN_MEMORY = 2 * 10**9
@@ -40,11 +41,14 @@ class Options(NamedTuple):
     def claim(
         self, loaded: Loaded, command: str, job: Callable[[], Any], goes_on: Callable[[Folder], bool] = lambda _: False
     ) -> contextlib.AbstractContextManager[Folder | None]:
-        """The folder to write, if any. `job` gives all that decides the results."""
+        """Locks and opens the folder to write, if there is one. `job()` is everything that decides the results."""
         if not self.out:
             return contextlib.nullcontext()
         identity = digest([command, job()])
-        path = self.out if isinstance(self.out, Path) else Path("results", f"{loaded.stem}-{identity[:8]}").absolute()
+        if isinstance(self.out, Path):
+            path = self.out
+        else:
+            path = Path("results", f"{loaded.stem}-{identity[:_ID_CHARACTERS]}").absolute()
         return Folder.claim(path, command, identity, self.overwrite, goes_on)
 
 
@@ -70,38 +74,60 @@ def run(loaded: Loaded, options: Options) -> Summary:
 
 
 def _goes_on(plan: Plan, folder: Folder) -> bool:
+    """Whether the plan only asks for more of the folder's games."""
     if not plan.goes_on_from(saved_plan(folder)):
         return False
-    entries = FolderStore(plan, folder, forgiving=True).entries
-    specs = ((plan.metrics(plan.scenarios[index].setup), entry.sample.tally) for index, entry in entries.items())
-    return all(is_tallied(own[name], tally) for own, tally in specs for name in plan.precision if name in own)
+    # An older version may not have tallied a metric that `precision` now names.
+    for index, entry in FolderStore(plan, folder, forgiving=True).entries.items():
+        metrics = plan.metrics(plan.scenarios[index].setup)
+        if not all(is_tallied(metrics[name], entry.sample.tally) for name in plan.precision if name in metrics):
+            return False
+    return True
 
 
 def _resume(loaded: Loaded, folder: Folder) -> FolderStore:
-    plan, is_ours = loaded.plan, False
+    plan = loaded.plan
     store = FolderStore(plan, folder, forgiving=True)
-    with contextlib.suppress(Damaged):
-        is_ours = digest(saved_plan(folder).to_json()) == digest(plan.to_json())
-    if not (is_ours and store.is_complete):
+    has_this_plan = _has_plan(folder, plan)
+    if not (has_this_plan and store.is_complete):
         folder.discard_outputs()
-    if not is_ours:
+    if not has_this_plan:
         store.take_over(functools.partial(playing.is_done, plan))
     write_config(folder, loaded)
-    if played := sum(entry.games for entry in store.entries.values()):
-        LOG.info(f"{'Already finished, with' if store.is_complete else 'Resuming after'} {played:,} games.")
+
+    played = sum(entry.games for entry in store.entries.values())
+    if played and store.is_complete:
+        LOG.info(f"Already finished, with {played:,} games.")
+    elif played:
+        LOG.info(f"Resuming after {played:,} games.")
     return store
 
 
+def _has_plan(folder: Folder, plan: Plan) -> bool:
+    try:
+        return digest(saved_plan(folder).to_json()) == digest(plan.to_json())
+    except Damaged:
+        return False
+
+
 def _warn_of_room(store: Store, folder: Folder | None) -> None:
+    """Warns if the rows that are still to come will not fit on the disk, or take much memory."""
     plan = store.plan
-    stored = sum(plan.keep_games if one.is_done else min(one.games, plan.keep_games) for one in store.entries.values())
-    rows = plan.keep_games * len(plan.scenarios) - stored
-    if folder and rows * _BYTES_PER_ROW > (free := shutil.disk_usage(folder.path).free):
-        problem = f"about {_size(rows * _BYTES_PER_ROW)}, which will not fit the {_size(free)} free on disk"
-    elif not folder and rows * _BYTES_PER_ROW_IN_MEMORY > _MANY_BYTES_IN_MEMORY:
-        problem = f"about {_size(rows * _BYTES_PER_ROW_IN_MEMORY)} of memory unless out= sends them to disk"
+    rows = plan.keep_games * len(plan.scenarios)
+    for entry in store.entries.values():
+        rows -= plan.keep_games if entry.is_done else min(entry.games, plan.keep_games)
+
+    if folder:
+        needed = rows * _BYTES_PER_ROW
+        free = shutil.disk_usage(folder.path).free
+        if needed <= free:
+            return
+        problem = f"about {_size(needed)}, which will not fit the {_size(free)} free on disk"
     else:
-        return
+        needed = rows * _BYTES_PER_ROW_IN_MEMORY
+        if needed <= _MANY_BYTES_IN_MEMORY:
+            return
+        problem = f"about {_size(needed)} of memory unless out= sends them to disk"
     warnings.warn(f"keep_games: {rows:,} rows need {problem}. The metrics use every game, stored or not.", stacklevel=2)
 
 
@@ -110,7 +136,8 @@ def _size(size: int) -> str:
 
 
 def replay(plan: Plan, game: int, scenario: str | None) -> Replay:
-    where, progress = find_game(plan, game, scenario), Progress(None)
+    where = find_game(plan, game, scenario)
+    progress = Progress(None)
     if plan.played:
         LOG.info("Learning from the games played, as a run does ...")
     else:

@@ -207,7 +207,7 @@ def test_threads_chunks_a_stop_and_damage_change_no_number(game, monkeypatch):
         cs.run(config, out="out", threads=3, progress=lambda done, *_: 1 / (done < 3000))
     for part in Path("out/games").iterdir():
         part.unlink()
-    monkeypatch.setattr(learning, "_Lesson", None)  # it is not learned again
+    monkeypatch.setattr(learning, "_Learner", None)  # it is not learned again
     cs.run(config, out="out", report=False)
     assert_same_results(cs.open_results("out"), unbroken)
     pd.testing.assert_frame_equal(pd.read_parquet("out/draws.parquet"), unbroken.draws)

@@ -133,6 +133,58 @@ def test_games_holds_only_whole_parts_at_every_moment(monkeypatch):
     assert seen == {file.name for file in Path("out/games").glob("part-*.parquet")}
 
 
+def folders_left_by_every_kill(monkeypatch, **arguments):
+    """Runs once, and copies the folder after each rename and deletion, which is all that a kill could leave."""
+    copies = []
+
+    def and_copy(step):
+        def do(*given, **named):
+            step(*given, **named)
+            copies.append(shutil.copytree("out", f"killed-{len(copies)}"))
+
+        return do
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", and_copy(Path.replace))
+        patch.setattr(Path, "unlink", and_copy(Path.unlink))
+        run(**arguments)
+    return [Path(copy) for copy in copies]
+
+
+@pytest.mark.slow
+def test_no_kill_leaves_rows_twice_in_a_folder_that_says_it_is_complete(monkeypatch):
+    monkeypatch.setattr(store, "_ROWS_PER_PART", 400)
+    run(games=300)
+    copies = folders_left_by_every_kill(monkeypatch, games=600)
+    unbroken = cs.run(SMALL, games=600)
+    with_rows_twice = 0
+    for copy in copies:
+        left, rows = cs.open_results(copy), pd.read_parquet(copy / "games")
+        with_rows_twice += rows.duplicated(["scenario", "game"]).any()
+        if left.complete or (copy / "summary.json").exists():
+            pd.testing.assert_frame_equal(rows, left.games)
+        shutil.rmtree("out")
+        copy.rename("out")
+        assert run(games=600).complete
+        assert_whole(unbroken)
+    assert with_rows_twice >= 4  # so kills came both before the new parts were committed, and after
+
+
+def test_a_run_is_not_complete_while_windows_keeps_an_old_part(monkeypatch):
+    def unless_a_part(file, missing_ok=False, unlink=Path.unlink):
+        if file.name.startswith("part-"):
+            raise PermissionError
+        unlink(file, missing_ok)
+
+    run(games=300)
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "unlink", unless_a_part)
+        assert not run(games=600).complete
+    assert not json.loads(Path("out/summary.json").read_text())["complete"]
+    assert run(games=600).complete
+    assert_whole(cs.run(SMALL, games=600))
+
+
 def test_drafts_are_swept_wherever_a_version_left_them():
     unbroken = run()
     Path("out/charts").mkdir()

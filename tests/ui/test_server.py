@@ -162,7 +162,7 @@ def test_a_broken_file_is_shown_with_its_line_and_left_alone(page):
 @pytest.mark.remembering
 def test_the_figures_are_those_of_run_and_other_rules_need_no_new_lesson(page, monkeypatch):
     page.finished()
-    monkeypatch.setattr(learning, "_Lesson", None)
+    monkeypatch.setattr(learning, "_Learner", None)
     page.do("edit", changes={"rules.slap_in": "never", "variants.what if": {"rules.penalty_cards": 3}})
     shown, results = page.finished()["result"], cs.run("config.yaml")
     for scenario, highlights, wins in zip(("baseline", "what if"), shown["highlights"], shown["wins"], strict=True):

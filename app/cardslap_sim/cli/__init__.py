@@ -3,6 +3,7 @@
 import os  # Python has loaded this already. Any other import here would come before Ctrl-C is handled
 
 _INTERRUPTED = 130
+_STDERR = 2
 
 
 def main() -> None:
@@ -23,6 +24,6 @@ def main() -> None:
 def _stop_at_once(*_signal: object) -> None:
     # A results folder is sound at every moment, so there is nothing to tidy, and no kernel to wait for.
     try:
-        os.write(2, b"\nStopped. To go on from here, give the same command, without any --overwrite.\n")
+        os.write(_STDERR, b"\nStopped. To go on from here, give the same command, without any --overwrite.\n")
     finally:
         os._exit(_INTERRUPTED)

@@ -9,6 +9,9 @@ import cardslap_sim as cs
 from cardslap_sim.cli import terminal
 from cardslap_sim.cli.options import config_options, load
 
+_NEAR_ENOUGH = 0.75  # the share of letters that a slip of the keys leaves in place
+_LONGEST_COMPARED = 100  # characters
+
 
 @click.command()
 @click.argument("example", default="starter")
@@ -16,14 +19,15 @@ from cardslap_sim.cli.options import config_options, load
 @click.option("--list", "list_them", is_flag=True, help="List the shipped configs.")
 def init(example: str, file: Path, list_them: bool) -> None:
     """Copy a shipped config to FILE (default: config.yaml), to edit and run."""
-    examples, name = cs.examples(), example.strip().lower().removesuffix(".yaml")
+    examples = cs.examples()
     if list_them:
-        for name, text in examples.items():
-            terminal.say(text.partition("\n")[0].lstrip("# "), bullet=name.ljust(max(map(len, examples)) + 2))
+        _list_examples(examples)
         return
+    name = example.strip().lower().removesuffix(".yaml")
     if name not in examples:
-        close = difflib.get_close_matches(name[:100], examples, n=1)
-        remedy = f"Did you mean '{close[0]}'?" if close else f"Choose from: {', '.join(examples)}"
+        near = difflib.get_close_matches(name[:_LONGEST_COMPARED], examples, n=1, cutoff=_NEAR_ENOUGH)
+        choices = ", ".join(examples)
+        remedy = f"Did you mean '{near[0]}'?" if near else f"Choose from: {choices}"
         raise cs.InputError(
             f"unknown example '{example}'. {remedy}", "To name your file: cardslap-sim init starter FILE"
         )
@@ -37,6 +41,14 @@ def init(example: str, file: Path, list_them: bool) -> None:
     except (FileNotFoundError, NotADirectoryError):
         raise cs.InputError(f"{file.parent} is not a folder") from None
     terminal.say(f"Wrote {file}. Edit it, then: cardslap-sim run {file} --open")
+
+
+def _list_examples(examples: dict[str, str]) -> None:
+    """Each is described by the comment on its first line."""
+    width = max(len(name) for name in examples) + 2
+    for name, text in examples.items():
+        first_line = text.partition("\n")[0]
+        terminal.say(first_line.lstrip("# "), bullet=name.ljust(width))
 
 
 @click.command()

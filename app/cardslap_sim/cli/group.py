@@ -12,7 +12,11 @@ import click
 import cardslap_sim as cs
 from cardslap_sim.cli import configs, page, people, playing, terminal
 
-_BAD_INPUT, _FAILED = 2, 1
+# Exit statuses.
+_FAILED = 1
+_BAD_INPUT = 2
+
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 @click.group(
@@ -29,25 +33,33 @@ def cli() -> None:
 
 def carry_out() -> None:
     # The libraries make a million objects that are never garbage. Looking through them is a fifth of a small run.
-    gc.set_threshold(100_000)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
     warnings.showwarning = _warn
-    logging.getLogger().addHandler(logging.NullHandler())  # or libraries log tracebacks of what `_fail` says in words
+    # Without this, libraries would print tracebacks of the errors that `_fail` puts into words.
+    logging.getLogger().addHandler(logging.NullHandler())
     terminal.LOG.addHandler(terminal.Notes())
     terminal.LOG.setLevel(logging.INFO)
     try:
         cli(prog_name="cardslap-sim")
     except cs.InputError as error:
         _fail(str(error), _BAD_INPUT)
-    except (cs.ClusterError, MemoryError) as error:
-        _fail(f"error: {str(error) or 'out of memory'}", _FAILED)
+    except cs.ClusterError as error:
+        _fail(f"error: {error}", _FAILED)
+    except MemoryError as error:
+        cause = str(error) or "out of memory"
+        _fail(f"error: {cause}", _FAILED)
     except OSError as error:
-        _fail(f"error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}", _FAILED)
+        place = f"{error.filename}: " if error.filename else ""
+        _fail(f"error: {place}{error.strerror or error}", _FAILED)
 
 
 def _warn(message: Warning | str, category: type[Warning], *_where: object, **_more: object) -> None:
     text = f"warning: {message}"
-    for line in [text] if category is UserWarning else text.split("\n"):  # ours quote users, and Dask's hold tables
+    if category is UserWarning:  # one of ours, in which a line break can only be a user's text, and is escaped
+        terminal.note(text)
+        return
+    for line in text.split("\n"):  # Dask's warnings hold tables
         terminal.note(line)
 
 

@@ -1,6 +1,5 @@
 """The options that several commands share."""
 
-import functools
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -15,7 +14,14 @@ Command = Callable[..., Any]
 
 
 def _all_of(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
-    return lambda command: functools.reduce(lambda inner, decorate: decorate(inner), reversed(decorators), command)
+    """One decorator that does the same as these, written one above the other."""
+
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
 
 
 config_options = _all_of(
@@ -62,11 +68,13 @@ def save_chart(figure: Any, path: Path) -> None:
 
 
 def load(config: Path, assignments: tuple[str, ...], **flags: str | None) -> "cs.Config":
-    given = {f"{key}={value}": f"--{key} {value}" for key, value in flags.items() if value is not None}
+    """Reads a config with each `--set` applied, and then flags such as `--seed`."""
+    flags_as_typed = {f"{key}={value}": f"--{key} {value}" for key, value in flags.items() if value is not None}
     try:
-        return cs.load_config(config, overrides=[*assignments, *given])
-    except cs.ConfigError as error:  # name a flag as it was typed
-        sources = [given.get(fault.source.removeprefix("--set "), fault.source) for fault in error.faults]
-        raise cs.ConfigError(
-            *(replace(fault, source=one) for fault, one in zip(error.faults, sources, strict=True))
-        ) from None
+        return cs.load_config(config, overrides=[*assignments, *flags_as_typed])
+    except cs.ConfigError as error:
+        faults = []
+        for fault in error.faults:  # a fault in `--seed x` would else be blamed on `--set seed=x`
+            assignment = fault.source.removeprefix("--set ")
+            faults.append(replace(fault, source=flags_as_typed.get(assignment, fault.source)))
+        raise cs.ConfigError(*faults) from None

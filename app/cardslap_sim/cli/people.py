@@ -27,8 +27,10 @@ def reflex_test(names: tuple[str, ...], out: Path, no_open: bool) -> None:
     for fit. NAMES are the players to start with; more can join on the page.
     """
     cs.reflex_test(out, names)
-    opened = not no_open and terminal.open_in_browser(out)
-    terminal.say(f"Wrote {out}." + ("" if opened else " Open it in a browser."))
+    if not no_open and terminal.open_in_browser(out):
+        terminal.say(f"Wrote {out}.")
+    else:
+        terminal.say(f"Wrote {out}. Open it in a browser.")
     terminal.say("When everyone has played, save the results and run: cardslap-sim fit reflexes.csv")
 
 

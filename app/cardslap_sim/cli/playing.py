@@ -29,7 +29,8 @@ def balance(**given: Any) -> None:
     --games is the number of fresh games that confirm the choice, if that is over 20,000.
     After a stop, the same command goes on.
     """
-    terminal.say_path("Config", _play(cs.balance, **given) / "best.yaml")
+    folder = _play(cs.balance, **given)
+    terminal.say_path("Config", folder / "best.yaml")
 
 
 @click.command()
@@ -37,7 +38,7 @@ def balance(**given: Any) -> None:
 @open_option
 def report(folder: Path, open_report: bool) -> None:
     """Rebuild the tables, charts and report of a results folder, finished or not."""
-    _present(cs.report(folder), True, open_report)
+    _present(cs.report(folder), has_report=True, open_report=open_report)
 
 
 @click.command()
@@ -48,7 +49,8 @@ def report(folder: Path, open_report: bool) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print the game's row in place of its story.")
 def replay(config: Path, assignments: tuple[str, ...], chart: Path | None, as_json: bool, **given: Any) -> None:
     """Tell one game card by card, exactly as `run` plays it."""
-    played = cs.replay(load(config, assignments, seed=given["seed"]), given["game"], scenario=given["scenario"])
+    loaded = load(config, assignments, seed=given["seed"])
+    played = cs.replay(loaded, given["game"], scenario=given["scenario"])
     if chart:
         save_chart(played.plot(), chart)
     if as_json:
@@ -63,15 +65,20 @@ def _play(job: Callable[..., Any], no_report: bool, open_report: bool, quiet: bo
         raise click.UsageError("--open needs the report, so it cannot go with --no-report.")
     config = load(given["config"], given["assignments"], games=given["games"], seed=given["seed"])
     passed_on = {key: given[key] for key in ("overwrite", "threads", "cluster")}
+    out = given["out"] or True  # True asks for the default folder
     with terminal.progress(quiet) as progress:
-        found = job(config, out=given["out"] or True, report=not no_report, progress=progress, **passed_on)
-    return _present(found, not no_report, open_report)
+        found = job(config, out=out, report=not no_report, progress=progress, **passed_on)
+    return _present(found, has_report=not no_report, open_report=open_report)
 
 
-def _present(found: "cs.Results | cs.Balance", has_report: bool, open_report: bool) -> Path:
+def _present(found: "cs.Results | cs.Balance", *, has_report: bool, open_report: bool) -> Path:
+    """Prints the findings and where they are stored. Returns that folder."""
     folder = found.folder or Path()
     terminal.say_page(f"{found}\n")
-    terminal.say_path("Report" if has_report else "Results", folder / "report.html" if has_report else folder)
+    if has_report:
+        terminal.say_path("Report", folder / "report.html")
+    else:
+        terminal.say_path("Results", folder)
     if open_report and not terminal.open_in_browser(folder / "report.html"):
         terminal.note("No browser could be started. Open that file yourself.")
     return folder

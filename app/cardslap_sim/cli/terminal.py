@@ -18,16 +18,19 @@ from cardslap_analysis.text import shown
 
 LOG = logging.getLogger("cardslap_sim")
 
+_MIN_WIDTH = 20
 _MAX_WIDTH = 100
+_BAR_WIDTH = 20
+_FIRST_LINE_SECONDS = 0.5
 _LINE_SECONDS = 10
 
 
 def say(text: str, *, bold: bool = False, bullet: str = "") -> None:
-    """Prints a paragraph, folded if a person is reading it."""
+    """Prints a paragraph, wrapped if it goes to a terminal."""
     text = shown(text)
     if sys.stdout.isatty():
         width = min(shutil.get_terminal_size().columns, _MAX_WIDTH) - len(bullet)
-        lines = textwrap.wrap(text, max(width, 20), break_long_words=False, break_on_hyphens=False)
+        lines = textwrap.wrap(text, max(width, _MIN_WIDTH), break_long_words=False, break_on_hyphens=False)
         text = ("\n" + " " * len(bullet)).join(lines)
     click.secho(bullet + text, bold=bold or None, color=_takes_escapes(sys.stdout))
 
@@ -39,12 +42,15 @@ def _takes_escapes(stream: TextIO) -> bool:
 def say_page(page: object) -> None:
     """Prints a config or a result: its title, headings and lists."""
     for number, line in enumerate(str(page).split("\n")):
-        bullet = "- " * line.startswith("- ")
-        say(line.removeprefix(bullet), bullet=bullet, bold=not bullet and (not number or line.endswith(":")))
+        if line.startswith("- "):
+            say(line.removeprefix("- "), bullet="- ")
+        else:
+            is_heading = number == 0 or line.endswith(":")
+            say(line, bold=is_heading)
 
 
 def say_path(what: str, path: Path) -> None:
-    """Never folded, so that it can be clicked or copied."""
+    """Never wrapped, so that it can be clicked or copied."""
     with suppress(ValueError, OSError):  # it is elsewhere, or the working folder is gone
         path = path.relative_to(Path.cwd())
     click.echo(f"{what}: {shown(path)}")
@@ -61,10 +67,12 @@ def open_in_browser(file: Path) -> bool:
 
 
 def note(text: str) -> None:
-    print(shown(text), file=sys.stderr, flush=True)  # looked up each time: a progress bar redirects it
+    print(shown(text), file=sys.stderr, flush=True)  # not a saved sys.stderr: a progress bar replaces it
 
 
 class Notes(logging.Handler):
+    """Prints the library's log messages to stderr."""
+
     def emit(self, record: logging.LogRecord) -> None:
         note(record.getMessage())
 
@@ -76,12 +84,12 @@ def progress(quiet: bool) -> Iterator[Callable[[int, int, str], None] | None]:
         LOG.setLevel(logging.WARNING)
         yield None
     elif not _takes_escapes(sys.stderr):
-        yield _Lines()
+        yield _ProgressLines()
     else:
         from rich import console, progress
 
         columns = (
-            progress.BarColumn(20),
+            progress.BarColumn(_BAR_WIDTH),
             progress.TaskProgressColumn(),
             progress.TextColumn("{task.description}", markup=False),
         )
@@ -93,13 +101,15 @@ def progress(quiet: bool) -> Iterator[Callable[[int, int, str], None] | None]:
             yield lambda done, total, label: bar.update(task, completed=done, total=total, description=label)
 
 
-class _Lines:
+class _ProgressLines:
+    """Prints a line soon after the first games, then one every so often, and one at the end."""
+
     _due: float | None = None
 
     def __call__(self, done: int, total: int, label: str) -> None:
         now = time.monotonic()
         if done and self._due is None:
-            self._due = now + 0.5
+            self._due = now + _FIRST_LINE_SECONDS
         elif self._due and (now >= self._due or done == total):
             self._due = now + _LINE_SECONDS
             note(f"{done / total:4.0%}  {label}")

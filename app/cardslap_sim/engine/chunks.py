@@ -48,9 +48,14 @@ def draws_of(plan: Plan, setup: Setup, learned: Learned) -> Draws:
 
 
 def prepare(plan: Plan, setup: Setup, learned: Learned) -> Work:
-    packed, inputs = plan.game.simulation.kernel().pack(setup), plan.game.inputs(setup, plan.comeback)
     return Work(
-        plan.game.name, inputs, plan.seed, packed, draws_of(plan, setup, learned), plan.skill_probe_ms, plan.rates
+        game=plan.game.name,
+        inputs=plan.game.inputs(setup, plan.comeback),
+        seed=plan.seed,
+        packed=plan.game.simulation.kernel().pack(setup),
+        draws=draws_of(plan, setup, learned),
+        probe_ms=plan.skill_probe_ms,
+        rates=plan.rates,
     )
 
 
@@ -58,16 +63,28 @@ def play_chunk(work: Work, first: int, games: int, keep_until: int) -> Chunk:
     """Plays up to `games` games, in whole blocks: the kernel stops early where they turn out long."""
     started = time.perf_counter()
     arrays = play_arrays(work, first, games)
-    tally, probe = _tally(work, arrays, first), None
-    while work.probe_ms and (done := probe.games if probe else 0) < tally.games:
-        more = _tally(work, play_arrays(work, first + done, tally.games - done, work.probe_ms), first + done)
-        probe = probe + more if probe else more
+    tally = _tally(work, arrays, first)
+    probe = _play_probe(work, first, tally.games)
     rows = None
     if first < keep_until:
         rows = rows_of(work, arrays, first)
         if keep_until - first < len(rows):  # a copy, since a slice would hold on to the whole chunk
             rows = rows.take(np.arange(keep_until - first))
     return Chunk(first, Sample(tally, probe), rows, time.perf_counter() - started)
+
+
+def _play_probe(work: Work, first: int, games: int) -> Tally | None:
+    """For `skill_probe_ms`: the same games again, with the first player that much quicker."""
+    if not work.probe_ms:
+        return None
+    probe = None
+    played = 0
+    while played < games:  # the kernel may stop early
+        arrays = play_arrays(work, first + played, games - played, work.probe_ms)
+        more = _tally(work, arrays, first + played)
+        probe = probe + more if probe else more
+        played = probe.games
+    return probe
 
 
 def play_arrays(work: Work, first: int, games: int, head_start_ms: float = 0) -> Arrays:
@@ -88,27 +105,35 @@ def _tally(work: Work, arrays: Arrays, first: int) -> Tally:
     blocks.add_quantities(quantities, arrays, inputs)
     if work.rates:
         quantities.per_game.update(meeting(work.rates, rows_of(work, arrays, first)))
-    half = first_half(inputs.block, inputs.series.games if inputs.series else 1) if inputs.unknowns else None
+    half = None
+    if inputs.unknowns:
+        games_per_series = inputs.series.games if inputs.series else 1
+        half = first_half(inputs.block, games_per_series)
     return Tally.of(quantities, first, len(arrays["cards"]), inputs.block, half)
 
 
 def play_long_chunk(work: Work, first: int, games: int, keep_until: int, most_seconds: float) -> Chunk:
     """Several chunks as one, for a cluster, where each costs the client some milliseconds."""
-    sample, tables, seconds, played = None, [], 0.0, 0
+    largest_chunk = MAX_CHUNK - MAX_CHUNK % work.inputs.block
+    sample = None
+    tables = []
+    seconds = 0.0
+    played = 0
     while sample is None or (played < games and seconds < most_seconds):
-        chunk = play_chunk(
-            work, first + played, min(games - played, MAX_CHUNK - MAX_CHUNK % work.inputs.block), keep_until
-        )
-        sample, seconds, played = chunk.sample.after(sample), seconds + chunk.seconds, played + chunk.games
-        tables += [] if chunk.rows is None else [chunk.rows]
+        chunk = play_chunk(work, first + played, min(games - played, largest_chunk), keep_until)
+        sample = chunk.sample.after(sample)
+        seconds += chunk.seconds
+        played += chunk.games
+        if chunk.rows is not None:
+            tables.append(chunk.rows)
     return Chunk(first, sample, pa.concat_tables(tables) if tables else None, seconds)
 
 
 class Pool(Protocol):
     """Where chunks are played."""
 
-    chunk_seconds: float  # to aim for
-    chunk_games: int  # at most
+    chunk_seconds: float  # how long a chunk should take
+    chunk_games: int  # the most games in one chunk
 
     @property
     def workers(self) -> int: ...
@@ -118,7 +143,7 @@ class Pool(Protocol):
         """How many chunks to have submitted at a time."""
 
     def share(self, work: Work) -> Any:
-        """Makes a scenario known to the workers, for as long as what this returns is kept."""
+        """Sends a scenario to the workers, and returns a handle for `submit`. They keep it while the handle lives."""
 
     def submit(self, shared: Any, first: int, games: int, keep_until: int) -> Any: ...
 

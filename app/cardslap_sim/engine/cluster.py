@@ -12,7 +12,7 @@ import uuid
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent import futures
-from contextlib import ExitStack, contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -30,11 +30,12 @@ _CONNECT_SECONDS = 10
 _POLL_SECONDS = 1.0
 _BACKLOG_SECONDS = 10  # for each thread. An adaptive cluster grows while it sees over 5
 _SHORT_SECONDS = 0.2  # with shorter chunks, the client could not feed many more workers
+_TIMED_CHUNKS = 5  # how many of the latest chunks give the usual time of one
 
 
 @functools.cache
 def kernel_version() -> str:
-    """Covers the tallies too, since workers make those."""
+    """A digest of all the code that a worker runs: the kernels, and the counting of their games."""
     folders = [Path(inspect.getfile(package)).parent for package in (cardslap_simulate, cardslap_analysis)]
     sources = [file.read_text(encoding="utf-8") for folder in folders for file in folder.rglob("[!.]*.py")]
     return f"{__version__}+{digest([*sorted(sources), inspect.getsource(chunks)])[:12]}"
@@ -43,10 +44,10 @@ def kernel_version() -> str:
 def _on_worker(
     packed: bytes, python: str, version: str, first: int, games: int, keep_until: int, seconds: float
 ) -> object:
-    """A chunk, or why there is none.
+    """Returns a chunk, or a message that says why this worker cannot play it.
 
-    It travels as source, so that it can speak on any worker. A function's name would need cardslap-sim there, and
-    its bytecode would crash another Python.
+    This function is sent as source code, so that it runs even on a worker that is set up wrongly. Sent by name it
+    would need cardslap-sim there, and sent as bytecode it would crash another version of Python.
     """
     import pickle
     import platform
@@ -84,31 +85,41 @@ def _in_background(call: Callable[..., Any], *given: Any, **named: Any) -> futur
 
 
 class Cluster:
-    chunk_seconds, chunk_games = 1.5, 8 * MAX_CHUNK
+    """A `Pool` of Dask workers."""
+
+    chunk_seconds = 1.5
+    chunk_games = 8 * MAX_CHUNK
 
     def __init__(self, client: Any, progress: Progress) -> None:
-        self._client, self._progress = client, progress
+        self._client = client
+        self._progress = progress
         self._source = inspect.getsource(_on_worker)
-        self._needs = ".".join(platform.python_version_tuple()[:2]), kernel_version()
-        self._threads, self._counted_at = -1, -math.inf
-        self._seconds = deque([0.0] * 5, maxlen=5)  # of the latest chunks
+        major, minor, _ = platform.python_version_tuple()
+        self._python = f"{major}.{minor}"
+        self._kernel_version = kernel_version()
+        self._threads: int | None = None  # of all workers together, once they have been counted
+        self._counted_at = -math.inf
+        self._seconds = deque([0.0] * _TIMED_CHUNKS, maxlen=_TIMED_CHUNKS)
 
     @property
     def workers(self) -> int:
         self._count_workers()
-        return max(self._threads, 1)
+        return self._threads or 1
 
     @property
     def in_flight(self) -> int:
         seconds = statistics.median(self._seconds)  # not the mean: a worker's first chunk waits for the compiler
-        each = math.ceil(_BACKLOG_SECONDS / seconds) if seconds > _SHORT_SECONDS else 0
-        return max(each, 2) * self.workers + 2
+        chunks_per_thread = 2
+        if seconds > _SHORT_SECONDS:
+            chunks_per_thread = max(chunks_per_thread, math.ceil(_BACKLOG_SECONDS / seconds))
+        return chunks_per_thread * self.workers + 2
 
     def _count_workers(self) -> None:
         if time.monotonic() - self._counted_at > _POLL_SECONDS:
-            before, self._threads = self._threads, sum(self._ask(self._client.nthreads).values())
+            before = self._threads
+            self._threads = sum(self._ask(self._client.nthreads).values())
             self._counted_at = time.monotonic()
-            if before and not self._threads:
+            if self._threads == 0 and before != 0:
                 LOG.info("The scheduler has no workers. Waiting for one: start it with `dask worker ADDRESS`.")
 
     def share(self, work: Work) -> Any:
@@ -116,8 +127,11 @@ class Cluster:
         return self._ask(self._client.submit, bytes, pickle.dumps(work), pure=False)
 
     def submit(self, shared: Any, first: int, games: int, keep_until: int) -> Any:
-        given = [shared, *self._needs, first, games, keep_until, 2 * self.chunk_seconds]
-        call, names = "exec(source, globals()) or _on_worker(*given)", {"source": self._source, "given": given}
+        most_seconds = 2 * self.chunk_seconds
+        given = [shared, self._python, self._kernel_version, first, games, keep_until, most_seconds]
+        # One expression that defines `_on_worker` from its source and then calls it. `exec` returns None.
+        call = "exec(source, globals()) or _on_worker(*given)"
+        names = {"source": self._source, "given": given}
         return self._ask(self._client.submit, eval, call, names, key=f"play_chunk-{uuid.uuid4()}")
 
     def result(self, future: Any) -> Chunk:
@@ -153,19 +167,24 @@ def connect(cluster: Any, progress: Progress) -> Iterator[Cluster]:
         import distributed
     except ImportError:
         raise InputError('A cluster needs the extra `cluster`. In a clone: pip install ".[cluster]"') from None
-    with ExitStack() as stack:
-        client = cluster
-        if not isinstance(cluster, distributed.Client):
-            if not isinstance(cluster, str) or not cluster.strip():
-                raise InputError(f"cluster must be a scheduler's address or a Dask Client, not {cluster!r}")
-            connecting = _in_background(distributed.Client, cluster, timeout=_CONNECT_SECONDS, set_as_default=False)
-            try:
-                client = connecting.result(2 * _CONNECT_SECONDS)  # Dask waits for ever on a server that says nothing
-            except ValueError as error:
-                raise InputError(f"{cluster} is not a scheduler's address, such as tcp://HOST:8786: {error}") from None
-            except Exception:  # another kind of server can answer anything
-                raise ClusterError(
-                    f"Cannot reach a Dask scheduler at {cluster}. Is `dask scheduler` running, and on that port?"
-                ) from None
-            stack.callback(client.close)
+    if isinstance(cluster, distributed.Client):
+        yield Cluster(cluster, progress)
+        return
+    with closing(_client_at(cluster)) as client:
         yield Cluster(client, progress)
+
+
+def _client_at(address: Any) -> Any:
+    import distributed
+
+    if not isinstance(address, str) or not address.strip():
+        raise InputError(f"cluster must be a scheduler's address or a Dask Client, not {address!r}")
+    connecting = _in_background(distributed.Client, address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    try:
+        return connecting.result(2 * _CONNECT_SECONDS)  # Dask waits for ever on a server that says nothing
+    except ValueError as error:
+        raise InputError(f"{address} is not a scheduler's address, such as tcp://HOST:8786: {error}") from None
+    except Exception:  # another kind of server can answer anything
+        raise ClusterError(
+            f"Cannot reach a Dask scheduler at {address}. Is `dask scheduler` running, and on that port?"
+        ) from None

@@ -15,44 +15,55 @@ from cardslap_sim.storage.store import Entry, FolderStore, Store
 def play(store: Store, pool: Pool, progress: Progress) -> None:
     plan = store.plan
     total = plan.all_games
-    done = sum(
-        plan.games_of(plan.scenarios[index].setup) if one.is_done else one.games for index, one in store.entries.items()
-    )
+    done = _games_done(store)
     progress.show(done, total, "Starting")
     for job, chunk in scheduling.play(_jobs(store), pool):
         before = store.entries.get(job.key)
-        sample, played = chunk.sample.after(before and before.sample), chunk.first + chunk.games
+        sample = chunk.sample.after(before.sample if before else None)
+        played = chunk.first + chunk.games
         if is_done(plan, job.key, sample):
-            done += job.stop - played
+            done += job.stop - played  # games that `precision` has spared
             job.stop = played
         piece = None if chunk.rows is None else Piece(job.key, chunk.first, chunk.rows)
-        store.enter(job.key, Entry(sample, played == job.stop), piece)
+        store.enter(job.key, Entry(sample, is_done=played == job.stop), piece)
         done += chunk.games
         progress.advance(chunk.games, done, total, may_end_early=job.has_checks)
     store.save()
+
+
+def _games_done(store: Store) -> int:
+    """For the progress bar. A scenario that `precision` ended early counts in full."""
+    plan = store.plan
+    done = 0
+    for index, entry in store.entries.items():
+        done += plan.games_of(plan.scenarios[index].setup) if entry.is_done else entry.games
+    return done
 
 
 def _jobs(store: Store) -> Iterator[Job]:
     plan = store.plan
     for index, scenario in enumerate(plan.scenarios):
         entry = store.entries.get(index)
-        if not (entry and entry.is_done):
-            first = entry.games if entry else 0
-            yield Job(
-                index,
-                prepare(plan, scenario.setup, store.learned),
-                first,
-                plan.games_of(scenario.setup),
-                plan.keep_games,
-                bool(plan.precision),
-            )
+        if entry and entry.is_done:
+            continue
+        yield Job(
+            key=index,
+            work=prepare(plan, scenario.setup, store.learned),
+            first=entry.games if entry else 0,
+            stop=plan.games_of(scenario.setup),
+            keep_until=plan.keep_games,
+            has_checks=bool(plan.precision),
+        )
 
 
 def is_done(plan: Plan, index: int, sample: Sample) -> bool:
     """Whether a scenario has all its games, or is at a check and precise enough."""
-    scenario, games = plan.scenarios[index], sample.tally.games
+    scenario = plan.scenarios[index]
+    games = sample.tally.games
+    if games >= plan.games_of(scenario.setup):
+        return True
     is_at_check = bool(plan.precision) and games == scheduling.next_check(games - 1, sample.tally.block)
-    return games >= plan.games_of(scenario.setup) or (is_at_check and is_precise(plan, scenario, sample))
+    return is_at_check and is_precise(plan, scenario, sample)
 
 
 def is_precise(plan: Plan, scenario: Scenario, sample: Sample) -> bool:
@@ -62,15 +73,17 @@ def is_precise(plan: Plan, scenario: Scenario, sample: Sample) -> bool:
 
 
 def mend_rows(store: FolderStore, pool: Pool) -> None:
+    """Plays again the games of each file in games/ that is missing or damaged."""
     folder = store.folder
     for name in store.damaged_parts():
         LOG.info("%s is missing or damaged, so its games are played again.", folder.path / name)
         jobs = (_rows_again(store, *span) for span in folder.files[name]["games"])
-        store.write_part(name, [Piece(job.key, chunk.first, chunk.rows) for job, chunk in scheduling.play(jobs, pool)])
+        pieces = [Piece(job.key, chunk.first, chunk.rows) for job, chunk in scheduling.play(jobs, pool)]
+        store.write_part(name, pieces)
         folder.commit()
 
 
 def _rows_again(store: Store, scenario: int, first: int, stop: int) -> Job:
-    """A scenario's last kept row may be in the middle of a block."""
+    """Rounds the games up to whole blocks, since a scenario's last kept row may be in the middle of one."""
     work = prepare(store.plan, store.plan.scenarios[scenario].setup, store.learned)
     return Job(scenario, work, first, in_blocks(stop, work.inputs.block), keep_until=stop)

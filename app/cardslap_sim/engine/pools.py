@@ -15,21 +15,26 @@ from cardslap_sim.games import GAMES, Game
 
 MAX_THREADS = 1024
 
+_POLL_SECONDS = 0.25
+
 
 class Threads:
-    """The kernels release the GIL, so threads use every core."""
+    """A `Pool` on this machine. The kernels release the GIL, so threads use every core."""
 
-    chunk_seconds, chunk_games = 0.1, MAX_CHUNK
+    chunk_seconds = 0.1
+    chunk_games = MAX_CHUNK
 
     def __init__(self, executor: ThreadPoolExecutor, workers: int, progress: Progress) -> None:
-        self._executor, self.workers, self._progress = executor, workers, progress
+        self._executor = executor
+        self._progress = progress
+        self.workers = workers
         self.in_flight = 2 * workers + 2  # enough that no worker waits while a chunk is stored
-        self._is_warm = False
+        self._has_started = False
 
     def share(self, work: Work) -> Work:
-        if not self._is_warm:
+        if not self._has_started:
             tell_of_compiling(GAMES[work.game])
-        self._is_warm = True
+        self._has_started = True
         return work
 
     def submit(self, shared: Work, first: int, games: int, keep_until: int) -> Future[Chunk]:
@@ -38,7 +43,7 @@ class Threads:
     def result(self, future: Future[Chunk]) -> Chunk:
         while True:
             try:
-                return future.result(timeout=0.25)  # on Windows, Ctrl-C cannot break a wait with no timeout
+                return future.result(timeout=_POLL_SECONDS)  # on Windows, Ctrl-C cannot break a wait with no timeout
             except TimeoutError:
                 self._progress.repeat()
 
@@ -67,4 +72,6 @@ def tell_of_compiling(game: Game) -> None:
 
 
 def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if hasattr(os, "sched_getaffinity"):  # a container may be allowed fewer cores than its machine has
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

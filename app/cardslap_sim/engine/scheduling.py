@@ -9,12 +9,13 @@ from cardslap_sim.config.plan import in_blocks
 from cardslap_sim.engine.chunks import Chunk, Pool, Work
 
 FIRST_CHECK = 10_000
-_FIRST_CHUNK = 2048
+_FIRST_CHUNK = 2048  # games, until a job's speed is known
+_MAX_SHRINKING = 8  # a job's last chunks are at most this many times smaller than the usual
 
 
 @dataclass
 class Job:
-    """Games `first` to `stop` of a scenario. Whoever takes its chunks may bring `stop` forward."""
+    """Games `first` to `stop` of a scenario. The caller may lower `stop` while it plays."""
 
     key: Any
     work: Work
@@ -22,11 +23,13 @@ class Job:
     stop: int
     keep_until: int = 0
     has_checks: bool = False  # whether a chunk must end at 10,000, 20,000, 40,000, ... games
-    shared: Any = None
+    shared: Any = None  # what `Pool.share` gave for its work
     games_per_second: float | None = None
 
 
 class _Span(NamedTuple):
+    """Some of a job's games. It has a `future` once it has been submitted."""
+
     job: Job
     first: int
     stop: int
@@ -34,15 +37,19 @@ class _Span(NamedTuple):
 
 
 def next_check(games: int, block: int) -> int:
-    """After so many games, in whole blocks."""
-    return in_blocks(FIRST_CHECK << (games // block * block // FIRST_CHECK).bit_length(), block)
+    """The first check of precision after this many games: 10,000, 20,000, 40,000, ... rounded up to whole blocks."""
+    in_whole_blocks = games - games % block
+    check = FIRST_CHECK
+    while check <= in_whole_blocks:
+        check *= 2
+    return in_blocks(check, block)
 
 
 def play(jobs: Iterable[Job], pool: Pool) -> Iterator[tuple[Job, Chunk]]:
     """Jobs are taken one at a time, so only those in flight are packed."""
-    later = (_Span(job, job.first, job.stop) for job in jobs)
-    queue: deque[_Span] = deque()  # all games still to come of the jobs begun, in order
-    while _fill(queue, later, pool):
+    not_begun = (_Span(job, job.first, job.stop) for job in jobs)
+    queue: deque[_Span] = deque()  # the remaining games of the jobs that have begun, in order
+    while _fill(queue, not_begun, pool):
         job, first, stop, future = queue.popleft()
         chunk = pool.result(future)
         job.games_per_second = chunk.games / max(chunk.seconds, 1e-6)
@@ -51,34 +58,43 @@ def play(jobs: Iterable[Job], pool: Pool) -> Iterator[tuple[Job, Chunk]]:
         yield job, chunk
 
 
-def _fill(queue: deque[_Span], later: Iterator[_Span], pool: Pool) -> bool:
-    """Puts the front of the queue in flight. Returns whether anything is left to play."""
-    front: list[_Span] = []
+def _fill(queue: deque[_Span], not_begun: Iterator[_Span], pool: Pool) -> bool:
+    """Submits the front of the queue, until the pool has enough to do. Returns whether anything is left to play."""
+    submitted: list[_Span] = []
     room = pool.in_flight
-    while len(front) < room and (span := queue.popleft() if queue else next(later, None)):
-        if span.first >= span.job.stop:
+    while len(submitted) < room:
+        span = queue.popleft() if queue else next(not_begun, None)
+        if span is None:
+            break
+        if span.first >= span.job.stop:  # its job was ended early
             continue
-        front.append(span if span.future else _launch(span, pool))
-        if front[-1].stop < span.stop:
-            queue.appendleft(_Span(span.job, front[-1].stop, span.stop))
-    queue.extendleft(reversed(front))
-    return bool(front)
+        start = span if span.future else _submit_start(span, pool)
+        submitted.append(start)
+        if start.stop < span.stop:
+            queue.appendleft(_Span(span.job, start.stop, span.stop))
+    queue.extendleft(reversed(submitted))
+    return bool(submitted)
 
 
-def _launch(span: _Span, pool: Pool) -> _Span:
-    """Submits the start of a span, and returns that part."""
+def _submit_start(span: _Span, pool: Pool) -> _Span:
+    """Submits one chunk from the start of a span, and returns that part of it."""
     job, first, stop, _ = span
-    games = _FIRST_CHUNK
-    if job.games_per_second is not None:
-        full = int(job.games_per_second * pool.chunk_seconds)
-        # Chunks shrink towards a job's end, so that all workers finish together.
-        games = min(full, max((job.stop - first) // (2 * pool.workers - 1), full // 8))
-    block = job.work.inputs.block
-    end = min(
-        first + max(min(games, pool.chunk_games) // block, 1) * block,
-        stop,
-        next_check(first, block) if job.has_checks else stop,
-    )
+    end = min(first + _chunk_size(job, first, pool), stop)
+    if job.has_checks:
+        end = min(end, next_check(first, job.work.inputs.block))
     if job.shared is None:
         job.shared = pool.share(job.work)
     return _Span(job, first, end, pool.submit(job.shared, first, end - first, job.keep_until))
+
+
+def _chunk_size(job: Job, first: int, pool: Pool) -> int:
+    """In games, which make one or more whole blocks."""
+    games = _FIRST_CHUNK
+    if job.games_per_second is not None:
+        usual = int(job.games_per_second * pool.chunk_seconds)
+        # Chunks shrink towards a job's end, so that all workers finish together.
+        share_of_the_rest = (job.stop - first) // (2 * pool.workers - 1)
+        games = min(usual, max(share_of_the_rest, usual // _MAX_SHRINKING))
+    block = job.work.inputs.block
+    blocks = min(games, pool.chunk_games) // block
+    return max(blocks, 1) * block

@@ -21,7 +21,10 @@ from cardslap_sim.version import __version__
 FORMAT = 1
 CONFIG = "config.yaml"
 
-_MANIFEST, _LOCK = "state/manifest.json", "state/lock"
+_MANIFEST = "state/manifest.json"
+_LOCK = "state/lock"
+_HEAD_BYTES = 2000  # within which a chart names its maker
+_SUMMARY_HEAD_BYTES = 200  # within which summary.json gives its format
 _INNER_FOLDERS = ("games", "state", "charts")
 _USUAL_OUTPUTS = {
     "run": (CONFIG, "summary.json", "summary.csv", "report.html"),
@@ -44,10 +47,15 @@ class Damaged(InputError):
 
 
 class Folder:
-    """It holds data, which counts once it is committed, and outputs, which are made from the data."""
+    """It holds two kinds of file.
+
+    Data is what was played. It counts only once `commit` has listed it in the manifest. Outputs, such as the report,
+    can always be made again from the data.
+    """
 
     def __init__(self, path: Path, manifest: dict[str, Any]) -> None:
-        self.path, self._manifest = path, manifest
+        self.path = path
+        self._manifest = manifest
 
     @property
     def command(self) -> str:
@@ -64,41 +72,51 @@ class Folder:
         with contextlib.suppress(FileNotFoundError, NotADirectoryError, ValueError):
             manifest = json.loads((path / _MANIFEST).read_bytes())
         _refuse_newer(path, manifest)
-        if isinstance(manifest, dict) and manifest.pop("checksum", None) == digest(manifest):
-            return cls(path, manifest)
+        if isinstance(manifest, dict):
+            checksum = manifest.pop("checksum", None)
+            if checksum == digest(manifest):
+                return cls(path, manifest)
         if any(_DATA.fullmatch(f"state/{file.name}") for file in (path / "state").glob("*")):
             raise Damaged(f"{path / _MANIFEST} is missing or damaged. Run the config again with --overwrite")
-        raise _NotResults(f"{path} {'is not a results folder' if path.exists() else 'does not exist'}")
+        if path.exists():
+            raise _NotResults(f"{path} is not a results folder")
+        raise _NotResults(f"{path} does not exist")
 
     @classmethod
     @contextlib.contextmanager
     def claim(
         cls, path: Path, command: str, identity: str, overwrite: bool, goes_on: Callable[["Folder"], bool]
     ) -> Iterator[Self]:
-        """Opens a folder for writing: a new one, one that holds this very job, or one from which it `goes_on`."""
+        """Locks and opens a folder for writing.
+
+        It may be new, or hold the job with this `identity`, or hold a shorter job that `goes_on` accepts.
+        """
         heading = {"format": FORMAT, "version": __version__, "command": command, "id": identity}
-        cls._existing(path, heading, overwrite)  # before a lock file goes into what may be somebody else's folder
+        cls._existing(path, heading, overwrite)  # refuses a user's own folder before a lock file goes into it
         (path / "state").mkdir(parents=True, exist_ok=True)
         with locked(path / _LOCK):
             folder = cls._existing(path, heading, overwrite)
-            if folder and not overwrite and folder._manifest["id"] != identity:
-                if folder.command != command or not goes_on(folder):
-                    raise InputError(
-                        f"{path} holds results of another config, or more games than this one asks for. "
-                        "Choose another --out, or add --overwrite"
-                    )
-                folder._manifest["id"] = identity  # from the next commit, which must bring the new plan
             if folder is None or overwrite:
                 if folder:
                     folder.discard_outputs()
                 folder = cls(path, heading | {"files": {}, "outputs": [CONFIG]})
                 folder.commit()
+            elif folder._manifest["id"] != identity:
+                if folder.command != command or not goes_on(folder):
+                    raise InputError(
+                        f"{path} holds results of another config, or more games than this one asks for. "
+                        "Choose another --out, or add --overwrite"
+                    )
+                folder._manifest["id"] = identity  # saved by the next commit, which must also save the new plan
+            if folder.has_unlisted_rows():
+                folder.discard_outputs()  # any that were made since the stop say that the run is not complete
             folder._sweep()
             yield folder
             folder._sweep()
 
     @classmethod
     def _existing(cls, path: Path, heading: dict[str, Any], overwrite: bool) -> Self | None:
+        """The results at this path, if any. Refuses a folder that a run must not write to."""
         try:
             return cls.open(path)
         except _NotResults:
@@ -118,7 +136,7 @@ class Folder:
             yield
 
     def add(self, name: str, data: bytes, **holds: Any) -> None:
-        """Writes data, which counts from the next `commit`."""
+        """Writes data, which counts from the next `commit`. `holds` describes it in the manifest."""
         self._write(name, data)
         self.files[name] = {"sha256": hashlib.sha256(data).hexdigest(), **holds}
 
@@ -132,9 +150,16 @@ class Folder:
 
     def next_name(self, prefix: str, suffix: str) -> str:
         last = max(self.names(prefix), default=f"{prefix}0{suffix}")
-        return f"{prefix}{int(last.removeprefix(prefix).removesuffix(suffix)) + 1:09}{suffix}"
+        number = int(last.removeprefix(prefix).removesuffix(suffix)) + 1
+        return f"{prefix}{number:09}{suffix}"
+
+    def has_unlisted_rows(self) -> bool:
+        """Whether games/ has a file that is not committed, or not yet deleted. pandas would read it with the rest."""
+        names = (f"games/{file.name}" for file in (self.path / "games").glob("*"))
+        return any(_DATA.fullmatch(name) and name not in self.files for name in names)
 
     def commit(self, dropping: Sequence[str] = ()) -> None:
+        """In one step, makes the added files count and those in `dropping` not. Then deletes the latter."""
         for name in dropping:
             del self.files[name]
         self._write(_MANIFEST, json.dumps(self._manifest | {"checksum": digest(self._manifest)}).encode())
@@ -153,8 +178,9 @@ class Folder:
         return json.loads(gzip.decompress(self.read(name)))
 
     def write_outputs(self, outputs: Mapping[str, bytes]) -> None:
-        """Lists them first, so that ours can always be told from a user's own files."""
-        if new := sorted(set(outputs) - set(self._manifest["outputs"])):
+        """Lists them in the manifest first, so that ours can always be told from a user's own files."""
+        new = sorted(set(outputs) - set(self._manifest["outputs"]))
+        if new:
             for name in new:
                 if (self.path / name).exists() and not _is_our_chart(self.path / name):
                     raise InputError(f"{self.path / name} was not written by a run. Move it, and run the command again")
@@ -164,7 +190,7 @@ class Folder:
             self._write(name, data)
 
     def discard_outputs(self) -> None:
-        """Before they go out of date. The config stays: it may be the very file that is being run."""
+        """Deletes outputs that are about to go out of date. The config stays: it may be the file that is being run."""
         for name in self._manifest["outputs"]:
             if name != CONFIG and _OUTPUT.fullmatch(name):
                 (self.path / name).unlink(missing_ok=True)
@@ -173,12 +199,16 @@ class Folder:
         write_whole(self.path / name, data, drafts=self.path / "state")
 
     def _sweep(self) -> None:
-        """Deletes what a stopped run did not get to list, and macOS's `._` twins of data, which globs take for data."""
+        """Deletes drafts, and data that the manifest does not list.
+
+        On some disks macOS puts a file `._NAME` beside each file. Those go too, or globs would take them for data.
+        """
         for inner in ("", *_INNER_FOLDERS):  # version 0.1 left a draft beside its file
             for file in (self.path / inner).glob("*"):
-                is_data = _DATA.fullmatch(f"{inner}/{file.name.removeprefix('._')}")
-                if is_draft(file) or (is_data and f"{inner}/{file.name}" not in self.files):
-                    # macOS deletes a twin with its file, and Windows keeps a file that is being read.
+                usual_name = file.name.removeprefix("._")
+                looks_like_data = _DATA.fullmatch(f"{inner}/{usual_name}")
+                if is_draft(file) or (looks_like_data and f"{inner}/{file.name}" not in self.files):
+                    # macOS deletes `._NAME` along with its file, and Windows keeps a file that is being read.
                     with contextlib.suppress(FileNotFoundError, PermissionError):
                         file.unlink()
 
@@ -189,30 +219,32 @@ class _NotResults(InputError):
 
 def _is_our_chart(file: Path) -> bool:
     """Charts say who made them, so they can be replaced even after the manifest that listed them was lost."""
-    return file.suffix in (".png", ".svg") and CREATOR.encode() in file.read_bytes()[:2000]
+    return file.suffix in (".png", ".svg") and CREATOR.encode() in file.read_bytes()[:_HEAD_BYTES]
 
 
 def _refuse_other_files(path: Path, command: str, overwrite: bool) -> None:
     if any(place.is_file() for place in (path, *path.parents)):
         raise InputError(f"{path} cannot be a results folder, because a file is in the way")
 
-    def is_somebodys(entry: Path) -> bool:
+    def is_users_own(entry: Path) -> bool:
         if entry.is_dir() and entry.parent == path and entry.name in _INNER_FOLDERS:
-            return any(map(is_somebodys, entry.iterdir()))
+            return any(map(is_users_own, entry.iterdir()))
         # A run that was stopped as it began leaves a lock and a draft.
         return not (_SYSTEM_FILE.fullmatch(entry.name) or entry == path / _LOCK or is_draft(entry))
 
-    entries = {entry.name for entry in path.glob("*") if is_somebodys(entry)}
+    entries = {entry.name for entry in path.glob("*") if is_users_own(entry)}
     if entries and not overwrite:
         raise InputError(f"{path} holds files that are not results, such as {min(entries)}. Choose another --out")
-    if in_the_way := entries & {*_USUAL_OUTPUTS[command], *_INNER_FOLDERS}:
+    in_the_way = entries & {*_USUAL_OUTPUTS[command], *_INNER_FOLDERS}
+    if in_the_way:
         raise InputError(f"{path / min(in_the_way)} was not written by a run, so --overwrite will not replace it")
 
 
 def _refuse_newer(path: Path, manifest: Any) -> None:
+    """Looks in summary.json too, since a later format may have no such manifest."""
     formats = [manifest.get("format")] if isinstance(manifest, dict) else []
     with contextlib.suppress(OSError), (path / "summary.json").open("rb") as summary:
-        formats += map(int, re.findall(rb'"format":\s*(\d{1,9})', summary.read(200)))
+        formats += map(int, re.findall(rb'"format":\s*(\d{1,9})', summary.read(_SUMMARY_HEAD_BYTES)))
     for found in formats:
         if isinstance(found, int) and found > FORMAT:
             raise InputError(

@@ -11,19 +11,20 @@ _FILE = "state/learned-1.json.gz"
 
 
 class Learned(NamedTuple):
-    offsets: dict[str, Floats]  # from each unknown's value in force, by path. Entry i of all is one plausible table
-    doubted: list[int]  # the entries that no plausible table would give
+    # By each unknown's path, how far it may be from its setting. Item i of every array makes one plausible table.
+    offsets: dict[str, Floats]
+    doubted: list[int]  # the entries of `played` that no plausible table would give
 
     def save(self, folder: Folder) -> None:
-        folder.add_json(
-            _FILE, {"offsets": {path: own.tolist() for path, own in self.offsets.items()}, "doubted": self.doubted}
-        )
+        offsets = {path: values.tolist() for path, values in self.offsets.items()}
+        folder.add_json(_FILE, {"offsets": offsets, "doubted": self.doubted})
         folder.commit()
 
     @classmethod
     def read(cls, folder: Folder) -> Self:
         saved = folder.read_json(_FILE)
-        return cls({path: np.array(own) for path, own in saved["offsets"].items()}, saved["doubted"])
+        offsets = {path: np.array(values) for path, values in saved["offsets"].items()}
+        return cls(offsets, saved["doubted"])
 
 
 NOTHING = Learned({}, [])

@@ -29,12 +29,15 @@ def sweep_columns(plan: Plan) -> dict[str, pa.Array]:
     for path in plan.sweep_paths:
         values: list[Any] = [scenario.sweep[path] for scenario in plan.scenarios]
         kinds = {type(value) for value in values if value is not None}
-        is_typed = kinds == {bool} or (kinds and kinds <= {int, float})
-        columns[path] = pa.array(values if is_typed else [spelled(value) for value in values])
+        if kinds not in ({bool}, {int}, {float}, {int, float}):
+            values = [spelled(value) for value in values]
+        columns[path] = pa.array(values)
     return columns
 
 
 class RowLayout:
+    """The columns of games/: those that name the scenario, the game's number, and all that any scenario records."""
+
     def __init__(self, plan: Plan, only: Sequence[str] | None = None) -> None:
         self._by_scenario = {
             "scenario": pa.array([scenario.name for scenario in plan.scenarios]),
@@ -48,23 +51,20 @@ class RowLayout:
         self._schema = pa.schema(labels | {"game": pa.int64()} | self._recorded)
 
     def table(self, pieces: Sequence[Piece]) -> pa.Table:
-        return pa.concat_tables([self._schema.empty_table(), *map(self._widened, pieces)])
+        return pa.concat_tables([self._schema.empty_table(), *map(self._with_all_columns, pieces)])
 
-    def _widened(self, piece: Piece) -> pa.Table:
-        rows, present = piece.rows, set(piece.rows.column_names)
-        columns = [
-            *(pa.repeat(values[piece.scenario], len(rows)) for values in self._by_scenario.values()),
-            np.arange(piece.first, piece.stop),
-            *(
-                rows[name].cast(kind) if name in present else pa.nulls(len(rows), kind)
-                for name, kind in self._recorded.items()
-            ),
-        ]
+    def _with_all_columns(self, piece: Piece) -> pa.Table:
+        games = len(piece.rows)
+        present = set(piece.rows.column_names)
+        columns = [pa.repeat(values[piece.scenario], games) for values in self._by_scenario.values()]
+        columns.append(np.arange(piece.first, piece.stop))
+        for name, kind in self._recorded.items():
+            columns.append(piece.rows[name].cast(kind) if name in present else pa.nulls(games, kind))
         return pa.table(columns, schema=self._schema)
 
     def to_parquet(self, pieces: Sequence[Piece]) -> bytes:
         sink = pa.BufferOutputStream()
-        unique = ("game", "minutes")  # a dictionary of these only costs time
+        unique = ("game", "minutes")  # their values hardly repeat, so dictionary encoding would only cost time
         parquet.write_table(
             self.table(pieces),
             sink,

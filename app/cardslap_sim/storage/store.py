@@ -4,7 +4,7 @@ import contextlib
 import functools
 import time
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 from pydantic import ValidationError
@@ -13,15 +13,21 @@ from cardslap_analysis.statistics.estimates import Sample
 from cardslap_analysis.statistics.tally import Tally
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.errors import InputError
+from cardslap_sim.storage.files import sync_folder
 from cardslap_sim.storage.folder import Damaged, Folder
 from cardslap_sim.storage.learned import NOTHING
 from cardslap_sim.storage.rows import Piece, RowLayout, columns_of, from_parquet
 
-_PLANS, _TALLIES, _PARTS = "state/plan-", "state/tallies-", "games/part-"
+# How the names of a folder's files begin.
+_PLANS = "state/plan-"
+_TALLIES = "state/tallies-"
+_PARTS = "games/part-"
+_FIRST_PLAN = f"{_PLANS}1.json.gz"
 
 SAVE_SECONDS = 2.0
 _FIRST_SAVE_SECONDS = 0.2
 _ROWS_PER_PART = 200_000
+_OPEN_PARTS = 4  # how many are kept in memory while rows are read in order
 
 
 class Entry(NamedTuple):
@@ -35,7 +41,19 @@ class Entry(NamedTuple):
         return self.sample.tally.games
 
 
+class _Span(NamedTuple):
+    """Consecutive games of one scenario, and where they are stored."""
+
+    scenario: int
+    first: int
+    stop: int
+    part: str
+    first_row: int
+
+
 class Store:
+    """Holds everything in memory."""
+
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.entries: dict[int, Entry] = {}
@@ -69,24 +87,30 @@ class FolderStore(Store):
         """A `forgiving` store forgets damaged tallies, so that their games are played again."""
         super().__init__(plan)
         self.folder = folder
-        self._unsaved: set[int] = set()
-        self._saved_in: dict[int, str] = {}
-        self._dropping: list[str] = []
+        self._unsaved: set[int] = set()  # scenarios
+        self._tally_files: dict[int, str] = {}  # by scenario, the file that has its latest tally
+        self._old_plans: list[str] = []  # files to drop at the next save
         self._save_at = time.monotonic() + _FIRST_SAVE_SECONDS
-        for name in folder.names(_TALLIES):
+        self._read_tallies(forgiving=forgiving)
+        self._rows_at_start = {span.scenario: span.stop for span in self._spans()}
+        self._has_unlisted_rows = folder.has_unlisted_rows()
+
+    def _read_tallies(self, *, forgiving: bool) -> None:
+        for name in self.folder.names(_TALLIES):
             try:
-                entries = folder.read_json(name)
+                records = self.folder.read_json(name)
             except Damaged:
                 if forgiving:
                     continue
                 raise
-            for saved in entries:
-                sample = Sample(Tally.from_json(saved["tally"]), saved["probe"] and Tally.from_json(saved["probe"]))
-                self.entries[saved["scenario"]] = Entry(sample, saved["done"])
-                self._saved_in[saved["scenario"]] = name
-        self._stored: dict[int, int] = {}
-        for name in folder.names(_PARTS):
-            self._stored.update((scenario, stop) for scenario, _, stop in folder.files[name]["games"])
+            for record in records:
+                self.entries[record["scenario"]] = _entry_from_json(record)
+                self._tally_files[record["scenario"]] = name
+
+    @property
+    def is_complete(self) -> bool:
+        """Not until games/ has each row once and in order, since other programs read it without the manifest."""
+        return super().is_complete and self._is_in_order() and not self._has_unlisted_rows
 
     @functools.cached_property
     def layout(self) -> RowLayout:
@@ -97,81 +121,103 @@ class FolderStore(Store):
         return RowLayout(self.plan)
 
     def enter(self, scenario: int, entry: Entry, piece: Piece | None) -> None:
-        if piece and (known := self._stored.get(scenario, 0) - piece.first) > 0:  # played again for a lost tally
-            piece = Piece(scenario, piece.first + known, piece.rows.slice(known)) if known < len(piece.rows) else None
+        if piece:
+            piece = self._without_stored_rows(piece)
         super().enter(scenario, entry, piece)
         self._unsaved.add(scenario)
-        if time.monotonic() >= self._save_at or sum(len(piece.rows) for piece in self._pieces) >= _ROWS_PER_PART:
+        if time.monotonic() >= self._save_at or _fill_a_part(self._pieces):
             self.save()
+
+    def _without_stored_rows(self, piece: Piece) -> Piece | None:
+        """When games are played again for a damaged tally, the folder may still have their rows."""
+        stored_until = self._rows_at_start.get(piece.scenario, 0)
+        if stored_until <= piece.first:
+            return piece
+        if stored_until >= piece.stop:
+            return None
+        return Piece(piece.scenario, stored_until, piece.rows.slice(stored_until - piece.first))
 
     def save(self) -> None:
         folder = self.folder
-        if not (self._unsaved or self._dropping):
+        if not (self._unsaved or self._old_plans):
             return
         if self._pieces or not folder.names(_PARTS):  # even with no rows, pandas needs a file to read
-            self.write_part(folder.next_name(_PARTS, ".parquet"), self._pieces)
+            self._write_next_part(self._pieces)
+
         name = folder.next_name(_TALLIES, ".json.gz")
-        entries = []
-        for scenario in sorted(self._unsaved):
-            (tally, probe), done = self.entries[scenario]
-            entries.append(
-                {
-                    "scenario": scenario,
-                    "done": done,
-                    "tally": tally.to_json(),
-                    "probe": probe and probe.to_json(),
-                }
-            )
-            self._saved_in[scenario] = name
-        folder.add_json(name, entries)
-        folder.commit(dropping=[*self._dropping, *sorted(set(folder.names(_TALLIES)) - set(self._saved_in.values()))])
-        self._pieces, self._unsaved, self._dropping = [], set(), []
+        folder.add_json(name, [_entry_to_json(scenario, self.entries[scenario]) for scenario in sorted(self._unsaved)])
+        for scenario in self._unsaved:
+            self._tally_files[scenario] = name
+        old_tallies = sorted(set(folder.names(_TALLIES)) - set(self._tally_files.values()))
+        folder.commit(dropping=[*self._old_plans, *old_tallies])
+
+        self._pieces = []
+        self._unsaved = set()
+        self._old_plans = []
         self._save_at = time.monotonic() + SAVE_SECONDS
 
     def take_over(self, is_done: Callable[[int, Sample], bool]) -> None:
-        """Makes the folder this plan's, in one commit: a new one, or one whose plan was lost or asked for less."""
-        self._dropping, self._unsaved = self.folder.names(_PLANS), set(self.entries)
+        """Saves this plan as the folder's, in one commit. The folder is new, or its plan was lost or asked for less."""
         self.entries = {index: Entry(sample, is_done(index, sample)) for index, (sample, _) in self.entries.items()}
-        name = self.folder.next_name(_PLANS, ".json.gz") if self._dropping else f"{_PLANS}1.json.gz"
+        self._unsaved = set(self.entries)
+        self._old_plans = self.folder.names(_PLANS)
+        name = self.folder.next_name(_PLANS, ".json.gz") if self._old_plans else _FIRST_PLAN
         self.folder.add_json(name, self.plan.to_json())
-        self.save() if self._unsaved or self._dropping else self.folder.commit()
+        if self._unsaved or self._old_plans:
+            self.save()
+        else:
+            self.folder.commit()
 
     def put_in_order(self) -> None:
-        """A run that went on to more games has added rows to its first scenarios after those of its last."""
-        earlier, spans = self.folder.names(_PARTS), self._spans()
-        if spans == sorted(spans):
+        """Rewrites games/ if a run that went on to more games has put rows of early scenarios after later ones."""
+        if self._is_in_order():
             return
+        old_parts = self.folder.names(_PARTS)
         pieces: list[Piece] = []
-        for piece in self._in_order():
-            if sum(len(one.rows) for one in pieces) >= _ROWS_PER_PART:
-                self.write_part(self.folder.next_name(_PARTS, ".parquet"), pieces)
+        for piece in self._pieces_in_order():
+            if _fill_a_part(pieces):
+                self._write_next_part(pieces)
                 pieces = []
             pieces.append(piece)
-        self.write_part(self.folder.next_name(_PARTS, ".parquet"), pieces)
-        self.folder.commit(dropping=earlier)
+        self._write_next_part(pieces)
+        self.folder.commit(dropping=old_parts)
+        sync_folder(self.folder.path / "games")  # so that no power cut brings an old part back
+        self._has_unlisted_rows = self.folder.has_unlisted_rows()
 
-    def _spans(self) -> list[tuple[int, int, int, str, int]]:
-        """The scenario, first game and stop of each stretch of rows, with its file and its place there."""
+    def _is_in_order(self) -> bool:
+        spans = self._spans()
+        return spans == sorted(spans)
+
+    def _spans(self) -> list[_Span]:
+        """In the order in which they are stored."""
         spans = []
-        for name in self.folder.names(_PARTS):
-            place = 0
-            for scenario, first, stop in self.folder.files[name]["games"]:
-                spans.append((scenario, first, stop, name, place))
-                place += stop - first
+        for part in self.folder.names(_PARTS):
+            row = 0
+            for scenario, first, stop in self.folder.files[part]["games"]:
+                spans.append(_Span(scenario, first, stop, part, row))
+                row += stop - first
         return spans
 
-    def _in_order(self) -> Iterator[Piece]:
-        part = functools.lru_cache(maxsize=4)(lambda name: from_parquet(self.folder.read(name)))
-        return (
-            Piece(scenario, first, part(name).slice(place, stop - first))
-            for scenario, first, stop, name, place in sorted(self._spans())
-        )
+    def _pieces_in_order(self) -> Iterator[Piece]:
+        @functools.lru_cache(maxsize=_OPEN_PARTS)
+        def read_part(name: str) -> pa.Table:
+            return from_parquet(self.folder.read(name))
+
+        for span in sorted(self._spans()):
+            rows = read_part(span.part).slice(span.first_row, span.stop - span.first)
+            yield Piece(span.scenario, span.first, rows)
+
+    def _write_next_part(self, pieces: list[Piece]) -> None:
+        self.write_part(self.folder.next_name(_PARTS, ".parquet"), pieces)
 
     def write_part(self, name: str, pieces: list[Piece]) -> None:
-        spans: dict[int, list[int]] = {}
+        firsts: dict[int, int] = {}
+        stops: dict[int, int] = {}
         for piece in pieces:
-            spans.setdefault(piece.scenario, [piece.scenario, piece.first, piece.stop])[2] = piece.stop
-        self.folder.add(name, self.layout.to_parquet(pieces), games=list(spans.values()))
+            firsts.setdefault(piece.scenario, piece.first)
+            stops[piece.scenario] = piece.stop
+        games = [[scenario, firsts[scenario], stops[scenario]] for scenario in firsts]
+        self.folder.add(name, self.layout.to_parquet(pieces), games=games)
 
     def damaged_parts(self) -> dict[str, Damaged]:
         damaged = {}
@@ -183,12 +229,32 @@ class FolderStore(Store):
         return damaged
 
     def rows(self) -> pa.Table:
-        pieces = [piece.rows for piece in self._in_order()]
+        pieces = [piece.rows for piece in self._pieces_in_order()]
         return pa.concat_tables(pieces) if pieces else super().rows()
 
 
+def _fill_a_part(pieces: list[Piece]) -> bool:
+    return sum(len(piece.rows) for piece in pieces) >= _ROWS_PER_PART
+
+
+def _entry_to_json(scenario: int, entry: Entry) -> dict[str, Any]:
+    tally, probe = entry.sample
+    return {
+        "scenario": scenario,
+        "done": entry.is_done,
+        "tally": tally.to_json(),
+        "probe": probe.to_json() if probe else None,
+    }
+
+
+def _entry_from_json(record: dict[str, Any]) -> Entry:
+    probe = Tally.from_json(record["probe"]) if record["probe"] else None
+    return Entry(Sample(Tally.from_json(record["tally"]), probe), record["done"])
+
+
 def saved_plan(folder: Folder) -> Plan:
-    saved = folder.read_json(next(iter(folder.names(_PLANS)), f"{_PLANS}1.json.gz"))
+    names = folder.names(_PLANS)
+    saved = folder.read_json(names[0] if names else _FIRST_PLAN)  # with none, this raises Damaged
     try:
         return Plan.from_json(saved)
     except (KeyError, TypeError, ValidationError):
