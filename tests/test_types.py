@@ -10,7 +10,7 @@ from support import PROJECT
     ("file", "part"),
     [
         ("simulate/cardslap_simulate/games/ratuki/game.py", "levers"),
-        ("analysis/cardslap_analysis/games/ratuki/game.py", "headlines"),
+        ("analysis/cardslap_analysis/games/ratuki/game.py", "counting"),
     ],
 )
 def test_mypy_names_the_part(file, part, tmp_path, monkeypatch):

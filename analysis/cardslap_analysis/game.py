@@ -1,19 +1,33 @@
-"""What a game brings to the analysis. mypy names any part that a new one lacks."""
+"""What a game brings to the analysis. Only its metrics, its stored columns and its counting are required.
+
+The shared analysis reads these arrays from a game's kernel. Each holds a whole number for each game played.
+
+    winner        the winner's seat, or -1 if nobody won
+    cards         how many cards were played
+    clock         how long the game took, in microseconds
+    decided       the clock when the lead last changed
+    lead_changes  how often the lead changed
+    handicaps     a row for each player: the handicap that they played with. Only a game with a ladder gives it
+
+Any other array is for the game's own counting.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
 
 from cardslap_analysis.inputs import Inputs
-from cardslap_analysis.statistics.metrics import Metric
+from cardslap_analysis.statistics.metrics import HEADLINES, Metric
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from cardslap_analysis.charts.common import Chart
+    from cardslap_analysis.charts.chart import Chart
     from cardslap_analysis.counting.quantities import Arrays
-    from cardslap_analysis.statistics.outcome import Outcome
+    from cardslap_analysis.findings.run import GameFindings
     from cardslap_analysis.statistics.tally import Quantities
+
+Guards = Mapping[str, Mapping[str, float]]  # by metric, its `min` or `max`
 
 
 class Counting(Protocol):
@@ -23,25 +37,33 @@ class Counting(Protocol):
     def columns(self, arrays: "Arrays", inputs: Inputs) -> "dict[str, pa.Array]": ...
 
 
-class GameFindings(Protocol):
-    """A game's `findings` module."""
+def _shared_findings() -> "GameFindings":
+    from cardslap_analysis.findings.run import GameFindings
 
-    def findings(self, outcome: "Outcome") -> list[str]: ...
-    def highlights(self, outcome: "Outcome") -> dict[str, dict[str, str]]: ...
-    def given_shares(self, outcome: "Outcome") -> dict[str, float]: ...
+    return GameFindings()
+
+
+def _shared_charts() -> "dict[str, Chart]":
+    from cardslap_analysis.charts import distributions, players
+
+    return {"wins": players.WINS, "length": distributions.LENGTH, "decided": distributions.DECIDED}
+
+
+def _no_player_guards(_players: int) -> Guards:
+    return {}
 
 
 @dataclass(frozen=True)
 class Analysis:
-    """The last three import their libraries when called, which checking a config must not wait for."""
+    """`counting`, `findings` and `charts` are functions, so that checking a config does not import numpy."""
 
     metrics: Callable[[Sequence[str]], list[Metric]]  # given the players' names
-    schema: Callable[[Sequence[str]], dict[str, str]]  # given those: the stored columns
-    headlines: Sequence[str]  # what scenarios are compared by
-    guards: Mapping[str, Mapping[str, float]]  # bounds that keep `balance` from a game that is hardly one
-    player_guards: Callable[[int], Mapping[str, Mapping[str, float]]]  # for each of so many, so that all take part
-    default_comeback: float
-    noted_quantity: str  # what `played` has a total of for each player
+    schema: Callable[[Sequence[str]], dict[str, str]]  # the stored columns, given the players' names
     counting: Callable[[], Counting]
-    findings: Callable[[], GameFindings]
-    charts: Callable[[], "dict[str, Chart]"]
+    findings: Callable[[], "GameFindings"] = _shared_findings
+    charts: Callable[[], "dict[str, Chart]"] = _shared_charts
+    headlines: Sequence[str] = HEADLINES  # the metrics that scenarios are compared by
+    guards: Guards = field(default_factory=dict)  # keep `balance` from rules that are fair but no fun
+    player_guards: Callable[[int], Guards] = _no_player_guards  # the same for each player, given how many play
+    default_comeback: float = 0.25  # how far behind a winner must have been, if the config does not say
+    noted_quantity: str | None = None  # what `played` may give a total of for each player, such as their slaps

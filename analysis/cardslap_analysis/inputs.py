@@ -9,13 +9,13 @@ MICROSECONDS_PER_MINUTE = 60_000_000
 class SeriesInputs(NamedTuple):
     games: int
     step: int
-    handicap: str  # the players' setting that the ladder moves
+    handicap: str | None  # the players' setting that the ladder moves, if the game has a ladder
 
 
 class Inputs(NamedTuple):
     rules: dict[str, Any]
     players: list[dict[str, Any]]
-    comeback: float
+    comeback: float  # how far behind a winner must have been
     own_rules: list[str]  # those that differ from the default
     series: SeriesInputs | None
     unknowns: list[str]  # their paths. With any, each block is played by a draw of its own
@@ -34,8 +34,8 @@ class Inputs(NamedTuple):
 class Description(NamedTuple):
     """A scenario's inputs in plain words."""
 
-    who: str
-    card: Any  # the rules as templates/card.html lays them out
+    who: str  # a sentence that names the players
+    card: Any  # the rules as reports/templates/card.html lays them out
     rules: list[str]
     players: list[str]
     not_known: list[str]

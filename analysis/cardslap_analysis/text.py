@@ -22,13 +22,20 @@ def spreadsheet_cell(text: str) -> str:
 
 def listed(items: Iterable[object], conjunction: str = "and") -> str:
     """`a, b and c`."""
-    *most, last = [str(item) for item in items] or [""]
-    return f"{', '.join(most)} {conjunction} {last}" if most else last
+    texts = [str(item) for item in items]
+    if len(texts) < 2:
+        return "".join(texts)
+    return f"{', '.join(texts[:-1])} {conjunction} {texts[-1]}"
 
 
 def counted(amount: int, noun: str) -> str:
     """`1 card`, `2 cards`."""
-    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+    return f"1 {noun}" if amount == 1 else f"{amount:,} {noun}s"
+
+
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters alone."""
+    return text[:1].upper() + text[1:]
 
 
 def spelled(value: object) -> str:
@@ -42,7 +49,8 @@ def spelled(value: object) -> str:
 
 def section(heading: str, items: Sequence[str]) -> list[str]:
     """The lines of a list under its heading, or none."""
-    return [f"{heading}:"] * bool(heading and items) + [f"- {item}" for item in items]
+    bullets = [f"- {item}" for item in items]
+    return [f"{heading}:", *bullets] if heading and items else bullets
 
 
 def page(*paragraphs: Sequence[str]) -> str:
@@ -55,12 +63,13 @@ def spoken(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, Mapping):
-        joint = " " if set(value) <= {"add", "remove"} else ": "
-        return (
-            str(value["name"])
-            if "name" in value
-            else f"({', '.join(f'{key}{joint}{spoken(item)}' for key, item in value.items())})"
-        )
+        if "name" in value:
+            return str(value["name"])
+        separator = " " if set(value) <= {"add", "remove"} else ": "
+        entries = ", ".join(f"{key}{separator}{spoken(item)}" for key, item in value.items())
+        return f"({entries})"
     if isinstance(value, list | tuple):
         return listed(map(spoken, value)) or "none"
-    return spelled(value).replace("_", " ") if re.fullmatch(r"[a-z]+(_[a-z]+)+", spelled(value)) else spelled(value)
+    text = spelled(value)
+    is_keyword = re.fullmatch(r"[a-z]+(_[a-z]+)+", text)
+    return text.replace("_", " ") if is_keyword else text

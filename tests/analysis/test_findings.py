@@ -9,8 +9,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import cardslap_sim as cs
-from cardslap_analysis.findings.cut_short import Reach, reach
-from cardslap_analysis.findings.cut_short import told as figure_of
+from cardslap_analysis.findings.cut_short import CutEffect, cut_effect, figure_text
 from support import FAMILY, ratscrew, ratuki
 
 FIGURE = re.compile(r"(at least |under |over |about )?(?<![\w=.,])(-?\d[\d,]*\.?\d*)(%| seconds?| hours?)?")
@@ -59,7 +58,7 @@ def played(config, games=20_000):
     return results.findings, values_of(results._summary.outcomes[0])
 
 
-def told(findings, *values):
+def stating(findings, *values):
     return [sentence for sentence in findings if states(sentence, *values)]
 
 
@@ -70,20 +69,20 @@ def about(findings, name):
 def test_a_family_hears_its_lengths_wins_comebacks_and_waits():
     findings, m = played(ratscrew(FAMILY))
     assert "Mia (child)" in findings[0]
-    assert told(findings, m["minutes.median"], m["minutes.p90"], m["minutes.p99"])
-    [wins] = told(findings, m["win_rate.Dad"], m["win_rate.Mia"], m["win_rate.Gran"], 100 / 3)
+    assert stating(findings, m["minutes.median"], m["minutes.p90"], m["minutes.p99"])
+    [wins] = stating(findings, m["win_rate.Dad"], m["win_rate.Mia"], m["win_rate.Gran"], 100 / 3)
     assert re.findall("Dad|Mia|Gran", wins) == ["Dad", "Mia", "Gran"]
     assert round(m["win_rate.Dad"]) == 93
-    assert told(findings, m["comeback_rate"], m["slap_in_win_rate"])
-    [waits] = told(findings, m["out_minutes.Mia"], m["minutes"], m["out_minutes.Dad"])
+    assert stating(findings, m["comeback_rate"], m["slap_in_win_rate"])
+    [waits] = stating(findings, m["out_minutes.Mia"], m["minutes"], m["out_minutes.Dad"])
     assert re.findall("Dad|Mia|Gran", waits) == ["Mia", "Dad"]
     assert not any("cut" in sentence or "at least" in sentence for sentence in findings)
-    assert told(findings[-1:], 95)
+    assert stating(findings[-1:], 95)
 
 
 def test_an_even_table_names_nobody_and_only_many_slaps_back_in_need_explaining():
     four, two = played(ratscrew(4))[0], played(ratscrew(2))[0]
-    assert told(four, 25)
+    assert stating(four, 25)
     assert not re.search(r"P\d", " ".join(four[1:] + two[1:]))
     assert len(four) == len(two) + 1
     assert not stated(two[-2])  # nobody waits long enough to give a time
@@ -91,19 +90,21 @@ def test_an_even_table_names_nobody_and_only_many_slaps_back_in_need_explaining(
 
 def test_the_time_limit_is_told():
     findings, m = played(ratscrew(time_limit_min=3))
-    assert told(findings, m["timed_out_rate"])
+    assert stating(findings, m["timed_out_rate"])
 
 
 def test_ratuki_tells_its_rounds_spreads_and_comebacks():
     findings, m = played(ratuki(FAMILY))
-    assert told(findings, 4, m["rounds.p99"])
-    assert told(findings, m["spread.median"], m["spread.p90"], m["margin.median"])
-    assert told(findings, m["comeback_rate"], 10)
+    assert stating(findings, 4, m["rounds.p99"])
+    assert stating(findings, m["spread.median"], m["spread.p90"], m["margin.median"])
+    assert stating(findings, m["comeback_rate"], 10)
 
 
 def test_ratuki_tells_its_stalls_and_the_deck_that_it_assumed():
     (many, m), (few, n) = played(ratuki(2)), played(ratuki(FAMILY))
-    [often], [seldom] = (told(said, 100 * one["stalled_rounds"] / one["rounds"]) for said, one in ((many, m), (few, n)))
+    [often], [seldom] = (
+        stating(said, 100 * one["stalled_rounds"] / one["rounds"]) for said, one in ((many, m), (few, n))
+    )
     assert often.count(". ") > seldom.count(". ") == 0
     assert "deck: {1: 7, 2: 8" in " ".join(many)
     assert "deck: {" not in " ".join(played(ratuki(deck={1: 9, 2: 9, "wild": 2}), 100)[0])
@@ -123,7 +124,7 @@ def test_variants_are_spelled_out_and_ranked_by_their_effect():
 def test_two_hundred_scenarios_stay_short_and_warn_of_chance():
     found = cs.run(ratscrew() | {"sweep": {"rules.pickup_ms": {"from": 1, "to": 200}}}, games=50).findings
     assert len(found) < 35
-    assert told(found, 199)
+    assert stating(found, 199)
 
 
 def test_a_clear_change_in_the_skill_edge_is_told():
@@ -143,7 +144,7 @@ def test_lengths_that_the_cut_reaches_are_lower_bounds(game, cut):
     lengths = next(sentence for sentence in findings if re.search("minute|second", sentence))
     assert {one.word for one in stated(lengths)} == {"at least"}
     assert "seldom" not in lengths
-    assert told(findings, m["unfinished_rate"])
+    assert stating(findings, m["unfinished_rate"])
 
 
 @pytest.mark.parametrize("limit", [100, 400, 900, 2000])
@@ -154,29 +155,29 @@ def test_a_figure_is_either_that_of_the_games_played_out_or_marked(limit):
     )._summary.outcomes
     truth, ours = map(values_of, outcomes)
     for metric, spec in outcomes[1].specs.items():
-        way = reach(outcomes[1], metric)
-        if way is Reach.RAISE:
-            assert stated(figure_of(outcomes[1], metric))[0].value <= truth[metric] + 1e-9, metric
-        elif not way and spec.kind != "share" and metric != "unfinished_rate":
+        effect = cut_effect(outcomes[1], metric)
+        if effect is CutEffect.TOO_LOW:
+            assert stated(figure_text(outcomes[1], metric))[0].value <= truth[metric] + 1e-9, metric
+        elif not effect and spec.kind != "share" and metric != "unfinished_rate":
             assert ours[metric] == pytest.approx(truth[metric], rel=0.005), metric
-    assert bool(reach(outcomes[1], "cards.median")) == (truth["cards.median"] > limit)
+    assert bool(cut_effect(outcomes[1], "cards.median")) == (truth["cards.median"] > limit)
 
 
 def test_a_variant_that_looks_short_and_fair_because_it_is_cut_is_not_called_so():
     results = cs.run(ratscrew(FAMILY) | {"variants": {"cut": {"rules.max_cards": 100}}}, games=2000)
     base, cut = map(values_of, results._summary.outcomes)
     clauses = about(results.findings, "cut").partition("]")[2].split(";")
-    [length] = told(clauses, cut["minutes"], base["minutes"])
+    [length] = stating(clauses, cut["minutes"], base["minutes"])
     assert [one.word for one in stated(length)] == ["at least", ""]
-    assert told(clauses, cut["unfairness"], base["unfairness"])
-    assert told(clauses, cut["unfinished_rate"])
+    assert stating(clauses, cut["unfairness"], base["unfairness"])
+    assert stating(clauses, cut["unfinished_rate"])
 
 
 def test_a_change_that_the_cut_can_only_enlarge_is_a_lower_bound():
     config = ratscrew() | {"variants": {"long": {"players": 4, "rules.max_cards": 1000}}}
     results = cs.run(config, games=2000)
     base, long = map(values_of, results._summary.outcomes)
-    [clause] = told(about(results.findings, "long").partition("]")[2].split(";"), long["minutes"] - base["minutes"])
+    [clause] = stating(about(results.findings, "long").partition("]")[2].split(";"), long["minutes"] - base["minutes"])
     assert stated(clause)[0].word == "at least"
 
 
@@ -198,7 +199,7 @@ def test_a_goal_that_is_narrowly_missed_reads_as_missed():
 
 def title_figures(chart, outcomes):
     """The figures that a chart's title may give, in each order in which it may give them."""
-    lead, m = outcomes[0], values_of(outcomes[0])
+    first, m = outcomes[0], values_of(outcomes[0])
     kind, _, metric = chart.partition("_")
     if kind in ("sweep", "lengths"):
         metric = metric or ("minutes" if kind == "sweep" else "minutes.median")
@@ -216,9 +217,9 @@ def title_figures(chart, outcomes):
         return [(max(values), min(values)), (min(values), max(values))]
 
     def each(metric):
-        return [m[f"{metric}.{name}"] for name in lead.names]
+        return [m[f"{metric}.{name}"] for name in first.names]
 
-    totals = {name: np.array(total) for name, total in lead.tally.totals.items()}
+    totals = {name: np.array(total) for name, total in first.tally.totals.items()}
     match chart:
         case "length" | "still_going" | "spread":
             metric = "spread" if chart == "spread" else "minutes"
@@ -240,16 +241,16 @@ def title_figures(chart, outcomes):
             return [(m["slaps"],)] * (np.ptp(each("slap_share")) <= 1).item() + ends(each("slap_share"))
         case "patterns":
             top = totals["shown"].argmax()
-            return [(totals["shown"][top] / lead.games, 100 * totals["slapped"][top] / totals["shown"][top])]
+            return [(totals["shown"][top] / first.games, 100 * totals["slapped"][top] / totals["shown"][top])]
         case "time_out":
             waits = each("out_minutes")
             brief = [()] * (max(waits) < m["minutes"] / 100)
             return [*brief, (m["out_minutes"], m["minutes"]), (max(waits), m["minutes"], min(waits))]
         case "reflexes":
-            return ends([times.mean() for times in lead.reflexes()])
+            return ends([times.mean() for times in first.reflexes()])
         case "scores" | "round_scores":
             return ends(
-                [lead.tally.histograms[f"{chart[:-1]}.{seat}"].quantile(0.5) for seat in range(len(lead.names))]
+                [first.tally.histograms[f"{chart[:-1]}.{seat}"].quantile(0.5) for seat in range(len(first.names))]
             )
         case "endings":
             return [(100 * m["stalled_rounds"] / m["rounds"],)]

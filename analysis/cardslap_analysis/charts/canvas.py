@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import io
+import math
 import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
@@ -28,12 +29,27 @@ _COLOURS = (
     "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#332288", "#999933",
     "#882255", "#44aa99", "#aa4499", "#ddcc77", "#117733", "#cc6677", "#6699cc", "#663333",
 )  # fmt: skip
+_SCENARIO_COLOURS = (ACCENT, *_COLOURS[5:])  # not the first players', so that a scenario is not taken for a person
+
+# Solid, and then ever rarer patterns of dashes and gaps.
+LINE_STYLES: tuple[Any, ...] = ("-", "--", ":", "-.", (0, (5, 1, 1, 1, 1, 1)), (0, (8, 2)), (0, (1, 3)), (0, (3, 4)))
 
 # Narrow, so that the 10 pt of all text is 11 px or more on a phone. A title and a legend add to the height.
 WIDTH_INCHES = 4.4
 HEIGHT_INCHES = 2.7
 _LINE_POINTS = 14.5
-_LEGEND_WIDTH = 46  # in characters, of which a key takes 7
+_POINTS_PER_INCH = 72
+
+# In characters.
+X_LABEL_WIDTH = 34
+PLAYER_KEY_WIDTH = 16
+_Y_LABEL_WIDTH = 28
+_TITLE_WIDTH = 42
+_LEGEND_WIDTH = 46
+_SWATCH_WIDTH = 7
+_CHARACTERS_PER_INCH = 11
+
+_MOST_TITLE_LINES = 9
 
 
 def colour(index: int) -> str:
@@ -41,19 +57,28 @@ def colour(index: int) -> str:
 
 
 def scenario_colour(index: int) -> str:
-    """Unlike the first players' colours, so that a scenario is not taken for a person."""
-    return (ACCENT, *_COLOURS[5:])[index % (len(_COLOURS) - 4)]
+    return _SCENARIO_COLOURS[index % len(_SCENARIO_COLOURS)]
+
+
+def player_dashes(seat: int) -> Any:
+    """Each four players have a line style, since colours alone do not tell many lines apart."""
+    return LINE_STYLES[seat // 4]
 
 
 def panels(ax: Axes, count: int, across: int = 2) -> list[Axes]:
-    """Small multiples, in the place of one axes."""
+    """Several small axes, in the place of one."""
     ax.set_axis_off()
-    rows, place = -(-count // across), ax.get_subplotspec()
-    if place is None:
-        corners = [(i % across * 0.55, 1 - (i // across + 1) / rows) for i in range(count)]
-        return [ax.inset_axes((*corner, 1 / across - 0.08, 0.7 / rows)) for corner in corners]
-    grid = place.subgridspec(rows, across)
-    return [ax.figure.add_subplot(grid[index]) for index in range(count)]
+    rows = math.ceil(count / across)
+    place = ax.get_subplotspec()
+    if place is not None:
+        grid = place.subgridspec(rows, across)
+        return [ax.figure.add_subplot(grid[index]) for index in range(count)]
+    # A user's axes that is in no grid is divided by hand, with gaps for the labels.
+    insets = []
+    for index in range(count):
+        row, column = divmod(index, across)
+        insets.append(ax.inset_axes((column * 0.55, 1 - (row + 1) / rows, 1 / across - 0.08, 0.7 / rows)))
+    return insets
 
 
 def _own_settings() -> contextlib.AbstractContextManager[None]:
@@ -66,7 +91,9 @@ class _OwnFigure(Figure):
     """Saves to the same bytes every time."""
 
     def savefig(self, fname: Any, **options: Any) -> None:
-        metadata = {"Creator": CREATOR} | ({"Date": None} if options.get("format") == "svg" else {})
+        metadata: dict[str, str | None] = {"Creator": CREATOR}
+        if options.get("format") == "svg":
+            metadata["Date"] = None
         if options.get("format") in ("png", "svg", "pdf"):
             options = {"dpi": 180, "metadata": metadata} | options
         with warnings.catch_warnings(), _own_settings():
@@ -90,14 +117,15 @@ def figure_of(ax: Axes) -> Figure:
 
 
 def style(ax: Axes, xlabel: str, ylabel: str = "", grid: str = "y") -> None:
-    ax.set_xlabel("\n".join(label(line, 34, 4) for line in xlabel.splitlines()))
-    ax.set_ylabel(label(ylabel.replace("\n", " "), 28, 3))
+    ax.set_xlabel("\n".join(label(line, X_LABEL_WIDTH, 4) for line in xlabel.splitlines()))
+    ax.set_ylabel(label(ylabel.replace("\n", " "), _Y_LABEL_WIDTH, 3))
     ax.spines[["top", "right"]].set_visible(False)
     ax.spines[["left", "bottom"]].set_color(GREY)
     ax.tick_params(color=GREY)
     ax.set_axisbelow(True)
     if grid:
-        (ax.xaxis if grid == "x" else ax.yaxis).grid(color="#ececec")
+        axis = ax.xaxis if grid == "x" else ax.yaxis
+        axis.grid(color="#ececec")
 
 
 def label(text: object, width: int = 24, lines: int = 2) -> str:
@@ -105,7 +133,9 @@ def label(text: object, width: int = 24, lines: int = 2) -> str:
     return textwrap.fill(shown(text), width, max_lines=lines, placeholder="…", break_on_hyphens=False)
 
 
-def legend(ax: Axes, handles: Sequence[Artist], names: Sequence[str], width: int = _LEGEND_WIDTH - 7) -> None:
+def legend(
+    ax: Axes, handles: Sequence[Artist], names: Sequence[str], width: int = _LEGEND_WIDTH - _SWATCH_WIDTH
+) -> None:
     """Above the axes, where no line can cross it."""
     names = [label(name, width, 3) for name in names]
     # Names go in afterwards, since matplotlib hides a label that starts with an underscore.
@@ -127,39 +157,58 @@ def legend(ax: Axes, handles: Sequence[Artist], names: Sequence[str], width: int
 def _legend_lines(ax: Axes) -> int:
     box = ax.get_legend()
     names = [text.get_text() for text in box.get_texts()] if box else []
-    return -(-sum(name.count("\n") + 1 for name in names) // _columns(names))
+    lines = sum(name.count("\n") + 1 for name in names)
+    return math.ceil(lines / _columns(names))
 
 
 def _columns(names: Sequence[str]) -> int:
     longest = max((len(line) for name in names for line in name.splitlines()), default=0)
-    return max(_LEGEND_WIDTH // (7 + longest), 1)
+    return max(_LEGEND_WIDTH // (_SWATCH_WIDTH + longest), 1)
 
 
 def finish(ax: Axes, title: str | None, added: Sequence[Axes] = ()) -> Figure:
     """Adds the title, and makes every text of the chart, and of any axes that it `added`, literal and printable."""
     figure = figure_of(ax)
-    is_ours = isinstance(figure, _OwnFigure)
-    above = _LINE_POINTS * _legend_lines(ax)
-    if is_ours:
-        if title:
-            # Over the figure, not the axes: long tick labels would push it off the right edge.
-            text = figure.suptitle(label(title, 42, 9), x=0.015, ha="left", fontsize=11, weight="bold", color=INK)
-            above += _LINE_POINTS * len(text.get_text().splitlines())
-        figure.set_figheight(figure.get_figheight() + above / 72)
-    elif title:
-        width = int(ax.get_position().width * figure.get_size_inches()[0] * 11)
-        pad = 22 if len(added) > 1 else 8 + above
-        ax.set_title(label(title, max(width, 20), 9), loc="left", pad=pad, fontsize=10, weight="bold")
-    parts = [figure] if is_ours else [ax, *added]
-    for text in [text for part in parts for text in part.findobj(Text)]:
-        text.set_parse_math(False)
-        if not text.get_text().isascii():
-            text.set_fontfamily([*text.get_fontfamily(), *_fallback_fonts(text.get_text())])
+    if isinstance(figure, _OwnFigure):
+        _title_own_figure(figure, ax, title)
+        _keep_text_literal(figure)
+        return figure
+    if title:
+        _title_users_axes(ax, title, has_panels=len(added) > 1)
+    for axes in (ax, *added):  # the rest of a user's figure is left alone
+        _keep_text_literal(axes)
     return figure
 
 
+def _title_own_figure(figure: Figure, ax: Axes, title: str | None) -> None:
+    """Makes the figure taller by its title and legend."""
+    lines = _legend_lines(ax)
+    if title:
+        folded = label(title, _TITLE_WIDTH, _MOST_TITLE_LINES)
+        # Over the figure, not the axes: long tick labels would push it off the right edge.
+        figure.suptitle(folded, x=0.015, ha="left", fontsize=11, weight="bold", color=INK)
+        lines += len(folded.splitlines())
+    figure.set_figheight(figure.get_figheight() + lines * _LINE_POINTS / _POINTS_PER_INCH)
+
+
+def _title_users_axes(ax: Axes, title: str, has_panels: bool) -> None:
+    inches = ax.get_position().width * figure_of(ax).get_figwidth()
+    folded = label(title, max(int(inches * _CHARACTERS_PER_INCH), 20), _MOST_TITLE_LINES)
+    points_above = 22 if has_panels else 8 + _LINE_POINTS * _legend_lines(ax)
+    ax.set_title(folded, loc="left", pad=points_above, fontsize=10, weight="bold")
+
+
+def _keep_text_literal(artist: Artist) -> None:
+    """A `$` in a name is not maths, and a letter that the font lacks comes from another."""
+    for text in artist.findobj(Text):
+        text.set_parse_math(False)
+        if not text.get_text().isascii():
+            text.set_fontfamily([*text.get_fontfamily(), *_fallback_fonts(text.get_text())])
+
+
 def render(figure: Figure, file_format: str) -> bytes:
-    figure.savefig(buffer := io.BytesIO(), format=file_format)
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format=file_format)
     return buffer.getvalue()
 
 

@@ -7,7 +7,6 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from cardslap_analysis.charts import canvas
-from cardslap_analysis.charts.common import LINE_STYLES
 from cardslap_analysis.statistics.histogram import Floats, Ints
 
 _MOST_POINTS = 20_000
@@ -22,18 +21,12 @@ def draw_replay(
 
 
 def _draw(ax: Axes, minutes: Floats, amounts: Mapping[str, Ints], ylabel: str) -> None:
-    backwards = slice(None, None, -(1 + len(minutes) // _MOST_POINTS))  # from the end, which must not be thinned out
-    lines = [
-        ax.step(
-            minutes[backwards][::-1],
-            series[backwards][::-1],
-            where="post",
-            color=canvas.colour(seat),
-            linestyle=LINE_STYLES[seat // 4],
-            linewidth=1.4,
-        )[0]
-        for seat, series in enumerate(amounts.values())
-    ]
+    every = 1 + len(minutes) // _MOST_POINTS
+    kept = slice((len(minutes) - 1) % every, None, every)  # thins out a long game, but keeps its end
+    lines = []
+    for seat, amount in enumerate(amounts.values()):
+        colour, dashes = canvas.colour(seat), canvas.player_dashes(seat)
+        lines += ax.step(minutes[kept], amount[kept], where="post", color=colour, linestyle=dashes, linewidth=1.4)
     canvas.style(ax, "Minutes since the start", ylabel)
     ax.yaxis.set_major_locator(MaxNLocator(8, integer=True))
-    canvas.legend(ax, lines, list(amounts), width=16)
+    canvas.legend(ax, lines, list(amounts), canvas.PLAYER_KEY_WIDTH)

@@ -2,66 +2,88 @@
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
+from matplotlib.lines import Line2D
 
-from cardslap_analysis.charts import canvas, common
-from cardslap_analysis.charts.common import LINE_STYLES, Chart, View
+from cardslap_analysis.charts import canvas, parts
+from cardslap_analysis.charts.chart import Chart, View
 from cardslap_analysis.findings import uncertainty
-from cardslap_analysis.findings.cut_short import reach
+from cardslap_analysis.findings.cut_short import up_to_the_cut
 from cardslap_analysis.findings.figures import percent
-from cardslap_analysis.statistics.metrics import Estimate
+from cardslap_analysis.statistics.histogram import Floats
+from cardslap_analysis.statistics.metrics import FEWEST_BLOCKS, Estimate
+from cardslap_analysis.statistics.outcome import Outcome
 
 _MOST_UNKNOWNS = 6
+_MOST_DOTTED_LEGS = 29
 
 
 def _ladder(ax: Axes, view: View) -> str:
-    outcome, series = view.lead, view.lead.inputs.series
+    """Each player's wins through a series, and under them their handicaps, if the game has any."""
+    outcome = view.first
+    series = outcome.inputs.series
     assert series
-    wins, handicaps = (
-        np.reshape(outcome.tally.totals[name], (-1, series.games)) * series.games / outcome.games
-        for name in ("wins_by_leg", "handicaps_by_leg")
-    )
-    panels, legs = canvas.panels(ax, 2, across=1), np.arange(1, series.games + 1)
-    for panel, curves in zip(panels, (wins, handicaps), strict=True):
-        lines = [
-            panel.plot(
-                legs, curve, color=canvas.colour(seat), linestyle=LINE_STYLES[seat // 4], marker="." * (len(legs) < 30)
-            )[0]
-            for seat, curve in enumerate(curves)
-        ]
-        panel.set_ylim(0, curves.max() * 1.08 or 1)
-        panel.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True))
-    canvas.style(panels[0], "", "Games won")
-    canvas.style(panels[1], "Game of the series", f"Average {series.handicap}")
-    common.percent_axis(panels[0], "y")
-    canvas.legend(panels[0], lines, outcome.names, 16)
+    panels = canvas.panels(ax, 2 if series.handicap else 1, across=1)
+    wins = _averages_by_leg(outcome, "wins_by_leg")
+    lines = _draw_by_leg(panels[0], wins)
+    if series.handicap:
+        _draw_by_leg(panels[1], _averages_by_leg(outcome, "handicaps_by_leg"))
+        canvas.style(panels[1], "Game of the series", f"Average {series.handicap}")
+    canvas.style(panels[0], "" if series.handicap else "Game of the series", "Games won")
+    parts.percent_axis(panels[0], "y")
+    canvas.legend(panels[0], lines, outcome.names, canvas.PLAYER_KEY_WIDTH)
+
     best = int(wins[:, 0].argmax())
-    first, last = (percent(Estimate(share)) for share in wins[best, [0, -1]])
-    scope = " up to the cut" * bool(reach(outcome, "unfairness"))
-    return f"{outcome.names[best]} wins {first} of first games{scope}, and {last} of last ones"
+    first, last = percent(Estimate(wins[best, 0])), percent(Estimate(wins[best, -1]))
+    cut = up_to_the_cut(outcome, "unfairness")
+    return f"{outcome.names[best]} wins {first} of first games{cut}, and {last} of last ones"
+
+
+def _averages_by_leg(outcome: Outcome, total: str) -> Floats:
+    """A row for each player, and a column for each game of the series."""
+    totals = np.reshape(outcome.tally.totals[total], (len(outcome.names), -1))
+    legs = totals.shape[1]
+    return totals * legs / outcome.games
+
+
+def _draw_by_leg(ax: Axes, curves: Floats) -> list[Line2D]:
+    legs = np.arange(1, curves.shape[1] + 1)
+    marker = "." if len(legs) <= _MOST_DOTTED_LEGS else ""
+    lines = []
+    for seat, curve in enumerate(curves):
+        lines += ax.plot(legs, curve, color=canvas.colour(seat), linestyle=canvas.player_dashes(seat), marker=marker)
+    ax.set_ylim(0, curves.max() * 1.08 or 1)
+    ax.xaxis.set_major_locator(parts.round_ticks(6, integer=True))
+    return lines
+
+
+def _ladder_height(view: View) -> float:
+    series = view.first.inputs.series
+    panels_height = 3.9 if series and series.handicap else canvas.HEIGHT_INCHES
+    return panels_height + 0.1 * len(view.first.names)
 
 
 def _unknowns(ax: Axes, view: View) -> str:
-    question, shares = uncertainty.explained(view.lead)
-    shown = {view.lead.words(path, False): Estimate(share) for path, share in list(shares.items())[:_MOST_UNKNOWNS]}
-    texts = [percent(share) if (share.value or 0) >= 0.01 else "under 1%" for share in shown.values()]
-    common.bars(ax, list(shown), list(shown.values()), texts, [canvas.ACCENT] * len(shown))
+    outcome = view.first
+    question, shares = uncertainty.explained(outcome)
+    paths = list(shares)[:_MOST_UNKNOWNS]
+    names = [outcome.path_in_words(path, with_unit=False) for path in paths]
+    parts.share_bars(ax, names, [shares[path] for path in paths], [canvas.ACCENT] * len(paths))
     canvas.style(ax, f"Share of the doubt about {question or 'the length'} that goes with it", grid="x")
-    common.percent_axis(ax)
-    return uncertainty.what_matters(view.lead)
+    parts.percent_axis(ax)
+    return uncertainty.what_matters(outcome)
 
 
 CHARTS = {
     "ladder": Chart(
         _ladder,
-        height=lambda view: 3.9 + 0.1 * len(view.lead.names),
-        shows=lambda outcome: outcome.inputs.series,
+        height=_ladder_height,
+        applies_to=lambda outcome: outcome.inputs.series is not None,
         needs="played in series",
     ),
     "unknowns": Chart(
         _unknowns,
-        height=lambda view: 1.1 + 0.4 * min(len(view.lead.inputs.unknowns), _MOST_UNKNOWNS),
-        shows=lambda outcome: outcome.plausible,
-        needs="played in 30 draws or more",
+        height=lambda view: 1.1 + 0.4 * min(len(view.first.inputs.unknowns), _MOST_UNKNOWNS),
+        applies_to=lambda outcome: bool(outcome.plausible),
+        needs=f"played in {FEWEST_BLOCKS} draws or more",
     ),
 }

@@ -7,52 +7,69 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from cardslap_analysis.counting.quantities import Arrays, counts
-from cardslap_analysis.inputs import Inputs
+from cardslap_analysis.inputs import Inputs, SeriesInputs
 from cardslap_analysis.statistics.tally import Quantities, first_half
 
 
 def add_quantities(found: Quantities, arrays: Arrays, inputs: Inputs) -> None:
     if not (inputs.series or inputs.unknowns):
         return
-    players, legs = len(inputs.players), inputs.series.games if inputs.series else 1
-    wins = np.array([found.per_game[f"win_rate.{seat}"] for seat in range(players)])
+    wins = np.array([found.per_game[f"win_rate.{seat}"] for seat in range(len(inputs.players))])
     if inputs.series:
-        is_first, winner = np.arange(wins.shape[1]) % legs == 0, arrays["winner"]
-        by_leg = wins.reshape(players, -1, legs)
-        found.per_game.update(
-            series=is_first,
-            later_legs=~is_first,
-            winless=_at_starts(~by_leg.any(axis=2).all(axis=0), legs),
-            repeats=(winner == np.roll(winner, 1)) & (winner >= 0) & ~is_first,
-        )
-        handicaps = arrays["handicaps"].reshape(by_leg.shape)
-        found.totals.update(wins_by_leg=by_leg.sum(axis=1).ravel(), handicaps_by_leg=handicaps.sum(axis=1).ravel())
+        _add_series(found, arrays, wins, inputs.series)
     if inputs.unknowns and inputs.block > 1:
-        halves = np.add.reduceat(
-            wins.reshape(players, -1, inputs.block), [0, first_half(inputs.block, legs)], axis=2, dtype=int
-        )
-        # The best and the worst of one half, measured on the other: this errs low, where the plain gap errs high.
-        best, worst = (
-            np.take_along_axis(halves[..., ::-1], pick(halves, axis=0)[None], 0)[0] for pick in (np.argmax, np.argmin)
-        )
-        found.per_game["gap"] = _at_starts(np.ptp(halves.sum(axis=2), axis=0), inputs.block)
-        found.per_game["cautious_gap"] = _at_starts((best - worst).sum(axis=1), inputs.block)
+        _add_gaps(found, wins, inputs)
 
 
-def _at_starts(values: Any, length: int) -> NDArray[Any]:
-    """A figure for each stretch of games, as one for each game."""
-    spread = np.zeros(len(values) * length, values.dtype)
-    spread[::length] = values
-    return spread
+def _add_series(found: Quantities, arrays: Arrays, wins: NDArray[np.bool_], series: SeriesInputs) -> None:
+    players, games = wins.shape
+    winner = arrays["winner"]
+    is_first_leg = np.arange(games) % series.games == 0
+    wins_by_series = wins.reshape(players, -1, series.games)  # by player, series and leg
+    everyone_won = wins_by_series.any(axis=2).all(axis=0)
+    found.per_game.update(
+        series=is_first_leg,
+        later_legs=~is_first_leg,
+        winless=_on_first_games(~everyone_won, series.games),
+        repeats=(winner == np.roll(winner, 1)) & (winner >= 0) & ~is_first_leg,
+    )
+    found.totals["wins_by_leg"] = wins_by_series.sum(axis=1).ravel()
+    if series.handicap:
+        found.totals["handicaps_by_leg"] = arrays["handicaps"].reshape(wins_by_series.shape).sum(axis=1).ravel()
+
+
+def _add_gaps(found: Quantities, wins: NDArray[np.bool_], inputs: Inputs) -> None:
+    """Two measures of each draw's gap between its best and worst player. Luck makes the plain one too large.
+
+    The cautious one is too small: it picks the best and worst in one half of the games, and compares them in the other.
+    """
+    legs = inputs.series.games if inputs.series else 1
+    wins_by_draw = wins.reshape(len(wins), -1, inputs.block)
+    starts = [0, first_half(inputs.block, legs)]
+    halves = np.add.reduceat(wins_by_draw, starts, axis=2, dtype=int)  # by player, draw and half
+    other_halves = halves[..., ::-1]
+    best = np.take_along_axis(other_halves, halves.argmax(axis=0, keepdims=True), axis=0)[0]
+    worst = np.take_along_axis(other_halves, halves.argmin(axis=0, keepdims=True), axis=0)[0]
+    found.per_game["gap"] = _on_first_games(np.ptp(halves.sum(axis=2), axis=0), inputs.block)
+    found.per_game["cautious_gap"] = _on_first_games((best - worst).sum(axis=1), inputs.block)
+
+
+def _on_first_games(values: Any, length: int) -> NDArray[Any]:
+    """A tally takes a number for each game. This puts each stretch's on its first game, and 0 on the others."""
+    per_game = np.zeros(len(values) * length, values.dtype)
+    per_game[::length] = values
+    return per_game
 
 
 def columns(arrays: Arrays, inputs: Inputs, first_game: int) -> dict[str, pa.Array]:
     games = np.arange(first_game, first_game + len(arrays["cards"]))
-    found = {"draw": pa.array(games // inputs.block)} if inputs.unknowns else {}
-    if series := inputs.series:
+    series = inputs.series
+    found = {}
+    if inputs.unknowns:
+        found["draw"] = pa.array(games // inputs.block)
+    if series:
         found["leg"] = counts(games % series.games)
-        found |= {
-            f"{series.handicap}.{name}": counts(one)
-            for name, one in zip(inputs.names, arrays["handicaps"], strict=True)
-        }
+    if series and series.handicap:
+        for name, handicaps in zip(inputs.names, arrays["handicaps"], strict=True):
+            found[f"{series.handicap}.{name}"] = counts(handicaps)
     return found

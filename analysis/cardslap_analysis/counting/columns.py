@@ -7,6 +7,13 @@ NULLABLE_COUNT = NUMBER  # pandas would read integers as floats in just those ru
 STATUSES = ("finished", "draw", "unfinished")
 
 
-def of_blocks(has_draws: bool, handicap: str, names_in_series: Sequence[str]) -> dict[str, str]:
-    of_series = ["leg", *(f"{handicap}.{name}" for name in names_in_series)] if names_in_series else []
-    return ({"draw": "int64"} if has_draws else {}) | dict.fromkeys(of_series, COUNT)
+def of_blocks(has_draws: bool, handicap: str | None, names_in_series: Sequence[str]) -> dict[str, str]:
+    """The columns that draws and series add. `handicap` is None in a game that has no ladder."""
+    columns = {}
+    if has_draws:
+        columns["draw"] = "int64"
+    if names_in_series:
+        columns["leg"] = COUNT
+    if handicap:
+        columns |= {f"{handicap}.{name}": COUNT for name in names_in_series}
+    return columns

@@ -1,4 +1,4 @@
-"""What both games take from a chunk of games: for the tally, and for the stored rows."""
+"""What every game takes from a chunk of games: for the tally, and for the stored rows."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from cardslap_analysis.counting.columns import STATUSES
 from cardslap_analysis.inputs import MICROSECONDS_PER_MINUTE
 from cardslap_analysis.statistics.histogram import Histogram
 from cardslap_analysis.statistics.metrics import WHOLE_GAME
@@ -20,6 +21,7 @@ def by_seat(quantity: str, values: Sequence[Any] | NDArray[Any]) -> dict[str, An
 
 
 def decided_at(arrays: Arrays) -> NDArray[np.float64]:
+    """The share of each game's time that had passed when the lead last changed. 1 if nobody won."""
     is_known = (arrays["winner"] >= 0) & (arrays["clock"] > 0)
     return np.divide(arrays["decided"], arrays["clock"], out=np.ones(len(is_known)), where=is_known)
 
@@ -39,8 +41,11 @@ def common_quantities(
             **by_seat("win_rate", wins),
             **by_seat("comeback_rate", [won & comeback for won in wins]),
         },
-        histograms={name: Histogram.of(arrays[name]) for name in ("cards", "clock")}
-        | {"decided_at": Histogram.of(decided)},
+        histograms={
+            "cards": Histogram.of(arrays["cards"]),
+            "clock": Histogram.of(arrays["clock"]),
+            "decided_at": Histogram.of(decided),
+        },
         totals={},
     )
 
@@ -51,8 +56,19 @@ def labels(indices: NDArray[Any], names: Sequence[str]) -> pa.Array:
     return pa.DictionaryArray.from_arrays(pa.array(narrow, mask=narrow < 0), pa.array(names, pa.string()), safe=False)
 
 
+def statuses(unfinished: NDArray[np.bool_], drawn: NDArray[np.bool_] | None = None) -> pa.Array:
+    """The column `status`."""
+    indices = np.full(len(unfinished), STATUSES.index("finished"), np.int8)
+    indices[unfinished] = STATUSES.index("unfinished")
+    if drawn is not None:
+        indices[drawn] = STATUSES.index("draw")
+    return labels(indices, STATUSES)
+
+
 def counts(values: NDArray[Any], missing: NDArray[np.bool_] | None = None) -> pa.Array:
-    return pa.array(values.astype(np.int32), mask=missing if missing is not None and missing.any() else None)
+    """A column of whole numbers, null where they are `missing`."""
+    has_nulls = missing is not None and missing.any()
+    return pa.array(values.astype(np.int32), mask=missing if has_nulls else None)
 
 
 def minutes(clock: NDArray[Any]) -> pa.Array:

@@ -20,5 +20,7 @@ def _passes(rows: pa.Table, column: str, comparison: str, value: Any) -> NDArray
         return np.zeros(len(rows), bool)
     cells = rows[column].combine_chunks()
     if pa.types.is_dictionary(cells.type):
-        value, cells = [code for code, word in enumerate(cells.dictionary.to_pylist()) if word in value], cells.indices
+        # A column of names holds a code for each, so compare the codes.
+        value = [code for code, word in enumerate(cells.dictionary.to_pylist()) if word in value]
+        cells = cells.indices
     return _COMPARE[comparison](cells.to_numpy(zero_copy_only=False), value)  # type: ignore[operator]

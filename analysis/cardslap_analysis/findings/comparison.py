@@ -1,94 +1,46 @@
 """How scenarios differ from the baseline, in sentences."""
 
 from collections.abc import Sequence
-from functools import partial
 
-from cardslap_analysis.findings.cut_short import any_reach, change_reach, told, told_change
-from cardslap_analysis.findings.figures import amount, percent
-from cardslap_analysis.findings.uncertainty import span
-from cardslap_analysis.statistics.intervals import cautious_difference, holm_cutoff, p_value
-from cardslap_analysis.statistics.metrics import Estimate
-from cardslap_analysis.statistics.outcome import Outcome
+from cardslap_analysis.findings.cut_short import change_text, cut_effect_on_any, cut_effects_on_change, figure_text
+from cardslap_analysis.findings.figures import about, amount, percent
+from cardslap_analysis.findings.uncertainty import plausible_text
+from cardslap_analysis.statistics.metrics import Estimate, Wording
+from cardslap_analysis.statistics.outcome import Outcome, any_two_differ, first_of_each_variant, lowest_and_highest
 from cardslap_analysis.text import listed
 
-MOST_SENTENCES = 20
-_MANY_SCENARIOS, _FEW_SENTENCES = 5, 3
+_MOST_SENTENCES = 20
+_MOST_SENTENCES_OF_SEVERAL_PATHS = 3  # such a point says little by itself, and "which rule matters" says the rest
+_MANY_COMPARISONS = 5
 _MANY_UNFINISHED = 0.01
-
-# For a headline metric: what it is about, and how to say that it rose or fell.
-_WORDING = {
-    "minutes": ("length", "games average {} longer", "games average {} shorter"),
-    "comeback_rate": ("comebacks", "comebacks rise by {}", "comebacks fall by {}"),
-    "unfairness": ("fairness", "the gap in win rates widens by {}", "the gap in win rates narrows by {}"),
-    "decided_at": ("when it is decided", "it is decided {} later in the game", "it is decided {} earlier in the game"),
-    "spread": ("score spread", "first and last finish {} further apart", "first and last finish {} closer"),
-}
-
-
-def effect(outcome: Outcome, metric: str) -> float:
-    """The size of a clear change: in points for a rate, and otherwise relative to the baseline."""
-    change = outcome.change(metric)
-    if not outcome.is_clear(metric) or change.value is None or outcome.baseline is None:
-        return 0.0
-    whole = 1 if outcome.specs[metric].is_percent else outcome.baseline.value(metric) or outcome.value(metric)
-    return abs(change.value / whole) / (len(outcome.names) if outcome.is_in_fair_shares(metric) else 1)
 
 
 def ranked(outcomes: Sequence[Outcome], headlines: Sequence[str]) -> list[Outcome]:
-    """Those with a baseline, from the largest effect down."""
+    """Those with a baseline, from the largest change down."""
     compared = [outcome for outcome in outcomes if outcome.baseline]
-    return sorted(compared, key=lambda one: -_largest_effect(one, headlines))
+    return sorted(compared, key=lambda one: -_largest_change(one, headlines))
 
 
-def _largest_effect(outcome: Outcome, headlines: Sequence[str]) -> float:
-    return max(effect(outcome, name) for name in _worth_telling(outcome, headlines))
+def _largest_change(outcome: Outcome, headlines: Sequence[str]) -> float:
+    return max(outcome.relative_change(name) for name in _metrics_to_mention(outcome, headlines))
 
 
-def _worth_telling(outcome: Outcome, headlines: Sequence[str]) -> list[str]:
-    """The headlines, and where they clearly change, the skill edge and the win rate that moves most."""
-    changes = outcome.versus_baseline
-    mover = max((name for name in changes if name.startswith("win_rate.")), key=partial(effect, outcome), default="")
-    return [*headlines, *(name for name in (mover, "skill_edge") if name in changes and outcome.is_clear(name))]
+def _metrics_to_mention(outcome: Outcome, headlines: Sequence[str]) -> list[str]:
+    """The headlines, and where they clearly change, the win rate that moves most and the skill edge."""
+    compared = outcome.versus_baseline
+    win_rates = [name for name in compared if name.startswith("win_rate.")]
+    moves_most = max(win_rates, key=outcome.relative_change, default="")
+    return [*headlines, *(name for name in (moves_most, "skill_edge") if name in compared and outcome.is_clear(name))]
 
 
-def cutoff(outcomes: Sequence[Outcome], headlines: Sequence[str]) -> float:
-    """Holm's, over every change that the findings look at."""
-    looked_at = [
-        outcome.p_value(name)
-        for outcome in outcomes
-        for name in outcome.versus_baseline
-        if name in headlines or name.startswith(("win_rate.", "skill_edge"))
-    ]
-    return holm_cutoff(looked_at, outcomes[0].specs["cards"].confidence)
-
-
-def changes_of(outcome: Outcome) -> str:
-    return outcome.settings(outcome.changes)
-
-
-def effects(outcome: Outcome, headlines: Sequence[str]) -> str:
-    """What differs from the baseline and by how much, largest first, and what does not clearly."""
-    clauses, unclear, base = [], [], outcome.baseline or outcome
-    for metric in sorted(_worth_telling(outcome, headlines), key=lambda name: -effect(outcome, name)):
-        change, size = outcome.versus_baseline[metric], told_change(outcome, metric)
-        about, up, down = _wording(outcome, metric)
-        if outcome.is_in_fair_shares(metric):
-            now, before = (amount(Estimate(one.value(metric) * len(one.names))) for one in (outcome, base))
-            clauses.append(
-                any_reach([outcome, base], "unfairness").say(f"{about} {now} times a fair share, against {before}")
-            )
-        elif size is None:
-            clauses.append(f"{about} {told(outcome, metric)}, against {told(base, metric)}")
-        elif outcome.is_clear(metric):
-            before, _, after = (up if (change.value or 0) > 0 else down).rpartition("{}")
-            plausible = (
-                f", to a plausible {span(outcome, metric)}"
-                if metric in outcome.plausible and metric.startswith("win_rate.")
-                else ""
-            )
-            clauses.append(before + size + after + _relative(outcome, metric) + plausible)
+def what_changes(outcome: Outcome, headlines: Sequence[str]) -> str:
+    """What differs from the baseline and by how much, largest first, and then what does not clearly differ."""
+    clauses, unclear = [], []
+    for metric in sorted(_metrics_to_mention(outcome, headlines), key=lambda name: -outcome.relative_change(name)):
+        if clause := _clause(outcome, metric):
+            clauses.append(clause)
         else:
-            unclear.append(_WORDING.get(metric, [about.removesuffix(":")])[0])
+            unclear.append(_wording(outcome, metric).topic)
     if unclear:
         clauses.append(f"no clear change in {listed(unclear, 'or')}")
     if outcome.value("unfinished_rate") > _MANY_UNFINISHED:
@@ -96,85 +48,137 @@ def effects(outcome: Outcome, headlines: Sequence[str]) -> str:
     return "; ".join(clauses)
 
 
-def _wording(outcome: Outcome, metric: str) -> tuple[str, str, str]:
-    """What leads up to the metric's value, and how to say that it rose or fell."""
-    kind, _, player = metric.partition(".")
-    if kind == "win_rate":
-        return f"{player} wins", f"{player}'s win rate rises by {{}}", f"{player}'s win rate falls by {{}}"
-    if kind == "rate":
-        return f"“{player}”:", f"“{player}” rises by {{}}", f"“{player}” falls by {{}}"
+def _clause(outcome: Outcome, metric: str) -> str | None:
+    """How one metric differs from the baseline's, or None if it does not clearly."""
+    baseline = outcome.baseline or outcome
+    subject = _subject(outcome, metric)
+    if outcome.is_in_fair_shares(metric):
+        clause = (
+            f"{subject} {_fair_shares(outcome, metric)} times a fair share, against {_fair_shares(baseline, metric)}"
+        )
+        return cut_effect_on_any([outcome, baseline], "unfairness").qualify(clause)
+    size = change_text(outcome, metric)
+    if size is None:
+        return f"{subject} {figure_text(outcome, metric)}, against {figure_text(baseline, metric)}"
+    if not outcome.is_clear(metric):
+        return None
+
+    wording = _wording(outcome, metric)
+    template = wording.rose if outcome.value(metric) > baseline.value(metric) else wording.fell
+    before, _, after = template.rpartition("{}")  # not `format`, since a name may have braces
+    clause = before + size + after + _in_proportion(outcome, metric)
+    if metric.startswith("win_rate.") and metric in outcome.plausible:
+        clause += f", to a plausible {plausible_text(outcome, metric)}"
+    return clause
+
+
+def _fair_shares(outcome: Outcome, win_rate: str) -> str:
+    return amount(Estimate(outcome.value(win_rate) * len(outcome.names)))
+
+
+def _subject(outcome: Outcome, metric: str) -> str:
+    """The words that go before the metric's value."""
+    if metric.startswith("win_rate."):
+        return f"{metric.removeprefix('win_rate.')} wins"
     label = outcome.specs[metric].full_label
-    about = f"{label[0].lower()}{label[1:]}:"
-    if metric == "skill_edge":
-        base = (outcome.baseline or outcome).names[0]
-        other = f" (from what {base}'s gained)" * (base != outcome.names[0])
-        return about, f"{about} up by {{}}{other}", f"{about} down by {{}}{other}"
-    _, up, down = _WORDING.get(metric, ("", f"{about} up by {{}}", f"{about} down by {{}}"))
-    return about, up, down
+    return f"{label[0].lower()}{label[1:]}:"
 
 
-def _relative(outcome: Outcome, metric: str) -> str:
-    base = outcome.baseline and outcome.baseline.value(metric)
-    if not base or outcome.specs[metric].is_percent or any(change_reach(outcome, metric)):
+def _wording(outcome: Outcome, metric: str) -> Wording:
+    """The metric's own, or else one made from its label."""
+    spec = outcome.specs[metric]
+    if spec.wording:
+        return spec.wording
+    if metric.startswith(("win_rate.", "rate.")):
+        kind, _, name = metric.partition(".")
+        topic = f"{name}'s win rate" if kind == "win_rate" else spec.label
+        return Wording(spec.label, topic, topic + " rises by {}", topic + " falls by {}")
+    subject = _subject(outcome, metric)
+    note = ""
+    probed_in_baseline = (outcome.baseline or outcome).names[0]
+    if metric == "skill_edge" and probed_in_baseline != outcome.names[0]:
+        note = f" (from what {probed_in_baseline}'s gained)"
+    return Wording(spec.label, subject.removesuffix(":"), subject + " up by {}" + note, subject + " down by {}" + note)
+
+
+def _in_proportion(outcome: Outcome, metric: str) -> str:
+    """Such as ` (+12%)`. Nothing for a percentage, or where games were cut short."""
+    before = outcome.baseline.value(metric) if outcome.baseline else 0
+    if not before or outcome.specs[metric].is_percent or any(cut_effects_on_change(outcome, metric)):
         return ""
-    size, rose = effect(outcome, metric), outcome.value(metric) > base
-    if size >= 1 and rose:
+    size = outcome.relative_change(metric)
+    has_risen = outcome.value(metric) > before
+    if has_risen and size >= 1:
         return f" ({amount(Estimate(1 + size))} times as much)"
     text = percent(Estimate(size))
-    return f" ({text})" if text[0].isalpha() else f" ({'+' if rose else '−'}{text})"
+    if not text[0].isdigit():  # such as "under 0.1%"
+        return f" ({text})"
+    return f" (+{text})" if has_risen else f" (−{text})"
 
 
 def comparisons(outcomes: Sequence[Outcome], headlines: Sequence[str]) -> tuple[str, list[str]]:
     """A heading and its sentences. Both are empty with one scenario."""
-    order = ranked(outcomes, headlines)
-    if not order:
+    compared = ranked(outcomes, headlines)
+    if not compared:
         return "", []
-    comparisons_made, first = len(order), outcomes[0]
-    has_both = bool(first.sweep) and order[0].variant != first.variant
-    if has_both:  # a sentence per variant, or one variant's points would crowd out the others
-        order = list({outcome.variant: outcome for outcome in reversed(order)}.values())
-        order = ranked(order, headlines)
-    # A point of several paths says little by itself, and the effects have said what matters.
-    sentences, most = [], _FEW_SENTENCES if len(first.sweep) > 1 and not has_both else MOST_SENTENCES
-    for outcome in order[:most]:
-        changes = f" [{changes_of(outcome)}]" if outcome.changes else ""
-        subject = f"{outcome.variant}{changes}" if outcome.variant != first.variant else "With"
-        which = ", most of all with" if _largest_effect(outcome, headlines) else ", for instance with"
-        point = f"{which * has_both} {outcome.point}" if outcome.sweep else ""
-        sentences.append(f"{subject}{point}: {effects(outcome, headlines)}.")
-    if rest := order[most:]:
-        sentences.append(f"The summary has {len(rest):,} more, none with a larger effect.")
-    if len(swept := [one for one in outcomes if one.variant == first.variant]) > 2:
-        sentences.append(f"{extremes(swept, headlines[0])}{' in the baseline' * has_both}.")
-    if comparisons_made >= _MANY_SCENARIOS:
+    first = outcomes[0]
+    has_swept_variants = bool(first.sweep) and compared[0].variant != first.variant
+
+    to_mention, most = compared, _MOST_SENTENCES
+    if has_swept_variants:  # a sentence for each variant, or one variant's points would crowd out the others
+        to_mention = first_of_each_variant(compared)
+    elif len(first.sweep) > 1:
+        most = _MOST_SENTENCES_OF_SEVERAL_PATHS
+    sentences = [f"{_scenario(one, first, headlines)}: {what_changes(one, headlines)}." for one in to_mention[:most]]
+    if len(to_mention) > most:
+        sentences.append(f"The summary has {len(to_mention) - most:,} more, none with a larger effect.")
+
+    baseline_points = [one for one in outcomes if one.variant == first.variant]
+    if len(baseline_points) > 2:
+        where = " in the baseline" if has_swept_variants else ""
+        sentences.append(f"{extremes(baseline_points, headlines[0])}{where}.")
+    if len(compared) >= _MANY_COMPARISONS:
         sentences.append(
-            f"With {comparisons_made:,} comparisons, some would look different by chance. These sentences allow for "
+            f"With {len(compared):,} comparisons, some would look different by chance. These sentences allow for "
             "that, and the tables do not."
         )
-    own = "the first scenario" if len(first.sweep) > 2 else first.point or "the baseline"
-    against = "the baseline at the same sweep point" if has_both else own
-    return f"Compared with {against}, largest effect first", sentences
+    return f"Compared with {_what_is_compared_with(first, has_swept_variants)}, largest effect first", sentences
+
+
+def _what_is_compared_with(first: Outcome, has_swept_variants: bool) -> str:
+    if has_swept_variants:
+        return "the baseline at the same sweep point"
+    if len(first.sweep) > 2:
+        return "the first scenario"
+    return first.point or "the baseline"
+
+
+def _scenario(outcome: Outcome, first: Outcome, headlines: Sequence[str]) -> str:
+    """The words that open a scenario's sentence."""
+    if outcome.variant == first.variant:
+        return f"With {outcome.point}"
+    name = outcome.variant
+    if outcome.changes:
+        name += f" [{outcome.settings_in_words(outcome.changes)}]"
+    if not outcome.sweep:
+        return name
+    if _largest_change(outcome, headlines):
+        return f"{name}, most of all with {outcome.point}"
+    return f"{name}, for instance with {outcome.point}"
 
 
 def extremes(outcomes: Sequence[Outcome], metric: str, *, with_places: bool = True) -> str:
-    """The lowest and highest value of a metric."""
-    label, known = outcomes[0].specs[metric].full_label, [o for o in outcomes if o.metrics[metric].value is not None]
+    """The lowest and highest value of a metric, and `with_places`, the scenarios that have them."""
+    label = outcomes[0].specs[metric].full_label
+    known = [one for one in outcomes if one.metrics[metric].value is not None]
     if not known:
         return f"{label}: no game has any"
-    least, most = (choose(known, key=lambda outcome: outcome.value(metric)) for choose in (min, max))
-    way = any_reach(known, metric)  # any scenario that was cut may really be the highest
-    lowest, highest = told(least, metric), told(most, metric, way)
-    remark = "" if way or _differ(known, metric) else ", with no clear change"
-    if lowest == highest:
-        return f"{label}: {'about ' * lowest[0].isdigit()}{lowest} throughout{remark}"
-    places = [f" ({end.point or end.name})" * (with_places and not remark) for end in (least, most)]
-    return f"{label}: from {lowest}{places[0]} to {highest}{places[1]}{remark}"
-
-
-def _differ(outcomes: Sequence[Outcome], metric: str) -> bool:
-    """Whether any two clearly do, by their own intervals or by the sharper comparison with a baseline."""
-    least, most = (choose(outcomes, key=lambda one: one.value(metric)).metrics[metric] for choose in (min, max))
-    confidence, among = outcomes[0].specs[metric].confidence, set(outcomes)
-    if p_value(cautious_difference(most, least), confidence) * len(outcomes) <= 1 - confidence:
-        return True
-    return any(one.is_clear(metric) for one in outcomes if one.baseline in among and metric in one.versus_baseline)
+    lowest, highest = lowest_and_highest(known, metric)
+    effect = cut_effect_on_any(known, metric)  # any scenario that was cut may really be the highest
+    low, high = figure_text(lowest, metric), figure_text(highest, metric, effect)
+    remark = "" if effect or any_two_differ(known, metric) else ", with no clear change"
+    if low == high:
+        return f"{label}: {about(low)} throughout{remark}"
+    if with_places and not remark:
+        return f"{label}: from {low} ({lowest.point or lowest.name}) to {high} ({highest.point or highest.name})"
+    return f"{label}: from {low} to {high}{remark}"

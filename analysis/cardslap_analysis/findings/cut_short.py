@@ -1,4 +1,4 @@
-"""Figures of scenarios in which games were cut short, which say no more than those games can show."""
+"""A scenario's figures for sentences. Where games were cut short, they say no more than those games can show."""
 
 import math
 from collections.abc import Sequence
@@ -8,87 +8,96 @@ from cardslap_analysis.findings.figures import figure, size_of_change, unsigned
 from cardslap_analysis.statistics.metrics import Metric
 from cardslap_analysis.statistics.outcome import Outcome
 
-_CAN_FALL = (
-    "spread",
-    "margin",
-    "score",
-    "unfairness",
-    "skill_edge",
-    "winless_rate",
-    "decided_at",
-    "rate",
-)  # the others only grow as a game goes on
-_LIMITS = {"cards": "max_cards", "rounds": "max_rounds"}
-_ROUNDING = 0.005  # of a figure written in full
+_LOST_IN_ROUNDING = 0.005  # the relative change that three digits do not show
+_TOO_FEW_FOR_A_PERCENTAGE = 0.0005  # this share of games moves one by under half its last digit
+_FEW_CUT = 0.01
 
 
-class Reach(Enum):
-    """What playing the cut games to their end could do to a figure, and how the figure is then written."""
+class CutEffect(Enum):
+    """How a figure may be wrong because games were cut short. The values are how it is then written."""
 
     NONE = "{}"
-    RAISE = "at least {}"
-    MOVE = "{} up to the cut"
+    TOO_LOW = "at least {}"
+    EITHER_WAY = "{} up to the cut"
 
     def __bool__(self) -> bool:
-        return self is not Reach.NONE
+        return self is not CutEffect.NONE
 
-    def say(self, text: str) -> str:
+    def qualify(self, text: str) -> str:
         return self.value.format(text)
 
     @property
     def sign(self) -> str:
         """For a cell, which has no room for words."""
-        return {Reach.NONE: "", Reach.RAISE: "≥", Reach.MOVE: "~"}[self]
+        return {CutEffect.NONE: "", CutEffect.TOO_LOW: "≥", CutEffect.EITHER_WAY: "~"}[self]
 
 
-def reach(outcome: Outcome, metric: str) -> Reach:
-    spec, cut = outcome.specs[metric], outcome.tally.sum("unfinished_rate")
-    if not cut or metric == "unfinished_rate" or spec.kind == "share":
-        return Reach.NONE
-    way = Reach.MOVE if metric.partition(".")[0] in _CAN_FALL else Reach.RAISE
-    if spec.kind == "quantile":
-        return way if _moves_quantile(outcome, spec, cut, way) else Reach.NONE
+def cut_effect(outcome: Outcome, metric: str) -> CutEffect:
+    spec = outcome.specs[metric]
+    cut_games = outcome.tally.sum("unfinished_rate")
+    if not cut_games or metric == "unfinished_rate" or spec.kind == "share":
+        return CutEffect.NONE
+    if spec.kind == "quantile" and not _could_move_quantile(outcome, spec, cut_games):
+        return CutEffect.NONE
     # A cut game adds at most one to a rate, but any amount to a mean.
-    return Reach.NONE if spec.is_percent and cut / outcome.games < _ROUNDING / 10 else way
+    if spec.kind != "quantile" and spec.is_percent and cut_games / outcome.games < _TOO_FEW_FOR_A_PERCENTAGE:
+        return CutEffect.NONE
+    return CutEffect.TOO_LOW if spec.only_grows else CutEffect.EITHER_WAY
 
 
-def _moves_quantile(outcome: Outcome, spec: Metric, cut: int, way: Reach) -> bool:
+def _could_move_quantile(outcome: Outcome, spec: Metric, cut_games: int) -> bool:
     """A tally does not say where the cut games lie, so each may shift the quantile by a rank."""
     histogram = outcome.tally.histograms[spec.source]
-    games, rank = histogram.total, math.ceil(round(spec.level * histogram.total, 6))
-    first, last = rank - cut * (way is Reach.MOVE), rank + cut
-    if first < 1 or last > games:
+    games = histogram.total
+    rank = math.ceil(round(spec.level * games, 6))
+    lowest_rank = rank if spec.only_grows else rank - cut_games
+    highest_rank = rank + cut_games
+    if lowest_rank < 1 or highest_rank > games:
         return True
-    limit = outcome.inputs.rules.get(_LIMITS.get(spec.source, ""))
-    if limit and histogram.ranked(games - cut + 1)[1] >= limit:  # they lie at the limit, above all others
-        return False
-    least, most = histogram.ranked([first, last])[0]
-    return bool(most - least > _ROUNDING * least)
+    if spec.limited_by:
+        _, least_of_the_longest = histogram.ranked(games - cut_games + 1)
+        if least_of_the_longest >= outcome.inputs.rules[spec.limited_by]:
+            return False  # the cut games lie at the limit, above all the others
+    (least, most), _ = histogram.ranked([lowest_rank, highest_rank])
+    return bool(most - least > _LOST_IN_ROUNDING * least)
 
 
-def told(outcome: Outcome, metric: str, way: Reach | None = None) -> str:
-    """A scenario's figure for a sentence, with its unit."""
-    way = reach(outcome, metric) if way is None else way
-    return way.say(figure(outcome.specs[metric], outcome.metrics[metric], down=way is Reach.RAISE))
+def cut_effect_on_any(outcomes: Sequence[Outcome], metric: str) -> CutEffect:
+    for outcome in outcomes:
+        if effect := cut_effect(outcome, metric):
+            return effect
+    return CutEffect.NONE
 
 
-def told_change(outcome: Outcome, metric: str) -> str | None:
-    """The size of the change from the baseline. None where the cut leaves even its direction open."""
-    change, spec = outcome.versus_baseline[metric], outcome.specs[metric]
-    ways = change_reach(outcome, metric)
-    higher, lower = ways if (change.value or 0) > 0 else ways[::-1]
-    if lower or higher is Reach.MOVE or (higher and not outcome.is_clear(metric)):
+def cut_effects_on_change(outcome: Outcome, metric: str) -> tuple[CutEffect, CutEffect]:
+    """On a scenario's figure and on its baseline's."""
+    baseline = outcome.baseline or outcome
+    cut_share = outcome.value("unfinished_rate") + baseline.value("unfinished_rate")
+    noise = outcome.versus_baseline[metric].half_width or 0
+    if outcome.specs[metric].is_percent and cut_share < min(noise, _FEW_CUT):
+        return CutEffect.NONE, CutEffect.NONE
+    return cut_effect(outcome, metric), cut_effect(baseline, metric)
+
+
+def up_to_the_cut(outcome: Outcome, metric: str) -> str:
+    """Words to add to a statement that rests on this metric, if games that were cut short could change it."""
+    return " up to the cut" if cut_effect(outcome, metric) else ""
+
+
+def figure_text(outcome: Outcome, metric: str, effect: CutEffect | None = None) -> str:
+    """Such as `7.5 minutes` or `at least 12%`. An `effect` replaces the scenario's own."""
+    if effect is None:
+        effect = cut_effect(outcome, metric)
+    return effect.qualify(figure(outcome.specs[metric], outcome.metrics[metric], down=effect is CutEffect.TOO_LOW))
+
+
+def change_text(outcome: Outcome, metric: str) -> str | None:
+    """The size of the change from the baseline. None where games cut short leave even its direction open."""
+    change = outcome.versus_baseline[metric]
+    on_ours, on_baseline = cut_effects_on_change(outcome, metric)
+    on_higher, on_lower = (on_ours, on_baseline) if (change.value or 0) > 0 else (on_baseline, on_ours)
+    if on_lower or on_higher is CutEffect.EITHER_WAY:
         return None
-    return higher.say(size_of_change(spec, unsigned(change), down=bool(higher)))
-
-
-def change_reach(outcome: Outcome, metric: str) -> list[Reach]:
-    """For a scenario and its baseline."""
-    sides, change = (outcome, outcome.baseline or outcome), outcome.versus_baseline[metric]
-    cut = sum(side.value("unfinished_rate") for side in sides)
-    is_lost_in_noise = outcome.specs[metric].is_percent and cut < min(change.half_width or 0, 0.01)
-    return [Reach.NONE if is_lost_in_noise else reach(side, metric) for side in sides]
-
-
-def any_reach(outcomes: Sequence[Outcome], metric: str) -> Reach:
-    return next(filter(None, (reach(outcome, metric) for outcome in outcomes)), Reach.NONE)
+    if on_higher and not outcome.is_clear(metric):
+        return None
+    return on_higher.qualify(size_of_change(outcome.specs[metric], unsigned(change), down=bool(on_higher)))

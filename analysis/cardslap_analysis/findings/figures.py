@@ -4,25 +4,32 @@ import math
 
 from cardslap_analysis.statistics.metrics import Estimate, Metric
 
+_MOST_CELL_DECIMALS = 4
+_NEARLY_ALL = 0.9995  # from here a share would round to 100.0%
+_LONGEST_IN_MINUTES = 180
+
 
 def _decimals(value: float, half_width: float | None) -> int:
-    """Three figures, or two where the third is mostly noise. Never one, which would make 14 into 10 and 98 into 100."""
-    second_figure = 1 - math.floor(math.log10(abs(value)))
-    return second_figure + (half_width is not None and half_width < 10.0**-second_figure)
+    """For three digits, or two where the third is mostly noise. Never one, which would turn 14 into 10."""
+    for_two_digits = 1 - math.floor(math.log10(abs(value)))
+    is_precise = half_width is not None and half_width < 10.0**-for_two_digits
+    return for_two_digits + 1 if is_precise else for_two_digits
 
 
 def _written(value: float, decimals: int) -> str:
-    return f"{round(value, decimals) + 0.0:,.{max(decimals, 0)}f}"
+    rounded = round(value, decimals) + 0.0  # adding 0.0 turns -0.0 into 0.0
+    return f"{rounded:,.{max(decimals, 0)}f}"
 
 
 def amount(estimate: Estimate, scale: float = 1, most_decimals: int = 2, *, down: bool = False) -> str:
-    """`down` is for a lower bound, which rounding up would make false."""
+    """A number. `down` rounds it down, for a lower bound, which rounding up would make false."""
     if estimate.value is None:
         return "unknown"
-    value, half = estimate.value * scale, estimate.half_width
+    value = estimate.value * scale
     if not value:
         return "0"
-    decimals = min(_decimals(value, half and half * abs(scale)), most_decimals)
+    half_width = None if estimate.half_width is None else estimate.half_width * abs(scale)
+    decimals = min(_decimals(value, half_width), most_decimals)
     if down:
         decimals = max(decimals, -math.floor(math.log10(abs(value))))  # "at least 0" would say nothing
         value = math.floor(round(value * 10.0**decimals, 6)) / 10.0**decimals
@@ -33,11 +40,12 @@ def amount(estimate: Estimate, scale: float = 1, most_decimals: int = 2, *, down
 
 
 def hundredths(estimate: Estimate, *, down: bool = False) -> str:
-    """Only the whole is 100."""
-    text, size = amount(estimate, 100, 1, down=down), abs(estimate.value or 0)
+    """A percentage without its sign. Nothing less than the whole is written as 100."""
+    text = amount(estimate, 100, 1, down=down)
+    size = abs(estimate.value or 0)
     if text.lstrip("-") != "100" or size >= 1:
         return text
-    return "over 99.9" if size >= 0.9995 else text.replace("100", f"{size * 100:.1f}")
+    return "over 99.9" if size >= _NEARLY_ALL else text.replace("100", f"{size * 100:.1f}")
 
 
 def percent(estimate: Estimate, *, down: bool = False) -> str:
@@ -54,22 +62,32 @@ def exact_percent(share: float) -> str:
     return f"{share * 100:.10g}%"
 
 
+def about(text: str) -> str:
+    """`about 5 minutes`, but not `about at least 5 minutes`."""
+    return f"about {text}" if text[0].isdigit() else text
+
+
 def with_unit(text: str, unit: str) -> str:
-    return f"{text} {unit.removesuffix('s') if text in ('1', 'under 1') else unit}".strip()
+    if text in ("1", "under 1"):
+        unit = unit.removesuffix("s")
+    return f"{text} {unit}".strip()
 
 
 def duration(minutes: Estimate, *, down: bool = False) -> str:
-    value = abs(minutes.value or 0)
-    if value < 1:
-        return with_unit(amount(minutes, 60, int(value < 0.05), down=down), "seconds")
-    if value >= 180:
+    """In seconds, minutes or hours. Only a small number of them gets a decimal."""
+    size = abs(minutes.value or 0)
+    if size < 1:
+        decimals = 1 if size * 60 < 3 else 0
+        return with_unit(amount(minutes, 60, decimals, down=down), "seconds")
+    if size >= _LONGEST_IN_MINUTES:
         return with_unit(amount(minutes, 1 / 60, 1, down=down), "hours")
-    return with_unit(amount(minutes, 1, 1 if value < 10 else 0, down=down), "minutes")
+    decimals = 1 if size < 10 else 0
+    return with_unit(amount(minutes, 1, decimals, down=down), "minutes")
 
 
 def figure(metric: Metric, estimate: Estimate, *, down: bool = False) -> str:
     """A metric's value with its unit."""
-    if metric.is_percent and metric.kind not in ("range", "edge"):
+    if metric.is_percent and not metric.is_in_points:
         return percent(estimate, down=down)
     return size_of_change(metric, estimate, down=down)
 
@@ -83,44 +101,62 @@ def size_of_change(metric: Metric, change: Estimate, *, down: bool = False) -> s
 
 
 def unsigned(change: Estimate) -> Estimate:
-    return change._replace(value=change.value and abs(change.value))
+    return change if change.value is None else change._replace(value=abs(change.value))
 
 
 def cells(metric: Metric, estimate: Estimate, *, is_change: bool = False) -> tuple[str, str]:
-    """The value and the interval for a table, with one figure more than a sentence has."""
-    # The ends of a change's interval say whether it is clear.
-    return _cells(metric, estimate, [(end, 0) for end in estimate if is_change], is_change)
+    """The value and the interval for a table, with one digit more than a sentence has."""
+    # A change is clear if its interval leaves out 0, so rounding must not take either end to 0.
+    return _cells(metric, estimate, limit=0 if is_change else None, is_change=is_change)
 
 
 def cells_against(metric: Metric, estimate: Estimate, limit: float) -> tuple[str, str]:
     """As `cells`, with enough digits to show on which side of a limit the value and each end lie."""
-    return _cells(metric, estimate, [(number, limit) for number in estimate], is_change=False)
+    return _cells(metric, estimate, limit, is_change=False)
 
 
-def _cells(
-    metric: Metric, estimate: Estimate, apart: list[tuple[float | None, float]], is_change: bool
-) -> tuple[str, str]:
-    """`apart` has numbers, each with a limit that rounding must not take it to or past."""
+def _cells(metric: Metric, estimate: Estimate, limit: float | None, is_change: bool) -> tuple[str, str]:
     if estimate.value is None:
         return "–", "–"
-    scale, half = 100 if metric.is_percent else 1, estimate.half_width
-    value = estimate.value * scale
-    decimals = -math.floor(math.log10(half * scale)) if half else 0 if value == round(value) else 2
-    decimals = min(max(decimals, 0), 4)
-    apart = apart + [(estimate.value, end) for end in ((-1, 0, 1) if metric.is_percent else (0,))]
-    pairs = [(round(one * scale, 10), round(limit * scale, 10)) for one, limit in apart if one is not None]
-    while any(_side(round(one, decimals), limit) != _side(one, limit) for one, limit in pairs):
-        decimals += 1
-    unit = "%" if metric.is_percent and metric.kind not in ("range", "edge") and not is_change else ""
-    points = " points" if metric.is_percent and not unit else ""
+    scale = 100 if metric.is_percent else 1
+    decimals = _cell_decimals(estimate.value * scale, (estimate.half_width or 0) * scale)
+
+    # No value is rounded to nothing, or a percentage to everything.
+    for natural_limit in (-1, 0, 1) if metric.is_percent else (0,):
+        decimals = _decimals_to_stay_apart([estimate.value * scale], natural_limit * scale, decimals)
+    if limit is not None:
+        numbers = [number * scale for number in estimate if number is not None]
+        decimals = _decimals_to_stay_apart(numbers, limit * scale, decimals)
+
+    is_in_points = metric.is_percent and (metric.is_in_points or is_change)
 
     def written(number: float) -> str:
-        text = _written(number * scale, decimals)
-        return ("+" if is_change and float(text.replace(",", "")) > 0 else "") + text.replace("-", "−") + unit
+        text = _written(number * scale, decimals).replace("-", "−")
+        if is_change and round(number * scale, decimals) > 0:
+            text = f"+{text}"
+        return f"{text}%" if metric.is_percent and not is_in_points else text
 
+    value = f"{written(estimate.value)} points" if is_in_points else written(estimate.value)
     if estimate.low is None or estimate.high is None:
-        return written(estimate.value) + points, "too few games"
-    return written(estimate.value) + points, f"{written(estimate.low)} to {written(estimate.high)}"
+        return value, "too few games"
+    return value, f"{written(estimate.low)} to {written(estimate.high)}"
+
+
+def _cell_decimals(value: float, half_width: float) -> int:
+    """As far as the first digit of the half-width."""
+    if not half_width:
+        return 0 if value == round(value) else 2
+    return min(max(-math.floor(math.log10(half_width)), 0), _MOST_CELL_DECIMALS)
+
+
+def _decimals_to_stay_apart(numbers: list[float], limit: float, decimals: int) -> int:
+    """So many decimals, or more if rounding would take one of the numbers to the limit or past it."""
+    # Rounding to ten places first drops the error of floats.
+    limit = round(limit, 10)
+    numbers = [round(number, 10) for number in numbers]
+    while any(_side(round(number, decimals), limit) != _side(number, limit) for number in numbers):
+        decimals += 1
+    return decimals
 
 
 def _side(number: float, limit: float) -> int:

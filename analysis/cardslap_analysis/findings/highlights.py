@@ -3,31 +3,35 @@
 from collections.abc import Sequence
 
 from cardslap_analysis.findings import sentences, uncertainty
-from cardslap_analysis.findings.comparison import effects
-from cardslap_analysis.findings.cut_short import told
+from cardslap_analysis.findings.comparison import what_changes
+from cardslap_analysis.findings.cut_short import figure_text
 from cardslap_analysis.statistics.outcome import Outcome
+from cardslap_analysis.text import capitalised
+
+Highlights = dict[str, dict[str, str]]  # by metric: a `heading`, a `figure` and a `sentence`
 
 
-def highlight(outcome: Outcome, metric: str, heading: str, sentence: str) -> dict[str, dict[str, str]]:
-    return {metric: {"heading": heading, "figure": told(outcome, metric), "sentence": sentence}}
+def highlight(outcome: Outcome, metric: str, heading: str, sentence: str) -> Highlights:
+    return {metric: {"heading": heading, "figure": figure_text(outcome, metric), "sentence": sentence}}
 
 
-def comebacks(outcome: Outcome, finding: str) -> dict[str, dict[str, str]]:
-    """Each game has its own idea of one."""
-    sentence = f"{finding}.{uncertainty.plausibly(outcome, 'comeback_rate', 'Plausibly that is {}.')}"
-    return highlight(outcome, "comeback_rate", "Comebacks", sentence)
+def comebacks(outcome: Outcome, finding: str) -> Highlights:
+    """The game gives the `finding`, since each has its own idea of a comeback."""
+    plausible = uncertainty.plausibly(outcome, "comeback_rate", "Plausibly that is {}.")
+    return highlight(outcome, "comeback_rate", "Comebacks", f"{finding}.{plausible}")
 
 
-def highlights(outcome: Outcome, own: dict[str, dict[str, str]], headlines: Sequence[str]) -> dict[str, dict[str, str]]:
-    """`own` are the game's."""
+def highlights(outcome: Outcome, of_the_game: Highlights, headlines: Sequence[str]) -> Highlights:
+    """Those that all games have, then the game's own, and last any change from the baseline."""
     found = highlight(outcome, "minutes.median", "How long", " ".join(sentences.length(outcome)))
     found |= highlight(outcome, "unfairness", "Who wins", f"{sentences.verdict(outcome)}.")
     for name in outcome.names:
         metric = f"win_rate.{name}"
         found |= highlight(outcome, metric, name, uncertainty.plausibly(outcome, metric, "Plausibly {}.").strip())
+    found |= of_the_game
     if outcome.baseline:
-        change = effects(outcome, headlines)
-        is_a_name = change.startswith(tuple(outcome.names))
-        sentence = f"{change if is_a_name else change[0].upper() + change[1:]}."
-        own = own | {"change": {"heading": "What changes", "figure": "", "sentence": sentence}}
-    return found | own
+        change = what_changes(outcome, headlines)
+        if not change.startswith(tuple(outcome.names)):  # a name stays as it was typed
+            change = capitalised(change)
+        found["change"] = {"heading": "What changes", "figure": "", "sentence": f"{change}."}
+    return found

@@ -1,27 +1,52 @@
-"""How far the rule card's text must shrink to fit one page. The figures follow templates/card.html, in ems."""
+"""How far the rule card's text must shrink to fit one page. Heights are in ems, and follow templates/card.html."""
 
 import math
 import unicodedata
 from typing import Any
 
 _PAGE = 73  # Letter, which is shorter than A4, by these generous figures
-_COLUMN = 34  # characters across, in a wide font
+_FRAME = 5
 _LINE = 1.3
+_HEADING = 2.6
+_EXAMPLE = 2.6  # a row of pictured cards
+_BOXES_HEADER = 3.3
+_BOXES_ROW = 2.05
+
+# In characters of a wide font.
+_COLUMN_WIDTH = 34
+_EXAMPLE_WIDTH = 15
+
+_SMALLEST_PERCENT = 20
 
 
 def card_scale(card: Any, title: str, *paragraphs: str) -> float:
-    def height(scale: float) -> float:
-        def folded(text: str, across: float) -> float:
-            return _LINE * math.ceil(
-                sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text) / across
-            )
+    """The largest scale, up to 1, at which the card fits."""
+    for percent in range(100, _SMALLEST_PERCENT, -2):
+        scale = percent / 100
+        if scale * _height(card, title, paragraphs, _COLUMN_WIDTH / scale) <= _PAGE:
+            return scale
+    return _SMALLEST_PERCENT / 100
 
-        across = _COLUMN / scale
-        lines = [*(line for section in card.sections for line in section.lines), *card.personal, *card.ladder]
-        examples = [one for section in card.sections for one in section.examples]
-        columns = 2.6 * (len(card.sections) + 2) + sum(0.2 + folded(line, across) for line in lines)
-        columns += sum(0.3 + max(folded(one.name + one.meaning, across - 15), 2.6) for one in examples)
-        below = sum(1.2 + folded(text, 2.2 * across) for text in paragraphs) + 3.3 + 2.05 * len(card.starts)
-        return scale * (5 + 1.6 * folded(title, 1.2 * across) + columns / 2 + below)
 
-    return next((step / 100 for step in range(100, 20, -2) if height(step / 100) <= _PAGE), 0.2)
+def _height(card: Any, title: str, paragraphs: tuple[str, ...], column_width: float) -> float:
+    """The title, the rules in two columns, and below them the paragraphs and the boxes for the wins."""
+    title_height = 1.6 * _text_height(title, 1.2 * column_width)
+    below = sum(1.2 + _text_height(text, 2.2 * column_width) for text in paragraphs)
+    boxes = _BOXES_HEADER + _BOXES_ROW * len(card.starts)
+    return _FRAME + title_height + _rules_height(card, column_width) / 2 + below + boxes
+
+
+def _rules_height(card: Any, width: float) -> float:
+    """As one long column."""
+    lines = [*(line for section in card.sections for line in section.lines), *card.personal, *card.ladder]
+    examples = [one for section in card.sections for one in section.examples]
+    height = _HEADING * (len(card.sections) + 2)  # the handicaps and the ladder have headings too
+    height += sum(0.2 + _text_height(line, width) for line in lines)
+    for example in examples:
+        height += 0.3 + max(_text_height(example.name + example.meaning, width - _EXAMPLE_WIDTH), _EXAMPLE)
+    return height
+
+
+def _text_height(text: str, width: float) -> float:
+    length = sum(2 if unicodedata.east_asian_width(letter) in ("W", "F") else 1 for letter in text)
+    return _LINE * math.ceil(length / width)

@@ -23,14 +23,17 @@ class Sample(NamedTuple):
         """These games added to earlier ones."""
         if earlier is None:
             return self
-        return Sample(earlier.tally + self.tally, self.probe and earlier.probe and earlier.probe + self.probe)
+        probe = earlier.probe + self.probe if earlier.probe and self.probe else None
+        return Sample(earlier.tally + self.tally, probe)
 
 
 def is_tallied(metric: Metric, tally: Tally) -> bool:
-    """Not where the games were played before the metric existed."""
+    """False if the games were played by a version that did not have this metric."""
+    if metric.kind == "range":
+        return True
     if metric.kind == "quantile":
         return metric.source in tally.histograms
-    return metric.kind == "range" or {metric.source, metric.of or metric.source} <= tally.batch_sums.keys()
+    return metric.source in tally.batch_sums and (not metric.of or metric.of in tally.batch_sums)
 
 
 def estimate_all(metrics: Iterable[Metric], sample: Sample) -> dict[str, Estimate]:
@@ -55,93 +58,120 @@ def estimate(metric: Metric, sample: Sample) -> Estimate:
         return Estimate(found.value)
     if found.low is None or found.high is None or metric.signed:
         return found
-    return Estimate(found.value, max(found.low, 0.0), min(found.high, 1.0) if metric.is_percent else found.high)
+    high = min(found.high, 1.0) if metric.is_percent else found.high
+    return Estimate(found.value, max(found.low, 0.0), high)
 
 
 def _mean(metric: Metric, tally: Tally) -> Estimate:
-    quantity, per = metric.source, metric.per
-    mean = tally.sum(quantity) / (tally.games * per)
+    total = tally.sum(metric.source)
+    mean = total / (tally.games * metric.per)
     if tally.blocks < FEWEST_BLOCKS:
         return Estimate(mean)
-    variance = tally.variance(quantity) / (per * tally.block) ** 2
-    # With few events to go by, a block is worth one game: all of one that has not been seen might have them.
-    worth = min(tally.blocks * (1 + abs(tally.sum(quantity))), tally.games)
-    return intervals.for_mean(mean, variance, tally.blocks, worth if per == 1 else math.inf, metric.confidence)
+    variance = tally.variance(metric.source) / (metric.per * tally.block) ** 2
+    effective_games = math.inf
+    if metric.per == 1:  # a count, perhaps of something rare
+        # With no event seen, a block counts as one game: a block that was not played might have one in every game.
+        effective_games = min(tally.blocks * (1 + abs(total)), tally.games)
+    return intervals.for_mean(mean, variance, tally.blocks, effective_games, metric.confidence)
 
 
 def _rate(metric: Metric, tally: Tally) -> Estimate:
-    hits, trials = tally.sum(metric.source), tally.sum(metric.of) if metric.of else tally.games
+    hits = tally.sum(metric.source)
+    trials = tally.sum(metric.of) if metric.of else tally.games
     if trials == tally.blocks or tally.blocks < FEWEST_BLOCKS:
         return intervals.for_rate(hits, trials, metric.confidence)
-    worth = intervals.worth_in_trials(hits, trials, tally.blocks, tally.variance(metric.source), metric.confidence)
-    return intervals.for_rate(hits / trials * worth, worth, metric.confidence)._replace(value=hits / trials)
+    rate = hits / trials
+    effective = intervals.effective_trials(hits, trials, tally.blocks, tally.variance(metric.source), metric.confidence)
+    return intervals.for_rate(rate * effective, effective, metric.confidence)._replace(value=rate)
 
 
 def _quantile(metric: Metric, tally: Tally) -> Estimate:
-    histogram, blocks, worth = tally.histograms[metric.source], tally.blocks, tally.games
-    if tally.block > 1 and blocks >= FEWEST_BLOCKS:
-        _, edge = histogram.ranked(math.ceil(metric.level * tally.games))
-        hits, squares = (int(one.count_up_to(edge)) for one in (histogram, tally.square_histograms[metric.source]))
-        variance = max(blocks * squares - hits**2, 0) / (blocks * (blocks - 1))
-        worth = round(intervals.worth_in_trials(hits, tally.games, blocks, variance, metric.confidence))
-    found = intervals.for_quantile(histogram, metric.level, metric.per, worth, metric.confidence)
+    histogram = tally.histograms[metric.source]
+    effective_games = _effective_games_for_quantile(metric, tally)
+    found = intervals.for_quantile(histogram, metric.level, metric.per, effective_games, metric.confidence)
     return found._replace(value=min(found.value or 0.0, 1.0)) if metric.is_percent else found
 
 
+def _effective_games_for_quantile(metric: Metric, tally: Tally) -> int:
+    """A quantile is as precise as the rate of games that are at or below it."""
+    blocks = tally.blocks
+    if tally.block == 1 or blocks < FEWEST_BLOCKS:
+        return tally.games
+    histogram = tally.histograms[metric.source]
+    _, quantile = histogram.ranked(math.ceil(metric.level * tally.games))
+    hits = int(histogram.count_up_to(quantile))
+    squares = int(tally.square_histograms[metric.source].count_up_to(quantile))
+    variance = max(blocks * squares - hits**2, 0) / (blocks * (blocks - 1))
+    return round(intervals.effective_trials(hits, tally.games, blocks, variance, metric.confidence))
+
+
 def _range(metric: Metric, tally: Tally) -> Estimate:
-    if tally.halves:  # each draw has its own, and pooling would call four strangers a fair table
-        plain, cautious = (_mean(metric._replace(source=name), tally) for name in ("gap", "cautious_gap"))
-        return plain._replace(low=cautious.low and min(cautious.low, plain.low or 0))
-    players = [metric._replace(source=name) for name in tally.batch_sums if name.startswith(f"{metric.source}.")]
+    if tally.has_draws:
+        # Each draw has its own gap. Pooled over draws, four strangers would all win equally often, and look fair.
+        plain = _mean(metric._replace(source="gap"), tally)
+        cautious = _mean(metric._replace(source="cautious_gap"), tally)
+        if not cautious.low:
+            return plain._replace(low=cautious.low)
+        return plain._replace(low=min(cautious.low, plain.low or 0))
     if tally.block > 1:
-        return intervals.for_range_in_series(
-            [wins for player in players if (wins := _ratio(player, tally))], metric.confidence
-        )
-    return intervals.for_range([tally.sum(player.source) for player in players], tally.games, metric.confidence)
+        return intervals.for_range_in_series(_players_rates(metric, tally), metric.confidence)
+    wins = [tally.sum(quantity) for quantity in _players_quantities(metric, tally)]
+    return intervals.for_range(wins, tally.games, metric.confidence)
+
+
+def _players_quantities(metric: Metric, tally: Tally) -> list[str]:
+    return [name for name in tally.batch_sums if name.startswith(f"{metric.source}.")]
+
+
+def _players_rates(metric: Metric, tally: Tally) -> list[Batched]:
+    rates = [_ratio(metric._replace(source=quantity), tally) for quantity in _players_quantities(metric, tally)]
+    return [rate for rate in rates if rate]
 
 
 def difference(
     metric: Metric, sample: Sample, base_metric: Metric, base: Sample, factors: tuple[int, int] = (1, 1)
 ) -> Estimate:
-    """The metrics are one by name, but its player may sit elsewhere in the base. `factors` multiply each side."""
+    """The two metrics have one name, but their player may sit elsewhere in the base. `factors` multiply each side."""
     if metric.kind in ("quantile", "range"):
         return intervals.cautious_difference(estimate(metric, sample), estimate(base_metric, base))
     ours, theirs = _batched(metric, sample), _batched(base_metric, base)
-    return (
-        (ours.times(factors[0]) - theirs.times(factors[1])).estimate(metric.confidence)
-        if ours and theirs
-        else Estimate(None)
-    )
+    if ours is None or theirs is None:
+        return Estimate(None)
+    return (ours.times(factors[0]) - theirs.times(factors[1])).estimate(metric.confidence)
 
 
 def batch_errors(metric: Metric, sample: Sample) -> Floats:
     """What each batch adds to the error of a mean, a rate or `unfairness`."""
     tally = sample.tally
-    if metric.kind == "range" and not tally.halves:
-        rates = [
-            _ratio(metric._replace(source=name), tally) for name in tally.batch_sums if name.startswith("win_rate.")
-        ]
-        lowest, *_, highest = sorted(filter(None, rates), key=lambda rate: rate.value)
+    if metric.kind == "range" and not tally.has_draws:
+        lowest, *_, highest = sorted(_players_rates(metric, tally), key=lambda rate: rate.value)
         return (highest - lowest).errors
-    found = _ratio(metric._replace(source="gap") if metric.kind == "range" else metric, tally)
+    if metric.kind == "range":
+        metric = metric._replace(source="gap")
+    found = _ratio(metric, tally)
     return found.errors if found else np.zeros(len(tally.batch_games))
 
 
 def _batched(metric: Metric, sample: Sample) -> Batched | None:
-    if metric.kind != "edge":
-        return _ratio(metric, sample.tally)
-    quicker = sample.probe and _ratio(metric, sample.probe)
     usual = _ratio(metric, sample.tally)
+    if metric.kind != "edge":
+        return usual
+    quicker = _ratio(metric, sample.probe) if sample.probe else None
     return quicker - usual if quicker and usual else None
 
 
 def _ratio(metric: Metric, tally: Tally) -> Batched | None:
-    """A sum over the games played, or over another sum. Batches may be empty."""
-    wholes = tally.batch_sums[metric.of] if metric.of else tally.batch_games.tolist()
-    whole = sum(wholes)
+    """A sum divided by the games played, or by another sum. None if that is 0."""
+    batch_wholes = tally.batch_sums[metric.of] if metric.of else tally.batch_games.tolist()
+    whole = sum(batch_wholes)
     if not whole:
         return None
     ratio = tally.sum(metric.source) / whole
-    errors = (np.array(tally.batch_sums[metric.source], float) - ratio * np.array(wholes, float)) / whole / metric.per
-    floor = 1 / (whole * whole) if metric.per == 1 else 0.0
-    return Batched(ratio / metric.per, errors, tally.blocks, int(np.count_nonzero(tally.batch_games)), floor)
+    excess = np.array(tally.batch_sums[metric.source], float) - ratio * np.array(batch_wholes, float)
+    return Batched(
+        value=ratio / metric.per,
+        errors=excess / whole / metric.per,
+        blocks=tally.blocks,
+        batches=int(np.count_nonzero(tally.batch_games)),
+        least_variance=1 / (whole * whole) if metric.per == 1 else 0.0,
+    )

@@ -12,26 +12,39 @@ from numpy.typing import ArrayLike, NDArray
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
-_EXACT = 512
+_EXACT = 512  # smaller numbers have a bin each
+_BITS = 8  # after the leading one, that a larger number's bin keeps
+_PER_DOUBLING = 1 << _BITS
+
+# How a 64-bit float is laid out.
+_FRACTION_BITS = 52
+_EXPONENT_BIAS = 1023
 
 
 def _bins(values: Ints) -> Ints:
+    """The bin of each value. A negative value's mirrors that of its size."""
     if values.min() > -_EXACT and values.max() < _EXACT:
         return values
     sizes = np.abs(values)
-    # A float's exponent and its first eight bits are the bin.
-    bins = np.where(sizes < _EXACT, sizes, (sizes.astype(np.float64).view(np.int64) >> 44) - ((1023 + 7) << 8))
+    # Read as an integer, a float starts with its exponent and its leading bits, which together number the bins.
+    leading = sizes.astype(np.float64).view(np.int64) >> (_FRACTION_BITS - _BITS)
+    offset = (_EXPONENT_BIAS + _BITS - 1) << _BITS  # so that 512 goes in bin 512
+    bins = np.where(sizes < _EXACT, sizes, leading - offset)
     return bins * np.sign(values) if values.min() < 0 else bins
 
 
 def _least_size(bins: Ints) -> Ints:
-    return np.where(bins < _EXACT, bins, ((bins & 255) | 256) << np.maximum((bins >> 8) - 1, 0))
+    """The smallest value in each of these bins, which are not negative."""
+    leading_bits = _PER_DOUBLING + bins % _PER_DOUBLING
+    doublings = np.maximum(bins // _PER_DOUBLING - 1, 0)
+    return np.where(bins < _EXACT, bins, leading_bits << doublings)
 
 
 def _edges(bins: Ints) -> tuple[Ints, Ints]:
     """The lowest and highest value of each bin."""
-    near, far = _least_size(np.abs(bins)), _least_size(np.abs(bins) + 1) - 1
-    return np.where(bins < 0, -far, near), np.where(bins < 0, -near, far)
+    least = _least_size(np.abs(bins))
+    most = _least_size(np.abs(bins) + 1) - 1
+    return np.where(bins < 0, -most, least), np.where(bins < 0, -least, most)
 
 
 @dataclass(frozen=True)
@@ -51,12 +64,16 @@ class Histogram:
         return cls(first, np.bincount(bins - first, times).astype(np.int64, copy=False))
 
     def __add__(self, other: "Histogram") -> "Histogram":
-        if not (len(self.counts) and len(other.counts)):
-            return self if len(self.counts) else other
+        if not len(self.counts):
+            return other
+        if not len(other.counts):
+            return self
         first = min(self.first_bin, other.first_bin)
-        counts = np.zeros(max(part.first_bin + len(part.counts) for part in (self, other)) - first, np.int64)
+        stop = max(part.first_bin + len(part.counts) for part in (self, other))
+        counts = np.zeros(stop - first, np.int64)
         for part in (self, other):
-            counts[part.first_bin - first :][: len(part.counts)] += part.counts
+            start = part.first_bin - first
+            counts[start : start + len(part.counts)] += part.counts
         return Histogram(first, counts)
 
     @property

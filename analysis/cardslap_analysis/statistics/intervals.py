@@ -5,6 +5,7 @@ import functools
 import itertools
 import math
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -13,41 +14,46 @@ from scipy import special  # not scipy.stats, whose import is a tenth of a small
 from cardslap_analysis.statistics.histogram import Floats, Histogram
 from cardslap_analysis.statistics.metrics import FEWEST_BLOCKS, Estimate
 
-_DEGREES = 63  # of most differences, which come from batches
+_DEGREES_OF_FREEDOM = 63  # of most differences, which come from 64 batches
+_NORMAL_95 = 1.959963984540054
 
 
-def _tidy(number: float) -> float:
+def _same_everywhere(number: float) -> float:
     """Drops the last digits, in which scipy's results differ between processors."""
     return float(f"{number:.9g}")
 
 
 @functools.lru_cache(maxsize=1024)
 def _student(degrees: int, confidence: float) -> float:
-    return _tidy(special.stdtrit(degrees, (1 + confidence) / 2))
+    return _same_everywhere(special.stdtrit(degrees, (1 + confidence) / 2))
 
 
 @functools.cache
 def _normal(confidence: float) -> float:
-    return 1.959963984540054 if confidence == 0.95 else _tidy(special.ndtri((1 + confidence) / 2))
+    return _NORMAL_95 if confidence == 0.95 else _same_everywhere(special.ndtri((1 + confidence) / 2))
 
 
-def for_mean(mean: float, variance: float, blocks: int, worth: float, confidence: float) -> Estimate:
-    """Student's interval. A count's leaves room for an event so rare that it has hardly been seen, as Wilson's does.
+def for_mean(mean: float, variance: float, blocks: int, effective_games: float, confidence: float) -> Estimate:
+    """Student's interval, widened as Wilson's is for an event so rare that it has hardly been seen.
 
-    For that, the games are `worth` so many independent ones.
+    `effective_games` is how many independent games would be as likely to show such an event.
     """
-    half = max(_student(blocks - 1, confidence) * math.sqrt(variance / blocks), _normal(confidence) ** 2 / worth)
+    usual_half = _student(blocks - 1, confidence) * math.sqrt(variance / blocks)
+    half = max(usual_half, _normal(confidence) ** 2 / effective_games)
     return Estimate(mean, mean - half, mean + half)
 
 
-def worth_in_trials(hits: int, trials: int, blocks: int, variance: float, confidence: float) -> float:
+def effective_trials(hits: int, trials: int, blocks: int, variance: float, confidence: float) -> float:
     """How many independent trials would be as precise as these, given the `variance` of a block's hits.
 
-    With no hits to go by, a block is worth one trial, since all of one that has not been seen might be hits.
+    With no hits, a block counts as one trial, since a block that was not played might be all hits.
     """
-    rate, unseen = hits / trials, 1 / trials
-    worth = (rate * (1 - rate) + unseen) / (variance * blocks / trials**2 + unseen / blocks)
-    return worth * (_normal(confidence) / _student(blocks - 1, confidence)) ** 2
+    rate = hits / trials
+    one_hit = 1 / trials
+    variance_of_a_trial = rate * (1 - rate) + one_hit
+    variance_of_the_rate = variance * blocks / trials**2 + one_hit / blocks
+    allowance_for_few_blocks = (_normal(confidence) / _student(blocks - 1, confidence)) ** 2
+    return variance_of_a_trial / variance_of_the_rate * allowance_for_few_blocks
 
 
 def for_rate(hits: float, games: float, confidence: float) -> Estimate:
@@ -55,11 +61,15 @@ def for_rate(hits: float, games: float, confidence: float) -> Estimate:
     z = _normal(confidence)
     middle = (hits + z * z / 2) / (games + z * z)
     half = z * math.sqrt(hits * (games - hits) / games + z * z / 4) / (games + z * z)
-    return Estimate(hits / games, middle - half if hits else 0.0, middle + half if hits < games else 1.0)
+    low = middle - half if hits else 0.0
+    high = middle + half if hits < games else 1.0
+    return Estimate(hits / games, low, high)
 
 
 @functools.lru_cache(maxsize=1024)
 def _bounding_ranks(games: int, level: float, confidence: float) -> tuple[int, int]:
+    """The ranks of the two games between which the true quantile lies."""
+
     def binomial_cdf(count: int) -> float:
         return float(special.betainc(games - count, count + 1, 1 - level))
 
@@ -68,21 +78,25 @@ def _bounding_ranks(games: int, level: float, confidence: float) -> tuple[int, i
     return low, high + 1
 
 
-def for_quantile(histogram: Histogram, level: float, per: int, worth: int, confidence: float) -> Estimate:
+def for_quantile(histogram: Histogram, level: float, per: int, effective_games: int, confidence: float) -> Estimate:
     """Between two order statistics, each rounded outward to the edge of its bin.
 
-    The games are `worth` so many independent ones.
+    `effective_games` is how many independent games would be as precise as the histogram's.
     """
     games = histogram.total
-    first, last = (rank * games // worth for rank in _bounding_ranks(worth, level, confidence))
-    lows, highs = histogram.ranked([first, -(-round(level * 100) * games // 100), last])
+    first, last = (rank * games // effective_games for rank in _bounding_ranks(effective_games, level, confidence))
+    middle = math.ceil(Fraction(str(level)) * games)
+    lows, highs = histogram.ranked([first, middle, last])
     value = int(lows[1] + highs[1]) / 2 / per
-    return Estimate(value) if first < 1 or last > games else Estimate(value, int(lows[0]) / per, int(highs[2]) / per)
+    if first < 1 or last > games:
+        return Estimate(value)
+    return Estimate(value, int(lows[0]) / per, int(highs[2]) / per)
 
 
 @functools.cache
 def _tukey(players: int, confidence: float) -> float:
-    """A quantile of the range of so many normals, over √2, to four places."""
+    """A quantile of the range of so many normal variables, divided by √2, to four places."""
+    # The chance that the range is within a width is an integral over where the highest variable lies.
     highest, step = np.linspace(-9, 9, 361, retstep=True)
     weights = players * step * np.exp(-(highest**2) / 2) / math.sqrt(2 * math.pi)
 
@@ -101,8 +115,10 @@ def for_range(wins: Sequence[int], games: int, confidence: float) -> Estimate:
     low = high = 0.0
     for fewer, more in itertools.combinations(sorted(wins), 2):
         gap = more - fewer
-        half = _tukey(len(wins), confidence) * math.sqrt(more + fewer - gap * gap / games + 1)  # + 1: never of no width
-        low, high = max(low, gap - half), max(high, gap + half)
+        variance = more + fewer - gap * gap / games + 1  # the 1 keeps the interval from having no width
+        half = _tukey(len(wins), confidence) * math.sqrt(variance)
+        low = max(low, gap - half)
+        high = max(high, gap + half)
     return Estimate(value, low / games, min(high / games, 1.0))
 
 
@@ -117,7 +133,7 @@ class Batched(NamedTuple):
     errors: Floats
     blocks: int
     batches: int
-    floor: float  # variance added to a difference of rates or counts, for events too rare to have been seen
+    least_variance: float  # added for a rate or a count, to allow for events too rare to have been seen
 
     def __sub__(self, other: "Batched") -> "Batched":
         return Batched(
@@ -125,31 +141,33 @@ class Batched(NamedTuple):
             self.errors - other.errors,
             min(self.blocks, other.blocks),
             min(self.batches, other.batches),
-            self.floor + other.floor,
+            self.least_variance + other.least_variance,
         )
 
     def times(self, factor: float) -> "Batched":
-        return self._replace(value=self.value * factor, errors=self.errors * factor, floor=self.floor * factor**2)
+        return self._replace(
+            value=self.value * factor, errors=self.errors * factor, least_variance=self.least_variance * factor**2
+        )
 
     def estimate(self, confidence: float) -> Estimate:
         if self.blocks < FEWEST_BLOCKS:
             return Estimate(self.value)
         variance = math.fsum((self.errors * self.errors).tolist()) * self.batches / (self.batches - 1)
-        half = _student(self.batches - 1, confidence) * math.sqrt(variance + self.floor)
+        half = _student(self.batches - 1, confidence) * math.sqrt(variance + self.least_variance)
         return Estimate(self.value, self.value - half, self.value + half)
 
 
 def for_range_in_series(wins: Sequence[Batched], confidence: float) -> Estimate:
     """Like `for_range`, with each pair's error from batches: a ladder shares wins out more evenly than chance."""
-    gaps = [
-        (more - fewer).estimate(confidence)
-        for fewer, more in itertools.combinations(sorted(wins, key=lambda one: one.value), 2)
-    ]
-    reaches = [
-        (gap.value or 0, (gap.half_width or 0) * _tukey(len(wins), confidence) / _normal(confidence)) for gap in gaps
-    ]
-    low, high = (max(gap + side * reach for gap, reach in reaches) for side in (-1, 1))
-    return Estimate(max(gap for gap, _ in reaches), max(low, 0.0), min(high, 1.0))
+    value = low = high = 0.0
+    for fewer, more in itertools.combinations(sorted(wins, key=lambda one: one.value), 2):
+        gap = more - fewer
+        plain_half = gap.estimate(confidence).half_width or 0
+        half = plain_half * _tukey(len(wins), confidence) / _normal(confidence)
+        value = max(value, gap.value)
+        low = max(low, gap.value - half)
+        high = max(high, gap.value + half)
+    return Estimate(value, low, min(high, 1.0))
 
 
 def cautious_difference(first: Estimate, second: Estimate) -> Estimate:
@@ -165,17 +183,17 @@ def p_value(change: Estimate, confidence: float) -> float:
     """The chance of a change this far from 0 where there is none, read off its interval as if that were Student's."""
     if change.value is None or change.low is None or change.high is None or not change.value:
         return 1.0
-    reach = change.value - change.low if change.value > 0 else change.high - change.value
-    return (
-        float(2 * special.stdtr(_DEGREES, -abs(change.value) / reach * _student(_DEGREES, confidence)))
-        if reach
-        else 0.0
-    )
+    margin_towards_0 = change.value - change.low if change.value > 0 else change.high - change.value
+    if not margin_towards_0:
+        return 0.0
+    standard_errors = abs(change.value) / margin_towards_0 * _student(_DEGREES_OF_FREEDOM, confidence)
+    return float(2 * special.stdtr(_DEGREES_OF_FREEDOM, -standard_errors))
 
 
 def holm_cutoff(p_values: Sequence[float], confidence: float) -> float:
     """The p-value at or below which a change is clear, after allowing for how many were looked at."""
     for rank, p in enumerate(sorted(p_values)):
-        if p > (cutoff := (1 - confidence) / (len(p_values) - rank)):
+        cutoff = (1 - confidence) / (len(p_values) - rank)
+        if p > cutoff:
             return cutoff
     return 1 - confidence

@@ -1,4 +1,4 @@
-"""What a metric is, and those that both games have. Needs no numpy, so that configs are checked quickly."""
+"""What a metric is, and those that all games have. Needs no numpy, so that configs are checked quickly."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
@@ -6,13 +6,19 @@ from typing import Literal, NamedTuple
 from cardslap_analysis.inputs import MICROSECONDS_PER_MINUTE
 
 FEWEST_BLOCKS = 30  # with fewer, intervals for skewed means cover too little
-WHOLE_GAME = 2**20 + 2047  # in the units of `decided_at`: the middle of a histogram's bin, so a quantile can be 1
-QUANTILES = {"median": 0.5, "p10": 0.1, "p90": 0.9, "p99": 0.99}
-_QUANTILE_LABELS = {
-    "median": "median",
-    "p10": "10th percentile",
-    "p90": "90th percentile",
-    "p99": "99th percentile",
+
+# `decided_at` is tallied in whole numbers, of which this many make a whole game. The number is the middle of a
+# histogram's bin, so that a quantile can come out as exactly 1.
+WHOLE_GAME = 2**20 + 2047
+
+HEADLINES = ("minutes", "comeback_rate", "unfairness", "decided_at")
+
+# By the suffix of its name: a quantile's level and label.
+_QUANTILES = {
+    "median": (0.5, "median"),
+    "p10": (0.1, "10th percentile"),
+    "p90": (0.9, "90th percentile"),
+    "p99": (0.99, "99th percentile"),
 }
 
 
@@ -25,12 +31,17 @@ class Estimate(NamedTuple):
 
     @property
     def half_width(self) -> float | None:
-        return None if self.low is None or self.high is None else (self.high - self.low) / 2
+        if self.low is None or self.high is None:
+            return None
+        return (self.high - self.low) / 2
 
     @property
     def is_clear(self) -> bool:
         """Whether the interval leaves out 0."""
         return self.low is not None and self.high is not None and not self.low <= 0 <= self.high
+
+    def times(self, factor: float) -> "Estimate":
+        return Estimate(*(None if number is None else number * factor for number in self))
 
 
 class Plausible(NamedTuple):
@@ -40,17 +51,40 @@ class Plausible(NamedTuple):
     high: float
 
 
+class Wording(NamedTuple):
+    """How findings and tables speak of a headline metric. A metric that has none goes by its label."""
+
+    heading: str  # of its column in the table of scenarios
+    topic: str  # as in "no clear change in length"
+    rose: str  # a clause, with {} for the size of the change
+    fell: str
+
+
 class Metric(NamedTuple):
+    """A figure that is worked out from a tally. Its `kind` says how.
+
+    mean      the quantity's average per game
+    rate      the share of games in which the quantity is 1
+    share     the quantity's sum, divided by the sum of another
+    quantile  the value that a given share of games stay within
+    range     the highest player's rate less the lowest's
+    edge      what the first player's rate gains in the skill probe
+    """
+
     name: str
     kind: Literal["mean", "rate", "share", "quantile", "range", "edge"]
     source: str  # the tallied quantity
     label: str
     unit: str = ""
-    per: int = 1  # tallied units in one of ours
+    per: int = 1  # how many tallied units make one `unit`
     of: str = ""  # for a share, or a rate that is not of all games: the quantity that is the whole
     level: float = 0  # for a quantile
-    signed: bool = False
+    signed: bool = False  # it can be negative
     confidence: float = 0.95  # of its interval
+    only_grows: bool = False  # as a game goes on. Cutting games short can then only make it too low
+    limited_by: str = ""  # the rule that cuts a game short when this quantity reaches it
+    has_quantiles: bool = False
+    wording: Wording | None = None
 
     @property
     def full_label(self) -> str:
@@ -61,25 +95,42 @@ class Metric(NamedTuple):
     def is_percent(self) -> bool:
         return self.kind in ("rate", "share", "range", "edge") or self.per == WHOLE_GAME
 
+    @property
+    def is_in_points(self) -> bool:
+        """Whether it is a difference of two percentages."""
+        return self.kind in ("range", "edge")
+
 
 def mean(name: str, label: str, unit: str = "") -> Metric:
     return Metric(name, "mean", name, label, unit)
+
+
+def count(name: str, label: str, unit: str = "") -> Metric:
+    """The mean of something that is counted up through a game."""
+    return mean(name, label, unit)._replace(only_grows=True)
+
+
+def time_spent(name: str, source: str, label: str) -> Metric:
+    """The mean, in minutes, of a quantity in microseconds."""
+    return Metric(name, "mean", source, label, "minutes", MICROSECONDS_PER_MINUTE, only_grows=True)
 
 
 def rate(name: str, label: str) -> Metric:
     return Metric(name, "rate", name, label)
 
 
+def ending_rate(name: str, label: str) -> Metric:
+    """The share of games that end in some way. A game that is cut short is not one of them, but might have been."""
+    return rate(name, label)._replace(only_grows=True)
+
+
 def with_quantiles(metric: Metric) -> list[Metric]:
-    return [metric] + [
-        metric._replace(
-            name=f"{metric.name}.{suffix}",
-            kind="quantile",
-            label=f"{metric.label}, {_QUANTILE_LABELS[suffix]}",
-            level=level,
-        )
-        for suffix, level in QUANTILES.items()
+    """A mean, and then its quantiles. Its quantity needs a histogram."""
+    quantiles = [
+        metric._replace(name=f"{metric.name}.{suffix}", kind="quantile", label=f"{metric.label}, {label}", level=level)
+        for suffix, (level, label) in _QUANTILES.items()
     ]
+    return [metric._replace(has_quantiles=True), *quantiles]
 
 
 def per_player(metric: Metric, names: Sequence[str]) -> list[Metric]:
@@ -90,29 +141,48 @@ def per_player(metric: Metric, names: Sequence[str]) -> list[Metric]:
     ]
 
 
-def common(names: Sequence[str]) -> list[Metric]:
+_MINUTES = time_spent("minutes", "clock", "Game length")._replace(
+    wording=Wording("Minutes", "length", "games average {} longer", "games average {} shorter")
+)
+_COMEBACKS = ending_rate("comeback_rate", "Games won by a comeback")._replace(
+    wording=Wording("Comebacks", "comebacks", "comebacks rise by {}", "comebacks fall by {}")
+)
+_UNFAIRNESS = Metric("unfairness", "range", "win_rate", "Gap in win rates")._replace(
+    wording=Wording(
+        "Gap in win rates", "fairness", "the gap in win rates widens by {}", "the gap in win rates narrows by {}"
+    )
+)
+_DECIDED_AT = mean("decided_at", "Share of a game played when it is decided")._replace(
+    per=WHOLE_GAME,
+    wording=Wording(
+        "Decided at", "when it is decided", "it is decided {} later in the game", "it is decided {} earlier in the game"
+    ),
+)
+
+
+def common(names: Sequence[str], cards_limited_by: str = "") -> list[Metric]:
+    """The metrics of every game. `cards_limited_by` is the rule, if any, that cuts a game short after so many cards."""
     return [
-        *with_quantiles(mean("cards", "Cards played", "cards")),
-        *with_quantiles(Metric("minutes", "mean", "clock", "Game length", "minutes", MICROSECONDS_PER_MINUTE)),
-        mean("lead_changes", "Lead changes"),
-        rate("comeback_rate", "Games won by a comeback"),
+        *with_quantiles(count("cards", "Cards played", "cards")._replace(limited_by=cards_limited_by)),
+        *with_quantiles(_MINUTES),
+        count("lead_changes", "Lead changes"),
+        _COMEBACKS,
         rate("unfinished_rate", "Games cut short"),
-        *per_player(rate("win_rate", "Wins"), names),
-        *per_player(rate("comeback_rate", "Wins by a comeback"), names),
-        Metric("unfairness", "range", "win_rate", "Gap in win rates"),
-        *with_quantiles(
-            Metric("decided_at", "mean", "decided_at", "Share of a game played when it is decided", per=WHOLE_GAME)
-        ),
+        *per_player(ending_rate("win_rate", "Wins"), names),
+        *per_player(ending_rate("comeback_rate", "Wins by a comeback"), names),
+        _UNFAIRNESS,
+        *with_quantiles(_DECIDED_AT),
     ]
 
 
 SERIES = [
     Metric("winless_rate", "rate", "winless", "Series in which somebody won nothing", of="series"),
-    Metric("repeat_rate", "rate", "repeats", "Games won by the winner of the one before", of="later_legs"),
+    Metric(
+        "repeat_rate", "rate", "repeats", "Games won by the winner of the one before", of="later_legs", only_grows=True
+    ),
 ]
 
 
 def skill_edge(name: str, ms: float) -> Metric:
-    return Metric(
-        "skill_edge", "edge", "win_rate.0", f"What {name}'s win rate gains by being {ms:g} ms faster", signed=True
-    )
+    label = f"What {name}'s win rate gains by being {ms:g} ms faster"
+    return Metric("skill_edge", "edge", "win_rate.0", label, signed=True)

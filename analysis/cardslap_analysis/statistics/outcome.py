@@ -1,48 +1,42 @@
-"""How a scenario came out."""
+"""How a scenario came out, and how clearly it differs from others."""
 
 import functools
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Protocol
 
 from cardslap_analysis.inputs import Description, Inputs
 from cardslap_analysis.statistics.estimates import Sample, difference, estimate_all
 from cardslap_analysis.statistics.histogram import Floats
-from cardslap_analysis.statistics.intervals import p_value
+from cardslap_analysis.statistics.intervals import cautious_difference, holm_cutoff, p_value
 from cardslap_analysis.statistics.metrics import Estimate, Metric, Plausible
 from cardslap_analysis.statistics.plausible import by_draw, plausible_ranges
 from cardslap_analysis.statistics.tally import Tally
 from cardslap_analysis.text import spoken
 
+_MOST_PATHS_NAMED = 3  # a point with more is named by those in which it differs from the baseline's
 
-class Findings(NamedTuple):
-    """A run in words, as the terminal and the report both lead with it."""
 
-    title: str
-    subtitle: str
-    notices: list[str]
-    heading: str
-    sentences: list[str]  # about the first scenario
-    compared: str
-    differences: list[str]
-    caveats: list[str]
-    effects: Sequence[str] = ()
+class PathInWords(Protocol):
+    """Turns `players.Mia.shift_ms` into `Mia's reaction time`."""
+
+    def __call__(self, path: str, *, with_unit: bool) -> str: ...
 
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
     name: str
     variant: str
-    sweep: dict[str, Any]
+    sweep: dict[str, Any]  # its point of the sweep, by path
     changes: dict[str, Any]  # the variant's, by path
     inputs: Inputs
-    specs: dict[str, Metric]
+    specs: dict[str, Metric]  # what each metric is, by name
     sample: Sample
     baseline: "Outcome | None"
     describe: Callable[[], Description]
     reflexes: Callable[[], Sequence[Floats]]  # each player's equally likely times, in ms
     unknowns: Callable[[], dict[str, Floats]]  # each one's value in the kept draws, by path
-    words: Callable[[str, bool], str]  # a path in a player's words, with its unit or without
+    path_in_words: PathInWords
     cutoff: Callable[[], float]  # the p-value at or below which this run's findings call a change clear
 
     @property
@@ -58,29 +52,35 @@ class Outcome:
         return self.inputs.names
 
     @property
+    def confidence(self) -> float:
+        return self.specs["cards"].confidence
+
+    @property
     def level(self) -> str:
         """Of its intervals, such as `95%`."""
-        return f"{self.specs['cards'].confidence * 100:.6g}%"
+        return f"{self.confidence * 100:.6g}%"
 
-    def settings(self, values: Mapping[str, Any]) -> str:
-        return ", ".join(f"{self.words(path, True)}: {spoken(value)}" for path, value in values.items())
+    def settings_in_words(self, values: Mapping[str, Any]) -> str:
+        """Such as `slapping back in: never, packs: 2`."""
+        return ", ".join(
+            f"{self.path_in_words(path, with_unit=True)}: {spoken(value)}" for path, value in values.items()
+        )
 
     @property
     def point(self) -> str:
-        """Of the sweep. Of many paths, only those in which it differs from the point that it is compared with."""
-        usual = self.baseline.sweep if self.baseline and len(self.sweep) > 3 else {}
-        return self.settings(
-            {path: value for path, value in self.sweep.items() if usual.get(path, ...) != value} or self.sweep
-        )
+        """Its point of the sweep, in words."""
+        if self.baseline and len(self.sweep) > _MOST_PATHS_NAMED:
+            different = {path: value for path, value in self.sweep.items() if value != self.baseline.sweep[path]}
+            if different:
+                return self.settings_in_words(different)
+        return self.settings_in_words(self.sweep)
 
     @property
     def short_name(self) -> str:
         """For a chart's label: without what all scenarios' names repeat."""
-        return (
-            self.point
-            if self.sweep and self.variant == "baseline"
-            else self.variant + f" ({self.point})" * bool(self.sweep)
-        )
+        if not self.sweep:
+            return self.variant
+        return self.point if self.variant == "baseline" else f"{self.variant} ({self.point})"
 
     @functools.cached_property
     def metrics(self) -> dict[str, Estimate]:
@@ -102,19 +102,30 @@ class Outcome:
         return bool(self.baseline and len(self.baseline.names) != len(self.names) and metric.startswith("win_rate."))
 
     def change(self, metric: str) -> Estimate:
-        """From the baseline, as sentences tell it."""
-        if not (self.baseline and self.is_in_fair_shares(metric)):
-            return self.versus_baseline[metric]
+        """The change from the baseline that sentences give."""
         base = self.baseline
-        return difference(
-            self.specs[metric], self.sample, base.specs[metric], base.sample, (len(self.names), len(base.names))
-        )
+        if base is None or not self.is_in_fair_shares(metric):
+            return self.versus_baseline[metric]
+        table_sizes = (len(self.names), len(base.names))
+        return difference(self.specs[metric], self.sample, base.specs[metric], base.sample, table_sizes)
 
     def p_value(self, metric: str) -> float:
-        return p_value(self.change(metric), self.specs[metric].confidence)
+        return p_value(self.change(metric), self.confidence)
 
     def is_clear(self, metric: str) -> bool:
+        """Whether the change from the baseline is more than chance, given how many changes the run looks at."""
         return self.p_value(metric) <= self.cutoff()
+
+    def relative_change(self, metric: str) -> float:
+        """The size of a clear change, or else 0. For a percentage it is in points, and otherwise of the baseline."""
+        change = self.change(metric).value
+        if change is None or self.baseline is None or not self.is_clear(metric):
+            return 0.0
+        if self.is_in_fair_shares(metric):
+            return abs(change) / len(self.names)
+        if self.specs[metric].is_percent:
+            return abs(change)
+        return abs(change / (self.baseline.value(metric) or self.value(metric)))
 
     @functools.cached_property
     def plausible(self) -> dict[str, Plausible]:
@@ -124,10 +135,42 @@ class Outcome:
     @functools.cached_property
     def draws(self) -> dict[str, Floats]:
         """Each metric in the kept draws."""
-        return by_draw(self.specs, self.tally) if self.tally.halves else {}
+        return by_draw(self.specs, self.tally) if self.tally.has_draws else {}
 
     def value(self, metric: str) -> float:
         return self.metrics[metric].value or 0.0
 
     def by_player(self, metric: str) -> list[Estimate]:
         return [self.metrics[f"{metric}.{name}"] for name in self.names]
+
+
+def first_of_each_variant(outcomes: Sequence[Outcome]) -> list[Outcome]:
+    firsts: dict[str, Outcome] = {}
+    for outcome in outcomes:
+        firsts.setdefault(outcome.variant, outcome)
+    return list(firsts.values())
+
+
+def cutoff_for_clear_changes(outcomes: Sequence[Outcome], headlines: Sequence[str]) -> float:
+    """Holm's cutoff, over every change that the findings look at."""
+    p_values = [
+        outcome.p_value(name)
+        for outcome in outcomes
+        for name in outcome.versus_baseline
+        if name in headlines or name.startswith(("win_rate.", "skill_edge"))
+    ]
+    return holm_cutoff(p_values, outcomes[0].confidence)
+
+
+def lowest_and_highest(outcomes: Sequence[Outcome], metric: str) -> tuple[Outcome, Outcome]:
+    return min(outcomes, key=lambda one: one.value(metric)), max(outcomes, key=lambda one: one.value(metric))
+
+
+def any_two_differ(outcomes: Sequence[Outcome], metric: str) -> bool:
+    """Whether they clearly do, by their own intervals or by the sharper comparison with a baseline."""
+    lowest, highest = lowest_and_highest(outcomes, metric)
+    gap = cautious_difference(highest.metrics[metric], lowest.metrics[metric])
+    if p_value(gap, lowest.confidence) * len(outcomes) <= 1 - lowest.confidence:
+        return True
+    among = set(outcomes)
+    return any(one.is_clear(metric) for one in outcomes if one.baseline in among and metric in one.versus_baseline)

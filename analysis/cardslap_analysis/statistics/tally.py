@@ -3,6 +3,7 @@
 Everything is a whole number, so tallies add up to the same however games are chunked.
 """
 
+import itertools
 import operator
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -14,9 +15,9 @@ from numpy.typing import NDArray
 from cardslap_analysis.statistics.histogram import Histogram, Ints
 
 BATCHES = 64
-MAX_CHUNK = 1 << 16  # a chunk's squares fit 64 bits, and its arrays the processor's cache
+MAX_CHUNK = 1 << 16  # games. A chunk's squares then fit 64 bits, and its arrays fit the processor's cache
 KEPT_DRAWS = 4096
-_LIMB = 23
+_DIGIT_BITS = 23  # the products of two such digits, summed over a chunk, fit 64 bits
 
 Part = TypeVar("Part")
 
@@ -26,11 +27,11 @@ class Quantities(NamedTuple):
 
     per_game: dict[str, NDArray[Any]]  # whole numbers or flags
     histograms: dict[str, Histogram]
-    totals: dict[str, Ints]
+    totals: dict[str, Ints]  # sums over the whole chunk, which get no interval
 
 
 def batch_of(games: NDArray[np.uint64]) -> NDArray[np.uint8]:
-    """By a hash, since the game's number modulo 64 would go in step with who lays first."""
+    """The top six bits of a hash. The game's number modulo 64 would go in step with who lays first."""
     mixed = games * np.uint64(0x9E3779B97F4A7C15)
     mixed ^= mixed >> np.uint64(32)
     mixed *= np.uint64(0xBF58476D1CE4E5B9)
@@ -38,46 +39,57 @@ def batch_of(games: NDArray[np.uint64]) -> NDArray[np.uint8]:
 
 
 def first_half(block: int, legs: int) -> int:
-    """The games of a block's first half, in whole series."""
+    """How many games are in a block's first half, which is made of whole series."""
     return block // legs // 2 * legs
 
 
 @dataclass(frozen=True)
 class Tally:
-    """The block is the unit, since only blocks are independent. Without series or draws it is one game."""
+    """Sums are of whole blocks, since only blocks are independent. Without series or draws, a block is one game."""
 
     batch_games: Ints
     batch_sums: dict[str, list[int]]  # by quantity. Python's integers do not overflow
-    squares: dict[str, int]  # of the blocks' sums
+    squares: dict[str, int]  # by quantity, the sum of the squares of the blocks' sums
     histograms: dict[str, Histogram]
     totals: dict[str, list[int]]
-    block: int = 1
-    # Counted up to a value, these give the sum of the squares of how many in each block are at most that.
-    square_histograms: dict[str, Histogram] = field(default_factory=dict)
-    halves: dict[str, Ints] = field(default_factory=dict)  # for the first draws, each half's sum, and its `games`
+    block: int = 1  # games in a block
+    square_histograms: dict[str, Histogram] = field(default_factory=dict)  # see `_square_histograms`
+    # By quantity, and for `games`: a row for each kept draw, with the sums of its two halves.
+    halves: dict[str, Ints] = field(default_factory=dict)
 
     @classmethod
     def of(cls, quantities: Quantities, first_game: int, games: int, block: int = 1, half: int | None = None) -> Self:
         """Where each block is a draw, `half` is the number of games in its first half."""
-        first, blocks = first_game // block, games // block
-        batches = batch_of(np.arange(first, first + blocks, dtype=np.uint64))
-        order = np.argsort(batches, kind="stable")
-        batch_blocks = np.bincount(batches, minlength=BATCHES)
-        used = np.flatnonzero(batch_blocks)
-        starts = (batch_blocks.cumsum() - batch_blocks)[used]
-        row, sums, squares = np.zeros(BATCHES, np.int64), {}, {}
+        first_block = first_game // block
+        blocks = games // block
+        batches = batch_of(np.arange(first_block, first_block + blocks, dtype=np.uint64))
+        blocks_per_batch = np.bincount(batches, minlength=BATCHES)
+
+        # Once the blocks are sorted by batch, each batch is one stretch to add up.
+        by_batch = np.argsort(batches, kind="stable")
+        used = np.flatnonzero(blocks_per_batch)
+        starts = (blocks_per_batch.cumsum() - blocks_per_batch)[used]
+        batch_sums, squares = {}, {}
+        sums = np.zeros(BATCHES, np.int64)
         for name, values in quantities.per_game.items():
-            values = values.reshape(blocks, block).sum(axis=1) if block > 1 else values
-            values = values.take(order, mode="wrap")  # quicker than checking the bounds
-            row[used] = np.add.reduceat(values, starts, dtype=np.int64)
-            sums[name], squares[name] = (
-                row.tolist(),
-                int(row.sum()) if values.dtype == bool else _sum_of_squares(values),
-            )
-        totals = {name: counts.tolist() for name, counts in quantities.totals.items()}
-        square_histograms = _square_histograms(quantities, block) if block > 1 else {}
-        halves = {} if half is None else _halves(quantities, min(max(KEPT_DRAWS - first, 0), blocks), block, half)
-        return cls(batch_blocks * block, sums, squares, quantities.histograms, totals, block, square_histograms, halves)
+            if block > 1:
+                values = values.reshape(blocks, block).sum(axis=1)
+            values = values.take(by_batch, mode="wrap")  # quicker than checking the bounds
+            sums[used] = np.add.reduceat(values, starts, dtype=np.int64)
+            batch_sums[name] = sums.tolist()
+            squares[name] = int(sums.sum()) if values.dtype == bool else _sum_of_squares(values)
+
+        kept_draws = min(max(KEPT_DRAWS - first_block, 0), blocks)
+        return cls(
+            batch_games=blocks_per_batch * block,
+            batch_sums=batch_sums,
+            squares=squares,
+            histograms=quantities.histograms,
+            totals={name: counts.tolist() for name, counts in quantities.totals.items()},
+            block=block,
+            square_histograms=_square_histograms(quantities, block) if block > 1 else {},
+            halves={} if half is None else _halves(quantities, kept_draws, block, half),
+        )
 
     def __add__(self, later: "Tally") -> "Tally":
         """By name. What only one has, such as a quantity that is newer than a stopped run, is dropped."""
@@ -99,6 +111,11 @@ class Tally:
     @property
     def blocks(self) -> int:
         return self.games // self.block
+
+    @property
+    def has_draws(self) -> bool:
+        """Whether the players are uncertain, so that each block is played by a table of its own."""
+        return bool(self.halves)
 
     def sum(self, quantity: str) -> int:
         return sum(self.batch_sums[quantity])
@@ -125,7 +142,11 @@ class Tally:
 
 
 def _square_histograms(quantities: Quantities, block: int) -> dict[str, Histogram]:
-    """The first k odd numbers add up to k squared, so a block's k-th smallest value counts 2k - 1 times."""
+    """Histograms that give the variance of a quantile.
+
+    That needs the square of k, summed over blocks, where k of a block's games are at most some value. The first k odd
+    numbers add up to k squared. So if a block's k-th smallest value counts 2k - 1 times, `count_up_to` gives that sum.
+    """
     ordered = {
         name: np.sort(values.reshape(-1, block))
         for name, values in quantities.per_game.items()
@@ -152,12 +173,16 @@ def _add_lists(ours: list[int], theirs: list[int]) -> list[int]:
 
 
 def _sum_of_squares(values: Ints) -> int:
-    """Exact: values too large to square, such as a clock's, are split into limbs."""
-    limbs = [values]
-    for _ in range((max(int(values.max()), -int(values.min())).bit_length() - 1) // _LIMB):
-        limbs[-1:] = limbs[-1] & ((1 << _LIMB) - 1), limbs[-1] >> _LIMB
-    return sum(
-        (int(np.dot(limbs[high], limbs[low])) << (_LIMB * (high + low))) * (1 if high == low else 2)
-        for high in range(len(limbs))
-        for low in range(high + 1)
-    )
+    """Exact. Values too large to square, such as a clock's, are split into digits and multiplied the long way."""
+    largest = max(int(values.max()), -int(values.min()))
+    digits = []  # the least significant first
+    for _ in range((largest.bit_length() - 1) // _DIGIT_BITS):
+        digits.append(values & ((1 << _DIGIT_BITS) - 1))
+        values = values >> _DIGIT_BITS
+    digits.append(values)
+
+    total = 0
+    for low, high in itertools.combinations_with_replacement(range(len(digits)), 2):
+        product = int(np.dot(digits[low], digits[high])) << (_DIGIT_BITS * (low + high))
+        total += product if low == high else 2 * product
+    return total

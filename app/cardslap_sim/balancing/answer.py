@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cardslap_analysis.findings import sentences
-from cardslap_analysis.findings.cut_short import reach, told
+from cardslap_analysis.findings.cut_short import cut_effect, figure_text
 from cardslap_analysis.findings.figures import cells, cells_against, exact_percent
-from cardslap_analysis.findings.uncertainty import span
-from cardslap_analysis.reports.pages import Cell, Grid
+from cardslap_analysis.findings.uncertainty import plausible_text
+from cardslap_analysis.reports.tables import Cell, Grid
 from cardslap_analysis.statistics.outcome import Outcome
 from cardslap_analysis.text import counted, listed, spelled
 from cardslap_sim.balancing.goals import BONUS_SHARE, Bound, Figures, Goals
@@ -97,7 +97,7 @@ class Answer:
             found = self._figures[bound.metric.name]
             value, interval = cells_against(bound.metric, found, bound.limit)
             if bound.metric is not BONUS_SHARE:
-                value = f"{reach(self.after, bound.metric.name).say(value)} ({interval})"
+                value = f"{cut_effect(self.after, bound.metric.name).qualify(value)} ({interval})"
             is_inside = bound.excess(found.value) <= 0
             failures.append(f"{_goal(bound)}, and it is {value}" + ", which is not surely within that" * is_inside)
         verdict = f"No rules that were tried meet the goals. These come nearest, but {listed(failures)}."
@@ -151,7 +151,7 @@ class Answer:
             return abs(self.nudged[nudge].value(f"win_rate.{nudge[0]}") - self.after.value(f"win_rate.{nudge[0]}"))
 
         name, ms = max(self.nudged, key=shift)
-        rate, series = told(self.nudged[name, ms], f"win_rate.{name}"), self.after.inputs.series
+        rate, series = figure_text(self.nudged[name, ms], f"win_rate.{name}"), self.after.inputs.series
         skipped = (
             f", and skipped {self.choice.skipped:,} with changes that contradict each other"
             if self.choice.skipped
@@ -233,7 +233,7 @@ class Answer:
 
     def sensitivity(self) -> Grid:
         rows = [
-            [Cell(f"{name} is {_nudge(ms)}"), *(Cell(told(outcome, f"win_rate.{one}")) for one in outcome.names)]
+            [Cell(f"{name} is {_nudge(ms)}"), *(Cell(figure_text(outcome, f"win_rate.{one}")) for one in outcome.names)]
             for (name, ms), outcome in self.nudged.items()
         ]
         return Grid(["Wins, if", *self.after.names], rows)
@@ -257,8 +257,8 @@ class Answer:
 def _cell(outcome: Outcome, metric: str) -> Cell:
     value, interval = cells(outcome.specs[metric], outcome.metrics[metric])
     return Cell(
-        reach(outcome, metric).sign + value,
-        f"plausibly {span(outcome, metric)}" if metric in outcome.plausible else interval,
+        cut_effect(outcome, metric).sign + value,
+        f"plausibly {plausible_text(outcome, metric)}" if metric in outcome.plausible else interval,
     )
 
 

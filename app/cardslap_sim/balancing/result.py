@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from cardslap_analysis.findings import sentences
-from cardslap_analysis.reports.pages import card_page, render
+from cardslap_analysis.reports.pages import card_page
+from cardslap_analysis.reports.rendering import render
 from cardslap_analysis.text import page, section
 from cardslap_sim.balancing.answer import Answer, by_path
 from cardslap_sim.config.document import as_yaml
@@ -19,16 +20,17 @@ def publish(answer: Answer, folder: Folder, report: bool) -> None:
     folder.write_outputs({"best.yaml": best.encode(), "balance.json": json_bytes(answer.to_json())})
     if not report:
         return
-    from cardslap_analysis.charts import common, series_and_draws
+    from cardslap_analysis.charts import distributions, players, series_and_draws
+    from cardslap_analysis.charts.chart import Picture, View
 
     sides = [dataclasses.replace(getattr(answer, side), variant=side) for side in ("before", "after")]
     pictures = [
-        common.Picture.of(f"wins_{one.variant}", common.WINS, common.View([one], ""), f"{one.variant.capitalize()}. ")
+        Picture.of(f"wins_{one.variant}", players.WINS, View([one], ""), f"{one.variant.capitalize()}. ")
         for one in sides
     ]
-    pictures.append(common.Picture.of("lengths", common.STILL_GOING, common.View(sides, "minutes")))
+    pictures.append(Picture.of("lengths", distributions.STILL_GOING, View(sides, "minutes")))
     if answer.after.inputs.series:
-        pictures.append(common.Picture.of("ladder", series_and_draws.CHARTS["ladder"], common.View(sides[1:], "")))
+        pictures.append(Picture.of("ladder", series_and_draws.CHARTS["ladder"], View(sides[1:], "")))
     html = render(
         "balance.html",
         title=answer.title,

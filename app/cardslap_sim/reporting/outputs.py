@@ -18,7 +18,7 @@ from cardslap_sim.storage.store import FolderStore, saved_plan
 from cardslap_sim.version import __version__
 
 if TYPE_CHECKING:
-    from cardslap_analysis.charts.common import Picture
+    from cardslap_analysis.charts.chart import Picture
 
 _READ_TRIES = 3
 
@@ -37,10 +37,9 @@ def publish(summary: Summary, folder: Folder, report: bool) -> None:
         from cardslap_analysis.reports.pages import run_report
         from cardslap_sim.reporting.plotting import Gallery
 
-        pictures, headlines = Gallery(summary).render_all(), summary.headlines
-        write_report(
-            folder, run_report(summary.findings, summary.outcomes, headlines, pictures, footer(summary.plan)), pictures
-        )
+        pictures = Gallery(summary).render_all()
+        page = run_report(summary.findings, summary.outcomes, summary.headlines, pictures, footer(summary.plan))
+        write_report(folder, page, pictures)
 
 
 def write_report(folder: Folder, page: str, pictures: Sequence["Picture"]) -> None:
@@ -51,7 +50,8 @@ def write_report(folder: Folder, page: str, pictures: Sequence["Picture"]) -> No
 def write_config(folder: Folder, loaded: Loaded) -> None:
     """The folder's own copy may be the file that is being run, with a user's edits: only --overwrite replaces that."""
     copy, source = folder.path / CONFIG, Path(loaded.document.name)
-    if not (folder.files and copy.exists() and source.is_file() and copy.samefile(source)):
+    is_being_run = copy.exists() and source.is_file() and copy.samefile(source)
+    if not (folder.files and is_being_run):
         folder.write_outputs({CONFIG: loaded.as_text().encode()})
 
 
@@ -95,8 +95,9 @@ def rebuild(path: Path) -> Summary:
     """Makes a folder's tables, charts and report again, finished or not."""
     with Folder.lock(path):
         store = read_store(path)
-        for error in store.damaged_parts().values():
-            raise error
+        errors = list(store.damaged_parts().values())
+        if errors:
+            raise errors[0]
         summary = Summary(store)
         publish(summary, store.folder, report=True)
     return summary

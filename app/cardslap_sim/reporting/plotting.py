@@ -6,42 +6,49 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from cardslap_analysis.charts import series_and_draws
-from cardslap_analysis.charts.common import Chart, Picture, View, draw
-from cardslap_analysis.charts.comparisons import comparison_charts
-from cardslap_analysis.charts.rates import rate_charts
+from cardslap_analysis.charts import players, series_and_draws
+from cardslap_analysis.charts.chart import Chart, Picture, View, draw
+from cardslap_analysis.charts.comparisons.catalogue import comparison_charts
+from cardslap_analysis.charts.comparisons.wins import wins_chart
 from cardslap_analysis.statistics.outcome import Outcome
 from cardslap_sim.errors import InputError
 from cardslap_sim.reporting.summary import Summary
 from cardslap_simulate.settings.reading import find_name, unknown
 
+_MOST_SUGGESTIONS = 50
+
+
+def _charts_of(summary: Summary) -> dict[str, Chart]:
+    """In the report's order."""
+    outcomes = summary.outcomes
+    if not outcomes:
+        return {}
+    charts = comparison_charts(outcomes, summary.headlines)
+    charts |= summary.plan.game.analysis.charts()
+    charts |= series_and_draws.CHARTS
+    charts |= {"wins": wins_chart(outcomes), "rates": players.RATES}
+
+    def can_be_drawn(chart: Chart) -> bool:
+        lacks_metric = chart.metric and chart.metric not in outcomes[0].specs  # as an older folder may
+        return not lacks_metric and any(map(chart.applies_to, outcomes))
+
+    return {name: chart for name, chart in charts.items() if can_be_drawn(chart)}
+
 
 class Gallery:
     def __init__(self, summary: Summary) -> None:
-        self._outcomes, game = summary.outcomes, summary.plan.game
-        self.charts: dict[str, Chart] = {}
-        if self._outcomes:
-            self.charts = (
-                comparison_charts(self._outcomes, summary.headlines)
-                | game.analysis.charts()
-                | series_and_draws.CHARTS
-                | rate_charts(self._outcomes)
-            )
-            known = {"", *self._outcomes[0].specs}
-            self.charts = {
-                name: chart
-                for name, chart in self.charts.items()
-                if chart.metric in known and any(map(chart.shows, self._outcomes))
-            }
+        self._outcomes = summary.outcomes
+        self.charts = _charts_of(summary)
 
     def render_all(self) -> list[Picture]:
         pictures = []
         for name, chart in self.charts.items():
             if not chart.in_report:
                 continue
-            view = self._view(name, None, None)
-            is_of_another = not chart.compares and view.lead is not self._outcomes[0]
-            pictures.append(Picture.of(name, chart, view, f"In {view.lead.short_name}: " * is_of_another))
+            view = self._view(name, scenarios=None, metric=None)
+            is_of_a_later_scenario = not chart.compares and view.first is not self._outcomes[0]
+            prefix = f"In {view.first.short_name}: " if is_of_a_later_scenario else ""
+            pictures.append(Picture.of(name, chart, view, prefix))
         return pictures
 
     def plot(self, name: str, ax: Axes | None, scenarios: Any, metric: str | None, title: Any) -> Figure:
@@ -49,26 +56,35 @@ class Gallery:
             raise InputError(unknown("chart", name, self.charts))
         if not isinstance(ax, Axes | None):
             raise InputError(f"ax must be one matplotlib Axes, not {type(ax).__name__}")
-        return draw(self.charts[name], self._view(name, scenarios, metric), ax, title)[0]
+        figure, _ = draw(self.charts[name], self._view(name, scenarios, metric), ax, title)
+        return figure
 
     def _view(self, name: str, scenarios: Any, metric: str | None) -> View:
         chart = self.charts[name]
-        outcomes = self._outcomes if chart.compares else [next(filter(chart.shows, self._outcomes))]
-        if scenarios is not None:
-            outcomes = self._chosen(
-                scenarios if isinstance(scenarios, Iterable) and not isinstance(scenarios, str) else [scenarios]
-            )
+        outcomes = self._scenarios(chart, scenarios)
         if len(outcomes) > 1 and not (chart.compares or chart.overlays):
             raise InputError(f"the chart '{name}' shows one scenario at a time. Give scenarios= one name")
-        if not any(map(chart.shows, outcomes)):
+        if not any(map(chart.applies_to, outcomes)):
             raise InputError(f"the chart '{name}' needs a scenario that is {chart.needs}")
-        if metric is not None:
-            known = list(dict.fromkeys(m.name for one in outcomes for m in one.specs.values() if chart.takes(m)))
-            if (found := find_name(metric, known)) is None:
-                raise InputError(f"the chart '{name}' cannot show this: {unknown('metric', metric, known)}")
-            metric = found
-        metric = metric or chart.metric
-        return View([outcome for outcome in outcomes if not metric or metric in outcome.specs], metric)
+        metric = chart.metric if metric is None else self._find_metric(name, outcomes, metric)
+        if metric:
+            outcomes = [outcome for outcome in outcomes if metric in outcome.specs]
+        return View(outcomes, metric)
+
+    def _find_metric(self, chart_name: str, outcomes: list[Outcome], typed: str) -> str:
+        chart = self.charts[chart_name]
+        specs = {name: spec for outcome in outcomes for name, spec in outcome.specs.items()}
+        known = [name for name, spec in specs.items() if chart.takes_metric(spec)]
+        found = find_name(typed, known)
+        if found is None:
+            raise InputError(f"the chart '{chart_name}' cannot show this: {unknown('metric', typed, known)}")
+        return found
+
+    def _scenarios(self, chart: Chart, asked: Any) -> list[Outcome]:
+        if asked is None:
+            return self._outcomes if chart.compares else [next(filter(chart.applies_to, self._outcomes))]
+        is_several = isinstance(asked, Iterable) and not isinstance(asked, str)
+        return self._chosen(asked if is_several else [asked])
 
     def _chosen(self, names: Iterable[str]) -> list[Outcome]:
         """A variant's name stands for all its sweep points."""
@@ -76,7 +92,9 @@ class Gallery:
         for name in names:
             found = [outcome for outcome in self._outcomes if name in (outcome.name, outcome.variant)]
             if not found:
-                raise InputError(unknown("scenario", name, [outcome.name for outcome in self._outcomes[:50]]))
+                raise InputError(
+                    unknown("scenario", name, [outcome.name for outcome in self._outcomes[:_MOST_SUGGESTIONS]])
+                )
             chosen += found
         if not chosen:
             raise InputError("scenarios= needs at least one name")

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from cardslap_analysis.findings.figures import duration
+from cardslap_analysis.findings.figures import duration, exactly
 from cardslap_analysis.inputs import MICROSECONDS_PER_MINUTE
-from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_analysis.text import counted, shown
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.config.settings import MAX_GAMES
@@ -20,39 +19,51 @@ from cardslap_sim.storage.learned import Learned
 from cardslap_sim.storage.rows import Piece, RowLayout
 from cardslap_simulate.game import Line
 from cardslap_simulate.settings.reading import find_name, unknown
+from cardslap_simulate.tables.setups import Setup
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 
+_MOST_SUGGESTIONS = 20
+_MICROSECONDS_PER_TENTH = 100_000
+_TENTHS_PER_MINUTE = 600
+
+
 class Replay:
     """What `replay` returns."""
 
     def __init__(self, plan: Plan, scenario: int, game: int, learned: Learned) -> None:
-        self._plan, self._scenario, self._game = plan, scenario, game
+        self._plan = plan
+        self._scenario = scenario
+        self._game = game
         setup = plan.scenarios[scenario].setup
         self._work = prepare(plan, setup, learned)
-        if leg := game % setup.legs:  # the earlier legs of its series have moved the ladder
-            handicaps, setting = (
-                play_arrays(self._work, game - leg, leg + 1)["handicaps"][:, leg],
-                plan.game.simulation.ladder.handicap,
-            )
-            players = (
-                one.model_copy(update={setting: int(own)}) for one, own in zip(setup.players, handicaps, strict=True)
-            )
-            setup = setup._replace(players=tuple(players))
-        self._setup = setup
-        self._recording = plan.game.simulation.kernel().replay(
-            setup, self._work.draws.lineups(game, 1), plan.seed, game
-        )
+        self._setup = self._with_handicaps_of_its_leg(setup)
+        lineup = self._work.draws.lineups(game, 1)
+        self._recording = plan.game.simulation.kernel().replay(self._setup, lineup, plan.seed, game)
+
+    def _with_handicaps_of_its_leg(self, setup: Setup) -> Setup:
+        """The earlier games of a series move the ladder, so they are played first."""
+        series = self._work.inputs.series
+        leg = self._game % setup.legs
+        if not (leg and series and series.handicap):
+            return setup
+        handicaps = play_arrays(self._work, self._game - leg, leg + 1)["handicaps"][:, leg]
+        players = [
+            player.model_copy(update={series.handicap: int(handicap)})
+            for player, handicap in zip(setup.players, handicaps, strict=True)
+        ]
+        return setup._replace(players=tuple(players))
 
     @functools.cached_property
     def row(self) -> dict[str, Any]:
         """The game's row of games/. A game that loops has the status `loop`, `period_cards` and `period_piles`."""
-        plan, recorded = self._plan, rows_of(self._work, self._recording.arrays, self._game)
-        row = RowLayout(plan).table([Piece(self._scenario, self._game, recorded)]).to_pylist()[0]
-        return row | recorded.to_pylist()[0] | self._recording.corrections  # with counts as integers, as recorded
+        recorded = rows_of(self._work, self._recording.arrays, self._game)
+        stored = RowLayout(self._plan).table([Piece(self._scenario, self._game, recorded)])
+        # A stored row has some counts as floats, so the recorded integers replace them.
+        return stored.to_pylist()[0] | recorded.to_pylist()[0] | self._recording.corrections
 
     @functools.cached_property
     def events(self) -> pd.DataFrame:
@@ -70,7 +81,7 @@ class Replay:
         """The game in lines of text, each with its time, and then how it ended. The wording may change."""
         yield from map(shown, self._preamble())
         for clock, line in zip(self._recording.clock, self._recording.lines(), strict=True):
-            minutes, tenths = divmod(int(clock) // 100_000, 600)
+            minutes, tenths = divmod(int(clock) // _MICROSECONDS_PER_TENTH, _TENTHS_PER_MINUTE)
             yield f"{minutes:3}:{tenths / 10:04.1f}  {shown(line.text)}"
         yield f"{shown(self._ending())}."
 
@@ -87,20 +98,29 @@ class Replay:
         draws, series = self._work.draws, self._work.inputs.series
         if draws.unknowns:
             values = draws.values(self.row["draw"], 1)
-            yield f"Draw {self.row['draw']}: {', '.join(f'{path} = {own[0]:.3g}' for path, own in values.items())}."
+            settings = ", ".join(f"{path} = {value:.3g}" for path, (value,) in values.items())
+            yield f"Draw {self.row['draw']}: {settings}."
         if series:
-            handicaps = ", ".join(f"{name} {self.row[f'{series.handicap}.{name}']}" for name in self._setup.names)
-            yield f"Game {self.row['leg'] + 1} of {series.games}. Each {series.handicap}: {handicaps}."
+            place = f"Game {self.row['leg'] + 1} of {series.games}."
+            yield f"{place} {self._handicaps(series.handicap)}" if series.handicap else place
+
+    def _handicaps(self, handicap: str) -> str:
+        amounts = {name: self.row[f"{handicap}.{name}"] for name in self._setup.names}
+        each = ", ".join(f"{name} {amount}" for name, amount in amounts.items())
+        return f"Each {handicap}: {each}."
 
     def _ending(self) -> str:
-        row, game = self.row, f"game {self._game}"
-        after = f"after {counted(row['cards'], 'card')} and {duration(Estimate(*[row['minutes']] * 3))}"
+        row = self.row
+        after = f"after {counted(row['cards'], 'card')} and {duration(exactly(row['minutes']))}"
         if row["status"] == "loop":
             period = f"{counted(row['period_cards'], 'card')} and {counted(row['period_piles'], 'pile')}"
             return f"This game never ends: {after} the hands repeat, and they do so every {period}"
-        if row["status"] == "finished":
-            return f"{row['winner']} wins {game}{' on the time limit' * row.get('timed_out', False)} {after}"
-        return f"{game.capitalize()} is {'a draw' if row['status'] == 'draw' else 'cut short, unfinished,'} {after}"
+        if row["status"] == "draw":
+            return f"Game {self._game} is a draw {after}"
+        if row["status"] == "unfinished":
+            return f"Game {self._game} is cut short, unfinished, {after}"
+        how = " on the time limit" if row.get("timed_out") else ""
+        return f"{row['winner']} wins game {self._game}{how} {after}"
 
     def __repr__(self) -> str:
         return f"<Replay: {shown(self._ending())}>"
@@ -114,5 +134,5 @@ def find_game(plan: Plan, game: int, scenario: str | None) -> tuple[int, int]:
     name = names[0] if scenario is None else find_name(scenario, names)
     if name is None:
         alike = [other for other in names if other.startswith(str(scenario))]
-        raise InputError(unknown("scenario", scenario, (alike or names)[:20]))
+        raise InputError(unknown("scenario", scenario, (alike or names)[:_MOST_SUGGESTIONS]))
     return names.index(name), int(game)

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from cardslap_analysis.findings.highlights import highlights
 from cardslap_analysis.text import page, section
 from cardslap_sim.errors import InputError
 from cardslap_sim.reporting.summary import Summary
@@ -64,8 +63,7 @@ class Results:
     @property
     def highlights(self) -> dict[str, dict[str, dict[str, str]]]:
         """By scenario and metric, the main figures in words: each a `heading`, a `figure` and a `sentence`."""
-        summary, own = self._summary, self._summary.plan.game.analysis.findings().highlights
-        return {one.name: highlights(one, own(one), summary.headlines) for one in summary.outcomes}
+        return {outcome.name: self._summary.highlights(outcome) for outcome in self._summary.outcomes}
 
     @property
     def card(self) -> str:

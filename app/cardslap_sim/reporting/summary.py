@@ -1,4 +1,4 @@
-"""A run's outcomes: as the summary files hold them, in sentences, and as charts."""
+"""A run's outcomes: as the summary files hold them, and in sentences."""
 
 import functools
 from collections.abc import Callable, Collection
@@ -6,14 +6,17 @@ from typing import Any
 
 import pandas as pd
 
-from cardslap_analysis.findings.comparison import comparisons, cutoff
+from cardslap_analysis.findings import effects as effects_in_words
+from cardslap_analysis.findings.comparison import comparisons
+from cardslap_analysis.findings.highlights import Highlights, highlights
+from cardslap_analysis.findings.run import Findings
 from cardslap_analysis.findings.sentences import caveats, own_rates
 from cardslap_analysis.findings.uncertainty import how_to_find_out
-from cardslap_analysis.statistics import effects
+from cardslap_analysis.statistics.effects import effects, points_of
 from cardslap_analysis.statistics.estimates import Sample, is_tallied
 from cardslap_analysis.statistics.histogram import Floats
 from cardslap_analysis.statistics.metrics import Estimate
-from cardslap_analysis.statistics.outcome import Findings, Outcome
+from cardslap_analysis.statistics.outcome import Outcome, cutoff_for_clear_changes
 from cardslap_analysis.statistics.tally import KEPT_DRAWS
 from cardslap_analysis.text import counted
 from cardslap_sim.config.plan import Plan, Scenario
@@ -32,7 +35,9 @@ from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.words.paths import in_words
 
 _FIGURES = ["value", "low", "high", "diff", "diff_low", "diff_high"]
-_PLAUSIBLE, _NO_RANGE = ["plausible_low", "plausible_high"], (None, None)
+_PLAUSIBLE = ["plausible_low", "plausible_high"]
+_NO_RANGE = (None, None)
+_MICROSECONDS_PER_MS = 1000
 
 
 def outcome_of(
@@ -44,6 +49,7 @@ def outcome_of(
     without: Collection[str] = (),
     cutoff: Callable[[], float] = lambda: 0.0,
 ) -> Outcome:
+    """It has the plan's metrics, `without` some. With no `cutoff`, no change from a baseline counts as clear."""
     setup = scenario.setup
     return Outcome(
         scenario.name,
@@ -57,16 +63,19 @@ def outcome_of(
         describe=functools.partial(describe, plan.game, setup),
         reflexes=functools.partial(_reflexes, plan, setup, learned),
         unknowns=lambda: draws_of(plan, setup, learned).values(0, min(sample.tally.blocks, KEPT_DRAWS)),
-        words=lambda path, with_unit: in_words(path, setup.names, with_unit=with_unit),
+        path_in_words=functools.partial(in_words, names=setup.names),
         cutoff=cutoff,
     )
 
 
 def _reflexes(plan: Plan, setup: Setup, learned: Learned) -> list[Floats]:
+    """Each player's equally likely times in ms, at the average of their draws."""
     draws = draws_of(plan, setup, learned)
     shifts = draws.lineups(0, KEPT_DRAWS * draws.block).habits["shift_ms"].mean(axis=0)
     players = zip(plan.game.simulation.seated(setup), shifts, strict=True)
-    return [reflex_table(player.reflex, QUANTILES_PER_PLAYER) / 1000 + shift for player, shift in players]
+    return [
+        reflex_table(player.reflex, QUANTILES_PER_PLAYER) / _MICROSECONDS_PER_MS + shift for player, shift in players
+    ]
 
 
 def as_json(estimates: dict[str, Estimate]) -> dict[str, Any]:
@@ -75,8 +84,28 @@ def as_json(estimates: dict[str, Estimate]) -> dict[str, Any]:
 
 def metrics_as_json(outcome: Outcome, is_uncertain: bool) -> dict[str, Any]:
     found = as_json(outcome.metrics)
-    for name, figures in found.items() if is_uncertain else ():
-        figures.update(zip(_PLAUSIBLE, outcome.plausible.get(name, _NO_RANGE), strict=True))
+    if is_uncertain:
+        for name, figures in found.items():
+            figures.update(zip(_PLAUSIBLE, outcome.plausible.get(name, _NO_RANGE), strict=True))
+    return found
+
+
+def _scenario_as_json(outcome: Outcome, is_uncertain: bool) -> dict[str, Any]:
+    inputs = outcome.inputs
+    found = {
+        "name": outcome.name,
+        "variant": outcome.variant,
+        "sweep": outcome.sweep,
+        "games": outcome.games,
+        "metrics": metrics_as_json(outcome, is_uncertain),
+        "versus_baseline": as_json(outcome.versus_baseline),
+        "rules": inputs.rules,
+        "players": inputs.players,
+    }
+    if inputs.series:
+        found["series"] = {"games": inputs.series.games, "step": inputs.series.step}
+    if inputs.unknowns:
+        found["draws"] = outcome.tally.blocks
     return found
 
 
@@ -89,7 +118,7 @@ class Summary:
     @functools.cached_property
     def _by_index(self) -> dict[int, Outcome]:
         outcomes: dict[int, Outcome] = {}
-        too_new = {  # for a folder that an earlier version began
+        never_tallied = {  # in a folder that an earlier version began
             name
             for index, entry in self.store.entries.items()
             for name, metric in self.plan.metrics(self.plan.scenarios[index].setup).items()
@@ -99,7 +128,7 @@ class Summary:
             scenario = self.plan.scenarios[index]
             baseline = None if scenario.baseline is None else outcomes.get(scenario.baseline)
             outcomes[index] = outcome_of(
-                self.plan, scenario, entry.sample, self.store.learned, baseline, too_new, lambda: self._cutoff
+                self.plan, scenario, entry.sample, self.store.learned, baseline, never_tallied, lambda: self._cutoff
             )
         return outcomes
 
@@ -114,7 +143,7 @@ class Summary:
 
     @functools.cached_property
     def _cutoff(self) -> float:
-        return cutoff(self.outcomes, self.headlines)
+        return cutoff_for_clear_changes(self.outcomes, self.headlines)
 
     @property
     def games(self) -> int:
@@ -132,25 +161,7 @@ class Summary:
             "title": plan.title,
             "comeback": plan.comeback,
             "confidence": plan.confidence,
-            "scenarios": [
-                {
-                    "name": outcome.name,
-                    "variant": outcome.variant,
-                    "sweep": outcome.sweep,
-                    "games": outcome.games,
-                    "metrics": metrics_as_json(outcome, plan.is_uncertain),
-                    "versus_baseline": as_json(outcome.versus_baseline),
-                    "rules": outcome.inputs.rules,
-                    "players": outcome.inputs.players,
-                    **(
-                        {"series": {"games": series.games, "step": series.step}}
-                        if (series := outcome.inputs.series)
-                        else {}
-                    ),
-                    **({"draws": outcome.tally.blocks} if outcome.inputs.unknowns else {}),
-                }
-                for outcome in self.outcomes
-            ],
+            "scenarios": [_scenario_as_json(outcome, plan.is_uncertain) for outcome in self.outcomes],
         }
 
     def to_frame(self) -> pd.DataFrame:
@@ -158,17 +169,8 @@ class Summary:
         for index, outcome in self._by_index.items():
             for name, found in outcome.metrics.items():
                 change = outcome.versus_baseline.get(name, Estimate(None))
-                records.append(
-                    (
-                        outcome.name,
-                        outcome.variant,
-                        outcome.games,
-                        name,
-                        *found,
-                        *change,
-                        *outcome.plausible.get(name, _NO_RANGE),
-                    )
-                )
+                plausible = outcome.plausible.get(name, _NO_RANGE)
+                records.append((outcome.name, outcome.variant, outcome.games, name, *found, *change, *plausible))
                 indices.append(index)
         frame = pd.DataFrame(records, columns=["scenario", "variant", "games", "metric", *_FIGURES, *_PLAUSIBLE])
         for position, (path, values) in enumerate(sweep_columns(self.plan).items(), start=2):
@@ -177,13 +179,11 @@ class Summary:
         return frame if self.plan.is_uncertain else frame.drop(columns=_PLAUSIBLE)
 
     def effects_frame(self) -> pd.DataFrame:
-        points = effects.points_of(self.outcomes)
-        found = [
-            (name, " × ".join(paths), share)
-            for name in self.headlines
-            if points
-            for paths, share in effects.effects(points, name)
-        ]
+        points = points_of(self.outcomes)
+        found = []
+        if points:
+            for name in self.headlines:
+                found += [(name, " × ".join(paths), share) for paths, share in effects(points, name)]
         return pd.DataFrame(found, columns=["metric", "paths", "share"]).astype({"share": float})
 
     def draws_frame(self) -> pd.DataFrame:
@@ -194,37 +194,69 @@ class Summary:
         ]
         return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame({"scenario": [], "draw": []})
 
+    def highlights(self, outcome: Outcome) -> Highlights:
+        return highlights(outcome, self.plan.game.analysis.findings().highlights(outcome), self.headlines)
+
     @functools.cached_property
     def findings(self) -> Findings:
-        plan, outcomes, game = self.plan, self.outcomes, self.plan.game
-        scope = counted(self.games, "game")
-        if len(plan.scenarios) > 1:
-            scope += f" in {counted(len(outcomes), 'scenario')}"
-        notices = [] if self.store.is_complete else [self._partial_notice()]
-        title, subtitle = (
-            plan.title or game.simulation.title,
-            f"{game.simulation.title}, {scope}" if plan.title else scope,
-        )
+        outcomes = self.outcomes
+        title = self.plan.title or self.plan.game.simulation.title
         if not outcomes:
-            return Findings(title, subtitle, notices, "", [], "", [], [])
-        lead = outcomes[0]
-        finished = [(plan.scenarios[index], one.sample) for index, one in self.store.entries.items() if one.is_done]
-        if plan.precision and (short := sum(not is_precise(plan, *scenario) for scenario in finished)):
-            notices.append(f"The cap on games came before the precision asked for, in {counted(short, 'scenario')}.")
-        notices += [*doubts_of_blocks(plan), *doubted_entries(plan, self.store.learned.doubted)]
-        heading = f"With {lead.point}" if plan.sweep_paths else "In the baseline" if len(outcomes) > 1 else ""
-        sentences = [lead.describe().who, *game.analysis.findings().findings(lead), *own_rates(lead)]
-        if set(map(folded, self.store.learned.offsets)) & set(map(folded, lead.inputs.unknowns)):
-            sentences.insert(1, what_was_learned(plan, self.store.learned.offsets))
-        if lead.plausible:
-            sentences.append(how_to_find_out(lead, game.simulation.counted))
-        matters = effects.findings(effects.points_of(outcomes), self.headlines)
+            return Findings(title, self._subtitle(), self._notices())
         compared, differences = comparisons(outcomes, self.headlines)
-        return Findings(title, subtitle, notices, heading, sentences, compared, differences, caveats(outcomes), matters)
-
-    def _partial_notice(self) -> str:
-        planned = self.plan.all_games
-        return (
-            f"These results are partial: {self.games:,} of {'up to ' * bool(self.plan.precision)}{planned:,} games. "
-            "The same run command goes on from here."
+        return Findings(
+            title,
+            self._subtitle(),
+            self._notices(),
+            heading=self._heading(),
+            sentences=self._sentences(outcomes[0]),
+            effects=effects_in_words.findings(points_of(outcomes), self.headlines),
+            compared=compared,
+            differences=differences,
+            caveats=caveats(outcomes),
         )
+
+    def _subtitle(self) -> str:
+        size = counted(self.games, "game")
+        if len(self.plan.scenarios) > 1:
+            size += f" in {counted(len(self.outcomes), 'scenario')}"
+        return f"{self.plan.game.simulation.title}, {size}" if self.plan.title else size
+
+    def _heading(self) -> str:
+        if self.plan.sweep_paths:
+            return f"With {self.outcomes[0].point}"
+        return "In the baseline" if len(self.outcomes) > 1 else ""
+
+    def _sentences(self, outcome: Outcome) -> list[str]:
+        game, learned = self.plan.game, self.store.learned.offsets
+        sentences = [outcome.describe().who]
+        if set(map(folded, learned)) & set(map(folded, outcome.inputs.unknowns)):
+            sentences.append(what_was_learned(self.plan, learned))
+        sentences += game.analysis.findings().sentences(outcome)
+        sentences += own_rates(outcome)
+        if outcome.plausible:
+            sentences.append(how_to_find_out(outcome, game.simulation.counted))
+        return sentences
+
+    def _notices(self) -> list[str]:
+        plan = self.plan
+        notices = []
+        if not self.store.is_complete:
+            planned = f"up to {plan.all_games:,}" if plan.precision else f"{plan.all_games:,}"
+            notices.append(
+                f"These results are partial: {self.games:,} of {planned} games. The same run command goes on from here."
+            )
+        if not self.outcomes:
+            return notices
+        if imprecise := self._imprecise_scenarios():
+            scenarios = counted(imprecise, "scenario")
+            notices.append(f"The cap on games came before the precision asked for, in {scenarios}.")
+        return [*notices, *doubts_of_blocks(plan), *doubted_entries(plan, self.store.learned.doubted)]
+
+    def _imprecise_scenarios(self) -> int:
+        """How many finished without the precision that was asked for."""
+        plan = self.plan
+        if not plan.precision:
+            return 0
+        finished = {index: entry for index, entry in self.store.entries.items() if entry.is_done}
+        return sum(not is_precise(plan, plan.scenarios[index], entry.sample) for index, entry in finished.items())

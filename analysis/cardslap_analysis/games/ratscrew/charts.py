@@ -5,97 +5,85 @@ import math
 import numpy as np
 from matplotlib.axes import Axes
 
-from cardslap_analysis.charts import canvas, common
-from cardslap_analysis.charts.common import Chart, View, by_players
-from cardslap_analysis.findings.cut_short import reach, told
+from cardslap_analysis.charts import canvas, distributions, parts, players
+from cardslap_analysis.charts.chart import Chart, View
+from cardslap_analysis.findings.cut_short import cut_effect, figure_text
 from cardslap_analysis.findings.figures import amount, percent
-from cardslap_analysis.findings.sentences import ranking, stands_out
-from cardslap_analysis.findings.uncertainty import span
 from cardslap_analysis.games.ratscrew import findings
 from cardslap_analysis.statistics.metrics import Estimate
+from cardslap_analysis.statistics.outcome import Outcome
+
+_SHORTEST_AXIS = 4  # cards
 
 
 def _comeback(ax: Axes, view: View) -> str:
-    outcome = view.lead
-    lows, starts = outcome.tally.histograms["winner_low"], outcome.tally.histograms["winner_start"]
-    cards = np.arange(max(starts.quantile(1) if starts.total else 0, 4) + 1)
-    # One line marks the comebacks only where all winners' starting hands give the same limit.
-    limits = {math.floor(outcome.inputs.exact_comeback * int(starts.quantile(end))) for end in (0, 1)}
-    threshold = limits.pop() if len(limits) == 1 and starts.total else None
+    outcome = view.first
+    starts = outcome.tally.histograms["winner_start"]
+    largest_hand = starts.quantile(1) if starts.total else 0
+    cards = np.arange(max(largest_hand, _SHORTEST_AXIS) + 1)
+    shares = outcome.tally.histograms["winner_low"].count_up_to(cards) / outcome.games
     xlabel = "The winner fell to this many cards or fewer"
-    common.comeback_curve(
-        ax,
-        cards,
-        lows.count_up_to(cards) / outcome.games,
-        xlabel,
-        threshold,
-        told(outcome, "comeback_rate"),
-    )
+    parts.comeback_curve(ax, cards, shares, xlabel, _comeback_cards(outcome), figure_text(outcome, "comeback_rate"))
     return findings.comeback(outcome)
 
 
+def _comeback_cards(outcome: Outcome) -> int | None:
+    """The most cards that a winner can fall to in a comeback, or None unless that is the same for every winner."""
+    starts = outcome.tally.histograms["winner_start"]
+    if not starts.total:
+        return None
+    least, most = (math.floor(outcome.inputs.exact_comeback * int(starts.quantile(end))) for end in (0, 1))
+    return least if least == most else None
+
+
 def _slaps(ax: Axes, view: View) -> str:
-    outcome = view.lead
-    common.player_bars(ax, outcome, "slap_share", "Share of slaps won")
-    ranked = ranking(outcome, "slap_share")
-    (best, most), (worst, least) = ranked[0], ranked[-1]
-    if f"slap_share.{best}" in outcome.plausible:
-        highest, lowest = (span(outcome, f"slap_share.{name}") for name in (best, worst))
-        return f"{best} plausibly wins {highest} of the slaps, and {worst} {lowest}"
-    if most.value is None:
-        return "Nobody wins a slap"
-    if most.value - (least.value or 0) <= 0.01:
-        return f"An average game has {told(outcome, 'slaps')} slaps, shared about evenly"
-    if stands_out(ranked):
-        return f"{best} wins {percent(most)} of the slaps, and {worst} {percent(least)}"
-    return f"Each player wins from {percent(least)} to {percent(most)} of the slaps, with no clear difference"
+    players.player_bars(ax, view.first, "slap_share", "Share of slaps won")
+    return findings.who_wins_slaps(view.first)
 
 
 def _pattern_names(view: View) -> list[str]:
-    return [pattern["name"] for pattern in view.lead.inputs.rules["slaps"]]
+    return [pattern["name"] for pattern in view.first.inputs.rules["slaps"]]
 
 
 def _patterns(ax: Axes, view: View) -> str:
-    outcome = view.lead
+    outcome = view.first
     names = _pattern_names(view)
-    shown, slapped = (np.array(outcome.tally.totals[key], float) / outcome.games for key in ("shown", "slapped"))
-    rows = np.arange(len(names))
-    handles = [ax.barh(rows, shown, 0.7, color=canvas.PALE), ax.barh(rows, slapped, 0.4, color=canvas.ACCENT)]
-    way = reach(outcome, "cards")  # as for any count per game
+    shown = np.array(outcome.tally.totals["shown"], float) / outcome.games
+    slapped = np.array(outcome.tally.totals["slapped"], float) / outcome.games
+    effect = cut_effect(outcome, "cards")  # as for any count per game
 
     def times(mean: float) -> str:
-        return amount(Estimate(mean), down=bool(way))
+        return amount(Estimate(mean), down=bool(effect))
 
-    texts = [f"{times(slapped[row])} of {times(shown[row])}" for row in rows]
-    for row in rows:
-        ax.annotate(texts[row], (shown[row], row), (5, 0), textcoords="offset points", va="center")
-    common.room_for(ax, shown.max(initial=0), texts)
-    common.name_rows(ax, names or ["no patterns"])
-    canvas.style(ax, "Times per game" + ", at least" * bool(way), grid="x")
+    rows = np.arange(len(names))
+    shown_bars = ax.barh(rows, shown, 0.7, color=canvas.PALE)
+    slapped_bars = ax.barh(rows, slapped, 0.4, color=canvas.ACCENT)
+    parts.write_after_bars(ax, shown.tolist(), [f"{times(slapped[row])} of {times(shown[row])}" for row in rows])
+    parts.name_rows(ax, names or ["no patterns"])
+    canvas.style(ax, "Times per game, at least" if effect else "Times per game", grid="x")
     if not shown.any():
         return "No pattern shows in any game played"
-    boxes = [container[0] for container in handles]
-    canvas.legend(ax, boxes, ["showed", "was slapped"])
+    canvas.legend(ax, [shown_bars[0], slapped_bars[0]], ["showed", "was slapped"])
     top = int(shown.argmax())
     return (
-        f"The commonest pattern is {names[top]}: it shows {way.say(times(shown[top]))} times a game, "
+        f"The commonest pattern is {names[top]}: it shows {effect.qualify(times(shown[top]))} times a game, "
         f"and {percent(Estimate(slapped[top] / shown[top]))} of those are slapped"
     )
 
 
 def _time_out(ax: Axes, view: View) -> str:
-    common.player_bars(ax, view.lead, "out_minutes", "Minutes out of cards per game")
-    return findings.sitting_out(view.lead)
+    players.player_bars(ax, view.first, "out_minutes", "Minutes out of cards per game")
+    return findings.sitting_out(view.first)
 
 
 CHARTS = {
-    "length": common.LENGTH,
-    "still_going": common.STILL_GOING,
-    "wins": common.WINS,
+    "length": distributions.LENGTH,
+    "still_going": distributions.STILL_GOING,
+    "wins": players.WINS,
     "comeback": Chart(_comeback),
-    "decided": common.DECIDED,
-    "slaps": Chart(_slaps, height=by_players),
-    "patterns": Chart(_patterns, height=lambda view: common.rows_height(_pattern_names(view))),
-    "time_out": Chart(_time_out, height=by_players),
-    "reflexes": common.REFLEXES,
+    "decided": distributions.DECIDED,
+    "slaps": Chart(_slaps, height=players.bars_height),
+    "patterns": Chart(_patterns, height=lambda view: parts.rows_height(_pattern_names(view))),
+    "time_out": Chart(_time_out, height=players.bars_height),
+    "reflexes": players.REFLEXES,
 }

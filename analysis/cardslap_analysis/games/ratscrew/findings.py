@@ -1,41 +1,47 @@
 """What a Ratscrew scenario shows, in sentences."""
 
-from cardslap_analysis.findings.cut_short import reach, told
-from cardslap_analysis.findings.figures import exact_percent
-from cardslap_analysis.findings.highlights import comebacks
+from cardslap_analysis.findings.cut_short import figure_text, up_to_the_cut
+from cardslap_analysis.findings.figures import exact_percent, percent
+from cardslap_analysis.findings.highlights import Highlights, comebacks
+from cardslap_analysis.findings.run import GameFindings
 from cardslap_analysis.findings.sentences import decided, length, ranking, stands_out, wins
+from cardslap_analysis.findings.uncertainty import plausible_text
 from cardslap_analysis.statistics.outcome import Outcome
 
-_DRIVES_THE_RESULT = 0.1
+_MANY_SLAP_BACK_IN = 0.1  # of winners
+_SHORT_WAIT = 0.01  # of a game
+_NOTICEABLY_LONGER = 1.1
+_EVEN_SLAPS = 0.01  # the gap between the highest and the lowest share
 
 
-def findings(outcome: Outcome) -> list[str]:
+def _sentences(outcome: Outcome) -> list[str]:
     sentences = length(outcome)
     if outcome.value("timed_out_rate"):
-        sentences.append(f"The time limit ends {told(outcome, 'timed_out_rate')} of games.")
+        sentences.append(f"The time limit ends {figure_text(outcome, 'timed_out_rate')} of games.")
     return [*sentences, *wins(outcome), *_comebacks(outcome), *decided(outcome), f"{sitting_out(outcome)}."]
 
 
-def highlights(outcome: Outcome) -> dict[str, dict[str, str]]:
+def _highlights(outcome: Outcome) -> Highlights:
     return comebacks(outcome, comeback(outcome))
 
 
 def comeback(outcome: Outcome) -> str:
-    share = {0.25: "a quarter", 0.5: "half"}.get(outcome.inputs.comeback, exact_percent(outcome.inputs.comeback))
+    threshold = outcome.inputs.comeback
+    share = {0.25: "a quarter", 0.5: "half"}.get(threshold, exact_percent(threshold))
     return (
-        f"In {told(outcome, 'comeback_rate')} of games the winner had been down to "
+        f"In {figure_text(outcome, 'comeback_rate')} of games the winner had been down to "
         f"{share} of their starting cards or fewer"
     )
 
 
 def _comebacks(outcome: Outcome) -> list[str]:
-    slapped_in = outcome.metrics["slap_in_win_rate"]
-    sentence = highlights(outcome)["comeback_rate"]["sentence"]
-    if not slapped_in.value:
-        return [f"{sentence} No winner had slapped back in."]
-    share = told(outcome, "slap_in_win_rate")
-    sentences = [f"{sentence} In {share} of games they had run out and slapped back in."]
-    if slapped_in.value >= _DRIVES_THE_RESULT:
+    finding = _highlights(outcome)["comeback_rate"]["sentence"]
+    slapped_in = outcome.value("slap_in_win_rate")
+    if not slapped_in:
+        return [f"{finding} No winner had slapped back in."]
+    share = figure_text(outcome, "slap_in_win_rate")
+    sentences = [f"{finding} In {share} of games they had run out and slapped back in."]
+    if slapped_in >= _MANY_SLAP_BACK_IN:
         sentences.append(
             "So many winners slap back in because the model assumes that nobody tires or wanders off while out "
             "of cards. If yours do, expect shorter games and fewer comebacks."
@@ -45,16 +51,29 @@ def _comebacks(outcome: Outcome) -> list[str]:
 
 def sitting_out(outcome: Outcome) -> str:
     ranked = ranking(outcome, "out_minutes")
-    (longest, most), (shortest, least) = ranked[0], ranked[-1]
-    game = f"an average game of {told(outcome, 'minutes')}"
-    if (most.value or 0) < 0.01 * outcome.value("minutes") or not most.value:
-        return "Nobody spends long out of cards" + " up to the cut" * bool(reach(outcome, "out_minutes"))
-    if stands_out(ranked) and most.value > 1.1 * (least.value or 0):
-        long, short = (told(outcome, f"out_minutes.{name}") for name in (longest, shortest))
+    (longest, most), *_, (shortest, least) = ranked
+    if not most.value or most.value < _SHORT_WAIT * outcome.value("minutes"):
+        return "Nobody spends long out of cards" + up_to_the_cut(outcome, "out_minutes")
+    game = f"an average game of {figure_text(outcome, 'minutes')}"
+    if stands_out(ranked) and most.value > _NOTICEABLY_LONGER * (least.value or 0):
+        long, short = (figure_text(outcome, f"out_minutes.{name}") for name in (longest, shortest))
         return f"{longest} sits out longest, for {long} of {game}; {shortest} for {short}"
-    return f"On average a player sits out for {told(outcome, 'out_minutes')} of {game}"
+    return f"On average a player sits out for {figure_text(outcome, 'out_minutes')} of {game}"
 
 
-def given_shares(_outcome: Outcome) -> dict[str, float]:
-    """Ratscrew has no points, and so none that are given."""
-    return {}
+def who_wins_slaps(outcome: Outcome) -> str:
+    ranked = ranking(outcome, "slap_share")
+    (best, most), *_, (worst, least) = ranked
+    if f"slap_share.{best}" in outcome.plausible:
+        highest, lowest = (plausible_text(outcome, f"slap_share.{name}") for name in (best, worst))
+        return f"{best} plausibly wins {highest} of the slaps, and {worst} {lowest}"
+    if most.value is None:
+        return "Nobody wins a slap"
+    if most.value - (least.value or 0) <= _EVEN_SLAPS:
+        return f"An average game has {figure_text(outcome, 'slaps')} slaps, shared about evenly"
+    if stands_out(ranked):
+        return f"{best} wins {percent(most)} of the slaps, and {worst} {percent(least)}"
+    return f"Each player wins from {percent(least)} to {percent(most)} of the slaps, with no clear difference"
+
+
+FINDINGS = GameFindings(sentences=_sentences, highlights=_highlights)

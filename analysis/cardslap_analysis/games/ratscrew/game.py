@@ -2,11 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from cardslap_analysis.game import Analysis, Counting, GameFindings
+from cardslap_analysis.game import Analysis, Counting
 from cardslap_analysis.games.ratscrew.metrics import metrics, schema
 
 if TYPE_CHECKING:
-    from cardslap_analysis.charts.common import Chart
+    from cardslap_analysis.charts.chart import Chart
+    from cardslap_analysis.findings.run import GameFindings
 
 
 def _counting() -> Counting:
@@ -15,10 +16,10 @@ def _counting() -> Counting:
     return quantities
 
 
-def _findings() -> GameFindings:
-    from cardslap_analysis.games.ratscrew import findings
+def _findings() -> "GameFindings":
+    from cardslap_analysis.games.ratscrew.findings import FINDINGS
 
-    return findings
+    return FINDINGS
 
 
 def _charts() -> "dict[str, Chart]":
@@ -30,12 +31,10 @@ def _charts() -> "dict[str, Chart]":
 RATSCREW = Analysis(
     metrics=metrics,
     schema=schema,
-    headlines=("minutes", "comeback_rate", "unfairness", "decided_at"),
-    guards={"slaps": {"min": 5}},
-    player_guards=lambda players: {"out_share": {"max": 0.4}, "slap_share": {"min": 1 / (3 * players)}},
-    default_comeback=0.25,
-    noted_quantity="slaps",
     counting=_counting,
     findings=_findings,
     charts=_charts,
+    guards={"slaps": {"min": 5}},
+    player_guards=lambda players: {"out_share": {"max": 0.4}, "slap_share": {"min": 1 / (3 * players)}},
+    noted_quantity="slaps",
 )

@@ -3,21 +3,20 @@
 from collections.abc import Sequence
 
 from cardslap_analysis.counting.columns import COUNT, NULLABLE_COUNT, NUMBER, SWITCH, TEXT
-from cardslap_analysis.inputs import MICROSECONDS_PER_MINUTE
-from cardslap_analysis.statistics.metrics import Metric, common, mean, per_player, rate
+from cardslap_analysis.statistics.metrics import Metric, common, count, ending_rate, per_player, time_spent
 
 
 def metrics(names: Sequence[str]) -> list[Metric]:
-    time_out = Metric("out_minutes", "mean", "time_out", "Time out of cards", "minutes", MICROSECONDS_PER_MINUTE)
+    time_out = time_spent("out_minutes", "time_out", "Time out of cards")
     return [
-        *common(names),
-        mean("piles", "Piles collected"),
-        mean("slaps", "Slaps won"),
-        mean("slap_ins", "Slaps back in"),
-        mean("mistakes", "False slaps and cards out of turn"),
-        rate("first_win_rate", "Games won by whoever laid first"),
-        rate("slap_in_win_rate", "Games whose winner had slapped back in"),
-        rate("timed_out_rate", "Games ended by the time limit"),
+        *common(names, cards_limited_by="max_cards"),
+        count("piles", "Piles collected"),
+        count("slaps", "Slaps won"),
+        count("slap_ins", "Slaps back in"),
+        count("mistakes", "False slaps and cards out of turn"),
+        ending_rate("first_win_rate", "Games won by whoever laid first"),
+        ending_rate("slap_in_win_rate", "Games whose winner had slapped back in"),
+        ending_rate("timed_out_rate", "Games ended by the time limit"),
         *per_player(Metric("slap_share", "share", "slaps", "Share of slaps", of="slaps"), names),
         *per_player(time_out, names),
         *per_player(Metric("out_share", "share", "time_out", "Share of the time out of cards", of="clock"), names),

@@ -8,7 +8,6 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from cardslap_analysis.counting.columns import STATUSES
 from cardslap_analysis.counting.quantities import (
     Arrays,
     by_seat,
@@ -17,6 +16,7 @@ from cardslap_analysis.counting.quantities import (
     decided_at,
     labels,
     minutes,
+    statuses,
 )
 from cardslap_analysis.inputs import Inputs
 from cardslap_analysis.statistics.histogram import Histogram, Ints
@@ -31,7 +31,8 @@ def _comeback_lows(threshold: Fraction, largest_hand: int) -> Ints:
 
 def _is_comeback(arrays: Arrays, inputs: Inputs) -> NDArray[np.bool_]:
     starts = arrays["winner_start"]
-    fell_far = arrays["winner_low"] <= _comeback_lows(inputs.exact_comeback, int(starts.max()))[starts]
+    limits = _comeback_lows(inputs.exact_comeback, int(starts.max()))
+    fell_far = arrays["winner_low"] <= limits[starts]
     return fell_far & (arrays["winner"] >= 0)
 
 
@@ -56,7 +57,7 @@ def quantities(arrays: Arrays, inputs: Inputs) -> Quantities:
 def columns(arrays: Arrays, inputs: Inputs) -> dict[str, pa.Array]:
     unfinished = arrays["winner"] < 0
     return {
-        "status": labels(unfinished * STATUSES.index("unfinished"), STATUSES),
+        "status": statuses(unfinished),
         "winner": labels(arrays["winner"], inputs.names),
         "first": labels(arrays["first"], inputs.names),
         **{name: counts(arrays[name]) for name in ("cards", "piles")},

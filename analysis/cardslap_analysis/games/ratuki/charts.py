@@ -4,97 +4,105 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from cardslap_analysis.charts import canvas, common
-from cardslap_analysis.charts.common import Chart, View
-from cardslap_analysis.findings.cut_short import reach, told
+from cardslap_analysis.charts import canvas, distributions, parts, players
+from cardslap_analysis.charts.chart import Chart, View
+from cardslap_analysis.findings.cut_short import cut_effect, figure_text
 from cardslap_analysis.findings.figures import percent
 from cardslap_analysis.games.ratuki import findings
 from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_analysis.statistics.outcome import Outcome
 
+_SHORTEST_AXIS = 5  # points
+_HATCH = "////"
 
-def _score_ridges(ax: Axes, outcome: Outcome, quantity: str, xlabel: str, what: str) -> str:
+
+def _score_ridges(ax: Axes, outcome: Outcome, quantity: str, xlabel: str, when: str) -> str:
     names = outcome.names
     histograms = [outcome.tally.histograms[f"{quantity}.{seat}"] for seat in range(len(names))]
     canvas.style(ax, f"{xlabel} (points); lines mark the medians", grid="x")
     if not histograms[0].total:
         return "No round was finished"
-    edges, medians = (
-        common.bin_edges(histograms, last=0.9995),
-        [histogram.quantile(0.5) for histogram in histograms],
-    )
-    common.ridges(ax, names, edges, [common.shares(histogram, edges) for histogram in histograms], medians)
+    edges = parts.bin_edges(histograms, last_quantile=0.9995)
+    medians = [histogram.quantile(0.5) for histogram in histograms]
+    parts.ridges(ax, names, edges, [parts.shares_in_bins(histogram, edges) for histogram in histograms], medians)
     best, worst = int(np.argmax(medians)), int(np.argmin(medians))
     if medians[best] == medians[worst]:
-        return f"Everyone usually scores about {medians[best]:,.0f} points {what}"
-    return f"{names[best]} usually scores {medians[best]:,.0f} points {what}, and {names[worst]} {medians[worst]:,.0f}"
+        return f"Everyone usually scores about {medians[best]:,.0f} points {when}"
+    return f"{names[best]} usually scores {medians[best]:,.0f} points {when}, and {names[worst]} {medians[worst]:,.0f}"
 
 
 def _scores(ax: Axes, view: View) -> str:
-    finding = _score_ridges(ax, view.lead, "score", "Final score", "in a game")
-    return reach(view.lead, f"score.{view.lead.names[0]}").say(finding)
+    finding = _score_ridges(ax, view.first, "score", "Final score", "in a game")
+    return cut_effect(view.first, f"score.{view.first.names[0]}").qualify(finding)
 
 
 def _round_scores(ax: Axes, view: View) -> str:
-    return _score_ridges(ax, view.lead, "round_score", "Score in one round", "in a round")
+    return _score_ridges(ax, view.first, "round_score", "Score in one round", "in a round")
 
 
 def _comeback(ax: Axes, view: View) -> str:
-    outcome, rules = view.lead, view.lead.inputs.rules
+    outcome = view.first
     deficits = outcome.tally.histograms["winner_deficit"]
-    threshold = None if rules["rounds"] else findings.comeback_points(outcome)
-    points = np.unique(np.linspace(1, max(deficits.quantile(0.999) if deficits.total else 0, 5), 400).round())
-    share = (deficits.total - deficits.count_up_to(points - 1)) / outcome.games
+    largest = deficits.quantile(0.999) if deficits.total else 0
+    points = np.unique(np.linspace(1, max(largest, _SHORTEST_AXIS), 400).round())
+    shares = (deficits.total - deficits.count_up_to(points - 1)) / outcome.games
+    threshold = None if outcome.inputs.rules["rounds"] else findings.comeback_points(outcome)
     xlabel = "The winner had trailed by this many points or more"
-    common.comeback_curve(ax, points, share, xlabel, threshold, told(outcome, "comeback_rate"))
+    parts.comeback_curve(ax, points, shares, xlabel, threshold, figure_text(outcome, "comeback_rate"))
     return findings.comeback(outcome)
 
 
-def _ways_to_end(view: View) -> list[str]:
-    return [*(f"{name} goes out" for name in view.lead.names), "play stalls"]
+def _endings_of_a_round(view: View) -> list[str]:
+    return [*(f"{name} goes out" for name in view.first.names), "play stalls"]
 
 
 def _endings(ax: Axes, view: View) -> str:
-    outcome = view.lead
-    counts = [*outcome.tally.totals["rounds_ended"], outcome.tally.sum("stalled_rounds")]
-    shares = [Estimate(count / max(sum(counts), 1)) for count in counts]
+    outcome = view.first
+    stalls = outcome.tally.sum("stalled_rounds")
+    counts = [*outcome.tally.totals["rounds_ended"], stalls]
+    rounds = sum(counts)
+    shares = [Estimate(count / max(rounds, 1)) for count in counts]
     colours = [*map(canvas.colour, range(len(outcome.names))), canvas.GREY]
-    common.bars(ax, _ways_to_end(view), shares, [percent(share) for share in shares], colours)
+    parts.bars(ax, _endings_of_a_round(view), shares, [percent(share) for share in shares], colours)
     canvas.style(ax, "Share of rounds that end this way", grid="x")
-    common.percent_axis(ax)
-    return findings.stalling(outcome) + "; the others end when someone goes out" * (0 < counts[-1] < sum(counts))
+    parts.percent_axis(ax)
+    if 0 < stalls < rounds:
+        return f"{findings.stalling(outcome)}; the others end when someone goes out"
+    return findings.stalling(outcome)
 
 
 def _takes(ax: Axes, view: View) -> str:
-    outcome, rounds = view.lead, max(view.lead.tally.sum("rounds"), 1)
-    fives, wilds = (np.array(outcome.tally.totals[key], float) / rounds for key in ("five_takes", "wild_takes"))
+    outcome = view.first
+    rounds = max(outcome.tally.sum("rounds"), 1)
+    fives = np.array(outcome.tally.totals["five_takes"], float) / rounds
+    wilds = np.array(outcome.tally.totals["wild_takes"], float) / rounds
     seats = range(len(outcome.names))
     colours = [canvas.colour(seat) for seat in seats]
-    ax.barh(seats, fives, 0.66, color=colours, edgecolor=colours)
-    ax.barh(seats, wilds, 0.66, left=fives, color="white", edgecolor=colours, hatch="////")
-    keys = [Patch(color=canvas.GREY), Patch(facecolor="white", edgecolor=canvas.GREY, hatch="////")]
+    ax.barh(seats, fives, parts.BAR_THICKNESS, color=colours, edgecolor=colours)
+    ax.barh(seats, wilds, parts.BAR_THICKNESS, left=fives, color="white", edgecolor=colours, hatch=_HATCH)
+    keys = [Patch(color=canvas.GREY), Patch(facecolor="white", edgecolor=canvas.GREY, hatch=_HATCH)]
     canvas.legend(ax, keys, ["with a 5", "with a wild"])
-    common.name_rows(ax, outcome.names)
-    common.room_for(ax, (fives + wilds).max(), [])
+    parts.name_rows(ax, outcome.names)
+    parts.leave_room(ax, (fives + wilds).max(), texts=[])
     canvas.style(ax, "Stacks taken per round", grid="x")
+
     taken = fives.sum() + wilds.sum()
     if not taken:
         return "No stack is ever taken"
-    return f"A 5 takes {percent(Estimate(fives.sum() / taken))} of the stacks" + ", and a wild the rest" * bool(
-        wilds.any()
-    )
+    finding = f"A 5 takes {percent(Estimate(fives.sum() / taken))} of the stacks"
+    return f"{finding}, and a wild the rest" if wilds.any() else finding
 
 
 CHARTS = {
-    "spread": common.distribution("spread", findings.spread),
-    "margin": common.distribution("margin", findings.margin),
-    "scores": Chart(_scores, height=common.ridges_height),
-    "round_scores": Chart(_round_scores, height=common.ridges_height),
-    "rounds": common.distribution("rounds", findings.rounds),
-    "length": common.LENGTH,
-    "wins": common.WINS,
+    "spread": distributions.distribution("spread", findings.spread),
+    "margin": distributions.distribution("margin", findings.margin),
+    "scores": Chart(_scores, height=players.ridges_height),
+    "round_scores": Chart(_round_scores, height=players.ridges_height),
+    "rounds": distributions.distribution("rounds", findings.rounds),
+    "length": distributions.LENGTH,
+    "wins": players.WINS,
     "comeback": Chart(_comeback),
-    "decided": common.DECIDED,
-    "endings": Chart(_endings, height=lambda view: common.rows_height(_ways_to_end(view))),
-    "takes": Chart(_takes, height=common.by_players),
+    "decided": distributions.DECIDED,
+    "endings": Chart(_endings, height=lambda view: parts.rows_height(_endings_of_a_round(view))),
+    "takes": Chart(_takes, height=players.bars_height),
 }

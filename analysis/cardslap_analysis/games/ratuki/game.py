@@ -2,11 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from cardslap_analysis.game import Analysis, Counting, GameFindings
+from cardslap_analysis.game import Analysis, Counting
 from cardslap_analysis.games.ratuki.metrics import metrics, schema
 
 if TYPE_CHECKING:
-    from cardslap_analysis.charts.common import Chart
+    from cardslap_analysis.charts.chart import Chart
+    from cardslap_analysis.findings.run import GameFindings
 
 
 def _counting() -> Counting:
@@ -15,10 +16,10 @@ def _counting() -> Counting:
     return quantities
 
 
-def _findings() -> GameFindings:
-    from cardslap_analysis.games.ratuki import findings
+def _findings() -> "GameFindings":
+    from cardslap_analysis.games.ratuki.findings import FINDINGS
 
-    return findings
+    return FINDINGS
 
 
 def _charts() -> "dict[str, Chart]":
@@ -30,12 +31,10 @@ def _charts() -> "dict[str, Chart]":
 RATUKI = Analysis(
     metrics=metrics,
     schema=schema,
-    headlines=("minutes", "spread", "comeback_rate", "unfairness", "decided_at"),
-    guards={},
-    player_guards=lambda _players: {},
-    default_comeback=0.1,
-    noted_quantity="score",
     counting=_counting,
     findings=_findings,
     charts=_charts,
+    headlines=("minutes", "spread", "comeback_rate", "unfairness", "decided_at"),
+    default_comeback=0.1,
+    noted_quantity="score",
 )

@@ -3,18 +3,34 @@
 from collections.abc import Sequence
 
 from cardslap_analysis.counting.columns import COUNT, NULLABLE_COUNT, NUMBER, SWITCH, TEXT
-from cardslap_analysis.statistics.metrics import Metric, common, mean, per_player, rate, with_quantiles
+from cardslap_analysis.statistics.metrics import (
+    Metric,
+    Wording,
+    common,
+    count,
+    ending_rate,
+    mean,
+    per_player,
+    with_quantiles,
+)
+
+_ROUNDS = count("rounds", "Rounds", "rounds")._replace(limited_by="max_rounds")
+_SPREAD = mean("spread", "Score of first less last", "points")._replace(
+    wording=Wording(
+        "Spread", "score spread", "first and last finish {} further apart", "first and last finish {} closer"
+    )
+)
 
 
 def metrics(names: Sequence[str]) -> list[Metric]:
     return [
         *common(names),
-        *with_quantiles(mean("rounds", "Rounds", "rounds")),
-        mean("stalled_rounds", "Rounds that stalled", "rounds"),
-        mean("lost_races", "Cards that landed too late"),
-        *with_quantiles(mean("spread", "Score of first less last", "points")),
+        *with_quantiles(_ROUNDS),
+        count("stalled_rounds", "Rounds that stalled", "rounds"),
+        count("lost_races", "Cards that landed too late"),
+        *with_quantiles(_SPREAD),
         *with_quantiles(mean("margin", "Score of first less second", "points")),
-        rate("draw_rate", "Games drawn"),
+        ending_rate("draw_rate", "Games drawn"),
         *per_player(mean("score", "Final score", "points")._replace(signed=True), names),
     ]
 

@@ -6,7 +6,6 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from cardslap_analysis.counting.columns import STATUSES
 from cardslap_analysis.counting.quantities import (
     Arrays,
     by_seat,
@@ -15,6 +14,7 @@ from cardslap_analysis.counting.quantities import (
     decided_at,
     labels,
     minutes,
+    statuses,
 )
 from cardslap_analysis.inputs import Inputs
 from cardslap_analysis.statistics.histogram import Histogram
@@ -22,22 +22,24 @@ from cardslap_analysis.statistics.tally import Quantities
 
 
 def _is_comeback(arrays: Arrays, inputs: Inputs) -> NDArray[np.bool_]:
+    """The winner had trailed by a share of the target, or with fixed rounds, of their own final score."""
     goals = arrays["scores"].max(axis=0) if inputs.rules["rounds"] else np.array([inputs.rules["target"]])
-    distinct, which = np.unique(goals, return_inverse=True)
+    # Exact fractions are slow, so each distinct goal is worked out once.
+    distinct_goals, goal_of_game = np.unique(goals, return_inverse=True)
     threshold = inputs.exact_comeback
-    needed = np.array([max(math.ceil(threshold * goal), 1) for goal in distinct.tolist()])
-    return arrays["winner_deficit"] >= needed[which]
+    least_deficits = np.array([max(math.ceil(threshold * goal), 1) for goal in distinct_goals.tolist()])
+    return arrays["winner_deficit"] >= least_deficits[goal_of_game]
 
 
 def quantities(arrays: Arrays, inputs: Inputs) -> Quantities:
     won, drawn = arrays["winner"] >= 0, arrays["drawn"] != 0
-    found = common_quantities(arrays, len(inputs.players), _is_comeback(arrays, inputs), ~won & ~drawn)
+    found = common_quantities(arrays, len(inputs.players), _is_comeback(arrays, inputs), unfinished=~won & ~drawn)
     found.per_game.update(
         {name: arrays[name] for name in ("rounds", "stalled_rounds", "lost_races", "spread", "margin")},
         draw_rate=drawn,
         **by_seat("score", arrays["scores"]),
     )
-    found.totals["bonus_points"] = arrays["handicaps"] @ arrays["rounds"]
+    found.totals["bonus_points"] = arrays["handicaps"] @ arrays["rounds"]  # a bonus is given in every round
     round_scores = map(Histogram.of, arrays["round_score_values"], arrays["round_score_counts"])
     found.histograms.update(
         {name: Histogram.of(arrays[name]) for name in ("rounds", "spread", "margin")},
@@ -51,9 +53,9 @@ def quantities(arrays: Arrays, inputs: Inputs) -> Quantities:
 
 def columns(arrays: Arrays, inputs: Inputs) -> dict[str, pa.Array]:
     no_winner = arrays["winner"] < 0
-    without_winner = np.where(arrays["drawn"], STATUSES.index("draw"), STATUSES.index("unfinished"))
+    drawn = arrays["drawn"] != 0
     return {
-        "status": labels(no_winner * without_winner, STATUSES),
+        "status": statuses(no_winner & ~drawn, drawn),
         "winner": labels(arrays["winner"], inputs.names),
         **{name: counts(arrays[name]) for name in ("rounds", "stalled_rounds")},
         "minutes": minutes(arrays["clock"]),

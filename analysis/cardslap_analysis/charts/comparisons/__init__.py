@@ -1,0 +1,1 @@
+"""Charts across scenarios."""

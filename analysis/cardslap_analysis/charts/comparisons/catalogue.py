@@ -1,0 +1,43 @@
+"""Which charts compare a run's scenarios."""
+
+from collections.abc import Sequence
+
+from cardslap_analysis.charts import distributions
+from cardslap_analysis.charts.chart import Chart
+from cardslap_analysis.charts.comparisons.differences import DIFFERENCES
+from cardslap_analysis.charts.comparisons.effects import EFFECTS
+from cardslap_analysis.charts.comparisons.sweeps import SWEEP
+from cardslap_analysis.statistics.effects import points_of
+from cardslap_analysis.statistics.outcome import Outcome
+
+_MOST_PATHS = 3  # that a report lays out point by point
+_MOST_RATES = 4  # with charts of their own
+
+
+def comparison_charts(outcomes: Sequence[Outcome], headlines: Sequence[str]) -> dict[str, Chart]:
+    """Each kind that applies, once for each headline metric."""
+    if len(outcomes) < 2:
+        return {}
+    sweep = outcomes[0].sweep
+    has_few_paths = len(sweep) <= _MOST_PATHS
+    kinds = {}
+    if points_of(outcomes):
+        kinds["effects"] = EFFECTS
+    if sweep:
+        kinds["sweep"] = SWEEP._replace(in_report=has_few_paths)
+    if any(outcome.baseline for outcome in outcomes):
+        kinds["differences"] = DIFFERENCES._replace(in_report=has_few_paths)
+
+    charts = {}
+    for kind, chart in kinds.items():
+        for metric, suffix in _suffixes(headlines).items():
+            charts[kind + suffix] = chart._replace(metric=metric)
+    return charts | {"lengths": distributions.LENGTH._replace(compares=True)}
+
+
+def _suffixes(headlines: Sequence[str]) -> dict[str, str]:
+    """What each metric adds to a chart's name. Users' rates go by number, since the names become file names."""
+    rates = [metric for metric in headlines if metric.startswith("rate.")]
+    first, *others = [metric for metric in headlines if metric not in rates]
+    suffixes = {first: ""} | {metric: f"_{metric}" for metric in others}
+    return suffixes | {metric: f"_rate_{number}" for number, metric in enumerate(rates[:_MOST_RATES], start=1)}

@@ -1,0 +1,151 @@
+"""The pieces that charts are made of: rows of names, bars, ridges, marks and axes."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from cardslap_analysis.charts import canvas
+from cardslap_analysis.charts.canvas import ACCENT, INK, LINE_STYLES, colour, label, style
+from cardslap_analysis.findings.figures import percent
+from cardslap_analysis.statistics.histogram import Floats, Histogram
+from cardslap_analysis.statistics.metrics import Estimate, Metric
+
+BAR_THICKNESS = 0.66  # of a row
+_NAME_WIDTH = 17  # characters
+_MOST_BINS_OF_ONE = 60  # a count that spans no more than this gets a bin for each number
+_MOST_BINS = 80
+_ROUND_STEPS = [1, 2, 5, 10]
+
+# In inches.
+_LEAST_HEIGHT = 1.7
+_AXIS_HEIGHT = 0.9
+_LINE_HEIGHT = 0.17
+_ROW_GAP = 0.04
+
+# As shares of the axis's length.
+_CHARACTER_WIDTH = 0.028
+_SHORTEST_BARS = 0.35
+
+
+def round_ticks(most: int, *, integer: bool = False) -> MaxNLocator:
+    return MaxNLocator(most, steps=_ROUND_STEPS, integer=integer)
+
+
+def percent_axis(ax: Axes, which: str = "x") -> None:
+    axis = ax.xaxis if which == "x" else ax.yaxis
+    axis.set_major_formatter(lambda share, _: f"{share * 100:.3g}%")
+    if axis.get_view_interval()[1] > 1:  # no tick goes past 100%
+        axis.set_ticks(np.linspace(0, 1, 3 if which == "x" else 6))
+
+
+def axis_label(spec: Metric) -> str:
+    if spec.is_in_points:
+        unit = "points"
+    elif spec.is_percent:
+        unit = "%"
+    else:
+        unit = spec.unit or "per game"
+    text = spec.label if unit in spec.label.lower() else f"{spec.label} ({unit})"
+    return label(text, canvas.X_LABEL_WIDTH, 3)
+
+
+def rows_height(names: Sequence[str], least_row: float = 0.3, width: int = _NAME_WIDTH, lines: int = 2) -> float:
+    """The height of a chart with a row for each name, in inches."""
+    most_lines = max((label(name, width, lines).count("\n") + 1 for name in names), default=1)
+    row = max(least_row, _ROW_GAP + _LINE_HEIGHT * most_lines)
+    return max(_LEAST_HEIGHT, _AXIS_HEIGHT + row * len(names))
+
+
+def name_rows(ax: Axes, names: Sequence[str], width: int = _NAME_WIDTH, lines: int = 2) -> None:
+    """A row for each name, from the top down."""
+    ax.set_yticks(range(len(names)), [label(name, width, lines) for name in names])
+    ax.set_ylim(len(names) - 0.4, -0.6)
+    ax.tick_params(axis="y", length=0)
+
+
+def bars(
+    ax: Axes, names: Sequence[str], estimates: Sequence[Estimate], texts: Sequence[str], colours: Sequence[str]
+) -> None:
+    """A bar for each name, with its interval and a text."""
+    ax.barh(range(len(names)), [estimate.value or 0 for estimate in estimates], BAR_THICKNESS, color=colours)
+    for row, estimate in enumerate(estimates):
+        if estimate.low is not None and estimate.high is not None:
+            ax.plot([estimate.low, estimate.high], [row, row], "|-", color=INK, linewidth=1)
+    write_after_bars(ax, [estimate.high or estimate.value or 0 for estimate in estimates], texts)
+    name_rows(ax, names)
+
+
+def share_bars(ax: Axes, names: Sequence[str], shares: Sequence[float], colours: Sequence[str]) -> None:
+    """Bars for rough shares of some variation."""
+    texts = [percent(Estimate(share)) if share >= 0.01 else "under 1%" for share in shares]
+    bars(ax, names, [Estimate(share) for share in shares], texts, colours)
+
+
+def write_after_bars(ax: Axes, ends: Sequence[float], texts: Sequence[str]) -> None:
+    backing = {"facecolor": ax.get_facecolor(), "edgecolor": "none", "pad": 1}  # hides the grid
+    for row, (end, text) in enumerate(zip(ends, texts, strict=True)):
+        ax.annotate(text, (end, row), (6, 0), textcoords="offset points", va="center", bbox=backing)
+    leave_room(ax, max(ends, default=0), texts)
+
+
+def leave_room(ax: Axes, longest_bar: float, texts: Sequence[str]) -> None:
+    """Ends the axis far enough past the longest bar for any of the texts."""
+    longest_text = max(map(len, texts), default=0)
+    share_for_bars = max(0.95 - _CHARACTER_WIDTH * longest_text, _SHORTEST_BARS)
+    ax.set_xlim(0, longest_bar / share_for_bars or 1)
+    ax.xaxis.set_major_locator(round_ticks(4))
+
+
+def mark(ax: Axes, lines: Mapping[str, float], bands: Mapping[str, tuple[float, float]] | None = None) -> None:
+    """Upright lines and bands, by their labels."""
+    bands = bands or {}
+    keys: list[Any] = [
+        ax.axvline(x, color=INK, linewidth=1, linestyle=dashes, zorder=2.5)
+        for x, dashes in zip(lines.values(), LINE_STYLES[1:], strict=False)
+    ]
+    keys += [ax.axvspan(*ends, color=colour(1), alpha=0.3, linewidth=0, zorder=0.5) for ends in bands.values()]
+    canvas.legend(ax, keys, [*lines, *bands])
+
+
+def bin_edges(histograms: Sequence[Histogram], per: int = 1, last_quantile: float = 0.995) -> Floats:
+    """Round bins over nearly all the values, in tallied units. Each holds the whole numbers between its edges."""
+    low = min(histogram.quantile(0.0005) for histogram in histograms)
+    high = max(histogram.quantile(last_quantile) for histogram in histograms)
+    if 0 < low < high / 5:  # near enough to start at 0
+        low = 0
+    if high - low <= _MOST_BINS_OF_ONE and per == 1:
+        return np.arange(math.floor(low) - 1.5, math.ceil(high) + 1, dtype=np.float64)
+    margin = max(high * 0.02 - (high - low), 0)  # so that games of one length still get an axis
+    edges = round_ticks(_MOST_BINS, integer=per == 1).tick_values((low - margin) / per, (high + margin + 1) / per)
+    return np.asarray(edges) * per - 0.5
+
+
+def shares_in_bins(histogram: Histogram, edges: Floats) -> Floats:
+    return np.diff(histogram.count_up_to(edges)) / max(histogram.total, 1)
+
+
+def ridges(ax: Axes, names: Sequence[str], edges: Floats, heights: Sequence[Floats], middles: Sequence[float]) -> None:
+    """A distribution for each player, each on a row and a scale of its own, with a line at its middle."""
+    for seat, (curve, middle) in enumerate(zip(heights, middles, strict=True)):
+        floor = seat + 0.4  # rows run downwards, so a ridge rises from here towards smaller numbers
+        ax.stairs(floor - 0.85 * curve / (curve.max() or 1), edges, baseline=floor, fill=True, color=colour(seat))
+        ax.plot([middle, middle], [floor, floor - 0.88], color=INK, linewidth=1)
+    ax.set_xlim(edges[0], edges[-1])
+    ax.xaxis.set_major_locator(round_ticks(5))
+    name_rows(ax, names)
+
+
+def comeback_curve(ax: Axes, xs: Floats, shares: Floats, xlabel: str, threshold: float | None, rate: str) -> None:
+    """The share of games whose winner was at least so far behind, with a mark where that counts as a comeback."""
+    ax.step(xs, shares, where="mid", color=ACCENT, linewidth=1.8)
+    ax.fill_between(xs, shares, step="mid", color=ACCENT, alpha=0.12, linewidth=0)
+    ax.set(xlim=(xs[0] - 0.5, xs[-1] + 0.5), ylim=(0, 1.1))
+    ax.xaxis.set_major_locator(round_ticks(5, integer=True))
+    style(ax, xlabel, "Share of all games")
+    percent_axis(ax, "y")
+    if threshold is not None and xs[0] <= threshold <= xs[-1]:
+        mark(ax, {f"comebacks: {rate}": threshold})

@@ -1,0 +1,106 @@
+"""Charts of one scenario that have a row for each player, or for each of the config's own rates."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from cardslap_analysis.charts import canvas, parts
+from cardslap_analysis.charts.chart import Chart, View
+from cardslap_analysis.findings import sentences
+from cardslap_analysis.findings.cut_short import figure_text
+from cardslap_analysis.findings.uncertainty import plausible_text
+from cardslap_analysis.statistics.outcome import Outcome
+
+_MOST_TALL_RIDGES = 8
+_REFLEX_MARGIN_MS = 40
+
+
+def bars_height(view: View) -> float:
+    return parts.rows_height(view.first.names)
+
+
+def ridges_height(view: View) -> float:
+    names = view.first.names
+    return parts.rows_height(names, 0.4 if len(names) <= _MOST_TALL_RIDGES else 0.3)
+
+
+def player_bars(ax: Axes, outcome: Outcome, metric: str, xlabel: str) -> None:
+    """A bar for each player: their figure and its interval, or their plausible range."""
+    metrics = [f"{metric}.{name}" for name in outcome.names]
+    colours = [canvas.colour(seat) for seat in range(len(metrics))]
+    if all(name in outcome.plausible for name in metrics):
+        _plausible_bars(ax, outcome, metrics, colours)
+        canvas.style(ax, f"{xlabel}\nplausible range; dot: best guess", grid="x")
+    else:
+        texts = [figure_text(outcome, name) for name in metrics]
+        parts.bars(ax, outcome.names, outcome.by_player(metric), texts, colours)
+        canvas.style(ax, f"{xlabel}, with {outcome.level} intervals", grid="x")
+    if outcome.specs[metrics[0]].is_percent:
+        parts.percent_axis(ax)
+
+
+def _plausible_bars(ax: Axes, outcome: Outcome, metrics: Sequence[str], colours: Sequence[str]) -> None:
+    rows = range(len(metrics))
+    lows, highs = np.array([outcome.plausible[name] for name in metrics]).T
+    guesses = [outcome.value(name) for name in metrics]
+    ax.barh(rows, highs - lows, parts.BAR_THICKNESS, left=lows, color=colours, edgecolor=colours)
+    ax.plot(guesses, rows, "o", color=canvas.INK, markeredgecolor="white", clip_on=False, zorder=3)
+    texts = [plausible_text(outcome, name) for name in metrics]
+    parts.write_after_bars(ax, np.maximum(highs, guesses).tolist(), texts)
+    parts.name_rows(ax, outcome.names)
+
+
+def _wins(ax: Axes, view: View) -> str:
+    outcome = view.first
+    player_bars(ax, outcome, "win_rate", "Share of games won")
+    has_drawn_games = "draw_rate" in outcome.specs and outcome.value("draw_rate")
+    name = "fair share after draws" if has_drawn_games else "fair share"
+    parts.mark(ax, {f"{name}: {sentences.fair_share_text(outcome)}": sentences.fair_share(outcome)})
+    return sentences.verdict(outcome)
+
+
+def _reflexes(ax: Axes, view: View) -> str:
+    names = view.first.names
+    times = view.first.reflexes()
+    shortest = min(np.quantile(own, 0.001) for own in times)
+    longest = max(np.quantile(own, 0.995) for own in times)
+    edges = np.linspace(shortest - _REFLEX_MARGIN_MS, longest + _REFLEX_MARGIN_MS, 90)
+    means = [float(own.mean()) for own in times]
+    parts.ridges(ax, names, edges, [np.histogram(own, edges)[0].astype(float) for own in times], means)
+    canvas.style(ax, "Reaction time (ms), an input of the model; lines mark the means", grid="x")
+
+    quickest, slowest = int(np.argmin(means)), int(np.argmax(means))
+    guess = ", at a best guess" if view.first.inputs.unknowns else ""
+    if means[slowest] - means[quickest] < 1:
+        return f"Everyone reacts in {means[0]:.0f} ms on average{guess}"
+    return (
+        f"{names[quickest]} reacts in {means[quickest]:.0f} ms on average, "
+        f"and {names[slowest]} in {means[slowest]:.0f} ms{guess}"
+    )
+
+
+def _own_rates(outcome: Outcome) -> list[str]:
+    """The names that the config gave them."""
+    return [name.removeprefix("rate.") for name in outcome.specs if name.startswith("rate.")]
+
+
+def _rates(ax: Axes, view: View) -> str:
+    outcome = view.first
+    names = _own_rates(outcome)
+    metrics = [f"rate.{name}" for name in names]
+    texts = [figure_text(outcome, metric) for metric in metrics]
+    parts.bars(ax, names, [outcome.metrics[metric] for metric in metrics], texts, [canvas.ACCENT] * len(names))
+    canvas.style(ax, f"Share of games, with {outcome.level} intervals", grid="x")
+    parts.percent_axis(ax)
+    commonest = max(metrics, key=outcome.value)
+    return f"{outcome.specs[commonest].label} holds in {figure_text(outcome, commonest)} of games"
+
+
+WINS = Chart(_wins, height=bars_height)
+REFLEXES = Chart(_reflexes, height=ridges_height)
+RATES = Chart(
+    _rates,
+    height=lambda view: parts.rows_height(_own_rates(view.first)),
+    applies_to=lambda outcome: bool(_own_rates(outcome)),
+)

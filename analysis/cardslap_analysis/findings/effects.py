@@ -1,0 +1,70 @@
+"""Which rule of a sweep matters, in sentences."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cardslap_analysis.findings.cut_short import cut_effect_on_any
+from cardslap_analysis.findings.figures import figure, percent
+from cardslap_analysis.statistics.effects import Effect, effects, has_every_pair
+from cardslap_analysis.statistics.metrics import Estimate
+from cardslap_analysis.statistics.outcome import Outcome
+from cardslap_analysis.text import capitalised, listed, spoken
+
+_SMALLEST_TO_MENTION = 0.05  # of the variation
+
+
+def findings(points: Sequence[Outcome], metrics: Sequence[str]) -> list[str]:
+    if not points:
+        return []
+    found = [" ".join(f"{sentence}." for sentence in what_matters(points, metric)) for metric in metrics]
+    if not has_every_pair(points, metrics[0]):
+        found.append("This sample is too small to tell every pair of rules apart, so these shares are rough.")
+    return found
+
+
+def effect_name(outcome: Outcome, effect: Effect) -> str:
+    return " × ".join(outcome.path_in_words(path, with_unit=False) for path in effect.paths)
+
+
+def what_matters(points: Sequence[Outcome], metric: str) -> list[str]:
+    """Sentences without their full stops: the rule that matters most, what it does, and any pair that acts together."""
+    first = points[0]
+    label = first.specs[metric].label
+    found = effects(points, metric)
+    singles = [one for one in found if len(one.paths) == 1]
+    pairs = [one for one in found if len(one.paths) == 2 and one.share >= _SMALLEST_TO_MENTION]
+    if not singles:
+        return [f"{label}: there are too few points to tell the rules apart"]
+
+    top = singles[0]
+    if top.share >= _SMALLEST_TO_MENTION:
+        share = percent(Estimate(top.share))
+        main = f"{label}: what matters most is {effect_name(first, top)}, with {share} of the variation"
+        if cut_effect_on_any(points, metric):
+            main += " up to the cut"
+        sentences = [main, _what_it_does(points, metric, top.paths[0])]
+    elif pairs:
+        sentences = [f"{label}: no rule clearly matters by itself"]
+    else:
+        sentences = [f"{label}: no rule clearly matters"]
+
+    if pairs:
+        rules = listed(first.path_in_words(path, with_unit=False) for path in pairs[0].paths)
+        sentences.append(f"{capitalised(rules)} act together ({percent(Estimate(pairs[0].share))})")
+    return sentences
+
+
+def _what_it_does(points: Sequence[Outcome], metric: str, path: str) -> str:
+    """The metric's average at the path's lowest and highest setting."""
+    by_setting: dict[str, list[float]] = {}
+    for point in points:
+        by_setting.setdefault(spoken(point.sweep[path]), []).append(point.value(metric))
+    averages = {setting: float(np.mean(values)) for setting, values in by_setting.items()}
+
+    def average_at(setting: str) -> str:
+        return f"{figure(points[0].specs[metric], Estimate(averages[setting]))} ({setting})"
+
+    lowest = min(averages, key=lambda setting: averages[setting])
+    highest = max(averages, key=lambda setting: averages[setting])
+    return f"It averages from {average_at(lowest)} to {average_at(highest)}"
