@@ -7,6 +7,7 @@ import statistics
 import subprocess
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 import pytest
@@ -48,6 +49,34 @@ variants:
   strict: {rules.lockout: yes}
 # The end
 """
+
+
+class Example(NamedTuple):
+    """What the tests that run over every game need to know of one."""
+
+    rules: dict  # for the family
+    variants: dict
+    short: dict  # rules that cut any random table's games short
+    tiny: dict  # a whole config whose replay can be read through
+
+
+EXAMPLES = {
+    "ratscrew": Example(
+        rules={},
+        variants={"wild": {"rules.slaps": ["flush", "run"], "rules.pickup": "shuffled"}},
+        short={"max_cards": 600},
+        tiny={
+            "players": [{"name": "Dad", "false_slap": 0.1}, *FAMILY[1:]],
+            "rules": {"deck": "2 2 3 3 4 4 5 5 10 J Q K", "stoppers": [10]},
+        },
+    ),
+    "ratuki": Example(
+        rules={"target": 40},
+        variants={"one": {"rules.rounds": 1}},
+        short={"max_rounds": 3},
+        tiny={"players": FAMILY[:2], "rules": {"deck": {1: 3, 2: 2, 3: 2, 4: 2, 5: 1, "wild": 1}, "rounds": 2}},
+    ),
+}
 
 # What `make bench` times.
 WORKLOADS = {

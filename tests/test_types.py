@@ -1,5 +1,7 @@
 """A game that lacks a part is refused before it is ever run."""
 
+import re
+
 import pytest
 
 from support import PROJECT
@@ -9,7 +11,7 @@ from support import PROJECT
 @pytest.mark.parametrize(
     ("file", "part"),
     [
-        ("simulate/cardslap_simulate/games/ratuki/game.py", "levers"),
+        ("simulate/cardslap_simulate/games/ratuki/game.py", "seats"),
         ("analysis/cardslap_analysis/games/ratuki/game.py", "counting"),
     ],
 )
@@ -18,4 +20,4 @@ def test_mypy_names_the_part(file, part, tmp_path, monkeypatch):
     lines = (PROJECT / file).read_text(encoding="utf-8").splitlines()
     (tmp_path / "game.py").write_text("\n".join(line for line in lines if not line.startswith(f"    {part}=")))
     monkeypatch.chdir(PROJECT)
-    assert f'Missing positional argument "{part}"' in mypy.run([str(tmp_path / "game.py")])[0]
+    assert re.search(rf'Missing \w+ argument "{part}"', mypy.run([str(tmp_path / "game.py")])[0])

@@ -10,22 +10,31 @@ from cardslap_analysis.inputs import Inputs, SeriesInputs
 from cardslap_simulate.game import Simulation
 from cardslap_simulate.games.ratscrew.game import RATSCREW
 from cardslap_simulate.games.ratuki.game import RATUKI
-from cardslap_simulate.settings.reading import as_json
+from cardslap_simulate.settings.declaring import as_json
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.unknowns import Unknown, block_of, unknowns
 
 
 @dataclass(frozen=True)
 class Game:
-    name: str
     simulation: Simulation[Any]
     analysis: Analysis
 
+    @property
+    def name(self) -> str:
+        return self.simulation.name
+
+    @property
+    def ladder_handicap(self) -> str | None:
+        """The trait that its ladder moves, if it has one."""
+        ladder = self.simulation.ladder
+        return ladder.handicap if ladder else None
+
     def unknowns(self, setup: Setup) -> list[Unknown]:
-        return unknowns(setup, self.simulation.player_settings)
+        return unknowns(setup, self.simulation.traits)
 
     def block(self, setup: Setup) -> int:
-        return block_of(setup, self.simulation.player_settings)
+        return block_of(setup, self.simulation.traits)
 
     def seated(self, setup: Setup) -> Setup:
         """With the players as they play."""
@@ -33,20 +42,21 @@ class Game:
 
     def inputs(self, setup: Setup, comeback: float) -> Inputs:
         """The rules and players in force, as plain data."""
-        settings = {"name", "profile", *self.simulation.player_settings}
-        players = [
-            {key: as_json(value) for key, value in one if key in settings} for one in self.simulation.seated(setup)
-        ]
+        used = {"name", *self.simulation.traits}
+        players = self.simulation.seated(setup)
         return Inputs(
-            self.simulation.rules_in_force(setup),
-            players,
-            comeback,
+            rules=setup.rules.model_dump(mode="json") | self.simulation.resolved_rules(setup),
+            players=[{key: as_json(value) for key, value in player if key in used} for player in players],
+            comeback=comeback,
             own_rules=list(setup.rules.model_dump(exclude_defaults=True)),
-            series=SeriesInputs(setup.legs, setup.step, self.simulation.ladder.handicap) if setup.series else None,
+            series=SeriesInputs(setup.legs, setup.step, self.ladder_handicap) if setup.series else None,
             unknowns=[unknown.path for unknown in self.unknowns(setup)],
             block=self.block(setup),
         )
 
 
-_ALL = Game("ratscrew", RATSCREW, ratscrew_analysis.RATSCREW), Game("ratuki", RATUKI, ratuki_analysis.RATUKI)
+_ALL = [
+    Game(RATSCREW, ratscrew_analysis.RATSCREW),
+    Game(RATUKI, ratuki_analysis.RATUKI),
+]
 GAMES = {game.name: game for game in _ALL}

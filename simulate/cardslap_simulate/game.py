@@ -1,24 +1,30 @@
-"""What a game brings to the simulation. mypy names any part that a new one lacks."""
+"""What a game brings to the simulation. mypy names any required part that a new one lacks."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from cardslap_simulate.players.player import Player
+from cardslap_simulate.settings.declaring import Declaration
 from cardslap_simulate.tables.ladder import Ladder
+from cardslap_simulate.tables.lineups import Lineups
 from cardslap_simulate.tables.setups import Check, Rules, Setup
+from cardslap_simulate.words.players import reactions_only
 from cardslap_simulate.words.rule_card import Example, RuleCard
 
 Packed = TypeVar("Packed")
-Arrays = dict[str, Any]  # of whole numbers, with at least `winner`, `cards`, `clock` and `lead_changes`
 
-
-class Lineups(NamedTuple):
-    """The settings that can differ from one draw to the next."""
-
-    habits: dict[str, Any]  # by setting: an array by draw and player. Exact players have one draw
-    block: int  # games in a row that belong together. A kernel starts and stops only between blocks
-
+# What a kernel gives: numpy arrays of whole numbers, by name. Each of these has an entry for each game:
+#
+#   winner         the player's place in the config's list, or -1 for nobody
+#   cards          cards played
+#   lead_changes   how often someone else took the lead
+#   clock          the game's length, in microseconds
+#   decided        the clock when the leader last changed
+#   handicaps      only in a game with a ladder: by player and then game, the handicap with which they played it
+#
+# Any other array is for the game's own analysis.
+Arrays = dict[str, Any]
 
 # Ways to even a table out in one respect, each as values by path. `balance` starts from the first.
 Lever = list[dict[str, Any]]
@@ -34,13 +40,13 @@ class Line(NamedTuple):
 
 
 class Recording(NamedTuple):
-    """One game played by the usual kernel, with its recorder on."""
+    """One game played by the scalar kernel, with its recorder on."""
 
     arrays: Arrays  # as `play` gives them
     corrections: dict[str, Any]  # what the game's row has in a replay and not in a run
     clock: Any  # by event
     lines: Callable[[], Iterator[Line]]
-    state: Arrays  # more columns of the events
+    state: dict[str, Any]  # more columns of the events
     charted: tuple[str, str]  # which of those a chart shows, and its label
     deal: list[list[str]] | None = None  # each player's starting cards, if the rules can be given those
 
@@ -50,39 +56,44 @@ class Kernel(Generic[Rules, Packed]):
     """The compiled part of a game."""
 
     pack: Callable[[Setup[Rules]], Packed]  # its result must pickle
-    play: Callable[
-        [Packed, Lineups, int, int, int], Arrays
-    ]  # given the seed, the first game, and the most games to play
+    # Given the seed, the first game and the most games to play. It may stop sooner, between blocks.
+    play: Callable[[Packed, Lineups, int, int, int], Arrays]
     replay: Callable[[Setup[Rules], Lineups, int, int], Recording]  # given the seed and the game
     needs_compiling: Callable[[], bool]
 
 
-class Words(Protocol[Rules]):
-    """A game's `words` module."""
-
-    def card(self, setup: Setup[Rules]) -> RuleCard: ...
-    def examples(self) -> dict[str, dict[str, Example]]: ...  # by rule and by choice, for those that cards can show
-    def player(self, person: Player) -> str: ...
-    def assumptions(self, setup: Setup[Rules]) -> list[str]: ...
-    def doubts(self, setup: Setup[Rules]) -> Iterator[str]: ...
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Simulation(Generic[Rules]):
+    name: str  # as a config writes it
     title: str
     model: int  # raise it whenever the same config and seed would give other games
     seats: range
     rules: type[Rules]
-    checks: Sequence[Check]
-    player_settings: Sequence[str]
-    seated: Callable[[Setup[Rules]], tuple[Player, ...]]  # the players as they play
-    rules_in_force: Callable[[Setup[Rules]], dict[str, Any]]
-    handicaps: Sequence[str]  # the players' settings that a table agrees on. The others say what people are like
-    ladder: Ladder
-    counted: str  # what people note down for each player at home, as a key of `played`
-    words: Words[Rules]
-    default_options: Callable[[Setup[Rules]], dict[str, Sequence[Any]]]  # for `balance`
-    levers: Callable[[Setup[Rules]], list[Lever]]  # given exact players
-    search_cards: int  # about a minute and a half of one core's time
-    learning_games: int  # to play in learning from a record: some seconds on two cores
+    counted: str  # what people note down for each player at home: `slaps` or `scores`
+    card: Callable[[Setup[Rules]], RuleCard]
     kernel: Callable[[], Kernel[Rules, Any]]  # imports numba, which checking a config must not wait for
+
+    # All the rest is optional.
+    checks: Sequence[Check] = ()
+    seated: Callable[[Setup[Rules]], tuple[Player, ...]] = lambda setup: setup.players  # the players as they play
+    # The rules whose default depends on the table, with their values at this one.
+    resolved_rules: Callable[[Setup[Rules]], dict[str, Any]] = lambda _setup: {}
+    ladder: Ladder | None = None
+
+    describe_player: Callable[[Player], str] = reactions_only
+    assumptions: Callable[[Setup[Rules]], list[str]] = lambda _setup: []
+    likely_slips: Callable[[Setup[Rules]], Iterable[str]] = lambda _setup: []  # what is valid, but worth a warning
+    examples: Callable[[], dict[str, dict[str, Example]]] = dict  # cards to show, by rule and choice
+
+    default_options: Callable[[Setup[Rules]], dict[str, Sequence[Any]]] = lambda _setup: {}  # for `balance`, by path
+    levers: Callable[[Setup[Rules]], list[Lever]] = lambda _setup: []  # given exact players
+    search_cards: int = 10**9  # what `balance` may play: about a minute and a half of one core's time
+    learning_games: int = 360_000  # to play in learning from a record: some seconds on two cores
+
+    @property
+    def traits(self) -> dict[str, Declaration]:
+        return Player.traits_in(self.name)
+
+    @property
+    def handicaps(self) -> list[str]:
+        return [trait for trait, declared in self.traits.items() if declared.is_handicap]

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import cardslap_sim as cs
-from cardslap_simulate.games.ratscrew.examples import example_of
 from cardslap_simulate.games.ratscrew.patterns import DIFFICULTIES, read_pattern
+from cardslap_simulate.games.ratscrew.words.examples import example_of
 from support import perfect, ratscrew, ratuki
 
 pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.filterwarnings("ignore:With under 30")]

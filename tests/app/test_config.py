@@ -15,10 +15,11 @@ import cardslap_sim as cs
 from cardslap_sim.config import document, loading, overrides
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.config.schema import json_schema
+from cardslap_sim.games import GAMES
 from cardslap_sim.text_files import decoded
 from cardslap_simulate.games.ratscrew.rules import Rules
 from cardslap_simulate.players.player import Player
-from random_tables import ratscrew_tables, ratuki_tables
+from random_tables import random_tables
 from support import FAMILY, PROJECT, plan_of, ratscrew, refusal, write_config
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -309,11 +310,12 @@ def test_anchors_and_merges():
     ]
 
 
-@given(ratscrew_tables() | ratuki_tables())
-def test_a_valid_config_fits_the_schema_and_its_plan_is_saved_whole(config):
-    plan = plan_of(config)
-    assert Plan.from_json(json.loads(json.dumps(plan.to_json()))) == plan
-    VALIDATOR.validate(json.loads(json.dumps(config)))
+@pytest.mark.parametrize("game", GAMES)
+def test_a_valid_config_fits_the_schema_and_its_plan_is_saved_whole(game):
+    for config in random_tables(game):
+        plan = plan_of(config)
+        assert Plan.from_json(json.loads(json.dumps(plan.to_json()))) == plan
+        VALIDATOR.validate(json.loads(json.dumps(config)))
 
 
 SHIPPED = PROJECT / "configs"

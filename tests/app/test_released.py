@@ -16,7 +16,8 @@ from cardslap_analysis.statistics.histogram import Histogram
 from cardslap_analysis.statistics.metrics import mean, with_quantiles
 from cardslap_sim.games import GAMES
 from cardslap_simulate.players.player import Player
-from cardslap_simulate.settings.reading import ADDED, count
+from cardslap_simulate.settings.declaring import setting
+from cardslap_simulate.settings.readers import count
 from support import cli, plan_of
 from surface import surface
 
@@ -92,7 +93,7 @@ def grow(monkeypatch, name):
     """Adds a headline metric with quantiles, a column and a player's setting, as a later version would."""
 
     class Luckier(Player):
-        luck: Annotated[int, count(0, 9), ADDED] = 0
+        luck: Annotated[int, count(0, 9)] = setting(0, "Made up", is_added=True, test_values=[9])
 
     game, usual = GAMES[name], GAMES[name].analysis.counting()
 

@@ -4,25 +4,56 @@ import random
 
 import pandas as pd
 import pytest
-from hypothesis import given, settings
 
-from random_tables import pattern_name, ratscrew_tables
+from random_tables import random_tables
 from reference import ratscrew as plain_ratscrew
 from reference import ratuki as plain_ratuki
 from reference.players import play_series
 from support import FAMILY, arrays, assert_same_mean, perfect, ratscrew, ratuki, rows
 
+RANKS = ["A", "2", "3", "4", "5", "6", "9", "10", "J", "Q", "K"]
+CARDS = [*(rank + suit for rank in RANKS for suit in ("", "H", "S")), "joker", "-"]
+BY_CHANCE = {"profile", "age", "reflex", "miss", "difficulty_miss", "shift_ms", "form_ms", "slap_share"}
+OF_A_SHUFFLED_DEAL = {"packs", "jokers", "deck", "cards", "pickup"}
 
-@settings(max_examples=300)
-@given(ratscrew_tables(chance=False))
-def test_ratscrew_without_chance_agrees_exactly(config):
+
+def without_chance(config, rng):
+    """Hands are fixed, no two hands land together, and mistakes are certain or never."""
+    rules = {key: value for key, value in config["rules"].items() if key not in OF_A_SHUFFLED_DEAL}
+    longest = 14 if len(config["players"]) < 5 else 3
+    rules["deal"] = [rng.choices(CARDS, k=rng.randint(1, longest)) for _ in config["players"]]
+    players = []
+    for seat, typed in enumerate(config["players"]):
+        player = {key: value for key, value in typed.items() if key not in BY_CHANCE | OF_A_SHUFFLED_DEAL}
+        player |= {"name": f"P{seat + 1}", "profile": "perfect", "shift_ms": seat / 100 + seat * 7 % 17}
+        if "gamble" in player:
+            player["gamble"] = player["gamble"] | {"ms": player["gamble"]["ms"] + seat}
+        if "false_slap" in player:
+            player |= {"false_slap": 1, "out_of_turn": 0}
+        elif "out_of_turn" in player:
+            player["out_of_turn"] = 1
+        players.append(player)
+    return {"game": "ratscrew", "players": players, "rules": {"slaps": ["double", "sandwich"]} | rules}
+
+
+def pattern_name(pattern):
+    return pattern if isinstance(pattern, str) else pattern.get("name") or pattern["pattern"]
+
+
+def test_ratscrew_without_chance_agrees_exactly():
+    rng = random.Random(0)
+    for config in 5 * random_tables("ratscrew"):
+        assert_agrees_exactly(without_chance(config, rng))
+
+
+def assert_agrees_exactly(config):
     ours, raw = rows(config, 1, threads=1).iloc[0].to_dict(), arrays(config, 1)
     for index, name in enumerate(map(pattern_name, config["rules"]["slaps"])):
         ours[f"shown.{name}"], ours[f"slapped.{name}"] = raw["shown"][index], raw["slapped"][index]
     theirs = plain_ratscrew.play(config, 0, random.Random(0))
     if theirs["winner"] is None:
         theirs["winner_slapped_in"] = False
-    assert {key: None if pd.isna(ours[key]) else ours[key] for key in theirs} == pytest.approx(theirs)
+    assert {key: None if pd.isna(ours[key]) else ours[key] for key in theirs} == pytest.approx(theirs), config
 
 
 CLUMSY = [

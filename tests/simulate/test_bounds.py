@@ -28,7 +28,7 @@ from cardslap_sim.engine.chunks import play_arrays, prepare
 from cardslap_sim.storage.learned import NOTHING
 plan = cs.load_config({"game": "ratscrew"})._loaded.plan
 work = prepare(plan, plan.scenarios[0].setup, NOTHING)
-work.packed.table["reflex_first"] = len(work.packed.lookups.reflexes)
+work.packed.reflex_spans[0] = len(work.packed.lookups.reflexes), 1
 play_arrays(work, 0, 1)
 """
     assert (

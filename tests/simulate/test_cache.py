@@ -24,7 +24,7 @@ def test_the_fingerprint_covers_compiled_code_and_its_constants_and_no_sentences
     usual = cache.fingerprint(kernel.play_games.py_func)
     names = {name.rpartition(".")[2] for name in read}
     assert names >= {"kernel", "hands", "mistakes", "slapping", "state", "stream", "bits"}
-    assert not names & {"words", "rules", "reading", "player", "replay", "packing"}
+    assert not names & {"card", "rules", "reading", "player", "replay", "packing"}
     monkeypatch.setattr(state, "MAX_CARDS", 433)
     assert cache.fingerprint(kernel.play_games.py_func) != usual
 

@@ -3,23 +3,31 @@
 import itertools
 import os
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
 
 import cardslap_sim as cs
 from cardslap_sim.engine.chunks import play_arrays
+from cardslap_sim.games import GAMES
 from cardslap_simulate.compiling.lanes import chunk, compiling
 from cardslap_simulate.games.ratscrew import packing as ratscrew_packing
+from cardslap_simulate.games.ratscrew import quick_paths as ratscrew_paths
 from cardslap_simulate.games.ratscrew.lanes.patterns import shows
 from cardslap_simulate.games.ratscrew.patterns import DIFFICULTIES, read_pattern
 from cardslap_simulate.games.ratscrew.scalar.matching import matcher
 from cardslap_simulate.games.ratuki import packing as ratuki_packing
-from random_tables import ratscrew_tables, ratuki_tables
+from cardslap_simulate.games.ratuki import quick_paths as ratuki_paths
+from cardslap_simulate.players.player import Player
+from cardslap_simulate.settings.declaring import setting
+from cardslap_simulate.settings.readers import Switch
+from random_tables import random_tables, varied_settings
 from support import FAMILY, WORKLOADS, perfect, ratscrew, ratuki, work_of
 
 PACKING = {"ratscrew": ratscrew_packing, "ratuki": ratuki_packing}
+IN_LANES = {"ratscrew": ratscrew_paths.IN_LANES, "ratuki": ratuki_paths.IN_LANES}
+TABLES = 40
 pytestmark = pytest.mark.skipif(not compiling.width(), reason="this processor has no lanes")
 
 
@@ -39,7 +47,7 @@ def assert_same_games(config, games, first=0, seed=0):
     with pytest.MonkeyPatch.context() as patch:
         played = fresh_lanes(patch, config["game"])
         ours = play_arrays(work, first, games)
-    scalar, done = work._replace(packed=work.packed._replace(variant=None)), 0
+    scalar, done = work._replace(packed=work.packed._replace(shape=None)), 0
     totals = {name: 0 for name, values in ours.items() if name.startswith(("shown", "slapped", "round_score_c"))}
     totals |= dict.fromkeys(ours.keys() & {"rounds_ended", "five_takes", "wild_takes"}, 0)
     while done < len(ours["cards"]):  # the scalar kernel may stop sooner
@@ -60,16 +68,35 @@ def assert_lanes_play_it(config):
 
 
 @pytest.mark.slow
-@settings(max_examples=40)
-@given(ratscrew_tables(in_lanes=True))
-def test_ratscrew_in_lanes_is_the_scalar_game(config):
-    assert_lanes_play_it(config)
+@pytest.mark.parametrize("game", IN_LANES)
+def test_lanes_play_the_scalar_game_at_random_tables(game):
+    for config in random_tables(game, TABLES, IN_LANES[game]):
+        assert_lanes_play_it(config)
 
 
-@pytest.mark.slow
-@given(ratuki_tables(in_lanes=True))
-def test_ratuki_in_lanes_is_the_scalar_game(config):
-    assert_lanes_play_it(config)
+@pytest.mark.parametrize("game", IN_LANES)
+def test_those_tables_vary_every_setting_that_the_lanes_claim(game):
+    path = IN_LANES[game]
+    sections = {"rules": path.rules, "players": path.traits, "series": path.series}
+    claimed = {f"{section}.{key}" for section, claims in sections.items() for key in claims}
+    assert claimed - varied_settings(random_tables(game, TABLES, path)) == set()
+
+
+@pytest.mark.parametrize("game", IN_LANES)
+def test_a_setting_that_no_quick_path_claims_takes_the_general_kernel(game, monkeypatch):
+    class NewRules(GAMES[game].simulation.rules):
+        blindfolds: Switch = setting(False, "A made-up rule", test_values=[True])
+
+    class NewPlayer(Player):
+        sneezes: Switch = setting(False, "A made-up trait", test_values=[True])
+
+    monkeypatch.setitem(GAMES, game, replace(GAMES[game], simulation=replace(GAMES[game].simulation, rules=NewRules)))
+    monkeypatch.setattr("cardslap_sim.config.setups.Player", NewPlayer)
+    for changes in ({}, {"rules.blindfolds": False}, {"rules.blindfolds": True}, {"players.P2.sneezes": True}):
+        config, is_on = {"game": game, "set": changes}, any(changes.values())
+        assert assert_same_games(config, compiling.FEWEST_SERIES) == (0 if is_on else compiling.FEWEST_SERIES)
+        if game == "ratscrew":
+            assert work_of(config).packed.table["is_general"] == is_on
 
 
 @pytest.mark.slow

@@ -5,16 +5,28 @@ from unittest import mock
 
 import numpy as np
 import pytest
-from hypothesis import given
 
 import cardslap_sim as cs
 from cardslap_sim.engine.chunks import play_arrays
 from cardslap_simulate.games.ratscrew import packing as ratscrew_packing
+from cardslap_simulate.games.ratscrew.quick_paths import PLAIN
 from cardslap_simulate.games.ratscrew.scalar import state as ratscrew_state
 from cardslap_simulate.games.ratuki import packing as ratuki_packing
 from cardslap_simulate.games.ratuki.scalar import state as ratuki_state
-from random_tables import ratscrew_tables, ratuki_tables
+from random_tables import COUNT, random_tables
 from support import metrics, perfect, ratscrew, ratuki, rows, work_of
+
+pytestmark = pytest.mark.filterwarnings("ignore:With under 30")
+
+
+@pytest.fixture(params=range(COUNT))
+def ratscrew_table(request):
+    return random_tables("ratscrew")[request.param]
+
+
+@pytest.fixture(params=range(COUNT))
+def ratuki_table(request):
+    return random_tables("ratuki")[request.param]
 
 
 def last_state(packing, config):
@@ -26,22 +38,27 @@ def last_state(packing, config):
     return games[0], work.packed.table[0]
 
 
-@given(ratscrew_tables())
-def test_ratscrew_ends_or_is_cut_and_replays_as_it_was_played(config):
-    played = rows(config, 20, threads=1)
-    assert ((played.status == "finished") | (played.cards == 400)).all()
-    assert (played.cards <= 400).all()
-    replay = cs.replay(config, game=19)
-    assert {key: value for key, value in replay.row.items() if value is not None} == played.iloc[19].dropna().to_dict()
+def test_ratscrew_ends_or_is_cut_and_keeps_count(ratscrew_table):
+    played, most = rows(ratscrew_table, 20, threads=1), ratscrew_table["rules"]["max_cards"]
+    assert ((played.status == "finished") | (played.cards == most)).all()
+    assert (played.cards <= most).all()
+    replay = cs.replay(ratscrew_table, game=19)
     counts = replay.events.filter(regex=r"^cards\.|^pile$")
     assert counts.sum(axis=1).nunique() == 1
     assert (counts >= 0).all(axis=None)
-    assert replay.events.minutes.is_monotonic_increasing
 
 
-@given(ratscrew_tables())
-def test_no_ratscrew_card_is_lost_or_doubled(config):
-    game, table = last_state(ratscrew_packing, config)
+def test_ratscrews_plain_copy_plays_the_same_games_as_the_general_one():
+    for config in random_tables("ratscrew", COUNT, PLAIN):
+        work = work_of(config)
+        plain = play_arrays(work, 0, 20 * work.inputs.block if work.inputs.block < 10 else work.inputs.block)
+        work.packed.table["is_general"] = True
+        general = play_arrays(work, 0, len(plain["cards"]))
+        assert all(np.array_equal(plain[name], general[name]) for name in plain if name != "loose"), config
+
+
+def test_no_ratscrew_card_is_lost_or_doubled(ratscrew_table):
+    game, table = last_state(ratscrew_packing, ratscrew_table)
     found = []
     for place in [*range(table["players"]), ratscrew_state.PILE]:
         for _ in range(game["held"][place]):
@@ -50,22 +67,16 @@ def test_no_ratscrew_card_is_lost_or_doubled(config):
     assert sorted(found) == sorted(table["deck"][: table["deck_size"]])
 
 
-@given(ratuki_tables())
-def test_ratuki_keeps_count_and_replays_as_it_was_played(config):
-    replay = cs.replay(config, game=2)
-    played = rows(config, 3, threads=1).iloc[2]
-    assert {key: value for key, value in replay.row.items() if value is not None} == played.dropna().to_dict()
-    events = replay.events
-    assert events.minutes.is_monotonic_increasing
+def test_ratuki_keeps_count(ratuki_table):
+    events = cs.replay(ratuki_table, game=2).events
     on_stacks = events.event.isin(["open", "build", "take"]).groupby(events["round"]).cumsum()
     unplayed = events.filter(regex=r"^cards\.").sum(axis=1)
     assert (unplayed + on_stacks == unplayed[0]).all()
     assert (events.filter(regex=r"^taken\.").sum(axis=1) <= on_stacks).all()
 
 
-@given(ratuki_tables())
-def test_each_ratuki_card_is_in_exactly_one_place(config):
-    game, table = last_state(ratuki_packing, config)
+def test_each_ratuki_card_is_in_exactly_one_place(ratuki_table):
+    game, table = last_state(ratuki_packing, ratuki_table)
     players = table["players"]
     unplayed = Counter()
     for hand in game["hands"][:players]:

@@ -101,7 +101,7 @@ def test_each_lane_picks_its_own_item_by_a_bit(width):
 
     def step(game, _):
         game.held[game.seat] += 1
-        game.seat = sets.number_of(sets.sole_leader(game.held, sets.members(3)))
+        game.seat = sets.number_of(sets.sole_leader_bit(game.held, sets.first_bits(3)))
 
     found = run(step, width, held=held, seat=1 << seats)
     held[np.arange(LANES), seats] += 1

@@ -133,7 +133,7 @@ class Answer:
 
         def card_with(changes: list[Change]) -> Any:
             setup = build(loaded.base, [*loaded.common, *changes]).setup
-            return setup and loaded.plan.game.simulation.words.card(setup)
+            return setup and loaded.plan.game.simulation.card(setup)
 
         def is_unseen(change: Change) -> bool:
             others = [other for other in changes if other is not change]

@@ -40,7 +40,7 @@ class Space:
             f"players.{player.name}.{handicap}": None
             for player in self.own.players
             for handicap in game.simulation.handicaps
-            if handicap in without and handicap in player.own_settings()
+            if handicap in without and handicap in player.own_traits()
         }
         if self.is_uncertain and not self.own.series:  # no fixed rule is fair for people whom we do not know exactly
             fixed |= {"series.games": max(3 * len(self.own.players), 12), STEP: ladder.default_step}

@@ -22,7 +22,7 @@ from cardslap_sim.reporting.summary import outcome_of
 from cardslap_sim.storage.folder import Damaged, Folder
 from cardslap_sim.storage.learned import Learned
 from cardslap_sim.storage.store import SAVE_SECONDS
-from cardslap_simulate.settings.ranges import off_scale
+from cardslap_simulate.settings.ranges import from_scale
 from cardslap_simulate.tables.setups import Series, Setup
 
 _JOURNAL = "state/trials-"
@@ -145,7 +145,7 @@ class Trials:
         players = list(setup.players)
         for unknown in self._bench.plan.game.unknowns(setup):
             learned = self._bench.learned.offsets.get(unknown.path, np.zeros(1))
-            middle = off_scale(unknown.centre + round(float(learned.mean()), 3), unknown.scale)
+            middle = from_scale(unknown.centre + round(float(learned.mean()), 3), unknown.scale)
             players[unknown.seat] = players[unknown.seat].model_copy(update={unknown.setting: round(middle, 6)})
         return setup._replace(players=tuple(players), is_typical=False)
 

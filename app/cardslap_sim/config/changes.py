@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from cardslap_sim.games import Game
-from cardslap_simulate.players.player import Player, usual_settings
+from cardslap_simulate.players.player import Player
+from cardslap_simulate.players.profiles import usual_traits
 from cardslap_simulate.settings.reading import (
     Location,
     by_key,
@@ -129,7 +130,7 @@ def _default(table: dict[str, Any], owner: dict[str, Any], key: str, game: Game)
     if key == "slaps":  # a player's default is all of the table's
         patterns = get(table["rules"], key)
         return list(map(_item_name, _items(default_rule if is_cleared(patterns) else patterns)))
-    return usual_settings(get(owner, "profile"), get(owner, "age")).get(key)
+    return usual_traits(get(owner, "profile"), get(owner, "age")).get(key)
 
 
 def _with_entry(current: Any, steps: list[str], value: Any) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from cardslap_sim.config.changes import get
 from cardslap_sim.config.loading import Loaded
-from cardslap_simulate.settings.reading import Settings, as_json
+from cardslap_simulate.settings.declaring import Settings, as_json
 
 
 def in_force(loaded: Loaded) -> dict[str, Any]:

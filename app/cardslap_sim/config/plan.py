@@ -78,9 +78,7 @@ class Plan:
             list(dict.fromkeys(name for setup in some for name in setup.names))
             for some in (setups, [one for one in setups if one.series])
         )
-        return self.game.analysis.schema(names) | of_blocks(
-            self.is_uncertain, self.game.simulation.ladder.handicap, in_series
-        )
+        return self.game.analysis.schema(names) | of_blocks(self.is_uncertain, self.game.ladder_handicap, in_series)
 
     def goes_on_from(self, earlier: "Plan") -> bool:
         """Whether it only asks for more games or a tighter precision, so that a fresh run would pass the same way."""

@@ -11,18 +11,9 @@ from pydantic import Field
 from cardslap_sim.config.changes import Change, flatten, get, names_in, put
 from cardslap_sim.config.plan import Noted, digest
 from cardslap_sim.config.setups import Base, Built, Problem, build, validated
-from cardslap_simulate.settings.reading import (
-    LISTED,
-    Fault,
-    Location,
-    Name,
-    Settings,
-    count,
-    find_name,
-    folded,
-    number,
-    unknown,
-)
+from cardslap_simulate.settings.declaring import Settings
+from cardslap_simulate.settings.readers import LISTED, Name, count, number
+from cardslap_simulate.settings.reading import Fault, Location, find_name, folded, unknown
 
 MAX_PLAYED = 1000
 

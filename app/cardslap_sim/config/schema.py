@@ -1,4 +1,7 @@
-"""The config's JSON Schema, made from the models that validate it."""
+"""The config's JSON Schema, made from the models that validate it.
+
+Keywords that start with x- are for the page's forms. Validators pass over them.
+"""
 
 from typing import Any
 
@@ -6,15 +9,13 @@ from pydantic.json_schema import GenerateJsonSchema
 
 from cardslap_sim.config.played import Entry
 from cardslap_sim.config.settings import TopLevel
-from cardslap_sim.games import GAMES
-from cardslap_simulate.game import Simulation
+from cardslap_sim.games import GAMES, Game
 from cardslap_simulate.players.player import Player
-from cardslap_simulate.settings.reading import COMMON
+from cardslap_simulate.settings.declaring import Declaration
 from cardslap_simulate.tables.setups import Series
-from cardslap_simulate.words.paths import setting_in_words
 
 _CLEARED = {"enum": [None, "none"]}
-_EDIT = {"type": "object", "properties": {"add": {}, "remove": {}}, "additionalProperties": False}
+_LIST_EDIT = {"type": "object", "properties": {"add": {}, "remove": {}}, "additionalProperties": False}
 
 
 class _AsTyped(GenerateJsonSchema):
@@ -24,37 +25,49 @@ class _AsTyped(GenerateJsonSchema):
         return False
 
     def model_schema(self, schema: Any) -> dict[str, Any]:
-        found = super().model_schema(schema)
+        found, model = super().model_schema(schema), schema["cls"]
         for key, setting in found["properties"].items():
             notes = {note: setting.pop(note) for note in ("description", "default") if note in setting}
-            forms = [form for form in setting.pop("anyOf", [setting]) if form != {"type": "null"}]
-            lists = [form for form in forms if form.get("type") == "array"]
-            extras = [_EDIT, *(form["items"] for form in lists)] if lists else []
-            found["properties"][key] = notes | {"anyOf": [*forms, *extras, *[_CLEARED] * (key != "game")]}
-        if schema["cls"] is Player:
+            if key in model.declarations():
+                notes |= _declared_notes(model.declarations()[key])
+            forms = _forms(setting)
+            if key != "game":
+                forms.append(_CLEARED)
+            found["properties"][key] = notes | {"anyOf": forms}
+        if model is Player:
             del found["required"]
+            found["properties"]["name"]["title"] = "Name"
         return found
 
 
-def _titled(part: dict[str, Any], model: Any) -> dict[str, Any]:
-    """With what a form needs. Keywords that start with x- are ours, and validators pass over them."""
-    for key, setting in part["properties"].items():
-        words = setting_in_words(key, is_a_players=model is Player)
-        setting["title"] = words[0].upper() + words[1:]
-        if COMMON in model.model_fields[key].metadata:
-            setting["x-common"] = True
-    return part
+def _forms(setting: dict[str, Any]) -> list[Any]:
+    """The ways in which its value can be written."""
+    forms = [form for form in setting.pop("anyOf", [setting]) if form != {"type": "null"}]
+    items = [form["items"] for form in forms if form.get("type") == "array"]
+    return [*forms, _LIST_EDIT, *items] if items else forms
 
 
-def _of_game(game: Simulation, rules: dict[str, Any]) -> dict[str, Any]:
-    for rule, examples in game.words.examples().items():
+def _declared_notes(declared: Declaration) -> dict[str, Any]:
+    label = declared.label_with_unit()
+    notes: dict[str, Any] = {"title": label[0].upper() + label[1:], "description": declared.description}
+    if declared.games:
+        games = " and ".join(game.capitalize() for game in declared.games)
+        notes["description"] = f"{games}: {declared.description[0].lower()}{declared.description[1:]}"
+    if declared.is_common:
+        notes["x-common"] = True
+    return notes
+
+
+def _of_game(game: Game, rules: dict[str, Any]) -> dict[str, Any]:
+    simulation = game.simulation
+    for rule, examples in simulation.examples().items():
         rules["properties"][rule]["x-examples"] = {choice: one._asdict() for choice, one in examples.items()}
     return {
-        "title": game.title,
-        "x-seats": [game.seats[0], game.seats[-1]],
-        "x-handicaps": list(game.handicaps),
-        "x-ladder": game.ladder.handicap,
-        "properties": {"rules": {"anyOf": [_titled(rules, game.rules), _CLEARED]}},
+        "title": simulation.title,
+        "x-seats": [simulation.seats[0], simulation.seats[-1]],
+        "x-handicaps": simulation.handicaps,
+        "x-ladder": game.ladder_handicap,
+        "properties": {"rules": {"anyOf": [rules, _CLEARED]}},
     }
 
 
@@ -67,19 +80,16 @@ def json_schema() -> dict[str, Any]:
         return found
 
     top = part(TopLevel)
-    definitions["Player"] = _titled(part(Player), Player)
-    entry = {"anyOf": [{"type": ["string", "number"]}, {"$ref": "#/$defs/Player"}]}
-    top["properties"]["players"]["anyOf"] = [
-        {"type": "integer", "minimum": 2},
-        {"type": "array", "items": entry},
-        _CLEARED,
-    ]
-    top["properties"]["series"]["anyOf"] = [_titled(part(Series), Series), _CLEARED]
-    top["properties"]["played"]["anyOf"] = [{"type": "array", "items": part(Entry)}, _CLEARED]
+    definitions["Player"] = part(Player)
+    name_or_player = {"anyOf": [{"type": ["string", "number"]}, {"$ref": "#/$defs/Player"}]}
+    keys = top["properties"]
+    keys["players"]["anyOf"] = [{"type": "integer", "minimum": 2}, {"type": "array", "items": name_or_player}, _CLEARED]
+    keys["series"]["anyOf"] = [part(Series), _CLEARED]
+    keys["played"]["anyOf"] = [{"type": "array", "items": part(Entry)}, _CLEARED]
     by_game = [
         {
             "if": {"properties": {"game": {"const": name}}, "required": ["game"]},
-            "then": _of_game(game.simulation, part(game.simulation.rules)),
+            "then": _of_game(game, part(game.simulation.rules)),
         }
         for name, game in GAMES.items()
     ]

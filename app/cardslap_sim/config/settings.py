@@ -6,20 +6,9 @@ from typing import Annotated, Any, ClassVar, NamedTuple
 from pydantic import Field
 
 from cardslap_sim.games import GAMES
-from cardslap_simulate.settings.reading import (
-    LISTED,
-    POSITIVE_MS,
-    Name,
-    Reader,
-    Settings,
-    by_key,
-    count,
-    folded,
-    is_cleared,
-    keyword,
-    number,
-    quoted,
-)
+from cardslap_simulate.settings.declaring import Settings
+from cardslap_simulate.settings.readers import LISTED, POSITIVE_MS, Name, Reader, count, keyword, number
+from cardslap_simulate.settings.reading import by_key, folded, is_cleared, quoted
 
 MAX_GAMES = 10**12
 _GAMES = count(1, MAX_GAMES)

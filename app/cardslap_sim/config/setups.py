@@ -10,7 +10,8 @@ from pydantic import ValidationError
 from cardslap_sim.config.changes import EVERYONE, SECTIONS, Change, Target, apply, get, is_edit, names_in, put, resolve
 from cardslap_sim.games import Game
 from cardslap_simulate.players.player import Player
-from cardslap_simulate.settings.reading import Fault, Location, Settings, faults_of, folded, is_cleared, read_number
+from cardslap_simulate.settings.declaring import Settings, faults_of
+from cardslap_simulate.settings.reading import Fault, Location, folded, is_cleared, read_number
 from cardslap_simulate.tables.setups import Series, Setup
 from cardslap_simulate.tables.unknowns import with_typical_form
 
@@ -171,8 +172,11 @@ def _series(game: Game, typed: Any, faults: list[Fault]) -> Series | None:
     ):
         return None
     series = validated(Series, typed, ("series",), faults)
+    ladder = game.simulation.ladder
     if series and series.step is None:
-        return series.model_copy(update={"step": game.simulation.ladder.default_step})
+        return series.model_copy(update={"step": ladder.default_step if ladder else 0})
+    if series and series.step and not ladder:
+        faults.append(Fault(("series", "step"), f"{game.simulation.title} has no ladder"))
     return series
 
 

@@ -44,7 +44,7 @@ class Chunk(NamedTuple):
 
 
 def draws_of(plan: Plan, setup: Setup, learned: Learned) -> Draws:
-    return Draws.of(plan.game.seated(setup), plan.game.simulation.player_settings, plan.seed, learned.offsets)
+    return Draws.of(plan.game.seated(setup), plan.game.simulation.traits, plan.seed, learned.offsets)
 
 
 def prepare(plan: Plan, setup: Setup, learned: Learned) -> Work:
@@ -90,7 +90,7 @@ def _play_probe(work: Work, first: int, games: int) -> Tally | None:
 def play_arrays(work: Work, first: int, games: int, head_start_ms: float = 0) -> Arrays:
     """The head start is the first player's."""
     lineups = work.draws.lineups(first, games)
-    lineups.habits["shift_ms"][:, 0] -= head_start_ms
+    lineups.traits["shift_ms"][:, 0] -= head_start_ms
     return GAMES[work.game].simulation.kernel().play(work.packed, lineups, work.seed, first, games)
 
 

@@ -1,4 +1,4 @@
-"""A setup in plain words, for `check` and for reports."""
+"""A config in plain words, for `check` and for reports, and warnings of what looks like a slip."""
 
 import itertools
 import warnings
@@ -14,23 +14,23 @@ from cardslap_sim.reporting.lessons import doubts_of_played
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.words import players as player_words
 
-_MOST_DOUBTS = 5
+_MOST_WARNINGS = 5
 _MOST_SCENARIOS = 20
 
 
 def describe(game: Game, setup: Setup) -> Description:
-    seated, settings = game.seated(setup), game.simulation.player_settings
-    measured, given, assumed = player_words.provenance(seated, settings)
-    card = game.simulation.words.card(seated)
+    simulation, seated = game.simulation, game.seated(setup)
+    sources = player_words.sources(seated, simulation.traits)
+    card = simulation.card(seated)
     return Description(
-        who=player_words.who(seated, settings),
+        who=player_words.who(seated, simulation.traits),
         card=card,
         rules=card.lines,
-        players=[game.simulation.words.player(player) for player in seated.players],
-        not_known=player_words.not_known(setup, settings),
-        measured=measured,
-        given=given,
-        assumed=assumed + game.simulation.words.assumptions(setup),
+        players=[simulation.describe_player(player) for player in seated.players],
+        not_known=player_words.not_known(setup, simulation.traits),
+        measured=sources.measured,
+        given=sources.given,
+        assumed=sources.assumed + simulation.assumptions(setup),
     )
 
 
@@ -38,77 +38,99 @@ def in_words(plan: Plan, name: str) -> str:
     """What `check` prints."""
     first, *others = plan.scenarios
     described = describe(plan.game, first.setup)
-    games = f"{'up to ' * bool(plan.precision)}{counted(plan.games_of(first.setup), 'game')}"
-    played = [entry_in_words(plan, entry) for entry in plan.played]
-    each = f" in each of {len(plan.scenarios):,} scenarios" if others else ""
+    games = counted(plan.games_of(first.setup), "game")
+    if plan.precision:
+        games = f"up to {games}"
+    if others:
+        games += f" in each of {len(plan.scenarios):,} scenarios"
     names = [f"{one.name}: {spelled(one.changes)}" if one.changes else one.name for one in others[:_MOST_SCENARIOS]]
-    more = [f"and {len(others) - len(names):,} more"] * (len(others) > len(names))
+    if len(others) > _MOST_SCENARIOS:
+        names.append(f"and {len(others) - _MOST_SCENARIOS:,} more")
     return page(
-        [f"{name} is valid: {plan.game.simulation.title}, {games}{each}, seed {plan.seed}."],
+        [f"{name} is valid: {plan.game.simulation.title}, {games}, seed {plan.seed}."],
         section(f"Rules of {first.name}" if others else "Rules", described.rules),
         section("Players", described.players),
         section("Not known, but 90% sure to lie between", described.not_known),
-        section("Played", [f"{number}. {text}." for number, text in enumerate(played, start=1)]),
+        section("Played", list(_played_in_words(plan))),
         section("Assumed", described.assumed),
-        section("Other scenarios", names + more),
+        section("Other scenarios", names),
     )
 
 
-def entry_in_words(plan: Plan, entry: Noted) -> str:
+def _played_in_words(plan: Plan) -> Iterator[str]:
+    for number, entry in enumerate(plan.played, start=1):
+        changes = f"; with {spelled(entry.changes)}" if entry.changes else ""
+        yield f"{number}. {_entry_in_words(plan, entry)}{changes}."
+
+
+def _entry_in_words(plan: Plan, entry: Noted) -> str:
     def by_name(amounts: list[int]) -> str:
         return listed(f"{name} {amount:,}" for name, amount in zip(entry.setup.names, amounts, strict=True))
 
     parts = [f"{counted(entry.games, 'game')} between {listed(entry.setup.names)}"]
-    parts += [f"wins: {by_name(entry.wins)}"] if entry.wins else []
-    parts += [f"{plan.game.simulation.counted}: {by_name(entry.totals)}"] if entry.totals else []
-    parts += [f"{entry.minutes:g} minutes{' on average' * (entry.games > 1)}"] if entry.minutes else []
-    return "; ".join(parts + [f"with {spelled(entry.changes)}"] * bool(entry.changes))
+    if entry.wins:
+        parts.append(f"wins: {by_name(entry.wins)}")
+    if entry.totals:
+        parts.append(f"{plan.game.simulation.counted}: {by_name(entry.totals)}")
+    if entry.minutes:
+        parts.append(f"{entry.minutes:g} minutes on average" if entry.games > 1 else f"{entry.minutes:g} minutes")
+    return "; ".join(parts)
 
 
 def doubted_entries(plan: Plan, indices: list[int]) -> list[str]:
     return [
-        f"No plausible table would give entry {index + 1} of played ({entry_in_words(plan, plan.played[index])}). "
-        "Check it for a slip, that `minutes` is for one game, and that its `with` has any rule that was different."
-        for index in indices[:_MOST_DOUBTS]
+        f"No plausible table would give entry {index + 1} of your games "
+        f"({_entry_in_words(plan, plan.played[index])}). Check it for a slip, that any time is for one game, and that "
+        "any rule that was different is noted with it."
+        for index in indices[:_MOST_WARNINGS]
     ]
 
 
 def doubts_of_blocks(plan: Plan) -> Iterator[str]:
-    tables = [one.setup for one in plan.scenarios if plan.game.block(one.setup) > 1]
-    if few := [setup for setup in tables if plan.games_of(setup) < FEWEST_BLOCKS * plan.game.block(setup)]:
-        what = "draws, intervals and plausible ranges are" if plan.game.unknowns(few[0]) else "series, intervals are"
-        enough = FEWEST_BLOCKS * max(map(plan.game.block, few))
-        yield f"With under {FEWEST_BLOCKS} {what} left out. {enough:,} games would do."
+    """Too few draws or series for intervals, and what the games played at home cannot tell."""
+    in_blocks = [one.setup for one in plan.scenarios if plan.game.block(one.setup) > 1]
+    too_few = [setup for setup in in_blocks if plan.games_of(setup) < FEWEST_BLOCKS * plan.game.block(setup)]
+    if too_few:
+        what = "draws, intervals and plausible ranges" if plan.game.unknowns(too_few[0]) else "series, intervals"
+        enough = FEWEST_BLOCKS * max(map(plan.game.block, too_few))
+        yield f"With under {FEWEST_BLOCKS} {what} are left out. {enough:,} games would do."
     if plan.played:
-        yield from itertools.islice(doubts_of_played(plan), _MOST_DOUBTS)
+        yield from itertools.islice(doubts_of_played(plan), _MOST_WARNINGS)
 
 
 def _doubts_of_rates(plan: Plan) -> Iterator[str]:
     for name, tests in plan.rates:
         for column, comparison, value in tests:
-            if "minutes" in column.partition(".")[0] and comparison == "in" and any(value):
+            values = value if comparison == "in" else [value]
+            is_a_time = "minutes" in column.partition(".")[0]
+            if is_a_time and comparison == "in" and any(values):
                 yield f"The rate '{name}' asks for exactly so many minutes. For a span, write {{min: ..., max: ...}}."
-            elif column == "decided_at" and max(value if comparison == "in" else [value]) > 1:
+            elif column == "decided_at" and max(values) > 1:
                 yield f"The rate '{name}' takes decided_at to go past 1. For nine tenths, write 0.9 or 90%."
 
 
 def warn_of_doubts(plan: Plan) -> None:
     """Of what is valid but looks like a slip, in each variant at the sweep's last point."""
-    game, doubts = plan.game, [*doubts_of_blocks(plan), *_doubts_of_rates(plan)]
-    for scenario in {scenario.variant: scenario for scenario in plan.scenarios}.values():
+    game = plan.game
+    doubts = [*doubts_of_blocks(plan), *_doubts_of_rates(plan)]
+    last_of_each_variant = {scenario.variant: scenario for scenario in plan.scenarios}
+    for scenario in last_of_each_variant.values():
         setup = scenario.setup
-        doubts += [*player_words.doubts(game.simulation.seated(setup)), *game.simulation.words.doubts(setup)]
+        doubts += player_words.likely_slips(game.simulation.seated(setup))
+        doubts += game.simulation.likely_slips(setup)
         baseline = plan.scenarios[scenario.baseline or 0].setup
-        if scenario.changes and game.inputs(setup, 0) == game.inputs(baseline, 0):
+        if scenario.changes and game.inputs(setup, plan.comeback) == game.inputs(baseline, plan.comeback):
             doubts.append(f"The variant '{scenario.variant}' changes nothing in {game.simulation.title}.")
-    for doubt in list(dict.fromkeys(doubts))[:_MOST_DOUBTS]:
+    for doubt in list(dict.fromkeys(doubts))[:_MOST_WARNINGS]:
         warnings.warn(doubt, stacklevel=4)
 
 
 def warn_of_goals(loaded: Loaded) -> None:
     setup, goal = loaded.plan.scenarios[0].setup, loaded.search.goals.get("unfairness")
+    if goal is None or goal.max is None or setup.step or not loaded.plan.game.unknowns(setup):
+        return
     floor = 0.05 if len(setup.players) == 2 else 0.07  # the mean range of equal players' wins in 250 games
-    if goal and goal.max is not None and goal.max < floor and loaded.plan.game.unknowns(setup) and not setup.step:
+    if goal.max < floor:
         warnings.warn(
             f"With uncertain players and no ladder, even a fair table has an unfairness of about {floor}, "
             f"from the luck of each draw's games. The goal of {goal.max:g} is below that.",

@@ -63,7 +63,7 @@ def outcome_of(
         describe=functools.partial(describe, plan.game, setup),
         reflexes=functools.partial(_reflexes, plan, setup, learned),
         unknowns=lambda: draws_of(plan, setup, learned).values(0, min(sample.tally.blocks, KEPT_DRAWS)),
-        path_in_words=functools.partial(in_words, names=setup.names),
+        path_in_words=functools.partial(in_words, setup=setup),
         cutoff=cutoff,
     )
 
@@ -71,7 +71,7 @@ def outcome_of(
 def _reflexes(plan: Plan, setup: Setup, learned: Learned) -> list[Floats]:
     """Each player's equally likely times in ms, at the average of their draws."""
     draws = draws_of(plan, setup, learned)
-    shifts = draws.lineups(0, KEPT_DRAWS * draws.block).habits["shift_ms"].mean(axis=0)
+    shifts = draws.lineups(0, KEPT_DRAWS * draws.block).traits["shift_ms"].mean(axis=0)
     players = zip(plan.game.simulation.seated(setup), shifts, strict=True)
     return [
         reflex_table(player.reflex, QUANTILES_PER_PLAYER) / _MICROSECONDS_PER_MS + shift for player, shift in players

@@ -39,7 +39,11 @@ def lowest(_context: Any, members: Any) -> Any:
 @intrinsic
 def size(_context: Any, members: Any) -> Any:
     """How many members a set has."""
-    return types.int64(types.int64), lambda _target, builder, _signature, arguments: builder.ctpop(arguments[0])
+
+    def build(_target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return types.int64(types.int64), build
 
 
 @inlined
@@ -55,17 +59,20 @@ def without_lowest(members: int) -> int:
 @inlined
 def next_after(seat: int, seats: int) -> int:
     """The first of `seats` (16 at most) round the table from `seat`, which itself comes last."""
-    twice_round = seats | seats << 16
-    return (seat + 1 + lowest(twice_round >> 1 >> seat)) & 15
+    twice_round = seats | (seats << 16)
+    distance = 1 + lowest(twice_round >> 1 >> seat)
+    return (seat + distance) & 15
 
 
 @inlined
 def sole_leader(amounts: Array, seats: int, if_tied: int) -> int:
     """Of a set of seats that includes seat 0, the one with strictly the most."""
-    most, leader, others = amounts[0], 0, without_lowest(seats)
+    leader, most = 0, amounts[0]
+    others = without_lowest(seats)
     while others:
         seat = lowest(others)
-        leader = choose(amounts[seat] > most, seat, choose(amounts[seat] == most, if_tied, leader))
+        leader = choose(amounts[seat] == most, if_tied, leader)
+        leader = choose(amounts[seat] > most, seat, leader)
         most = choose(amounts[seat] > most, amounts[seat], most)
         others = without_lowest(others)
     return leader

@@ -19,8 +19,9 @@ from numba.core import caching, serialize
 
 def fingerprint(*code: Callable[..., Any]) -> str:
     """A hash of the modules that some code reaches, and of the constants that they take from any other."""
-    modules, digest = list(map(inspect.getmodule, code)), hashlib.sha256()
-    for module in filter(None, modules):  # it grows as it goes
+    digest = hashlib.sha256()
+    modules = [inspect.getmodule(function) for function in code]
+    for module in filter(None, modules):  # the loop adds to the list, until it has all that they reach
         digest.update(inspect.getsource(module).encode())
         for name, value in vars(module).items():
             home = inspect.getmodule(value)
@@ -44,7 +45,8 @@ class Stored:
         name = f"kernel-{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}.gz"
         usual = [Path(__file__).parent / "__pycache__", platformdirs.user_cache_path("cardslap-sim")]
         chosen = os.environ.get("NUMBA_CACHE_DIR")
-        self._files = [folder / name for folder in ([Path(chosen)] if chosen else usual)]
+        folders = [Path(chosen)] if chosen else usual
+        self._files = [folder / name for folder in folders]
 
     def exists(self) -> bool:
         return any(map(os.path.isfile, self._files))
@@ -67,7 +69,7 @@ class Stored:
 
 
 class KernelCache(caching.NullCache):
-    """numba's own notices no edit in another file, trusts a damaged one, and fails where it cannot write."""
+    """In place of numba's own cache, which misses edits to other files, trusts damaged ones, and must be writable."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self.stored = Stored(function, made_for=numba.config.BOUNDSCHECK)

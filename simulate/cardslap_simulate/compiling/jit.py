@@ -68,15 +68,15 @@ def layout(record: Any, **sizes: int) -> np.dtype:
     for name, hint in get_type_hints(record, include_extras=True).items():
         if get_args(hint):
             items, *shape = get_args(hint)
-            fields.append((name, _scalar(items, sizes), tuple(sizes.get(size, size) for size in shape)))
+            fields.append((name, _item_type(items, sizes), tuple(sizes.get(size, size) for size in shape)))
         else:
-            fields.append((name, _scalar(hint, sizes)))
+            fields.append((name, _item_type(hint, sizes)))
     return np.dtype(fields, align=True)
 
 
-def _scalar(kind: Any, sizes: dict[str, int]) -> Any:
+def _item_type(kind: Any, sizes: dict[str, int]) -> Any:
     if get_args(kind):
-        return _scalar(get_args(kind)[0], sizes)
+        return _item_type(get_args(kind)[0], sizes)
     kind = {int: np.int64, float: np.float64}.get(kind, kind)
     return kind if issubclass(kind, np.generic) else layout(kind, **sizes)
 
@@ -90,13 +90,14 @@ def fill(record: Any, **values: Any) -> None:
     """Sets fields of one record. A list or an array goes into the start of its field."""
     for field, value in values.items():
         if isinstance(value, list | np.ndarray):
-            record[field][tuple(map(slice, np.shape(value)))] = value
+            start = tuple(slice(length) for length in np.shape(value))
+            record[field][start] = value
         else:
             record[field] = value
 
 
 def empty_columns(row: Any, games: int, *more: int) -> list[Array]:
-    """Room for many rows of whole numbers, field by field, which is quicker to tally, and for groups of `more` columns.
+    """An array with a column of `games` numbers for each field of a row, and then one for each of `more` widths.
 
     It is all one piece, which the allocator then keeps for the next chunk and does not ask the system for again.
     """
@@ -110,6 +111,8 @@ def named_columns(row: Any, columns: Array) -> dict[str, Array]:
 
 @intrinsic
 def _field(_context: Any, row: Any, _number: Any) -> Any:
+    """A field by its number, of a record that has only 64-bit integers."""
+
     def build(_target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         fields = builder.bitcast(arguments[0], ir.IntType(64).as_pointer())
         return builder.load(builder.gep(fields, [arguments[1]]))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from cardslap_simulate.compiling.jit import Array, records
-from cardslap_simulate.game import Lineups
+from cardslap_simulate.tables.lineups import Lineups
 
 
 def record(

@@ -1,18 +1,17 @@
-"""What both kernels do between games: seat the block's draw, find each player's form, and move the ladder."""
+"""What every scalar kernel does between games: find the block's draw, and move the ladder."""
 
 from typing import Annotated
 
 from cardslap_simulate.compiling.bits import has
 from cardslap_simulate.compiling.jit import Array, inlined
-from cardslap_simulate.compiling.stream import Stream, normal
 from cardslap_simulate.players.player import MAX_PLAYERS
 
 
 class Standing:
     """Where a series stands. A lone game is a series of one."""
 
-    block: int
-    legs: int
+    block: int  # games that belong together
+    legs: int  # games in a series
     step: int
     most: int  # that a handicap can be
     start: Annotated[list[int], MAX_PLAYERS]  # the handicaps of the first leg
@@ -29,21 +28,17 @@ def begin_game(standing: Standing, draws: Array, index: int) -> int:
 
 
 @inlined
-def form(stream: Stream, sd: int) -> int:
-    """How much slower than usual someone is in this game."""
-    return normal(stream, sd) if sd else 0
-
-
-@inlined
-def climb(standing: Standing, players: int, raised: int) -> None:
+def move_ladder(standing: Standing, players: int, raised: int) -> None:
     """Raises the handicaps of a set of seats by a step, then takes the smallest off all."""
-    if standing.step:
-        smallest = 1 << 62
-        for seat in range(players):
-            standing.handicap[seat] += standing.step * has(raised, seat)
-            smallest = min(smallest, standing.handicap[seat])
-        for seat in range(players):
-            standing.handicap[seat] = min(standing.handicap[seat] - smallest, standing.most)
+    if standing.step == 0:
+        return
+    smallest = standing.most + standing.step
+    for seat in range(players):
+        if has(raised, seat):
+            standing.handicap[seat] += standing.step
+        smallest = min(smallest, standing.handicap[seat])
+    for seat in range(players):
+        standing.handicap[seat] = min(standing.handicap[seat] - smallest, standing.most)
 
 
 @inlined

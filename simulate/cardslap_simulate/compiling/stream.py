@@ -14,8 +14,15 @@ from cardslap_simulate.compiling.jit import Array, inlined
 
 CERTAIN = 1 << 24  # chances are whole numbers of 2**-24
 WARM_UP = 12  # draws thrown away at the start
-_LN_2, ROOT_2 = 0.6931471805599453, 1.4142135623730951
-NORMALS = np.array([round(NormalDist(0, 1 << 20).inv_cdf((level + 0.5) / 4096)) for level in range(4096)], np.int32)
+MANTISSA = (1 << 53) - 1  # the whole numbers that a float holds exactly
+ROOT_2 = 1.4142135623730951
+_LN_2 = 0.6931471805599453
+
+# Equally likely values of a standard normal, as whole numbers of 2**-NORMAL_SHIFT.
+NORMAL_SHIFT = 20
+_NORMAL_COUNT = 4096
+_NORMAL = NormalDist(0, 1 << NORMAL_SHIFT)
+NORMALS = np.array([round(_NORMAL.inv_cdf((rank + 0.5) / _NORMAL_COUNT)) for rank in range(_NORMAL_COUNT)], np.int32)
 
 
 class Stream:
@@ -27,6 +34,7 @@ class Stream:
 
 @inlined
 def advance(stream: Stream) -> uint64:
+    """One step of SFC64."""
     a, b, c = stream.a, stream.b, stream.c
     bits = a + b + stream.counter
     stream.counter += uint64(1)
@@ -60,7 +68,10 @@ def start(stream: Stream, seed: int, game: int) -> None:
 
 @inlined
 def start_from(stream: Stream, a: uint64, b: uint64) -> None:
-    stream.a, stream.b, stream.c, stream.counter = a, b, uint64(0x9E3779B97F4A7C15), uint64(1)
+    stream.a = a
+    stream.b = b
+    stream.c = uint64(0x9E3779B97F4A7C15)
+    stream.counter = uint64(1)
 
 
 @inlined
@@ -109,24 +120,25 @@ def any_of(stream: Stream, members: int) -> int:
 @inlined
 def exponential(stream: Stream) -> float:
     """An exponential draw with mean 1, right to 1e-8. libm's `log` would differ between machines."""
-    uniform = np.float64((draw(stream) & (1 << 53) - 1) | 1)
-    return minus_log(uniform, (np.float64(uniform * ROOT_2).view(np.int64) >> 52) - 1023)
+    uniform = np.float64((draw(stream) & MANTISSA) | 1)
+    exponent = (np.float64(uniform * ROOT_2).view(np.int64) >> 52) - 1023  # of the nearest power of two
+    return minus_log(uniform, exponent)
 
 
 @inlined
-def minus_log(uniform: Array, octave: Array) -> float:
-    """Of a number in units of 2**-53, given its nearest power of two."""
-    z = (uniform - (1 << octave)) / (uniform + (1 << octave))
+def minus_log(uniform: Array, exponent: Array) -> float:
+    """-log(uniform / 2**53), by the series log(x) = 2 (z + z**3 / 3 + z**5 / 5 + ...), with z = (x - 1) / (x + 1)."""
+    z = (uniform - (1 << exponent)) / (uniform + (1 << exponent))
     square = z * z
-    return (53 - octave) * _LN_2 - z * (
-        (2 + square * (2 / 3)) + square * square * (2 / 5 + square * (2 / 7) + square * square * (2 / 9))
-    )
+    first_terms = 2 + square * (2 / 3)
+    last_terms = square * square * (2 / 5 + square * (2 / 7) + square * square * (2 / 9))
+    return (53 - exponent) * _LN_2 - z * (first_terms + last_terms)
 
 
 @inlined
 def normal(stream: Stream, sd: int) -> int:
     """A normal draw about 0, from a table of equally likely values."""
-    return NORMALS[draw(stream) & 4095] * sd >> 20
+    return (NORMALS[draw(stream) & (_NORMAL_COUNT - 1)] * sd) >> NORMAL_SHIFT
 
 
 # One draw serves a whole reaction: 24 bits each for a chance and for a time, and 16 to break ties.
@@ -134,13 +146,14 @@ def normal(stream: Stream, sd: int) -> int:
 
 @inlined
 def happens(bits: int, chance: int) -> bool:
-    return bits & CERTAIN - 1 < chance
+    return (bits & (CERTAIN - 1)) < chance
 
 
 @inlined
 def reflex_index(bits: int, first: int, length: int) -> int:
     """A place in a player's table of equally likely times."""
-    return first + (((bits >> 24) & (CERTAIN - 1)) * length >> 24)
+    fraction = (bits >> 24) & (CERTAIN - 1)
+    return first + ((fraction * length) >> 24)
 
 
 @inlined

@@ -5,7 +5,9 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, model_validator
 
-from cardslap_simulate.settings.reading import LISTED, Ms, PositiveMs, Settings, folded, keyword, quoted, unknown
+from cardslap_simulate.settings.declaring import Settings
+from cardslap_simulate.settings.readers import LISTED, Ms, PositiveMs, keyword
+from cardslap_simulate.settings.reading import folded, quoted, unknown
 
 
 class ExGaussian(Settings):

@@ -29,9 +29,20 @@ def microseconds(ms: ArrayLike) -> Any:
 def pack_reflexes(reflexes: Sequence[Distribution]) -> tuple[NDArray[np.int32], list[tuple[int, int]]]:
     """All players' tables in one array, and the first index and length of each. Equal players share one."""
     tables = {reflex: reflex_table(reflex, QUANTILES_PER_PLAYER * len(reflexes)) for reflex in reflexes}
-    lengths = [len(table) for table in tables.values()]
-    spans = {reflex: (sum(lengths[:index]), lengths[index]) for index, reflex in enumerate(tables)}
+    spans, first = {}, 0
+    for reflex, table in tables.items():
+        spans[reflex] = first, len(table)
+        first += len(table)
     return np.concatenate(list(tables.values())), [spans[reflex] for reflex in reflexes]
+
+
+def pack_reactions(seats: NDArray[Any], spans: Sequence[tuple[int, int]], shift_ms: Floats, form_ms: Floats) -> None:
+    """Fills in the `reactions` of records that go by draw and player. `spans` are from `pack_reflexes`."""
+    reactions = seats["reactions"]
+    reactions["reflex_first"] = [first for first, _ in spans]
+    reactions["reflex_length"] = [length for _, length in spans]
+    reactions["shift"] = microseconds(shift_ms)
+    reactions["form_sd"] = microseconds(form_ms)
 
 
 @functools.lru_cache(maxsize=64)
@@ -69,7 +80,7 @@ def _skewed_quantiles(family: str, sd: float, levels: Floats) -> Floats:
         power = _bisect(_weibull_sd, 0, 100, np.array([sd]))[0]
         return (-np.log1p(-levels)) ** power / special.gamma(1 + power)
     shape = sd**-2
-    cdf = _wald_cdf(shape) if family == "wald" else lambda time: special.gammainc(shape, shape * time)
+    cdf = _wald_cdf(shape) if family == "wald" else _gamma_cdf(shape)
     return np.exp(_invert(lambda log_time: cdf(np.exp(log_time)), -60, 60, levels))
 
 
@@ -88,6 +99,10 @@ def _exgaussian_cdf(sigma: float, tau: float) -> Curve:
     return cdf
 
 
+def _gamma_cdf(shape: float) -> Curve:
+    return lambda time: special.gammainc(shape, shape * time)
+
+
 def _wald_cdf(shape: float) -> Curve:
     def cdf(time: Floats) -> Floats:
         root = np.sqrt(shape / time)
@@ -100,12 +115,14 @@ def _wald_cdf(shape: float) -> Curve:
 def _invert(cdf: Curve, low: float, high: float, levels: Floats) -> Floats:
     """Quantiles from a CDF on a grid that follows the distribution. scipy's `ppf` takes 1 ms a point."""
     knots = _bisect(cdf, low, high, special.ndtr(np.linspace(-5, 5, 65)))
-    grid = np.interp(np.linspace(0, 64, 8193), np.arange(65), knots)
+    grid = np.interp(np.linspace(0, 64, 8193), np.arange(65), knots)  # 128 points between each two knots
     return np.interp(levels, np.maximum.accumulate(cdf(grid)), grid)
 
 
 def _bisect(rising: Curve, low: float, high: float, targets: Floats) -> Floats:
-    points, step = np.full_like(targets, (low + high) / 2), (high - low) / 4
+    """Where a rising curve meets each target."""
+    points = np.full_like(targets, (low + high) / 2)
+    step = (high - low) / 4
     for _ in range(40):
         points += np.where(rising(points) < targets, step, -step)
         step /= 2

@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from cardslap_simulate.settings.reading import Reader, count, is_cleared, quoted
+from cardslap_simulate.settings.readers import Reader, count
+from cardslap_simulate.settings.reading import is_cleared, quoted
 
 MAX_CARDS = 432
 
@@ -54,8 +55,9 @@ def words_of(typed: object) -> list[object]:
 
 def read_cards(typed: object) -> tuple[str, ...]:
     """Cards in their standard spelling. A string of only `-JQKA` needs no spaces."""
-    compact = isinstance(typed, str) and re.fullmatch(r"[-JQKA\s]+", typed, re.IGNORECASE)
-    words = list("".join(str(typed).split())) if compact else words_of(typed)
+    if isinstance(typed, str) and re.fullmatch(r"[-JQKA\s]+", typed, re.IGNORECASE):
+        typed = " ".join(typed)
+    words = words_of(typed)
     if len(words) > MAX_CARDS:
         raise ValueError(f"{len(words):,} cards are over the limit of {MAX_CARDS}")
     if not words:
@@ -69,7 +71,8 @@ def _read_deck(typed: object) -> tuple[str, ...]:
         return read_cards(typed)
     copies: dict[Card, int] = {}
     for word, amount in typed.items():
-        if (card := read_card(word)) in copies:
+        card = read_card(word)
+        if card in copies:
             raise ValueError(f"the card '{card}' is repeated")
         try:
             copies[card] = 0 if is_cleared(amount) else _COPIES.read(amount)

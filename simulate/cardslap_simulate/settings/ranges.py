@@ -2,36 +2,51 @@
 
 import math
 import re
-from typing import Any, Literal, Self
+from dataclasses import replace
+from typing import Any, Self
 
-from cardslap_simulate.settings.reading import RANGE, Reader, quoted
+from cardslap_simulate.settings.readers import Reader, Scale
+from cardslap_simulate.settings.reading import RANGE, quoted
 
-Z_90 = 1.6448536269514722
-
-Scale = Literal["ms", "log odds", "logs"]
-
-
-def on_scale(value: float, scale: Scale) -> float:
-    return value if scale == "ms" else math.log(value if scale == "logs" else value / (1 - value))
+Z_90 = 1.6448536269514722  # 90% of a normal lies within so many standard deviations
+_WITH_A_DASH = re.compile(r"[\d.]+%? ?[-–] ?[\d.]+%?")
 
 
-def off_scale(place: float, scale: Scale) -> float:
-    return place if scale == "ms" else math.exp(place) if scale == "logs" else 1 / (1 + math.exp(-place))
+def to_scale(value: float, scale: Scale) -> float:
+    if scale == "logs":
+        return math.log(value)
+    if scale == "log odds":
+        return math.log(value / (1 - value))
+    return value
 
 
-def has_place(value: float, scale: Scale) -> bool:
-    return scale == "ms" or 0 < value < (1 if scale == "log odds" else math.inf)
+def from_scale(place: float, scale: Scale) -> float:
+    if scale == "logs":
+        return math.exp(place)
+    if scale == "log odds":
+        return 1 / (1 + math.exp(-place))
+    return place
+
+
+def fits_scale(value: float, scale: Scale) -> bool:
+    """0 has no logarithm, and neither 0 nor 1 has log odds."""
+    if scale == "logs":
+        return value > 0
+    if scale == "log odds":
+        return 0 < value < 1
+    return True
 
 
 class Range(float):
-    """As a number it is its middle, which is the value in force for all that needs just one."""
+    """As a number it is its middle, so code that needs just one value can use it as it is."""
 
     low: float
     high: float
     scale: Scale
 
     def __new__(cls, low: float, high: float, scale: Scale) -> Self:
-        made = super().__new__(cls, off_scale((on_scale(low, scale) + on_scale(high, scale)) / 2, scale))
+        middle = from_scale((to_scale(low, scale) + to_scale(high, scale)) / 2, scale)
+        made = super().__new__(cls, middle)
         made.low, made.high, made.scale = low, high, scale
         return made
 
@@ -41,7 +56,7 @@ class Range(float):
     @property
     def sd(self) -> float:
         """On its scale."""
-        return (on_scale(self.high, self.scale) - on_scale(self.low, self.scale)) / (2 * Z_90)
+        return (to_scale(self.high, self.scale) - to_scale(self.low, self.scale)) / (2 * Z_90)
 
     def saved(self) -> str:
         return f"{self.low} to {self.high}"
@@ -57,21 +72,32 @@ class Range(float):
 
 
 def or_range(number: Reader, scale: Scale) -> Reader:
-    def read(typed: object) -> float:
-        if not (ends := isinstance(typed, str) and RANGE.fullmatch(typed.strip())):
-            if re.fullmatch(r"[\d.]+%? ?[-–] ?[\d.]+%?", str(typed)[:80]) or isinstance(typed, list | dict):
-                raise ValueError(f"expected a number, or a range written as a to b, not {quoted(typed)}")
-            return number.read(typed)
-        if ends[1].endswith("%") != ends[2].endswith("%") and float(number.read(f"{ends[1].rstrip('%')}%")) > 0:
-            raise ValueError(f"{quoted(typed)} is ambiguous. Write % after both ends, or after neither")
-        low, high = map(number.read, ends.groups())
-        if low > high:
-            raise ValueError(f"{quoted(typed)} is the wrong way round. Write {ends[2]} to {ends[1]}")
-        if low < high and not has_place(low, scale):
-            raise ValueError(f"a range cannot start at 0. Use a small number, such as {high / 100:.2g}")
-        if low < high and not has_place(high, scale):
-            raise ValueError("a range of chances cannot end at 1. Leave a small number over, as in 0.99")
-        return Range(low, high, scale) if low < high else low
+    """A number, or a range of two such numbers."""
 
-    text = {"type": "string", "pattern": r"^[-+0-9.,_eE]+%? +to +[-+0-9.,_eE]+%?$"}
-    return Reader(read, {"anyOf": [*number.schema["anyOf"], text]})
+    def read(typed: object) -> float:
+        ends = RANGE.fullmatch(typed.strip()) if isinstance(typed, str) else None
+        if ends:
+            return _read_range(ends[1], ends[2], number, scale)
+        if isinstance(typed, list | dict) or _WITH_A_DASH.fullmatch(str(typed)[:80]):
+            raise ValueError(f"expected a number, or a range written as a to b, not {quoted(typed)}")
+        return number.read(typed)
+
+    as_text = {"type": "string", "pattern": r"^[-+0-9.,_eE]+%? +to +[-+0-9.,_eE]+%?$"}
+    return replace(number, read=read, schema={"anyOf": [*number.schema["anyOf"], as_text]}, scale=scale)
+
+
+def _read_range(first: str, last: str, number: Reader, scale: Scale) -> float:
+    typed = quoted(f"{first} to {last}")
+    has_one_percent_sign = first.endswith("%") != last.endswith("%")
+    if has_one_percent_sign and number.read(f"{first.rstrip('%')}%") > 0:  # 0 is the same either way
+        raise ValueError(f"{typed} is ambiguous. Write % after both ends, or after neither")
+    low, high = number.read(first), number.read(last)
+    if low == high:
+        return low
+    if low > high:
+        raise ValueError(f"{typed} is the wrong way round. Write {last} to {first}")
+    if not fits_scale(low, scale):
+        raise ValueError(f"a range cannot start at 0. Use a small number, such as {high / 100:.2g}")
+    if not fits_scale(high, scale):
+        raise ValueError("a range of chances cannot end at 1. Leave a small number over, as in 0.99")
+    return Range(low, high, scale)

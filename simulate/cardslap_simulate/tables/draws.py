@@ -1,4 +1,4 @@
-"""Draws: tables whose unknowns are fixed. Draw i of a player's setting depends on the seed, the name and i alone."""
+"""Draws: tables whose unknowns are fixed. Draw i of a player's trait depends on the seed, the name and i alone."""
 
 import hashlib
 from collections.abc import Mapping, Sequence
@@ -8,71 +8,82 @@ from typing import Self
 import numpy as np
 from scipy import special
 
-from cardslap_simulate.game import Lineups
+from cardslap_simulate.players.player import Player
 from cardslap_simulate.players.timing import Floats
-from cardslap_simulate.settings.reading import MAX_MS, folded
+from cardslap_simulate.settings.declaring import Declaration
+from cardslap_simulate.settings.readers import MAX_MS, Scale
+from cardslap_simulate.settings.reading import folded
+from cardslap_simulate.tables.lineups import Lineups
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.unknowns import Unknown, block_of, unknowns
 
-_PACED = ("flip_ms", "reach_ms", "draw_ms", "junk_ms")
-_CHANCES = ("miss", "difficulty_miss", "false_slap", "out_of_turn")
-_LIMITS = {
-    **dict.fromkeys(("shift_ms", "own_card_ms"), (-MAX_MS, MAX_MS)),
-    **dict.fromkeys(("difficulty_ms", "form_ms", *_PACED), (0, MAX_MS)),
-    **dict.fromkeys(_CHANCES, (0, 1)),
-    "pace": (0.01, 100),
-}
+_FURTHEST_LOG = 50  # far past any limit, and short of overflowing
 
 
 @dataclass(frozen=True)
 class Draws:
-    """`offsets` are from each unknown's centre, by path: draw i takes entry i of all, round and round."""
-
-    in_force: dict[str, list[float]]  # by setting, then player
+    in_force: dict[str, list[float]]  # by trait, then player
     unknowns: Sequence[Unknown]
     block: int
     seed: int
+    # What was learned: offsets from each unknown's centre, by path. Draw i takes entry i of all, round and round.
     offsets: Mapping[str, Floats]
 
     @classmethod
-    def of(cls, setup: Setup, settings: Sequence[str], seed: int, offsets: Mapping[str, Floats]) -> Self:
+    def of(cls, setup: Setup, traits: Mapping[str, Declaration], seed: int, offsets: Mapping[str, Floats]) -> Self:
         """The players must be as they play."""
-        in_force = {setting: [float(getattr(player, setting)) for player in setup.players] for setting in _LIMITS}
-        own, by_path = unknowns(setup, settings), {folded(path): known for path, known in offsets.items()}
-        offsets = {one.path: by_path[folded(one.path)] for one in own if folded(one.path) in by_path}
-        return cls(in_force, own, block_of(setup, settings), seed, offsets)
+        floats = [trait for trait in traits if Player.model_fields[trait].annotation is float]
+        in_force = {trait: [float(getattr(player, trait)) for player in setup.players] for trait in floats}
+        own_unknowns = unknowns(setup, traits)
+        learned = {folded(path): values for path, values in offsets.items()}
+        own_offsets = {one.path: learned[folded(one.path)] for one in own_unknowns if folded(one.path) in learned}
+        return cls(in_force, own_unknowns, block_of(setup, traits), seed, own_offsets)
 
     def values(self, first: int, count: int) -> dict[str, Floats]:
         """Each unknown's, by path, in so many draws."""
-        numbers, found = np.arange(first, first + count, dtype=np.uint64), {}
+        numbers = np.arange(first, first + count, dtype=np.uint64)
+        found = {}
         for unknown in self.unknowns:
-            known = self.offsets.get(unknown.path)
-            offsets = (
-                unknown.sd * normals(self.seed, unknown.path, numbers) if known is None else known[numbers % len(known)]
-            )
-            place = (unknown.centre + offsets).clip(*(-np.inf, np.inf) if unknown.scale == "ms" else (-50, 50))
-            values = (
-                place if unknown.scale == "ms" else np.exp(place) if unknown.scale == "logs" else special.expit(place)
-            )
+            learned = self.offsets.get(unknown.path)
+            if learned is None:
+                offsets = unknown.sd * normals(self.seed, unknown.path, numbers)
+            else:
+                offsets = learned[numbers % len(learned)]
+            values = _from_scale(unknown.centre + offsets, unknown.scale)
             # Single precision drops the last bits, in which one machine's libm differs from another's.
-            found[unknown.path] = values.astype(np.float32).astype(float).clip(*_LIMITS[unknown.setting])
+            rounded = values.astype(np.float32).astype(float)
+            low, high = Player.declarations()[unknown.setting].limits or (-np.inf, np.inf)
+            found[unknown.path] = rounded.clip(low, high)
         return found
 
     def lineups(self, first_game: int, games: int) -> Lineups:
+        """The draws that play these games."""
         first = first_game // self.block
-        count = (first_game + games - 1) // self.block + 1 - first if self.unknowns else 1
-        habits = {setting: np.tile(values, (count, 1)) for setting, values in self.in_force.items()}
-        for unknown, values in zip(self.unknowns, self.values(first, count).values(), strict=True):
-            habits[unknown.setting][:, unknown.seat] = values
-        for setting in _PACED:
-            habits[setting] = np.minimum(habits[setting] * habits["pace"], MAX_MS)
-        return Lineups(habits, self.block)
+        last = (first_game + games - 1) // self.block if self.unknowns else first
+        count = last + 1 - first
+        traits = {trait: np.tile(values, (count, 1)) for trait, values in self.in_force.items()}
+        drawn = self.values(first, count)
+        for unknown in self.unknowns:
+            traits[unknown.setting][:, unknown.seat] = drawn[unknown.path]
+        for trait in traits:
+            if Player.declarations()[trait].is_paced:
+                traits[trait] = np.minimum(traits[trait] * traits["pace"], MAX_MS)
+        return Lineups(traits, self.block)
+
+
+def _from_scale(places: Floats, scale: Scale) -> Floats:
+    if scale == "ms":
+        return places
+    places = places.clip(-_FURTHEST_LOG, _FURTHEST_LOG)
+    return np.exp(places) if scale == "logs" else special.expit(places)
 
 
 def normals(seed: int, stream: str, numbers: np.ndarray) -> Floats:
-    """Standard normal draws: SplitMix64 at these places of a stream of its own."""
+    """Standard normal draws with these numbers, from a SplitMix64 stream that the seed and a name pick."""
     start = np.frombuffer(hashlib.sha256(f"{seed} {stream}".encode()).digest(), "<u8")[0]
     mixed = start + numbers * np.uint64(0x9E3779B97F4A7C15)
-    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
-        mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
-    return special.ndtri(((mixed >> np.uint64(12)) + 0.5) / 2**52)
+    mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    mixed ^= mixed >> np.uint64(31)
+    uniform = ((mixed >> np.uint64(12)) + 0.5) / 2**52
+    return special.ndtri(uniform)

@@ -1,4 +1,4 @@
-"""How a series evens a table out. The kernels make the same move, in `blocks.py` and `lanes/chunk.py`."""
+"""How a series evens a table out. Kernels make the same move, in `compiling/series.py` and `lanes/chunk.py`."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,21 +7,28 @@ from cardslap_simulate.tables.setups import Setup
 
 
 class Ladder(NamedTuple):
-    handicap: str  # the player's setting that it moves
+    handicap: str  # the trait that it moves
     raises_winner: bool  # or else everyone but the winner
-    most: int
+    most: int  # that a handicap can be
     default_step: int
     steps: Sequence[int]  # for `balance` to try, from the gentlest up
-    fine_step: int  # with which it solves for the handicaps
+    fine_step: int  # with which `balance` solves for the handicaps
 
     def standing(self, setup: Setup) -> list[int]:
+        """Each player's handicap in the first game."""
         return [getattr(player, self.handicap) for player in setup.players]
 
     def raised(self, setup: Setup, winner: int) -> list[int]:
-        starts = enumerate(self.standing(setup))
-        return [start + setup.step * ((seat == winner) == self.raises_winner) for seat, start in starts]
+        """The first half of a move, before the smallest is taken off all."""
+        handicaps = self.standing(setup)
+        for seat in range(len(handicaps)):
+            if (seat == winner) == self.raises_winner:
+                handicaps[seat] += setup.step
+        return handicaps
 
     def moved(self, setup: Setup, winner: int) -> list[int]:
         """The handicaps for the game after one that this seat won."""
+        if not setup.step:
+            return self.standing(setup)
         raised = self.raised(setup, winner)
-        return [min(one - min(raised), self.most) for one in raised] if setup.step else raised
+        return [min(handicap - min(raised), self.most) for handicap in raised]

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 
-from pydantic import Field
-
 from cardslap_simulate.players.player import Player
+from cardslap_simulate.settings.declaring import NO_DEFAULT, Settings, as_json, setting
 from cardslap_simulate.settings.ranges import Range
-from cardslap_simulate.settings.reading import Fault, Settings, as_json, count
+from cardslap_simulate.settings.readers import count
+from cardslap_simulate.settings.reading import Fault
 
 Rules = TypeVar("Rules", bound=Settings)
 
@@ -15,8 +15,12 @@ Rules = TypeVar("Rules", bound=Settings)
 class Series(Settings):
     """Games in a row, between which a ladder moves the handicaps."""
 
-    games: Annotated[int, count(2, 100)] = Field(description="How many are played in a row")
-    step: Annotated[int | None, count(0, 1000)] = Field(None, description="How far a win moves the ladder; 0 for not")
+    games: Annotated[int, count(2, 100)] = setting(
+        NO_DEFAULT, "How many are played in a row", label="games in a series", test_values=[2, 7]
+    )
+    step: Annotated[int | None, count(0, 1000)] = setting(
+        None, "How far a win moves the ladder; 0 for not", label="the ladder's step", test_values=[0, 3, 1000]
+    )
 
 
 class Setup(NamedTuple, Generic[Rules]):
@@ -33,21 +37,31 @@ class Setup(NamedTuple, Generic[Rules]):
 
     @property
     def legs(self) -> int:
+        """The games of a series. A lone game is a series of one."""
         return self.series.games if self.series else 1
 
     @property
     def step(self) -> int:
-        return (self.series and self.series.step) or 0
+        """Of the ladder, or 0 without one."""
+        if self.series is None or self.series.step is None:
+            return 0
+        return self.series.step
 
     def saved(self) -> dict[str, Any]:
         return {key: as_json(value) for key, value in self._asdict().items() if value}
 
+    def with_traits(self, seat: int, **traits: Any) -> "Setup[Rules]":
+        """The same table with one player changed. The values are not validated."""
+        players = list(self.players)
+        players[seat] = players[seat].model_copy(update=traits)
+        return self._replace(players=tuple(players))
+
     def shifted(self, seat: int, ms: float) -> "Setup[Rules]":
         """The same table with one player that much slower."""
         shift = self.players[seat].shift_ms
-        shift = Range(shift.low + ms, shift.high + ms, "ms") if isinstance(shift, Range) else shift + ms
-        slower = self.players[seat].model_copy(update={"shift_ms": shift})
-        return self._replace(players=(*self.players[:seat], slower, *self.players[seat + 1 :]))
+        if isinstance(shift, Range):
+            return self.with_traits(seat, shift_ms=Range(shift.low + ms, shift.high + ms, "ms"))
+        return self.with_traits(seat, shift_ms=shift + ms)
 
 
 class Check(NamedTuple):

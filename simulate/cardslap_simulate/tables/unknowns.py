@@ -1,18 +1,21 @@
 """What is not known about a table's players: their ranges, and how far real people are from a profile."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from cardslap_simulate.players.player import Player
-from cardslap_simulate.settings.ranges import Z_90, Range, Scale, has_place, off_scale, on_scale
+from cardslap_simulate.settings.declaring import Declaration
+from cardslap_simulate.settings.ranges import Z_90, Range, fits_scale, from_scale, to_scale
+from cardslap_simulate.settings.readers import Scale
 from cardslap_simulate.tables.setups import Setup
 
 TYPICAL_FORM_MS = 45
 GAMES_PER_DRAW = 250
+_GROWN_UP = 18  # years
 
 
 class Unknown(NamedTuple):
-    """A setting of one player, normal on its scale."""
+    """A trait of one player, normal on its scale."""
 
     path: str
     seat: int
@@ -24,37 +27,42 @@ class Unknown(NamedTuple):
     @property
     def ends(self) -> tuple[float, float]:
         """Of its 90% range."""
-        return off_scale(self.centre - Z_90 * self.sd, self.scale), off_scale(self.centre + Z_90 * self.sd, self.scale)
+        margin = Z_90 * self.sd
+        return from_scale(self.centre - margin, self.scale), from_scale(self.centre + margin, self.scale)
 
 
-def unknowns(setup: Setup, settings: Sequence[str]) -> list[Unknown]:
-    """Among the `settings` that the game uses."""
+def unknowns(setup: Setup, traits: Mapping[str, Declaration]) -> list[Unknown]:
+    """Among the `traits` that the game uses."""
+    scales = {trait: declared.scale for trait, declared in traits.items() if declared.scale}
     found = []
     for seat, player in enumerate(setup.players):
-        spreads = dict(_typical(player)) if setup.is_typical else {}
-        for setting in settings:
-            value = getattr(player, setting)
-            spread = (value.scale, value.sd) if isinstance(value, Range) else spreads.get(setting)
-            if spread and has_place(value, scale := spread[0]):
-                path = f"players.{player.name}.{setting}"
-                found.append(Unknown(path, seat, setting, scale, on_scale(float(value), scale), spread[1]))
+        typical_sds = _typical_sds(player) if setup.is_typical else {}
+        for trait, scale in scales.items():
+            value = getattr(player, trait)
+            sd = value.sd if isinstance(value, Range) else typical_sds.get(trait)
+            if sd is not None and fits_scale(value, scale):
+                path = f"players.{player.name}.{trait}"
+                found.append(Unknown(path, seat, trait, scale, to_scale(float(value), scale), sd))
     return found
 
 
-def _typical(player: Player) -> Iterator[tuple[str, tuple[Scale, float]]]:
-    """docs/people.md says where each spread is from."""
-    if player.profile != "perfect":
-        is_young = player.profile == "child" or (player.age or 18) < 18
-        yield "shift_ms", ("ms", max(65, player.reflex.mean / 10))
-        yield "miss", ("log odds", 0.9 if is_young else 0.5)
-        yield "pace", ("logs", 0.2)
+def _typical_sds(player: Player) -> dict[str, float]:
+    """How much people who are like this player differ, on each trait's scale. docs/people.md has the sources."""
+    if player.profile == "perfect":
+        return {}
+    is_young = player.profile == "child" or (player.age is not None and player.age < _GROWN_UP)
+    return {"shift_ms": max(65, player.reflex.mean / 10), "miss": 0.9 if is_young else 0.5, "pace": 0.2}
 
 
 def with_typical_form(player: Player) -> Player:
-    is_settled = player.profile == "perfect" or "form_ms" in player.model_fields_set
-    return player if is_settled else player.model_copy(update={"form_ms": TYPICAL_FORM_MS})
+    """Real people have good and bad days, unless the config says how much."""
+    if player.profile == "perfect" or "form_ms" in player.model_fields_set:
+        return player
+    return player.model_copy(update={"form_ms": TYPICAL_FORM_MS})
 
 
-def block_of(setup: Setup, settings: Sequence[str]) -> int:
+def block_of(setup: Setup, traits: Mapping[str, Declaration]) -> int:
     """How many games in a row depend on each other: a draw's, a series', or 1."""
-    return setup.legs * (round(GAMES_PER_DRAW / setup.legs) if unknowns(setup, settings) else 1)
+    if unknowns(setup, traits):
+        return setup.legs * round(GAMES_PER_DRAW / setup.legs)
+    return setup.legs

@@ -1,41 +1,42 @@
 """Players in plain words, and which of their numbers are measured, given or assumed."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
-from cardslap_simulate.players.player import MEASURED_PROFILES, MEASURED_SETTINGS, PROFILES, Player
+from cardslap_simulate.players.player import Player
+from cardslap_simulate.players.profiles import MEASURED_PROFILES, PROFILES
 from cardslap_simulate.players.reflex import Empirical
+from cardslap_simulate.settings.declaring import Declaration
 from cardslap_simulate.tables.setups import Setup
-from cardslap_simulate.tables.unknowns import TYPICAL_FORM_MS, unknowns
+from cardslap_simulate.tables.unknowns import TYPICAL_FORM_MS, Unknown, unknowns
+from cardslap_simulate.words.phrases import chance, listed
 
-_SIMPLE_REACTION_MS = 350
-_SECONDS_AT_MOST = 5
+_FASTEST_HUMAN_MS = 100
+_SIMPLE_REACTION_MS = 350  # pressing when a light comes on takes less, and spotting a pattern more
+_LIKELY_SECONDS = 5  # a reflex of fewer ms was probably typed in seconds
+# As in `Mia, 8` or `Mia (child)`.
+_NAME_WITH_MORE = re.compile(rf", | - |\((\d+|{'|'.join(PROFILES)})\)", re.IGNORECASE)
 
-
-def series(items: Sequence[object], conjunction: str = "and") -> str:
-    *most, last = map(str, items)
-    return f"{', '.join(most)} {conjunction} {last}" if most else last
-
-
-def cards(amount: int) -> str:
-    return f"{amount:,} card{'' if amount == 1 else 's'}"
+Traits = Mapping[str, Declaration]  # those that the game uses
 
 
-def chance(probability: float) -> str:
-    return f"{probability * 100:.3g}%"
+class Sources(NamedTuple):
+    """Where the players' numbers are from, in sentences."""
+
+    measured: list[str]
+    given: list[str]
+    assumed: list[str]
 
 
-def seconds(ms: float) -> str:
-    return f"{round(ms / 1000, 2 if ms >= 100 else 6):g} s"
-
-
-def who(setup: Setup, settings: Sequence[str]) -> str:
+def who(setup: Setup, traits: Traits) -> str:
     """Who is playing, with which profile."""
-    groups: dict[str, list[str]] = {}
+    names_by_kind: dict[str, list[str]] = {}
     for player in setup.players:
-        adjusted = _given(player, settings, setup)
-        groups.setdefault(player.kind + (", adjusted" if adjusted else ""), []).append(player.name)
-    return f"Playing: {'; '.join(f'{series(names)} ({profile})' for profile, names in groups.items())}."
+        kind = f"{player.kind}, adjusted" if _given_traits(player, traits, setup) else player.kind
+        names_by_kind.setdefault(kind, []).append(player.name)
+    groups = [f"{listed(names)} ({kind})" for kind, names in names_by_kind.items()]
+    return f"Playing: {'; '.join(groups)}."
 
 
 def reaction(player: Player) -> str:
@@ -43,72 +44,99 @@ def reaction(player: Player) -> str:
     if isinstance(reflex, Empirical):
         shape = f"{len(reflex.samples):,} samples"
     else:
-        shape = ", ".join([reflex.dist, *(f"{key} {value:.5g}" for key, value in reflex if key != "dist")])
-    shifted = f", {'plus' if player.shift_ms > 0 else 'less'} {abs(player.shift_ms):g} ms" if player.shift_ms else ""
-    form = f", give or take {player.form_ms:g} ms from game to game" if player.form_ms else ""
-    return f"reacts in {reflex.mean:.0f} ms on average ({shape}){shifted}{form}"
+        parameters = [f"{key} {value:.5g}" for key, value in reflex if key != "dist"]
+        shape = ", ".join([reflex.dist, *parameters])
+    text = f"reacts in {reflex.mean:.0f} ms on average ({shape})"
+    if player.shift_ms:
+        text += f", {'plus' if player.shift_ms > 0 else 'less'} {abs(player.shift_ms):g} ms"
+    if player.form_ms:
+        text += f", give or take {player.form_ms:g} ms from game to game"
+    return text
 
 
-def not_known(setup: Setup, settings: Sequence[str]) -> list[str]:
+def described(player: Player, habits: Sequence[str]) -> str:
+    return f"{player.name} ({player.kind}) {'; '.join(habits)}."
+
+
+def reactions_only(player: Player) -> str:
+    """For a game that has no more to say of how someone plays."""
+    return described(player, [reaction(player)])
+
+
+def not_known(setup: Setup, traits: Traits) -> list[str]:
     """Each player's unknowns, before anything is learned."""
-    ranges: dict[str, list[str]] = {}
-    for unknown in unknowns(setup, settings):
-        ends = (chance(end) if unknown.scale == "log odds" else f"{float(f'{end:.3g}'):g}" for end in unknown.ends)
-        ranges.setdefault(setup.names[unknown.seat], []).append(f"{unknown.setting} {' to '.join(ends)}")
-    return [f"{name}: {'; '.join(own)}." for name, own in ranges.items()]
+    ranges_by_name: dict[str, list[str]] = {}
+    for unknown in unknowns(setup, traits):
+        text = _range_in_words(unknown, traits[unknown.setting])
+        ranges_by_name.setdefault(setup.names[unknown.seat], []).append(text)
+    return [f"{name}: {'; '.join(ranges)}." for name, ranges in ranges_by_name.items()]
 
 
-def _given(player: Player, settings: Sequence[str], setup: Setup) -> tuple[str, ...]:
-    filled_in = {"form_ms"} if setup.is_typical and player.form_ms == TYPICAL_FORM_MS else set()
-    return tuple(setting for setting in player.own_settings() if setting in settings and setting not in filled_in)
+def _range_in_words(unknown: Unknown, trait: Declaration) -> str:
+    low, high = (chance(end) if unknown.scale == "log odds" else _three_figures(end) for end in unknown.ends)
+    return f"{trait.label} {low} to {high} {trait.unit}".rstrip()
 
 
-def provenance(setup: Setup, settings: Sequence[str]) -> tuple[list[str], list[str], list[str]]:
-    """Which of the players' numbers are measured, which the config gives, and which are assumed."""
-    measured, given, assumed = [], [], []
+def _three_figures(number: float) -> str:
+    rounded = float(f"{number:.3g}")
+    return f"{rounded:g}"  # 1230, and not 1.23e+03
+
+
+def _given_traits(player: Player, traits: Traits, setup: Setup) -> tuple[str, ...]:
+    """Those that the config itself gives."""
+    given = [trait for trait in player.own_traits() if trait in traits]
+    if setup.is_typical and player.form_ms == TYPICAL_FORM_MS:
+        given.remove("form_ms")
+    return tuple(given)
+
+
+def sources(setup: Setup, traits: Traits) -> Sources:
+    def labels(keys: Iterable[str]) -> str:
+        return listed([traits[key].label for key in keys])
+
     groups: dict[tuple[str | None, tuple[str, ...]], list[str]] = {}
     for player in setup.players:
-        groups.setdefault((player.profile, _given(player, settings, setup)), []).append(player.name)
-    for (profile, own), names in groups.items():
-        inherited = [setting for setting in PROFILES["adult"] if setting in settings and setting not in own]
-        from_trials = [
-            setting for setting in inherited if profile in MEASURED_PROFILES and setting in MEASURED_SETTINGS
-        ]
-        guessed = [setting for setting in inherited if setting not in from_trials]
-        source = (
-            f"the {profile} profile" if profile else "by age, on a curve through measured children and young adults"
-        )
-        if from_trials:
-            measured.append(
-                f"{series(names)}: {series(from_trials)}, from others' button presses in n-back trials ({source})."
+        groups.setdefault((player.profile, _given_traits(player, traits, setup)), []).append(player.name)
+
+    found = Sources([], [], [])
+    for (profile, given), names in groups.items():
+        usual = [key for key in PROFILES["adult"] if key in traits and key not in given]
+        measured = [key for key in usual if profile in MEASURED_PROFILES and traits[key].is_measured]
+        assumed = [key for key in usual if key not in measured]
+        source = "by age, on a curve through measured children and young adults"
+        if profile:
+            source = f"the {profile} profile"
+        if measured:
+            found.measured.append(
+                f"{listed(names)}: {labels(measured)}, from others' button presses in n-back trials ({source})."
             )
-        if own:
-            given.append(f"{series(names)}: {series(own)}.")
-        if guessed:
-            assumed.append(f"{series(names)}: {series(guessed)} ({source}).")
+        if given:
+            found.given.append(f"{listed(names)}: {labels(given)}.")
+        if assumed:
+            found.assumed.append(f"{listed(names)}: {labels(assumed)} ({source}).")
     if setup.is_typical:
-        measured.append(
-            "How much people differ in shift_ms and miss, and vary in form, from the n-back trials of others."
+        found.measured.append(
+            "How much people differ in reaction time and misses, and vary in form, from the n-back trials of others."
         )
-        assumed.append("People differ in pace by about a fifth.")
-    return measured, given, assumed
+        found.assumed.append("People differ in pace by about a fifth.")
+    return found
 
 
-def doubts(players: Sequence[Player]) -> Iterator[str]:
-    """What is valid in a table's players, but looks like a slip."""
+def likely_slips(players: Sequence[Player]) -> Iterator[str]:
+    """What is valid in a table's players, but worth a warning."""
     for player in players:
-        if 0 < player.reflex.mean < _SECONDS_AT_MOST:
+        if 0 < player.reflex.mean < _LIKELY_SECONDS:
             yield f"{player.name} reacts in {player.reflex.mean:g} ms. Times are in ms: half a second is 500."
-        if re.search(rf", | - |\((\d+|{'|'.join(PROFILES)})\)", player.name, re.IGNORECASE):
+        if player.age is None and _NAME_WITH_MORE.search(player.name):
             yield (
-                f"'{player.name}' is read as one player's name, with the {player.profile or 'usual'} profile. "
-                "Give each player a line such as: - {name: Mia, age: 8}"
+                f"'{player.name}' is read as one player's name, with the {player.profile} profile. "
+                "Give each player their own name, and their age apart from it."
             )
     quick = min(players, key=lambda player: player.reflex.mean)
     slow = max(players, key=lambda player: player.reflex.mean)
-    if 100 <= quick.reflex.mean < min(_SIMPLE_REACTION_MS, slow.reflex.mean / 1.5):
+    if _FASTEST_HUMAN_MS <= quick.reflex.mean < min(_SIMPLE_REACTION_MS, slow.reflex.mean / 1.5):
         yield (
             f"{quick.name} reacts in {quick.reflex.mean:.0f} ms and {slow.name} in {slow.reflex.mean:.0f} ms. This "
             "table seems to mix simple press-when-it-lights-up times with spot-the-pattern times, which are about "
-            "twice as long. Measure everyone the same way, with `cardslap-sim reflex-test`."
+            "twice as long. Measure everyone the same way, with the reflex test."
         )

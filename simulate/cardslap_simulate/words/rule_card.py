@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from cardslap_simulate.tables.ladder import Ladder
 from cardslap_simulate.tables.setups import Setup
-from cardslap_simulate.words.players import series
+from cardslap_simulate.words.phrases import listed
 
 
 class Example(NamedTuple):
@@ -25,7 +25,7 @@ class RuleCard(NamedTuple):
     sections: list[Section]
     personal: list[str]  # what each person does differently
     ladder: list[str]
-    handicap: str
+    handicap: str  # that the ladder moves, if there is one
     starts: dict[str, int]  # each player's handicap in the first game
     games: int  # in a series, or 1
 
@@ -33,25 +33,48 @@ class RuleCard(NamedTuple):
     def lines(self) -> list[str]:
         """All of it, with words in place of the pictures."""
         lines = []
-        for _, (first, *rest), examples in self.sections:
-            shown = [f"{example.name} ({example.meaning})" for example in examples]
-            lines += [f"{first} {series(shown)}." if shown else first, *rest]
+        for section in self.sections:
+            first, *rest = section.lines
+            if section.examples:
+                examples = [f"{example.name} ({example.meaning})" for example in section.examples]
+                first += f" {listed(examples)}."
+            lines += [first, *rest]
         return [*lines, *self.personal, *self.ladder]
 
 
-def ladder_lines(setup: Setup, ladder: Ladder) -> list[str]:
-    if not setup.step:
-        return [f"Play {setup.legs} games in a row."] if setup.series else []
-    handicap, starts = ladder.handicap, ladder.standing(setup)
-    move = f"the winner's {handicap}" if ladder.raises_winner else f"everyone else's {handicap}"
-    winner = starts.index(min(starts) if ladder.raises_winner else max(starts))  # so that the second step shows too
-    steps = starts, ladder.raised(setup, winner), ladder.moved(setup, winner)
-    before, between, after = (", ".join(map(str, numbers)) for numbers in steps)
+def rule_card(setup: Setup, sections: list[Section], personal: list[str], ladder: Ladder | None = None) -> RuleCard:
+    """A game's own words, with those about the series added."""
+    series = [f"Play {setup.legs} games in a row."] if setup.series else []
+    if ladder is None:
+        return RuleCard(sections, personal, series, "", dict.fromkeys(setup.names, 0), setup.legs)
+    if setup.step:
+        series = _ladder_lines(setup, ladder)
+    starts = dict(zip(setup.names, ladder.standing(setup), strict=True))
+    return RuleCard(sections, personal, series, ladder.handicap, starts, setup.legs)
+
+
+def _ladder_lines(setup: Setup, ladder: Ladder) -> list[str]:
+    handicap = ladder.handicap
+    whose = "the winner's" if ladder.raises_winner else "everyone else's"
     return [
-        f"Play {setup.legs} games in a row. After each game that has a winner, {move} goes up by {setup.step}.",
+        f"Play {setup.legs} games in a row. "
+        f"After each game that has a winner, {whose} {handicap} goes up by {setup.step}.",
         f"Then take the smallest {handicap} off everyone's, so that someone has 0. None stays above {ladder.most:,}.",
-        f"For example, if {setup.names[winner]} wins the first game, "
-        f"the numbers, in seating order, go from {before} to {between}"
-        + f", and then to {after}" * (after != between)
-        + ".",
+        _ladder_example(setup, ladder),
     ]
+
+
+def _ladder_example(setup: Setup, ladder: Ladder) -> str:
+    starts = ladder.standing(setup)
+    # With this winner the smallest handicap rises, so the example shows both halves of a move.
+    winner = starts.index(min(starts) if ladder.raises_winner else max(starts))
+    raised, moved = ladder.raised(setup, winner), ladder.moved(setup, winner)
+    text = f"For example, if {setup.names[winner]} wins the first game, the numbers, in seating order, go "
+    text += f"from {_numbers(starts)} to {_numbers(raised)}"
+    if moved != raised:
+        text += f", and then to {_numbers(moved)}"
+    return f"{text}."
+
+
+def _numbers(handicaps: list[int]) -> str:
+    return ", ".join(map(str, handicaps))

@@ -1,4 +1,4 @@
-"""What both lanes kernels do between games: hand out the series, move the ladder, and write the rows."""
+"""What every lanes kernel does between games: hand out the series, move the ladder, and write the rows."""
 
 from collections.abc import Iterator
 from typing import Annotated, Any
@@ -6,16 +6,21 @@ from typing import Annotated, Any
 from numpy import int32, uint64
 
 from cardslap_simulate.compiling.jit import layout
-from cardslap_simulate.compiling.lanes.memory import Bytes
-from cardslap_simulate.compiling.lanes.sets import has, members
+from cardslap_simulate.compiling.lanes.memory import LONGEST_COPY, Bytes
+from cardslap_simulate.compiling.lanes.sets import first_bits, has_bit
 from cardslap_simulate.compiling.lanes.stream import start
 from cardslap_simulate.compiling.lanes.vectors import minimum, only, rarely, repeat
 from cardslap_simulate.compiling.stream import Stream
 
 # A pass takes every lane through the steps once, in about half a microsecond.
-ENOUGH_PASSES, MOST_PASSES = 1 << 19, 1 << 20
-LONGEST_TIME = 60_000_000  # of anything that a player does, so that a pass's time fits 32 bits
-DECK_AT, LANES_AT = 128, 256  # among the cards, after the bytes that hold nothing
+ENOUGH_PASSES = 1 << 19  # after these, no new block is begun
+MOST_PASSES = 1 << 20  # after these, the chunk is left to the scalar kernel
+LONGEST_MS = 60_000  # of anything that a player does, so that a pass's microseconds fit 32 bits
+
+# All cards lie in one array of bytes: first a part for lanes that are held back to write to, then the unshuffled
+# deck, and then each lane's own cards.
+DECK_AT = LONGEST_COPY
+LANES_AT = DECK_AT + LONGEST_COPY
 
 PerSeat = Annotated[list[int32], "players"]
 
@@ -49,11 +54,14 @@ class Chunk:
     draws: Any
     columns: Any
 
-    def __init__(self, variant: Any, cards: Bytes, **arrays: Any) -> None:
-        self.variant, self.cards, self.seats = variant, cards, members(variant.players)
+    def __init__(self, shape: Any, cards: Bytes, **arrays: Any) -> None:
+        self.shape = shape
+        self.cards = cards
+        self.seats = first_bits(shape.players)
         vars(self).update(arrays)
 
     def __getattr__(self, name: str) -> Any:
+        """Tells mypy that there are such arrays."""
         raise AttributeError(f"the kernel was given no array {name}")
 
     def passes(self) -> Iterator[None]:
@@ -63,9 +71,11 @@ class Chunk:
             yield
             job.passes += 1
             with rarely(job.passes == ENOUGH_PASSES):
-                job.games = minimum(job.games, (job.handed_out + block - 1) // block * block)
+                blocks_begun = (job.handed_out + block - 1) // block
+                job.games = minimum(job.games, blocks_begun * block)
 
     def counts(self, game: Any) -> Any:
+        """Whether a lane's game is one of the chunk's."""
         return (game.base != 0) & (game.index < self.job.games)
 
     def begin_game(self, game: Any) -> list[Any]:
@@ -79,7 +89,7 @@ class Chunk:
                 game.handicap[seat] = standing.start[number]
         with rarely(game.base == 0):
             game.base = job.bytes_used
-            job.bytes_used += self.variant.bytes
+            job.bytes_used += self.shape.bytes
         start(game.stream, job.seed, job.first_game + game.index)
         draw = minimum(game.index // standing.block, job.last_draw)
         return [self.draws[draw * len(self.seats) + number] for number in range(len(self.seats))]
@@ -93,9 +103,10 @@ class Chunk:
             self.store(game, self.columns, column, values[name] if name in values else getattr(game, name))
         self.job.finished += 1
 
-    def climb(self, game: Any, raised: Any) -> None:
+    def move_ladder(self, game: Any, raised: Any) -> None:
         """Raises the handicaps of a set of seats by a step, then takes the smallest off all."""
         with rarely(self.standing.step):
-            after = {seat: game.handicap[seat] + self.standing.step * has(raised, seat) for seat in self.seats}
+            after = {seat: game.handicap[seat] + self.standing.step * has_bit(raised, seat) for seat in self.seats}
+            smallest = minimum(*after.values())
             for seat in self.seats:
-                game.handicap[seat] = minimum(after[seat] - minimum(*after.values()), self.standing.most)
+                game.handicap[seat] = minimum(after[seat] - smallest, self.standing.most)

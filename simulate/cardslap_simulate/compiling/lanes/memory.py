@@ -1,6 +1,5 @@
 """What a lanes kernel reads and writes: the lanes' own records, numpy's arrays, and cards as bytes."""
 
-import functools
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -21,6 +20,7 @@ from cardslap_simulate.compiling.lanes.vectors import (
 )
 
 LANES = 32
+LONGEST_COPY = 128  # the most bytes that are moved at once, and so the largest deck
 _BYTE, _INT32, _INT64 = ir.IntType(8), ir.IntType(32), ir.IntType(64)
 
 
@@ -50,7 +50,7 @@ class _Place:
     """A numpy record or array, or a part of one. Reaching a number reads it, and assigning to one writes it."""
 
     def __init__(self, kind: np.dtype, *where: Any) -> None:
-        vars(self).update(_kind=kind, _where=where)
+        vars(self).update(_kind=kind, _where=where)  # assigning to an attribute would write a field
 
     def _part(self, kind: np.dtype, offset: int) -> Any:
         raise NotImplementedError
@@ -112,6 +112,7 @@ class _Own(_Place):
     """The lanes' own record, with each field a vector. Its arrays are indexed by a bit: 1, 2, 4 and so on.
 
     Where lanes pick different items, all are read and one is chosen, so a place is a list of (condition, offset).
+    `find` turns an offset into a pointer.
     """
 
     def _part(self, kind: np.dtype, offset: int) -> Any:
@@ -119,19 +120,25 @@ class _Own(_Place):
         return _Own(kind, find, [(condition, before + offset) for condition, before in choices])
 
     def _item(self, member: Any) -> Any:
-        (find, choices), kind = self._where, self._item_kind()
-        items = {1 << number: number * kind.itemsize for number in range(self._kind.shape[0])}
+        find, choices = self._where
+        kind = self._item_kind()
+        offsets = {1 << number: number * kind.itemsize for number in range(self._kind.shape[0])}
         if not isinstance(member, Vector):
-            return self._part(kind, items[member])
-        return _Own(kind, find, [(one & (member == bit), at + items[bit]) for one, at in choices for bit in items])
+            return self._part(kind, offsets[member])
+        narrower = [(condition & (member == bit), at + offsets[bit]) for condition, at in choices for bit in offsets]
+        return _Own(kind, find, narrower)
 
     def _read(self) -> Any:
         find, choices = self._where
-        found = [(when, Vector(trace.builder.load(find(at, self._kind), align=1), self._kind)) for when, at in choices]
-        return functools.reduce(lambda so_far, one: choose(one[0], one[1], so_far), found[1:], found[0][1])
+        values = [Vector(trace.builder.load(find(at, self._kind), align=1), self._kind) for _, at in choices]
+        chosen = values[0]  # also for a lane that meets no condition
+        for (condition, _), value in zip(choices[1:], values[1:], strict=True):
+            chosen = choose(condition, value, chosen)
+        return chosen
 
     def _write(self, value: Any) -> None:
-        find, ((_, offset),) = self._where
+        find, choices = self._where
+        _, offset = choices[0]  # `_assign` leaves only one
         trace.builder.store(value.code, find(offset, self._kind), align=1)
 
     def _assign(self, value: Any) -> None:
@@ -145,7 +152,9 @@ class Lanes:
     """All the games in flight. Each loop over them gives the same kind of record, so any step can go in either."""
 
     def __init__(self, start: Any, record: np.dtype, width: int) -> None:
-        self._start, self._record, self._width = start, record, width
+        self._start = start
+        self._record = record
+        self._width = width
 
     def _games(self, group: Any, lane: Any) -> Any:
         builder, width = trace.builder, self._width
@@ -168,11 +177,15 @@ class Lanes:
     def one_by_one(self, condition: Callable[[Any], Any]) -> Iterator[Any]:
         """The games that meet a condition, for steps that few need at once."""
         builder, width = trace.builder, _INT64(self._width)
+        # One bit for each lane that meets it.
         waiting = cgutils.alloca_once_value(builder, _INT64(0))
         for group, games in self._groups():
             found = builder.shl(builder.zext(lanes_where(condition(games)), _INT64), builder.mul(group, width))
             builder.store(builder.or_(builder.load(waiting), found), waiting)
-        builder.branch(test := builder.append_basic_block())
+
+        # A loop that takes the lowest bit out, until none is left.
+        test = builder.append_basic_block()
+        builder.branch(test)
         builder.position_at_end(test)
         left = builder.load(waiting)
         with builder.if_then(builder.icmp_unsigned("!=", left, _INT64(0))):
@@ -210,8 +223,10 @@ class Bytes:
 
     def copy(self, source: Any, target: Any, count: int, *, backwards: bool = False) -> None:
         """The two stretches may overlap."""
+        assert count <= LONGEST_COPY
         builder, kind = trace.builder, ir.VectorType(_BYTE, count)
-        order = ir.Constant(ir.VectorType(_INT32, count), list(range(count))[:: -1 if backwards else 1])
+        places = reversed(range(count)) if backwards else range(count)
+        order = ir.Constant(ir.VectorType(_INT32, count), list(places))
         for origin, destination in zip(self._pointers(source, kind), self._pointers(target, kind), strict=True):
             cards = builder.load(origin, align=1)
             builder.store(builder.shuffle_vector(cards, cards, order), destination, align=1)

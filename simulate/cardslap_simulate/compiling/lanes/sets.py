@@ -1,16 +1,22 @@
-"""Sets in lanes. A seat, a place or a kind of card is its own bit, so it is also the set of just itself."""
+"""Sets in lanes.
+
+In a scalar kernel a seat is a number: 0, 1, 2. Here it is a bit: 1, 2, 4. So a seat, a place or a kind of card is also
+the set of just itself, and the empty set stands for nobody.
+"""
 
 import functools
 import operator
 from collections.abc import Iterable
 from typing import Any
 
+from cardslap_simulate.compiling.bits import NOBODY
 from cardslap_simulate.compiling.lanes.vectors import choose, count_bits, maximum
 
-NOBODY = 0
+EMPTY = 0
 
 
-def members(count: int) -> list[int]:
+def first_bits(count: int) -> list[int]:
+    """1, 2, 4 and so on."""
     return [1 << number for number in range(count)]
 
 
@@ -19,35 +25,36 @@ def union(sets: Iterable[Any]) -> Any:
     return functools.reduce(operator.or_, sets, False)
 
 
-def has(some: Any, member: Any) -> Any:
-    return some & member != 0
+def has_bit(some: Any, bit: Any) -> Any:
+    return (some & bit) != EMPTY
 
 
-def lowest(some: Any) -> Any:
+def lowest_bit(some: Any) -> Any:
     return some & -some
 
 
 def without_lowest(some: Any) -> Any:
-    return some & some - 1
+    return some & (some - 1)
 
 
-def number_of(member: Any) -> Any:
-    """Counting from 0, and -1 for nobody."""
-    return choose(member, count_bits(member - 1), -1)
+def number_of(bit: Any) -> Any:
+    """As a scalar kernel has it: counting from 0, and NOBODY for the empty set."""
+    return choose(bit, count_bits(bit - 1), NOBODY)
 
 
-def next_after(seat: Any, seats: Any) -> Any:
+def next_bit(seat: Any, seats: Any) -> Any:
     """The first of `seats` round the table from `seat`, which itself comes last."""
     later = seats & -(seat << 1)
-    return lowest(choose(later, later, seats))
+    return lowest_bit(choose(later, later, seats))
 
 
 def with_most(amounts: dict[int, Any], at_least: Any) -> Any:
+    """Those with the largest amount, if that is `at_least`."""
     most = maximum(at_least, *amounts.values())
-    return union(choose(amount == most, member, 0) for member, amount in amounts.items())
+    return union(choose(amount == most, bit, EMPTY) for bit, amount in amounts.items())
 
 
-def sole_leader(amounts: Any, seats: list[int]) -> Any:
-    """Nobody, in a tie."""
+def sole_leader_bit(amounts: Any, seats: list[int]) -> Any:
+    """EMPTY, in a tie."""
     leaders = with_most({seat: amounts[seat] for seat in seats}, amounts[seats[0]])
-    return choose(without_lowest(leaders), NOBODY, leaders)
+    return choose(without_lowest(leaders), EMPTY, leaders)

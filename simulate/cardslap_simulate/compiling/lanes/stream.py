@@ -7,8 +7,8 @@ from numpy import float64, int32, int64, uint32, uint64
 from cardslap_simulate.compiling import stream as scalar
 from cardslap_simulate.compiling.jit import as_python
 from cardslap_simulate.compiling.lanes.memory import Bytes, variable
-from cardslap_simulate.compiling.lanes.sets import lowest, without_lowest
-from cardslap_simulate.compiling.lanes.vectors import choose, count_bits, only, rarely, repeat, vector
+from cardslap_simulate.compiling.lanes.sets import lowest_bit, without_lowest
+from cardslap_simulate.compiling.lanes.vectors import choose, count_bits, rarely, repeat, vector
 
 draw = as_python(scalar.advance)
 
@@ -24,18 +24,16 @@ def happens(bits: Any, chance: Any) -> Any:
     return as_python(scalar.happens)(bits.to(int32), vector(chance, int32))
 
 
-def reflex_index(bits: Any, first: Any, length: Any) -> Any:
-    return as_python(scalar.reflex_index)(bits, 0, length.to(uint32)).to(int32) + first.to(int32)
-
-
 def tie_breaker(bits: Any) -> Any:
     return as_python(scalar.tie_breaker)(bits).to(int32)
 
 
 def _fair_bits(stream: Any, bound: Any) -> Any:
     """32 bits that Lemire's method accepts for this bound."""
-    bits, bound = variable(draw(stream).to(uint32)), bound.to(uint32)
+    bits = variable(draw(stream).to(uint32))
+    bound = bound.to(uint32)
     with rarely(bits.value * bound < bound):
+        # In 32 bits, -bound % bound is 2**32 % bound. A lane that is held back may have a bound of 0.
         for _ in repeat(lambda: bits.value * bound < -bound % choose(bound, bound, 1)):
             bits.value = draw(stream)
     return bits.value.to(uint64)
@@ -69,14 +67,14 @@ def any_of(stream: Any, some: Any) -> Any:
     for _ in repeat(lambda: to_skip.value > 3):
         left.value = without_lowest(left.value)
         to_skip.value -= 1
-    return lowest(left.value)
+    return lowest_bit(left.value)
 
 
 def exponential(stream: Any) -> Any:
-    uniform = (draw(stream) & (1 << 53) - 1 | 1).to(float64)
-    return as_python(scalar.minus_log)(uniform, ((uniform * scalar.ROOT_2).view(int64) >> 52) - 1023)
+    uniform = ((draw(stream) & scalar.MANTISSA) | 1).to(float64)
+    exponent = ((uniform * scalar.ROOT_2).view(int64) >> 52) - 1023
+    return as_python(scalar.minus_log)(uniform, exponent)
 
 
-def form(stream: Any, normals: Any, sd: Any) -> Any:
-    with only(sd):
-        return normals[draw(stream) & 4095] * sd >> 20
+def normal(stream: Any, normals: Any, sd: Any) -> Any:
+    return (normals[draw(stream) & (len(scalar.NORMALS) - 1)] * sd) >> scalar.NORMAL_SHIFT

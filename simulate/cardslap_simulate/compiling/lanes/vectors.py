@@ -24,7 +24,7 @@ from llvmlite import ir
 
 # As in numba, the later of two kinds is that of the result, and >> keeps the sign of a signed kind.
 _KINDS = [np.dtype(kind) for kind in ["bool", "uint8", "int32", "uint32", "int64", "uint64", "float64"]]
-_BOOL, _INT32, _FLOAT = _KINDS[0], _KINDS[2], _KINDS[-1]
+_BOOL, _INT32, _FLOAT = np.dtype("bool"), np.dtype("int32"), np.dtype("float64")
 _OF_FLOATS = {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}
 _OF_UNSIGNED = {"ashr": "lshr", "sdiv": "udiv", "srem": "urem"}
 
@@ -41,21 +41,29 @@ trace = _Trace()
 
 
 def element_type(kind: np.dtype) -> Any:
-    return ir.DoubleType() if kind == _FLOAT else ir.IntType(1 if kind == _BOOL else 8 * kind.itemsize)
+    if kind == _FLOAT:
+        return ir.DoubleType()
+    return ir.IntType(1 if kind == _BOOL else 8 * kind.itemsize)
 
 
 def vector_type(kind: np.dtype) -> Any:
     return ir.VectorType(element_type(kind), trace.width)
 
 
-def _operator(name: str, is_reflected: bool = False) -> Any:
-    def apply(*operands: Any) -> "Vector":
-        at_least = _BOOL if name in ("and_", "or_", "xor") else _INT32
-        left, right = _alike(*operands[:: -1 if is_reflected else 1], at_least=at_least)
-        renamed = {"f": _OF_FLOATS, "u": _OF_UNSIGNED}.get(left.kind.kind, {})
-        return Vector(getattr(trace.builder, renamed.get(name, name))(left.code, right.code), left.kind)
+def _operator(name: str) -> tuple[Any, Any]:
+    """For `vector + other` and for `other + vector`, given the name of LLVM's instruction for signed numbers."""
 
-    return apply if is_reflected else (apply, _operator(name, True))
+    def apply(left: Any, right: Any) -> "Vector":
+        at_least = _BOOL if name in ("and_", "or_", "xor") else _INT32
+        left, right = _alike(left, right, at_least=at_least)
+        renamed = {"f": _OF_FLOATS, "u": _OF_UNSIGNED}.get(left.kind.kind, {})
+        instruction = getattr(trace.builder, renamed.get(name, name))
+        return Vector(instruction(left.code, right.code), left.kind)
+
+    def apply_reflected(right: Any, left: Any) -> "Vector":
+        return apply(left, right)
+
+    return apply, apply_reflected
 
 
 def _comparison(sign: str) -> Any:
@@ -106,8 +114,10 @@ class Vector:
             return self != 0
         if _FLOAT in (kind, self.kind):
             convert = "sitofp" if kind == _FLOAT else "fptosi"
+        elif kind.itemsize < self.kind.itemsize:
+            convert = "trunc"
         else:
-            convert = "trunc" if kind.itemsize < self.kind.itemsize else "sext" if self.kind.kind == "i" else "zext"
+            convert = "sext" if self.kind.kind == "i" else "zext"
         return Vector(getattr(trace.builder, convert)(self.code, vector_type(kind)), kind)
 
     def view(self, kind: Any) -> Any:
@@ -157,7 +167,8 @@ def lanes_where(condition: Any) -> Any:
 
 @contextlib.contextmanager
 def tracing(width: int, mask: Any) -> Iterator[None]:
-    before, (trace.width, trace.mask) = (trace.width, trace.mask), (width, mask)
+    before = trace.width, trace.mask
+    trace.width, trace.mask = width, mask
     try:
         yield
     finally:
@@ -177,14 +188,17 @@ def rarely(condition: Any) -> Iterator[None]:
     mask = _narrowed(condition)
     lanes = lanes_where(mask)
     is_needed = trace.builder.icmp_unsigned("!=", lanes, lanes.type(0))
-    with trace.builder.if_then(is_needed), tracing(trace.width, mask if trace.width > 1 else None):
+    if trace.width == 1:
+        mask = None  # a lone lane gets past the jump only if it meets the condition
+    with trace.builder.if_then(is_needed), tracing(trace.width, mask):
         yield
 
 
 def repeat(condition: Callable[[], Any]) -> Iterator[None]:
     """For as long as any lane meets the condition."""
     builder = trace.builder
-    builder.branch(test := builder.append_basic_block())
+    test = builder.append_basic_block()
+    builder.branch(test)
     builder.position_at_end(test)
     with rarely(condition()):
         yield

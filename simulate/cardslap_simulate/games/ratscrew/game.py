@@ -1,7 +1,8 @@
 """Egyptian Ratscrew's parts, as one value."""
 
 from cardslap_simulate.game import Kernel, Simulation
-from cardslap_simulate.games.ratscrew import options, rules, words
+from cardslap_simulate.games.ratscrew import options, rules
+from cardslap_simulate.games.ratscrew.words import card, examples, model
 from cardslap_simulate.players.player import MAX_PLAYERS
 
 
@@ -12,21 +13,24 @@ def _kernel() -> Kernel:
 
 
 RATSCREW = Simulation(
+    name="ratscrew",
     title="Egyptian Ratscrew",
     model=1,
     seats=range(2, MAX_PLAYERS + 1),
     rules=rules.Rules,
-    checks=rules.CHECKS,
-    player_settings=rules.PLAYER_SETTINGS,
-    seated=rules.seated,
-    rules_in_force=rules.rules_in_force,
-    handicaps=options.HANDICAPS,
-    ladder=options.LADDER,
     counted="slaps",
-    words=words,
+    card=card.card,
+    kernel=_kernel,
+    checks=rules.CHECKS,
+    seated=rules.seated,
+    resolved_rules=lambda setup: {"first": rules.first_player(setup) or rules.ROTATE},
+    ladder=options.LADDER,
+    describe_player=model.describe_player,
+    assumptions=model.assumptions,
+    likely_slips=model.likely_slips,
+    examples=examples.examples,
     default_options=options.default_options,
     levers=options.levers,
     search_cards=8 * 10**9,
     learning_games=900_000,
-    kernel=_kernel,
 )

@@ -19,22 +19,24 @@ from cardslap_simulate.compiling.jit import (
 from cardslap_simulate.compiling.lanes.compiling import LanesKernel
 from cardslap_simulate.compiling.series import Standing
 from cardslap_simulate.compiling.stream import as_chance, gap_scale
-from cardslap_simulate.game import Lineups
-from cardslap_simulate.games.ratscrew.lanes import kernel as in_lanes
-from cardslap_simulate.games.ratscrew.lanes.state import MOST_CARDS, MOST_PATTERNS, MOST_PLAYERS, SUIT_SHIFT, Variant
-from cardslap_simulate.games.ratscrew.patterns import AnyPattern, BuiltIn
+from cardslap_simulate.games.ratscrew.lanes import kernel as lanes_kernel
+from cardslap_simulate.games.ratscrew.lanes.state import Shape, as_bytes
+from cardslap_simulate.games.ratscrew.patterns import DIFFICULTY_LEVELS, AnyPattern
+from cardslap_simulate.games.ratscrew.quick_paths import IN_LANES, PLAIN
 from cardslap_simulate.games.ratscrew.rules import Rules, first_player, own_patterns, seated
 from cardslap_simulate.games.ratscrew.scalar import state
 from cardslap_simulate.games.ratscrew.scalar.kernel import play_games
 from cardslap_simulate.games.ratscrew.scalar.matching import RANK_CODES, SUIT_CODES, matcher
-from cardslap_simulate.games.ratscrew.scalar.state import NEVER, TIME_SHIFT, Event, Game, Lookups, Row, Seat, Table
+from cardslap_simulate.games.ratscrew.scalar.state import NEVER, Event, Game, Lookups, Row, Seat, Table
 from cardslap_simulate.players.player import HANDS_MS, MAX_TOLL, Player
-from cardslap_simulate.players.timing import microseconds, pack_reflexes
+from cardslap_simulate.players.timing import microseconds, pack_reactions, pack_reflexes
 from cardslap_simulate.settings.cards import Card, read_card
+from cardslap_simulate.tables.lineups import Lineups
 from cardslap_simulate.tables.setups import Setup
 
 needs_compiling = functools.partial(is_uncompiled, play_games)
-LANES = LanesKernel(in_lanes.play_games, price=10**8)
+LANES = LanesKernel(lanes_kernel.play_games, price=10**8)
+
 _NO_WINDOW = 1 << 40  # later than any hand, and earlier than a hand that never comes
 
 
@@ -42,76 +44,67 @@ class Packed(NamedTuple):
     table: Array
     by_ranks: Array
     lookups: Lookups
-    pattern_bits: list[int]  # the kernel's number for each pattern of the config
     standing: Array
+    pattern_bits: list[int]  # the kernel's number for each pattern of the config
+    reflex_spans: list[tuple[int, int]]  # by player
     hands_ms: list[int]  # by player
-    variant: Variant | None  # of the lanes kernel, if that can play it
+    shape: Shape | None  # of the lanes kernel, if that can play it
 
 
 def pack(setup: Setup[Rules]) -> Packed:
-    rules, listed = setup.rules, seated(setup)
-    order = list(range(len(listed)))[:: 1 if rules.direction == "clockwise" else -1]  # the player in each seat
-    players = [listed[index] for index in order]
+    setup = setup._replace(players=seated(setup))
+    rules = setup.rules
+    player_in = list(range(len(setup.players)))  # by seat
+    if rules.direction == "counterclockwise":
+        player_in.reverse()
     patterns = tuple(sorted(rules.slaps, key=lambda pattern: pattern.difficulty))
     matching = matcher(patterns)
-    reflexes, spans = pack_reflexes([player.reflex for player in players])
-    cards = [read_card(card) for index in order for card in rules.deal[index]] if rules.deal else rules.cards
-    hands = [len(rules.deal[index]) if rules.deal else listed[index].cards for index in order]
-    first = first_player(setup)
+    reflexes, reflex_spans = pack_reflexes([player.reflex for player in setup.players])
 
-    tables = records(Table)
-    table = tables[0]
+    table = records(Table)
     fill(
-        table,
-        players=len(players),
-        everyone=(1 << len(players)) - 1,
-        player_in=order,
-        seat_of=np.argsort(order),
-        first=NOBODY if first is None else order.index(setup.names.index(first)),
-        deck_size=len(cards),
-        deck=[_encode(card, index, rules) for index, card in enumerate(cards)],
-        shuffled_deal=rules.deal is None,
-        hand_size=[_hand_sizes(hands, len(cards), rules, seat) for seat in range(len(players))],
-        reflex_first=[start for start, _ in spans],
-        reflex_length=[length for _, length in spans],
+        table[0],
+        players=len(player_in),
+        everyone=(1 << len(player_in)) - 1,
+        player_in=player_in,
+        seat_of=np.argsort(player_in),
         pattern_count=len(patterns),
         difficulty=[pattern.difficulty for pattern in patterns],
-        quickest=reflexes.min(),
         recent_mask=matching.recent_mask,
         bottom_patterns=matching.bottom_patterns,
         unsure_patterns=matching.unsure_patterns,
-        has_gamblers=any(player.gamble for player in players),
-        **_switches(rules),
+        has_gamblers=any(player.gamble for player in setup.players),
+        is_general=not PLAIN.supports(setup),
+        **_deal_fields(setup, player_in),
+        **_rule_fields(rules),
     )
-    for seat, player in enumerate(players):
-        _seat_player(table, seat, player, patterns, own_patterns(player, rules))
-    rare = ("has_gamblers", "bottom_patterns", "last_card_is_safe", "lockout", "same_pile_only", "shuffled_pickup")
-    table["has_rare_rules"] = (
-        any(table[rule] for rule in rare)
-        or any(player.slaps is not None for player in players)
-        or len(matching.by_suits) > 1
-        or rules.time_limit_min is not None
-    )
-    lookups = Lookups(matching.by_suits, matching.clauses, reflexes)
+    for seat, index in enumerate(player_in):
+        for field, value in _player_fields(setup.players[index], rules, patterns).items():
+            table[0][field][seat] = value
+
     standing = records(Standing)
-    fill(standing[0], legs=setup.legs, step=setup.step, most=MAX_TOLL, start=[player.toll for player in players])
-    bits, hands_ms = list(map(patterns.index, rules.slaps)), [HANDS_MS[player.hands] for player in listed]
-    return Packed(tables, matching.by_ranks, lookups, bits, standing, hands_ms, _variant(setup, table, patterns))
+    tolls = [setup.players[index].toll for index in player_in]
+    fill(standing[0], legs=setup.legs, step=setup.step, most=MAX_TOLL, start=tolls)
+    return Packed(
+        table=table,
+        by_ranks=matching.by_ranks,
+        lookups=Lookups(matching.by_suits, matching.clauses, reflexes),
+        standing=standing,
+        pattern_bits=[patterns.index(pattern) for pattern in rules.slaps],
+        reflex_spans=reflex_spans,
+        hands_ms=[HANDS_MS[player.hands] for player in setup.players],
+        shape=_lanes_shape(setup, patterns),
+    )
 
 
-def _variant(setup: Setup[Rules], table: Any, patterns: tuple[AnyPattern, ...]) -> Variant | None:
-    rules, deck = setup.rules, table["deck"][: table["deck_size"]]
-    built_in = tuple(pattern for pattern in patterns if isinstance(pattern, BuiltIn))
-    is_usual = rules.deck is None and rules.deal is None and rules.penalty_to == "pile" and rules.pickup == "in_order"
-    fits = len(setup.players) <= MOST_PLAYERS and len(deck) <= MOST_CARDS and len(patterns) <= MOST_PATTERNS
-    if not (is_usual and fits and built_in == patterns) or table["has_gamblers"]:
+def _lanes_shape(setup: Setup[Rules], patterns: tuple[Any, ...]) -> Shape | None:
+    if not IN_LANES.supports(setup):
         return None
-    demands = rules.challenges | dict.fromkeys(rules.stoppers, state.STOPPER)
-    by_rank = tuple(sorted((RANK_CODES[rank], demand) for rank, demand in demands.items()))
-    return Variant(len(setup.players), len(deck), by_rank, built_in)
+    demands = sorted((RANK_CODES[rank], demand) for rank, demand in _demands(setup.rules).items())
+    return Shape(len(setup.players), len(setup.rules.cards), tuple(demands), patterns)
 
 
-def _switches(rules: Rules) -> dict[str, int]:
+def _rule_fields(rules: Rules) -> dict[str, int]:
     return {
         "challenger_collects": rules.short_payer == "challenger_collects",
         "last_card_is_safe": not rules.slap_last_card,
@@ -134,68 +127,128 @@ def _switches(rules: Rules) -> dict[str, int]:
     }
 
 
-def _encode(card: Card, index: int, rules: Rules) -> int:
-    demand = state.STOPPER if card.rank in rules.stoppers else rules.challenges.get(card.rank, 0)
-    return (
-        RANK_CODES[card.rank]
-        | (demand & 0xFF) << state.DEMAND_SHIFT
-        | (state.HAS_DEMAND if demand else 0)
-        | SUIT_CODES[card.suit] << state.SUIT_SHIFT
-        | state.FIRST_PLACE + index << state.PLACE_SHIFT
-    )
+def _deal_fields(setup: Setup[Rules], player_in: list[int]) -> dict[str, Any]:
+    rules = setup.rules
+    if rules.deal is None:
+        cards = rules.cards
+        fixed_sizes = [setup.players[index].cards for index in player_in]
+    else:
+        cards = [read_card(card) for index in player_in for card in rules.deal[index]]
+        fixed_sizes = [len(rules.deal[index]) for index in player_in]
+    first, demands = first_player(setup), _demands(rules)
+    return {
+        "first": NOBODY if first is None else player_in.index(setup.names.index(first)),
+        "deck_size": len(cards),
+        "deck": [_encoded(card, index, demands.get(card.rank, 0)) for index, card in enumerate(cards)],
+        "shuffled_deal": rules.deal is None,
+        "hand_size": [_hand_sizes(fixed_sizes, len(cards), rules, seat) for seat in range(len(player_in))],
+    }
+
+
+def _demands(rules: Rules) -> dict[str, int]:
+    """What each rank makes the next player owe, for those that have a role."""
+    return rules.challenges | dict.fromkeys(rules.stoppers, state.STOPPER)
+
+
+def _encoded(card: Card, index: int, demand: int) -> int:
+    code = RANK_CODES[card.rank]
+    code |= SUIT_CODES[card.suit] << state.SUIT_SHIFT
+    code |= (state.FIRST_PLACE + index) << state.PLACE_SHIFT
+    if demand:
+        code |= state.HAS_DEMAND | (demand & 0xFF) << state.DEMAND_SHIFT
+    return code
 
 
 def _hand_sizes(fixed: list[int | None], deck_size: int, rules: Rules, first: int) -> list[int]:
     """The starting hands, when the deal begins with the seat `first`."""
     sizes = [cards or 0 for cards in fixed]
-    others = [seat for seat in [*range(first, len(fixed)), *range(first)] if fixed[seat] is None]
-    share, extras = divmod(deck_size - sum(sizes), len(others) or 1)
-    for position, seat in enumerate(others):
-        sizes[seat] = share + (position < extras and rules.leftovers == "dealt")
+    dealing_order = [*range(first, len(fixed)), *range(first)]
+    sharing = [seat for seat in dealing_order if fixed[seat] is None]
+    if not sharing:
+        return sizes
+    share, leftovers = divmod(deck_size - sum(sizes), len(sharing))
+    for seat in sharing:
+        sizes[seat] = share
+    if rules.leftovers == "dealt":
+        for seat in sharing[:leftovers]:
+            sizes[seat] += 1
     return sizes
 
 
-def _seat_player(table: Any, seat: int, player: Player, patterns: tuple[AnyPattern, ...], own: list[str]) -> None:
-    gamble = player.gamble
-    habits = {
-        "patterns": sum(1 << bit for bit, pattern in enumerate(patterns) if pattern.name in own),
-        "gamble_ranks": sum(1 << RANK_CODES[rank] for rank in gamble.after or ()) if gamble else 0,
-        "gamble_pile": (gamble and gamble.pile) or NEVER,
-        "gamble_time": microseconds(gamble.ms) << TIME_SHIFT if gamble else 0,
+def _player_fields(player: Player, rules: Rules, patterns: tuple[AnyPattern, ...]) -> dict[str, int]:
+    """Those that are the same in every draw."""
+    allowed = own_patterns(player, rules)
+    fields = {
+        "patterns": sum(1 << bit for bit, pattern in enumerate(patterns) if pattern.name in allowed),
+        "gamble_pile": NEVER,
     }
-    for field, value in habits.items():
-        table[field][seat] = value
+    if player.gamble:
+        fields["gamble_ranks"] = sum(1 << RANK_CODES[rank] for rank in player.gamble.after or ())
+        fields["gamble_pile"] = player.gamble.pile or NEVER
+        fields["gamble_time"] = microseconds(player.gamble.ms)
+    return fields
 
 
-def seats(packed: Packed, habits: dict[str, Array]) -> Array:
-    """By draw and seat."""
-    found, steps = np.zeros(habits["miss"].shape, layout(Seat)), np.arange(4)
-    found["sees"] = as_chance((1 - habits["miss"][..., None]) * (1 - habits["difficulty_miss"][..., None]) ** steps)
-    found["delay"] = microseconds(
-        (habits["shift_ms"] + packed.hands_ms)[..., None] + steps * habits["difficulty_ms"][..., None]
-    )
-    for field, setting in (("form_sd", "form_ms"), ("own_card_time", "own_card_ms"), ("flip_time", "flip_ms")):
-        found[field] = microseconds(habits[setting])
-    slip = habits["false_slap"] + habits["out_of_turn"]
-    found["slip_gap"], found["false_slap_share"] = gap_scale(slip), as_chance(habits["false_slap"] / slip.clip(1e-300))
-    return found.take(packed.table["player_in"][0, : found.shape[1]], axis=1)
+def _drawn_seats(packed: Packed, traits: dict[str, Array]) -> Array:
+    """A `Seat` for each draw and seat."""
+    seats = np.zeros(traits["miss"].shape, layout(Seat))
+    shift_ms = traits["shift_ms"] + packed.hands_ms
+    pack_reactions(seats, packed.reflex_spans, shift_ms, traits["form_ms"])
+
+    levels = np.arange(DIFFICULTY_LEVELS)
+    notices_easiest, notices_next = 1 - traits["miss"][..., None], 1 - traits["difficulty_miss"][..., None]
+    seats["notices"] = as_chance(notices_easiest * notices_next**levels)
+    # Rounded together with the shift, so that the two add up to the nearest microsecond.
+    with_shift = microseconds(shift_ms[..., None] + levels * traits["difficulty_ms"][..., None])
+    seats["delay"] = with_shift - with_shift[..., :1]
+
+    seats["own_card_time"] = microseconds(traits["own_card_ms"])
+    seats["flip_time"] = microseconds(traits["flip_ms"])
+    any_mistake = traits["false_slap"] + traits["out_of_turn"]
+    seats["mistake_gap"] = gap_scale(any_mistake)
+    seats["false_slap_share"] = as_chance(traits["false_slap"] / any_mistake.clip(1e-300))
+
+    player_in = packed.table["player_in"][0, : seats.shape[1]]
+    return seats.take(player_in, axis=1)
 
 
 def play(
     packed: Packed, lineups: Lineups, seed: int, first_game: int, games: int, log: Array = None
 ) -> dict[str, Array]:
     """Plays from one block to `games` games. The arrays go by game, by player and game, or by pattern."""
-    game, players = records(Game), packed.table["players"][0]
-    fill(game[0], table=packed.table[0], by_ranks=packed.by_ranks, standing=packed.standing[0])
+    table, players = packed.table, packed.table["players"][0]
+    game = records(Game)
+    fill(game[0], table=table[0], by_ranks=packed.by_ranks, standing=packed.standing[0])
     game["standing"]["block"] = lineups.block
+    draws = _drawn_seats(packed, lineups.traits)
     columns, slaps_won, time_out, tolls = empty_columns(Row, games, players, players, players)
-    out, log = (columns, slaps_won, time_out, tolls), records(Event, 0) if log is None else log
-    draws = seats(packed, lineups.habits)
-    played = 0 if len(log) else _play_in_lanes(packed, game, draws, seed, first_game, out)
+
+    played = 0
+    if log is None:
+        log = records(Event, 0)
+        played = LANES.play(
+            packed.shape,
+            as_bytes(table["deck"][0, : table["deck_size"][0]]),
+            lineups,
+            seed,
+            first_game,
+            table=table,
+            draws=draws,
+            reflexes=packed.lookups.reflexes,
+            standing=game["standing"],
+            shown=game["shown"],
+            unslapped=game["unslapped"],
+            columns=columns,
+            slaps_won=slaps_won,
+            time_out=time_out,
+            tolls=tolls,
+        )
     if not played:
         game["shown"] = game["unslapped"] = 0
+        out = columns, slaps_won, time_out, tolls
         played = play_games(game, packed.lookups, draws, unsigned(seed), first_game, out, log)
-        LANES.note_scalar(packed.variant, named_columns(Row, columns)["cards"][:played])
+        LANES.note_scalar(packed.shape, named_columns(Row, columns)["cards"][:played])
+
     return named_columns(Row, columns[:, :played]) | {
         "slaps_won": slaps_won[:, :played],
         "time_out": time_out[:, :played],
@@ -205,23 +258,3 @@ def play(
         "events": game["events"],
         "loose": game["loose"][0],
     }
-
-
-def _play_in_lanes(
-    packed: Packed, game: Array, draws: Array, seed: int, first_game: int, out: tuple[Array, ...]
-) -> int:
-    table, reflexes = packed.table, packed.lookups.reflexes
-    deck = table["deck"][0, : table["deck_size"][0]]
-    times = [draws[time] for time in ("delay", "form_sd", "own_card_time", "flip_time")]
-    return LANES.play(
-        packed.variant,
-        deck & 15 | (deck >> state.SUIT_SHIFT & 15) << SUIT_SHIFT,
-        [*times, reflexes, table["pickup_time"], table["penalty_time"]],
-        seed,
-        first_game,
-        table=table,
-        draws=draws,
-        reflexes=reflexes,
-        **{name: game[name] for name in ("standing", "shown", "unslapped")},
-        **dict(zip(("columns", "slaps_won", "time_out", "tolls"), out, strict=True)),
-    )

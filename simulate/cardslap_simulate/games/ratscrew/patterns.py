@@ -6,7 +6,9 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, model_validator
 
 from cardslap_simulate.settings.cards import PLAIN, WORDS_SCHEMA, read_card, words_of
-from cardslap_simulate.settings.reading import Name, Reader, Settings, Switch, count, folded, keyword, quoted, unknown
+from cardslap_simulate.settings.declaring import Settings
+from cardslap_simulate.settings.readers import Name, Reader, Switch, count, keyword
+from cardslap_simulate.settings.reading import folded, quoted, unknown
 
 MAX_PATTERNS = 32
 MAX_SLOTS = 4
@@ -27,7 +29,20 @@ DIFFICULTIES = {
     "joker": 0,
 }
 
-Difficulty = Annotated[int, count(0, 3)]
+DIFFICULTY_LEVELS = 4
+
+TEST_PATTERNS: list[list[Any]] = [
+    [],
+    ["double", "hoagie", "joker"],
+    ["sandwich", "marriage", "divorce", "top_bottom"],
+    ["double", "sandwich", "marriage", "ten_sandwich", {"pattern": "tens", "ace": False}],
+    ["double", {"pattern": "run", "length": 2, "ace": "low", "difficulty": 0}, {"pattern": "flush", "length": 2}],
+    ["double", {"name": "pairs", "cards": "x y x y", "difficulty": 3}],
+    [{"name": "red", "cards": "10H|QH * x", "any_order": True}, "top_bottom", "double"],
+    [{"name": "spades", "cards": "AS|2S|3S JS|KH|2", "difficulty": 2}, {"name": "hearts", "cards": "*H *S|J"}],
+]
+
+Difficulty = Annotated[int, count(0, DIFFICULTY_LEVELS - 1)]
 Length = Annotated[int, count(2, MAX_SLOTS)]
 
 
@@ -63,7 +78,9 @@ class Run(BuiltIn):
 
 
 def _read_slots(typed: object) -> str:
-    words = words_of("|".join(map(str.strip, typed.split("|"))) if isinstance(typed, str) else typed)
+    if isinstance(typed, str):
+        typed = "|".join(part.strip() for part in typed.split("|"))  # `J | Q` is one slot
+    words = words_of(typed)
     if not 1 <= len(words) <= MAX_SLOTS:
         raise ValueError(f"needs 1 to {MAX_SLOTS} slots, not {len(words)}")
     return " ".join(_read_slot(word) for word in words)
@@ -72,8 +89,9 @@ def _read_slots(typed: object) -> str:
 def _read_slot(word: object) -> str:
     if folded(word) in (*LETTERS, ANY_CARD):
         return folded(word)
+    parts: list[Any] = word.split("|") if isinstance(word, str) else [word]
     try:
-        choices = [_read_choice(part) for part in (word.split("|") if isinstance(word, str) else [word])]
+        choices = [_read_choice(part) for part in parts]
     except ValueError:
         raise ValueError(
             f"unknown slot {quoted(word)}. "
@@ -85,8 +103,10 @@ def _read_slot(word: object) -> str:
 
 
 def _read_choice(word: object) -> str:
-    if isinstance(word, str) and word.startswith(ANY_CARD) and (suit := read_card(f"A{word[1:]}").suit):
-        return ANY_CARD + suit
+    if isinstance(word, str) and word.startswith(ANY_CARD):
+        suit = read_card(word.replace(ANY_CARD, "A", 1)).suit  # any rank would do
+        if suit:
+            return ANY_CARD + suit
     return str(read_card(word))
 
 

@@ -3,38 +3,21 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
-from typing import Annotated, Any, ClassVar
+from typing import Annotated
 
-from pydantic import Field
-
-from cardslap_simulate.games.ratscrew.patterns import MAX_PATTERNS, Pattern, read_pattern
+from cardslap_simulate.games.ratscrew.patterns import MAX_PATTERNS, TEST_PATTERNS, Pattern, read_pattern
 from cardslap_simulate.players.player import Player
 from cardslap_simulate.players.reflex import Shifted
 from cardslap_simulate.settings.cards import CARD_LIST, DECK, JOKER, MAX_CARDS, PACK, RANK, RANK_LIST, Card, read_card
-from cardslap_simulate.settings.reading import (
-    COMMON,
-    LISTED,
-    MS,
-    Fault,
-    Ms,
-    Name,
-    Settings,
-    Switch,
-    count,
-    distinct_keys,
-    find_name,
-    keyword,
-    number,
-    unknown,
-)
+from cardslap_simulate.settings.declaring import Settings, setting
+from cardslap_simulate.settings.readers import LISTED, MS, Ms, Name, Switch, count, distinct_keys, keyword, number
+from cardslap_simulate.settings.reading import Fault, find_name, unknown
 from cardslap_simulate.tables.setups import Setup, check
 from cardslap_simulate.tables.unknowns import unknowns
 
 ROTATE = "rotate"
-PLAYER_SETTINGS = (
-    "reflex", "miss", "shift_ms", "difficulty_miss", "difficulty_ms", "false_slap", "out_of_turn", "flip_ms",
-    "own_card_ms", "cards", "slaps", "gamble", "slap_share", "age", "form_ms", "pace", "toll", "hands",
-)  # fmt: skip
+# Among Weibull reflexes of one shape, the chance to be first is in proportion to scale ** -shape.
+_SHARE_SHAPE, _SHARE_SCALE_MS = 8, 600
 
 Cards = Annotated[tuple[str, ...], CARD_LIST]
 Challenges = Annotated[dict[Annotated[str, RANK], Annotated[int, count(1, 20)]], distinct_keys(RANK)]
@@ -43,58 +26,111 @@ Challenges = Annotated[dict[Annotated[str, RANK], Annotated[int, count(1, 20)]],
 class Rules(Settings):
     """Egyptian Ratscrew."""
 
-    _EMPTY_FORMS: ClassVar = {"slaps": "[]", "challenges": "{}"}
-
-    packs: Annotated[int, count(1, 8)] = Field(1, description="52-card packs")
-    jokers: Annotated[int, count(0, 16)] = Field(0, description="Jokers added to the packs, in all")
-    deck: Annotated[tuple[str, ...], DECK] | None = Field(
-        None, description="A custom deck in place of packs and jokers"
+    packs: Annotated[int, count(1, 8)] = setting(1, "52-card packs", test_values=[2, 8])
+    jokers: Annotated[int, count(0, 16)] = setting(0, "Jokers added to the packs, in all", test_values=[3, 16])
+    deck: Annotated[tuple[str, ...], DECK] | None = setting(
+        None,
+        "A custom deck in place of packs and jokers",
+        label="the deck",
+        test_values=["2H 2S 3H 3S 4 4 5H 6H 9 10H 10 JS QH KH A joker - -"],
     )
-    deal: Annotated[tuple[Cards, ...], LISTED] | None = Field(None, description="Fixed hands, top card first")
-    first: Name | None = Field(None, description="Who lays first: a player's name, or rotate")
-    direction: Annotated[str, keyword("clockwise", "counterclockwise")] = Field(
-        "clockwise", description="Clockwise is the order in which the players are listed"
+    deal: Annotated[tuple[Cards, ...], LISTED] | None = setting(
+        None, "Fixed hands, top card first", label="the fixed hands", test_values=[["2 J 3H 5 K 5", "3H 2 Q 10 -"]]
     )
-    leftovers: Annotated[str, keyword("dealt", "pile")] = Field(
-        "dealt", description="Cards that do not divide evenly are dealt, or start the pile"
+    first: Name | None = setting(
+        None, "Who lays first: a player's name, or rotate", label="who lays first", test_values=[ROTATE, "P2"]
     )
-    challenges: Challenges = Field({"J": 1, "Q": 2, "K": 3, "A": 4}, description="Cards owed per rank")
-    stoppers: Annotated[tuple[str, ...], RANK_LIST] = Field((), description="Ranks that cancel a challenge")
-    short_payer: Annotated[str, keyword("next_continues", "challenger_collects")] = Field(
-        "next_continues", description="The next player goes on paying, or the challenger takes the pile"
+    direction: Annotated[str, keyword("clockwise", "counterclockwise")] = setting(
+        "clockwise",
+        "Clockwise is the order in which the players are listed",
+        label="direction of play",
+        test_values=["counterclockwise"],
     )
-    slaps: Annotated[tuple[Pattern, ...], LISTED, COMMON] = Field(
-        default_factory=lambda: (read_pattern("double"), read_pattern("sandwich")),
-        description="The patterns that can be slapped",
+    leftovers: Annotated[str, keyword("dealt", "pile")] = setting(
+        "dealt",
+        "Cards that do not divide evenly are dealt, or start the pile",
+        label="leftover cards",
+        test_values=["pile"],
     )
-    slap_last_card: Switch = Field(True, description="Whether a card that pays off a challenge can be slapped")
-    window_ms: Annotated[float | None, MS] = Field(None, description="A later hand is too late")
-    slap_in: Annotated[str, keyword("always", "never", "same_pile"), COMMON] = Field(
-        "always", description="May a player with no cards slap? Same pile is until the next pile is taken"
+    challenges: Challenges = setting(
+        {"J": 1, "Q": 2, "K": 3, "A": 4},
+        "Cards owed per rank",
+        empty_form="{}",
+        test_values=[{}, {"J": 2, "2": 1, "joker": 3}],
     )
-    strikes: Annotated[int | None, count(1, 10**6)] = Field(
-        None, description="False slaps with no cards after which a player cannot slap in"
+    stoppers: Annotated[tuple[str, ...], RANK_LIST] = setting(
+        (), "Ranks that cancel a challenge", label="cards that stop a challenge", test_values=[["10"], ["5", "6"]]
     )
-    penalty_cards: Annotated[int, count(0, 10), COMMON] = Field(1, description="Cards paid for a mistake")
-    penalty_to: Annotated[str, keyword("pile", "opponents", "layer")] = Field(
-        "pile", description="Under the pile, to each opponent, or to whoever laid the last card"
+    short_payer: Annotated[str, keyword("next_continues", "challenger_collects")] = setting(
+        "next_continues",
+        "The next player goes on paying, or the challenger takes the pile",
+        label="a payer who runs out",
+        test_values=["challenger_collects"],
     )
-    lockout: Switch = Field(False, description="A false slap bars slapping until the next collection")
-    burned_cards: Annotated[str, keyword("dead", "bottom")] = Field(
-        "dead", description="Burned cards are dead, or the lowest counts as the pile's bottom card"
+    slaps: Annotated[tuple[Pattern, ...], LISTED] = setting(
+        (read_pattern("double"), read_pattern("sandwich")),
+        "The patterns that can be slapped",
+        label="slap patterns",
+        empty_form="[]",
+        is_common=True,
+        test_values=TEST_PATTERNS,
     )
-    pickup: Annotated[str, keyword("in_order", "shuffled")] = Field(
-        "in_order", description="Whether a pile is shuffled as it is taken"
+    slap_last_card: Switch = setting(
+        True,
+        "Whether a card that pays off a challenge can be slapped",
+        label="slapping the last card paid",
+        test_values=[False],
     )
-    ending: Annotated[str, keyword("last_holder", "last_turn", "all_cards")] = Field(
-        "last_holder", description="The last one with cards wins at once, after one more card, or on taking them all"
+    window_ms: Annotated[float | None, MS] = setting(
+        None, "A later hand is too late", label="time to slap", test_values=[505, 560]
     )
-    time_limit_min: Annotated[float | None, number(0, 10**6, unit=" minutes"), COMMON] = Field(
-        None, description="After this time, the player with most cards wins"
+    slap_in: Annotated[str, keyword("always", "never", "same_pile")] = setting(
+        "always",
+        "May a player with no cards slap? Same pile is until the next pile is taken",
+        label="slapping back in",
+        is_common=True,
+        test_values=["never", "same_pile"],
     )
-    max_cards: Annotated[int, count(1, 10**7)] = Field(10**6, description="A longer game is unfinished")
-    pickup_ms: Ms = Field(2000, description="Time that a collection takes")
-    penalty_ms: Ms = Field(1500, description="Time that a mistake takes")
+    strikes: Annotated[int | None, count(1, 10**6)] = setting(
+        None, "False slaps with no cards after which a player cannot slap in", test_values=[1, 2]
+    )
+    penalty_cards: Annotated[int, count(0, 10)] = setting(
+        1, "Cards paid for a mistake", is_common=True, test_values=[0, 2, 10]
+    )
+    penalty_to: Annotated[str, keyword("pile", "opponents", "layer")] = setting(
+        "pile",
+        "Under the pile, to each opponent, or to whoever laid the last card",
+        label="where penalties go",
+        test_values=["opponents", "layer"],
+    )
+    lockout: Switch = setting(False, "A false slap bars slapping until the next collection", test_values=[True])
+    burned_cards: Annotated[str, keyword("dead", "bottom")] = setting(
+        "dead", "Burned cards are dead, or the lowest counts as the pile's bottom card", test_values=["bottom"]
+    )
+    pickup: Annotated[str, keyword("in_order", "shuffled")] = setting(
+        "in_order",
+        "Whether a pile is shuffled as it is taken",
+        label="how piles are picked up",
+        test_values=["shuffled"],
+    )
+    ending: Annotated[str, keyword("last_holder", "last_turn", "all_cards")] = setting(
+        "last_holder",
+        "The last one with cards wins at once, after one more card, or on taking them all",
+        label="the ending",
+        test_values=["last_turn", "all_cards"],
+    )
+    time_limit_min: Annotated[float | None, number(0, 10**6, unit="minutes")] = setting(
+        None,
+        "After this time, the player with most cards wins",
+        label="time limit",
+        is_common=True,
+        test_values=[0.2, 1],
+    )
+    max_cards: Annotated[int, count(1, 10**7)] = setting(
+        10**6, "A longer game is unfinished", label="most cards in a game", test_values=[1, 50]
+    )
+    pickup_ms: Ms = setting(2000, "Time that a collection takes", label="time to pick up", test_values=[0, 60_000])
+    penalty_ms: Ms = setting(1500, "Time that a mistake takes", label="time for a mistake", test_values=[0, 60_000])
 
     @property
     def cards(self) -> list[Card]:
@@ -112,16 +148,20 @@ class Rules(Settings):
 
 def first_player(setup: Setup[Rules]) -> str | None:
     """Who lays first, or None if that rotates."""
-    first = setup.rules.first
-    if first is None:
-        return None if setup.rules.deal is None else setup.names[0]
-    return None if first == ROTATE else find_name(first, setup.names)
+    rules = setup.rules
+    if rules.first is None and rules.deal is not None:
+        return setup.names[0]
+    if rules.first in (None, ROTATE):
+        return None
+    return find_name(rules.first, setup.names)
 
 
 def own_patterns(player: Player, rules: Rules) -> list[str]:
     """The names of the patterns that this player may slap."""
     names = rules.pattern_names
-    allowed = names if player.slaps is None else [find_name(name, names) for name in player.slaps]
+    if player.slaps is None:
+        return names
+    allowed = [find_name(name, names) for name in player.slaps]
     return [name for name in names if name in allowed]
 
 
@@ -130,33 +170,33 @@ def seated(setup: Setup[Rules]) -> tuple[Player, ...]:
     shares = [player.slap_share for player in setup.players if player.slap_share is not None]
     if not shares:
         return setup.players
-    players = []
-    for player, share in zip(setup.players, shares, strict=True):
-        if not share:
-            players.append(player.model_copy(update={"slaps": ()}))
-            continue
-        scale = 600 * max(len(shares) * share / sum(shares), 1e-20) ** (-1 / 8)
-        mean, square = scale * math.gamma(1 + 1 / 8), scale**2 * math.gamma(1 + 2 / 8)
-        reflex = Shifted(dist="weibull", mean=round(mean, 6), sd=round(math.sqrt(square - mean**2), 6))
-        flawless = dict.fromkeys(("miss", "difficulty_miss", "difficulty_ms"), 0)
-        players.append(player.model_copy(update={"reflex": reflex, "slap_share": share / sum(shares), **flawless}))
-    return tuple(players)
+    return tuple(_with_share(player, share, shares) for player, share in zip(setup.players, shares, strict=True))
 
 
-def rules_in_force(setup: Setup[Rules]) -> dict[str, Any]:
-    return setup.rules.model_dump(mode="json") | {"first": first_player(setup) or ROTATE}
+def _with_share(player: Player, share: float, shares: list[float]) -> Player:
+    if share == 0:
+        return player.model_copy(update={"slaps": ()})
+    times_a_fair_share = max(len(shares) * share / sum(shares), 1e-20)
+    scale = _SHARE_SCALE_MS * times_a_fair_share ** (-1 / _SHARE_SHAPE)
+    mean = scale * math.gamma(1 + 1 / _SHARE_SHAPE)
+    variance = scale**2 * math.gamma(1 + 2 / _SHARE_SHAPE) - mean**2
+    reflex = Shifted(dist="weibull", mean=round(mean, 6), sd=round(math.sqrt(variance), 6))
+    flawless = {"miss": 0, "difficulty_miss": 0, "difficulty_ms": 0}
+    return player.model_copy(update={"reflex": reflex, "slap_share": share / sum(shares), **flawless})
 
 
 @check("deal", "deck", "packs", "jokers")
 def _one_source_of_cards(setup: Setup[Rules]) -> Iterator[Fault]:
     rules = setup.rules
-    replaced = {"deck": rules.deal and rules.deck, "packs": rules.packs != 1, "jokers": rules.jokers}
-    for key, is_set in replaced.items():
-        if is_set and (rules.deal or rules.deck):
-            yield Fault(
-                ("rules", key),
-                f"cannot be used with {'deal' if rules.deal else 'deck'}, which lists every card",
-            )
+    if not (rules.deal or rules.deck):
+        return
+    message = f"cannot be used with {'a fixed deal' if rules.deal else 'a deck of your own'}, which lists every card"
+    if rules.deal and rules.deck:
+        yield Fault(("rules", "deck"), message)
+    if rules.packs != 1:
+        yield Fault(("rules", "packs"), message)
+    if rules.jokers:
+        yield Fault(("rules", "jokers"), message)
 
 
 @check("deal", "deck", "packs", "jokers", "cards")
@@ -164,19 +204,20 @@ def _cards_go_round(setup: Setup[Rules]) -> Iterator[Fault]:
     rules, players = setup.rules, setup.players
     deck_size = len(rules.cards)
     fixed = {seat: player.cards for seat, player in enumerate(players) if player.cards is not None}
-    left, others = deck_size - sum(fixed.values()), len(players) - len(fixed)
+    left = deck_size - sum(fixed.values())
+    others = len(players) - len(fixed)
     where = ("players", max(fixed), "cards") if fixed else ("rules", "deck")
     if rules.deal is not None:
         if len(rules.deal) != len(players):
             yield Fault(("rules", "deal"), f"needs one hand for each of {len(players)} players, not {len(rules.deal)}")
         elif any(cards != len(rules.deal[seat]) for seat, cards in fixed.items()):
-            yield Fault(where, "cannot be used with deal, which fixes every hand")
+            yield Fault(where, "cannot be used with a fixed deal, which fixes every hand")
         if deck_size > MAX_CARDS:
             yield Fault(("rules", "deal"), f"{deck_size:,} cards are over the limit of {MAX_CARDS}")
     elif not others and left:
         yield Fault(
             where,
-            f"everyone has cards, so they must add up to the deck's {deck_size}, not {deck_size - left}",
+            f"everyone has a number of cards, so they must add up to the deck's {deck_size}, not {deck_size - left}",
         )
     elif left < others:
         yield Fault(where, f"everyone needs a card, which takes {deck_size - left + others}; the deck has {deck_size}")
@@ -207,7 +248,9 @@ def _patterns_are_known(setup: Setup[Rules]) -> Iterator[Fault]:
     for seat, player in enumerate(setup.players):
         for name in player.slaps or ():
             if find_name(name, names) is None:
-                yield Fault(("players", seat, "slaps"), f"not in rules.slaps: {unknown('pattern', name, names)}")
+                yield Fault(
+                    ("players", seat, "slaps"), f"is not one that the table slaps: {unknown('pattern', name, names)}"
+                )
 
 
 @check("false_slap", "out_of_turn")
@@ -232,7 +275,9 @@ def _all_have_shares_or_none(setup: Setup[Rules]) -> Iterator[Fault]:
 
 @check("slap_share")
 def _shares_need_exact_players(setup: Setup[Rules]) -> Iterator[Fault]:
-    if setup.players[0].slap_share is not None and (setup.is_typical or unknowns(setup, PLAYER_SETTINGS)):
+    if setup.players[0].slap_share is None:
+        return
+    if setup.is_typical or unknowns(setup, Player.traits_in("ratscrew")):
         yield Fault(
             ("players", 0, "slap_share"),
             "goes with neither ranges nor uncertainty: typical. Note the slaps under played, as in "

@@ -6,11 +6,10 @@ from typing import Any
 
 from cardslap_simulate.game import Lever
 from cardslap_simulate.games.ratuki.rules import Rules
-from cardslap_simulate.players.player import MAX_BONUS, MAX_HAND
+from cardslap_simulate.players.player import MAX_BONUS, MAX_HAND, Player
 from cardslap_simulate.tables.ladder import Ladder
 from cardslap_simulate.tables.setups import Setup
 
-HANDICAPS = ("bonus", "hand_size", "points_per_card")
 _STEPS = (0, 2, 4, 6, 8, 10, 12, 15, 20, 25, 30)
 LADDER = Ladder("bonus", raises_winner=False, most=MAX_BONUS, default_step=10, steps=_STEPS, fine_step=3)
 
@@ -30,24 +29,30 @@ def default_options(setup: Setup[Rules]) -> dict[str, Sequence[Any]]:
 
 def levers(setup: Setup[Rules]) -> list[Lever]:
     """Bonuses share out the wins. These let the slowest earn their points."""
-    times = {
-        f"players.{one.name}": max(one.reflex.mean + one.shift_ms + one.pace * (one.reach_ms + one.draw_ms), 1)
-        / (1 - one.miss)
-        for one in setup.players
-    }
-
-    def hand_sizes(share: float) -> dict[str, Any]:
-        aim = share * max(times.values())
-        sizes = {
-            who: min(_DRAG, key=lambda size: abs(math.log(time * _DRAG[size] / aim))) for who, time in times.items()
-        }
-        return {f"{who}.hand_size": size for who, size in sizes.items() if size != setup.rules.hand_size}
-
-    def points(power: float) -> dict[str, Any]:
-        return {f"{who}.points_per_card": round((time / min(times.values())) ** power) for who, time in times.items()}
-
+    times = {player.name: _time_per_card(player) for player in setup.players}
+    usual_hand, target = setup.rules.hand_size, setup.rules.target
     return [
-        [hand_sizes(0.9), hand_sizes(1), hand_sizes(0.75), hand_sizes(0.6), {}],
-        [{}, points(0.6), points(1), points(1.5)],
-        [{}, *({"rules.target": round(setup.rules.target * share)} for share in (0.6, 1.5))],
+        [*(_hand_sizes(times, share, usual_hand) for share in (0.9, 1, 0.75, 0.6)), {}],
+        [{}, *(_points_per_card(times, power) for power in (0.6, 1, 1.5))],
+        [{}, *({"rules.target": round(target * share)} for share in (0.6, 1.5))],
     ]
+
+
+def _time_per_card(player: Player) -> float:
+    """Roughly, in ms."""
+    time = player.reflex.mean + player.shift_ms + player.pace * (player.reach_ms + player.draw_ms)
+    return max(time, 1) / (1 - player.miss)
+
+
+def _hand_sizes(times: dict[str, float], share: float, usual: int) -> dict[str, Any]:
+    """Those with which everyone takes about this share of the slowest player's time."""
+
+    def size_for(time: float) -> int:
+        return min(_DRAG, key=lambda size: abs(math.log(time * _DRAG[size] / (share * max(times.values())))))
+
+    return {f"players.{name}.hand_size": size_for(time) for name, time in times.items() if size_for(time) != usual}
+
+
+def _points_per_card(times: dict[str, float], power: float) -> dict[str, Any]:
+    quickest = min(times.values())
+    return {f"players.{name}.points_per_card": round((time / quickest) ** power) for name, time in times.items()}

@@ -9,45 +9,36 @@ from cardslap_simulate.compiling.jit import Array, empty_columns, fill, is_uncom
 from cardslap_simulate.compiling.lanes.compiling import LanesKernel
 from cardslap_simulate.compiling.series import Standing
 from cardslap_simulate.compiling.stream import as_chance
-from cardslap_simulate.game import Lineups
-from cardslap_simulate.games.ratuki.lanes import kernel as in_lanes
-from cardslap_simulate.games.ratuki.lanes.state import MOST_STACKS, RING, Variant
+from cardslap_simulate.games.ratuki.lanes import kernel as lanes_kernel
+from cardslap_simulate.games.ratuki.lanes.state import Shape, as_bytes
+from cardslap_simulate.games.ratuki.quick_paths import IN_LANES
 from cardslap_simulate.games.ratuki.rules import KINDS, MAX_MISS, Rules, stacks_allowed
 from cardslap_simulate.games.ratuki.scalar.kernel import play_games
 from cardslap_simulate.games.ratuki.scalar.state import Event, Game, Row, Table
 from cardslap_simulate.players.player import MAX_BONUS
-from cardslap_simulate.players.timing import microseconds, pack_reflexes
+from cardslap_simulate.players.timing import microseconds, pack_reactions, pack_reflexes
+from cardslap_simulate.tables.lineups import Lineups
 from cardslap_simulate.tables.setups import Setup
 
 needs_compiling = functools.partial(is_uncompiled, play_games)
+LANES = LanesKernel(lanes_kernel.play_games, price=10**7)
 
-LANES = LanesKernel(in_lanes.play_games, price=10**7)
-
-_TOTALS = ("rounds_ended", "five_takes", "wild_takes")
-_TIMES = {
-    "shift": "shift_ms",
-    "form_sd": "form_ms",
-    "reach_time": "reach_ms",
-    "draw_time": "draw_ms",
-    "junk_time": "junk_ms",
-}
+_TOTALS = ("rounds_ended", "five_takes", "wild_takes")  # by player, over all the games
 
 
 class Packed(NamedTuple):
     table: Array
     reflexes: Array
+    reflex_spans: list[tuple[int, int]]  # by player
     round_scores: range  # all that a round can score, with any bonus
     standing: Array
-    variant: Variant | None  # of the lanes kernel, if that can play it
+    shape: Shape | None  # of the lanes kernel, if that can play it
 
 
 def pack(setup: Setup[Rules]) -> Packed:
     rules, players = setup.rules, setup.players
-    reflexes, spans = pack_reflexes([player.reflex for player in players])
-    copies = [0, *(rules.deck.get(kind, 0) for kind in KINDS)]
-    lowest_score = 0 if rules.floor_at_zero else -rules.deck_size
-    most_bonus = MAX_BONUS if setup.step else max(player.bonus for player in players)
-    highest_score = most_bonus + rules.deck_size * len(players) * max(player.points_per_card for player in players)
+    copies = [0, *(rules.deck.get(kind, 0) for kind in KINDS)]  # kinds are numbered from 1
+    round_scores = _possible_round_scores(setup)
 
     table = records(Table)
     fill(
@@ -61,8 +52,8 @@ def pack(setup: Setup[Rules]) -> Packed:
         shuffled_junk=rules.junk == "shuffled",
         play_out_hand=rules.round_ends == "all_cards",
         hand_counts=rules.hand_counts,
-        lowest_score=lowest_score,
-        score_count=highest_score + 1 - lowest_score,
+        lowest_score=round_scores.start,
+        score_count=len(round_scores),
         target=rules.target,
         rounds=rules.rounds or 0,
         play_on=rules.ties == "play_on",
@@ -70,49 +61,83 @@ def pack(setup: Setup[Rules]) -> Packed:
         pickup_time=microseconds(rules.pickup_ms),
         shuffle_time=microseconds(rules.shuffle_ms),
     )
-    for seat, player, (first, length) in zip(table["seats"][0], players, spans, strict=False):
+    for seat, player in enumerate(players):
         fill(
-            seat,
-            reflex_first=first,
-            reflex_length=length,
+            table["seats"][0, seat],
             points_per_card=player.points_per_card,
             hand_size=player.hand_size or rules.hand_size,
             careful=player.style == "careful",
             wild_min=player.wild_min,
             patience=player.patience,
         )
+
     standing = records(Standing)
     fill(standing[0], legs=setup.legs, step=setup.step, most=MAX_BONUS, start=[player.bonus for player in players])
-    variant = Variant(len(players), stacks_allowed(setup), rules.wild == "captures")
-    fits = variant.places <= MOST_STACKS and rules.deck_size <= RING
-    return Packed(table, reflexes, range(lowest_score, highest_score + 1), standing, variant if fits else None)
+    reflexes, reflex_spans = pack_reflexes([player.reflex for player in players])
+    shape = None
+    if IN_LANES.supports(setup):
+        shape = Shape(len(players), stacks_allowed(setup), wild_captures=rules.wild == "captures")
+    return Packed(table, reflexes, reflex_spans, round_scores, standing, shape)
 
 
-def seats(packed: Packed, habits: dict[str, Array]) -> Array:
-    """By draw and seat."""
-    draws, players = habits["miss"].shape
-    found = np.tile(packed.table["seats"][0, :players], (draws, 1))
-    found["miss"] = as_chance(np.minimum(habits["miss"], MAX_MISS))
-    for field, setting in _TIMES.items():
-        found[field] = microseconds(habits[setting])
-    return found
+def _possible_round_scores(setup: Setup[Rules]) -> range:
+    rules, players = setup.rules, setup.players
+    lowest = 0 if rules.floor_at_zero else -rules.deck_size
+    most_bonus = MAX_BONUS if setup.step else max(player.bonus for player in players)
+    most_earned = rules.deck_size * len(players) * max(player.points_per_card for player in players)
+    return range(lowest, most_earned + most_bonus + 1)
+
+
+def _drawn_seats(packed: Packed, traits: dict[str, Array]) -> Array:
+    """A `Seat` for each draw and seat."""
+    draws, players = traits["miss"].shape
+    seats = np.tile(packed.table["seats"][0, :players], (draws, 1))
+    pack_reactions(seats, packed.reflex_spans, traits["shift_ms"], traits["form_ms"])
+    seats["miss"] = as_chance(np.minimum(traits["miss"], MAX_MISS))
+    seats["reach_time"] = microseconds(traits["reach_ms"])
+    seats["draw_time"] = microseconds(traits["draw_ms"])
+    seats["junk_time"] = microseconds(traits["junk_ms"])
+    return seats
 
 
 def play(
     packed: Packed, lineups: Lineups, seed: int, first_game: int, games: int, log: Array = None
 ) -> dict[str, Array]:
     """Plays from one block to `games` games. The arrays go by game, by player and game, or by player."""
-    players = packed.table["players"][0]
-    game, (columns, scores, bonuses) = records(Game), empty_columns(Row, games, players, players)
-    game["standing"], game["standing"]["block"] = packed.standing, lineups.block
+    table, players = packed.table, packed.table["players"][0]
+    game = records(Game)
+    game["standing"] = packed.standing
+    game["standing"]["block"] = lineups.block
+    draws = _drawn_seats(packed, lineups.traits)
+    columns, scores, bonuses = empty_columns(Row, games, players, players)
     round_scores = np.zeros((players, len(packed.round_scores)), np.int64)
-    out, log = (columns, scores, bonuses, round_scores), records(Event, 0) if log is None else log
-    draws = seats(packed, lineups.habits)
-    played = 0 if len(log) else _play_in_lanes(packed, game, draws, seed, first_game, out)
+
+    played = 0
+    if log is None:
+        log = records(Event, 0)
+        played = LANES.play(
+            packed.shape,
+            as_bytes(table["deck"][0, : table["deck_size"][0]]),
+            lineups,
+            seed,
+            first_game,
+            table=table,
+            draws=draws,
+            reflexes=packed.reflexes,
+            standing=game["standing"],
+            columns=columns,
+            totals=scores,
+            bonuses=bonuses,
+            round_scores=round_scores,
+            **{name: game[name] for name in _TOTALS},
+        )
     if not played:
-        round_scores[:] = game[list(_TOTALS)] = 0
-        played = play_games(packed.table.copy(), packed.reflexes, game, draws, unsigned(seed), first_game, out, log)
-        LANES.note_scalar(packed.variant, named_columns(Row, columns)["cards"][:played])
+        round_scores[:] = 0
+        game[list(_TOTALS)] = 0
+        out = columns, scores, bonuses, round_scores
+        played = play_games(table.copy(), packed.reflexes, game, draws, unsigned(seed), first_game, out, log)
+        LANES.note_scalar(packed.shape, named_columns(Row, columns)["cards"][:played])
+
     return named_columns(Row, columns[:, :played]) | {
         "scores": scores[:, :played],
         "handicaps": bonuses[:, :played],
@@ -121,21 +146,3 @@ def play(
         **{name: game[name][0, :players] for name in _TOTALS},
         "events": game["events"],
     }
-
-
-def _play_in_lanes(
-    packed: Packed, game: Array, draws: Array, seed: int, first_game: int, out: tuple[Array, ...]
-) -> int:
-    table = packed.table
-    return LANES.play(
-        packed.variant,
-        1 << table["deck"][0, : table["deck_size"][0]] - 1,
-        [*(draws[time] for time in _TIMES), packed.reflexes, table["pickup_time"]],
-        seed,
-        first_game,
-        table=table,
-        draws=draws,
-        reflexes=packed.reflexes,
-        **{name: game[name] for name in ("standing", *_TOTALS)},
-        **dict(zip(("columns", "totals", "bonuses", "round_scores"), out, strict=True)),
-    )

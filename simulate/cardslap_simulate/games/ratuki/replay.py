@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 from cardslap_simulate.compiling.jit import Array
 from cardslap_simulate.compiling.recording import as_tuples, record
-from cardslap_simulate.game import Line, Lineups, Recording
+from cardslap_simulate.game import Line, Recording
 from cardslap_simulate.games.ratuki import packing
 from cardslap_simulate.games.ratuki.rules import KINDS, Rules
 from cardslap_simulate.games.ratuki.scalar.state import Event, Happening
+from cardslap_simulate.tables.lineups import Lineups
 from cardslap_simulate.tables.setups import Setup
-from cardslap_simulate.words.players import cards
+from cardslap_simulate.words.phrases import cards
 
 _CHARTED = "score", "Total score (points)"
 
@@ -36,8 +37,10 @@ def _lines(names: list[str], log: Array) -> Iterator[Line]:
                 text = f"Round {round_number} begins."
             case Happening.OPEN:
                 text = f"{name} opens {stack} with a {card}."
+            case Happening.BUILD if card == "wild":
+                text = f"{name} plays a wild on {stack}, as a {shows}."
             case Happening.BUILD:
-                text = f"{name} plays a {card} on {stack}{f', as a {shows}' * (card == 'wild')}."
+                text = f"{name} plays a {card} on {stack}."
             case Happening.TAKE:
                 text = f"Ratuki! {name} takes {stack} with a {card}: {cards(amount)}, {taken[seat]} in all."
             case Happening.LOST_RACE:

@@ -1,33 +1,16 @@
 """Ratuki's rules as a config writes them, and the ways in which they can contradict each other."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any
-
-from pydantic import Field
+from typing import Annotated
 
 from cardslap_simulate.players.player import MAX_HAND
-from cardslap_simulate.settings.reading import (
-    COMMON,
-    Fault,
-    Ms,
-    Reader,
-    Settings,
-    Switch,
-    count,
-    distinct_keys,
-    folded,
-    keyword,
-    unknown,
-)
+from cardslap_simulate.settings.declaring import Settings, setting
+from cardslap_simulate.settings.readers import Ms, Reader, Switch, count, distinct_keys, keyword
+from cardslap_simulate.settings.reading import Fault, folded, unknown
 from cardslap_simulate.tables.setups import Setup, check
 
 MAX_SEATS, MAX_STACKS, MAX_DECK = 5, 8, 500
 KINDS = ("1", "2", "3", "4", "5", "wild")
-PLAYER_SETTINGS = (
-    "reflex", "miss", "shift_ms", "reach_ms", "draw_ms", "junk_ms", "points_per_card", "bonus", "style",
-    "wild_min", "patience", "age", "form_ms", "pace", "hand_size",
-)  # fmt: skip
-
 MAX_MISS = 0.99
 
 
@@ -44,33 +27,64 @@ Deck = Annotated[dict[Annotated[str, _KIND], Annotated[int, count(0, MAX_DECK)]]
 class Rules(Settings):
     """Ratuki."""
 
-    deck: Annotated[Deck, COMMON] = Field(
+    deck: Deck = setting(
         {"1": 7, "2": 8, "3": 8, "4": 7, "5": 3, "wild": 2},
-        description="Each player's cards. The usual split is assumed, so count yours",
+        "Each player's cards. The usual split is assumed, so count yours",
+        label="the deck",
+        is_common=True,
+        test_values=[
+            {1: 6},
+            {"wild": 6},
+            {1: 1, 2: 9, 5: 4},
+            {1: 12, 2: 12, 3: 12, 4: 12, 5: 8, "wild": 8},
+            {1: 100, 2: 100, 3: 100, 4: 100, 5: 60, "wild": 40},
+        ],
     )
-    hand_size: Annotated[int, count(1, MAX_HAND), COMMON] = Field(3, description="Cards in each player's hand")
-    stacks: Annotated[int | None, count(1, MAX_STACKS)] = Field(
-        None, description="Most stacks on the table at once. Default: the number of players"
+    hand_size: Annotated[int, count(1, MAX_HAND)] = setting(
+        3, "Cards in each player's hand", is_common=True, test_values=[1, 2, MAX_HAND]
     )
-    wild: Annotated[str, keyword("captures", "any_number"), COMMON] = Field(
-        "captures", description="A wild takes any stack, or stands for the top card plus one"
+    stacks: Annotated[int | None, count(1, MAX_STACKS)] = setting(
+        None,
+        "Most stacks on the table at once. Default: the number of players",
+        label="most stacks",
+        test_values=[1, 5, MAX_STACKS],
     )
-    junk: Annotated[str, keyword("shuffled", "in_order")] = Field(
-        "shuffled", description="How the junk pile becomes the draw pile"
+    wild: Annotated[str, keyword("captures", "any_number")] = setting(
+        "captures",
+        "A wild takes any stack, or stands for the top card plus one",
+        label="what a wild does",
+        is_common=True,
+        test_values=["any_number"],
     )
-    round_ends: Annotated[str, keyword("piles_empty", "all_cards")] = Field(
-        "piles_empty", description="When someone's piles are empty, or their hand too"
+    junk: Annotated[str, keyword("shuffled", "in_order")] = setting(
+        "shuffled", "How the junk pile becomes the draw pile", label="the junk pile", test_values=["in_order"]
     )
-    hand_counts: Switch = Field(False, description="Whether cards in hand count against the score")
-    floor_at_zero: Switch = Field(True, description="A negative round scores 0")
-    target: Annotated[int, count(1, 10**9), COMMON] = Field(100, description="Points that end the game")
-    rounds: Annotated[int | None, count(1, 10_000), COMMON] = Field(
-        None, description="Rounds to play, in place of target"
+    round_ends: Annotated[str, keyword("piles_empty", "all_cards")] = setting(
+        "piles_empty",
+        "When someone's piles are empty, or their hand too",
+        label="when a round ends",
+        test_values=["all_cards"],
     )
-    ties: Annotated[str, keyword("draw", "play_on")] = Field("draw", description="Equal top scores at the end")
-    max_rounds: Annotated[int, count(1, 10_000)] = Field(200, description="A longer game is unfinished")
-    pickup_ms: Ms = Field(1500, description="Time to gather a stack")
-    shuffle_ms: Ms = Field(45_000, description="Time to score, sort and shuffle, once per round")
+    hand_counts: Switch = setting(
+        False, "Whether cards in hand count against the score", label="cards in hand count", test_values=[True]
+    )
+    floor_at_zero: Switch = setting(True, "A negative round scores 0", label="no score below 0", test_values=[False])
+    target: Annotated[int, count(1, 10**9)] = setting(
+        100, "Points that end the game", label="target score", is_common=True, test_values=[1, 30]
+    )
+    rounds: Annotated[int | None, count(1, 10_000)] = setting(
+        None, "Rounds to play, in place of a target", is_common=True, test_values=[1, 2]
+    )
+    ties: Annotated[str, keyword("draw", "play_on")] = setting(
+        "draw", "Equal top scores at the end", test_values=["play_on"]
+    )
+    max_rounds: Annotated[int, count(1, 10_000)] = setting(
+        200, "A longer game is unfinished", label="most rounds", test_values=[1, 2]
+    )
+    pickup_ms: Ms = setting(1500, "Time to gather a stack", label="time to pick up", test_values=[0, 60_000])
+    shuffle_ms: Ms = setting(
+        45_000, "Time to score, sort and shuffle, once per round", label="time between rounds", test_values=[0, 10**6]
+    )
 
     @property
     def deck_size(self) -> int:
@@ -81,17 +95,13 @@ def stacks_allowed(setup: Setup[Rules]) -> int:
     return setup.rules.stacks or len(setup.players)
 
 
-def rules_in_force(setup: Setup[Rules]) -> dict[str, Any]:
-    return setup.rules.model_dump(mode="json") | {"stacks": stacks_allowed(setup)}
-
-
 @check("deck", "hand_size")
 def _deck_can_be_played(setup: Setup[Rules]) -> Iterator[Fault]:
     rules, where = setup.rules, ("rules", "deck")
     if rules.deck_size > MAX_DECK:
         yield Fault(where, f"{rules.deck_size:,} cards are over the limit of {MAX_DECK}")
     if rules.deck_size <= rules.hand_size:
-        yield Fault(where, f"needs more cards than hand_size ({rules.hand_size}), and has {rules.deck_size}")
+        yield Fault(where, f"needs more cards than a hand of {rules.hand_size}, and has {rules.deck_size}")
     for seat, player in enumerate(setup.players):
         if rules.deck_size <= (player.hand_size or 0):
             yield Fault(("players", seat, "hand_size"), f"must be less than the deck's {rules.deck_size} cards")
@@ -103,7 +113,10 @@ def _deck_can_be_played(setup: Setup[Rules]) -> Iterator[Fault]:
 def _rounds_fit(setup: Setup[Rules]) -> Iterator[Fault]:
     rules = setup.rules
     if rules.rounds and rules.rounds > rules.max_rounds:
-        yield Fault(("rules", "rounds"), f"{rules.rounds:,} is more than max_rounds ({rules.max_rounds:,})")
+        yield Fault(
+            ("rules", "rounds"),
+            f"{rules.rounds:,} is more than the most rounds ({rules.max_rounds:,})",
+        )
 
 
 @check("miss")

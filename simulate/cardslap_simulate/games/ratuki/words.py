@@ -6,8 +6,9 @@ from cardslap_simulate.games.ratuki.options import LADDER
 from cardslap_simulate.games.ratuki.rules import Rules, stacks_allowed
 from cardslap_simulate.players.player import Player
 from cardslap_simulate.tables.setups import Setup
-from cardslap_simulate.words.players import cards, chance, reaction, seconds, series
-from cardslap_simulate.words.rule_card import Example, RuleCard, Section, ladder_lines
+from cardslap_simulate.words.phrases import cards, chance, listed, seconds
+from cardslap_simulate.words.players import described, reaction
+from cardslap_simulate.words.rule_card import Example, RuleCard, Section, rule_card
 
 _PLAYS = (
     Example("open", "a 1 or a wild starts a stack, as a 1", ["1"]),
@@ -22,15 +23,13 @@ def card(setup: Setup[Rules]) -> RuleCard:
         Section("Playing", list(_playing(setup)), _PLAYS),
         Section("Scoring", list(_scoring(setup.rules))),
     ]
-    ladder = ladder_lines(setup, LADDER)
-    bonuses = dict(zip(setup.names, LADDER.standing(setup), strict=True))
-    return RuleCard(sections, list(_personal(setup)), ladder, LADDER.handicap, bonuses, setup.legs)
+    return rule_card(setup, sections, list(_personal(setup)), LADDER)
 
 
 def _dealing(setup: Setup[Rules]) -> Iterator[str]:
     rules = setup.rules
-    split = series([f"{copies} × {kind}" for kind, copies in rules.deck.items() if copies])
-    yield f"Sit round the table, all within reach of the middle: {series(setup.names)}."
+    split = listed([f"{copies} × {kind}" for kind, copies in rules.deck.items() if copies])
+    yield f"Sit round the table, all within reach of the middle: {listed(setup.names)}."
     yield f"Everyone has a deck of {cards(rules.deck_size)} ({split})."
     yield f"Shuffle yours, lay it face down as your draw pile, and take {cards(rules.hand_size)} into your hand."
 
@@ -68,13 +67,12 @@ def _personal(setup: Setup[Rules]) -> Iterator[str]:
         if person.bonus:
             habits.append(f"{'begins with' if setup.step else 'has'} a bonus of {person.bonus}")
         if habits:
-            yield f"{person.name} {series(habits)}."
+            yield f"{person.name} {listed(habits)}."
     if setup.step or any(person.bonus for person in setup.players):
         yield "A bonus is added to your score after every round, last of all."
 
 
-def player(person: Player) -> str:
-    """How the model has someone play."""
+def describe_player(person: Player) -> str:
     habits = [
         reaction(person),
         f"overlooks {chance(person.miss)} of plays",
@@ -83,24 +81,22 @@ def player(person: Player) -> str:
         "plays a 4 only when holding a 5" if person.style == "careful" else "plays any number that fits",
         f"keeps wilds for stacks of {person.wild_min} or more, until {person.patience} looks have been idle",
     ]
-    return f"{person.name} ({person.kind}) {'; '.join(habits)}."
+    return described(person, habits)
 
 
 def assumptions(setup: Setup[Rules]) -> list[str]:
     rules = setup.rules
-    split = ["The deck's split among the numbers. The published rules give only 35 cards, 2 of them wild."]
+    deck = []
+    if rules.deck == Rules.declarations()["deck"].default:
+        deck.append("The deck's split among the numbers. The published rules give only 35 cards, 2 of them wild.")
     return [
-        *(split if rules.deck == Rules.model_fields["deck"].default else []),
+        *deck,
         "Nobody tires or learns, and a stalled round is scored as it stands.",
         f"Gathering a stack takes {seconds(rules.pickup_ms)}, and scoring a round {seconds(rules.shuffle_ms)}.",
         f"A game is cut short after {rules.max_rounds:,} rounds.",
     ]
 
 
-def doubts(setup: Setup[Rules]) -> Iterator[str]:
+def likely_slips(setup: Setup[Rules]) -> Iterator[str]:
     if not (setup.rules.deck.get("5") or setup.rules.deck.get("wild")):
         yield "No stack can ever be taken, since the deck has no 5 and no wild."
-
-
-def examples() -> dict[str, dict[str, Example]]:
-    return {}

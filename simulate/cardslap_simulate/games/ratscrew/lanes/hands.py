@@ -3,31 +3,32 @@
 from typing import Any
 
 from cardslap_simulate.compiling.lanes.chunk import DECK_AT, Chunk
-from cardslap_simulate.compiling.lanes.sets import members, number_of, union
+from cardslap_simulate.compiling.lanes.sets import first_bits, number_of, union
 from cardslap_simulate.compiling.lanes.stream import shuffle
 from cardslap_simulate.compiling.lanes.vectors import choose, maximum, minimum, only
 from cardslap_simulate.games.ratscrew.lanes.patterns import rank_of
-
-_MOST_BURNED = 32  # at once: more than any toll or penalty
+from cardslap_simulate.games.ratscrew.lanes.state import LAID_NUMBERS, MOST_BURNED
 
 
 def _pile_home(chunk: Chunk, game: Any) -> Any:
-    return game.base + 2 * chunk.variant.room
+    return game.base + 2 * chunk.shape.room
 
 
 def _hand_homes(chunk: Chunk, game: Any) -> dict[int, Any]:
-    return {seat: game.base + number * chunk.variant.stretch for number, seat in enumerate(chunk.seats, start=1)}
+    return {seat: game.base + number * chunk.shape.stretch for number, seat in enumerate(chunk.seats, start=1)}
 
 
 def deal(chunk: Chunk, game: Any) -> None:
     """The deck is shuffled as the pile, and what is not dealt stays there."""
-    variant, pile = chunk.variant, _pile_home(chunk, game)
-    chunk.cards.copy(DECK_AT, pile, variant.room)
-    shuffle(game.stream, chunk.cards, pile, variant.deck_size)
-    game.pile_start, game.pile_end = pile, pile + variant.deck_size
+    shape, pile = chunk.shape, _pile_home(chunk, game)
+    chunk.cards.copy(DECK_AT, pile, shape.room)
+    shuffle(game.stream, chunk.cards, pile, shape.deck_size)
+    game.pile_start = pile
+    game.pile_end = pile + shape.deck_size
     for number, (seat, home) in enumerate(_hand_homes(chunk, game).items()):
-        chunk.cards.copy(game.pile_start, home, variant.room)
-        game.top[seat], game.held[seat] = home, chunk.table.hand_size[number_of(game.first)][number]
+        chunk.cards.copy(game.pile_start, home, shape.room)
+        game.top[seat] = home
+        game.held[seat] = chunk.table.hand_size[number_of(game.first)][number]
         game.pile_start += game.held[seat]
     game.holders = sum(chunk.seats)
 
@@ -35,22 +36,25 @@ def deal(chunk: Chunk, game: Any) -> None:
 def peek(chunk: Chunk, game: Any) -> None:
     """Reads the top four cards of each hand, with 0 for any that it lacks."""
     for seat in chunk.seats:
+        # A byte of ones for each card held. The top bit is never part of a card.
         held_bits = 0x7FFFFFFF >> maximum(31 - 8 * game.held[seat], 0)
         game.upcoming[seat] = chunk.cards.read(game.top[seat], 4) & held_bits
 
 
 def put_on_pile(game: Any, card: Any, number: int) -> None:
     """It waits in `laid` for the pass's other cards."""
-    game.laid[1 << number // 4] |= card << 8 * (number % 4)
+    four, place = divmod(number, 4)
+    game.laid[1 << four] |= card << (8 * place)
 
 
 def move_laid(chunk: Chunk, game: Any) -> None:
     """Moves the pass's cards from the hands to the pile, and counts the time that laying them took."""
-    for number, four in enumerate(members(2)):
+    for number, four in enumerate(first_bits(LAID_NUMBERS)):
         chunk.cards.write(game.pile_end + 4 * number, game.laid[four], 4)
         game.laid[four] = 0
     for seat in chunk.seats:
-        laid = minimum(game.held[seat], 4) - sum(game.upcoming[seat] >= 1 << 8 * card for card in range(4))
+        still_upcoming = sum(game.upcoming[seat] >= (1 << (8 * place)) for place in range(4))
+        laid = minimum(game.held[seat], 4) - still_upcoming
         game.top[seat] += laid
         game.held[seat] -= laid
         game.pile_end += laid
@@ -64,7 +68,7 @@ def find_holders(chunk: Chunk, game: Any) -> None:
 
 def burn(chunk: Chunk, game: Any, seat: Any, cards: Any) -> None:
     """Puts cards from the top of a hand under the pile, one at a time."""
-    chunk.cards.copy(game.top[seat], game.pile_start - _MOST_BURNED, _MOST_BURNED, backwards=True)
+    chunk.cards.copy(game.top[seat], game.pile_start - MOST_BURNED, MOST_BURNED, backwards=True)
     game.top[seat] += cards
     game.held[seat] -= cards
     game.pile_start -= cards
@@ -73,23 +77,23 @@ def burn(chunk: Chunk, game: Any, seat: Any, cards: Any) -> None:
 
 
 def note_burned(chunk: Chunk, game: Any) -> None:
-    if chunk.variant.has_bottom:
+    if chunk.shape.has_bottom:
         with only(chunk.table.burned_is_bottom):
             game.bottom = rank_of(chunk.cards.read(game.pile_start))
 
 
 def take_pile(chunk: Chunk, game: Any, seat: Any) -> None:
     """The pile, bottom card first, goes under a hand."""
-    chunk.cards.copy(game.pile_start, game.top[seat] + game.held[seat], chunk.variant.room)
+    chunk.cards.copy(game.pile_start, game.top[seat] + game.held[seat], chunk.shape.room)
     game.held[seat] += game.pile_end - game.pile_start
     game.pile_start = game.pile_end = _pile_home(chunk, game)
 
 
-def has_crept_far(chunk: Chunk, game: Any) -> Any:
-    return union(game.top[seat] > home + 2 * chunk.variant.room for seat, home in _hand_homes(chunk, game).items())
+def has_moved_far(chunk: Chunk, game: Any) -> Any:
+    return union(game.top[seat] > home + 2 * chunk.shape.room for seat, home in _hand_homes(chunk, game).items())
 
 
 def move_hands_home(chunk: Chunk, game: Any) -> None:
     for seat, home in _hand_homes(chunk, game).items():
-        chunk.cards.copy(game.top[seat], home, chunk.variant.room)
+        chunk.cards.copy(game.top[seat], home, chunk.shape.room)
         game.top[seat] = home

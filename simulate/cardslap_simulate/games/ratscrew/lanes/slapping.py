@@ -6,16 +6,18 @@ from numpy import int32
 
 from cardslap_simulate.compiling.lanes.chunk import Chunk
 from cardslap_simulate.compiling.lanes.memory import variable
-from cardslap_simulate.compiling.lanes.sets import NOBODY, has, lowest, members, next_after, number_of, union
-from cardslap_simulate.compiling.lanes.stream import draw, exponential, happens, reflex_index, tie_breaker
-from cardslap_simulate.compiling.lanes.vectors import choose, maximum, minimum, only, rarely, repeat
+from cardslap_simulate.compiling.lanes.reactions import reaction_time
+from cardslap_simulate.compiling.lanes.sets import EMPTY, first_bits, has_bit, lowest_bit, next_bit, number_of, union
+from cardslap_simulate.compiling.lanes.stream import draw, exponential, happens, tie_breaker
+from cardslap_simulate.compiling.lanes.vectors import choose, minimum, only, rarely, repeat
 from cardslap_simulate.games.ratscrew.lanes.hands import burn, find_holders
 
 _NEVER = (1 << 31) - 1
+_LONGEST_GAP = 1e9  # in cards: longer than any game, and within 32 bits
 
 
 def may_slap(game: Any) -> Any:
-    return (game.holders | game.let_in) & ~game.locked_out
+    return (game.holders | game.may_come_back) & ~game.locked_out
 
 
 def is_safe(chunk: Chunk, game: Any) -> Any:
@@ -23,73 +25,87 @@ def is_safe(chunk: Chunk, game: Any) -> Any:
     return (game.owed == 0) & (chunk.table.last_card_is_safe != 0)
 
 
-def get_ready(chunk: Chunk, game: Any, seats: Any) -> None:
+def draw_next_race(chunk: Chunk, game: Any, seats: Any) -> None:
     """Draws how these players will do in their next race."""
     for seat in chunk.seats:
-        with only(has(seats, seat)):
-            game.luck[seat] = draw(game.stream)
+        with only(has_bit(seats, seat)):
+            game.race_draw[seat] = draw(game.stream)
 
 
 def race(chunk: Chunk, game: Any) -> None:
     """Makes whoever's hand lands first the collector."""
     table = chunk.table
-    racers = choose((game.showing != 0) & ~is_safe(chunk, game), may_slap(game), NOBODY)
-    earliest, best_lot, winner, slapped = minimum(table.window + 1, _NEVER).to(int32), -1, NOBODY, 0
+    racers = choose((game.showing != 0) & ~is_safe(chunk, game), may_slap(game), EMPTY)
+    # The best hand so far. At first that is one just too late, which wins every tie.
+    earliest = minimum(table.window + 1, _NEVER).to(int32)
+    best_tie_breaker = -1
+    winner = slapped = EMPTY
     for number, seat in enumerate(chunk.seats):
         open_to_them = game.showing & table.patterns[number].to(int32)
-        sees, time = _reaction(chunk, game, number, open_to_them)
-        lot = tie_breaker(game.luck[seat])
-        is_first = has(racers, seat) & sees & ((time < earliest) | (time == earliest) & (lot < best_lot))
-        earliest, best_lot = choose(is_first, time, earliest), choose(is_first, lot, best_lot)
-        winner, slapped = choose(is_first, seat, winner), choose(is_first, open_to_them, slapped)
-    get_ready(chunk, game, racers)
+        notices, time = _hand(chunk, game, seat, open_to_them)
+        own_tie_breaker = tie_breaker(game.race_draw[seat])
+        is_sooner = (time < earliest) | ((time == earliest) & (own_tie_breaker < best_tie_breaker))
+        is_first = has_bit(racers, seat) & notices & is_sooner
+        earliest = choose(is_first, time, earliest)
+        best_tie_breaker = choose(is_first, own_tie_breaker, best_tie_breaker)
+        winner = choose(is_first, seat, winner)
+        slapped = choose(is_first, open_to_them, slapped)
+    draw_next_race(chunk, game, racers)
 
     game.collector = winner
     game.elapsed += choose(winner, earliest, 0)
     game.slaps_won[winner] += 1
-    game.slap_ins += has(winner, ~game.holders)
+    game.slap_ins += has_bit(winner, ~game.holders)
     game.slapped_in |= winner & ~game.holders
-    for pattern in members(len(chunk.variant.patterns)):
-        game.shown[pattern] += has(game.showing, pattern)
-        game.unslapped[pattern] += has(game.showing & ~slapped, pattern)
+    for pattern in first_bits(len(chunk.shape.patterns)):
+        game.shown[pattern] += has_bit(game.showing, pattern)
+        game.unslapped[pattern] += has_bit(game.showing & ~slapped, pattern)
 
 
-def _reaction(chunk: Chunk, game: Any, number: int, patterns: Any) -> tuple[Any, Any]:
+def _hand(chunk: Chunk, game: Any, seat: int, patterns: Any) -> tuple[Any, Any]:
     """Whether a player notices the easiest of these patterns, and when their hand then lands."""
-    table, seat, chance, delay = chunk.table, 1 << number, 0, 0
-    for difficulty, those in reversed(chunk.variant.by_difficulty.items()):
-        chance = choose(patterns & those, game.sees[1 << difficulty][seat], chance)
+    chance = delay = 0
+    for difficulty, those in reversed(chunk.shape.by_difficulty.items()):  # the easiest last, so that it counts
+        chance = choose(patterns & those, game.notices[1 << difficulty][seat], chance)
         delay = choose(patterns & those, game.delay[1 << difficulty][seat], delay)
-    reflex = chunk.reflexes[reflex_index(game.luck[seat], table.reflex_first[number], table.reflex_length[number])]
-    own_card = choose(game.turn == seat, game.own_card_time[seat], 0)
-    return happens(game.luck[seat], chance), maximum(reflex + delay + own_card, 0)
+    delay += choose(game.turn == seat, game.own_card_time[seat], 0)
+    bits = game.race_draw[seat]
+    return happens(bits, chance), reaction_time(chunk, game.reactions[seat], bits, delay, 0)
 
 
-def plan_slips(chunk: Chunk, game: Any, seats: Any) -> None:
+def plan_mistakes(chunk: Chunk, game: Any, seats: Any) -> None:
     left = variable(seats)
     for _ in repeat(lambda: left.value):
-        seat = lowest(left.value)
+        seat = lowest_bit(left.value)
         left.value ^= seat
-        game.slip_at[seat] = game.cards + 1 + minimum(game.next_gap * game.slip_gap[seat], 1e9).to(int32)
+        gap = minimum(game.next_gap * game.mistake_gap[seat], _LONGEST_GAP)
+        game.mistake_at[seat] = game.cards + 1 + gap.to(int32)
         game.next_gap = exponential(game.stream)
-    game.next_slip = minimum(*(game.slip_at[seat] for seat in chunk.seats))
+    game.next_mistake = minimum(*(game.mistake_at[seat] for seat in chunk.seats))
 
 
 def make_mistakes(chunk: Chunk, game: Any) -> None:
-    table = chunk.table
-    slips = union(choose(game.slip_at[seat] == game.cards, seat, 0) for seat in chunk.seats)
-    offenders = variable(choose((game.showing == 0) & ~is_safe(chunk, game), slips, NOBODY))
+    """From the layer round."""
+    mistaken = union(choose(game.mistake_at[seat] == game.cards, seat, EMPTY) for seat in chunk.seats)
+    offenders = variable(choose((game.showing == 0) & ~is_safe(chunk, game), mistaken, EMPTY))
     for _ in repeat(lambda: offenders.value):
-        seat = choose(offenders.value & game.turn, game.turn, next_after(game.turn, offenders.value))
+        seat = choose(offenders.value & game.turn, game.turn, next_bit(game.turn, offenders.value))
         offenders.value ^= seat
-        is_slap, has_cards = happens(draw(game.stream), game.false_slap_share[seat]), has(game.holders, seat)
-        with rarely(choose(is_slap, has(may_slap(game), seat) & (table.patterns[number_of(seat)] != 0), has_cards)):
-            with only(is_slap):
-                game.locked_out |= choose(table.lockout, seat, NOBODY)
-                game.strikes[seat] += ~has_cards
-                game.let_in &= ~choose(game.strikes[seat] >= table.strikes, seat, NOBODY)
-            game.mistakes += 1
-            game.elapsed += table.penalty_time
-            burn(chunk, game, seat, minimum(table.penalty_cards, game.held[seat]))
-            find_holders(chunk, game)
-    plan_slips(chunk, game, slips)
+        _make_mistake(chunk, game, seat)
+    plan_mistakes(chunk, game, mistaken)
+
+
+def _make_mistake(chunk: Chunk, game: Any, seat: Any) -> None:
+    table = chunk.table
+    is_slap = happens(draw(game.stream), game.false_slap_share[seat])
+    has_cards = has_bit(game.holders, seat)
+    can_slap = has_bit(may_slap(game), seat) & (table.patterns[number_of(seat)] != 0)
+    with rarely(choose(is_slap, can_slap, has_cards)):
+        with only(is_slap):
+            game.locked_out |= choose(table.lockout, seat, EMPTY)
+            game.strikes[seat] += ~has_cards
+            game.may_come_back &= ~choose(game.strikes[seat] >= table.strikes, seat, EMPTY)
+        game.mistakes += 1
+        game.elapsed += table.penalty_time
+        burn(chunk, game, seat, minimum(table.penalty_cards, game.held[seat]))
+        find_holders(chunk, game)

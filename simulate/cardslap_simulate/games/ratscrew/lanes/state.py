@@ -1,22 +1,40 @@
 """What the Ratscrew lanes kernel is compiled for, and each lane's record. Names are as in the scalar kernel's."""
 
+import math
 from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy import int32, uint64
 
-from cardslap_simulate.compiling.jit import layout
+from cardslap_simulate.compiling.jit import Array, layout
 from cardslap_simulate.compiling.lanes.chunk import Lane, PerSeat
-from cardslap_simulate.games.ratscrew.patterns import BuiltIn
+from cardslap_simulate.compiling.lanes.memory import LONGEST_COPY
+from cardslap_simulate.compiling.lanes.reactions import Reactions
+from cardslap_simulate.games.ratscrew.patterns import DIFFICULTY_LEVELS, BuiltIn
+from cardslap_simulate.games.ratscrew.scalar import state as scalar
+from cardslap_simulate.players.player import MAX_TOLL
 
-MOST_PLAYERS, MOST_CARDS, MOST_PATTERNS = 6, 128, 16
+MOST_PLAYERS = 6  # with more, lanes are no quicker
+MOST_PATTERNS = 16
+MOST_CARDS = LONGEST_COPY
+MOST_BURNED = 32  # at once
+assert MAX_TOLL <= MOST_BURNED
+
 SUIT_SHIFT = 4  # a card is a byte: its rank, and its suit above that
+CARDS_A_PASS = 6  # at most. More would mostly be laid by lanes that have stopped
+LAID_NUMBERS = math.ceil(CARDS_A_PASS / 4)  # that hold those, four cards to a number
 
 PerPattern = Annotated[list[int32], "patterns"]
-PerDifficultyAndSeat = Annotated[list[list[int32]], 4, "players"]
+PerDifficultyAndSeat = Annotated[list[list[int32]], DIFFICULTY_LEVELS, "players"]
 
 
-class Variant(NamedTuple):
+def as_bytes(cards: Array) -> Array:
+    """From the scalar kernel's cards."""
+    ranks, suits = cards & 15, (cards >> scalar.SUIT_SHIFT) & 15
+    return ranks | (suits << SUIT_SHIFT)
+
+
+class Shape(NamedTuple):
     players: int
     deck_size: int
     demands: tuple[tuple[int, int], ...]  # by rank
@@ -25,8 +43,10 @@ class Variant(NamedTuple):
     @property
     def by_difficulty(self) -> dict[int, int]:
         """The patterns of each difficulty that has any."""
-        levels = [pattern.difficulty for pattern in self.patterns]
-        return {level: sum(1 << bit for bit, own in enumerate(levels) if own == level) for level in levels}
+        sets: dict[int, int] = {}
+        for number, pattern in enumerate(self.patterns):
+            sets[pattern.difficulty] = sets.get(pattern.difficulty, 0) | (1 << number)
+        return sets
 
     @property
     def has_bottom(self) -> bool:
@@ -34,12 +54,17 @@ class Variant(NamedTuple):
 
     @property
     def room(self) -> int:
-        """For the whole deck."""
+        """The bytes that are copied to move the whole deck."""
         return 64 if self.deck_size <= 64 else MOST_CARDS
 
     @property
     def stretch(self) -> int:
-        """The bytes of the pile, and then of each hand. Hands creep along theirs, and the pile grows both ways."""
+        """The bytes for the pile, and for each hand.
+
+        A hand moves along its stretch as cards leave the top and join the bottom. It is moved back once its top is two
+        rooms along, and two more rooms hold its cards and the copy of a pile. The pile starts two rooms along, and
+        grows both ways.
+        """
         return 5 * self.room
 
     @property
@@ -52,12 +77,12 @@ class Variant(NamedTuple):
 
 
 class Game(Lane):
-    is_on: int32
+    is_on: int32  # whether a game is being played
     first: int32
     top: PerSeat  # where each hand's top card lies
     held: PerSeat
     upcoming: PerSeat  # each hand's top four cards, the next one in the lowest byte
-    laid: Annotated[list[int32], 2]  # in this pass, four cards to a number
+    laid: Annotated[list[int32], LAID_NUMBERS]  # in this pass
     goes_on: int32  # laying, in this pass
     stop_at: int32
     pile_start: int32
@@ -72,20 +97,21 @@ class Game(Lane):
     collector: int32
     holders: int32
     holders_before: int32
-    let_in: int32
+    may_come_back: int32
     locked_out: int32
     elapsed: int32  # in this pass
 
+    reactions: Annotated[list[Reactions], "players"]
     flip_time: PerSeat
     own_card_time: PerSeat
-    sees: PerDifficultyAndSeat
+    notices: PerDifficultyAndSeat
     delay: PerDifficultyAndSeat
-    luck: Annotated[list[uint64], "players"]
-    slip_gap: Annotated[list[float], "players"]
+    race_draw: Annotated[list[uint64], "players"]
+    mistake_gap: Annotated[list[float], "players"]
     false_slap_share: PerSeat
     next_gap: float
-    next_slip: int32
-    slip_at: PerSeat
+    next_mistake: int32
+    mistake_at: PerSeat
     strikes: PerSeat
 
     winner: int32

@@ -53,8 +53,10 @@ def link_up(game: Game, seat: int, first: int, cards: int) -> None:
     place = seat
     for index in range(first, first + cards):
         card = game.loose[unsigned(index)]
-        game.link[unsigned(place)], place = card, place_of(card)
-    game.last[seat], game.held[seat] = place, cards
+        game.link[unsigned(place)] = card
+        place = place_of(card)
+    game.last[seat] = place
+    game.held[seat] = cards
 
 
 @inlined
@@ -107,7 +109,8 @@ def take_pile(game: Game, seat: int) -> None:
     game.link[unsigned(game.last[unsigned(seat)])] = game.link[PILE]
     game.last[unsigned(seat)] = game.last[PILE]
     game.held[unsigned(seat)] += game.held[PILE]
-    game.last[PILE], game.held[PILE] = PILE, 0
+    game.last[PILE] = PILE
+    game.held[PILE] = 0
 
 
 @inlined

@@ -1,12 +1,13 @@
 """Plays Egyptian Ratscrew. The steps are those of "One card" in docs/ratscrew.md.
 
-`rare` says whether any rule that `Table.has_rare_rules` lists is on. It is a constant in each of two compiled
-copies of the game, so those rules cost nothing when they are off. Both copies play the very same games.
+The game is compiled twice from this one source, with `general` true and false. Code behind `if general` costs nothing
+in the second, plain copy, which is given only the tables that `quick_paths.PLAIN` lists. Both play the same games.
 """
 
 from cardslap_simulate.compiling.bits import NOBODY, choose, has, lowest, next_after, size, sole_leader, without_lowest
 from cardslap_simulate.compiling.jit import Array, inlined, kernel, store_row, unsigned
-from cardslap_simulate.compiling.series import begin_game, climb, ends_block, form
+from cardslap_simulate.compiling.reactions import add_form
+from cardslap_simulate.compiling.series import begin_game, ends_block, move_ladder
 from cardslap_simulate.compiling.stream import exponential, start
 from cardslap_simulate.games.ratscrew.scalar.hands import (
     burn,
@@ -20,17 +21,22 @@ from cardslap_simulate.games.ratscrew.scalar.hands import (
     shuffle_pile,
     take_pile,
 )
-from cardslap_simulate.games.ratscrew.scalar.mistakes import make_mistakes, plan_slips
+from cardslap_simulate.games.ratscrew.scalar.mistakes import make_mistakes, plan_mistakes
 from cardslap_simulate.games.ratscrew.scalar.recorder import record
-from cardslap_simulate.games.ratscrew.scalar.slapping import confirm, count_patterns, get_ready, race, who_gambles
+from cardslap_simulate.games.ratscrew.scalar.slapping import (
+    confirm_suits,
+    count_patterns,
+    draw_next_race,
+    race,
+    who_gambles,
+)
 from cardslap_simulate.games.ratscrew.scalar.state import (
+    COUNT_SHIFT,
     FACE,
-    METER_SHIFT,
     NO_CARD,
     PILE,
     PLAIN_RANK,
     SUIT_SHIFT,
-    TIME_SHIFT,
     Game,
     Happening,
     Lookups,
@@ -52,22 +58,24 @@ def play_games(
     work = 0
     for index in range(columns.shape[1]):
         start(game.stream, seed, first_game + index)
-        has_rare_habits = sit_down(game, draws[begin_game(game.standing, draws, index)])
+        draw = begin_game(game.standing, draws, index)
+        seat_players(game, draws[draw])
         first = table.seat_of[(first_game + index) % table.players] if table.first == NOBODY else table.first
         set_up(game, lookups, first)
-        if table.has_rare_rules or has_rare_habits or len(log):
+        if table.is_general or has_tolls(game) or len(log):
             record(game, log, Happening.DEAL, first, 0, 0)
             play_game(game, lookups, log, True)
         else:
             play_game(game, lookups, log[:0], False)
-        wind_up(game, first)
+        finish_row(game, first)
         store_row(columns, index, game.row)
         for player in range(table.players):
             seat = table.seat_of[player]
-            slaps_won[player, index], time_out[player, index] = game.slaps_won[seat], game.time_out[seat]
+            slaps_won[player, index] = game.slaps_won[seat]
+            time_out[player, index] = game.time_out[seat]
             tolls[player, index] = game.standing.handicap[seat]
         if game.winner != NOBODY:
-            climb(game.standing, table.players, 1 << game.winner)
+            move_ladder(game.standing, table.players, 1 << game.winner)
         work += game.row.cards + 4 * game.row.mistakes + table.players * game.row.slaps
         if work > MAX_WORK and ends_block(game.standing, index):
             return index + 1
@@ -75,21 +83,28 @@ def play_games(
 
 
 @inlined
-def sit_down(game: Game, seats: Array) -> bool:
-    """Returns whether anyone has a toll or an own_card_ms, or a hand that could land before 0."""
-    table, is_rare = game.table, False
+def seat_players(game: Game, seats: Array) -> None:
+    """Puts a draw's players into the table, laid out as the steps read them."""
+    table = game.table
     for seat in range(table.players):
         player = seats[seat]
-        today = form(game.stream, player.form_sd)
+        table.reactions[seat] = player.reactions
+        add_form(game.stream, table.reactions[seat])
         for pattern in range(table.pattern_count):
-            table.sees[pattern][seat] = player.sees[table.difficulty[pattern]]
-            table.delay[pattern][seat] = player.delay[table.difficulty[pattern]] + today << TIME_SHIFT
-        table.meter_step[seat] = player.flip_time + (1 << METER_SHIFT)
-        table.own_card_time[seat] = player.own_card_time << TIME_SHIFT
-        table.slip_gap[seat], table.false_slap_share[seat] = player.slip_gap, player.false_slap_share
-        is_rare |= game.standing.handicap[seat] | player.own_card_time != 0
-        is_rare |= table.quickest + player.delay[0] + today < 0
-    return is_rare
+            table.notices[pattern][seat] = player.notices[table.difficulty[pattern]]
+            table.delay[pattern][seat] = player.delay[table.difficulty[pattern]]
+        table.lay_step[seat] = player.flip_time + (1 << COUNT_SHIFT)
+        table.own_card_time[seat] = player.own_card_time
+        table.mistake_gap[seat] = player.mistake_gap
+        table.false_slap_share[seat] = player.false_slap_share
+
+
+@inlined
+def has_tolls(game: Game) -> bool:
+    total = 0
+    for seat in range(game.table.players):
+        total += game.standing.handicap[seat]
+    return total > 0
 
 
 @inlined
@@ -98,7 +113,7 @@ def set_up(game: Game, lookups: Lookups, first: int) -> None:
     row.cards = row.piles = row.clock = row.slaps = row.slap_ins = row.mistakes = row.timed_out = row.decided = 0
     game.leaders = game.slapped_in = 0
     game.winner = game.leader = NOBODY
-    game.let_in = table.everyone if table.may_slap_in else 0
+    game.may_come_back = table.everyone if table.may_slap_in else 0
     for seat in range(table.players):
         game.strikes[seat] = game.slaps_won[seat] = game.time_out[seat] = 0
     deal(game, first)
@@ -106,53 +121,56 @@ def set_up(game: Game, lookups: Lookups, first: int) -> None:
     if table.burned_is_bottom and game.held[PILE]:
         game.bottom = rank_of(game.link[PILE])
     game.next_gap = exponential(game.stream)
-    plan_slips(game, table.everyone)
-    get_ready(game, lookups, table.everyone)
+    plan_mistakes(game, table.everyone)
+    draw_next_race(game, lookups, table.everyone)
 
 
 @inlined
-def begin_pile(game: Game, layer: int, rare: bool) -> None:
-    game.turn, game.owed, game.recent = layer, -1, 0
-    if rare:
-        game.bottom, game.pile_began = NO_CARD, game.row.cards
+def begin_pile(game: Game, layer: int, general: bool) -> None:
+    game.turn = layer
+    game.owed = -1
+    game.recent = NO_CARD
+    if general:
+        game.bottom = NO_CARD
+        game.pile_began = game.row.cards
         game.pile_ranks = game.locked_out = 0
 
 
 @inlined
-def play_game(game: Game, lookups: Lookups, log: Array, rare: bool) -> None:
+def play_game(game: Game, lookups: Lookups, log: Array, general: bool) -> None:
     """Lays cards up to the next one on which something happens, takes that through steps 3 to 6, and so on."""
     table = game.table
-    has_gamblers = rare and table.has_gamblers != 0
+    has_gamblers = general and table.has_gamblers != 0
     plan_stop(game, has_gamblers or len(log) > 0)
     while True:
         holders_before = game.holders
-        layer, card, showing = lay(game, lookups, rare)
+        layer, card, showing = lay(game, lookups, general)
         note_if_empty(game, layer)
-        showing = confirm(game, lookups, showing) if rare else showing
+        showing = confirm_suits(game, lookups, showing) if general else showing
         record(game, log, Happening.LAY, layer, card, showing)
 
         paid_off = game.owed == 0
-        can_slap = not (rare and paid_off and table.last_card_is_safe)
+        can_slap = not (general and paid_off and table.last_card_is_safe)
         gamblers = who_gambles(game, card) if has_gamblers else 0
         was_planned = game.row.cards == game.stop_at
-        slips = game.slipping if was_planned and game.row.cards == game.next_slip else 0
+        mistaken = game.next_offenders if was_planned and game.row.cards == game.next_mistake else 0
         collector = NOBODY
         if showing:
             count_patterns(game.shown, showing)
             if can_slap:
-                collector = race(game, lookups, log, layer, showing, gamblers, rare)
+                collector = race(game, lookups, log, layer, showing, gamblers, general)
             if collector == NOBODY:
                 count_patterns(game.unslapped, showing)
-        elif slips | gamblers and can_slap:
-            make_mistakes(game, log, layer, slips, gamblers)
-        if slips:
-            plan_slips(game, slips)
+        elif (mistaken | gamblers) and can_slap:
+            make_mistakes(game, log, layer, mistaken, gamblers)
+        if mistaken:
+            plan_mistakes(game, mistaken)
 
         if collector == NOBODY:
             collector = game.challenger if paid_off else pass_turn(game, layer, card)
-        is_over = collector != NOBODY and collect(game, log, collector, rare)
+        is_over = collector != NOBODY and collect(game, log, collector, general)
         if game.holders != holders_before:
-            clock_in_and_out(game, game.holders ^ holders_before)
+            update_time_out(game, game.holders ^ holders_before)
             find_next_holders(game)
         elif not (was_planned or is_over):
             continue
@@ -165,54 +183,63 @@ def play_game(game: Game, lookups: Lookups, log: Array, rare: bool) -> None:
 def plan_stop(game: Game, any_card_matters: bool) -> None:
     """Sets the card at which `lay` must stop even if nothing shows."""
     has_one_holder = without_lowest(game.holders) == 0
-    next_due = min(game.next_slip, game.table.max_cards)
+    next_due = min(game.next_mistake, game.table.max_cards)
     game.stop_at = choose(any_card_matters | has_one_holder, game.row.cards + 1, next_due)
 
 
 @inlined
-def lay(game: Game, lookups: Lookups, rare: bool) -> tuple[int, int, int]:
+def lay(game: Game, lookups: Lookups, general: bool) -> tuple[int, int, int]:
     """Steps 1 and 2, card after card. Returns the last layer, their card and the patterns showing.
 
     Four cards in five only pass the turn. They stay in this loop, whose one unpredictable branch is its exit.
     It fetches both cards that may come next before it knows which, so that no card waits for the one before.
     """
     table = game.table
-    layer, owed, challenger, recent, bottom = game.turn, game.owed, game.challenger, game.recent, game.bottom
-    card, following = game.link[unsigned(layer)], game.next_holder[unsigned(layer)]
+    # Local names stay in the processor's registers, and are written back after the loop.
+    layer = game.turn
+    following = game.next_holder[unsigned(layer)]
+    card = game.link[unsigned(layer)]
     top = game.last[PILE]
-    # One register counts both the time and, upwards to 0, the cards. With one more the loop spills to memory.
-    meter = game.row.cards - game.stop_at << METER_SHIFT
+    owed, challenger = game.owed, game.challenger
+    recent, bottom = game.recent, game.bottom
+    # There is no register to spare, so this one counts both the time and, upwards to 0, the cards until `stop_at`.
+    counter = (game.row.cards - game.stop_at) << COUNT_SHIFT
     while True:
-        if rare:
+        if general:
             recent = (recent << 4 | card & FACE) & table.recent_mask
             showing = game.by_ranks[recent & 0xFFFF] & lookups.by_suits[unsigned(recent >> SUIT_SHIFT)]
             showing |= choose((rank_of(card) == bottom) & (bottom != PLAIN_RANK), table.bottom_patterns, 0)
             bottom = choose(bottom == NO_CARD, rank_of(card), bottom)
         else:
-            recent = recent << 4 & table.recent_mask | rank_of(card)
-            showing = game.by_ranks[unsigned(recent)] + 0
+            recent = ((recent << 4) & table.recent_mask) | rank_of(card)
+            showing = game.by_ranks[unsigned(recent)] + 0  # adding 0 widens it to the other branch's type
 
         card_under = game.link[place_of(card)]
         left = game.held[unsigned(layer)] - 1
-        game.link[unsigned(layer)], game.held[unsigned(layer)] = card_under, left
-        game.link[unsigned(top)], top = card, place_of(card)
-        meter += table.meter_step[unsigned(layer)]
+        game.link[unsigned(layer)] = card_under
+        game.held[unsigned(layer)] = left
+        game.link[unsigned(top)] = card
+        top = place_of(card)
+        counter += table.lay_step[unsigned(layer)]
 
-        pays_on = (card | owed - 2) >= 0  # it demands nothing, and at least two were owed
+        # One test of two signs: the card demands nothing, and at least two were owed.
+        keeps_paying = (card | (owed - 2)) >= 0
         challenger = choose(has_demand(card), layer, challenger)
         owed = choose(has_demand(card), demand_of(card), owed - 1)
-        if showing or owed == 0 or left == 0 or meter >= 0:
+        if showing or owed == 0 or left == 0 or counter >= 0:
             break
-        card = choose(pays_on, card_under, game.link[unsigned(following)])
-        layer = choose(pays_on, layer, following)
-        following = choose(pays_on, following, game.next_holder[unsigned(following)])
-    cards = game.stop_at + (meter >> METER_SHIFT)
+        card = choose(keeps_paying, card_under, game.link[unsigned(following)])
+        layer = choose(keeps_paying, layer, following)
+        following = choose(keeps_paying, following, game.next_holder[unsigned(following)])
+
+    cards = game.stop_at + (counter >> COUNT_SHIFT)
     game.held[PILE] += cards - game.row.cards
     game.row.cards = cards
-    game.row.clock += meter & (1 << METER_SHIFT) - 1
+    game.row.clock += counter & ((1 << COUNT_SHIFT) - 1)
     game.last[PILE] = top
-    game.owed, game.challenger, game.recent = owed, challenger, recent
-    if rare:
+    game.owed, game.challenger = owed, challenger
+    game.recent = recent
+    if general:
         game.bottom = bottom
     return layer, card, showing
 
@@ -238,10 +265,11 @@ def pass_turn(game: Game, layer: int, card: int) -> int:
 
 
 @inlined
-def collect(game: Game, log: Array, collector: int, rare: bool) -> bool:
+def collect(game: Game, log: Array, collector: int, general: bool) -> bool:
     """Returns whether that ends the game."""
-    table, seat, cards = game.table, unsigned(collector), game.held[PILE]
-    if rare and table.shuffled_pickup:
+    table, seat = game.table, unsigned(collector)
+    cards = game.held[PILE]
+    if general and table.shuffled_pickup:
         shuffle_pile(game)
     game.fewest[seat] = min(game.fewest[seat], game.held[seat])
     take_pile(game, collector)
@@ -249,27 +277,23 @@ def collect(game: Game, log: Array, collector: int, rare: bool) -> bool:
     game.row.clock += table.pickup_time
     if not has(game.holders, collector):
         game.holders |= 1 << collector
-        game.let_in |= table.may_slap_in << collector
+        game.may_come_back |= table.may_slap_in << collector
         game.strikes[seat] = 0
-    if rare and table.same_pile_only:
-        game.let_in = game.holders
-    begin_pile(game, collector, rare)
+    if general and table.same_pile_only:
+        game.may_come_back = game.holders
+    begin_pile(game, collector, general)
     record(game, log, Happening.COLLECT, collector, cards, 0)
 
-    if game.leader == NOBODY or 2 * game.held[unsigned(game.leader)] < table.deck_size:  # else nobody can be ahead
-        leader = sole_leader(game.held, table.everyone, game.leader)
-        game.leaders += leader != game.leader
-        game.row.decided = choose(leader != game.leader, game.row.clock, game.row.decided)
-        game.leader = leader
+    update_leader(game)
     if game.held[seat] == table.deck_size:
         game.winner = collector
         return True
-    if rare and game.row.clock >= table.time_limit:
+    if general and game.row.clock >= table.time_limit:
         game.winner = sole_leader(game.held, table.everyone, NOBODY)
         game.row.timed_out = game.winner != NOBODY
         if game.winner != NOBODY:
             return True
-    toll = min(game.standing.handicap[seat], game.held[seat] - 1) if rare else 0
+    toll = min(game.standing.handicap[seat], game.held[seat] - 1) if general else 0
     if toll:
         burn(game, collector, toll)
         record(game, log, Happening.TOLL, collector, toll, 0)
@@ -277,8 +301,19 @@ def collect(game: Game, log: Array, collector: int, rare: bool) -> bool:
 
 
 @inlined
-def clock_in_and_out(game: Game, seats: int) -> None:
-    """Starts or stops the time out of cards for those whom this card put out or brought back."""
+def update_leader(game: Game) -> None:
+    table = game.table
+    if game.leader != NOBODY and 2 * game.held[unsigned(game.leader)] >= table.deck_size:
+        return  # nobody can be ahead of half the deck
+    leader = sole_leader(game.held, table.everyone, game.leader)
+    game.leaders += leader != game.leader
+    game.row.decided = choose(leader != game.leader, game.row.clock, game.row.decided)
+    game.leader = leader
+
+
+@inlined
+def update_time_out(game: Game, seats: int) -> None:
+    """For those whom this card put out or brought back. Going out subtracts the clock, and coming back adds it."""
     while seats:
         seat = lowest(seats)
         game.time_out[seat] += choose(has(game.holders, seat), game.row.clock, -game.row.clock)
@@ -286,12 +321,13 @@ def clock_in_and_out(game: Game, seats: int) -> None:
 
 
 @inlined
-def wind_up(game: Game, first: int) -> None:
+def finish_row(game: Game, first: int) -> None:
     table, row, winner = game.table, game.row, game.winner
     for seat in range(table.players):
         row.slaps += game.slaps_won[seat]
         game.time_out[seat] += choose(has(game.holders, seat), 0, row.clock)
-    row.first, row.winner = table.player_in[first], NOBODY
+    row.first = table.player_in[first]
+    row.winner = NOBODY
     row.lead_changes = max(game.leaders - 1, 0)
     row.winner_start = row.winner_low = row.winner_slapped_in = 0
     if winner != NOBODY:

@@ -10,8 +10,12 @@ def record(game: Game, log: Array, kind: Happening, seat: int, amount: int, patt
     if len(log):
         if game.events < len(log):
             event = log[game.events]
-            event.kind, event.seat, event.amount, event.patterns = kind.value, seat, amount, patterns
-            event.clock, event.owed = game.row.clock, max(game.owed, -1)
+            event.kind = kind.value
+            event.seat = seat
+            event.amount = amount
+            event.patterns = patterns
+            event.clock = game.row.clock
+            event.owed = max(game.owed, -1)
             for holder in range(PILE + 1):
                 event.held[holder] = game.held[holder]
         game.events += 1

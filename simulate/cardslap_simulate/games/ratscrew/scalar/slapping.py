@@ -1,82 +1,96 @@
 """Step 3 of a card: the race for a pattern."""
 
 from cardslap_simulate.compiling.bits import NOBODY, choose, has, lowest, without_lowest
-from cardslap_simulate.compiling.jit import Array, inlined, prefetch, unsigned
-from cardslap_simulate.compiling.stream import draw, happens, reflex_index, tie_breaker
-from cardslap_simulate.games.ratscrew.patterns import MAX_PATTERNS
+from cardslap_simulate.compiling.jit import Array, inlined, unsigned
+from cardslap_simulate.compiling.reactions import prefetch_reaction, reaction_time
+from cardslap_simulate.compiling.stream import draw, happens, tie_breaker
 from cardslap_simulate.games.ratscrew.scalar.hands import rank_of
 from cardslap_simulate.games.ratscrew.scalar.recorder import record
 from cardslap_simulate.games.ratscrew.scalar.state import (
     NEVER,
+    NO_PATTERN,
+    SUIT_CODE_COUNT,
     SUIT_SHIFT,
-    TIME_SHIFT,
     Clause,
     Game,
     Happening,
     Lookups,
 )
 
-_LOT_AND_SEAT = (1 << TIME_SHIFT) - 1
+# A hand in a race is one integer: its time, then a tie-breaker, then its seat. So the smallest wins, ties at random.
+_SEAT_BITS = 4
+_TIME_SHIFT = _SEAT_BITS + 16
 
 
 @inlined
 def may_slap(game: Game) -> int:
-    return (game.holders | game.let_in) & ~game.locked_out
+    return (game.holders | game.may_come_back) & ~game.locked_out
 
 
 @inlined
 def who_gambles(game: Game, card: int) -> int:
-    table, laid, gamblers = game.table, game.row.cards - game.pile_began, 0
+    """Those who slap this card unseen."""
+    table, gamblers = game.table, 0
+    laid = game.row.cards - game.pile_began
     for seat in range(table.players):
-        gamblers |= ((table.gamble_ranks[seat] & game.pile_ranks != 0) | (laid >= table.gamble_pile[seat])) << seat
+        saw_their_rank = (table.gamble_ranks[seat] & game.pile_ranks) != 0
+        gamblers |= (saw_their_rank | (laid >= table.gamble_pile[seat])) << seat
     game.pile_ranks |= 1 << rank_of(card)
     return gamblers & game.holders & may_slap(game)
 
 
 @inlined
-def get_ready(game: Game, lookups: Lookups, seats: int) -> None:
+def draw_next_race(game: Game, lookups: Lookups, seats: int) -> None:
     """Draws how these players will do in their next race. Drawn a race ahead, it is never waited for."""
     while seats:
-        seat, bits = lowest(seats), draw(game.stream)
-        game.luck[seat] = bits
-        game.reflex_at[seat] = reflex_index(bits, game.table.reflex_first[seat], game.table.reflex_length[seat])
-        prefetch(lookups.reflexes, game.reflex_at[seat])
+        seat = lowest(seats)
+        game.race_draw[seat] = draw(game.stream)
+        prefetch_reaction(lookups.reflexes, game.table.reactions[seat], game.race_draw[seat])
         seats = without_lowest(seats)
 
 
 @inlined
-def race(game: Game, lookups: Lookups, log: Array, layer: int, showing: int, gamblers: int, rare: bool) -> int:
+def race(game: Game, lookups: Lookups, log: Array, layer: int, showing: int, gamblers: int, general: bool) -> int:
     """Returns whose hand lands first, or NOBODY."""
-    table, earliest, racers = game.table, NEVER, may_slap(game)
-    seats = racers
+    table, earliest = game.table, NEVER
+    racers = seats = may_slap(game)
     while seats:
-        seat = lowest(seats)
-        easiest = lowest(showing & table.patterns[seat] | 1 << MAX_PATTERNS) if rare else lowest(showing)
-        sees = happens(game.luck[seat], table.sees[easiest][seat])
-        reflex = lookups.reflexes[unsigned(game.reflex_at[seat])]
-        hand = (reflex << TIME_SHIFT | tie_breaker(game.luck[seat]) << 4 | seat) + table.delay[easiest][seat]
-        if rare:
-            hand += choose(seat == layer, table.own_card_time[seat], 0)
-            hand = choose(hand < 0, hand & _LOT_AND_SEAT, hand)
-            if has(gamblers, seat):
-                sees, hand = easiest != MAX_PATTERNS, table.gamble_time[seat] | hand & _LOT_AND_SEAT
-        hand = choose(sees, hand, NEVER)
+        hand = _hand(game, lookups, lowest(seats), layer, showing, gamblers, general)
         earliest = choose(hand < earliest, hand, earliest)
         seats = without_lowest(seats)
-    get_ready(game, lookups, racers)
+    draw_next_race(game, lookups, racers)
 
-    time, winner = earliest >> TIME_SHIFT, earliest & 15
+    time = earliest >> _TIME_SHIFT
+    winner = earliest & ((1 << _SEAT_BITS) - 1)
     if time > table.window:
         record(game, log, Happening.NO_SLAP, NOBODY, 0, showing)
         return NOBODY
-    if rare:
+    if general:
         count_patterns(game.unslapped, showing & ~table.patterns[winner])
     game.row.clock += time
     game.slaps_won[winner] += 1
     game.row.slap_ins += not has(game.holders, winner)
-    game.slapped_in |= 1 << winner & ~game.holders
+    game.slapped_in |= (1 << winner) & ~game.holders
     record(game, log, Happening.SLAP, winner, time, showing & table.patterns[winner])
     return winner
+
+
+@inlined
+def _hand(game: Game, lookups: Lookups, seat: int, layer: int, showing: int, gamblers: int, general: bool) -> int:
+    """One player's hand in a race, or NEVER if they do not slap."""
+    table, bits = game.table, game.race_draw[seat]
+    if general:
+        showing = (showing & table.patterns[seat]) | (1 << NO_PATTERN)
+    easiest = lowest(showing)
+    slaps = happens(bits, table.notices[easiest][seat])
+    delay = table.delay[easiest][seat]
+    if general:
+        delay += choose(seat == layer, table.own_card_time[seat], 0)
+    time = reaction_time(lookups.reflexes, table.reactions[seat], bits, delay, 0)
+    if general and has(gamblers, seat):
+        slaps = easiest != NO_PATTERN
+        time = table.gamble_time[seat]
+    return choose(slaps, (time << _TIME_SHIFT) | (tie_breaker(bits) << _SEAT_BITS) | seat, NEVER)
 
 
 @inlined
@@ -87,7 +101,7 @@ def count_patterns(counts: Array, patterns: int) -> None:
 
 
 @inlined
-def confirm(game: Game, lookups: Lookups, showing: int) -> int:
+def confirm_suits(game: Game, lookups: Lookups, showing: int) -> int:
     """Tests the patterns that tie ranks to suits, like `10H|9S`. A table of four whole cards would be huge."""
     unsure = showing & game.table.unsure_patterns
     if unsure:
@@ -102,14 +116,20 @@ def confirm(game: Game, lookups: Lookups, showing: int) -> int:
 @inlined
 def _matches(clause: Clause, recent: int) -> bool:
     for slot in range(clause.slots):
-        rank, suit = (recent >> 4 * slot) & 15, (recent >> SUIT_SHIFT + 4 * slot) & 15
-        if not has(clause.ranks[5 * slot + suit], rank):
+        rank = _code_at(recent, slot)
+        suit = _code_at(recent >> SUIT_SHIFT, slot)
+        if not has(clause.ranks[SUIT_CODE_COUNT * slot + suit], rank):
             return False
         for above in range(slot):
-            same_letter, same_rank = (
-                clause.letter[above] == clause.letter[slot],
-                (recent >> 4 * above) & 15 == rank,
-            )
-            if clause.letter[above] and clause.letter[slot] and same_letter != same_rank:
+            are_letters = clause.letter[above] != 0 and clause.letter[slot] != 0
+            same_letter = clause.letter[above] == clause.letter[slot]
+            same_rank = _code_at(recent, above) == rank
+            if are_letters and same_letter != same_rank:
                 return False
     return True
+
+
+@inlined
+def _code_at(codes: int, depth: int) -> int:
+    """The rank or suit of the card that lies so far under the top one."""
+    return (codes >> (4 * depth)) & 15

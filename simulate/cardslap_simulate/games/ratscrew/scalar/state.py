@@ -9,9 +9,10 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from cardslap_simulate.compiling.jit import Array
+from cardslap_simulate.compiling.reactions import Reactions
 from cardslap_simulate.compiling.series import Standing
 from cardslap_simulate.compiling.stream import Stream
-from cardslap_simulate.games.ratscrew.patterns import MAX_PATTERNS, MAX_SLOTS
+from cardslap_simulate.games.ratscrew.patterns import DIFFICULTY_LEVELS, MAX_PATTERNS, MAX_SLOTS
 from cardslap_simulate.players.player import MAX_PLAYERS
 from cardslap_simulate.settings.cards import MAX_CARDS
 
@@ -22,32 +23,35 @@ NEVER = 1 << 62
 PILE = MAX_PLAYERS
 FIRST_PLACE = PILE + 1
 
-# A card is one integer that carries all that laying it needs, so that takes no further lookup.
-# Rank and suit lie 32 bits apart, and one shift pushes both into `Game.recent`.
-FACE = 15 | 15 << 32
-SUIT_SHIFT, DEMAND_SHIFT, PLACE_SHIFT = 32, 8, 16
-HAS_DEMAND = -1 << 63
+# A card is one integer that carries all that laying it needs, so that takes no further lookup. From the lowest bit
+# up, it has its rank, the cards that it demands, its place among the links, its suit, and whether it demands any.
+DEMAND_SHIFT = 8
+PLACE_SHIFT = 16
+SUIT_SHIFT = 32
+HAS_DEMAND = -1 << 63  # the sign, which is the cheapest bit to test
+FACE = 15 | (15 << SUIT_SHIFT)  # rank and suit lie so far apart that one shift pushes both into `Game.recent`
 NO_CARD, PLAIN_RANK = 0, 15  # A to K are 1 to 13 and a joker is 14; suits are 1 to 4
+SUIT_CODE_COUNT = 5  # with 0 for no suit
 STOPPER = -1  # a stopper's demand: it leaves nothing owed, and nothing paid off
+NO_PATTERN = MAX_PATTERNS  # the number of a pattern that nobody notices
 
-# A hand in a race is one integer: its time, then a random lot, then its seat. The smallest wins, ties at random.
-TIME_SHIFT = 20
-METER_SHIFT = 39  # above any pile's time, and leaving room for any game's cards
+# While cards are laid, one integer counts both the time, in its low bits, and the cards above them.
+COUNT_SHIFT = 39  # above any pile's time, and leaving room for any game's cards
 
 PerSeat = Annotated[list[int], MAX_PLAYERS]
-PerPattern = Annotated[list[int], MAX_PATTERNS + 1]  # the last entry stands for "no pattern"
+PerPattern = Annotated[list[int], MAX_PATTERNS + 1]  # the last entry is NO_PATTERN's
 PerPatternAndSeat = Annotated[list[list[int]], MAX_PATTERNS + 1, MAX_PLAYERS]
 
 
 class Seat:
     """A player's settings in one draw."""
 
-    sees: Annotated[list[int], 4]  # a chance, by difficulty
-    delay: Annotated[list[int], 4]  # shift_ms, hands and difficulty_ms
-    form_sd: int
+    reactions: Reactions  # whose shift takes in where their hands wait
+    notices: Annotated[list[int], DIFFICULTY_LEVELS]  # a chance
+    delay: Annotated[list[int], DIFFICULTY_LEVELS]
     own_card_time: int
     flip_time: int
-    slip_gap: float
+    mistake_gap: float
     false_slap_share: int
 
 
@@ -59,25 +63,22 @@ class Table:
     seat_of: PerSeat  # by place in the config's list
     player_in: PerSeat
     hand_size: Annotated[list[list[int]], MAX_PLAYERS, MAX_PLAYERS]  # by who lays first, then by seat
-    meter_step: PerSeat  # the time to lay a card, plus one card shifted by METER_SHIFT
-    reflex_first: PerSeat
-    reflex_length: PerSeat
+    lay_step: PerSeat  # the time to lay a card, plus one card shifted by COUNT_SHIFT
+    reactions: Annotated[list[Reactions], MAX_PLAYERS]  # with this game's form
     patterns: PerSeat  # those that each may slap
     pattern_count: int
     difficulty: PerPattern
-    quickest: int  # of all reflexes
-    sees: PerPatternAndSeat  # a chance
-    delay: PerPatternAndSeat  # with their form. This and the next two are shifted by TIME_SHIFT
+    notices: PerPatternAndSeat  # a chance
+    delay: PerPatternAndSeat
     own_card_time: PerSeat
     gamble_time: PerSeat
     gamble_ranks: PerSeat
     gamble_pile: PerSeat
-    slip_gap: Annotated[list[float], MAX_PLAYERS]  # scales the number of cards between mistakes
+    mistake_gap: Annotated[list[float], MAX_PLAYERS]  # scales the number of cards between mistakes
     false_slap_share: PerSeat  # the chance that a mistake is a false slap
 
-    # Gamblers, patterns that look at suits or the bottom card, a player's own slaps, a safe last card, lockout,
-    # slap_in: same_pile, a shuffled pickup or a time limit. `sit_down` finds those that differ from game to game.
-    has_rare_rules: int
+    is_general: int  # whether any setting is in use that the plain copy of the kernel does not support
+
     deck_size: int
     deck: Annotated[list[int], MAX_CARDS]
     shuffled_deal: int
@@ -111,7 +112,7 @@ class Clause:
 
     pattern: int
     slots: int
-    ranks: Annotated[list[int], MAX_SLOTS * 5]  # the ranks that each slot takes, in no suit and in each of four
+    ranks: Annotated[list[int], MAX_SLOTS * SUIT_CODE_COUNT]  # that each slot takes, in each suit
     letter: Annotated[list[int], MAX_SLOTS]  # 0 for none
 
 
@@ -154,29 +155,28 @@ class Game:
     held: Annotated[list[int], PILE + 1]
     loose: Annotated[list[int], MAX_CARDS]  # cards being shuffled
     next_holder: PerSeat
-    luck: PerSeat  # the draw for each player's next race
-    reflex_at: PerSeat  # the reflex time that it picks
+    race_draw: PerSeat  # the draw for each player's next race
     turn: int
-    stop_at: int
+    stop_at: int  # the card at which laying must stop even if nothing shows
     challenger: int
     owed: int  # negative while no challenge is open
     recent: int  # the faces last laid on this pile, the top card in the lowest four bits
     bottom: int  # the rank that top_bottom compares with
     pile_began: int  # `row.cards` at the last collection
     pile_ranks: int  # the ranks laid on this pile; kept only for gamblers
-    holders: int
-    let_in: int  # who may slap even with no cards
+    holders: int  # those who have cards
+    may_come_back: int  # who may slap even with no cards
     locked_out: int
     slapped_in: int
     leader: int  # the last to have strictly most cards
     leaders: int  # how many times that has been someone new
     winner: int
     next_gap: float  # an exponential draw, made ahead so that it is never waited for
-    next_slip: int  # the earliest of `slip_at`
-    slipping: int  # those whose slip that is
-    slip_at: PerSeat  # the card on which each would next make a mistake
+    next_mistake: int  # the earliest of `mistake_at`
+    next_offenders: int  # those whose mistake that is
+    mistake_at: PerSeat  # the card on which each would next make a mistake
     strikes: PerSeat
-    fewest: PerSeat
+    fewest: PerSeat  # cards that each has been down to
     slaps_won: PerSeat
     time_out: PerSeat
     shown: PerPattern

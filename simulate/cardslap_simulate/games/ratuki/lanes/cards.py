@@ -6,20 +6,20 @@ from numpy import int32
 
 from cardslap_simulate.compiling.lanes.chunk import DECK_AT, Chunk
 from cardslap_simulate.compiling.lanes.memory import variable
-from cardslap_simulate.compiling.lanes.sets import has, members, union, with_most
+from cardslap_simulate.compiling.lanes.sets import first_bits, has_bit, union, with_most
 from cardslap_simulate.compiling.lanes.stream import below
 from cardslap_simulate.compiling.lanes.vectors import choose, only, repeat, vector
 from cardslap_simulate.games.ratuki.lanes.state import (
-    ALL_SLOTS,
+    FIRST_BIT_OF_EACH_SLOT,
     FIVE,
     FOUR,
-    IN_SLOT,
     KINDS,
     NEW_STACK,
     NO_SLOT,
     ONE,
     RING,
     SLOT,
+    SLOT_MASK,
     THREE,
     TWO,
     WILD,
@@ -36,7 +36,8 @@ def deal(chunk: Chunk, game: Any) -> None:
         chunk.cards.copy(DECK_AT, hand.ring, RING)
         hand.cards = hand.draw_top = hand.taken = hand.idle_looks = 0
         hand.junk_start = hand.junk_end = table.deck_size
-        hand.unshuffled, hand.flying = True, NO_SLOT
+        hand.unshuffled = True
+        hand.in_flight = NO_SLOT
         slot = variable(vector(0, int32))
         for _ in repeat(lambda: slot.value < SLOT * table.seats[number].hand_size):  # noqa: B023 - called at once
             draw_card(chunk, game, hand, slot.value)
@@ -45,11 +46,11 @@ def deal(chunk: Chunk, game: Any) -> None:
 
 def slots_of(hand: Any) -> dict[int, Any]:
     """The slots that hold each kind."""
-    return {kind: hand.cards >> number & ALL_SLOTS for number, kind in enumerate(KINDS)}
+    return {kind: (hand.cards >> number) & FIRST_BIT_OF_EACH_SLOT for number, kind in enumerate(KINDS)}
 
 
 def card_in(hand: Any, slot: Any) -> Any:
-    return hand.cards >> slot & IN_SLOT
+    return (hand.cards >> slot) & SLOT_MASK
 
 
 def in_piles(hand: Any) -> Any:
@@ -57,14 +58,15 @@ def in_piles(hand: Any) -> Any:
 
 
 def _in_ring(hand: Any, position: Any) -> Any:
-    return hand.ring + (position & RING - 1)
+    return hand.ring + (position & (RING - 1))
 
 
 def draw_card(chunk: Chunk, game: Any, hand: Any, slot: Any) -> None:
     """Fills a slot from piles that are not both empty."""
     draw_top = hand.draw_top
     with only(draw_top == hand.junk_start):
-        hand.junk_start, hand.unshuffled = hand.junk_end, chunk.table.shuffled_junk
+        hand.junk_start = hand.junk_end
+        hand.unshuffled = chunk.table.shuffled_junk
     with only(hand.unshuffled):
         depth = choose(hand.unshuffled, below(game.stream, hand.junk_start - draw_top), 0)
     top, chosen = _in_ring(hand, draw_top), _in_ring(hand, draw_top + depth)
@@ -74,7 +76,7 @@ def draw_card(chunk: Chunk, game: Any, hand: Any, slot: Any) -> None:
 
 
 def give_up(hand: Any, slot: Any) -> None:
-    hand.cards &= ~(IN_SLOT << slot)
+    hand.cards &= ~(SLOT_MASK << slot)
 
 
 def junk_card(chunk: Chunk, hand: Any, slot: Any) -> None:
@@ -84,24 +86,27 @@ def junk_card(chunk: Chunk, hand: Any, slot: Any) -> None:
 
 
 def clear_table(chunk: Chunk, game: Any) -> None:
-    for place in members(chunk.variant.places):
+    for place in first_bits(chunk.shape.places):
         game.height[place] = 0
     for number, kind in enumerate(KINDS, start=1):
         game.unplayed[kind] = chunk.table.copies[number] * len(chunk.seats)
-    show(chunk, game, -1, 0)
+    every_place = -1
+    show(chunk, game, every_place, 0)
 
 
 def number_on(game: Any, place: Any) -> Any:
-    return union(choose(has(game.showing[number], place), number, 0) for number in SHOWN)
+    return union(choose(has_bit(game.showing[number], place), number, 0) for number in SHOWN)
 
 
 def show(chunk: Chunk, game: Any, place: Any, number: Any) -> None:
     """Makes the stack in this place show a number, or takes it off the table. Then finds the "Legal plays"."""
-    showing = {own: choose(number == own, game.showing[own] | place, game.showing[own] & ~place) for own in SHOWN}
-    for own in SHOWN:
-        game.showing[own] = showing[own]
-    game.stacks = stacks = union(showing.values())
-    opening = choose(stacks != sum(members(chunk.variant.places)), NEW_STACK, 0)
+    showing = {}
+    for kind in SHOWN:
+        showing[kind] = choose(number == kind, game.showing[kind] | place, game.showing[kind] & ~place)
+        game.showing[kind] = showing[kind]
+    stacks = union(showing.values())
+    game.stacks = stacks
+    opening = choose(stacks != sum(first_bits(chunk.shape.places)), NEW_STACK, 0)
     game.takes[ONE] = showing[TWO] | opening
     game.takes[TWO] = showing[ONE] | showing[THREE]
     game.takes[THREE] = showing[TWO] | showing[FOUR]
@@ -116,5 +121,7 @@ def is_stalled(game: Any) -> Any:
 
 def biggest(chunk: Chunk, game: Any, places: Any, at_least: Any) -> Any:
     """Those of `places` with the most cards, if that is `at_least`."""
-    heights = {place: choose(has(places, place), game.height[place], -1) for place in members(chunk.variant.places)}
+    heights = {
+        place: choose(has_bit(places, place), game.height[place], -1) for place in first_bits(chunk.shape.places)
+    }
     return with_most(heights, at_least)

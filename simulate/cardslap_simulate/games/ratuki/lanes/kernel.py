@@ -7,8 +7,17 @@ from numpy import int32
 from cardslap_simulate.compiling.jit import layout
 from cardslap_simulate.compiling.lanes.chunk import Chunk
 from cardslap_simulate.compiling.lanes.memory import Lanes
-from cardslap_simulate.compiling.lanes.sets import NOBODY, has, lowest, number_of, sole_leader, union, without_lowest
-from cardslap_simulate.compiling.lanes.stream import any_of, draw, form, happens, reflex_index
+from cardslap_simulate.compiling.lanes.reactions import reaction_time, take_reactions
+from cardslap_simulate.compiling.lanes.sets import (
+    EMPTY,
+    has_bit,
+    lowest_bit,
+    number_of,
+    sole_leader_bit,
+    union,
+    without_lowest,
+)
+from cardslap_simulate.compiling.lanes.stream import any_of, draw, happens
 from cardslap_simulate.compiling.lanes.vectors import choose, count_bits, maximum, minimum, only, rarely
 from cardslap_simulate.games.ratuki.lanes import cards
 from cardslap_simulate.games.ratuki.lanes.state import (
@@ -37,7 +46,7 @@ def play_games(chunk: Chunk, lanes: Lanes) -> None:
                 judge(chunk, game)
             with rarely(game.is_on == 0):
                 with rarely(chunk.counts(game)):
-                    wind_up(chunk, game)
+                    finish_row(chunk, game)
                 set_up(chunk, game, chunk.begin_game(game))
             begin_round(chunk, game)
         for game in lanes.together():
@@ -63,19 +72,21 @@ def play_games(chunk: Chunk, lanes: Lanes) -> None:
 def set_up(chunk: Chunk, game: Any, players: list[Any]) -> None:
     game.is_on = True
     game.drawn = game.rounds = game.stalled_rounds = game.clock = game.cards = game.lost_races = 0
-    game.lead_changes = game.decided = game.time_is_up = 0
-    game.winner = game.leader = NOBODY
+    game.lead_changes = game.decided = game.has_reached_end = 0
+    game.winner = game.leader = EMPTY
     for seat, player in zip(chunk.seats, players, strict=True):
-        for setting in layout(Seat).names or ():
-            setattr(game.seats[seat], setting, getattr(player, setting))
-        game.seats[seat].shift += form(game.stream, chunk.normals, player.form_sd)
+        take_reactions(chunk, game, game.seats[seat].reactions, player.reactions)
+        for field in layout(Seat).names or ():
+            if field != "reactions":
+                setattr(game.seats[seat], field, getattr(player, field))
         game.total[seat] = game.deficit[seat] = 0
 
 
 def begin_round(chunk: Chunk, game: Any) -> None:
     cards.clear_table(chunk, game)
     cards.deal(chunk, game)
-    game.now, game.ending = 0, GOES_ON
+    game.now = 0
+    game.ending = GOES_ON
     for seat in chunk.seats:
         game.due[seat] = game.five_takes[seat] = game.wild_takes[seat] = 0
 
@@ -86,28 +97,34 @@ def find_next_to_act(chunk: Chunk, game: Any) -> None:
     game.now += wait
     for seat in chunk.seats:
         game.due[seat] -= wait
-    game.seat = union(choose(game.due[seat] == 0, seat, NOBODY) for seat in chunk.seats)
+    game.seat = union(choose(game.due[seat] == 0, seat, EMPTY) for seat in chunk.seats)
     with rarely(without_lowest(game.seat)):
         game.seat = any_of(game.stream, game.seat)
-    game.lands, game.options, game.to_fill = game.hands[game.seat].flying != NO_SLOT, 0, NO_SLOT
+    game.lands = game.hands[game.seat].in_flight != NO_SLOT
+    game.options = EMPTY
+    game.to_fill = NO_SLOT
 
 
 def look(chunk: Chunk, game: Any) -> None:
     player, hand = game.seats[game.seat], game.hands[game.seat]
     bits = draw(game.stream)
-    reaction = chunk.reflexes[reflex_index(bits, player.reflex_first, player.reflex_length)] + player.shift
+    reaction = reaction_time(chunk, player.reactions, bits, 0, SHORTEST_REACTION)
     plays = choose(happens(bits, player.miss), 0, best_plays(chunk, game, player, hand))
     game.aims = plays != 0
-    game.options = choose(plays, plays, choose(cards.in_piles(hand), least_wanted(player, hand), 0))
+    to_junk = choose(cards.in_piles(hand), least_wanted(player, hand), EMPTY)
+    game.options = choose(plays, plays, to_junk)
     hand.idle_looks = choose(plays, 0, hand.idle_looks + 1)
     moving = choose(plays, player.reach_time, choose(game.options, player.junk_time, 0))
-    game.due[game.seat] = maximum(reaction, SHORTEST_REACTION) + moving
+    game.due[game.seat] = reaction + moving
 
 
 def aim_or_junk(chunk: Chunk, game: Any) -> None:
-    hand, slot = game.hands[game.seat], count_bits(game.chosen - 1) // SLOT * SLOT
+    hand = game.hands[game.seat]
+    chosen_bit = count_bits(game.chosen - 1)
+    slot = chosen_bit // SLOT * SLOT
     with only(game.aims):
-        hand.flying, hand.aim = slot, game.chosen >> slot
+        hand.in_flight = slot
+        hand.aim = game.chosen >> slot
     with only(game.aims == 0):
         cards.junk_card(chunk, hand, slot)
         game.to_fill = slot
@@ -117,7 +134,7 @@ def best_plays(chunk: Chunk, game: Any, player: Any, hand: Any) -> Any:
     """The plays of the first kind that exists."""
     slots, takes = cards.slots_of(hand), game.takes
     has_five = (slots[FIVE] != 0) & (takes[FIVE] != 0)
-    within_reach = choose(has_five, takes[FIVE], game.stacks) if chunk.variant.wild_captures else takes[FIVE]
+    within_reach = choose(has_five, takes[FIVE], game.stacks) if chunk.shape.wild_captures else takes[FIVE]
     worth_taking = cards.biggest(chunk, game, within_reach, choose(has_five, 0, player.wild_min))
     taking = choose(has_five, slots[FIVE], slots[WILD]) * worth_taking
     fours = slots[FOUR] * takes[FOUR]
@@ -131,17 +148,18 @@ def least_wanted(player: Any, hand: Any) -> Any:
     """The slots from which this player junks."""
     slots = cards.slots_of(hand)
     fives = choose(player.careful, without_lowest(slots[FIVE]), slots[FIVE])
-    unspared = slots[ONE] | slots[TWO] | slots[THREE] | slots[FOUR] | fives
-    return choose(unspared, unspared, slots[FIVE] | slots[WILD])
+    spare = slots[ONE] | slots[TWO] | slots[THREE] | slots[FOUR] | fives
+    return choose(spare, spare, slots[FIVE] | slots[WILD])
 
 
 def land(chunk: Chunk, game: Any) -> None:
     """After a lost race the player is still due, and so looks at once."""
     hand = game.hands[game.seat]
-    slot, aim = maximum(hand.flying, 0), hand.aim
+    slot = maximum(hand.in_flight, 0)  # a lane that is held back has NO_SLOT
+    aim = hand.aim
     card = cards.card_in(hand, slot)
-    fits = has(game.takes[card], aim)
-    hand.flying = NO_SLOT
+    fits = has_bit(game.takes[card], aim)
+    hand.in_flight = NO_SLOT
     game.lost_races += ~fits
     with only(fits):
         cards.give_up(hand, slot)
@@ -156,8 +174,8 @@ def play_card(chunk: Chunk, game: Any, card: Any, aim: Any) -> None:
     seat, opens = game.seat, aim == NEW_STACK
     game.cards += 1
     game.unplayed[card] -= 1
-    place = choose(opens, lowest(~game.stacks), aim)
-    wild_number = FIVE if chunk.variant.wild_captures else cards.number_on(game, place) << 1
+    place = choose(opens, lowest_bit(~game.stacks), aim)
+    wild_number = FIVE if chunk.shape.wild_captures else cards.number_on(game, place) << 1
     number = choose(opens, ONE, choose(card == WILD, wild_number, card))
     height = game.height[place] + 1
     game.height[place] = choose(number == FIVE, 0, height)
@@ -175,7 +193,7 @@ def score_round(chunk: Chunk, game: Any) -> None:
     table = chunk.table
     for number, seat in enumerate(chunk.seats):
         hand = game.hands[seat]
-        against = cards.in_piles(hand) + table.hand_counts * count_bits(hand.cards)
+        against = cards.in_piles(hand) + choose(table.hand_counts, count_bits(hand.cards), 0)
         earned = maximum(hand.taken * table.seats[number].points_per_card - against, table.lowest_score)
         score = earned + game.handicap[seat]
         game.total[seat] += score
@@ -191,24 +209,28 @@ def score_round(chunk: Chunk, game: Any) -> None:
 
 def judge(chunk: Chunk, game: Any) -> None:
     """Finds who leads, and whether the game is over."""
-    table, highest = chunk.table, maximum(*(game.total[seat] for seat in chunk.seats))
+    table = chunk.table
+    highest = maximum(*(game.total[seat] for seat in chunk.seats))
     for seat in chunk.seats:
         game.deficit[seat] = maximum(game.deficit[seat], highest - game.total[seat])
-    leader = sole_leader(game.total, chunk.seats)
-    with only((leader != NOBODY) & (leader != game.leader)):
-        game.lead_changes += game.leader != NOBODY
-        game.leader, game.decided = leader, game.clock
-    game.time_is_up |= choose(table.rounds, game.rounds == table.rounds, highest >= table.target)
-    with only(game.time_is_up):
-        game.winner, game.drawn = leader, (leader == NOBODY) & (table.play_on == 0)
-    game.is_on = (game.winner == NOBODY) & (game.drawn == 0) & (game.rounds < table.max_rounds)
+    leader = sole_leader_bit(game.total, chunk.seats)
+    with only((leader != EMPTY) & (leader != game.leader)):
+        game.lead_changes += game.leader != EMPTY
+        game.leader = leader
+        game.decided = game.clock
+    game.has_reached_end |= choose(table.rounds, game.rounds == table.rounds, highest >= table.target)
+    with only(game.has_reached_end):
+        game.winner = leader
+        game.drawn = (leader == EMPTY) & (table.play_on == 0)
+    game.is_on = (game.winner == EMPTY) & (game.drawn == 0) & (game.rounds < table.max_rounds)
 
 
-def wind_up(chunk: Chunk, game: Any) -> None:
+def finish_row(chunk: Chunk, game: Any) -> None:
     totals = [game.total[seat] for seat in chunk.seats]
     highest, second = maximum(*totals[:2]), minimum(*totals[:2])
     for total in totals[2:]:
-        highest, second = maximum(highest, total), maximum(second, minimum(highest, total))
+        second = maximum(second, minimum(highest, total))
+        highest = maximum(highest, total)
     chunk.store_row(
         game,
         Row,
@@ -221,4 +243,4 @@ def wind_up(chunk: Chunk, game: Any) -> None:
         chunk.store(game, chunk.totals, number, game.total[seat])
         chunk.store(game, chunk.bonuses, number, game.handicap[seat])
     with only(game.winner):
-        chunk.climb(game, ~game.winner)
+        chunk.move_ladder(game, ~game.winner)

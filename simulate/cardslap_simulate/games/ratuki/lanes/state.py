@@ -5,24 +5,39 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy import int32
 
-from cardslap_simulate.compiling.jit import layout
+from cardslap_simulate.compiling.jit import Array, layout
 from cardslap_simulate.compiling.lanes.chunk import Lane, PerSeat
-from cardslap_simulate.compiling.lanes.sets import members
+from cardslap_simulate.compiling.lanes.reactions import Reactions
+from cardslap_simulate.compiling.lanes.sets import first_bits
+from cardslap_simulate.games.ratuki.rules import MAX_SEATS
 
-MOST_STACKS, RING = 5, 64  # a player's draw and junk piles follow each other round a ring of this many bytes
+RING = 64  # a player's draw and junk piles follow each other round a ring of this many bytes
 
 # A hand is one number with six bits for each slot, of which a card sets that of its kind. A set of plays has the
 # same slots, with a bit for each place and one for a new stack. A slot is named by the number of its first bit.
 SLOT = 6
-ONE, TWO, THREE, FOUR, FIVE, WILD = KINDS = members(SLOT)
+KINDS = first_bits(SLOT)
+ONE, TWO, THREE, FOUR, FIVE, WILD = KINDS
+MOST_STACKS = SLOT - 1
 NEW_STACK = 1 << MOST_STACKS
-IN_SLOT, ALL_SLOTS, NO_SLOT = (1 << SLOT) - 1, sum(1 << slot for slot in range(0, 32 - SLOT, SLOT)), -1
+assert MAX_SEATS <= MOST_STACKS  # by default there is a stack for each
+
+MOST_SLOTS = 31 // SLOT
+SLOT_MASK = (1 << SLOT) - 1
+FIRST_BIT_OF_EACH_SLOT = sum(1 << (SLOT * slot) for slot in range(MOST_SLOTS))
+NO_SLOT = -1
+
 GOES_ON, STALLED = 0, -1  # how a round ends, unless by a seat going out
 
 PerKind = Annotated[list[int32], len(KINDS)]
 
 
-class Variant(NamedTuple):
+def as_bytes(cards: Array) -> Array:
+    """From the scalar kernel's cards, whose kinds are numbered from 1."""
+    return 1 << (cards - 1)
+
+
+class Shape(NamedTuple):
     players: int
     places: int
     wild_captures: bool
@@ -37,9 +52,7 @@ class Variant(NamedTuple):
 
 
 class Seat:
-    reflex_first: int32
-    reflex_length: int32
-    shift: int32
+    reactions: Reactions
     miss: int32
     reach_time: int32
     draw_time: int32
@@ -58,7 +71,7 @@ class Hand:
     unshuffled: int32
     taken: int32
     idle_looks: int32
-    flying: int32  # the slot of the card in flight, or NO_SLOT
+    in_flight: int32  # the slot of the card in flight, or NO_SLOT
     aim: int32  # its place, or none once that stack has been taken
 
 
@@ -80,8 +93,8 @@ class Game(Lane):
     takes: PerKind
     unplayed: PerKind
 
-    is_on: int32
-    time_is_up: int32
+    is_on: int32  # whether a game is being played
+    has_reached_end: int32
     winner: int32
     leader: int32
     drawn: int32

@@ -14,7 +14,8 @@ def deal(table: Table, game: Game, hand: Hand, hand_size: int) -> None:
         hand.slots[kind] = 0
     hand.draw_top = hand.held = hand.taken = hand.idle_looks = 0
     hand.junk_start = hand.junk_end = table.deck_size
-    hand.unshuffled, hand.play = 1, NO_PLAY
+    hand.unshuffled = True
+    hand.play = NO_PLAY
     for slot in range(hand_size):
         draw_card(table, game, hand, unsigned(slot))
 
@@ -28,21 +29,24 @@ def in_piles(hand: Hand) -> int:
 def draw_card(table: Table, game: Game, hand: Hand, slot: int) -> None:
     """Fills a slot from piles that are not both empty."""
     if hand.draw_top == hand.junk_start:
-        hand.junk_start, hand.unshuffled = hand.junk_end, table.shuffled_junk
+        hand.junk_start = hand.junk_end
+        hand.unshuffled = table.shuffled_junk
+    # Shuffling a card at a time: any card of the pile is drawn, and the top one takes its place.
     depth = below(game.stream, hand.junk_start - hand.draw_top) if hand.unshuffled else 0
-    top, chosen = hand.draw_top & RING - 1, (hand.draw_top + depth) & RING - 1
+    top = hand.draw_top & (RING - 1)
+    chosen = (hand.draw_top + depth) & (RING - 1)
     card = hand.ring[chosen]
     hand.ring[chosen] = hand.ring[top]
     hand.draw_top += 1
     hand.card_in[slot] = card
-    hand.slots[card] |= 1 << SLOT * slot
+    hand.slots[card] |= 1 << (SLOT * slot)
     hand.held += 1
 
 
 @inlined
 def give_up(hand: Hand, slot: int) -> int:
     card = hand.card_in[slot]
-    hand.slots[unsigned(card)] ^= 1 << SLOT * slot
+    hand.slots[unsigned(card)] ^= 1 << (SLOT * slot)
     hand.held -= 1
     return card
 
@@ -50,7 +54,7 @@ def give_up(hand: Hand, slot: int) -> int:
 @inlined
 def junk_card(hand: Hand, slot: int) -> int:
     card = give_up(hand, slot)
-    hand.ring[hand.junk_end & RING - 1] = card
+    hand.ring[hand.junk_end & (RING - 1)] = card
     hand.junk_end += 1
     return card
 

@@ -2,8 +2,9 @@
 
 from cardslap_simulate.compiling.bits import NOBODY, choose, has, lowest, sole_leader, without_lowest
 from cardslap_simulate.compiling.jit import Array, inlined, kernel, store_row, unsigned
-from cardslap_simulate.compiling.series import begin_game, climb, ends_block, form
-from cardslap_simulate.compiling.stream import any_of, draw, happens, reflex_index, start
+from cardslap_simulate.compiling.reactions import add_form, reaction_time
+from cardslap_simulate.compiling.series import begin_game, ends_block, move_ladder
+from cardslap_simulate.compiling.stream import any_of, draw, happens, start
 from cardslap_simulate.games.ratuki.scalar.cards import (
     biggest,
     clear_table,
@@ -55,13 +56,14 @@ def play_games(
         seats = draws[begin_game(game.standing, draws, index)]
         for seat in range(table.players):
             table.seats[seat] = seats[seat]
-            table.seats[seat].shift += form(game.stream, seats[seat].form_sd)
+            add_form(game.stream, table.seats[seat].reactions)
         play_game(table, reflexes, game, round_scores, log)
         store_row(columns, index, game.row)
         for seat in range(table.players):
-            totals[seat, index], bonuses[seat, index] = game.total[seat], game.standing.handicap[seat]
+            totals[seat, index] = game.total[seat]
+            bonuses[seat, index] = game.standing.handicap[seat]
         if game.row.winner != NOBODY:
-            climb(game.standing, table.players, ~(1 << game.row.winner))
+            move_ladder(game.standing, table.players, ~(1 << game.row.winner))
         work += MAX_EVENTS - game.events_left
         if work > MAX_WORK and ends_block(game.standing, index):
             return index + 1
@@ -78,7 +80,7 @@ def play_game(table: Table, reflexes: Array, game: Game, round_scores: Array, lo
     for seat in range(table.players):
         game.total[seat] = game.deficit[seat] = 0
 
-    time_is_up = False
+    has_reached_end = False
     while row.rounds < table.max_rounds:
         if not play_round(table, reflexes, game, log):
             row.clock += game.now
@@ -87,12 +89,17 @@ def play_game(table: Table, reflexes: Array, game: Game, round_scores: Array, lo
         leader = sole_leader(game.total, (1 << table.players) - 1, NOBODY)
         if leader not in (last_leader, NOBODY):
             row.lead_changes += last_leader != NOBODY
-            last_leader, row.decided = leader, row.clock
-        time_is_up |= row.rounds == table.rounds if table.rounds else highest >= table.target
-        if time_is_up and leader != NOBODY:
-            row.winner, row.winner_deficit = leader, game.deficit[leader]
+            last_leader = leader
+            row.decided = row.clock
+        if table.rounds:
+            has_reached_end |= row.rounds == table.rounds
+        else:
+            has_reached_end |= highest >= table.target
+        if has_reached_end and leader != NOBODY:
+            row.winner = leader
+            row.winner_deficit = game.deficit[leader]
             return
-        if time_is_up and not table.play_on:
+        if has_reached_end and not table.play_on:
             row.drawn = 1
             return
 
@@ -130,7 +137,7 @@ def next_to_act(table: Table, game: Game) -> int:
     now, ready = game.due[0], 1
     for seat in range(1, table.players):
         due = game.due[seat]
-        ready = choose(due < now, 0, ready) | (due <= now) << seat
+        ready = choose(due < now, 0, ready) | ((due <= now) << seat)
         now = choose(due < now, due, now)
     game.now = now
     return any_of(game.stream, ready) if without_lowest(ready) else lowest(ready)
@@ -140,8 +147,7 @@ def next_to_act(table: Table, game: Game) -> int:
 def look(table: Table, reflexes: Array, game: Game, log: Array, seat: int) -> None:
     player, hand = table.seats[unsigned(seat)], game.hands[unsigned(seat)]
     bits = draw(game.stream)
-    reaction = reflexes[unsigned(reflex_index(bits, player.reflex_first, player.reflex_length))] + player.shift
-    wait = max(reaction, SHORTEST_REACTION)
+    wait = reaction_time(reflexes, player.reactions, bits, 0, SHORTEST_REACTION)
     plays = 0 if happens(bits, player.miss) else best_plays(table, game, player, hand)
     if plays:
         hand.play = any_of(game.stream, plays)
@@ -171,7 +177,8 @@ def best_plays(table: Table, game: Game, player: Seat, hand: Hand) -> int:
             return slots[WILD] * worth_a_wild
     fours = slots[4] * takes[4]
     numbers = slots[1] * takes[1] | slots[2] * takes[2] | slots[3] * takes[3]
-    numbers |= choose(player.careful & (slots[5] == 0) != 0, 0, fours)
+    keeps_fours = (player.careful != 0) & (slots[5] == 0)
+    numbers |= choose(keeps_fours, 0, fours)
     last_resort = choose(hand.idle_looks >= player.patience, fours | slots[WILD] * takes[WILD], 0)
     return choose(numbers != 0, numbers, last_resort)
 
@@ -180,9 +187,9 @@ def best_plays(table: Table, game: Game, player: Seat, hand: Hand) -> int:
 def least_wanted(player: Seat, hand: Hand) -> int:
     """The slots from which this player junks."""
     slots = hand.slots
-    fives = without_lowest(slots[5]) if player.careful else slots[5]
-    unspared = slots[1] | slots[2] | slots[3] | slots[4] | fives
-    return choose(unspared != 0, unspared, slots[5] | slots[WILD])
+    spare_fives = without_lowest(slots[5]) if player.careful else slots[5]
+    spare = slots[1] | slots[2] | slots[3] | slots[4] | spare_fives
+    return choose(spare != 0, spare, slots[5] | slots[WILD])
 
 
 @inlined
@@ -192,7 +199,8 @@ def land(table: Table, game: Game, log: Array, seat: int) -> bool:
     slot, aim = divmod(unsigned(hand.play), unsigned(SLOT))
     card = hand.card_in[slot]
     hand.play = NO_PLAY
-    if not (has(game.takes[unsigned(card)], aim) & (game.serial[aim] == hand.aimed_at)):
+    still_fits = has(game.takes[unsigned(card)], aim) & (game.serial[aim] == hand.aimed_at)
+    if not still_fits:
         game.row.lost_races += 1
         record(table, game, log, Happening.LOST_RACE, seat, card, choose(aim == NEW_STACK, -1, aim), 0)
         return False
@@ -204,15 +212,18 @@ def land(table: Table, game: Game, log: Array, seat: int) -> bool:
     place = choose(opens, lowest(~game.stacks), aim)
     wild_number = choose(table.wild_captures != 0, 5, game.top[unsigned(place)] + 1)
     number = choose(opens, 1, choose(card == WILD, wild_number, card))
-    height = game.height[unsigned(place)] = game.height[unsigned(place)] + 1
-    kind, wait = Happening.OPEN if opens else Happening.BUILD, 0
+    game.height[unsigned(place)] += 1
+    height = game.height[unsigned(place)]
+    kind = Happening.OPEN if opens else Happening.BUILD
+    wait = 0
     if number == 5:
         hand.taken += height
         game.five_takes[seat] += card == 5
         game.wild_takes[seat] += card == WILD
         game.serial[place] += 1
         game.height[place] = number = 0
-        kind, wait = Happening.TAKE, table.pickup_time
+        kind = Happening.TAKE
+        wait = table.pickup_time
     show(table, game, place, number)
     if in_piles(hand):
         draw_card(table, game, hand, slot)
@@ -228,7 +239,7 @@ def score_round(table: Table, game: Game, round_scores: Array, log: Array) -> in
     row = game.row
     for seat in range(table.players):
         player, hand = table.seats[seat], game.hands[seat]
-        against = in_piles(hand) + table.hand_counts * hand.held
+        against = in_piles(hand) + (hand.held if table.hand_counts else 0)
         earned = max(hand.taken * player.points_per_card - against, table.lowest_score)
         score = earned + game.standing.handicap[seat]
         round_scores[seat, score - table.lowest_score] += 1
@@ -237,13 +248,17 @@ def score_round(table: Table, game: Game, round_scores: Array, log: Array) -> in
     row.rounds += 1
     row.clock += game.now + table.shuffle_time
 
-    highest, second, last = game.total[0], -(1 << 62), game.total[0]
+    highest = last = game.total[0]
+    second = min(game.total[0], game.total[1])
     for seat in range(1, table.players):
         total = game.total[seat]
-        highest, second, last = max(highest, total), max(second, min(highest, total)), min(last, total)
+        second = max(second, min(highest, total))
+        highest = max(highest, total)
+        last = min(last, total)
     for seat in range(table.players):
         game.deficit[seat] = max(game.deficit[seat], highest - game.total[seat])
-    row.spread, row.margin = highest - last, highest - second
+    row.spread = highest - last
+    row.margin = highest - second
     return highest
 
 
@@ -255,11 +270,17 @@ def record(
     if len(log):
         if game.events < len(log):
             event = log[game.events]
-            event.kind, event.seat, event.card, event.amount = kind.value, seat, card, amount
-            event.clock, event.round = game.row.clock + game.now, game.row.rounds + 1
-            event.stack, event.shows = place, game.top[max(place, 0)]
+            event.kind = kind.value
+            event.seat = seat
+            event.card = card
+            event.amount = amount
+            event.clock = game.row.clock + game.now
+            event.round = game.row.rounds + 1
+            event.stack = place
+            event.shows = game.top[max(place, 0)]
             for player in range(table.players):
                 hand = game.hands[player]
-                event.left[player], event.taken[player] = hand.held + in_piles(hand), hand.taken
+                event.left[player] = hand.held + in_piles(hand)
+                event.taken[player] = hand.taken
                 event.total[player] = game.total[player]
         game.events += 1

@@ -5,9 +5,11 @@ from typing import Annotated
 
 import numpy as np
 
+from cardslap_simulate.compiling.reactions import Reactions
 from cardslap_simulate.compiling.series import Standing
 from cardslap_simulate.compiling.stream import Stream
 from cardslap_simulate.games.ratuki.rules import MAX_DECK, MAX_SEATS, MAX_STACKS
+from cardslap_simulate.players.player import MAX_HAND
 
 MAX_EVENTS = 10_000_000
 SHORTEST_REACTION = 1000
@@ -18,8 +20,10 @@ WILD = 6  # number cards are their numbers
 SLOT = 12
 NEW_STACK = MAX_STACKS
 NO_PLAY = -1
+assert NEW_STACK < SLOT and SLOT * MAX_HAND < 64
 
 RING = 512  # a player's draw and junk piles follow each other round a ring of this many places
+assert MAX_DECK <= RING
 
 PerSeat = Annotated[list[int], MAX_SEATS]
 PerKind = Annotated[list[int], WILD + 1]
@@ -29,10 +33,7 @@ PerStack = Annotated[list[int], MAX_STACKS + 1]
 class Seat:
     """A player's settings in one draw."""
 
-    reflex_first: int
-    reflex_length: int
-    shift: int
-    form_sd: int
+    reactions: Reactions
     miss: int  # a chance
     reach_time: int
     draw_time: int
@@ -71,7 +72,7 @@ class Hand:
     """One player's cards in this round, and what they are doing."""
 
     slots: PerKind  # the slots that hold each kind
-    card_in: Annotated[list[int], 8]  # by slot
+    card_in: Annotated[list[int], MAX_HAND]  # by slot
     held: int
     ring: Annotated[list[int], RING]
     draw_top: int  # the draw pile runs from here to `junk_start`, and the junk pile from there to `junk_end`

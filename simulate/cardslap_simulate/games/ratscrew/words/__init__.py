@@ -1,0 +1,1 @@
+"""Ratscrew in words: its card, its patterns, and what the model assumes."""

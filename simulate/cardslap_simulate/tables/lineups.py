@@ -1,0 +1,15 @@
+"""The players as a kernel gets them, since they can differ from one draw to the next."""
+
+from typing import Any, NamedTuple
+
+from cardslap_simulate.players.player import Player
+
+
+class Lineups(NamedTuple):
+    traits: dict[str, Any]  # for each trait that is a `float`: an array by draw and player. Exact players have one draw
+    block: int  # games in a row that belong together. A kernel starts and stops only between blocks
+
+    def longest_ms(self) -> float:
+        """The largest size of any trait that is a time."""
+        declared = Player.declarations()
+        return max(abs(values).max() for trait, values in self.traits.items() if declared[trait].is_in_ms)

@@ -1,0 +1,22 @@
+"""Lists and amounts, as a sentence has them."""
+
+from collections.abc import Sequence
+
+
+def listed(items: Sequence[object], conjunction: str = "and") -> str:
+    """`a, b and c`."""
+    *most, last = map(str, items)
+    return f"{', '.join(most)} {conjunction} {last}" if most else last
+
+
+def cards(amount: int) -> str:
+    return "1 card" if amount == 1 else f"{amount:,} cards"
+
+
+def chance(probability: float) -> str:
+    return f"{probability * 100:.3g}%"
+
+
+def seconds(ms: float) -> str:
+    decimals = 2 if ms >= 100 else 6
+    return f"{round(ms / 1000, decimals):g} s"
