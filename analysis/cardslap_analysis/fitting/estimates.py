@@ -13,6 +13,14 @@ MIN_TIMES = 3
 FASTEST_MS = 100
 SLOWEST_MS = 10_000
 TIMED_OUT = "timed out"
+
+# What a card of the reflex test made, as its `difficulty`.
+NO_PATTERN = -1
+DOUBLE = 0
+SANDWICH = 1
+
+_UPPER_QUANTILE = 0.975  # of a 95% interval
+_MIN_TIMES_FOR_QUARTILES = 10
 _STRAY_IQRS = 10  # an exponential tail passes this fence 4 times in a million
 _MAX_FALSE_SLAP = 0.9  # leaves room for any profile's `out_of_turn`
 
@@ -27,6 +35,9 @@ class Estimate(NamedTuple):
     value: float
     low: float
     high: float
+
+    def clipped(self, least: float = -np.inf, most: float = np.inf) -> "Estimate":
+        return Estimate(*(min(max(float(number), least), most) for number in self))
 
 
 @dataclass(frozen=True)
@@ -51,46 +62,52 @@ def from_times(trials: Times, family: str | None, timeouts: int = 0) -> Reflexes
     `timeouts` counts further trials, which reached a deadline.
     """
     kept, dropped = _screen(trials)
-    dropped |= {TIMED_OUT: timeouts} if timeouts else {}
+    if timeouts:
+        dropped[TIMED_OUT] = timeouts
     times = trials[kept]
     _require(len(times), "usable times")
-    return Reflexes(times, fit_curve(times, family), *_mean(times, len(times)), dropped)
+    mean, standard_error = _mean(times, len(times))
+    return Reflexes(times, fit_curve(times, family), mean, standard_error, dropped)
 
 
 def from_slaps(trials: Times, difficulty: NDArray[np.int_], family: str | None) -> Reflexes:
-    """From a time per card, NaN if unslapped. `difficulty` is 0 for a double, 1 for a sandwich, else -1."""
-    plain = trials[difficulty < 0]
-    trials, hard = trials[difficulty >= 0], difficulty[difficulty >= 0] == 1
-    kept, dropped = _screen(trials)
-    doubles, sandwiches = trials[kept & ~hard], trials[kept & hard]
+    """From a time per card, NaN if it was not slapped, and the pattern that each card made."""
+    on_other_cards = trials[difficulty == NO_PATTERN]
+    on_patterns = trials[difficulty != NO_PATTERN]
+    is_sandwich = difficulty[difficulty != NO_PATTERN] == SANDWICH
+    kept, dropped = _screen(on_patterns, no_response="missed")
+    doubles = on_patterns[kept & ~is_sandwich]
+    sandwiches = on_patterns[kept & is_sandwich]
     _require(len(doubles), "slapped doubles")
 
     # A slap too early to be a reaction says nothing of whether the pattern would have been seen.
-    seen, fair = trials > 0, ~((trials > 0) & (trials < FASTEST_MS))
-    missed, settings = _miss_rates(seen[fair & ~hard], seen[fair & hard])
-    misses = int(missed.sum()), len(missed)
+    slapped = on_patterns > 0
+    too_early = slapped & (on_patterns < FASTEST_MS)
+    missed, settings = _miss_rates(slapped[~too_early & ~is_sandwich], slapped[~too_early & is_sandwich])
+    misses = (int(missed.sum()), len(missed))
     delay = 0.0
     if len(sandwiches) >= MIN_TIMES:
         settings["difficulty_ms"] = _delay(doubles, sandwiches)
         delay = settings["difficulty_ms"].value
-    if len(plain):
-        settings["false_slap"] = Estimate(*(min(rate, _MAX_FALSE_SLAP) for rate in _rate(plain > 0)))
+    if len(on_other_cards):
+        settings["false_slap"] = _rate(on_other_cards > 0).clipped(most=_MAX_FALSE_SLAP)
 
     # In the game a sandwich takes a reflex draw plus the delay, so its times tell of the same curve.
     times = np.concatenate([doubles, np.maximum(sandwiches - delay, FASTEST_MS)])
-    dropped = {"missed" if reason == "without a response" else reason: n for reason, n in dropped.items()}
-    return Reflexes(times, fit_curve(times, family), *_mean(times, len(doubles)), dropped, settings, misses)
+    mean, standard_error = _mean(times, len(doubles))
+    return Reflexes(times, fit_curve(times, family), mean, standard_error, dropped, settings, misses)
 
 
-def _screen(trials: Times) -> tuple[NDArray[np.bool_], dict[str, int]]:
+def _screen(trials: Times, no_response: str = "without a response") -> tuple[NDArray[np.bool_], dict[str, int]]:
     """Which trials are reactions, and how many are not, by reason."""
     slowest = float(SLOWEST_MS)
     plausible = trials[(trials >= FASTEST_MS) & (trials <= slowest)]
-    if len(plausible) >= 10:
+    if len(plausible) >= _MIN_TIMES_FOR_QUARTILES:
         lower, upper = np.quantile(plausible, [0.25, 0.75])
-        slowest = min(slowest, upper + _STRAY_IQRS * max(upper - lower, upper / 10))
+        spread = max(upper - lower, upper / _STRAY_IQRS)  # so that a stray is also over twice the upper quartile
+        slowest = min(slowest, upper + _STRAY_IQRS * spread)
     reasons = {
-        "without a response": ~(trials > 0),
+        no_response: ~(trials > 0),  # which NaN is too
         f"under {FASTEST_MS} ms": (trials > 0) & (trials < FASTEST_MS),
         f"over {slowest:,.0f} ms": trials > slowest,
     }
@@ -106,16 +123,17 @@ def _require(count: int, what: str) -> None:
 def _mean(times: Times, count: int) -> tuple[Estimate, float]:
     """Student's interval and the standard error, for a mean that rests on `count` of the times."""
     error = float(times.std(ddof=1) / np.sqrt(count))
-    margin = stats.t.ppf(0.975, count - 1) * error
+    margin = stats.t.ppf(_UPPER_QUANTILE, count - 1) * error
     return Estimate(float(times.mean()), float(times.mean() - margin), float(times.mean() + margin)), error
 
 
 def _delay(easy: Times, hard: Times) -> Estimate:
+    """How much longer the hard times are on average, with Student's interval."""
     freedom = len(easy) + len(hard) - 2
     variance = (len(easy) * easy.var() + len(hard) * hard.var()) / freedom
-    margin = stats.t.ppf(0.975, freedom) * np.sqrt(variance * (1 / len(easy) + 1 / len(hard)))
+    margin = stats.t.ppf(_UPPER_QUANTILE, freedom) * np.sqrt(variance * (1 / len(easy) + 1 / len(hard)))
     gap = hard.mean() - easy.mean()
-    return Estimate(*(max(float(ms), 0.0) for ms in (gap, gap - margin, gap + margin)))
+    return Estimate(gap, gap - margin, gap + margin).clipped(least=0.0)
 
 
 def _rate(happened: NDArray[np.bool_]) -> Estimate:
@@ -129,13 +147,20 @@ def _miss_rates(
     """The trials behind `miss`, and the rates. A sandwich is seen with chance (1 - miss) * (1 - difficulty_miss)."""
     if not len(hard_seen):
         return ~easy_seen, {"miss": _rate(~easy_seen)}
-    ratio = hard_seen.mean() / easy_seen.mean()
-    # Katz's interval for a ratio of rates, with half a trial added so that it holds at 0 and at 1.
-    hits, trials = np.array([(seen.sum(), len(seen)) for seen in (easy_seen, hard_seen)]).T + 0.5
-    centre = hits[1] / trials[1] / (hits[0] / trials[0])
-    spread = np.exp(stats.norm.ppf(0.975) * np.sqrt((1 / hits - 1 / (trials + 0.5)).sum()))
-    ratios = ratio, max(centre * spread, ratio), min(centre / spread, ratio)
-    further = Estimate(*(max(float(1 - each), 0.0) for each in ratios))
+    ratio = _ratio_of_rates(hard_seen, easy_seen)
+    difficulty_miss = Estimate(1 - ratio.value, 1 - ratio.high, 1 - ratio.low).clipped(least=0.0)
     # Sandwiches cannot be the easier, so when they seem so the likeliest account is one rate for both.
-    seen = easy_seen if ratio < 1 else np.concatenate([easy_seen, hard_seen])
-    return ~seen, {"miss": _rate(~seen), "difficulty_miss": further}
+    seen = easy_seen if ratio.value < 1 else np.concatenate([easy_seen, hard_seen])
+    return ~seen, {"miss": _rate(~seen), "difficulty_miss": difficulty_miss}
+
+
+def _ratio_of_rates(top: NDArray[np.bool_], bottom: NDArray[np.bool_]) -> Estimate:
+    """With Katz's interval. Half a trial is added to each count, so that it holds at rates of 0 and 1."""
+    ratio = top.mean() / bottom.mean()
+    hits = np.array([top.sum(), bottom.sum()]) + 0.5
+    trials = np.array([len(top), len(bottom)]) + 0.5
+    top_rate, bottom_rate = hits / trials
+    centre = top_rate / bottom_rate
+    log_variance = (1 / hits - 1 / (trials + 0.5)).sum()
+    factor = np.exp(stats.norm.ppf(_UPPER_QUANTILE) * np.sqrt(log_variance))
+    return Estimate(ratio, min(centre / factor, ratio), max(centre * factor, ratio))

@@ -17,6 +17,13 @@ _MAX_POINTS = 20_000
 _MIN_TIMES_FOR_SKEW = 10
 _MIN_TIMES_FOR_UNIFORM = 100
 
+# For the searches. Sizes are in sds of the times.
+_LEAST_SPREAD = 0.02  # of an ex-Gaussian's sigma and tau
+_STARTING_TAUS = (0.4, 0.9)
+_WIDEST_GAP = 1000  # between a shift and the fastest time
+_GRID_POINTS = 12
+_LARGEST_WEIBULL_SHAPE = 1e9
+
 
 @dataclass(frozen=True)
 class Curve:
@@ -33,8 +40,10 @@ class Curve:
     def reflex(self) -> dict[str, Any]:
         """The curve as a player's `reflex` setting."""
         rounded = {name: np.round(value, 1).tolist() for name, value in self.parameters.items()}
-        spreads = {name: max(rounded[name], _RESOLUTION_MS) for name in rounded.keys() & {"sd", "sigma", "tau"}}
-        return {"dist": self.family, **rounded, **spreads}
+        for spread in ("sd", "sigma", "tau"):
+            if spread in rounded:
+                rounded[spread] = max(rounded[spread], _RESOLUTION_MS)  # a config refuses 0
+        return {"dist": self.family, **rounded}
 
 
 def fit_curve(times: Times, family: str | None = None) -> Curve:
@@ -43,9 +52,10 @@ def fit_curve(times: Times, family: str | None = None) -> Curve:
         return Curve(family, {"samples": times})
     if family == "constant" or np.ptp(times) < _RESOLUTION_MS:
         return Curve("constant", {"ms": times.mean()})
-    if len(times) > _MAX_POINTS:
+    if len(times) > _MAX_POINTS:  # evenly spaced quantiles fit as well, and far sooner
         times = np.quantile(times, (np.arange(_MAX_POINTS) + 0.5) / _MAX_POINTS)
-    curves = [_FITTERS[name](times) for name in ([family] if family else _contenders(len(times)))]
+    families = [family] if family else _contenders(len(times))
+    curves = [_FITTERS[name](times) for name in families]
     return min(curves, key=lambda curve: curve.aic(times))
 
 
@@ -65,23 +75,25 @@ def _uniform(times: Times) -> Curve:
 
 
 def _exgaussian(times: Times) -> Curve:
-    mean, sd = times.mean(), times.std()
+    mean = times.mean()
+    sd = times.std()
     scores = (times - mean) / sd  # so that the three parameters have one scale
 
     def cost(point: Times) -> float:
         mu, sigma, tau = point
         return -stats.exponnorm.logpdf(scores, tau / sigma, mu, sigma).mean()
 
-    bounds = [(-mean / sd, None), (0.02, None), (0.02, None)]
-    starts = [(-tau, np.sqrt(1 - tau**2), tau) for tau in (0.4, 0.9)]
-    best = min((optimize.minimize(cost, start, bounds=bounds) for start in starts), key=lambda end: end.fun)
+    bounds = [(-mean / sd, None), (_LEAST_SPREAD, None), (_LEAST_SPREAD, None)]
+    starts = [(-tau, np.sqrt(1 - tau**2), tau) for tau in _STARTING_TAUS]  # each has mean 0 and sd 1
+    searches = [optimize.minimize(cost, start, bounds=bounds) for start in starts]
+    best = min(searches, key=lambda search: search.fun)
     mu, sigma, tau = best.x * sd + (mean, 0, 0)
     parameters = {"mu": max(mu, 0.0), "sigma": sigma, "tau": tau}
     return Curve("exgaussian", parameters, stats.exponnorm(tau / sigma, mu, sigma))
 
 
 def _shifted(family: str, law: Any, fit_excess: Callable[[Times], tuple[float, float]], times: Times) -> Curve:
-    """Profiles the likelihood over the shift. `fit_excess` gives the best shape and scale for any one."""
+    """Searches for the likeliest shift. `fit_excess` gives the best shape and scale for the times less a shift."""
     fastest = times.min()
 
     def cost(log_gap: float) -> float:
@@ -92,11 +104,13 @@ def _shifted(family: str, law: Any, fit_excess: Callable[[Times], tuple[float, f
     # The likelihood has no bound as the shift nears the fastest time, so it stays half a tick of the clock
     # away. Nor need it have only one peak, so a coarse search comes first.
     tick = max(np.median(np.diff(np.unique(times.round(3)))), times.std() / len(times))
-    widest = min(fastest, 1000 * times.std())
-    grid = np.linspace(np.log(min(tick, widest) / 2), np.log(widest), 12)
+    widest = min(fastest, _WIDEST_GAP * times.std())
+    grid = np.linspace(np.log(min(tick, widest) / 2), np.log(widest), _GRID_POINTS)
     nearest = int(np.argmin([cost(log_gap) for log_gap in grid]))
-    around = grid[max(nearest - 1, 0)], grid[min(nearest + 1, len(grid) - 1)]
-    shift = max(fastest - np.exp(optimize.minimize_scalar(cost, bounds=around).x), 0.0)
+    below = grid[max(nearest - 1, 0)]
+    above = grid[min(nearest + 1, len(grid) - 1)]
+    best_log_gap = optimize.minimize_scalar(cost, bounds=(below, above)).x
+    shift = max(fastest - np.exp(best_log_gap), 0.0)
     shape, scale = fit_excess(times - shift)
     density = law(shape, loc=shift, scale=scale)
     shift = min(shift, density.mean() - 2 * _RESOLUTION_MS)  # still below the mean once both are rounded
@@ -125,7 +139,7 @@ def _weibull_excess(excess: Times) -> tuple[float, float]:
     def slope(shape: float) -> float:
         return 1 / shape + logs.mean() - np.average(logs, weights=np.exp(shape * logs))
 
-    shape = optimize.brentq(slope, 1, 1e9) if slope(1) > 0 else 1.0
+    shape = optimize.brentq(slope, 1, _LARGEST_WEIBULL_SHAPE) if slope(1) > 0 else 1.0
     return shape, excess.max() * np.exp(shape * logs).mean() ** (1 / shape)
 
 

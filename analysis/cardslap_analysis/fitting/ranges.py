@@ -4,7 +4,7 @@ import numpy as np
 from scipy import special, stats
 
 FORM_MS = 45  # the sd between one person's sittings, less sampling noise. `uncertainty: typical` uses it too
-_Z = float(stats.norm.ppf(0.95))
+_Z = float(stats.norm.ppf(0.95))  # 90% of a normal curve is within this many sds
 
 
 def shift_range(standard_error: float, sittings: int) -> tuple[float, float]:
@@ -15,6 +15,8 @@ def shift_range(standard_error: float, sittings: int) -> tuple[float, float]:
 
 def chance_range(happened: int, trials: int) -> tuple[float, float]:
     """Normal in log odds. Half a trial added each way keeps the ends off 0 and 1."""
-    yes, no = happened + 0.5, trials - happened + 0.5
-    low, high = special.expit(np.log(yes / no) + _Z * np.sqrt(1 / yes + 1 / no) * np.array([-1, 1]))
-    return float(low), float(high)
+    yes = happened + 0.5
+    no = trials - happened + 0.5
+    log_odds = np.log(yes / no)
+    margin = _Z * np.sqrt(1 / yes + 1 / no)
+    return float(special.expit(log_odds - margin)), float(special.expit(log_odds + margin))

@@ -11,6 +11,8 @@ from cardslap_analysis.fitting.estimates import Estimate, Reflexes
 from cardslap_analysis.fitting.ranges import chance_range, shift_range
 from cardslap_analysis.text import counted, listed, shown
 
+_SETTING_WIDTH = 23  # so that the comments after settings line up
+
 
 @dataclass(frozen=True)
 class Person:
@@ -30,28 +32,34 @@ class Person:
     @property
     def settings(self) -> dict[str, Estimate]:
         """What the reflex test measured besides `reflex`, to the digits that are worth printing."""
-        return {
-            setting: Estimate(*(round(value, 1 if setting.endswith("_ms") else 3) for value in estimate))
-            for setting, estimate in self.reflexes.settings.items()
-        }
+        settings = {}
+        for setting, (value, low, high) in self.reflexes.settings.items():
+            digits = 1 if setting.endswith("_ms") else 3
+            settings[setting] = Estimate(round(value, digits), round(low, digits), round(high, digits))
+        return settings
 
     @property
     def ranges(self) -> dict[str, str]:
         """The settings that are given as `a to b`."""
         if not self.with_ranges:
             return {}
-        ranges = {"shift_ms": "{:.0f} to {:.0f}".format(*shift_range(self.reflexes.standard_error, self.sittings))}
+        low, high = shift_range(self.reflexes.standard_error, self.sittings)
+        ranges = {"shift_ms": f"{low:.0f} to {high:.0f}"}
         if self.reflexes.misses:
-            ranges["miss"] = " to ".join(map(_chance, chance_range(*self.reflexes.misses)))
+            low, high = chance_range(*self.reflexes.misses)
+            ranges["miss"] = f"{_chance(low)} to {_chance(high)}"
         return ranges
 
     def entry(self) -> dict[str, Any]:
+        """For a config's `players`."""
         return {"name": self.name, "reflex": self.reflexes.curve.reflex, **self._values(), **self.ranges}
 
     def row(self) -> dict[str, Any]:
+        """For `Fit.people`."""
         return {**self._counts(), "dist": self.reflexes.curve.family, **self._values()}
 
     def record(self) -> dict[str, Any]:
+        """For `fit --json`."""
         intervals = {setting: [low, high] for setting, (_, low, high) in self.settings.items()}
         return {**self._counts(), "dropped": self.reflexes.dropped, **self.entry(), "intervals": intervals}
 
@@ -59,8 +67,16 @@ class Person:
         return {setting: estimate.value for setting, estimate in self.settings.items()}
 
     def _counts(self) -> dict[str, Any]:
-        mean = dict(zip(("reflex_ms", "reflex_low", "reflex_high"), self.reflexes.mean, strict=True))
-        return {"name": self.name, "read": self.read, "mean_ms": self.mean_ms, "used": self.used, **mean}
+        mean = self.reflexes.mean
+        return {
+            "name": self.name,
+            "read": self.read,
+            "mean_ms": self.mean_ms,
+            "used": self.used,
+            "reflex_ms": mean.value,
+            "reflex_low": mean.low,
+            "reflex_high": mean.high,
+        }
 
 
 def players_yaml(sources: Sequence[str], people: Sequence[Person]) -> str:
@@ -71,11 +87,14 @@ def players_yaml(sources: Sequence[str], people: Sequence[Person]) -> str:
         lines += ["uncertainty: typical", "players:"]
     else:
         lines += ["# Ranges are 95% intervals. A few ms can move a win rate by points.", "players:"]
-    return "\n".join([*lines, *(line for person in people for line in _entry_lines(person))])
+    for person in people:
+        lines += _entry_lines(person)
+    return "\n".join(lines)
 
 
 def _entry_lines(person: Person) -> Iterator[str]:
-    mean, dropped = person.reflexes.mean, person.reflexes.dropped
+    mean = person.reflexes.mean
+    dropped = person.reflexes.dropped
     reasons = listed(f"{count:,} {reason}" for reason, count in dropped.items()) or "none"
     reflex = ", ".join(f"{key}: {value}" for key, value in person.reflexes.curve.reflex.items())
     yield f"  - name: {_in_quotes(person.name)}"
@@ -84,17 +103,24 @@ def _entry_lines(person: Person) -> Iterator[str]:
     yield f"    reflex: {{{reflex}}}"
     ranges = person.ranges
     if ranges:
-        yield f"    {'shift_ms: ' + ranges['shift_ms']:<23} # from {counted(person.sittings, 'sitting')}"
+        yield _setting_line("shift_ms", ranges["shift_ms"], "from " + counted(person.sittings, "sitting"))
     for setting, (value, low, high) in person.settings.items():
         if setting in ranges:
-            yield f"    {f'{setting}: {ranges[setting]}':<23} # measured {value:g}"
+            yield _setting_line(setting, ranges[setting], f"measured {value:g}")
         else:
-            yield f"    {f'{setting}: {value:g}':<24}# {low:g} to {high:g}"
+            yield _setting_line(setting, f"{value:g}", f"{low:g} to {high:g}")
+
+
+def _setting_line(setting: str, value: str, comment: str) -> str:
+    assignment = f"{setting}: {value}".ljust(_SETTING_WIDTH)
+    return f"    {assignment} # {comment}"
 
 
 def _chance(chance: float) -> str:
-    """To three figures of its distance from 0 or 1, neither of which has log odds."""
-    return f"{chance:.{2 - int(np.floor(np.log10(min(chance, 1 - chance))))}f}".rstrip("0")
+    """To three figures of its distance from 0 or 1. A range may not end at either, so it must not round to one."""
+    distance = min(chance, 1 - chance)
+    decimals = 2 - int(np.floor(np.log10(distance)))
+    return f"{chance:.{decimals}f}".rstrip("0")
 
 
 def _in_quotes(name: str) -> str:

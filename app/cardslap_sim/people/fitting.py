@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +18,7 @@ from cardslap_sim.people.entries import Person, players_yaml
 from cardslap_sim.people.joining import sittings_by_name
 from cardslap_sim.people.lab_files.cells import MS_PER_UNIT
 from cardslap_sim.people.lab_files.reading import Reading, Sitting, read_file
-from cardslap_sim.people.messages import some, warn
+from cardslap_sim.people.messages import MAX_NAMED, some, warn
 from cardslap_simulate.players.player import MAX_PLAYERS
 from cardslap_simulate.settings.reading import folded, quoted, read_name, unknown
 
@@ -36,8 +36,10 @@ class Fit:
     """Players fitted to measured times, as `fit` returns them. `print` shows them as a config's YAML."""
 
     def __init__(self, readings: list[Reading], people: list[Person]) -> None:
-        self._column, self._unit, self._by = readings[0].column, readings[0].unit, readings[0].by
-        self._sources = [shown(f"{reading.path}: " * (len(readings) > 1) + _source(reading)) for reading in readings]
+        self._column = readings[0].column
+        self._unit = readings[0].unit
+        self._by = readings[0].by
+        self._sources = [_source(reading, among_several=len(readings) > 1) for reading in readings]
         self._people = people
 
     @property
@@ -110,20 +112,31 @@ def fit(
 
     Raises an `InputError` that names the cause if the file cannot be read, or could be read in two ways.
     """
-    for kind, typed, known in (("unit", unit, MS_PER_UNIT), ("dist", dist, FAMILIES)):
-        if typed is not None and folded(typed) not in known:
-            raise InputError(unknown(kind, typed, known))
-    files = [*([file] if isinstance(file, str | os.PathLike) else file), *more_files]
+    unit = _one_of(MS_PER_UNIT, "unit", unit)
+    family = _one_of(FAMILIES, "dist", dist)
+    files = [file] if isinstance(file, str | os.PathLike) else list(file)
+    files += more_files
     if not files:
         raise InputError("fit needs at least one file")
-    readings = [_read(one, column, unit and folded(unit), by, among_several=len(files) > 1) for one in files]
+
+    readings = [_read(one, column, unit, by, among_several=len(files) > 1) for one in files]
     sittings = sittings_by_name(readings, pooled=by is not None and folded(by) == "none")
     try:
-        people = _fit_people(sittings, readings[0], dist and folded(dist), ranges)
+        people = _fit_people(sittings, readings[0], family, ranges)
     except InputError as error:
-        raise InputError(f"{', '.join(os.fspath(one) for one in files)}: {error.args[0]}") from None
+        names = ", ".join(os.fspath(one) for one in files)
+        raise InputError(f"{names}: {error.args[0]}") from None
     _warn_of_weak_fits(people)
     return Fit(readings, people)
+
+
+def _one_of(known: Collection[str], kind: str, typed: str | None) -> str | None:
+    """An option's value in its usual spelling, or None if it was left out."""
+    if typed is None:
+        return None
+    if folded(typed) not in known:
+        raise InputError(unknown(kind, typed, known))
+    return folded(typed)
 
 
 def _read(file: File, column: str | None, unit: str | None, by: str | None, *, among_several: bool) -> Reading:
@@ -139,57 +152,69 @@ def _read(file: File, column: str | None, unit: str | None, by: str | None, *, a
             warnings.warn(shown(f"{prefix}{warning.message}"), warning.category, stacklevel=1)
 
 
-def _source(reading: Reading) -> str:
+def _source(reading: Reading, *, among_several: bool) -> str:
+    """A sentence on how a file was read."""
+    file = f"{reading.path}: " if among_several else ""
     by = f", and people from {quoted(reading.by)}" if reading.by else ", as one person's"
-    return f"Read times in {reading.unit} from {quoted(reading.column)}{by}."
+    return shown(f"{file}Read times in {reading.unit} from {quoted(reading.column)}{by}.")
 
 
 def _fit_people(sittings: dict[str, list[Sitting]], reading: Reading, family: str | None, ranges: bool) -> list[Person]:
-    people, unfit = [], {}
-    for name, own in sittings.items():
+    people = []
+    left_out = {}
+    for name, own_sittings in sittings.items():
         try:
             read_name(name)
         except ValueError as error:
             raise InputError(f"the name {quoted(name)} {error}") from None
         try:
-            people.append(_fit_person(name, own, family, ranges))
+            people.append(_fit_person(name, own_sittings, family, ranges))
         except TooFewTimesError as error:
-            unfit[name] = error
-    if unfit:
-        name, reason = next(iter(unfit.items()))
+            left_out[name] = error
+    if left_out:
+        name, reason = next(iter(left_out.items()))
         if not people:
-            pool = ", or pool the people with --by none" if len(unfit) > 1 else ""
+            or_pool = ", or pool the people with --by none" if len(left_out) > 1 else ""
             source = f"{quoted(reading.column)} in {reading.unit}"
-            raise InputError(f"{reason} ({quoted(name)}, from {source}). Check --column and --unit{pool}")
-        warn(f"Left out {some(unfit, 5, 'and')}: {reason}.")
+            raise InputError(f"{reason} ({quoted(name)}, from {source}). Check --column and --unit{or_pool}")
+        warn(f"Left out {_some_names(left_out)}: {reason}.")
     return people
 
 
 def _fit_person(name: str, sittings: list[Sitting], family: str | None, ranges: bool) -> Person:
     ms = np.concatenate([sitting.ms for sitting in sittings])
-    if difficulties := [sitting.difficulty for sitting in sittings if sitting.difficulty is not None]:
+    difficulties = [sitting.difficulty for sitting in sittings if sitting.difficulty is not None]
+    if difficulties:
         reflexes = estimates.from_slaps(ms, np.concatenate(difficulties), family)
     else:
         timed_out = np.concatenate([sitting.timed_out for sitting in sittings])
         reflexes = estimates.from_times(ms[~timed_out], family, int(timed_out.sum()))
     read = ms[ms > 0]
-    measured = sum(bool(np.any(sitting.ms > 0)) for sitting in sittings)
-    return Person(name, len(read), float(read.mean()), reflexes, measured, ranges)
+    sittings_with_times = [sitting for sitting in sittings if np.any(sitting.ms > 0)]
+    return Person(name, len(read), float(read.mean()), reflexes, len(sittings_with_times), ranges)
 
 
 def _warn_of_weak_fits(people: list[Person]) -> None:
-    if few := [person.name for person in people if person.used < _ENOUGH_TIMES]:
-        warn(f"Too few trials for {some(few, 5, 'and')}: a fit to under {_ENOUGH_TIMES} times is rough. Measure more.")
-    cut = [
-        person.name
-        for person in people
-        if not person.reflexes.settings
-        and person.used < (1 - _MAX_DROPPED_SHARE) * (person.read - person.reflexes.dropped.get(TIMED_OUT, 0))
-    ]
-    if cut:
+    with_few = [person.name for person in people if person.used < _ENOUGH_TIMES]
+    if with_few:
         warn(
-            f"Over {_MAX_DROPPED_SHARE:.0%} of the times of {some(cut, 5, 'and')} are too fast or too slow to be "
-            "reactions, so the rest may mislead. Check the column and the unit."
+            f"Too few trials for {_some_names(with_few)}: a fit to under {_ENOUGH_TIMES} times is rough. Measure more."
+        )
+    with_many_dropped = [person.name for person in people if _has_many_dropped(person)]
+    if with_many_dropped:
+        warn(
+            f"Over {_MAX_DROPPED_SHARE:.0%} of the times of {_some_names(with_many_dropped)} are too fast or too slow "
+            "to be reactions, so the rest may mislead. Check the column and the unit."
         )
     if len(people) > MAX_PLAYERS:
         warn(f"A table seats {MAX_PLAYERS}, so choose among these {len(people):,} people.")
+
+
+def _has_many_dropped(person: Person) -> bool:
+    is_reflex_test = bool(person.reflexes.settings)  # whose false slaps are read and not used, as they should be
+    responses = person.read - person.reflexes.dropped.get(TIMED_OUT, 0)
+    return not is_reflex_test and person.used < (1 - _MAX_DROPPED_SHARE) * responses
+
+
+def _some_names(names: Iterable[str]) -> str:
+    return some(names, MAX_NAMED, "and")

@@ -5,32 +5,39 @@ import numpy as np
 from cardslap_sim.errors import InputError
 from cardslap_sim.people.lab_files.cells import plain
 from cardslap_sim.people.lab_files.reading import Reading, Sitting
-from cardslap_sim.people.messages import some, warn
+from cardslap_sim.people.messages import MAX_NAMED, some, warn
 from cardslap_simulate.settings.reading import quoted
 
 
 def sittings_by_name(readings: list[Reading], *, pooled: bool) -> dict[str, list[Sitting]]:
     """`mia` is `Mia`, as in a config. Pooled files take the first one's name."""
     people: dict[str, list[Sitting]] = {}
-    first_seen: dict[str, tuple[str, Reading]] = {}
+    first_seen: dict[str, tuple[str, Reading]] = {}  # the spelling and the file, by the name in lower case
     for reading in readings:
         repeated = []
         for spelling, sittings in reading.people.items():
-            name, first = first_seen.setdefault("" if pooled else plain(spelling), (spelling, reading))
+            key = "" if pooled else plain(spelling)
+            name, first = first_seen.setdefault(key, (spelling, reading))
             earlier = people.setdefault(name, [])
-            if earlier and (earlier[0].difficulty is None) != (sittings[0].difficulty is None):
+            if earlier and _is_reflex_test(earlier[0]) != _is_reflex_test(sittings[0]):
                 raise InputError(
                     f"{quoted(name)} is in both {first.path} and {reading.path}, but only one is from the reflex "
                     "test. Times from different tasks cannot be pooled, so fit each file alone"
                 )
-            # Each save from the reflex test holds the earlier rounds too.
-            new = [
-                one for one in sittings if not any(np.array_equal(one.ms, old.ms, equal_nan=True) for old in earlier)
-            ]
-            repeated += [name] * (len(new) < len(sittings))
-            earlier += new
+            # Each save from the reflex test holds the earlier sittings too.
+            new = [sitting for sitting in sittings if not _is_among(sitting, earlier)]
+            if len(new) < len(sittings):
+                repeated.append(name)
+            earlier.extend(new)
         if repeated:
-            warn(
-                f"{reading.path} repeats a sitting of {some(repeated, 5, 'and')} from an earlier file. It counts once."
-            )
+            names = some(repeated, MAX_NAMED, "and")
+            warn(f"{reading.path} repeats a sitting of {names} from an earlier file. It counts once.")
     return people
+
+
+def _is_reflex_test(sitting: Sitting) -> bool:
+    return sitting.difficulty is not None
+
+
+def _is_among(sitting: Sitting, others: list[Sitting]) -> bool:
+    return any(np.array_equal(sitting.ms, other.ms, equal_nan=True) for other in others)

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from cardslap_analysis.text import listed, shown
 from cardslap_simulate.settings.reading import quoted
 
+MAX_NAMED = 5  # people, in one warning
+
 
 def warn(message: str) -> None:
     warnings.warn(shown(message), stacklevel=2)
@@ -14,4 +16,6 @@ def warn(message: str) -> None:
 def some(names: Iterable[str], most: int, conjunction: str) -> str:
     """`'a', 'b' and 3 more`."""
     items = [quoted(name) for name in names]
-    return listed([*items[:most], f"{len(items) - most:,} more"] if len(items) > most else items, conjunction)
+    if len(items) > most:
+        items = [*items[:most], f"{len(items) - most:,} more"]
+    return listed(items, conjunction)

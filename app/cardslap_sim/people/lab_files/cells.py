@@ -10,22 +10,38 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from cardslap_analysis.fitting.estimates import DOUBLE, FASTEST_MS, NO_PATTERN, SANDWICH
+
 MS_PER_UNIT = {"ms": 1.0, "s": 1000.0}
-DIFFICULTY = {"none": -1, "double": 0, "sandwich": 1}  # of the reflex test's patterns
+DIFFICULTY = {"none": NO_PATTERN, "double": DOUBLE, "sandwich": SANDWICH}  # the reflex test's patterns
 
 # What stands for a workbook's cells that hold no number to read.
 NO_STORED_VALUE = "=formula with no stored value"
 TIME_FORMAT = "(a date or time format)"
+
+_LONGEST_NUMBER = 80  # characters
+_MAX_THOUSANDS = 20  # a time such as 1,204 ms has fewer thousands than this
+_COUNTING_SHARE = 0.6  # of the steps in a column of trial numbers, more than this go up by one
 
 _UNITS = {
     "ms": re.compile(r"ms|msecs?|millis|millise[ck]\w*|мс"),
     "s": re.compile(r"s|se[ck]s?|seconde?s?|sekunden?|segundos?|secondi|сек|秒"),
 }
 _NUMBER = re.compile(
-    r"""'?(?P<sign>[-+]?)
-    (?: (?P<thousands>[1-9]\d{0,2}) (?P<group>[ '’_]|,(?=\d{3}\.)|\.(?=\d{3},)) (?=\d{3}(?!\d)) )?
-    (?=[.,]?\d) (?P<whole>\d{0,20}) (?: (?P<mark>[.,]) (?P<fraction>\d*) )? (?P<exponent>e[-+]?\d{1,2})?
-    \ ?(?P<unit>[^\W\d]*)\.?""",
+    r"""
+    '?                                           # Excel's mark for a number kept as text
+    (?P<sign> [-+]? )
+    (?:
+        (?P<thousands> [1-9]\d{0,2} )
+        (?: [ '’_] | ,(?=\d{3}\.) | \.(?=\d{3},) )  # a comma or point only if the other follows: 1,204.5
+        (?= \d{3}(?!\d) )
+    )?
+    (?= [.,]?\d )                                # there must be a digit
+    (?P<whole> \d{0,20} )
+    (?: (?P<mark> [.,] ) (?P<fraction> \d* ) )?
+    (?P<exponent> e[-+]?\d{1,2} )?
+    \ ? (?P<unit> [^\W\d]* ) \.?
+    """,
     re.VERBOSE,
 )
 _CLOCK = re.compile(r"0?0:00:(\d\d(?:[.,]\d+)?)|0?0:(\d\d[.,]\d+)")  # under a minute, as a stopwatch shows it
@@ -65,7 +81,10 @@ def plain(text: str) -> str:
 
 
 def unit_named(word: str) -> str | None:
-    return next((unit for unit, spellings in _UNITS.items() if spellings.fullmatch(word)), None)
+    for unit, spellings in _UNITS.items():
+        if spellings.fullmatch(word):
+            return unit
+    return None
 
 
 def is_no_response(cell: str) -> bool:
@@ -78,15 +97,17 @@ def read_number(cell: str) -> Number | None:
         text = text[1:-1]
     if clock := _CLOCK.fullmatch(text):
         text = f"{clock[1] or clock[2]} s"
-    match = _NUMBER.fullmatch(text) if len(text) < 80 else None
+    match = _NUMBER.fullmatch(text) if len(text) < _LONGEST_NUMBER else None
     if not match:
         return None
-    sign, thousands, _, whole, mark, fraction, exponent, word = match.groups("")
+    sign, thousands, whole, mark, fraction, exponent, word = match.groups("")
     unit = unit_named(word) if word else None
     if word and not unit:
         return None
-    doubtful = len(fraction) == 3 and 0 < len(whole) <= 3 and whole[0] != "0" and not (thousands or exponent)
-    return Number(float(f"{sign}{thousands}{whole}.{fraction}{exponent}"), unit, mark or None, doubtful)
+    value = float(f"{sign}{thousands}{whole}.{fraction}{exponent}")
+    could_be_thousands = 1 <= len(whole) <= 3 and not whole.startswith("0") and len(fraction) == 3
+    doubtful = could_be_thousands and not thousands and not exponent
+    return Number(value, unit, mark or None, doubtful)
 
 
 def is_number(cell: str | None) -> bool:
@@ -97,22 +118,28 @@ def read_numbers(cells: pd.Series, unit: str | None) -> Numbers:
     """Reads a column whole, since only its other cells can tell what 1,204 means."""
     codes, distinct = pd.factorize(cells)
     values = np.full(len(distinct), np.nan)
-    units, marks = np.zeros(len(distinct), "U2"), np.zeros(len(distinct), "U1")
-    doubtful, unreadable = np.zeros((2, len(distinct)), bool)
+    units = np.zeros(len(distinct), "U2")
+    marks = np.zeros(len(distinct), "U1")
+    doubtful = np.zeros(len(distinct), bool)
+    unreadable = np.zeros(len(distinct), bool)
     for i, cell in enumerate(distinct):
         if number := read_number(cell):
-            values[i], doubtful[i] = number.value, number.doubtful
-            units[i], marks[i] = number.unit or "", number.mark or ""
+            values[i] = number.value
+            units[i] = number.unit or ""
+            marks[i] = number.mark or ""
+            doubtful[i] = number.doubtful
         else:
             unreadable[i] = not is_no_response(cell)
 
     for mark in ".,":
         unsure = doubtful & (marks == mark) & (units != "s")
-        if not unsure.any() or (~doubtful & (marks == mark)).any() or np.median(values[unsure]) >= 20:
+        is_decimal_mark_elsewhere = (~doubtful & (marks == mark)).any()
+        if not unsure.any() or is_decimal_mark_elsewhere or np.median(values[unsure]) >= _MAX_THOUSANDS:
             continue
         # No time is 1.204 ms, so among times in ms it is 1,204.
         others = values[(marks != mark) & (values > 0)]
-        if unit == "ms" or "ms" in units[unsure] or (len(others) and np.median(others) >= 100):
+        others_are_in_ms = len(others) > 0 and np.median(others) >= FASTEST_MS
+        if unit == "ms" or "ms" in units[unsure] or others_are_in_ms:
             values[unsure] = np.round(values[unsure] * 1000)
     return Numbers(values[codes], units[codes], unreadable[codes])
 
@@ -129,4 +156,4 @@ def why_unreadable(cells: Iterable[str]) -> str:
 
 def counts_up(values: NDArray[np.float64]) -> bool:
     """Whether these look like trial numbers, which may start again with each block."""
-    return len(values) > 2 and np.mean(np.diff(values) == 1) > 0.6
+    return len(values) > 2 and np.mean(np.diff(values) == 1) > _COUNTING_SHARE

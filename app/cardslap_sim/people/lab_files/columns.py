@@ -7,9 +7,11 @@ import pandas as pd
 
 from cardslap_sim.errors import InputError
 from cardslap_sim.people.lab_files.cells import Numbers, plain, read_numbers
-from cardslap_sim.people.lab_files.headings import unit_in, words
+from cardslap_sim.people.lab_files.headings import unit_in, words, words_before_unit
 from cardslap_sim.people.lab_files.layout import Layout
 from cardslap_simulate.settings.reading import unknown
+
+_MAX_OFFERED = 200  # columns, in an error
 
 
 @dataclass(eq=False)
@@ -32,21 +34,34 @@ class Column:
 
 
 def columns_of(layouts: list[Layout], unit: str | None) -> list[Column]:
-    return [
-        Column(layout, i, heading, f"{layout.sheet.name}!" * (len(layouts) > 1) + (heading or f"column {i + 1}"), unit)
-        for layout in layouts
-        for i, heading in enumerate(layout.headings)
-    ]
+    columns = []
+    for layout in layouts:
+        for index, heading in enumerate(layout.headings):
+            label = _heading_or_number(heading, index)
+            if len(layouts) > 1:
+                label = f"{layout.sheet.name}!{label}"
+            columns.append(Column(layout, index, heading, label, unit))
+    return columns
 
 
 def columns_named(typed: str, columns: list[Column], option: str) -> list[Column]:
     """The columns that an option names, by heading or else by number from 1."""
-    for spell in (str, plain, words):
-        wanted = spell(typed)
-        found = [c for c in columns if wanted in (spell(c.label), spell(c.heading or f"column {c.index + 1}"))]
+    for simplify in (str, plain, words):  # from an exact match to a loose one
+        wanted = simplify(typed)
+        found = [
+            column
+            for column in columns
+            if wanted in (simplify(column.label), simplify(_heading_or_number(column.heading, column.index)))
+        ]
         if wanted and found:
             return found
-    found = [c for c in columns if words(typed) in (words(c.heading.partition("(")[0]), str(c.index + 1))]
-    if not found or not words(typed):
-        raise InputError(f"{option}: {unknown('column', typed, (c.label for c in columns[:200]))}")
-    return found
+    wanted = words(typed)
+    found = [column for column in columns if wanted in (words_before_unit(column.heading), str(column.index + 1))]
+    if wanted and found:
+        return found
+    problem = unknown("column", typed, [column.label for column in columns[:_MAX_OFFERED]])
+    raise InputError(f"{option}: {problem}")
+
+
+def _heading_or_number(heading: str, index: int) -> str:
+    return heading or f"column {index + 1}"

@@ -6,6 +6,9 @@ from enum import IntEnum
 
 from cardslap_sim.people.lab_files.cells import plain, unit_named
 
+_LONGEST_HEADING = 200  # characters that are looked at
+
+# These patterns are matched against a heading's `words`.
 _REACTION_TIME = re.compile(
     r"\b(rts?|rt(ms|s|secs?)|(reaction|response|resp|react|slap) ?times?(ms)?|reaktions ?(zeit(en)?|tid)"
     r"|antwortzeit(en)?|reactietijd|(temps|tiempos?|tempo) d[ei] (rea[czt]\w+|re\w?ponse|r[ei]sp\w+)"
@@ -16,6 +19,7 @@ _NOT_A_REACTION = re.compile(
     r"\b(onset|offset|start(ed)?|stop(ped)?|end|elapsed|stamp|timestamp|date|duration|delay|isi|iti|soa|limit"
     r"|deadline|timeout|window|rate|age|year|id|index|nr|number|count|height|weight|score|rt time)\b"
 )
+_SITTING = re.compile(r"(session|sitting)( id| nr| no| number)?")
 _DERIVED = re.compile(r"\b(log|ln|z|inv|mean|avg|average|median|sd|total|sum|prev|previous|last|min|max)\b")
 _ODD_UNIT = re.compile(r"\b(us|μs|usecs?|microsec\w*|ns|cs|centisec\w*|minutes|frames|ticks|samples)$")
 _PERSON = re.compile(
@@ -44,25 +48,37 @@ class Hint(IntEnum):
 
 def words(heading: str) -> str:
     """`keyResp.RT_1` is `key resp rt 1`. Accents go."""
-    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])|(?<=RT)(?=[A-Z][a-z])", " ", heading[:200].replace("'s", ""))
-    letters = (c for c in unicodedata.normalize("NFKD", plain(spaced)) if not unicodedata.combining(c))
-    return " ".join(re.findall(r"[^\W\d_]+|\d+", "".join(letters)))
+    text = heading[:_LONGEST_HEADING].replace("'s", "")
+    text = re.sub(r"(?<=[a-z]{2})(?=[A-Z])|(?<=RT)(?=[A-Z][a-z])", " ", text)  # splits keyResp and RTTime
+    with_accents_apart = unicodedata.normalize("NFKD", plain(text))
+    text = "".join(character for character in with_accents_apart if not unicodedata.combining(character))
+    return " ".join(re.findall(r"[^\W\d_]+|\d+", text))  # runs of letters, and runs of digits
+
+
+def words_before_unit(heading: str) -> str:
+    """`Left RT (ms)` is `left rt`."""
+    return words(heading.partition("(")[0])
 
 
 def time_hint(heading: str) -> Hint:
     text = words(heading)
-    if _DERIVED.search(text) and not _REACTION_TIME.search(text):
-        return Hint.AGAINST
+    is_something_else = _DERIVED.search(text) or _NOT_A_REACTION.search(text)
     if _REACTION_TIME.search(text):
-        return Hint.WEAK if _DERIVED.search(text) or _NOT_A_REACTION.search(text) else Hint.STRONG
-    if _NOT_A_REACTION.search(text) or _PERSON.fullmatch(text):
+        return Hint.WEAK if is_something_else else Hint.STRONG
+    if is_something_else or _PERSON.fullmatch(text):
         return Hint.AGAINST
-    return Hint.WEAK if _SOME_TIME.search(text) or unit_in(heading) else Hint.NONE
+    if _SOME_TIME.search(text) or unit_in(heading):
+        return Hint.WEAK
+    return Hint.NONE
 
 
 def person_hint(heading: str) -> Hint:
     text = words(heading)
-    return Hint.STRONG if _PERSON.fullmatch(text) else Hint.WEAK if _MAYBE_PERSON.fullmatch(text) else Hint.NONE
+    if _PERSON.fullmatch(text):
+        return Hint.STRONG
+    if _MAYBE_PERSON.fullmatch(text):
+        return Hint.WEAK
+    return Hint.NONE
 
 
 def is_design(heading: str) -> bool:
@@ -71,11 +87,16 @@ def is_design(heading: str) -> bool:
 
 
 def is_sitting(heading: str, is_reflex_test: bool) -> bool:
-    return bool(re.fullmatch(r"(session|sitting)( id| nr| no| number)?" + "|round" * is_reflex_test, words(heading)))
+    text = words(heading)
+    return bool(_SITTING.fullmatch(text)) or (is_reflex_test and text == "round")
 
 
 def unit_in(heading: str) -> str | None:
-    return next(filter(None, map(unit_named, reversed(words(heading).split()))), None)
+    """The last unit that it names, if any."""
+    for word in reversed(words(heading).split()):
+        if unit := unit_named(word):
+            return unit
+    return None
 
 
 def is_unit(text: str) -> bool:

@@ -12,14 +12,14 @@ from cardslap_sim.people.lab_files.delimited import MAX_CELLS
 from cardslap_sim.people.lab_files.headings import Hint, time_hint
 
 _NESTED = list | dict
+_START_OF_DOCUMENT = re.compile(r"[^\s,]")
 
 
 def json_cells(text: str) -> pd.DataFrame:
     """A header, then a row for each trial. A trial's number stands in for its line."""
     try:
         documents = list(_documents(text))
-        found = (list(_trials(documents, {}, hint)) for hint in (Hint.STRONG, Hint.WEAK))
-        trials = next(filter(None, found), None)
+        trials = list(_trials(documents, {}, Hint.STRONG)) or list(_trials(documents, {}, Hint.WEAK))
     except (ValueError, RecursionError) as error:
         raise InputError(f"is JSON that cannot be read ({error}). Export it as a table, in CSV or xlsx") from None
     if not trials:
@@ -27,39 +27,53 @@ def json_cells(text: str) -> pd.DataFrame:
     keys = list(dict.fromkeys(key for trial in trials for key in trial))
     if len(keys) * len(trials) > MAX_CELLS:
         raise InputError(f"has more than {MAX_CELLS:,} cells")
-    rows = [["" if trial.get(key) is None else str(trial[key]).strip() for key in keys] for trial in trials]
+    rows = [[_as_text(trial.get(key)) for key in keys] for trial in trials]
     return pd.DataFrame([keys, *rows], dtype=object)
 
 
 def _documents(text: str) -> Iterator[Any]:
     """One, or several in a row as JSON Lines and JATOS have them."""
-    decoder, end = json.JSONDecoder(), 0
-    while start := re.compile(r"[^\s,]").search(text, end):
+    decoder = json.JSONDecoder()
+    end = 0
+    while start := _START_OF_DOCUMENT.search(text, end):
         document, end = decoder.raw_decode(text, start.start())
         yield document
 
 
-def _trials(node: Any, around: dict[str, Any], hint: Hint) -> Iterator[dict[str, Any]]:
-    """The objects with a key for the time. Each takes on the values `around` it, such as a name."""
+def _trials(node: Any, inherited: dict[str, Any], hint: Hint) -> Iterator[dict[str, Any]]:
+    """The objects with a key for the time. Each also gets the values of the objects around it, such as a name."""
     if isinstance(node, list):
         for item in node:
-            yield from _trials(item, around, hint)
-    elif isinstance(node, dict):
-        own = around | {key: value for key, value in node.items() if not isinstance(value, _NESTED)}
-        nested = {key: value for key, value in node.items() if isinstance(value, _NESTED)}
-        lists = {key: value for key, value in nested.items() if _is_flat_list(value)}
-        if timed := [key for key in lists if time_hint(key) == hint and lists[key]]:
-            aligned = {key: value for key, value in lists.items() if len(value) == len(lists[timed[0]])}
-            yield from (own | dict(zip(aligned, row, strict=True)) for row in zip(*aligned.values(), strict=True))
-            return
-        # The keys may be people's names.
-        inner = [trial for key, value in nested.items() for trial in _trials(value, _under(key, own, nested), hint)]
-        is_trial = any(time_hint(key) == hint for key in node.keys() - nested.keys())
-        yield from [own] if is_trial else inner
+            yield from _trials(item, inherited, hint)
+        return
+    if not isinstance(node, dict):
+        return
+
+    simple = {key: value for key, value in node.items() if not isinstance(value, _NESTED)}
+    nested = {key: value for key, value in node.items() if isinstance(value, _NESTED)}
+    values = inherited | simple
+    if columns := _columns(nested, hint):
+        for row in zip(*columns.values(), strict=True):
+            yield values | dict(zip(columns, row, strict=True))
+    elif any(time_hint(key) == hint for key in simple):
+        yield values
+    else:
+        for key, child in nested.items():
+            parent = {"parent": key} if len(nested) > 1 else {}  # the keys may be people's names
+            yield from _trials(child, parent | values, hint)
 
 
-def _under(key: str, own: dict[str, Any], siblings: dict[str, Any]) -> dict[str, Any]:
-    return {"parent": key} | own if len(siblings) > 1 else own
+def _columns(nested: dict[str, Any], hint: Hint) -> dict[str, list[Any]]:
+    """If there is a list of times, that and every other list of its length."""
+    lists = {key: value for key, value in nested.items() if _is_flat_list(value)}
+    for key, times in lists.items():
+        if times and time_hint(key) == hint:
+            return {name: column for name, column in lists.items() if len(column) == len(times)}
+    return {}
+
+
+def _as_text(value: Any) -> str:
+    return "" if value is None else str(value).strip()
 
 
 def _is_flat_list(value: Any) -> bool:

@@ -13,7 +13,9 @@ from cardslap_sim.people.lab_files.headings import Hint, is_design, person_hint,
 from cardslap_sim.people.messages import some, warn
 from cardslap_simulate.settings.reading import quoted
 
-_MIN_TRIALS = 3
+_MIN_TRIALS = 3  # for each person
+_LONG_BLOCK = 10  # trials
+_CLEARLY_DIFFERENT = 0.001  # a p-value
 
 
 def choose_names(columns: list[Column], times: Column, by: str | None) -> Column | None:
@@ -22,12 +24,15 @@ def choose_names(columns: list[Column], times: Column, by: str | None) -> Column
     if by is not None:
         if plain(by) == "none":
             return None
-        if named := [column for column in columns_named(by, columns, "--by") if column in beside]:
+        named = [column for column in columns_named(by, columns, "--by") if column in beside]
+        if named:
             return named[0]
         raise InputError(f"--by: {quoted(by)} must be another column of the table that holds the times")
-    if not (likely := [column for column in beside if _may_be_names(column)]):
+    likely = [column for column in beside if _may_be_names(column)]
+    if not likely:
         return None
-    if len({pd.factorize(_as_first_spelled(column.cells))[0].tobytes() for column in likely}) > 1:
+    groupings = [_grouping(column) for column in likely]
+    if not all(np.array_equal(grouping, groupings[0]) for grouping in groupings):
         options = listed((quoted(column.label) for column in likely), "or")
         raise InputError(f"the people could be in {options}. Choose one with --by, or pool them with --by none")
     # Where a name and a number agree, the name is the better label.
@@ -46,17 +51,20 @@ def names_by_row(column: Column, times: Column) -> pd.Series:
         names = names.ffill().bfill()
     elif names.count() == len(people):  # each name heads its block, as merged cells do
         names = names.ffill()
-    if len(nameless := names.index[names.isna() & (times.numbers.values > 0)]):
+    nameless = names.index[names.isna() & (times.numbers.values > 0)]
+    if len(nameless):
         warn(f"Left out {counted(len(nameless), 'time')} with no {quoted(column.label)} (line {nameless[0]}).")
-    if (code_page := column.layout.sheet.code_page) and not "".join(people).isascii():
+    code_page = column.layout.sheet.code_page
+    if code_page and not "".join(people).isascii():
         warn(f"Read the names as {code_page}. If they look wrong, save the file as UTF-8.")
     return names
 
 
 def warn_of_pooling(columns: list[Column], ms: NDArray[np.float64]) -> None:
     """No list of headings is complete, so this goes by the cells."""
-    unknown = [c for c in columns if time_hint(c.heading) <= Hint.NONE and not is_design(c.heading)]
-    if likely := [column.label for column in unknown if _splits_like_people(column.cells, ms)]:
+    unknown = [column for column in columns if time_hint(column.heading) <= Hint.NONE and not is_design(column.heading)]
+    likely = [column.label for column in unknown if _splits_like_people(column.cells, ms)]
+    if likely:
         warn(f"Read all the times as one person's. If {some(likely, 3, 'or')} names people, give it to --by.")
 
 
@@ -66,22 +74,38 @@ def _splits_like_people(cells: pd.Series, ms: NDArray[np.float64]) -> bool:
     codes, values = pd.factorize(_as_first_spelled(cells).ffill()[timed])
     if not 2 <= len(values) <= timed.sum() / _MIN_TRIALS:
         return False
-    in_blocks = np.count_nonzero(np.diff(codes)) < max(len(values), len(codes) / 10)
+    changes = np.count_nonzero(np.diff(codes))
+    in_blocks = changes < len(values) or changes < len(codes) / _LONG_BLOCK
     in_turns = np.array_equal(codes[len(values) :], codes[: -len(values)])
     if in_blocks or in_turns:
         return True
-    speeds = [group for _, group in pd.Series(ms[timed]).groupby(codes)]
-    return bool(np.ptp(ms[timed]) and stats.kruskal(*speeds).pvalue < 0.001)
+    if np.ptp(ms[timed]) == 0:  # which Kruskal's test refuses
+        return False
+    times_by_value = [group for _, group in pd.Series(ms[timed]).groupby(codes)]
+    return bool(stats.kruskal(*times_by_value).pvalue < _CLEARLY_DIFFERENT)
 
 
 def _may_be_names(column: Column) -> bool:
     """An `id` or a `name` that hardly repeats belongs to the row or the picture."""
     hint = person_hint(column.heading)
-    most = np.inf if hint == Hint.STRONG else max(len(column.cells) / 3, 1)
-    return hint > Hint.NONE and 0 < len(set(column.cells) - {""}) <= most
+    if hint <= Hint.NONE:
+        return False
+    names = len(set(column.cells) - {""})
+    if hint == Hint.STRONG:
+        return names > 0
+    return 0 < names <= max(len(column.cells) / _MIN_TRIALS, 1)
+
+
+def _grouping(column: Column) -> NDArray[np.int_]:
+    """A number for each row's value, in order of first appearance. Two columns that group rows alike give the same."""
+    codes, _ = pd.factorize(_as_first_spelled(column.cells))
+    return codes
 
 
 def _as_first_spelled(cells: pd.Series) -> pd.Series:
     """`mia` is `Mia`, as in a config."""
-    spellings: dict[str, str] = {}
-    return cells.map({name: spellings.setdefault(plain(name), name) for name in cells.unique() if name})
+    names = [name for name in cells.unique() if name]
+    first_spellings: dict[str, str] = {}
+    for name in names:
+        first_spellings.setdefault(plain(name), name)
+    return cells.map({name: first_spellings[plain(name)] for name in names})

@@ -8,28 +8,33 @@ from numpy.typing import NDArray
 from cardslap_sim.errors import InputError
 from cardslap_sim.people.lab_files.cells import DIFFICULTY, plain
 from cardslap_sim.people.lab_files.columns import Column
-from cardslap_sim.people.lab_files.headings import words
+from cardslap_sim.people.lab_files.headings import words, words_before_unit
 from cardslap_sim.people.messages import warn
 from cardslap_simulate.settings.reading import unknown
+
+_SAMPLE_ROWS = 500
+_KNOWN_SHARE = 0.8  # of a column's cells, more than this must name a pattern
 
 
 def find_patterns(columns: list[Column]) -> Column | None:
     """The column that says which cards were doubles and sandwiches, whatever its heading."""
-    headings = {words(column.heading.partition("(")[0]) for column in columns}
+    headings = {words_before_unit(column.heading) for column in columns}
     for column in columns:
-        patterns = [plain(cell) for cell in column.cells[:500] if cell]
+        patterns = [plain(cell) for cell in column.cells[:_SAMPLE_ROWS] if cell]
         is_headed = "pattern" in words(column.heading).split()
         if is_headed and headings >= {"card", "rt ms"}:
             return column
         known = [pattern for pattern in patterns if pattern in DIFFICULTY]
+        is_mostly_known = len(known) > _KNOWN_SHARE * len(patterns)
         # Other tasks have a `double` and a `none` too.
-        if len(known) > 0.8 * len(patterns) and ("sandwich" in known or (is_headed and "double" in known)):
+        is_our_task = "sandwich" in known or (is_headed and "double" in known)
+        if is_mostly_known and is_our_task:
             return column
     return None
 
 
 def warn_if_patterns_are_lost(columns: list[Column]) -> None:
-    headings = {words(column.heading.partition("(")[0]) for column in columns}
+    headings = {words_before_unit(column.heading) for column in columns}
     if "rt ms" in headings and ("card" in headings or headings >= {"player", "round", "trial"}):
         warn(
             "This looks like the reflex test's file without its 'pattern' column, so false slaps and sandwiches "
@@ -39,8 +44,10 @@ def warn_if_patterns_are_lost(columns: list[Column]) -> None:
 
 def difficulties(patterns: Column) -> NDArray[np.int_]:
     difficulty = patterns.cells.map(plain).map(DIFFICULTY)
-    if len(odd := patterns.cells[difficulty.isna()]):
-        raise InputError(f"line {odd.index[0]}: {unknown('pattern', odd.iloc[0], DIFFICULTY)}")
+    odd = patterns.cells[difficulty.isna()]
+    if not odd.empty:
+        problem = unknown("pattern", odd.iloc[0], DIFFICULTY)
+        raise InputError(f"line {odd.index[0]}: {problem}")
     return difficulty.to_numpy(int)
 
 

@@ -18,6 +18,9 @@ Mask = NDArray[np.bool_]
 _TIMED_OUT = re.compile(r"(is )?(timed? ?out|too (slow|late)|no ?resp(onse)?|omission)")
 _RESPONSE = re.compile(r"(.* )?(resp|response|keys?|key press|button|answer)")
 _DEADLINE = re.compile(r"\b(deadline|timeout|limit|max (rt|time)|rt max|trial duration)\b")
+_YES = ("1", "1.0", "true", "yes")
+_SECONDS_BELOW = 50  # a smaller deadline is in seconds
+_ROUNDING_MS = 0.5
 
 
 def find_timeouts(ms: NDArray[np.float64], beside: list[Column], people: Iterable[NDArray[np.int_]]) -> Mask:
@@ -28,7 +31,8 @@ def find_timeouts(ms: NDArray[np.float64], beside: list[Column], people: Iterabl
     for column in beside:
         found |= _marked(column, ms) | _at_stated_deadline(column, ms)
     if found.any():
-        low, high = (f"{end:.0f}" for end in (ms[found].min(), ms[found].max()))
+        low = f"{ms[found].min():.0f}"
+        high = f"{ms[found].max():.0f}"
         span = low if low == high else f"{low} to {high}"
         warn(f"Left out {counted(found.sum(), 'time')} of {span} ms as timeouts: a deadline is not a response.")
     return found
@@ -36,25 +40,45 @@ def find_timeouts(ms: NDArray[np.float64], beside: list[Column], people: Iterabl
 
 def _marked(column: Column, ms: NDArray[np.float64]) -> Mask:
     """Trials that a cell calls timeouts. Their times must bear it out, as a condition may be called `no response`."""
-    heading, timed = words(column.heading), ms > 0
+    heading = words(column.heading)
+    timed = ms > 0
     distinct = column.cells[timed].unique()
-    marks = [cell for cell in distinct if cell[-1:] and not cell[-1].isdigit() and _TIMED_OUT.fullmatch(words(cell))]
+
+    marks = [cell for cell in distinct if _says_timeout(cell)]
     if _TIMED_OUT.fullmatch(heading):
-        marks += [cell for cell in distinct if cell.lower() in ("1", "1.0", "true", "yes")]
-    blanks = [cell for cell in distinct if is_no_response(cell)] if _RESPONSE.fullmatch(heading) else []
-    for cells, slower_than in ((marks, 0.75), (blanks, 1)):
-        marked = column.cells.isin(cells).to_numpy() & timed
-        if 0 < marked.sum() < timed.sum() and np.median(ms[marked]) >= np.quantile(ms[timed & ~marked], slower_than):
-            return marked
+        marks += [cell for cell in distinct if cell.lower() in _YES]
+    marked = column.cells.isin(marks).to_numpy() & timed
+    if _are_slower(ms[marked], ms[timed & ~marked], quantile=0.75):
+        return marked
+
+    if _RESPONSE.fullmatch(heading):
+        blanks = [cell for cell in distinct if is_no_response(cell)]
+        unanswered = column.cells.isin(blanks).to_numpy() & timed
+        if _are_slower(ms[unanswered], ms[timed & ~unanswered], quantile=1):
+            return unanswered
     return np.zeros(len(ms), bool)
+
+
+def _says_timeout(cell: str) -> bool:
+    if not cell or cell[-1].isdigit():  # most cells are numbers, and `words` is slow
+        return False
+    return bool(_TIMED_OUT.fullmatch(words(cell)))
+
+
+def _are_slower(times: NDArray[np.float64], others: NDArray[np.float64], quantile: float) -> bool:
+    """Whether the median of `times` reaches this quantile of the `others`."""
+    return len(times) > 0 and len(others) > 0 and bool(np.median(times) >= np.quantile(others, quantile))
 
 
 def _at_stated_deadline(column: Column, ms: NDArray[np.float64]) -> Mask:
     if not _DEADLINE.search(words(column.heading)):
         return np.zeros(len(ms), bool)
     limits = column.numbers.values
-    overrun = ms - np.where(limits < 50, limits * 1000, limits)
-    reached = (overrun > -0.5) & (overrun <= OVERRUN_MS)
+    limits_ms = np.where(limits < _SECONDS_BELOW, limits * 1000, limits)
+    overrun = ms - limits_ms
+    early = overrun < -_ROUNDING_MS
+    reached = (overrun > -_ROUNDING_MS) & (overrun <= OVERRUN_MS)
+    passed = overrun > OVERRUN_MS
     # A limit that many times pass is no deadline, and nor is one that ends with each response.
-    is_deadline = np.sum(overrun > OVERRUN_MS) < reached.sum() < np.sum(overrun < -0.5)
+    is_deadline = passed.sum() < reached.sum() < early.sum()
     return reached & is_deadline

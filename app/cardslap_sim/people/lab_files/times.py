@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from cardslap_analysis.fitting.estimates import FASTEST_MS, SLOWEST_MS
+from cardslap_analysis.fitting.estimates import FASTEST_MS, MIN_TIMES, SLOWEST_MS
 from cardslap_analysis.text import counted, listed
 from cardslap_sim.errors import InputError
 from cardslap_sim.people.lab_files.cells import MS_PER_UNIT, NO_STORED_VALUE, Numbers, counts_up, why_unreadable
@@ -14,53 +14,90 @@ from cardslap_sim.people.lab_files.slaps import find_patterns
 from cardslap_sim.people.messages import some, warn
 from cardslap_simulate.settings.reading import quoted
 
-# A median below the first is in seconds, and one from the second up is in ms.
-_SECONDS_BELOW, _MS_FROM = 10, 50
-_MAX_ODD_SHARE = 0.2
+_SECONDS_BELOW = 10  # a smaller median is in seconds
+_MS_FROM = 50  # and one from here up is in ms
+_MAX_ODD_SHARE = 0.2  # of cells that are unreadable, or too fast or slow
+_MAX_MIXED_SHARE = 0.05  # of times that seem to be in the other unit
+_SLOWEST_MIXED_MS = 5000  # slower values are no sign of either unit
+_MISSING_CODE = 999
+_REPEATING_SHARE = 0.7  # if more of its values repeat the one above, a column holds a setting
+_CLOCK_RISE = 10  # a running clock ends at over this many times its first value
+_ENOUGH_DISTINCT = 10  # more values than a code or a setting has
+_COPY_TOLERANCE = 0.005  # for rounding
 _MAX_LISTED = 8
 
 
 def choose_times(columns: list[Column], typed: str | None) -> Column:
     """The column that --column names, or else the one whose heading and values best suit reaction times."""
-    if typed is None:
-        constants = _constants(columns)
-        varied = [column for column in columns if column not in constants]
-        hint = max([Hint.NONE, *(time_hint(column.heading) for column in varied)])
-        candidates = [column for column in varied if time_hint(column.heading) == hint]
-    else:
-        constants, candidates = [], columns_named(typed, columns, "--column")
-        hint = max(time_hint(column.heading) for column in candidates)
-    _check_stored(candidates, is_sure=bool(typed) or hint == Hint.STRONG)
-    sizes = {column: size for column in candidates if (size := len(column.numbers.positive))}
-    if not sizes and (typed or hint == Hint.STRONG):
-        raise InputError(f"has no number above 0 in {_labels(candidates)}. Name another with --column")
-    likely = [column for column in sizes if typed or _may_be_times(column, hint)]
-    passed_over = f" The values of {_labels(constants)} only repeat, as a setting's do." if constants else ""
-    if not likely:
-        cause, headings = f"has no column that looks like reaction times.{passed_over}", _labels(columns, _MAX_LISTED)
-        raise InputError(f"{cause} Name one with --column: {headings}")
+    if typed is not None:
+        named = columns_named(typed, columns, "--column")
+        hint = max(time_hint(column.heading) for column in named)
+        chosen, _ = _fullest(_with_numbers(named, is_sure=True), hint)
+        return chosen
 
-    chosen, *others = sorted(likely, key=lambda column: -sizes[column])
-    others = [column for column in others if not _is_copy(column.numbers, chosen.numbers)]
-    # Lab tools time every screen, so the instructions have reaction times too, though far fewer.
-    if others and (hint < Hint.STRONG or sizes[chosen] < 2 * sizes[others[0]]):
-        options = [f"{quoted(c.label)} (number {c.index + 1}, {counted(sizes[c], 'value')})" for c in [chosen, *others]]
-        places = listed(options[:_MAX_LISTED], "or")
-        raise InputError(f"the reaction times could be in {places}. Choose one with --column")
-    if others:
-        warn(f"Took {quoted(chosen.label)}, the fullest. --column can take {_labels(others)} instead.")
-    elif not typed and hint < Hint.STRONG and len(chosen.layout.headings) > 1:
-        cause = passed_over.strip() or "No heading says reaction time."
+    constants = _constants(columns)
+    varied = [column for column in columns if column not in constants]
+    hint = max([Hint.NONE, *(time_hint(column.heading) for column in varied)])
+    best_headed = [column for column in varied if time_hint(column.heading) == hint]
+    candidates = _with_numbers(best_headed, is_sure=hint == Hint.STRONG)
+    likely = [column for column in candidates if _may_be_times(column, hint)]
+
+    passed_over = f"The values of {_labels(constants)} only repeat, as a setting's do." if constants else ""
+    if not likely:
+        cause = f"has no column that looks like reaction times. {passed_over}".strip()
+        raise InputError(f"{cause} Name one with --column: {_labels(columns, _MAX_LISTED)}")
+    chosen, rivals = _fullest(likely, hint)
+    if not rivals and hint < Hint.STRONG and len(chosen.layout.headings) > 1:
+        cause = passed_over or "No heading says reaction time."
         warn(f"{cause} Took {quoted(chosen.label)} by its values; --column overrides.")
     return chosen
+
+
+def _with_numbers(candidates: list[Column], *, is_sure: bool) -> list[Column]:
+    """Those with a number above 0. If it is sure that the times are among them, there must be one."""
+    _check_stored(candidates, is_sure=is_sure)
+    found = [column for column in candidates if _size(column)]
+    if is_sure and not found:
+        raise InputError(f"has no number above 0 in {_labels(candidates)}. Name another with --column")
+    return found
+
+
+def _fullest(likely: list[Column], hint: Hint) -> tuple[Column, list[Column]]:
+    """The column with the most values, and its rivals. Refuses unless it is the clear choice."""
+    chosen, *rest = sorted(likely, key=_size, reverse=True)
+    rivals = [column for column in rest if not _is_copy(column.numbers, chosen.numbers)]
+    if not rivals:
+        return chosen, []
+    # Lab tools time every screen, so the instructions have reaction times too, though far fewer.
+    if hint < Hint.STRONG or _size(chosen) < 2 * _size(rivals[0]):
+        options = [_described(column) for column in [chosen, *rivals]]
+        places = listed(options[:_MAX_LISTED], "or")
+        raise InputError(f"the reaction times could be in {places}. Choose one with --column")
+    warn(f"Took {quoted(chosen.label)}, the fullest. --column can take {_labels(rivals)} instead.")
+    return chosen, rivals
+
+
+def _size(column: Column) -> int:
+    return len(column.numbers.positive)
+
+
+def _described(column: Column) -> str:
+    values = counted(_size(column), "value")
+    return f"{quoted(column.label)} (number {column.index + 1}, {values})"
 
 
 def in_ms(column: Column) -> tuple[NDArray[np.float64], str]:
     """The times in ms, and the unit that the file has them in."""
     _check_unreadable(column)
-    values, units = column.numbers.values, column.numbers.units
-    bare = (units == "") & (values > 0)
-    unit = (column.given_unit or _find_unit(column, values[bare])) if bare.any() else str(units[units != ""][0])
+    values = column.numbers.values
+    units = column.numbers.units
+    bare = (units == "") & (values > 0)  # the times whose cell gives no unit
+    if not bare.any():
+        unit = str(units[units != ""][0])
+    elif column.given_unit:
+        unit = column.given_unit
+    else:
+        unit = _find_unit(column, values[bare])
     _check_one_unit(column, np.where(bare, values, np.nan))
     in_seconds = np.where(units == "", unit, units) == "s"
     # Rounded, so that 0.512 s and 512 ms are the same number.
@@ -69,25 +106,29 @@ def in_ms(column: Column) -> tuple[NDArray[np.float64], str]:
 
 def _constants(columns: list[Column]) -> list[Column]:
     """Columns headed like times that repeat one value for each person or block, as an instruction screen's does."""
-
-    def is_constant(column: Column) -> bool:
-        beside = [other for other in columns if other.layout is column.layout]
-        values = column.numbers.values
-        timed = values > 0
-        if len(beside) == 1 or timed.sum() < 3:
-            return False
-        names = [other.cells.to_numpy()[timed] for other in beside if person_hint(other.heading) > Hint.NONE]
-        by_person = (pd.Series(values[timed]).groupby(name) for name in names)
-        is_each_persons = any(group.nunique().max() == 1 and group.size().mean() > 2 for group in by_person)
-        return (is_each_persons or np.mean(np.diff(values[timed]) == 0) > 0.7) and not find_patterns(beside)
-
     constants: list[Column] = []
     for hint in (Hint.STRONG, Hint.WEAK):
         headed = [column for column in columns if time_hint(column.heading) == hint]
-        constants += filter(is_constant, headed)
-        if not set(headed) <= set(constants):
+        found = [column for column in headed if _is_constant(column, columns)]
+        constants += found
+        if len(found) < len(headed):  # the times are among these, so vaguer headings do not matter
             break
     return constants
+
+
+def _is_constant(column: Column, columns: list[Column]) -> bool:
+    table = [other for other in columns if other.layout is column.layout]
+    timed = column.numbers.values > 0
+    times = pd.Series(column.numbers.values[timed])
+    if len(table) == 1 or len(times) < MIN_TIMES:
+        return False
+    repeats = np.mean(np.diff(times) == 0) > _REPEATING_SHARE
+    for other in table:
+        if person_hint(other.heading) > Hint.NONE:
+            by_person = times.groupby(other.cells.to_numpy()[timed])
+            if by_person.nunique().max() == 1 and by_person.size().mean() > 2:
+                repeats = True
+    return bool(repeats and not find_patterns(table))
 
 
 def _check_stored(candidates: list[Column], *, is_sure: bool) -> None:
@@ -97,7 +138,8 @@ def _check_stored(candidates: list[Column], *, is_sure: bool) -> None:
         # Under a vague heading, a date is just a date.
         if not is_sure and not odd.eq(NO_STORED_VALUE).any() and len(candidates) > 1:
             continue
-        if len(odd) > _MAX_ODD_SHARE * len(column.numbers.positive) and (cause := why_unreadable(odd)):
+        cause = why_unreadable(odd)
+        if cause and len(odd) > _MAX_ODD_SHARE * _size(column):
             raise InputError(f"{quoted(column.label)} cannot be read, as on line {odd.index[0]}. {cause}")
 
 
@@ -109,20 +151,25 @@ def _may_be_times(column: Column, hint: Hint) -> bool:
     if counts_up(values):
         return False
     # A clock only rises. So does a sorted list of times, but less far.
-    if np.all(np.diff(values) >= 0) and values[-1] > 10 * values[0]:
+    if np.all(np.diff(values) >= 0) and values[-1] > _CLOCK_RISE * values[0]:
         return False
     if len(column.layout.headings) == 1:
         return True
-    scale = MS_PER_UNIT["s" if np.median(values) < _SECONDS_BELOW and np.any(values % 1) else "ms"]
-    in_range = np.count_nonzero((values * scale >= FASTEST_MS) & (values * scale <= SLOWEST_MS))
-    is_varied = len(np.unique(values)) > min(len(values) / 3, 10)  # unlike a code or a setting
+    in_seconds = np.median(values) < _SECONDS_BELOW and _has_fractions(values)
+    ms = values * MS_PER_UNIT["s"] if in_seconds else values
+    in_range = np.count_nonzero((ms >= FASTEST_MS) & (ms <= SLOWEST_MS))
+    is_varied = len(np.unique(values)) > min(len(values) / 3, _ENOUGH_DISTINCT)
     return bool(is_varied and in_range >= (1 - _MAX_ODD_SHARE) * len(values))
+
+
+def _has_fractions(values: NDArray[np.float64]) -> bool:
+    return bool(np.any(values % 1))
 
 
 def _is_copy(one: Numbers, other: Numbers) -> bool:
     """Whether two columns hold the same times, perhaps in different units."""
     return one.values.shape == other.values.shape and any(
-        np.allclose(one.values * scale, other.values, rtol=0.005, equal_nan=True) for scale in (1, 1e3, 1e-3)
+        np.allclose(one.values * scale, other.values, rtol=_COPY_TOLERANCE, equal_nan=True) for scale in (1, 1e3, 1e-3)
     )
 
 
@@ -131,27 +178,33 @@ def _find_unit(column: Column, values: NDArray[np.float64]) -> str:
     typical = f"{quoted(column.label)} has a median of {middle:,g}"
     if odd := odd_unit_in(column.heading):
         raise InputError(f"{quoted(column.label)} seems to be in {odd}. Convert it to seconds or ms, or give --unit")
-    by_size = "s" if middle < _SECONDS_BELOW else "ms" if middle >= _MS_FROM else None
+    by_size = None
+    if middle < _SECONDS_BELOW:
+        by_size = "s"
+    elif middle >= _MS_FROM:
+        by_size = "ms"
     stated = unit_in(column.heading)
     if stated and by_size and stated != by_size:
         raise InputError(f"{typical}, which suggests {by_size}, but its heading says {stated}. Give --unit")
     if stated:
         return stated
-    if by_size is None or (by_size == "s" and not np.any(values % 1)):
+    if by_size is None or (by_size == "s" and not _has_fractions(values)):
         raise InputError(f"{typical}, which is unlike a reaction time in seconds or in ms. Give --unit or --column")
     return by_size
 
 
 def _check_one_unit(column: Column, values: NDArray[np.float64]) -> None:
     """Two people's files joined, one in seconds, would else lose one of them as anticipations."""
-    as_seconds = (values * 1000 >= FASTEST_MS) & (values < 5) & (values % 1 != 0)
-    as_ms = (values >= FASTEST_MS) & (values < 5000) & (values != 999)
+    ms_if_seconds = values * MS_PER_UNIT["s"]
+    as_seconds = (ms_if_seconds >= FASTEST_MS) & (ms_if_seconds < _SLOWEST_MIXED_MS) & (values % 1 != 0)
+    as_ms = (values >= FASTEST_MS) & (values < _SLOWEST_MIXED_MS) & (values != _MISSING_CODE)
     fewer = min(as_seconds, as_ms, key=np.sum)
     if not fewer.any():
         return
-    one, other = (_first(column.cells[which]) for which in (as_seconds, as_ms))
+    one = _first(column.cells[as_seconds])
+    other = _first(column.cells[as_ms])
     message = f"{quoted(column.label)} seems to mix seconds ({one}) and ms ({other})"
-    if fewer.sum() > 0.05 * np.count_nonzero(values > 0):
+    if fewer.sum() > _MAX_MIXED_SHARE * np.count_nonzero(values > 0):
         raise InputError(f"{message}. Use one unit, or write the unit in each cell")
     warn(f"{message}; the {fewer.sum():,} in the rarer unit are not used.")
 

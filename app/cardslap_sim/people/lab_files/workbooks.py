@@ -15,38 +15,41 @@ from cardslap_sim.people.lab_files.delimited import MAX_CELLS
 
 
 def workbook_cells(content: bytes, max_bytes: int) -> dict[str, pd.DataFrame]:
-    """By sheet."""
+    """The cells of each sheet, by its name."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             if sum(member.file_size for member in archive.infolist()) > max_bytes:
                 raise InputError(f"unpacks to over the limit of {max_bytes // 10**6} MB for a data file")
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which we do not read
-            stored, typed = (
-                openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=values).worksheets
-                for values in (True, False)
-            )
-            return {sheet.title: _cells(sheet, twin) for sheet, twin in zip(stored, typed, strict=True)}
+            sheets = zip(_sheets(content, data_only=True), _sheets(content, data_only=False), strict=True)
+            return {values.title: _cells(values, formulas) for values, formulas in sheets}
     except (InputError, MemoryError):
         raise
     except Exception:  # openpyxl lets through whatever its zip and XML parsers raise
         raise InputError("is damaged, or is not an xlsx workbook. Save it as CSV or xlsx") from None
 
 
-def _cells(stored: Any, typed: Any) -> pd.DataFrame:
+def _sheets(content: bytes, *, data_only: bool) -> list[Any]:
+    return openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=data_only).worksheets
+
+
+def _cells(with_values: Any, with_formulas: Any) -> pd.DataFrame:
     """openpyxl gives either a cell's stored value or its formula, so the sheet is read both ways."""
-    rows, formulas, widest = {}, [], 0
-    for sheet in (stored, typed):
+    for sheet in (with_values, with_formulas):
         sheet.reset_dimensions()  # some programs state them wrongly, which would cut rows off
-    for line, (cells, twins) in enumerate(zip(stored.rows, typed.rows, strict=True), start=1):
+    rows = {}
+    calculated = []  # the cells that have a formula
+    widest = 0
+    for line, (cells, as_typed) in enumerate(zip(with_values.rows, with_formulas.rows, strict=True), start=1):
         if cells:
             rows[line] = [_as_text(cell.value) for cell in cells]
-            formulas += [cell for cell, twin in zip(cells, twins, strict=True) if twin.data_type == "f"]
+            calculated += [cell for cell, typed in zip(cells, as_typed, strict=True) if typed.data_type == "f"]
             widest = max(widest, len(cells))
         if widest * len(rows) > MAX_CELLS:  # one far cell takes no room in the file, but pads every row
             raise InputError(f"has more than {MAX_CELLS:,} cells")
     # A program that does not calculate stores nothing, or 0 for every formula. An empty text has the type `str`.
-    all_zero = all(cell.value == 0 for cell in formulas)
-    for cell in formulas:
+    all_zero = all(cell.value == 0 for cell in calculated)
+    for cell in calculated:
         if all_zero or (cell.value is None and cell.data_type != "str"):
             rows[cell.row][cell.column - 1] = NO_STORED_VALUE
     return pd.DataFrame(list(rows.values()), index=list(rows), dtype=object)
@@ -55,7 +58,7 @@ def _cells(stored: Any, typed: Any) -> pd.DataFrame:
 def _as_text(value: object) -> str:
     if isinstance(value, datetime.time):
         value = datetime.datetime.combine(datetime.date.min, value) - datetime.datetime.min
-    if isinstance(value, datetime.timedelta) and 0 <= value.total_seconds() < 60:
+    if isinstance(value, datetime.timedelta) and datetime.timedelta(0) <= value < datetime.timedelta(minutes=1):
         return f"{value.total_seconds()} s"
     # Most likely a plain number, such as 0.512, that the format has turned into days.
     if isinstance(value, datetime.timedelta | datetime.date):
