@@ -1,4 +1,4 @@
-"""Spots trials that timed out, where a tool recorded its deadline as their time."""
+"""Spots times that a tool set, and no person: the deadline of a trial that timed out, or a fixed pause."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +8,10 @@ from cardslap_analysis.fitting.families import Times
 OVERRUN_MS = 20  # a tool may notice its deadline a frame late
 _MIN_PILE = 3
 _MIN_DISTINCT_TIMES = 4
+_MAX_LATE_ANSWERS = 3
+_FINE_TICK_MS = 10
+_MIN_PAUSE_SHARE = 0.15
+_MIN_PAUSES = 8
 _ROUND_MS = 50  # deadlines are multiples of this
 _VERY_ROUND_MS = 250
 _ROUND_ENDINGS = (0, 1, 50, 99)  # the last two digits of 1000, 1001, 1250 and a code such as 999
@@ -17,36 +21,76 @@ _NEARBY_SHARE = 0.25  # times within this share of a pile's are its neighbours
 
 def at_a_deadline(trials: Times) -> NDArray[np.bool_]:
     """Which trials are piled up at one slow time, as reactions never are."""
-    found = np.zeros(len(trials), bool)
     times = np.sort(trials[trials > 0])
+    spans = _deadlines(times)
+    # A tool may still take an answer just after its deadline, and the pile is then not the slowest time.
+    for late in range(1, _MAX_LATE_ANSWERS + 1):
+        spans += [(low, high) for low, high in _deadlines(times[:-late]) if _is_beyond_doubt(times, low, high)]
+    found = np.zeros(len(trials), bool)
+    for low, high in spans:
+        found |= (trials >= low) & (trials <= high)
+    return found
+
+
+def fixed_time(trials: Times) -> float | None:
+    """The time, fast or slow, that far too many trials share to within a frame of the screen. None if there is none."""
+    times = np.sort(trials[trials > 0])
+    if len(np.unique(times)) < _MIN_DISTINCT_TIMES or _tick(times) >= OVERRUN_MS:
+        return None
+    counts = _counts_within(times, OVERRUN_MS)
+    first = counts.argmax()
+    pile = times[first : first + counts[first]]
+    if len(pile) < max(_MIN_PAUSES, _MIN_PAUSE_SHARE * len(times)) or len(times) - len(pile) < _MIN_PAUSES:
+        return None
+    if not _is_pile(times, pile[0], pile[0] + OVERRUN_MS):
+        return None
+    return float(np.median(pile))
+
+
+def _deadlines(times: Times) -> list[tuple[float, float]]:
+    """The first and last time of each slow pile among these sorted times."""
     values, counts = np.unique(times, return_counts=True)
     if len(values) < _MIN_DISTINCT_TIMES:
-        return found
+        return []
     slowest = values[-1]
+
+    # Slower screens or blocks may lie beyond a deadline, but it is then a round number.
+    may_be_deadline = np.isin(values % 100, _ROUND_ENDINGS) | (values == slowest)
+    candidates = [(ms, ms) for ms in values[may_be_deadline & (counts >= _MIN_PILE)]]
+    nearest_round = _ROUND_MS * np.round(slowest / _ROUND_MS)
+    if abs(slowest - nearest_round) <= OVERRUN_MS:
+        candidates.append((slowest - OVERRUN_MS, slowest))
+    spans = [(low, high) for low, high in candidates if _is_slow(times, low, high) and _is_pile(times, low, high)]
 
     # On a fine clock, even two slowest times that are the same round number are no accident.
     is_fine_clock = np.mean(values % 10 == 0) < 0.5
     if is_fine_clock and slowest % _VERY_ROUND_MS == 0 and counts[-1] > np.median(counts):
-        found |= trials == slowest
+        spans.append((slowest, slowest))
+    return spans
 
-    # Slower screens or blocks may lie beyond a deadline, but it is then a round number.
-    may_be_deadline = np.isin(values % 100, _ROUND_ENDINGS) | (values == slowest)
-    spans = [(ms, ms) for ms in values[may_be_deadline & (counts >= _MIN_PILE)]]
-    nearest_round = _ROUND_MS * np.round(slowest / _ROUND_MS)
-    if abs(slowest - nearest_round) <= OVERRUN_MS:
-        spans.append((slowest - OVERRUN_MS, slowest))
-    for low, high in spans:
-        if _is_pile(times, low, high):
-            found |= (trials >= low) & (trials <= high)
-    return found
+
+def _is_beyond_doubt(times: Times, low: float, high: float) -> bool:
+    """Each further look could find a pile by chance, so one that has times beyond it must pass a harder test."""
+    size = np.count_nonzero((times >= low) & (times <= high))
+    if low == high and low % _VERY_ROUND_MS == 0:
+        return bool(size >= _MIN_PILE)
+    return bool(size > _MIN_PILE and _tick(times) < _FINE_TICK_MS)
+
+
+def _is_slow(times: Times, low: float, high: float) -> bool:
+    others = times[(times < low) | (times > high)]
+    return len(others) >= _MIN_PILE and bool(low > np.quantile(others, 0.75))
+
+
+def _tick(times: Times) -> float:
+    """The smallest step between two of the times, which shows how fine their clock is."""
+    return float(np.diff(np.unique(times)).min())
 
 
 def _is_pile(times: Times, low: float, high: float) -> bool:
     """Whether far more of these sorted times are from `low` to `high` than chance would put there."""
     inside = (times >= low) & (times <= high)
     others = times[~inside]
-    if len(others) < _MIN_PILE or low <= np.quantile(others, 0.75):
-        return False
     is_one_time = low == high
     is_slowest = high == times[-1]
 
@@ -54,10 +98,9 @@ def _is_pile(times: Times, low: float, high: float) -> bool:
     _, repeats = np.unique(others, return_counts=True)
     neighbours = others[np.abs(others - low) <= _NEARBY_SHARE * low]
     width = OVERRUN_MS / 4 if is_one_time and not is_slowest else high - low
-    usual = max(np.median(repeats), _most_within(neighbours, width))
+    usual = max(np.median(repeats), _counts_within(neighbours, width).max(initial=0))
 
-    is_coarse_clock = np.diff(np.unique(times)).min() >= OVERRUN_MS
-    if is_coarse_clock:
+    if _tick(times) >= OVERRUN_MS:
         margin = _MIN_PILE
     elif is_one_time and is_slowest:
         margin = 0
@@ -66,8 +109,7 @@ def _is_pile(times: Times, low: float, high: float) -> bool:
     return bool(inside.sum() >= _PILE_RATIO * usual + margin)
 
 
-def _most_within(times: Times, width: float) -> int:
-    """The most of these sorted times that any stretch of this width holds."""
+def _counts_within(times: Times, width: float) -> NDArray[np.int_]:
+    """For each of these sorted times, how many lie in the stretch of this width that starts at it."""
     ends = np.searchsorted(times, times + width, side="right")
-    starts = np.arange(len(times))
-    return int(np.max(ends - starts, initial=0))
+    return ends - np.arange(len(times))

@@ -37,7 +37,11 @@ def reflex_test(names: tuple[str, ...], out: Path, no_open: bool) -> None:
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False))
 @click.option("--column", metavar="COLUMN", help="The column of reaction times: its heading, or number from 1.")
-@click.option("--unit", type=click.Choice(["s", "ms"], case_sensitive=False), help="The unit of the times.")
+@click.option(
+    "--unit",
+    type=click.Choice(["s", "ms", "0.1ms", "log_ms"], case_sensitive=False),
+    help="The unit of the times. log_ms is the natural logarithm of ms.",
+)
 @click.option("--by", metavar="COLUMN", help="The column that names each person, or 'none' to pool them.")
 @click.option("--dist", metavar="NAME", help="The family to fit, such as exgaussian. Default: the best by AIC.")
 @click.option("--ranges", is_flag=True, help="Give shift_ms and miss as 90% ranges, to carry the doubt into a run.")

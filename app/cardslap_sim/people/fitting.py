@@ -10,14 +10,14 @@ import numpy as np
 import pandas as pd
 
 from cardslap_analysis.fitting import estimates
-from cardslap_analysis.fitting.estimates import TIMED_OUT, TooFewTimesError
+from cardslap_analysis.fitting.estimates import MIN_TIMES, TIMED_OUT, TooFewTimesError
 from cardslap_analysis.fitting.families import FAMILIES
 from cardslap_analysis.text import shown
 from cardslap_sim.errors import InputError
 from cardslap_sim.people.entries import Person, players_yaml
 from cardslap_sim.people.joining import sittings_by_name
-from cardslap_sim.people.lab_files.cells import MS_PER_UNIT
 from cardslap_sim.people.lab_files.reading import Reading, Sitting, read_file
+from cardslap_sim.people.lab_files.units import UNITS, is_human, unit_advice
 from cardslap_sim.people.messages import MAX_NAMED, some, warn
 from cardslap_simulate.players.player import MAX_PLAYERS
 from cardslap_simulate.settings.reading import folded, quoted, read_name, unknown
@@ -49,7 +49,7 @@ class Fit:
 
     @property
     def unit(self) -> str:
-        """The first file's unit, `s` or `ms`. All results are in ms."""
+        """The first file's unit, such as `s` or `ms`. All results are in ms."""
         return self._unit
 
     @property
@@ -106,13 +106,14 @@ def fit(
 
     Several files, as `fit(a, b)` or `fit([a, b])`, are read alike, and their people are joined by name.
 
-    `column` names the times, `unit` is `"s"` or `"ms"`, and `by` names the column of people (`"none"` pools
-    them). Each is found if left out. `dist` is the family to fit, by default the best by AIC.
+    `column` names the times, and `by` names the column of people (`"none"` pools them). `unit` is `"s"`, `"ms"`,
+    `"0.1ms"` or `"log_ms"`, the natural logarithm of ms. Each is found if left out, though only the first two units
+    can be. `dist` is the family to fit, by default the best by AIC.
     With `ranges`, each player's `shift_ms` and `miss` are 90% ranges, such as `"-80 to 80"`.
 
     Raises an `InputError` that names the cause if the file cannot be read, or could be read in two ways.
     """
-    unit = _one_of(MS_PER_UNIT, "unit", unit)
+    unit = _one_of(UNITS, "unit", unit)
     family = _one_of(FAMILIES, "dist", dist)
     files = [file] if isinstance(file, str | os.PathLike) else list(file)
     files += more_files
@@ -143,13 +144,32 @@ def _read(file: File, column: str | None, unit: str | None, by: str | None, *, a
     """Says which file each error and warning is about."""
     try:
         with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
-            return read_file(Path(file), column, unit, by)
+            reading = read_file(Path(file), column, unit, by)
+            _doubt_the_unit(reading)
+            return reading
     except InputError as error:
         raise InputError(*(f"{os.fspath(file)}: {fault}" for fault in error.args)) from None
     finally:
         for warning in caught:
             prefix = f"{os.fspath(file)}: " if among_several else ""
             warnings.warn(shown(f"{prefix}{warning.message}"), warning.category, stacklevel=1)
+
+
+def _doubt_the_unit(reading: Reading) -> None:
+    """Tenths of a ms and logarithms look just like ms and seconds, and only the result gives them away."""
+    unlikely = {}
+    for name, sittings in reading.people.items():
+        ms = np.concatenate([sitting.ms[~sitting.timed_out] for sitting in sittings])
+        times = ms[ms > 0]
+        is_reflex_test = sittings[0].difficulty is not None  # whose unit is known
+        if len(times) >= MIN_TIMES and not is_reflex_test and not is_human(np.median(times)):
+            unlikely[name] = float(np.median(times))
+    if unlikely:
+        usual_ms = next(iter(unlikely.values()))
+        warn(
+            f"Read in {reading.unit}, a usual time of {_some_names(unlikely)} is about {usual_ms:,.0f} ms, "
+            f"which is not a human reflex. {unit_advice(usual_ms, reading.unit)}."
+        )
 
 
 def _source(reading: Reading, *, among_several: bool) -> str:

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from cardslap_analysis.fitting.estimates import DOUBLE, FASTEST_MS, NO_PATTERN, SANDWICH
 
-MS_PER_UNIT = {"ms": 1.0, "s": 1000.0}
 DIFFICULTY = {"none": NO_PATTERN, "double": DOUBLE, "sandwich": SANDWICH}  # the reflex test's patterns
 
 # What stands for a workbook's cells that hold no number to read.
@@ -139,7 +138,7 @@ def read_numbers(cells: pd.Series, unit: str | None) -> Numbers:
         # No time is 1.204 ms, so among times in ms it is 1,204.
         others = values[(marks != mark) & (values > 0)]
         others_are_in_ms = len(others) > 0 and np.median(others) >= FASTEST_MS
-        if unit == "ms" or "ms" in units[unsure] or others_are_in_ms:
+        if unit in ("ms", "0.1ms") or "ms" in units[unsure] or others_are_in_ms:
             values[unsure] = np.round(values[unsure] * 1000)
     return Numbers(values[codes], units[codes], unreadable[codes])
 

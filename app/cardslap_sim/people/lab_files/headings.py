@@ -19,6 +19,7 @@ _NOT_A_REACTION = re.compile(
     r"\b(onset|offset|start(ed)?|stop(ped)?|end|elapsed|stamp|timestamp|date|duration|delay|isi|iti|soa|limit"
     r"|deadline|timeout|window|rate|age|year|id|index|nr|number|count|height|weight|score|rt time)\b"
 )
+_RESPONSE = re.compile(r"(.* )?(resp|response|keys?|key press|button|answer)")
 _SITTING = re.compile(r"(session|sitting)( id| nr| no| number)?")
 _DERIVED = re.compile(r"\b(log|ln|z|inv|mean|avg|average|median|sd|total|sum|prev|previous|last|min|max)\b")
 _ODD_UNIT = re.compile(r"\b(us|μs|usecs?|microsec\w*|ns|cs|centisec\w*|minutes|frames|ticks|samples)$")
@@ -84,6 +85,11 @@ def person_hint(heading: str) -> Hint:
 def is_design(heading: str) -> bool:
     """Whether it is about the task, such as a block or a response, and so names no people."""
     return bool(_DESIGN.search(words(heading)))
+
+
+def is_response(heading: str) -> bool:
+    """Whether it holds what was answered, such as the key."""
+    return bool(_RESPONSE.fullmatch(words(heading)))
 
 
 def is_sitting(heading: str, is_reflex_test: bool) -> bool:

@@ -10,15 +10,22 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from cardslap_analysis.fitting.estimates import MIN_TIMES
 from cardslap_analysis.text import counted
 from cardslap_sim.errors import InputError
 from cardslap_sim.people.lab_files.cells import DIFFICULTY, is_no_response, is_number, plain, read_number
 from cardslap_sim.people.lab_files.headings import Hint, is_unit, time_hint
 from cardslap_sim.people.lab_files.sheets import Sheet
+from cardslap_sim.people.lab_files.tables import (
+    ONE_TABLE,
+    Row,
+    is_header,
+    refuse_titled_blocks,
+    second_table_error,
+    shape,
+)
 from cardslap_sim.people.messages import warn
 from cardslap_simulate.settings.reading import quoted
-
-Row = list[str]
 
 _HEAD_ROWS = 500  # in which the header is sought
 _MAX_COLUMNS = 16_384  # as in Excel
@@ -44,7 +51,9 @@ class Layout:
         """Worked out on demand, so that nothing is said of a sheet that is not used."""
         is_settings = self.rows[0].eq("extraInfo").cummax()  # PsychoPy lists its settings under the trials
         rows = self.rows[~is_settings]
-        keep = [self._is_trial(line, cells) for line, cells in zip(rows.index, _as_lists(rows), strict=True)]
+        lists = list(_as_lists(rows))
+        self._refuse_a_second_table(lists, rows.index)
+        keep = [self._is_trial(line, cells) for line, cells in zip(rows.index, lists, strict=True)]
         rows = rows.loc[keep]
         return _without_summaries(rows.where(rows.notna(), ""))
 
@@ -58,6 +67,22 @@ class Layout:
     def _time_headings(self) -> set[str]:
         return {heading for heading in self.headings if time_hint(heading) == Hint.STRONG}
 
+    def _refuse_a_second_table(self, rows: list[Row], lines: pd.Index) -> None:
+        """One that has reaction times of its own, or whose numbers would be read as this table's."""
+        hints = [time_hint(heading) for heading in self.headings]
+        time_columns = {column for column, hint in enumerate(hints) if hint == max(hints)}
+        for i in range(1, len(rows) - 1):
+            row = rows[i]
+            if _has_number(row) or self._is_own_header(row) or row[0].startswith("# "):
+                continue
+            if is_header(row, rows[i + 1], after_a_gap=lines[i] > lines[i - 1] + 1):
+                has_times = Hint.STRONG in map(time_hint, row)
+                if has_times or time_columns & _filled(rows[i + 1]):
+                    raise second_table_error(lines[i])
+
+    def _is_own_header(self, cells: Row) -> bool:
+        return all(plain(cell) == plain(heading) for cell, heading in zip_longest(cells, self.headings, fillvalue=""))
+
     def _is_trial(self, line: int, cells: Row) -> bool:
         """False for a comment or a repeated header. Refuses a row that could be misread."""
         is_workbook = self.sheet.separator is None
@@ -65,8 +90,8 @@ class Layout:
         if cells[0].startswith("# ") and not (fits and _has_number(cells)):
             return False
         if not self._time_headings.isdisjoint(cells) and not _has_number(cells):
-            if any(plain(cell) != plain(old) for cell, old in zip_longest(cells, self.headings, fillvalue="")):
-                raise InputError(f"line {line} starts a second table. Save each table as a file of its own")
+            if not self._is_own_header(cells):
+                raise second_table_error(line)
             return False  # files joined end to end repeat their header
         if not fits:
             self._check_width(line, cells)
@@ -82,7 +107,7 @@ class Layout:
         if self.sheet.separator == ",":
             remedy = "Put quotes around cells that hold a comma, or save the file with semicolons"
         else:
-            remedy = "Give each column a heading and each row its cells"
+            remedy = f"Give each column a heading and each row its cells, or {ONE_TABLE}"
         found = counted(len(cells), "cell")
         raise InputError(f"line {line} has {found} where the header has {width}. {remedy}")
 
@@ -104,6 +129,7 @@ def find_layout(sheet: Sheet) -> Layout | None:
     numeric = [i for i, cells in enumerate(head) if _has_number(cells)]
     if not numeric:
         return None
+    refuse_titled_blocks(rows, head)
 
     header = _find_header(head, numeric, rows.index)
     if header is None:
@@ -114,8 +140,10 @@ def find_layout(sheet: Sheet) -> Layout | None:
         first = numeric[0]
     else:
         data = [head[i] for i in numeric if i > header]
+        if _has_times_above(head, header):
+            raise second_table_error(rows.index[header])
         headings, first = _read_header(head, header)
-        left_out = sum(_shape(head[i]) == _shape(data[0]) for i in numeric if i < header)
+        left_out = sum(shape(head[i]) == shape(data[0]) for i in numeric if i < header)
         if left_out:
             warn(f"Left out {counted(left_out, 'row')} with numbers above the header on line {rows.index[header]}.")
         if sheet.separator is None:
@@ -126,6 +154,18 @@ def find_layout(sheet: Sheet) -> Layout | None:
     if len(headings) > _MAX_COLUMNS:
         raise InputError(f"has more than {_MAX_COLUMNS:,} columns. Put one time on each line")
     return Layout(sheet, headings, rows[first:])
+
+
+def _has_times_above(head: list[Row], header: int) -> bool:
+    """Whether an earlier table has reaction times too. One number under such a heading is a setting or a mean."""
+    for i in range(header - MIN_TIMES):
+        if _has_number(head[i]):
+            continue
+        for column, cell in enumerate(head[i]):
+            under = [row[column] for row in head[i + 1 : i + 1 + MIN_TIMES] if column < len(row)]
+            if time_hint(cell) == Hint.STRONG and sum(map(is_number, under)) == MIN_TIMES:
+                return True
+    return False
 
 
 def _as_one_column(sheet: Sheet, rows: pd.DataFrame) -> Layout:
@@ -157,11 +197,6 @@ def _filled(row: Row) -> set[int]:
     return {column for column, cell in enumerate(row) if cell}
 
 
-def _shape(row: Row) -> list[bool]:
-    """Which of its filled cells are numbers."""
-    return [is_number(cell) for cell in row if cell]
-
-
 def _find_header(head: list[Row], numeric: list[int], lines: pd.Index) -> int | None:
     """The row of text that best covers the columns in use. Titles are narrower, or further from the data.
 
@@ -173,7 +208,7 @@ def _find_header(head: list[Row], numeric: list[int], lines: pd.Index) -> int | 
     for i, row in enumerate(head[: numeric[-1]]):
         texts = [cell for cell in row if cell]
         covered = len(in_use & _filled(row))
-        is_mostly_numbers = sum(_shape(row)) >= len(texts) / 2
+        is_mostly_numbers = sum(shape(row)) >= len(texts) / 2
         if is_mostly_numbers or covered < len(in_use) / 2:
             continue
 

@@ -7,9 +7,10 @@ from scipy import stats
 
 from cardslap_analysis.text import counted, listed
 from cardslap_sim.errors import InputError
-from cardslap_sim.people.lab_files.cells import NO_STORED_VALUE, plain, why_unreadable
+from cardslap_sim.people.lab_files.cells import NO_STORED_VALUE, is_no_response, is_number, plain, why_unreadable
 from cardslap_sim.people.lab_files.columns import Column, columns_named
 from cardslap_sim.people.lab_files.headings import Hint, is_design, person_hint, time_hint, words
+from cardslap_sim.people.lab_files.tables import ONE_TABLE
 from cardslap_sim.people.messages import some, warn
 from cardslap_simulate.settings.reading import quoted
 
@@ -66,6 +67,29 @@ def warn_of_pooling(columns: list[Column], ms: NDArray[np.float64]) -> None:
     likely = [column.label for column in unknown if _splits_like_people(column.cells, ms)]
     if likely:
         warn(f"Read all the times as one person's. If {some(likely, 3, 'or')} names people, give it to --by.")
+
+
+def warn_of_titles(times: Column) -> None:
+    """A row with nothing but a word, between blocks of trials, may name the next person."""
+    rows = times.layout.trials
+    is_filled = rows.to_numpy().astype(bool)
+    timed = times.numbers.values > 0
+    is_list_under_a_name = len(times.layout.headings) == 1 and times.heading and time_hint(times.heading) == Hint.NONE
+    for position in np.flatnonzero(is_filled.sum(axis=1) == 1):
+        index = int(is_filled[position].argmax())
+        if index == times.index and not is_list_under_a_name:  # it has been reported as an unreadable time
+            continue
+        cell = rows.iat[position, index]
+        if is_number(cell) or is_no_response(cell):
+            continue
+        is_between_blocks = min(timed[:position].sum(), timed[position:].sum()) >= _MIN_TRIALS
+        is_out_of_place = is_filled[timed, index].all() and not rows[index][timed].eq(cell).any()
+        if is_between_blocks and is_out_of_place:
+            warn(
+                f"Read all the times as one person's. If {quoted(cell)} on line {rows.index[position]} starts "
+                f"another person's block, {ONE_TABLE}."
+            )
+            return
 
 
 def _splits_like_people(cells: pd.Series, ms: NDArray[np.float64]) -> bool:

@@ -8,12 +8,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from cardslap_sim.errors import InputError
-from cardslap_sim.people.lab_files import slaps
+from cardslap_sim.people.lab_files import screens, slaps
 from cardslap_sim.people.lab_files.cells import why_unreadable
 from cardslap_sim.people.lab_files.columns import Column, columns_of
 from cardslap_sim.people.lab_files.headings import Hint, is_sitting, person_hint
 from cardslap_sim.people.lab_files.layout import Layout, find_layout
-from cardslap_sim.people.lab_files.names import choose_names, names_by_row, warn_of_pooling
+from cardslap_sim.people.lab_files.names import choose_names, names_by_row, warn_of_pooling, warn_of_titles
 from cardslap_sim.people.lab_files.sheets import Sheet, read_sheets
 from cardslap_sim.people.lab_files.timeouts import find_timeouts
 from cardslap_sim.people.lab_files.times import choose_times, in_ms
@@ -55,15 +55,22 @@ def read_file(path: Path, column: str | None, unit: str | None, by: str | None) 
         rows_by_name = _rows_by_name(person, times, is_reflex_test=patterns is not None)
     else:
         rows_by_name = {path.stem.strip() or "Player": np.arange(len(ms))}
-    is_surely_named = person is not None and person_hint(person.heading) == Hint.STRONG
-    if by is None and len(rows_by_name) == 1 and not is_surely_named:
-        warn_of_pooling([other for other in beside if other is not patterns], ms)
 
     if patterns:
         trials = Sitting(ms, timed_out=np.zeros(len(ms), bool), difficulty=slaps.difficulties(patterns))
     else:
         slaps.warn_if_patterns_are_lost([times, *beside])
+        ms = screens.only_responses(ms, times, beside)
         trials = Sitting(ms, timed_out=find_timeouts(ms, beside, rows_by_name.values()), difficulty=None)
+
+    reactions = np.where(trials.timed_out, np.nan, ms)
+    if not patterns:
+        screens.warn_of_pauses(reactions)
+    is_surely_named = person is not None and person_hint(person.heading) == Hint.STRONG
+    if by is None and len(rows_by_name) == 1 and not is_surely_named:
+        warn_of_pooling([other for other in beside if other is not patterns], reactions)
+        warn_of_titles(times)
+
     sitting_numbers = _sitting_numbers(beside, len(ms), is_reflex_test=patterns is not None)
     people = {name: _split(trials, rows, sitting_numbers[rows]) for name, rows in rows_by_name.items()}
     return Reading(path, times.label, unit, person.label if person else None, people)
@@ -74,7 +81,9 @@ def _find_layouts(sheets: list[Sheet]) -> list[Layout]:
     layouts = [layout for layout in found if layout]
     if not layouts:
         cells = [cell for sheet in sheets for cell in sheet.cells[:_ROWS_FOR_A_CAUSE].to_numpy().flat if cell]
-        advice = "It should hold reaction times, as a list or in a column. If it does, save it as UTF-8"
+        advice = "It should hold reaction times, as a list or in a column"
+        if any(sheet.separator for sheet in sheets):  # it is text, and not a workbook
+            advice += ". If it does, save it as UTF-8"
         raise InputError(f"has no numbers. {why_unreadable(cells) or advice}")
     return layouts
 

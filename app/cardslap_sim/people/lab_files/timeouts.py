@@ -10,13 +10,13 @@ from cardslap_analysis.fitting.deadlines import OVERRUN_MS, at_a_deadline
 from cardslap_analysis.text import counted
 from cardslap_sim.people.lab_files.cells import is_no_response
 from cardslap_sim.people.lab_files.columns import Column
-from cardslap_sim.people.lab_files.headings import words
+from cardslap_sim.people.lab_files.headings import is_response, words
+from cardslap_sim.people.lab_files.units import to_ms
 from cardslap_sim.people.messages import warn
 
 Mask = NDArray[np.bool_]
 
 _TIMED_OUT = re.compile(r"(is )?(timed? ?out|too (slow|late)|no ?resp(onse)?|omission)")
-_RESPONSE = re.compile(r"(.* )?(resp|response|keys?|key press|button|answer)")
 _DEADLINE = re.compile(r"\b(deadline|timeout|limit|max (rt|time)|rt max|trial duration)\b")
 _YES = ("1", "1.0", "true", "yes")
 _SECONDS_BELOW = 50  # a smaller deadline is in seconds
@@ -51,7 +51,7 @@ def _marked(column: Column, ms: NDArray[np.float64]) -> Mask:
     if _are_slower(ms[marked], ms[timed & ~marked], quantile=0.75):
         return marked
 
-    if _RESPONSE.fullmatch(heading):
+    if is_response(column.heading):
         blanks = [cell for cell in distinct if is_no_response(cell)]
         unanswered = column.cells.isin(blanks).to_numpy() & timed
         if _are_slower(ms[unanswered], ms[timed & ~unanswered], quantile=1):
@@ -74,7 +74,8 @@ def _at_stated_deadline(column: Column, ms: NDArray[np.float64]) -> Mask:
     if not _DEADLINE.search(words(column.heading)):
         return np.zeros(len(ms), bool)
     limits = column.numbers.values
-    limits_ms = np.where(limits < _SECONDS_BELOW, limits * 1000, limits)
+    whole_unit = "0.1ms" if column.given_unit == "0.1ms" else "ms"
+    limits_ms = np.where(limits < _SECONDS_BELOW, to_ms(limits, "s"), to_ms(limits, whole_unit))
     overrun = ms - limits_ms
     early = overrun < -_ROUNDING_MS
     reached = (overrun > -_ROUNDING_MS) & (overrun <= OVERRUN_MS)

@@ -7,10 +7,12 @@ from numpy.typing import NDArray
 from cardslap_analysis.fitting.estimates import FASTEST_MS, MIN_TIMES, SLOWEST_MS
 from cardslap_analysis.text import counted, listed
 from cardslap_sim.errors import InputError
-from cardslap_sim.people.lab_files.cells import MS_PER_UNIT, NO_STORED_VALUE, Numbers, counts_up, why_unreadable
+from cardslap_sim.people.lab_files.cells import NO_STORED_VALUE, Numbers, counts_up, why_unreadable
 from cardslap_sim.people.lab_files.columns import Column, columns_named
 from cardslap_sim.people.lab_files.headings import Hint, odd_unit_in, person_hint, time_hint, unit_in
+from cardslap_sim.people.lab_files.screens import screen_durations
 from cardslap_sim.people.lab_files.slaps import find_patterns
+from cardslap_sim.people.lab_files.units import to_ms
 from cardslap_sim.people.messages import some, warn
 from cardslap_simulate.settings.reading import quoted
 
@@ -24,6 +26,7 @@ _REPEATING_SHARE = 0.7  # if more of its values repeat the one above, a column h
 _CLOCK_RISE = 10  # a running clock ends at over this many times its first value
 _ENOUGH_DISTINCT = 10  # more values than a code or a setting has
 _COPY_TOLERANCE = 0.005  # for rounding
+_MAX_CODES = 3  # different negative numbers that may stand for no response
 _MAX_LISTED = 8
 
 
@@ -41,6 +44,8 @@ def choose_times(columns: list[Column], typed: str | None) -> Column:
     best_headed = [column for column in varied if time_hint(column.heading) == hint]
     candidates = _with_numbers(best_headed, is_sure=hint == Hint.STRONG)
     likely = [column for column in candidates if _may_be_times(column, hint)]
+    if not likely:
+        likely = screen_durations(columns)
 
     passed_over = f"The values of {_labels(constants)} only repeat, as a setting's do." if constants else ""
     if not likely:
@@ -99,9 +104,11 @@ def in_ms(column: Column) -> tuple[NDArray[np.float64], str]:
     else:
         unit = _find_unit(column, values[bare])
     _check_one_unit(column, np.where(bare, values, np.nan))
-    in_seconds = np.where(units == "", unit, units) == "s"
-    # Rounded, so that 0.512 s and 512 ms are the same number.
-    return np.round(values * np.where(in_seconds, MS_PER_UNIT["s"], 1), 9), unit
+    _warn_of_negatives(column)
+    ms = to_ms(values, unit)
+    for stated in ("s", "ms"):
+        ms[units == stated] = to_ms(values[units == stated], stated)
+    return ms, unit
 
 
 def _constants(columns: list[Column]) -> list[Column]:
@@ -156,7 +163,9 @@ def _may_be_times(column: Column, hint: Hint) -> bool:
     if len(column.layout.headings) == 1:
         return True
     in_seconds = np.median(values) < _SECONDS_BELOW and _has_fractions(values)
-    ms = values * MS_PER_UNIT["s"] if in_seconds else values
+    ms = to_ms(values, "s" if in_seconds else "ms")
+    if column.given_unit in ("0.1ms", "log_ms"):  # which their size does not give away
+        ms = to_ms(values, column.given_unit)
     in_range = np.count_nonzero((ms >= FASTEST_MS) & (ms <= SLOWEST_MS))
     is_varied = len(np.unique(values)) > min(len(values) / 3, _ENOUGH_DISTINCT)
     return bool(is_varied and in_range >= (1 - _MAX_ODD_SHARE) * len(values))
@@ -195,7 +204,7 @@ def _find_unit(column: Column, values: NDArray[np.float64]) -> str:
 
 def _check_one_unit(column: Column, values: NDArray[np.float64]) -> None:
     """Two people's files joined, one in seconds, would else lose one of them as anticipations."""
-    ms_if_seconds = values * MS_PER_UNIT["s"]
+    ms_if_seconds = to_ms(values, "s")
     as_seconds = (ms_if_seconds >= FASTEST_MS) & (ms_if_seconds < _SLOWEST_MIXED_MS) & (values % 1 != 0)
     as_ms = (values >= FASTEST_MS) & (values < _SLOWEST_MIXED_MS) & (values != _MISSING_CODE)
     fewer = min(as_seconds, as_ms, key=np.sum)
@@ -207,6 +216,17 @@ def _check_one_unit(column: Column, values: NDArray[np.float64]) -> None:
     if fewer.sum() > _MAX_MIXED_SHARE * np.count_nonzero(values > 0):
         raise InputError(f"{message}. Use one unit, or write the unit in each cell")
     warn(f"{message}; the {fewer.sum():,} in the rarer unit are not used.")
+
+
+def _warn_of_negatives(column: Column) -> None:
+    """Z-scores and logarithms of seconds would else pass for times in seconds, with many trials unanswered."""
+    is_negative = column.numbers.values < 0
+    if len(np.unique(column.numbers.values[is_negative])) > _MAX_CODES:
+        warn(
+            f"{quoted(column.label)} has {is_negative.sum():,} numbers below 0, such as "
+            f"{_first(column.cells[is_negative])}; each counts as no response. "
+            "If its unit is a score or a logarithm of seconds, export the raw times instead."
+        )
 
 
 def _check_unreadable(column: Column) -> None:

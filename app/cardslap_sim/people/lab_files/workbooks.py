@@ -13,6 +13,9 @@ from cardslap_sim.errors import InputError
 from cardslap_sim.people.lab_files.cells import NO_STORED_VALUE, TIME_FORMAT
 from cardslap_sim.people.lab_files.delimited import MAX_CELLS
 
+_WORKBOOK_PART = "xl/workbook.xml"
+_STRICT_NAMESPACE = b"purl.oclc.org/ooxml/spreadsheetml"
+
 
 def workbook_cells(content: bytes, max_bytes: int) -> dict[str, pd.DataFrame]:
     """The cells of each sheet, by its name."""
@@ -20,6 +23,11 @@ def workbook_cells(content: bytes, max_bytes: int) -> dict[str, pd.DataFrame]:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             if sum(member.file_size for member in archive.infolist()) > max_bytes:
                 raise InputError(f"unpacks to over the limit of {max_bytes // 10**6} MB for a data file")
+            if _is_strict(archive):
+                raise InputError(
+                    'is a "Strict Open XML" workbook. Open it in a spreadsheet program, and save it as an ordinary '
+                    '"Excel Workbook" or as CSV'
+                )
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which we do not read
             sheets = zip(_sheets(content, data_only=True), _sheets(content, data_only=False), strict=True)
             return {values.title: _cells(values, formulas) for values, formulas in sheets}
@@ -27,6 +35,11 @@ def workbook_cells(content: bytes, max_bytes: int) -> dict[str, pd.DataFrame]:
         raise
     except Exception:  # openpyxl lets through whatever its zip and XML parsers raise
         raise InputError("is damaged, or is not an xlsx workbook. Save it as CSV or xlsx") from None
+
+
+def _is_strict(archive: zipfile.ZipFile) -> bool:
+    """openpyxl finds no sheets in such a workbook, and does not say why."""
+    return _WORKBOOK_PART in archive.namelist() and _STRICT_NAMESPACE in archive.read(_WORKBOOK_PART)
 
 
 def _sheets(content: bytes, *, data_only: bool) -> list[Any]:
