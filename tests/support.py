@@ -175,6 +175,19 @@ def write_config(config, name="config.yaml"):
     return name
 
 
+def loaded(text=HAND_WRITTEN):
+    return cs.load_config(write_config(text))
+
+
+def text_of(config):
+    config.save("saved.yaml")
+    return Path("saved.yaml").read_text(encoding="utf-8")
+
+
+def as_played(config):
+    return [(entry.setup.saved(), entry.wins) for entry in plan_of(config).played]
+
+
 def refusal(config):
     """The lines with which a config, or a config's text, is refused."""
     with pytest.raises(cs.ConfigError) as caught:

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cardslap_sim.config import loading
-from cardslap_sim.config.changes import Change
-from cardslap_sim.config.document import plain
 from cardslap_sim.config.overrides import from_option, given
+from cardslap_sim.config.parsing import plain
+from cardslap_sim.config.paths import Change
 from cardslap_sim.engine.progress import Callback, Progress
 from cardslap_sim.reporting import describing
 
@@ -62,27 +62,27 @@ class Config:
         The games under `played` keep the rules and players that they had, unless this is a `correction` that was
         as true then, such as someone's age.
         """
-        from cardslap_sim.config import editing
+        from cardslap_sim.config.editing import edits
 
-        return Config(editing.edited(self._loaded, plain(changes, "changes"), correction))
+        return Config(edits.edited(self._loaded, plain(changes, "the changes"), correction))
 
     def after_game(self, winner: str, *, date: str | None = None) -> "Config":
         """A copy with one more game under `played`, and the players' tolls or bonuses moved as the ladder says."""
-        from cardslap_sim.config import editing
+        from cardslap_sim.config.editing import scoring
 
-        return Config(editing.after_game(self._loaded, winner, date))
+        return Config(scoring.after_game(self._loaded, winner, date))
 
     def before_last_game(self) -> "Config":
         """A copy without the last entry of `played`, which undoes `after_game`."""
-        from cardslap_sim.config import editing
+        from cardslap_sim.config.editing import scoring
 
-        return Config(editing.before_last_game(self._loaded))
+        return Config(scoring.before_last_game(self._loaded))
 
     def save(self, file: PathLike) -> None:
-        """Writes it as YAML, with its comments. The file is replaced whole or not at all."""
+        """Writes it as YAML, with its comments, encoding and line ends. The file is replaced whole or not at all."""
         from cardslap_sim.storage.files import replace_file
 
-        replace_file(loading.home_expanded(file), self._loaded.as_text().encode())
+        replace_file(loading.home_expanded(file), self._loaded.document.encoded(self._loaded.as_text()))
 
     def __str__(self) -> str:
         describing.warn_of_doubts(self._loaded.plan)
@@ -102,8 +102,9 @@ def load_config(config: ConfigLike, *, overrides: Mapping[str, Any] | Sequence[s
     `overrides` are values by path, or `PATH=VALUE` texts as `--set` takes them.
     """
     if isinstance(overrides, Mapping):
-        return Config(_load(config, [given(path, plain(value, path), "argument") for path, value in overrides.items()]))
-    return Config(_load(config, list(map(from_option, [overrides] if isinstance(overrides, str) else overrides))))
+        return Config(_load(config, _as_changes(overrides)))
+    assignments = [overrides] if isinstance(overrides, str) else overrides
+    return Config(_load(config, [from_option(assignment) for assignment in assignments]))
 
 
 def schema() -> dict[str, Any]:
@@ -208,11 +209,15 @@ def balance(
 
 
 def _load(config: ConfigLike, changes: Sequence[Change] = (), **arguments: Any) -> loading.Loaded:
-    passed = [given(key, plain(value, key), "argument") for key, value in arguments.items() if value is not None]
+    changes = [*changes, *_as_changes({key: value for key, value in arguments.items() if value is not None})]
     if not isinstance(config, Config):
-        return loading.load(loading.read(config), [*changes, *passed])
+        return loading.load(loading.read(config), changes)
     loaded = config._loaded
-    return loading.load(loaded.document, [*loaded.overrides, *changes, *passed]) if changes or passed else loaded
+    return loading.load(loaded.document, [*loaded.overrides, *changes]) if changes else loaded
+
+
+def _as_changes(values: Mapping[str, Any]) -> list[Change]:
+    return [given(path, plain(value, path), "argument") for path, value in values.items()]
 
 
 def _path(folder: PathLike) -> Path:
@@ -229,5 +234,5 @@ def _options(
 ) -> "Options":
     from cardslap_sim.running import Options
 
-    folder = bool(out) if isinstance(out, bool | None) else _path(out)
+    folder = _path(out) if isinstance(out, str | os.PathLike) else bool(out)
     return Options(Progress(progress), folder, overwrite, threads, cluster, report)

@@ -15,7 +15,7 @@ from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.unknowns import Unknown, block_of, unknowns
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Game:
     simulation: Simulation[Any]
     analysis: Analysis

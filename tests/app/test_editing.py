@@ -6,24 +6,15 @@ import re
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import cardslap_sim as cs
-from cardslap_sim.config.document import as_yaml, read_text
-from cardslap_sim.config.splicing import in_flow, spliced
-from support import BY_AGE, HAND_WRITTEN, plan_of, rows, write_config
+from cardslap_sim.config.document import as_yaml, on_one_line, read_text
+from cardslap_sim.config.editing.splicing import spliced
+from support import BY_AGE, HAND_WRITTEN, as_played, loaded, plan_of, rows, text_of, write_config
 
 pytestmark = pytest.mark.usefixtures("here")
-
-
-def loaded(text=HAND_WRITTEN):
-    return cs.load_config(write_config(text))
-
-
-def text_of(config):
-    config.save("saved.yaml")
-    return Path("saved.yaml").read_text(encoding="utf-8")
 
 
 def changed_lines(config, before=HAND_WRITTEN):
@@ -31,11 +22,7 @@ def changed_lines(config, before=HAND_WRITTEN):
 
 
 def comments(text):
-    return sorted(re.findall("# [^k].*", text))
-
-
-def as_played(config):
-    return [(entry.setup.saved(), entry.wins) for entry in plan_of(config).played]
+    return sorted(re.findall("# .*", text))
 
 
 WORDS = st.sampled_from(["a", "b", "No", "007", "x: y", "# not one", "<b>Zoë</b>", "=1+1", "1,000", "", "- x", "it's"])
@@ -57,15 +44,76 @@ def altered(draw, value):
     return value if draw(st.booleans()) else draw(VALUES)
 
 
-@given(st.dictionaries(st.sampled_from("wxyz"), VALUES, min_size=1), st.data())
-def test_any_change_to_any_text_says_the_new_values_and_keeps_every_comment(tree, data):
-    lines = as_yaml({"game": "here", **tree}).replace(": null\n", ":\n").splitlines()
-    text = "".join(f"# above {at}\n{line}  # beside {at}\n" for at, line in enumerate(lines))
-    old = read_text(text, "").tree
-    new = {"game": "there"} | {key: data.draw(altered(one)) for key, one in tree.items() if data.draw(st.booleans())}
-    result = spliced(text, old, new)
-    assert read_text(result, "").tree == read_text(in_flow(new), "").tree
-    assert sorted(re.findall(r"# (?:above|beside) \d+", result)) == sorted(re.findall(r"# (?:above|beside) \d+", text))
+@pytest.mark.slow
+@settings(max_examples=200)
+@given(st.dictionaries(st.sampled_from("wxyz"), VALUES, min_size=1), st.booleans(), st.data())
+def test_any_change_to_any_text_says_the_new_values_and_leaves_the_rest(tree, in_flow, data):
+    untouched = {"rules": {"slaps": ["double", {"name": "n", "cards": "x x"}], "deck": {"J": [1]}}}
+    text = as_yaml({"game": "here", **untouched, **tree}, in_flow=in_flow).replace(": null\n", ":\n")
+    if in_flow:
+        text = text.replace(", ", ",\n  ")
+    text = "".join(f"# above {at}\n{line}  # beside {at}\n" for at, line in enumerate(text.splitlines()))
+    altered_parts = {key: data.draw(altered(one)) for key, one in tree.items() if data.draw(st.booleans())}
+    new = {"game": "there", **untouched, **altered_parts}
+    result = spliced(read_text(text, ""), new)
+    assert result.tree == read_text(on_one_line(new), "").tree
+    assert text[text.index("rules") : text.index("[1]")] in result.text
+
+
+ANN, BO, CY = "{name: Ann, age: 40}", "{name: Bo, age: 9}", "{name: Cy, age: 70}"
+DI = {"name": "Di", "age": 5}
+
+
+@pytest.mark.parametrize(
+    ("before", "changes", "after"),
+    [
+        (
+            f"players:\n  - {ANN}  # a\n  - {BO}  # b\n  - {CY}  # c\n",
+            {"players": {"remove": "Ann", "add": DI}},
+            f"players:\n  - {BO}  # b\n  - {CY}  # c\n  - {{name: Di, age: 5}}\n",
+        ),
+        ("players:\n- Ann\n# of Bo\n- Bo  # b\n- Cy\n", {"players": {"remove": "Bo"}}, "players:\n- Ann\n- Cy\n"),
+        (
+            "players:\n- Ann\n# - Zed\n- Bo\n- Cy\n",
+            {"players": {"remove": "Bo"}},
+            "players:\n- Ann\n# - Zed\n- Cy\n",
+        ),
+        (
+            "players:\n  - Ann  # a\n  # of Bo\n  - Bo\n  - Cy  # c\n",
+            {"players": ["Cy", "Bo", "Ann"]},
+            "players:\n  - Cy  # c\n  # of Bo\n  - Bo\n  - Ann  # a\n",
+        ),
+        (
+            f"players: [  # all\n  {ANN},  # a\n  {BO},  # b\n]\n",
+            {"players": {"add": DI}},
+            f"players: [  # all\n  {ANN},  # a\n  {BO},  # b\n  {{name: Di, age: 5}},\n]\n",
+        ),
+        (
+            f"players: [\n  {ANN},  # a\n  # of Bo\n  {BO},  # b\n  {CY}  # c\n]\n",
+            {"players": {"remove": "Bo"}},
+            f"players: [\n  {ANN},  # a\n  {CY}  # c\n]\n",
+        ),
+        (
+            "rules:\n  slaps:\n    - double  # d\n    - sandwich  # s\n",
+            {"rules.slaps": {"remove": "double", "add": "run"}},
+            "rules:\n  slaps:\n    - sandwich  # s\n    - run\n",
+        ),
+        (
+            "rules:\n  slaps:  # ours\n    - double  # d\n  jokers: 2  # j\n",
+            {"rules.slaps": []},
+            "rules:\n  slaps: []  # ours\n  jokers: 2  # j\n",
+        ),
+        ("title: >-  # t\n  Our\n  night\n# s\nseed: 1\n", {"title": "New"}, "title: New  # t\n# s\nseed: 1\n"),
+        ("title: >-\n  Ours\n\n# s\nseed: 1\n", {"title": None}, "\n# s\nseed: 1\n"),
+        (
+            "players:\n  - Ann  # a\n  - name: Bo  # b\n    age: 9\n",
+            {"players.Ann.name": "Bo", "players.Bo.name": "Ann", "players.Ann.toll": 1},
+            "players:\n  - {name: Bo, toll: 1}  # a\n  - name: Ann  # b\n    age: 9\n",
+        ),
+    ],
+)
+def test_a_comment_stays_with_its_item_and_goes_with_it(before, changes, after):
+    assert text_of(loaded(f"game: ratscrew\n{before}").edited(changes)) == f"game: ratscrew\n{after}"
 
 
 @pytest.mark.parametrize(
@@ -75,7 +123,7 @@ def test_any_change_to_any_text_says_the_new_values_and_keeps_every_comment(tree
         ({"seed": 3}, ["+ seed: 3"]),
         ({"players.Gran.age": 71}, ["-     age: 70  # or so she says", "+     age: 71  # or so she says"]),
         ({"players.Gran.pace": 2}, ["+     pace: 2"]),
-        ({"players.Gran.age": None}, ["-     age: 70  # or so she says", "+ # or so she says"]),
+        ({"players.Gran.age": None}, ["-     age: 70  # or so she says"]),
         ({"rules.lockout": True}, ["+     lockout: true"]),
         ({"rules.slaps": {"add": ["run"]}}, ["+       - run"]),
         ({"variants.short": None}, ["-   short: {rules.time_limit_min: 5, players.Mia.cards: 30}"]),
@@ -112,7 +160,7 @@ def test_games_already_played_keep_the_table_that_they_had(changes):
     config = loaded().edited(changes)
     assert config.settings != loaded().settings
     assert as_played(config) == as_played(loaded()) == as_played(config.edited({"rules.jokers": 2}))
-    assert comments(text_of(config)) == comments(HAND_WRITTEN)
+    assert set(comments(HAND_WRITTEN)) - set(comments(text_of(config))) <= {"# or so she says"}  # which is Gran's
 
 
 @pytest.mark.parametrize("since", [{}, {"players": {"add": ["Tom"]}}])
@@ -159,8 +207,8 @@ def test_what_belongs_to_one_game_waits_while_the_other_is_played():
     assert (other.game, other.scenarios, other.settings["played"]) == ("ratuki", ["baseline"], [])
     other = other.edited({"rules.target": 50}).after_game("Mia")
     back = other.edited({"game": "ratscrew"})
-    assert back.settings == loaded().settings
-    assert re.sub("# kept for ratuki.*\n", "", text_of(back)) == HAND_WRITTEN
+    assert back.settings | {"other_games": {}} == loaded().settings
+    assert re.sub(r"other_games:\n( .*\n)*", "", text_of(back)) == HAND_WRITTEN
     assert back.edited({"game": "ratuki"}).settings == other.settings
     joined = other.edited({"players": {"add": ["Tom"]}}).edited({"game": "ratscrew"})
     assert as_played(joined) == as_played(loaded())
@@ -183,11 +231,6 @@ def test_a_key_with_nothing_after_it_is_filled_where_it_stands(after):
     text = f"game: ratscrew\nplayers: [A, B]\nrules:\n  # slap_in: never\nplayed:  # none yet\n{after}"
     config = loaded(text).edited({"rules.jokers": 2}).after_game("A")
     assert changed_lines(config, text) == ["+   jokers: 2", "+   - {winner: A}"]
-
-
-def test_nobody_takes_the_name_of_someone_whom_they_played_against():
-    with pytest.raises(cs.ConfigError, match="someone called Gran was in earlier games with Dad"):
-        loaded().edited({"players": {"remove": "Gran"}}).edited({"players.Dad.name": "Gran"})
 
 
 def test_counted_slaps_do_not_stop_the_score_being_kept():

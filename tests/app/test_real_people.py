@@ -9,7 +9,7 @@ import pytest
 from scipy import special
 
 import cardslap_sim as cs
-from cardslap_sim.config.changes import Change
+from cardslap_sim.config.paths import Change
 from cardslap_sim.engine import pools
 from cardslap_sim.people import learning
 from cardslap_sim.storage import store
@@ -66,7 +66,7 @@ def test_the_age_curve_passes_through_the_profiles(age, profile):
         ("played:\n- {winner: P1, games: 3}", 3, "wins: {P1: 3}"),
         ("played:\n- {date: 2026-01-03}", 3, "nothing to learn"),
         ("played:\n- winner: P1\n  with:\n    players.P1.tol: 2", 5, "Did you mean 'toll'"),
-        ("played:\n- wins: {P1: 600}\n- wins: {P1: 401}", 2, "limit of 1,000"),
+        ("played:\n- wins: {P1: 600, P2: 401}", 3, "limit of 1,000"),
     ],
 )
 def test_faults_come_with_their_line(lines, line, message):
@@ -271,7 +271,7 @@ GRAN_WINS = {"played": [{"wins": {"Gran": 8}, "slaps": {"Dad": 3, "Mia": 1, "Gra
     [
         ({"players": [AGED[0], AGED[1] | {"miss": "10% to 40%"}, AGED[2]]}, "Nothing is learned about Dad and Gran"),
         ({"variants": {"measured": {"players.Gran.shift_ms": "90 to 110"}}}, "only the middle of the range"),
-        ({"sweep": {"players": [2, 3]}}, "played changes nothing in"),
+        ({"sweep": {"players": [2, 3]}}, "games change nothing in"),
     ],
 )
 def test_what_played_cannot_do_is_warned_of(more, warning):

@@ -15,8 +15,8 @@ from cardslap_analysis.statistics.outcome import Outcome
 from cardslap_analysis.text import counted, listed, spelled
 from cardslap_sim.balancing.goals import BONUS_SHARE, Bound, Figures, Goals
 from cardslap_sim.balancing.trials import Trial
-from cardslap_sim.config.changes import Change
 from cardslap_sim.config.loading import Loaded
+from cardslap_sim.config.paths import Change
 from cardslap_sim.config.setups import build
 from cardslap_sim.reporting.summary import as_json, metrics_as_json
 from cardslap_sim.storage.folder import FORMAT

@@ -14,8 +14,8 @@ from cardslap_sim.balancing.search import Search
 from cardslap_sim.balancing.solving import Solver
 from cardslap_sim.balancing.space import Space
 from cardslap_sim.balancing.trials import Bench, Trial, Trials, earlier_journal
-from cardslap_sim.config.changes import Change
 from cardslap_sim.config.loading import Loaded
+from cardslap_sim.config.paths import Change
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.config.setups import build
 from cardslap_sim.engine.pools import open_pool

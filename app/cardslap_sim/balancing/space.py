@@ -8,8 +8,8 @@ import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from cardslap_sim.config.changes import Change, resolve
 from cardslap_sim.config.loading import Loaded
+from cardslap_sim.config.paths import Change, resolve
 from cardslap_sim.config.setups import build, value_at
 from cardslap_sim.config.sweeps import Axis, Steps
 from cardslap_sim.errors import ConfigError, ConfigFault
@@ -87,7 +87,7 @@ class Space:
         return self._candidate(chosen)
 
     def _in_force(self, path: str) -> Any:
-        return value_at(self.base, resolve(path, self.base.names).locations[0])
+        return value_at(self.base, resolve(path, tuple(self.base.names)).locations[0])
 
     def changes(self, candidate: Candidate) -> list[Change]:
         chosen = [(self._options[option], value) for option, value in candidate]

@@ -1,44 +1,57 @@
 """A config as plain data, in the standard spellings and with its defaults filled in."""
 
+import contextlib
+import copy
 from typing import Any
 
-from cardslap_sim.config.changes import get
+from cardslap_sim.config.editing.old_comments import with_old_comments_read
 from cardslap_sim.config.loading import Loaded
+from cardslap_sim.config.played import Played
+from cardslap_sim.config.settings import Goal
+from cardslap_sim.errors import ConfigError
 from cardslap_simulate.settings.declaring import Settings, as_json
 
 
 def in_force(loaded: Loaded) -> dict[str, Any]:
-    plan, setup, balance = loaded.plan, loaded.own, loaded.top.balance
-    goals = {
-        name: {key: one for key, one in goal._asdict().items() if one is not None}
-        for name, goal in loaded.search.goals.items()
-    }
+    plan, setup = loaded.plan, loaded.own
+    seated, baseline = setup.names, plan.scenarios[0].variant
     return {
         "game": plan.game.name,
         "title": plan.title,
         "games": plan.games,
         "seed": plan.seed,
-        "players": list(map(_plain, setup.players)),
+        "players": [_plain(player) | {"away": player.name not in seated} for player in loaded.listed.players],
         "rules": _plain(setup.rules),
         "series": _plain(setup.series),
         "unknowns": [unknown.path for unknown in plan.game.unknowns(setup)],
-        "played": [
-            {
-                "date": get(typed, "date"),
-                "games": noted.games,
-                "players": noted.setup.names,
-                "wins": noted.wins and dict(zip(noted.setup.names, noted.wins, strict=True)),
-            }
-            for typed, noted in zip(loaded.top.played, plan.played, strict=True)
-        ],
-        "variants": {one.variant: one.changes for one in plan.scenarios if one.variant != plan.scenarios[0].variant},
+        "played": [_entry(entry) for entry in loaded.record],
+        "other_games": _other_games(loaded),
+        "variants": {one.variant: copy.deepcopy(one.changes) for one in plan.scenarios if one.variant != baseline},
         "sweep": plan.sweep_paths,
         "balance": {
             "options": [option.path for option in loaded.search.options],
-            "goals": {name: goal.get("objective", goal) for name, goal in goals.items()},
-            "without": list(balance.without),
+            "goals": {name: _goal(goal) for name, goal in loaded.search.goals.items()},
+            "without": list(loaded.top.balance.without),
         },
     }
+
+
+def _other_games(loaded: Loaded) -> dict[str, Any]:
+    with contextlib.suppress(ConfigError):  # a fault in a comment matters only once the game is changed
+        loaded = with_old_comments_read(loaded)
+    return {name: {"played": [_entry(entry) for entry in game.record]} for name, game in loaded.other_games.items()}
+
+
+def _entry(entry: Played) -> dict[str, Any]:
+    noted, names = entry.noted, entry.noted.setup.names
+    wins = None if noted.wins is None else dict(zip(names, noted.wins, strict=True))
+    return {"date": entry.date, "games": noted.games, "players": names, "wins": wins}
+
+
+def _goal(goal: Goal) -> Any:
+    if goal.objective:
+        return goal.objective
+    return {key: bound for key, bound in goal._asdict().items() if bound is not None}
 
 
 def _plain(value: Any) -> Any:
@@ -46,4 +59,6 @@ def _plain(value: Any) -> Any:
         return value.as_typed()
     if isinstance(value, Settings):
         return {key: _plain(own) for key, own in value}
-    return list(map(_plain, value)) if isinstance(value, tuple) else as_json(value)
+    if isinstance(value, tuple):
+        return [_plain(item) for item in value]
+    return copy.copy(as_json(value))

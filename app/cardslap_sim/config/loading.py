@@ -1,6 +1,5 @@
 """Loads a config: reads it, applies overrides, and refuses it with all its faults at once."""
 
-import copy
 import functools
 import os
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,23 +7,26 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from cardslap_analysis.statistics.metrics import Metric
 from cardslap_sim.config import overrides
-from cardslap_sim.config.changes import Change, flatten, get, put
-from cardslap_sim.config.document import Document, as_yaml, plain, read_file
-from cardslap_sim.config.plan import Plan, in_blocks
-from cardslap_sim.config.played import keeping_meaning, read_played
+from cardslap_sim.config.document import Document, as_yaml, read_file
+from cardslap_sim.config.history import keeping_meaning
+from cardslap_sim.config.parsing import plain
+from cardslap_sim.config.paths import Change, flatten, get, put, without
+from cardslap_sim.config.plan import Plan, Scenario, in_blocks
+from cardslap_sim.config.played import Played, latest, read_played
+from cardslap_sim.config.precision import read_precision
 from cardslap_sim.config.rates import read_rates
 from cardslap_sim.config.scenarios import MOST_FAULTS, expand
-from cardslap_sim.config.searches import Search, not_a_share, read_search
-from cardslap_sim.config.settings import TopLevel
-from cardslap_sim.config.setups import Base, Problem, build, validated
+from cardslap_sim.config.searches import Search, read_search
+from cardslap_sim.config.settings import OF_ONE_GAME, TopLevel
+from cardslap_sim.config.setups import build, validated
+from cardslap_sim.config.tables import Base, Problem, changed
 from cardslap_sim.errors import ConfigError, ConfigFault
 from cardslap_sim.games import GAMES
-from cardslap_simulate.settings.reading import Fault, Location, find_name, folded, unknown
+from cardslap_simulate.settings.reading import Fault, Location, folded, is_cleared, quoted, unknown
 from cardslap_simulate.tables.setups import Setup
 
-_SHARED_ROWS = 1_000_000
+_SHARED_ROWS = 1_000_000  # that are stored by default, among all scenarios
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,8 @@ class Loaded:
     tree: dict[str, Any]  # as given, with the top-level overrides
     common: list[Change]  # `set` and the overrides by path
     overrides: Sequence[Change]
+    record: list[Played]  # all of `played`. The plan has only the latest games
+    other_games: dict[str, "Loaded"]  # each as a config of its own
 
     @property
     def stem(self) -> str:
@@ -49,10 +53,15 @@ class Loaded:
         """The config's own table, before any variant or sweep. If only a sweep makes it valid, the first scenario's."""
         return build(self.base, self.common).setup or self.plan.scenarios[0].setup
 
+    @functools.cached_property
+    def listed(self) -> Setup:
+        """The same, with those who are away."""
+        return build(self.base, self.common).listed or self.own
+
     @property
-    def seated(self) -> list[Any]:
-        """The config's own players as typed, each a mapping with a name. The caller may change them."""
-        return build(self.base).table["players"]
+    def typed_players(self) -> list[Any]:
+        """The config's own players as typed, each a mapping with a name."""
+        return changed(self.base).table["players"]
 
     def as_text(self) -> str:
         """The config as given, with the overrides: running it gives the same numbers."""
@@ -69,14 +78,15 @@ class Loaded:
 
     def with_changes(self, changes: Sequence[Change]) -> dict[str, Any]:
         """The config's tree, with all changes written into its rules and players."""
-        tree = {key: value for key, value in self.tree.items() if folded(key) != "set"}
-        built = build(self.base, [*self.common, *changes])
-        for key, value in built.table.items():
-            if value or key != "series" or get(tree, key):
-                put(tree, key, value)
+        tree = without(self.tree, "set")
+        table = changed(self.base, [*self.common, *changes]).table
+        put(tree, "rules", table["rules"])
+        put(tree, "players", table["players"])
+        if table["series"] or get(tree, "series"):
+            put(tree, "series", table["series"])
         if self.top.played:
             put(tree, "uncertainty", "typical" if self.base.is_typical else "none")
-            put(tree, "played", keeping_meaning(self.top.played, self.base, self.base._replace(**built.table)))
+            put(tree, "played", keeping_meaning(self.top.played, self.base, self.base._replace(**table)))
         return tree
 
 
@@ -84,7 +94,7 @@ def _as_mapping(changes: Iterable[Change]) -> dict[str, Any]:
     mapping: dict[str, Any] = {}
     for change in changes:
         path = change.path
-        while path in mapping:  # two edits of one list both count, so the second needs a key of its own
+        while path in mapping:  # two edits of one list both count, and a path may end in spaces
             path += " "
         mapping[path] = change.value
     return mapping
@@ -103,101 +113,150 @@ def read(source: str | os.PathLike[str] | Mapping[str, Any]) -> Document:
 
 
 def load(document: Document, changes: Sequence[Change] = ()) -> Loaded:
-    tree: Any = copy.deepcopy({} if document.tree is None else document.tree)
+    tree = {} if document.tree is None else document.tree
     if not isinstance(tree, dict):
-        raise ConfigError(
-            ConfigFault("expected settings written as key: value, such as game: ratscrew", document.name, 1)
-        )
-    overridden: dict[Location, Location] = {
-        overrides.set_top_level(tree, change): change.origin for change in changes if not overrides.is_by_path(change)
-    }
-    faults = list(document.faults)
-    top = validated(TopLevel, tree, (), faults)
-    problems = [_top_level_problem(fault) for fault in faults]
-    if top is None:
-        raise _refusal(document, [*problems, *_problems_in_any_game(tree)], overridden)
+        message = "expected settings written as key: value, such as game: ratscrew"
+        raise ConfigError(ConfigFault(message, document.name, 1))
 
-    game = GAMES[top.game]
-    common = [*flatten(top.set, ("set",)), *overrides.by_path(list(changes))]
-    base = Base(game, top.rules, top.players, top.series, top.uncertainty == "typical")
-    if top.played and top.uncertainty is None and (own := build(base).setup) and not game.unknowns(own):
-        base = base._replace(is_typical=True)
+    overridden: dict[Location, Location] = {}  # the origin of the override that set each location
+    for change in changes:
+        if not overrides.is_of_the_table(change):
+            location = overrides.location_of(tree, change)
+            tree = overrides.with_value(tree, location, change)
+            overridden[tuple(map(folded, location))] = change.origin
+
+    problems = [_top_level_problem(fault) for fault in document.faults]
+    loaded = _validated(document, tree, changes, problems)
+    if loaded is None or problems:
+        raise _refusal(document, problems, overridden)
+    return loaded
+
+
+def _validated(
+    document: Document, tree: dict[str, Any], changes: Sequence[Change], problems: list[Problem]
+) -> Loaded | None:
+    faults: list[Fault] = []
+    top = validated(TopLevel, tree, (), faults)
+    problems += map(_top_level_problem, faults)
+    if top is None:
+        problems += _problems_in_any_game(tree)
+        return None
+
+    base = _base(top)
+    common = [*flatten(top.set, ("set",)), *overrides.of_the_table(changes)]
     scenarios = expand(base, top, common, problems)
-    default_rows = _SHARED_ROWS // max(len(scenarios), 1)
+    record = read_played(base, top.played, problems)
+    plan = _plan(top, scenarios, record)
+    if scenarios:
+        plan = replace(plan, rates=read_rates(plan, top.rates, problems))
+        plan = replace(plan, precision=read_precision(plan, top.precision, problems))
+    search = read_search(plan, base, top, common, problems)
+    return Loaded(document, plan, search, top, base, tree, common, changes, record, _other_games(top, problems))
+
+
+def _base(top: TopLevel) -> Base:
+    game = GAMES[top.game]
+    base = Base(game, top.rules, top.players, top.series, is_typical=top.uncertainty == "typical")
+    if top.played and top.uncertainty is None:
+        # With no range of their own, there would be nothing to learn about the players.
+        own = build(base).listed
+        if own and not game.unknowns(own):
+            return base._replace(is_typical=True)
+    return base
+
+
+def _plan(top: TopLevel, scenarios: list[Scenario], record: list[Played]) -> Plan:
+    game, played = GAMES[top.game], latest(record)
     most_games = max((in_blocks(top.games, game.block(one.setup)) for one in scenarios), default=0)
-    plan = Plan(
+    keep_games = _SHARED_ROWS // max(len(scenarios), 1) if top.keep_games is None else top.keep_games
+    return Plan(
         game=game,
         model=game.simulation.model,
         title=top.title,
         games=top.games,
         seed=top.seed,
         comeback=game.analysis.default_comeback if top.comeback is None else top.comeback,
-        keep_games=min(default_rows if top.keep_games is None else top.keep_games, most_games),
+        keep_games=min(keep_games, most_games),
         precision={},
         skill_probe_ms=top.skill_probe_ms,
         scenarios=tuple(scenarios),
         confidence=top.confidence,
-        played=read_played(base, top.played, problems),
+        played=played,
+        older_entries=len(record) - len(played),
     )
-    if scenarios:
-        plan = replace(plan, rates=read_rates(plan, top.rates, problems))
-    if scenarios and top.precision:
-        tables = {(*scenario.setup.names, bool(scenario.setup.series)): scenario.setup for scenario in scenarios}
-        metrics = {name: metric for setup in tables.values() for name, metric in plan.metrics(setup).items()}
-        plan.precision.update(_precision(top.precision, metrics, problems))
-    search = read_search(plan, base, top, common, problems)
-    if problems:
-        raise _refusal(document, problems, overridden)
-    return Loaded(document, plan, search, top, base, tree, common, changes)
+
+
+def _other_games(top: TopLevel, problems: list[Problem]) -> dict[str, Loaded]:
+    found: dict[str, Loaded] = {}
+    for typed_name, kept in top.other_games.items():
+        name, own_problems = folded(typed_name), list[Problem]()
+        message = _fault_of_other_game(name, kept, top.game, list(found))
+        if message:
+            own_problems.append(Problem((), "", message))
+        elif not is_cleared(kept):
+            # How sure we are of the players is for the day when this game is chosen again.
+            tree = {"game": name, "uncertainty": "none", **kept}
+            loaded = _validated(Document(tree), tree, (), own_problems)
+            if loaded:
+                found[name] = loaded
+        for problem in own_problems:
+            path = f"other_games.{typed_name}.{problem.path}".removesuffix(".")
+            problems.append(Problem(("other_games", typed_name, *problem.origin), path, problem.message))
+    return found
+
+
+def _fault_of_other_game(name: str, kept: Any, chosen_game: str, earlier: list[str]) -> str | None:
+    if name not in GAMES:
+        return unknown("game", name, GAMES)
+    if name in earlier:
+        return f"the key '{name}' is repeated"
+    if is_cleared(kept):
+        return None
+    if name == chosen_game:
+        return (
+            "is also the game being played. If you changed game by hand, change it back, and choose the game on the "
+            "page: that swaps each game's rules and record too"
+        )
+    if not isinstance(kept, Mapping):
+        return f"expected settings written as key: value, not {quoted(kept)}"
+    keys = ("players", *OF_ONE_GAME)
+    return next((unknown("key", key, keys) for key in kept if folded(key) not in keys), None)
 
 
 def _top_level_problem(fault: Fault) -> Problem:
     path = ".".join(step for step in fault.location if isinstance(step, str))
-    remedy = ""
+    message = fault.message
+    is_a_rule = any(path in game.simulation.rules.model_fields for game in GAMES.values())
     if fault == (("game",), "is required"):
-        remedy = f". Write {' or '.join(f'game: {name}' for name in GAMES)}"
-    elif fault.message.startswith("unknown key") and any(
-        path in game.simulation.rules.model_fields for game in GAMES.values()
-    ):
-        return Problem(fault.location, path, f"is a rule. Indent it under rules, or with --set write rules.{path}")
-    return Problem(fault.location, path, fault.message + remedy)
+        message += ". Write " + " or ".join(f"game: {name}" for name in GAMES)
+    elif message.startswith("unknown key") and is_a_rule:
+        message = f"is a rule. Indent it under rules, or with --set write rules.{path}"
+    return Problem(fault.location, path, message)
 
 
 def _problems_in_any_game(tree: dict[str, Any]) -> list[Problem]:
     """With no game to go by, what is wrong with the rules and players in the game that fits them best."""
-    return min(
-        (build(Base(game, get(tree, "rules"), get(tree, "players"))).problems for game in GAMES.values()), key=len
-    )
-
-
-def _precision(typed: Mapping[str, float], metrics: Mapping[str, Metric], problems: list[Problem]) -> dict[str, float]:
-    usable = [name for name, metric in metrics.items() if metric.kind not in ("quantile", "range")]
-    targets: dict[str, float] = {}
-    for key, half_width in typed.items():
-        name = find_name(key, list(metrics))
-        every_players = [other for other in usable if other.startswith(f"{folded(key)}.")]
-        meant = every_players if name is None else [name] if name in usable else []
-        if not meant:
-            message = (
-                f"takes means and rates, and {name} is neither"
-                if name
-                else unknown("metric", key, [*usable, "win_rate"])
-            )
-            problems.append(Problem(("precision", key), f"precision.{key}", message))
-        if half_width >= 1 and any(metrics[metric].is_percent for metric in meant):
-            problems.append(Problem(("precision", key), f"precision.{key}", not_a_share(half_width)))
-        for metric in meant:
-            targets[metric] = min(half_width, targets.get(metric, half_width))
-    return targets
+    by_game = [build(Base(game, get(tree, "rules"), get(tree, "players"))).problems for game in GAMES.values()]
+    return min(by_game, key=len)
 
 
 def _refusal(document: Document, problems: Sequence[Problem], overridden: Mapping[Location, Location]) -> ConfigError:
-    found = []
-    for origin, path, message, _ in problems:
-        keys = tuple(map(folded, origin))
-        origin = next((given for set_at, given in overridden.items() if keys[: len(set_at)] == set_at), origin)
-        label = overrides.label_of(origin)
-        found.append(ConfigFault(message, label or document.name, None if label else document.line(origin), path))
-    faults = sorted(dict.fromkeys(found), key=lambda fault: fault.line or 0)
-    more = [f"... and {len(faults) - MOST_FAULTS:,} more faults"] * (len(faults) > MOST_FAULTS)
-    return ConfigError(*faults[:MOST_FAULTS], *more)
+    found = dict.fromkeys(_placed(problem, document, overridden) for problem in problems)
+    faults = sorted(found, key=lambda fault: fault.line or 0)
+    if len(faults) > MOST_FAULTS:
+        return ConfigError(*faults[:MOST_FAULTS], f"... and {len(faults) - MOST_FAULTS:,} more faults")
+    return ConfigError(*faults)
+
+
+def _placed(problem: Problem, document: Document, overridden: Mapping[Location, Location]) -> ConfigFault:
+    """With the line of the file, or else the override, that it is in."""
+    origin, keys = problem.origin, tuple(map(folded, problem.origin))
+    for location, override in overridden.items():
+        if keys[: len(location)] == location:
+            origin = override
+            break
+    path = problem.path if len(problem.path) < 600 else f"{problem.path[:60]}..."
+    label = overrides.label_of(origin)
+    if label:
+        return ConfigFault(problem.message, label, None, path)
+    return ConfigFault(problem.message, document.name, document.line(origin), path)

@@ -53,7 +53,8 @@ class Plan:
     skill_probe_ms: float | None
     scenarios: tuple[Scenario, ...]
     # What came after format 1 has a default, at which it is left out of `to_json`.
-    played: tuple[Noted, ...] = ()
+    played: tuple[Noted, ...] = ()  # the latest games, which learning uses
+    older_entries: int = 0  # that come before those
     rates: tuple[Any, ...] = ()  # each a name and its tests, which are a column, a comparison and a value
     confidence: float = 0.95
 
@@ -74,26 +75,23 @@ class Plan:
     def columns(self) -> dict[str, str]:
         """What its games record, in any scenario."""
         setups = [scenario.setup for scenario in self.scenarios]
-        names, in_series = (
-            list(dict.fromkeys(name for setup in some for name in setup.names))
-            for some in (setups, [one for one in setups if one.series])
-        )
-        return self.game.analysis.schema(names) | of_blocks(self.is_uncertain, self.game.ladder_handicap, in_series)
+        in_series = _names_at([setup for setup in setups if setup.series])
+        own = self.game.analysis.schema(_names_at(setups))
+        return own | of_blocks(self.is_uncertain, self.game.ladder_handicap, in_series)
 
     def goes_on_from(self, earlier: "Plan") -> bool:
         """Whether it only asks for more games or a tighter precision, so that a fresh run would pass the same way."""
-        is_tighter = all(self.precision.get(name, math.inf) <= width for name, width in earlier.precision.items())
-        # A fresh run could stop sooner if the earlier one had no precision.
-        stops_no_sooner = not self.precision or (bool(earlier.precision) and is_tighter)
+        if self.games < earlier.games:
+            return False
+        if self.precision:  # a fresh run must not be able to stop sooner than the earlier one did
+            is_tighter = all(self.precision.get(name, math.inf) <= old for name, old in earlier.precision.items())
+            if not (earlier.precision and is_tighter):
+                return False
         kept_all = earlier.keep_games >= max(earlier.games_of(scenario.setup) for scenario in earlier.scenarios)
-        rows_go_on = self.keep_games >= earlier.keep_games if kept_all else self.keep_games == earlier.keep_games
+        if self.keep_games < earlier.keep_games or (self.keep_games > earlier.keep_games and not kept_all):
+            return False
         alike = replace(self, games=earlier.games, precision=earlier.precision, keep_games=earlier.keep_games)
-        return (
-            self.games >= earlier.games
-            and stops_no_sooner
-            and rows_go_on
-            and digest(alike.to_json()) == digest(earlier.to_json())
-        )
+        return digest(alike.to_json()) == digest(earlier.to_json())
 
     def games_of(self, setup: Setup) -> int:
         """In whole series, or whole draws."""
@@ -114,7 +112,8 @@ class Plan:
 
     def to_json(self) -> dict[str, Any]:
         """Its hash is a results folder's id."""
-        saved = {field.name: value for field in fields(self) if (value := getattr(self, field.name)) != field.default}
+        defaults = {field.name: field.default for field in fields(self)}
+        saved = {name: getattr(self, name) for name, default in defaults.items() if getattr(self, name) != default}
         for part in saved.keys() & {"scenarios", "played"}:
             saved[part] = [vars(one) | {"setup": one.setup.saved()} for one in saved[part]]
         return saved | {"game": self.game.name}
@@ -139,9 +138,13 @@ class Plan:
         )
 
 
+def _names_at(setups: list[Setup]) -> list[str]:
+    return list(dict.fromkeys(name for setup in setups for name in setup.names))
+
+
 def in_blocks(games: int, block: int) -> int:
     """Rounded up to whole blocks."""
-    return -(-games // block) * block
+    return (games + block - 1) // block * block
 
 
 def digest(value: Any) -> str:

@@ -1,166 +1,290 @@
-"""`played`: real games, each entry under the config's own rules and players, changed by its `with`."""
+"""`played`: real games, each at the table that it had.
 
-import copy
-import functools
-import json
+That is the config's own table, changed by each `games_above` from the end of the list up to the entry, and then by the
+entry's own `with` and `absent`. So a change of rules or players adds one line, however long the record is.
+"""
+
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, NamedTuple
 
 from pydantic import Field
 
-from cardslap_sim.config.changes import Change, flatten, get, names_in, put
-from cardslap_sim.config.plan import Noted, digest
-from cardslap_sim.config.setups import Base, Built, Problem, build, validated
+from cardslap_sim.config.paths import AWAY, flatten, get, names_in, typed_key, without
+from cardslap_sim.config.plan import Noted
+from cardslap_sim.config.setups import checked_table, problems_of, validated
+from cardslap_sim.config.tables import Base, Changed, Problem, Table, changed, without_players
 from cardslap_simulate.settings.declaring import Settings
-from cardslap_simulate.settings.readers import LISTED, Name, count, number
-from cardslap_simulate.settings.reading import Fault, Location, find_name, folded, unknown
+from cardslap_simulate.settings.readers import LISTED, NAME, Name, Reader, count, duration
+from cardslap_simulate.settings.reading import Fault, Location, find_name, folded, is_cleared, read_name, unknown
+from cardslap_simulate.tables.setups import Setup
 
-MAX_PLAYED = 1000
+MAX_LEARNED = 1000  # games that learning uses, and so the most in one entry
+GAMES_ABOVE = "games_above"
+_DRAW = "draw"
+_MOST_PROBLEMS = 100  # after so many, the rest of a long record is not read
 
 
-class Entry(Settings):
-    """One or more real games."""
+def _read_winners(typed: object) -> tuple[str, ...]:
+    winners = typed if isinstance(typed, list) else [typed]
+    if not winners:
+        raise ValueError(f"expected a name, or {_DRAW}")
+    return tuple(read_name(winner) for winner in winners)
 
-    _NONE_IS_A_VALUE: ClassVar = ()
 
-    wins: dict[str, Annotated[int, count(0, MAX_PLAYED)]] | None = Field(None, description="Those not named won none")
-    winner: Name | None = None
-    games: Annotated[int | None, count(1, MAX_PLAYED)] = Field(None, description="Default: the sum of wins, or 1")
-    slaps: dict[str, Annotated[int, count(0, 10**9)]] | None = Field(None, description="Ratscrew: everyone's total")
-    scores: dict[str, Annotated[int, count(-(10**9), 10**9)]] | None = Field(
-        None, description="Ratuki: everyone's total"
-    )
-    minutes: Annotated[float | None, number(0, 10**6, above=True)] = Field(None, description="The average length")
+_WINNERS = Reader(_read_winners, {"anyOf": [NAME.schema, {"type": "array", "items": NAME.schema}]})
+_Totals = dict[str, Annotated[int, count(-(10**9), 10**9)]]
+
+
+class Differences(Settings):
+    """How a table differed."""
+
+    _NONE_IS_A_VALUE: ClassVar = ("winner", "absent")  # someone may be called None
+
     absent: Annotated[tuple[Name, ...], LISTED] = Field((), description="Who did not play")
     changes: dict[str, Any] = Field({}, alias="with", description="What was different, by path")
+
+
+class Entry(Differences):
+    """One or more real games."""
+
+    wins: dict[str, Annotated[int, count(0, MAX_LEARNED)]] | None = Field(None, description="Those not named won none")
+    winner: Annotated[tuple[str, ...] | None, _WINNERS] = Field(None, description="A name, or draw")
+    games: Annotated[int | None, count(1, MAX_LEARNED)] = Field(None, description="Default: the sum of wins, or 1")
+    slaps: dict[str, Annotated[int, count(0, 10**9)]] | None = Field(None, description="Ratscrew: everyone's total")
+    scores: _Totals | None = Field(None, description="Ratuki: everyone's total")
+    minutes: Annotated[float | None, duration(above=True)] = Field(None, description="The average length")
     date: Any = Field(None, description="For people to read")
 
 
-def read_played(base: Base, typed: Sequence[Any], problems: list[Problem]) -> tuple[Noted, ...]:
-    noted, tables = [], dict[str, Built]()
-    for index, one in enumerate(typed[: MAX_PLAYED + 1]):
-        origin, faults = ("played", index), list[Fault]()
-        entry = validated(Entry, one, (), faults)
-        if faults and not (isinstance(one, Mapping) and any(find_name(key, list(Entry.model_fields)) for key in one)):
-            faults[0] = Fault(faults[0][0], f"{faults[0][1]}. An entry is like {{winner: Dad}} or {{wins: {{Dad: 3}}}}")
-        if entry and not faults:
-            if (key := digest([entry.changes, entry.absent])) not in tables:
-                tables[key] = _table(base, entry, origin, faults)
-                problems += tables[key].problems
-            if setup := tables[key].setup:
-                faults += _faults(entry, setup.names, base.game.simulation.counted)
-                noted += [] if faults else [_noted(entry, setup)]
-        problems += [
-            Problem((*origin, *at), ".".join(map(str, ("played", *at[:2]))), message) for at, message in faults
-        ]
-    if (games := max(sum(one.games for one in noted), len(typed))) > MAX_PLAYED:
-        problems.append(Problem(("played",), "played", f"{games:,} games are over the limit of {MAX_PLAYED:,}"))
-    return tuple(noted)
+class GamesAbove(Settings):
+    """What was different in all the games that are listed above it."""
+
+    games_above: Differences
 
 
-def _changed(base: Base, changes: Mapping[str, Any], origin: Location = ()) -> Built:
-    return build(base._replace(series=None), list(flatten(changes, (*origin, "with"))))
+class Played(NamedTuple):
+    """An entry, understood."""
+
+    noted: Noted
+    date: Any
+    position: int  # in the typed list, which may also hold `games_above`
 
 
-def _table(base: Base, entry: Entry, origin: Location, faults: list[Fault]) -> Built:
-    built = _changed(base, entry.changes, origin)
-    names = names_in(built.table["players"])
-    faults += [Fault(("absent",), unknown("player", one, names)) for one in entry.absent if not find_name(one, names)]
-    if built.table["series"]:
-        faults.append(Fault(("with",), "an entry ignores series. Give each player's handicap as it stood"))
-    if entry.absent and not faults and all(problem.is_contradiction for problem in built.problems):
-        away = {find_name(one, names) for one in entry.absent}
-        present = [player for name, player in zip(names, built.table["players"], strict=True) if name not in away]
-        built = build(Base(base.game, built.table["rules"], present, None, base.is_typical))
-        faults += [Fault(("absent",), f"without them, {one.path}: {one.message}") for one in built.problems]
-        return built._replace(problems=[])
-    # A fault of the config's own is reported with the scenarios', unless only this entry brings it out.
-    own = build(base).problems if built.problems else []
-    problems = [
-        one if one.origin[0] == "played" else one._replace(origin=origin) for one in built.problems if one not in own
-    ]
-    if own and not problems:
-        problems = own
-    return built._replace(problems=problems, setup=None if faults else built.setup)
+def is_games_above(item: Any) -> bool:
+    return typed_key(item, GAMES_ABOVE) is not None
+
+
+def positions_of_entries(items: Sequence[Any]) -> list[int]:
+    return [position for position, item in enumerate(items) if not is_games_above(item)]
+
+
+def own_table(base: Base) -> Table:
+    """The config's table as an entry starts from it: with no series, and with those who are away today seated."""
+    table = changed(base._replace(series=None)).table
+    return table | {"players": [without(player, AWAY) for player in table["players"]]}
+
+
+def table_with(base: Base, table: Table, differences: Differences, origin: Location = ()) -> Changed:
+    """Its problems are those of the differences themselves. The table is not yet validated."""
+    changes = list(flatten(differences.changes, (*origin, "with")))
+    found = changed(base._replace(**table), changes)
+    if found.table["series"]:
+        message = "an entry ignores series. Give each player's handicap as it stood"
+        found.problems.append(Problem((*origin, "with"), "with", message))
+    if not differences.absent:
+        return found
+
+    names, absent = names_in(found.table["players"]), []
+    for typed in differences.absent:
+        name = find_name(typed, names)
+        if name is not None:
+            absent.append(name)
+        elif not is_cleared(typed):
+            found.problems.append(Problem((*origin, "absent"), "absent", unknown("player", typed, names)))
+    return found._replace(table=without_players(found.table, absent))
+
+
+def read_played(base: Base, items: Sequence[Any], problems: list[Problem]) -> list[Played]:
+    """Every entry, oldest first."""
+    return _Reading(base, problems).read(items) if items else []
+
+
+def latest(record: Sequence[Played]) -> tuple[Noted, ...]:
+    """The entries that learning uses."""
+    kept, games = [], 0
+    for entry in reversed(record):
+        games += entry.noted.games
+        if games > MAX_LEARNED:
+            break
+        kept.append(entry.noted)
+    return tuple(reversed(kept))
+
+
+class _Reading:
+    """Goes up the list from its end, and so back in time."""
+
+    def __init__(self, base: Base, problems: list[Problem]) -> None:
+        self._base = base
+        self._problems = problems
+        self._table = own_table(base)  # of the games at this point of the list
+        self._changes: dict[str, Any] = {}  # that the `games_above` so far have made
+        self._setups: dict[str, Setup | None] = {}  # of the entries since the last of those, by their differences
+
+    def read(self, items: Sequence[Any]) -> list[Played]:
+        numbers = {position: number for number, position in enumerate(positions_of_entries(items))}
+        record = []
+        for position in reversed(range(len(items))):
+            if len(self._problems) > _MOST_PROBLEMS:
+                break
+            if position not in numbers:
+                self._go_back(items[position], ("played", position))
+                continue
+            entry = self._entry(items[position], position, f"played.{numbers[position]}")
+            if entry:
+                record.append(entry)
+        return record[::-1]
+
+    def _report(self, faults: Sequence[Fault], origin: Location, path: str) -> None:
+        for location, message in faults:
+            self._problems.append(Problem((*origin, *location), ".".join(map(str, (path, *location[:2]))), message))
+
+    def _report_differences(self, problems: Sequence[Problem], path: str) -> None:
+        for problem in problems:
+            is_own_key = problem.path in ("with", "absent")
+            self._problems.append(problem._replace(path=f"{path}.{problem.path}") if is_own_key else problem)
+
+    def _go_back(self, item: Any, origin: Location) -> None:
+        faults: list[Fault] = []
+        line = validated(GamesAbove, item, (), faults)
+        self._report(faults, origin, "played")
+        if line:
+            found = table_with(self._base, self._table, line.games_above, (*origin, GAMES_ABOVE))
+            self._report_differences(found.problems, f"played.{GAMES_ABOVE}")
+            self._table = found.table
+            self._changes = self._changes | line.games_above.changes
+            self._setups = {}
+
+    def _entry(self, item: Any, position: int, path: str) -> Played | None:
+        origin, faults = ("played", position), list[Fault]()
+        entry = validated(Entry, item, (), faults)
+        if entry is None or faults:
+            self._report(_with_an_example(faults, item), origin, path)
+            return None
+
+        key = repr([entry.changes, entry.absent])
+        if key not in self._setups:
+            self._setups[key] = self._setup(entry, origin, path)
+        setup = self._setups[key]
+        if setup is None:
+            return None
+
+        names = setup.names
+        if entry.winner and is_cleared(entry.winner[0]) and find_name(entry.winner[0], names) is None:
+            entry = entry.model_copy(update={"winner": None})
+        faults = list(_faults(entry, names, self._base.game.simulation.counted))
+        self._report(faults, origin, path)
+        if faults:
+            return None
+        return Played(_noted(entry, setup, self._changes | entry.changes), entry.date, position)
+
+    def _setup(self, entry: Entry, origin: Location, path: str) -> Setup | None:
+        game, is_typical = self._base.game, self._base.is_typical
+        found = table_with(self._base, self._table, entry, origin)
+        checked = checked_table(game, found.table, is_typical)
+        problems = problems_of(checked, found.table, found.origins)
+        if not (problems or found.problems):
+            return checked.setup
+
+        self._report_differences(found.problems, path)
+        # A fault of the config's own table is reported with the scenarios' too, and must be worded alike to count once.
+        today = own_table(self._base)
+        own = problems_of(checked_table(game, today, is_typical), today, {})
+        for problem in problems:
+            if problem in own:
+                self._problems.append(problem)
+            elif entry.absent:
+                message = f"without them, {problem.path}: {problem.message}"
+                self._problems.append(Problem((*origin, "absent"), f"{path}.absent", message))
+            else:
+                self._problems.append(problem if problem.origin[0] == "played" else problem._replace(origin=origin))
+        return None
+
+
+def _with_an_example(faults: list[Fault], item: Any) -> list[Fault]:
+    if isinstance(item, Mapping) and any(folded(key) in Entry.known_keys() for key in item):
+        return faults
+    first, *others = faults
+    example = "An entry is like {winner: Dad} or {wins: {Dad: 3}}"
+    return [Fault(first.location, f"{first.message}. {example}"), *others]
+
+
+def _is_draw(entry: Entry, names: list[str]) -> bool:
+    """`winner: draw`, unless someone is called that, or several winners."""
+    if not entry.winner:
+        return False
+    return len(entry.winner) > 1 or (folded(entry.winner[0]) == _DRAW and find_name(entry.winner[0], names) is None)
 
 
 def _faults(entry: Entry, names: list[str], counted: str) -> Iterator[Fault]:
     totals = getattr(entry, counted)
-    for key, named in (("wins", entry.wins), ("winner", entry.winner and [entry.winner]), (counted, totals)):
-        found = [find_name(name, names) for name in named or ()]
-        for name, meant in zip(named or (), found, strict=True):
-            if meant is None:
-                is_absent = find_name(name, entry.absent)
-                yield Fault(
-                    (key, name), f"{name} is absent from this entry" if is_absent else unknown("player", name, names)
-                )
-            elif found.count(meant) > 1:
-                yield Fault((key, name), f"{meant} is named twice")
-        if named is totals and totals is not None and all(found) and (missing := [n for n in names if n not in found]):
-            yield Fault(
-                (key,), f"needs everyone present, and lacks {', '.join(missing)}. Write 0, or list them as absent"
-            )
-    for key in {"slaps", "scores"} - {counted}:
-        if getattr(entry, key) is not None:
+    names_nobody = entry.winner is None or (len(entry.winner) == 1 and _is_draw(entry, names))
+    yield from _faults_of_names("wins", list(entry.wins or ()), entry, names)
+    yield from _faults_of_names("winner", [] if names_nobody else list(entry.winner or ()), entry, names)
+    yield from _faults_of_names(counted, list(totals or ()), entry, names)
+
+    if totals is not None:
+        found = [find_name(name, names) for name in totals]
+        missing = [name for name in names if name not in found]
+        if missing and all(found):
+            remedy = "Write 0, or list them as absent"
+            yield Fault((counted,), f"needs everyone present, and lacks {', '.join(missing)}. {remedy}")
+    for key in ("slaps", "scores"):
+        if key != counted and getattr(entry, key) is not None:
             yield Fault((key,), f"belongs to the other game. Here, note {counted}")
+
+    wins = sum((entry.wins or {}).values())
     if entry.winner and entry.wins is not None:
         yield Fault(("winner",), "give either wins or winner")
     elif entry.winner and (entry.games or 1) > 1:
-        yield Fault(("winner",), f"is for one game. For {entry.games}, write wins: {{{entry.winner}: {entry.games}}}")
-    if entry.games and (wins := sum((entry.wins or {}).values())) > entry.games:
+        example = "{}" if _is_draw(entry, names) else f"{{{entry.winner[0]}: {entry.games}}}"
+        yield Fault(("winner",), f"is for one game. For {entry.games}, write wins: {example}")
+    if entry.games and wins > entry.games:
         yield Fault(("wins",), f"{wins} wins are more than the entry's {entry.games} games")
+    elif wins > MAX_LEARNED:
+        yield Fault(("wins",), f"{wins:,} games are over the limit of {MAX_LEARNED:,} for one entry")
     if all(noted is None for noted in (entry.wins, entry.winner, entry.slaps, entry.scores, entry.minutes)):
         yield Fault((), f"has nothing to learn from. Note wins, winner, {counted} or minutes")
 
 
-def _noted(entry: Entry, setup: Any) -> Noted:
-    def by_seat(named: Mapping[str, int] | None) -> list[int] | None:
-        meant = {find_name(name, setup.names): amount for name, amount in (named or {}).items()}
-        return None if named is None else [meant.get(name, 0) for name in setup.names]
-
-    wins = by_seat({entry.winner: 1} if entry.winner else entry.wins)
-    return Noted(
-        setup,
-        entry.games or sum(wins or ()) or 1,
-        wins,
-        by_seat(entry.slaps or entry.scores),
-        entry.minutes,
-        entry.changes,
-    )
+def _faults_of_names(key: str, typed_names: list[str], entry: Entry, names: list[str]) -> Iterator[Fault]:
+    meant = [find_name(typed, names) for typed in typed_names]
+    for typed, name in zip(typed_names, meant, strict=True):
+        if name is None and find_name(typed, entry.absent):
+            yield Fault((key, typed), f"{typed} is absent from this entry")
+        elif name is None:
+            yield Fault((key, typed), unknown("player", typed, names))
+        elif meant.count(name) > 1:
+            yield Fault((key, typed), f"{name} is named twice")
 
 
-def keeping_meaning(typed: Sequence[Any], before: Base, now: Base) -> list[Any]:
-    """The entries for a config whose own rules or players have changed: each `with` leads back to its games."""
-    players = build(before).table["players"]
-    is_reseated = names_in(players) != names_in(build(now).table["players"])
+def _noted(entry: Entry, setup: Setup, changes: dict[str, Any]) -> Noted:
+    names = setup.names
 
-    @functools.cache
-    def way_back(text: str) -> dict[str, Any]:
-        own = json.loads(text)
-        by_path = {change.path: change.value for change in flatten(own, ())}
-        changes = ({"players": players} if is_reseated and get(by_path, "players") is None else {}) | by_path
-        then, found = _changed(before, own).table, _changed(now, changes).table
-        changes |= _differences("rules", found["rules"], then["rules"])
-        for name, one, was in zip(names_in(then["players"]), found["players"], then["players"], strict=True):
-            changes |= _differences(f"players.{name}", one, was)
-        return own if changes == by_path else changes
+    def by_seat(amounts: Mapping[str, int] | None) -> list[int] | None:
+        if amounts is None:
+            return None
+        by_name = {find_name(typed, names): amount for typed, amount in amounts.items()}
+        return [by_name.get(name, 0) for name in names]
 
-    entries = [dict(entry) for entry in typed]
-    for entry in entries:
-        if changes := way_back(json.dumps(get(entry, "with") or {})):
-            put(entry, "with", changes)
-    return entries
+    named_wins = entry.wins
+    if entry.winner:
+        named_wins = {} if _is_draw(entry, names) else {entry.winner[0]: 1}
+    wins = by_seat(named_wins)
+    games = entry.games or sum(wins or ()) or 1
+    return Noted(setup, games, wins, by_seat(entry.slaps or entry.scores), entry.minutes, changes)
 
 
-def corrected(typed: Sequence[Any], base: Base, changes: Sequence[Change]) -> list[Any]:
-    """The entries, with changes to the config's players made too in those that list their own."""
-    entries = copy.deepcopy(list(typed))
-    for own in (get(entry, "with") for entry in entries):
-        if isinstance(players := get(own, "players"), list):
-            put(own, "players", build(base._replace(players=players), changes).table["players"])
-    return entries
-
-
-def _differences(path: str, now: Mapping[str, Any], before: Mapping[str, Any]) -> dict[str, Any]:
-    keys = dict.fromkeys(map(folded, [*now, *before]))
-    return {f"{path}.{key}": get(before, key) for key in keys if get(now, key) != get(before, key)}
+def differences_of(item: Any) -> Differences:
+    """Of a valid entry or `games_above`."""
+    typed = get(item, GAMES_ABOVE) if is_games_above(item) else item
+    return Differences.model_validate({"with": get(typed, "with"), "absent": get(typed, "absent")})

@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from cardslap_analysis.text import spelled
-from cardslap_sim.config.changes import Change, flatten
+from cardslap_sim.config.paths import AWAY, Change, flatten
 from cardslap_sim.config.plan import BASELINE, Scenario
 from cardslap_sim.config.sampling import spread_evenly
 from cardslap_sim.config.settings import TopLevel
-from cardslap_sim.config.setups import Base, Built, Problem, build, value_at
+from cardslap_sim.config.setups import Built, build, value_at
 from cardslap_sim.config.sweeps import Axis, read_axes
+from cardslap_sim.config.tables import Base, Problem
 from cardslap_simulate.settings.ranges import Range
 from cardslap_simulate.settings.reading import folded, is_cleared, quoted, read_name
 
@@ -104,7 +105,7 @@ def _in_force(built: Built, changes: Sequence[Change]) -> dict[str, Any]:
     for change in changes:
         target = built.targets[change.origin]
         kept = [at for at in target.locations if built.origins.get(at) == change.origin]
-        value = value_at(built.setup, kept[0]) if kept else change.value
+        value = value_at(built.listed, kept[0]) if kept and kept[0][-1] != AWAY else change.value
         value = value.saved() if isinstance(value, Range) else value
         if target.path == "players" and not isinstance(change.value, list):
             value = len(value)

@@ -7,11 +7,13 @@ from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema
 
-from cardslap_sim.config.played import Entry
+from cardslap_sim.config.paths import AWAY
+from cardslap_sim.config.played import Entry, GamesAbove
 from cardslap_sim.config.settings import TopLevel
 from cardslap_sim.games import GAMES, Game
 from cardslap_simulate.players.player import Player
 from cardslap_simulate.settings.declaring import Declaration
+from cardslap_simulate.settings.readers import SWITCH
 from cardslap_simulate.tables.setups import Series
 
 _CLEARED = {"enum": [None, "none"]}
@@ -81,11 +83,17 @@ def json_schema() -> dict[str, Any]:
 
     top = part(TopLevel)
     definitions["Player"] = part(Player)
+    definitions["Player"]["properties"][AWAY] = {
+        "title": "Sits out",
+        "description": "They are not seated, and keep their settings and games",
+        "default": False,
+        "anyOf": [SWITCH.schema, _CLEARED],
+    }
     name_or_player = {"anyOf": [{"type": ["string", "number"]}, {"$ref": "#/$defs/Player"}]}
     keys = top["properties"]
     keys["players"]["anyOf"] = [{"type": "integer", "minimum": 2}, {"type": "array", "items": name_or_player}, _CLEARED]
     keys["series"]["anyOf"] = [part(Series), _CLEARED]
-    keys["played"]["anyOf"] = [{"type": "array", "items": part(Entry)}, _CLEARED]
+    keys["played"]["anyOf"] = [{"type": "array", "items": {"anyOf": [part(Entry), part(GamesAbove)]}}, _CLEARED]
     by_game = [
         {
             "if": {"properties": {"game": {"const": name}}, "required": ["game"]},

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from cardslap_sim.config.changes import Change
+from cardslap_sim.config.paths import Change
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.config.settings import Goal, TopLevel
-from cardslap_sim.config.setups import Base, Problem, build
+from cardslap_sim.config.setups import build
 from cardslap_sim.config.sweeps import Axis, Steps, read_axes
+from cardslap_sim.config.tables import Base, Problem
 from cardslap_simulate.settings.reading import find_name, unknown
 
 

@@ -11,6 +11,10 @@ from cardslap_simulate.settings.readers import LISTED, POSITIVE_MS, Name, Reader
 from cardslap_simulate.settings.reading import by_key, folded, is_cleared, quoted
 
 MAX_GAMES = 10**12
+# The keys that wait under `other_games` while another game is played.
+OF_ONE_GAME = (
+    "rules", "series", "played", "comeback", "set", "variants", "sweep", "sample", "rates", "precision", "balance",
+)  # fmt: skip
 _GAMES = count(1, MAX_GAMES)
 _STORED_GAMES = count(0, MAX_GAMES)
 _BOUND = number(-(10**15), 10**15, percent=True)
@@ -30,7 +34,8 @@ class Goal(NamedTuple):
 
 
 def _read_goal(typed: object) -> Goal:
-    if isinstance(typed, str) and (word := folded(typed).replace("ise", "ize")) in _OBJECTIVES:
+    word = folded(typed).replace("ise", "ize")
+    if word in _OBJECTIVES:
         return Goal(objective=word)
     if not isinstance(typed, Mapping):
         raise ValueError(f"expected {{min: N}}, {{max: N}}, maximize or minimize, not {quoted(typed)}")
@@ -79,6 +84,9 @@ class TopLevel(Settings):
         None, description="typical: players differ from their settings as much as real people do"
     )
     played: Annotated[tuple[Any, ...], LISTED] = Field((), description="Real games to learn from")
+    other_games: dict[str, Any] = Field(
+        {}, description="By game: its rules, games played and players, kept until it is played again"
+    )
     set: dict[str, Any] = Field({}, description="Changes by path that hold in every scenario, as --set makes")
     variants: dict[str, Any] = Field({}, description="House rules to compare, each a set of changes by path")
     sweep: dict[str, Any] = Field({}, description="Values by path. Every combination is played")

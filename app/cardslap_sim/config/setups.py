@@ -1,50 +1,94 @@
-"""From a config's rules and players, and changes to them, to a validated setup or to all its faults."""
+"""From a table as typed, and changes to it, to a validated setup or to all its faults."""
 
-import copy
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+import functools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 from pydantic import ValidationError
 
-from cardslap_sim.config.changes import EVERYONE, SECTIONS, Change, Target, apply, get, is_edit, names_in, put, resolve
+from cardslap_sim.config.paths import AWAY, EVERYONE, Change, Target, get, names_in, typed_key, without
+from cardslap_sim.config.tables import Base, Problem, Table, changed, without_players, wrong_number_of_players
 from cardslap_sim.games import Game
 from cardslap_simulate.players.player import Player
 from cardslap_simulate.settings.declaring import Settings, faults_of
-from cardslap_simulate.settings.reading import Fault, Location, folded, is_cleared, read_number
+from cardslap_simulate.settings.reading import Fault, Location, folded, is_cleared, read_switch
 from cardslap_simulate.tables.setups import Series, Setup
 from cardslap_simulate.tables.unknowns import with_typical_form
-
-DEFAULT_PLAYERS = 4
 
 Model = TypeVar("Model", bound=Settings)
 
 
-class Problem(NamedTuple):
-    """A fault, with the path that it is about and the place where that is written."""
-
-    origin: Location
-    path: str
-    message: str
-    is_contradiction: bool = False  # the value is fine in itself
-
-
-class Base(NamedTuple):
-    """A config's own table, as typed."""
-
-    game: Game
-    rules: Any
-    players: Any
-    series: Any = None
-    is_typical: bool = False
-
-
 class Built(NamedTuple):
-    setup: Setup | None
+    setup: Setup | None  # of those who are seated
+    listed: Setup | None  # the same with those who are away, so that a location's seat fits it
     problems: list[Problem]
-    table: dict[str, Any]  # the rules and players as typed, with the changes made
+    table: Table  # as typed, with the changes made
     targets: dict[Location, Target]  # by the origin of each change
     origins: dict[Location, Location]  # for each changed location, the origin of the last change to it
+
+
+class Checked(NamedTuple):
+    """A table, validated. It is good only if it has no faults or contradictions."""
+
+    setup: Setup | None
+    listed: Setup | None
+    faults: list[Fault]
+    contradictions: list[Fault]
+
+
+@dataclass(frozen=True)
+class _Typed:
+    """Lists and dicts as the key of a cache."""
+
+    spelling: str
+    value: Any = field(compare=False)
+
+
+def build(base: Base, changes: Sequence[Change] = ()) -> Built:
+    table, problems, targets, origins = changed(base, changes)
+    checked = checked_table(base.game, table, base.is_typical)
+    problems = problems + problems_of(checked, table, origins)
+    if problems:
+        return Built(None, None, problems, table, targets, origins)
+    return Built(checked.setup, checked.listed, [], table, targets, origins)
+
+
+def problems_of(checked: Checked, table: Table, origins: Mapping[Location, Location]) -> list[Problem]:
+    problems = []
+    for faults, is_contradiction in ((checked.faults, False), (checked.contradictions, True)):
+        for location, message in faults:
+            path = _path(location, names_in(table["players"]))
+            problems.append(Problem(_origin(location, origins), path, message, is_contradiction))
+    return problems
+
+
+def checked_table(game: Game, table: Table, is_typical: bool) -> Checked:
+    return _checked(game, _Typed(repr(table), table), is_typical)
+
+
+@functools.lru_cache(maxsize=8192)  # every edit loads the config again, with each table of its record
+def _checked(game: Game, typed: _Typed, is_typical: bool) -> Checked:
+    table, faults = typed.value, list[Fault]()
+    names = names_in(table["players"])
+    away = [name for seat, name in enumerate(names) if _is_away(table["players"][seat], seat, faults)]
+    seats = [seat for seat, name in enumerate(names) if name not in away]
+    if names and len(seats) not in game.simulation.seats:
+        faults.append(Fault(("players",), wrong_number_of_players(game, len(seats))))
+
+    rules = validated(game.simulation.rules, without_players(table, away)["rules"], ("rules",), faults)
+    players = [_player(entry, seat, is_typical, faults) for seat, entry in enumerate(table["players"])]
+    series = _series(game, table["series"], faults)
+    faults += _faults_of_names(names)
+    if rules is None or not all(players) or len(seats) not in game.simulation.seats:
+        return Checked(None, None, faults, [])
+
+    listed = Setup(rules, tuple(filter(None, players)), series, is_typical)
+    setup = listed._replace(players=tuple(listed.players[seat] for seat in seats))
+    faulty_keys = {step for fault in faults for step in fault.location}
+    checks = [check for check in game.simulation.checks if faulty_keys.isdisjoint(check.reads)]
+    contradictions = [_among_listed(fault, seats) for check in checks for fault in check.faults(setup)]
+    return Checked(setup, listed, faults, contradictions)
 
 
 def validated(model: type[Model], typed: Any, under: Location, faults: list[Fault]) -> Model | None:
@@ -52,58 +96,14 @@ def validated(model: type[Model], typed: Any, under: Location, faults: list[Faul
     try:
         return model.model_validate(typed)
     except ValidationError as error:
-        found = faults_of(error, under)
-    faults += found
-    faulty = {folded(fault.location[len(under)]) for fault in found if len(fault.location) > len(under)}
-    try:
-        return model.model_validate({key: value for key, value in typed.items() if folded(key) not in faulty})
-    except (ValidationError, AttributeError):
+        found = faults_of(error)
+    faults += [Fault((*under, *location), message) for location, message in found]
+    if not isinstance(typed, Mapping):
         return None
-
-
-def build(base: Base, changes: Sequence[Change] = ()) -> Built:
-    """Applies the changes in order, except that a whole value goes in before any part of it."""
-    game, table = base.game, {section: getattr(base, section) for section in SECTIONS}
-    origins: dict[Location, Location] = {}
-    targets: dict[Location, Target] = {}
-    for change in changes:
-        if (whole := folded(change.path)) in table:
-            table[whole], origins[whole,] = change.value, change.origin
-            targets[change.origin] = resolve(whole, [])
-    table = copy.deepcopy(table)
-    table |= {section: {} for section in ("rules", "series") if is_cleared(table[section])}
-    faults: list[Fault] = []
     try:
-        table["players"] = _entries(table["players"], game)
-    except ValueError as error:
-        faults.append(Fault(("players",), str(error)))
-        table["players"] = []
-    names = names_in(table["players"])
-
-    problems, parts = [], []
-    for change in [*_edits(table), *changes]:
-        try:
-            if change.origin not in targets and (names or not folded(change.path).startswith("players")):
-                targets[change.origin] = resolve(change.path, names)
-                parts += [(location, change) for location in targets[change.origin].locations]
-        except ValueError as error:
-            problems.append(Problem(change.origin, change.path, str(error)))
-    for location, change in sorted(parts, key=lambda part: len(part[0])):
-        try:
-            apply(table, location, change.value, game)
-            origins[location] = change.origin
-        except ValueError as error:
-            problems.append(Problem(change.origin, change.path, str(error)))
-
-    setup = _validate(base, table, faults)
-    faulty = {step for fault in faults for step in fault.location}
-    checks = [check for check in game.simulation.checks if faulty.isdisjoint(check.reads)]
-    contradictions = [fault for check in checks for fault in check.faults(setup)] if setup else []
-    problems += [
-        Problem(_origin(fault.location, origins), _path(fault.location, names), fault.message, fault not in faults)
-        for fault in [*faults, *contradictions]
-    ]
-    return Built(None if problems else setup, problems, table, targets, origins)
+        return model.model_validate(without(typed, *(folded(fault.location[0]) for fault in found if fault.location)))
+    except ValidationError:
+        return None
 
 
 def value_at(setup: Any, location: Location) -> Any:
@@ -112,67 +112,51 @@ def value_at(setup: Any, location: Location) -> Any:
     for step in location:
         if isinstance(step, int):
             value = value[step]
+        elif isinstance(value, Mapping):
+            value = value.get(step)
         else:
-            value = value.get(step) if isinstance(value, Mapping) else getattr(value, step, None)
+            value = getattr(value, step, None)
     return value
 
 
-def _entries(players: Any, game: Game) -> list[Any]:
-    """The players as a list of mappings, each with a name."""
-    players = DEFAULT_PLAYERS if is_cleared(players) else players
-    if isinstance(players, Mapping):
-        raise ValueError("expected a count or a list. Start each player's line with a dash: - {name: Mia}")
+def _is_away(player: dict[str, Any], seat: int, faults: list[Fault]) -> bool:
+    typed = get(player, AWAY)
     try:
-        amount = len(players) if isinstance(players, list) else read_number(players)
-    except ValueError:
-        raise ValueError("expected a count, or a list such as [Dad, {name: Mia, profile: child}]") from None
-    seats = game.simulation.seats
-    if not seats[0] <= amount <= seats[-1] or amount != int(amount):
-        raise ValueError(
-            f"{game.simulation.title} takes {seats[0]} to {seats[-1]} players (the limit), not {amount:.15g}"
-        )
-    entries = []
-    for seat, entry in enumerate(players if isinstance(players, list) else [{}] * int(amount), start=1):
-        settings = dict(entry) if isinstance(entry, Mapping) else {"name": "" if entry is None else entry}
-        if get(settings, "name") is None:
-            put(settings, "name", f"P{seat}")
-        entries.append(settings)
-    return entries
+        return not is_cleared(typed) and read_switch(typed)
+    except ValueError as error:
+        faults.append(Fault(("players", seat, AWAY), str(error)))
+        return False
 
 
-def _edits(table: dict[str, Any]) -> Iterator[Change]:
-    """Takes out the config's own `{add: ..., remove: ...}`, which change the default."""
-    owners: list[tuple[str, Location, Any]] = [("rules", ("rules",), table["rules"])]
-    for seat, (name, player) in enumerate(zip(names_in(table["players"]), table["players"], strict=True)):
-        owners.append((f"players.{name}", ("players", seat), player))
-    for path, origin, settings in owners:
-        for key in [key for key in settings if is_edit(settings[key])] if isinstance(settings, dict) else ():
-            yield Change(f"{path}.{key}", settings.pop(key), (*origin, key))
+def _player(entry: dict[str, Any], seat: int, is_typical: bool, faults: list[Fault]) -> Player | None:
+    traits = without(entry, AWAY)
+    player, found = _validated_player(Player, _Typed(repr(traits), traits), is_typical)
+    faults += [Fault(("players", seat, *location), message) for location, message in found]
+    return player
 
 
-def _validate(base: Base, table: dict[str, Any], faults: list[Fault]) -> Setup | None:
-    rules = validated(base.game.simulation.rules, table["rules"], ("rules",), faults)
-    players = [validated(Player, entry, ("players", seat), faults) for seat, entry in enumerate(table["players"])]
-    series = _series(base.game, table["series"], faults)
-    seen: Counter[str] = Counter()
-    for seat, name in enumerate(names_in(table["players"])):
-        seen[name] += 1
-        if name == EVERYONE or (name and seen[name] > 1):
-            reason = "stands for every player in a path" if name == EVERYONE else "is repeated. Names must be unique"
-            faults.append(Fault(("players", seat, "name"), f"'{name}' {reason}"))
-    if rules is None or not players or not all(players):
-        return None
-    seated = tuple(with_typical_form(player) if base.is_typical else player for player in filter(None, players))
-    return Setup(rules, seated, series, base.is_typical)
+@functools.lru_cache(maxsize=4096)  # most tables of a record, a sweep or a search have the same few players
+def _validated_player(model: type[Player], typed: _Typed, is_typical: bool) -> tuple[Player | None, list[Fault]]:
+    faults: list[Fault] = []
+    player = validated(model, typed.value, (), faults)
+    return with_typical_form(player) if player and is_typical else player, faults
+
+
+def _faults_of_names(names: list[str]) -> list[Fault]:
+    faults = []
+    for seat, name in enumerate(names):
+        if name == EVERYONE:
+            faults.append(Fault(("players", seat, "name"), f"'{name}' stands for every player in a path"))
+        elif name and name in names[:seat]:
+            faults.append(Fault(("players", seat, "name"), f"'{name}' is repeated. Names must be unique"))
+    return faults
 
 
 def _series(game: Game, typed: Any, faults: list[Fault]) -> Series | None:
-    if isinstance(typed, dict) and (
-        not typed or any(folded(key) == "games" and is_cleared(typed[key]) for key in typed)
-    ):
+    is_switched_off = typed_key(typed, "games") is not None and is_cleared(get(typed, "games"))
+    if typed == {} or is_switched_off:
         return None
-    series = validated(Series, typed, ("series",), faults)
-    ladder = game.simulation.ladder
+    series, ladder = validated(Series, typed, ("series",), faults), game.simulation.ladder
     if series and series.step is None:
         return series.model_copy(update={"step": ladder.default_step if ladder else 0})
     if series and series.step and not ladder:
@@ -180,7 +164,15 @@ def _series(game: Game, typed: Any, faults: list[Fault]) -> Series | None:
     return series
 
 
-def _origin(location: Location, origins: dict[Location, Location]) -> Location:
+def _among_listed(fault: Fault, seats: list[int]) -> Fault:
+    """A check counts only the seated players."""
+    match fault.location:
+        case ("players", int(seat), *rest):
+            return Fault(("players", seats[seat], *rest), fault.message)
+    return fault
+
+
+def _origin(location: Location, origins: Mapping[Location, Location]) -> Location:
     """Where the value at `location` was written: in the deepest change that covers it, or in the config itself."""
     for length in range(len(location), 0, -1):
         if location[:length] in origins:
@@ -190,6 +182,7 @@ def _origin(location: Location, origins: dict[Location, Location]) -> Location:
 
 def _path(location: Location, names: Sequence[str]) -> str:
     steps = list(location)
-    if steps[0] == "players" and len(steps) > 1 and isinstance(seat := steps[1], int):
-        steps[1] = names[seat] or f"#{seat + 1}"
+    match location:
+        case ("players", int(seat), *_):
+            steps[1] = names[seat] or f"#{seat + 1}"
     return ".".join(step for step in steps if isinstance(step, str))

@@ -58,7 +58,9 @@ def in_words(plan: Plan, name: str) -> str:
 
 
 def _played_in_words(plan: Plan) -> Iterator[str]:
-    for number, entry in enumerate(plan.played, start=1):
+    if plan.older_entries:
+        yield f"Learning uses only the latest games, and leaves out the first {plan.older_entries:,} entries."
+    for number, entry in enumerate(plan.played, start=plan.older_entries + 1):
         changes = f"; with {spelled(entry.changes)}" if entry.changes else ""
         yield f"{number}. {_entry_in_words(plan, entry)}{changes}."
 
@@ -79,7 +81,7 @@ def _entry_in_words(plan: Plan, entry: Noted) -> str:
 
 def doubted_entries(plan: Plan, indices: list[int]) -> list[str]:
     return [
-        f"No plausible table would give entry {index + 1} of your games "
+        f"No plausible table would give entry {plan.older_entries + index + 1} of your games "
         f"({_entry_in_words(plan, plan.played[index])}). Check it for a slip, that any time is for one game, and that "
         "any rule that was different is noted with it."
         for index in indices[:_MOST_WARNINGS]

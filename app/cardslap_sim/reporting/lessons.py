@@ -27,6 +27,8 @@ def what_was_learned(plan: Plan, offsets: Mapping[str, "Floats"]) -> str:
     largest = sorted(sizes, key=sizes.__getitem__, reverse=True)[:_MOST_MOVES]
     moves = [_move(*unknowns[path], offsets[path].mean()) for path in largest if sizes[path] > _WORTH_TELLING]
     games = counted(sum(entry.games for entry in plan.played), "noted game")
+    if plan.older_entries:
+        games = f"latest {games}"
     changed = f"Against what was expected, {listed(moves)}" if moves else "Everyone seems much as was expected"
     return f"The figures below take in your {games}. {changed}."
 

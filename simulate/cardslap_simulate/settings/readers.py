@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Annotated, Any, Literal
 
@@ -22,6 +22,8 @@ from cardslap_simulate.settings.reading import (
 )
 
 MAX_MS = 10**6
+
+_CLOCK = re.compile(r"(?:(\d{1,3}):)?(\d{1,4}):([0-5]\d)", re.ASCII)
 
 Scale = Literal["ms", "log odds", "logs"]
 
@@ -73,6 +75,21 @@ def count(low: int, high: int) -> Reader:
     return number(low, high, whole=True)
 
 
+def duration(*, above: bool = False) -> Reader:
+    """A number of minutes, which may also be written as on a clock: `9:30` is nine and a half."""
+    as_number = number(0, 10**6, above=above, unit="minutes")
+
+    def read(value: object) -> int | float:
+        clock = _CLOCK.fullmatch(str(value).strip())
+        if clock:
+            hours, whole_minutes, seconds = (int(part or 0) for part in clock.groups())
+            value = round(60 * hours + whole_minutes + seconds / 60, 6)
+        return as_number.read(value)
+
+    as_clock = {"type": "string", "pattern": f"^{_CLOCK.pattern}$"}
+    return replace(as_number, read=read, schema={"anyOf": [*as_number.schema["anyOf"], as_clock]})
+
+
 def keyword(*words: str, kind: str = "value") -> Reader:
     def read(value: object) -> str:
         if not isinstance(value, str) or folded(value) not in words:
@@ -109,9 +126,10 @@ MS = number(0, MAX_MS, unit="ms")
 SIGNED_MS = number(-MAX_MS, MAX_MS, unit="ms")
 POSITIVE_MS = number(0, MAX_MS, above=True, unit="ms")
 CHANCE = number(0, 1, percent=True)
+SWITCH = Reader(read_switch, {"enum": [True, False, "yes", "no", "on", "off"]})
 LISTED = BeforeValidator(_as_list)
 
 Name = Annotated[str, NAME]
 Ms = Annotated[float, MS]
 PositiveMs = Annotated[float, POSITIVE_MS]
-Switch = Annotated[bool, Reader(read_switch, {"enum": [True, False, "yes", "no", "on", "off"]})]
+Switch = Annotated[bool, SWITCH]

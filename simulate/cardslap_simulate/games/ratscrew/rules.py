@@ -10,7 +10,7 @@ from cardslap_simulate.players.player import Player
 from cardslap_simulate.players.reflex import Shifted
 from cardslap_simulate.settings.cards import CARD_LIST, DECK, JOKER, MAX_CARDS, PACK, RANK, RANK_LIST, Card, read_card
 from cardslap_simulate.settings.declaring import Settings, setting
-from cardslap_simulate.settings.readers import LISTED, MS, Ms, Name, Switch, count, distinct_keys, keyword, number
+from cardslap_simulate.settings.readers import LISTED, MS, Ms, Name, Switch, count, distinct_keys, duration, keyword
 from cardslap_simulate.settings.reading import Fault, find_name, unknown
 from cardslap_simulate.tables.setups import Setup, check
 from cardslap_simulate.tables.unknowns import unknowns
@@ -119,7 +119,7 @@ class Rules(Settings):
         label="the ending",
         test_values=["last_turn", "all_cards"],
     )
-    time_limit_min: Annotated[float | None, number(0, 10**6, unit="minutes")] = setting(
+    time_limit_min: Annotated[float | None, duration()] = setting(
         None,
         "After this time, the player with most cards wins",
         label="time limit",

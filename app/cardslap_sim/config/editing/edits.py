@@ -1,0 +1,164 @@
+"""`Config.edited`: values by path, written into the config."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from cardslap_sim.config import loading, overrides
+from cardslap_sim.config.editing.renaming import renamed
+from cardslap_sim.config.editing.splicing import spliced
+from cardslap_sim.config.editing.switching import with_game
+from cardslap_sim.config.history import corrected, keeping_meaning, without_idle_lines
+from cardslap_sim.config.loading import Loaded
+from cardslap_sim.config.paths import Change, flatten, get, names_in, put, resolve, typed_key, without
+from cardslap_sim.config.setups import Built, build
+from cardslap_sim.config.tables import Table, is_list_edit, owner_of, without_players
+from cardslap_sim.errors import ConfigError, ConfigFault
+from cardslap_sim.games import GAMES
+from cardslap_simulate.settings.reading import find_name, folded, read_name, unknown
+
+
+def edited(loaded: Loaded, values: Mapping[str, Any], is_correction: bool = False) -> Loaded:
+    """The game changes first, and names last. Games that are given for `played` come before a change of table."""
+    changes = [overrides.given(path, value, "") for path, value in values.items()]
+    loaded = with_own_text(loaded)
+    game = folded(get(values, "game"))
+    if game in GAMES and game != loaded.plan.game.name:
+        loaded = with_game(loaded, game)
+
+    tree = _with_top_level(loaded.tree, [one for one in changes if not overrides.is_of_the_table(one)])
+    of_table = overrides.of_the_table([spelt for change in changes for spelt in _spelt_out(loaded, change)])
+    new_names, of_table = _split_off_renames(loaded, of_table)
+    if of_table:
+        tree = _with_table(loaded, tree, of_table, is_correction)
+    if tree is not loaded.tree:
+        loaded = loading.load(spliced(loaded.document, tree))
+    return renamed(loaded, new_names) if new_names else loaded
+
+
+def with_own_text(loaded: Loaded) -> Loaded:
+    """One that says all of it, overrides too."""
+    if loaded.document.text is not None and not loaded.overrides:
+        return loaded
+    return loading.load(loaded.document.with_text(loaded.as_text()))
+
+
+def name_among(typed: Any, names: Sequence[str]) -> str:
+    name = find_name(typed, names)
+    if name is None:
+        raise ConfigError(ConfigFault(unknown("player", typed, names), path="players"))
+    return name
+
+
+def _with_top_level(tree: dict[str, Any], changes: Sequence[Change]) -> dict[str, Any]:
+    # Entries go last, and from the end, so that every number counts the entries as they were.
+    removals = [one for one in changes if one.value is None and _is_an_entry(one.path)]
+    for change in changes:
+        if change not in removals:
+            tree = overrides.with_value(tree, overrides.location_of(tree, change), change, drop_none=True)
+    located = {overrides.location_of(tree, change): change for change in removals}
+    for location in sorted(located, key=lambda location: location[1], reverse=True):
+        tree = overrides.with_value(tree, location, located[location], drop_none=True)
+    if removals:
+        _put_or_drop(tree, "played", without_idle_lines(overrides.as_list(get(tree, "played"))))
+    return tree
+
+
+def _is_an_entry(path: str) -> bool:
+    return folded(path).startswith("played.") and path.count(".") == 1
+
+
+def _put_or_drop(tree: dict[str, Any], key: str, section: Any) -> None:
+    if section:
+        put(tree, key, section)
+    else:
+        tree.pop(typed_key(tree, key) or key, None)
+
+
+def _spelt_out(loaded: Loaded, change: Change) -> list[Change]:
+    """`players: {add: ..., remove: ...}` becomes the whole new list."""
+    if folded(change.path) != "players" or not is_list_edit(change.value):
+        return [change]
+    table = {"rules": loaded.base.rules, "players": loaded.typed_players}
+    leaving = [name_among(name, names_in(table["players"])) for name in _one_or_more(get(change.value, "remove"))]
+    staying = without_players(table, leaving)
+    changes = [change._replace(value=[*staying["players"], *_one_or_more(get(change.value, "add"))])]
+    if staying["rules"] != table["rules"]:
+        changes.append(overrides.given("rules.first", None, ""))
+    return changes
+
+
+def _one_or_more(typed: Any) -> list[Any]:
+    if typed is None:
+        return []
+    return typed if isinstance(typed, list) else [typed]
+
+
+def _split_off_renames(loaded: Loaded, changes: Sequence[Change]) -> tuple[dict[str, str], list[Change]]:
+    """The new names by the old ones, and the other changes."""
+    new_names, others = {}, []
+    names = tuple(names_in(loaded.typed_players))
+    for change in changes:
+        if not (folded(change.path).startswith("players.") and folded(change.path).endswith(".name")):
+            others.append(change)
+            continue
+        try:
+            for _, seat, *_ in resolve(change.path, names).locations:
+                new_names[names[int(seat)]] = read_name(change.value)
+        except ValueError as error:
+            raise ConfigError(ConfigFault(str(error), path=change.path)) from None
+    return {old: new for old, new in new_names.items() if new != old}, others
+
+
+def _with_table(loaded: Loaded, tree: dict[str, Any], changes: list[Change], is_correction: bool) -> dict[str, Any]:
+    built = build(loaded.base, changes)
+    refused = [problem for problem in built.problems if overrides.label_of(problem.origin) is not None]
+    if refused:
+        raise ConfigError(*(ConfigFault(problem.message, path=problem.path) for problem in refused))
+
+    tree, table = dict(tree), _without_cleared(built)
+    sections = dict.fromkeys(str(target.locations[0][0]) for target in built.targets.values())
+    for section in sections:
+        _put_or_drop(tree, section, _as_typed(table[section], get(tree, section)))
+    now = loaded.base._replace(**table)
+    if loaded.common and build(now, loaded.common).listed != build(loaded.base, [*loaded.common, *changes]).listed:
+        # `set` would undo the change, so it goes there too.
+        put(tree, "set", {change.path: change.value for change in [*flatten(loaded.top.set, ()), *changes]})
+
+    played = overrides.as_list(get(tree, "played"))
+    if is_correction:
+        tree = corrected(tree, loaded.base, changes)
+    elif played and not built.problems:  # with a problem, loading refuses it
+        _put_or_drop(tree, "played", _keeping_meaning(played, loaded, table))
+    return tree
+
+
+def _keeping_meaning(played: list[Any], loaded: Loaded, table: Table) -> list[Any]:
+    try:
+        return keeping_meaning(played, loaded.base, loaded.base._replace(**table))
+    except ValueError:  # a list that was given with the edit is at fault, and loading says how
+        return played
+
+
+def _without_cleared(built: Built) -> Table:
+    """A setting that was changed to None is taken out."""
+    table = built.table | {"players": list(built.table["players"])}
+    for target in built.targets.values():
+        for location in target.locations:
+            if len(location) == 1:
+                continue
+            owner, (key, *_) = owner_of(table, location)
+            if not isinstance(owner, dict) or get(owner, key) is not None:
+                continue
+            if location[0] == "players":
+                table["players"][int(location[1])] = without(owner, folded(key))
+            else:
+                table[str(location[0])] = without(owner, folded(key))
+    return table
+
+
+def _as_typed(section: Any, typed: Any) -> Any:
+    """A player with no settings is written as a bare name, unless the config has them in braces."""
+    if not isinstance(section, list) or not isinstance(typed, list):
+        return section
+    in_braces = names_in(typed)
+    return [one["name"] if list(one) == ["name"] and one["name"] not in in_braces else one for one in section]

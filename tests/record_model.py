@@ -1,0 +1,208 @@
+"""A plain model of a family's record, and a state machine that changes it and a real config alike."""
+
+import copy
+import tempfile
+from pathlib import Path
+
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+
+import cardslap_sim as cs
+
+START = """\
+# Ours
+game: ratscrew
+players:
+  - {name: Dad, age: 41}  # about Dad
+  - {name: Mia, age: 8}  # about Mia
+  - name: Gran  # about Gran
+    age: 70
+rules:
+  penalty_cards: 1  # as at school
+series: {games: 9, step: 2}
+"""
+NAMES = [
+    "Dad",
+    "Mia",
+    "Gran",
+    "None",
+    "draw",
+    "a",
+    "a.b",
+    "age",
+    "Mary\u00a0Ann",
+    "花\u3000子",
+    "007",
+    "x: y # z",
+    "A, B",
+]
+RULE = {"ratscrew": "penalty_cards", "ratuki": "hand_size"}
+HANDICAP = {"ratscrew": "toll", "ratuki": "bonus"}
+MOST_SEATED = 5
+
+names = st.sampled_from(NAMES)
+places = st.integers(0, 50)
+
+
+def pick(items, place):
+    return list(items)[place % len(items)]
+
+
+class Family:
+    """All that must not be lost."""
+
+    def __init__(self):
+        self.game = "ratscrew"
+        self.players = {name: {"age": age, "away": False} for name, age in (("Dad", 41), ("Mia", 8), ("Gran", 70))}
+        for name, player in self.players.items():
+            player |= {"toll": 0, "bonus": 0, "comment": f"# about {name}"}
+        self.rule = {"ratscrew": 1, "ratuki": 3}
+        self.played = {"ratscrew": [], "ratuki": []}  # each game has its winner, rule and everyone's handicap
+
+    @property
+    def seated(self):
+        return [name for name, player in self.players.items() if not player["away"]]
+
+    def note(self, winner):
+        handicaps = {name: self.players[name][HANDICAP[self.game]] for name in self.seated}
+        self.played[self.game].append({"winner": winner, "rule": self.rule[self.game], "handicaps": handicaps})
+        if self.game == "ratscrew":  # which has the ladder
+            raised = {name: toll + 2 * (name == winner) for name, toll in handicaps.items()}
+            for name, toll in raised.items():
+                self.players[name]["toll"] = min(toll - min(raised.values()), 20)
+
+    def rename(self, new_names):
+        self.players = {new_names.get(name, name): player for name, player in self.players.items()}
+        for game in [*self.played["ratscrew"], *self.played["ratuki"]]:
+            game["winner"] = new_names.get(game["winner"], game["winner"])
+            game["handicaps"] = {new_names.get(name, name): one for name, one in game["handicaps"].items()}
+
+
+class RecordMachine(RuleBasedStateMachine):
+    """A subclass may make its changes in another way, by overriding `edit`, `note` and `config`."""
+
+    def __init__(self):
+        super().__init__()
+        self._folder = tempfile.TemporaryDirectory()
+        self.file = Path(self._folder.name, "config.yaml")
+        self.file.write_text(START, encoding="utf-8")
+        self.family = Family()
+        self.used_names = set(self.family.players)
+        self._config = cs.load_config(self.file)
+
+    def teardown(self):
+        self._folder.cleanup()
+
+    def config(self):
+        return self._config
+
+    def edit(self, changes, correction=False):
+        self._keep(self._config.edited(changes, correction=correction))
+
+    def note(self, winner):
+        self._keep(self._config.after_game(winner, date="2026-12-26"))
+
+    def _keep(self, config):
+        config.save(self.file)
+        self._config = config
+
+    @rule()
+    def reload(self):
+        self._config = cs.load_config(self.file)
+
+    @rule(place=places)
+    def note_a_game(self, place):
+        winner = pick(self.family.seated, place)
+        self.note(winner)
+        self.family.note(winner)
+
+    @precondition(lambda self: self.family.played[self.family.game])
+    @rule(place=places)
+    def remove_a_game(self, place):
+        played = self.family.played[self.family.game]
+        self.edit({f"played.{place % len(played)}": None})
+        del played[place % len(played)]
+
+    @rule(value=st.integers(1, 4))
+    def change_a_rule(self, value):
+        self.edit({f"rules.{RULE[self.family.game]}": value})
+        self.family.rule[self.family.game] = value
+
+    @rule(place=places, value=st.integers(0, 9))
+    def change_a_handicap(self, place, value):
+        name, handicap = pick(self.family.players, place), HANDICAP[self.family.game]
+        self.edit({f"players.{name}.{handicap}": value})
+        self.family.players[name][handicap] = value
+
+    @rule(place=places, age=st.integers(4, 99))
+    def correct_an_age(self, place, age):
+        name = pick(self.family.players, place)
+        self.edit({f"players.{name}.age": age}, correction=True)
+        self.family.players[name]["age"] = age
+
+    @rule()
+    def change_game(self):
+        other = "ratuki" if self.family.game == "ratscrew" else "ratscrew"
+        self.edit({"game": other})
+        self.family.game = other
+
+    @precondition(lambda self: len(self.family.seated) < MOST_SEATED)
+    @rule(name=names)
+    def join(self, name):
+        if name not in self.family.players:
+            self.edit({"players": {"add": [{"name": name, "age": 30}]}})
+            self.family.players[name] = {"age": 30, "away": False, "toll": 0, "bonus": 0, "comment": ""}
+            self.used_names.add(name)
+
+    @precondition(lambda self: len(self.family.seated) > 2)
+    @rule(place=places)
+    def leave(self, place):
+        name = pick(self.family.players, place)
+        self.edit({"players": {"remove": [name]}})
+        comment = self.family.players.pop(name)["comment"]
+        assert not comment or comment not in self.file.read_text(encoding="utf-8")
+
+    @rule(place=places)
+    def sit_out_or_come_back(self, place):
+        name = pick(self.family.players, place)
+        away = not self.family.players[name]["away"]
+        if 2 <= len(self.family.seated) + (-1 if away else 1) <= MOST_SEATED:
+            self.edit({f"players.{name}.away": away or None})
+            self.family.players[name]["away"] = away
+
+    @rule(place=places, new=names)
+    def rename(self, place, new):
+        """Or swap two names. A name that has been used before may be refused, and then nothing changes."""
+        old = pick(self.family.players, place)
+        new_names = {old: new, new: old} if new in self.family.players else {old: new}
+        try:
+            self.edit({f"players.{name}.name": to for name, to in new_names.items()})
+        except cs.ConfigError:
+            assert new in self.used_names and new not in self.family.players
+        else:
+            self.family.rename(new_names)
+            self.used_names.add(new)
+
+    @invariant()
+    def nothing_is_lost(self):
+        family, config = self.family, self.config()
+        settings, text = config.settings, self.file.read_text(encoding="utf-8")
+        assert (config.game, settings["rules"][RULE[family.game]]) == (family.game, family.rule[family.game])
+        assert [player["name"] for player in settings["players"]] == list(family.players)
+        for player, expected in zip(settings["players"], copy.deepcopy(list(family.players.values())), strict=True):
+            assert expected.pop("comment") in text
+            assert expected.items() <= player.items()
+        assert "# Ours" in text and "# as at school" in text
+
+        loaded = config._loaded
+        for game, expected in family.played.items():
+            own = loaded if game == family.game else loaded.other_games.get(game)
+            assert [as_modelled(entry.noted, game) for entry in (own.record if own else [])] == expected
+
+
+def as_modelled(noted, game):
+    return {
+        "winner": noted.setup.names[noted.wins.index(1)],
+        "rule": getattr(noted.setup.rules, RULE[game]),
+        "handicaps": {player.name: getattr(player, HANDICAP[game]) for player in noted.setup.players},
+    }
