@@ -72,9 +72,13 @@ def _deadlines(times: Times) -> list[tuple[float, float]]:
 def _is_beyond_doubt(times: Times, low: float, high: float) -> bool:
     """Each further look could find a pile by chance, so one that has times beyond it must pass a harder test."""
     size = np.count_nonzero((times >= low) & (times <= high))
-    if low == high and low % _VERY_ROUND_MS == 0:
+    is_very_round = low == high and low % _VERY_ROUND_MS == 0
+    is_fine_clock = _tick(times) < _FINE_TICK_MS  # a coarse one repeats times, and lands on round ones, by itself
+    if is_very_round and is_fine_clock:
         return bool(size >= _MIN_PILE)
-    return bool(size > _MIN_PILE and _tick(times) < _FINE_TICK_MS)
+    if is_very_round:
+        return bool(size > _MIN_PILE) and _is_pile(times[times <= high], low, high)
+    return bool(size > _MIN_PILE) and is_fine_clock
 
 
 def _is_slow(times: Times, low: float, high: float) -> bool:
