@@ -15,12 +15,14 @@ import cardslap_sim as cs
 HERE = Path(__file__).parent
 CONFIGS = HERE.parent / "configs"
 DPI = 140
+SMALLEST_PAIR = 0.02  # the share of the variation from which a pair of rules gets a row
 
 
 class Study:
     def __init__(self, name: str, **overrides: Any) -> None:
         print(f"Playing {name} ...", flush=True)
-        self.name, self.results = name, cs.run(cs.load_config(CONFIGS / f"study-{name}.yaml", overrides=overrides))
+        self.name = name
+        self.results = cs.run(cs.load_config(CONFIGS / f"study-{name}.yaml", overrides=overrides))
 
     def rows(self, metric: str, variant: str = "baseline") -> list[Any]:
         """One for each point of the sweep."""
@@ -36,8 +38,10 @@ class Study:
         return summary[(summary.metric == metric) & (summary[f"rules.{rule}"] == value)].value.mean()
 
     def shares(self, metrics: Iterable[str]) -> pd.DataFrame:
+        """Each rule's share of the variation in each metric, from the rule that matters most down."""
         table = self.results.effects.pivot(index="paths", columns="metric", values="share")[list(metrics)]
-        table = table[~table.index.str.contains("×") | (table.max(axis=1) >= 0.02)]
+        is_pair = table.index.str.contains("×")
+        table = table[~is_pair | (table.max(axis=1) >= SMALLEST_PAIR)]
         return table.loc[table.sum(axis=1).sort_values(ascending=False, kind="stable").index]
 
     def chart(self, name: str, title: str, **options: Any) -> str:
@@ -47,6 +51,8 @@ class Study:
 
 
 class Family(Study):
+    """An uncertain family with no handicaps, with fixed ones, and with a ladder."""
+
     def __init__(self, game: str) -> None:
         config = CONFIGS / f"study-fair-{game}.yaml"
         self.fixed = cs.balance(config)
@@ -57,7 +63,9 @@ class Family(Study):
 
 
 def change(row: Any, scale: int = 1) -> str:
-    return "no clear change" if row.diff_low <= 0 <= row.diff_high else f"{row.diff * scale:+.1f}".replace("-", "−")
+    if row.diff_low <= 0 <= row.diff_high:
+        return "no clear change"
+    return f"{row.diff * scale:+.1f}".replace("-", "−")
 
 
 def changes(by_path: dict[str, Any]) -> str:

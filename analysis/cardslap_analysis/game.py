@@ -12,7 +12,7 @@ The shared analysis reads these arrays from a game's kernel. Each holds a whole 
 Any other array is for the game's own counting.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
 
@@ -49,6 +49,10 @@ def _shared_charts() -> "dict[str, Chart]":
     return {"wins": players.WINS, "length": distributions.LENGTH, "decided": distributions.DECIDED}
 
 
+def _nothing_settled(_inputs: Inputs) -> Collection[str]:
+    return ()
+
+
 def _no_player_guards(_players: int) -> Guards:
     return {}
 
@@ -63,6 +67,7 @@ class Analysis:
     findings: Callable[[], "GameFindings"] = _shared_findings
     charts: Callable[[], "dict[str, Chart]"] = _shared_charts
     headlines: Sequence[str] = HEADLINES  # the metrics that scenarios are compared by
+    settled: Callable[[Inputs], Collection[str]] = _nothing_settled  # metrics that these rules leave no room to vary
     guards: Guards = field(default_factory=dict)  # keep `balance` from rules that are fair but no fun
     player_guards: Callable[[int], Guards] = _no_player_guards  # the same for each player, given how many play
     default_comeback: float = 0.25  # how far behind a winner must have been, if the config does not say

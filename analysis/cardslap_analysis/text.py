@@ -66,7 +66,7 @@ def spoken(value: object) -> str:
         if "name" in value:
             return str(value["name"])
         separator = " " if set(value) <= {"add", "remove"} else ": "
-        entries = ", ".join(f"{key}{separator}{spoken(item)}" for key, item in value.items())
+        entries = ", ".join(f"{spoken(key)}{separator}{spoken(item)}" for key, item in value.items())
         return f"({entries})"
     if isinstance(value, list | tuple):
         return listed(map(spoken, value)) or "none"

@@ -13,10 +13,12 @@ from support import FAMILY, perfect, ratscrew, ratuki
 
 PHONE_PX = 358  # a 390 px screen, less the page's margins
 CROWD = [f"Player with a long name {seat}" for seat in range(16)]
+LONG_NAMES = ["Grandmother Wilhelmina Featherstonehaugh", "Maximiliana-Alexandrina", "Wolfeschlegelsteinhausen"]
 CONFIGS = {
     "two": ratscrew(),
     "sixteen": ratscrew(CROWD, time_limit_min=10),
     "no slaps, nobody wins": ratscrew(perfect(0, 0), slaps=[], max_cards=3),
+    "long names": ratscrew(LONG_NAMES) | {"variants": {"same": {}}},
     "ratuki": ratuki(FAMILY, floor_at_zero=False),
     "cut": ratuki(FAMILY, max_rounds=3) | {"variants": {"a variant with a long name": {"rules.max_rounds": 4}}},
     "ratuki stalls at once": ratuki(deck={1: 9}, rounds=1),
@@ -135,12 +137,46 @@ def test_a_player_keeps_one_colour():
 
 
 @pytest.mark.slow
-def test_the_report_is_one_offline_file_that_leads_with_the_findings(here):
+def test_the_report_is_one_offline_file_that_leads_with_the_headline_figures_and_who_wins(here):
     results = cs.run(ratuki(FAMILY), games=500, out="out")
     page = (here / "out/report.html").read_text(encoding="utf-8")
     sources = re.findall(r'(?:src|href)="([^"]*)"', page)
     assert [base64.b64decode(source.partition(",")[2]) for source in sources] == [
         (here / f"out/charts/{chart}.svg").read_bytes() for chart in results.charts
     ]
-    assert page.index(results.findings[2]) < page.index("<img") < page.index("<table") < page.index("Assumed")
+    assert results.charts[0] == "wins"
+    figures = [f">{one['figure']}<" for name, one in results.highlights["baseline"].items() if name != "unfairness"]
+    assert max(map(page.index, figures)) < page.index("<img") < page.index(results.findings[0]) < page.index("<table")
     assert {file.name for file in (here / "out/charts").glob("*.png")} == {f"{chart}.png" for chart in results.charts}
+
+
+@pytest.mark.parametrize("chart", ["wins", "slaps", "reflexes"])
+def test_a_label_breaks_no_name_in_mid_word(chart):
+    figure = cs.run(CONFIGS["long names"], games=50).plot(chart, title=None)
+    labels = {" ".join(text.get_text().split()) for text in texts(figure)}
+    assert set(LONG_NAMES) <= labels
+
+
+# The words of a page that are split over two lines, other than at a hyphen.
+SPLIT_WORDS = """() => {
+  const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), range = new Range(), split = [];
+  while (walker.nextNode())
+    for (const word of walker.currentNode.data.matchAll(/[A-Za-z]+/g)) {
+      range.setStart(walker.currentNode, word.index);
+      range.setEnd(walker.currentNode, word.index + word[0].length);
+      if (range.getClientRects().length > 1) split.push(word[0]);
+    }
+  return split;
+}"""
+RIGHT_EDGE = "Math.max(...[...document.querySelectorAll('td, th')].map((cell) => cell.getBoundingClientRect().right))"
+
+
+@pytest.mark.slow
+def test_on_a_phone_the_report_hides_no_column_and_splits_no_word(here, browser):
+    cs.run(CONFIGS["long names"] | {"uncertainty": "typical"}, games=7500, keep_games=0, out="out")
+    for width in (320, 390):
+        page = browser.new_page(viewport={"width": width, "height": 700})
+        page.goto((here / "out/report.html").as_uri())
+        assert page.evaluate(RIGHT_EDGE) <= width
+        assert page.evaluate("document.documentElement.scrollWidth") == width
+        assert page.evaluate(SPLIT_WORDS) == []

@@ -69,7 +69,7 @@ def test_a_sample_screens_more_rules_than_the_limit_would_allow_and_leaves_out_w
     results = cs.run(config | {"sample": 36}, games=30)
     assert results.summary.scenario.nunique() == 36
     assert set(shares(results).index) == set(sweep)
-    assert any("too small" in one for one in results.findings)
+    assert any("Too few combinations" in one for one in results.findings)
 
 
 @pytest.mark.parametrize(("sizes", "count"), [([2] * 12, 64), ([3, 2, 5], 15), ([3, 2, 5], 29), ([1000, 2], 10)])

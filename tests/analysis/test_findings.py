@@ -84,8 +84,7 @@ def test_an_even_table_names_nobody_and_only_many_slaps_back_in_need_explaining(
     four, two = played(ratscrew(4))[0], played(ratscrew(2))[0]
     assert stating(four, 25)
     assert not re.search(r"P\d", " ".join(four[1:] + two[1:]))
-    assert len(four) == len(two) + 1
-    assert not stated(two[-2])  # nobody waits long enough to give a time
+    assert ["nobody tires" in " ".join(findings) for findings in (four, two)] == [True, False]
 
 
 def test_the_time_limit_is_told():
@@ -106,8 +105,8 @@ def test_ratuki_tells_its_stalls_and_the_deck_that_it_assumed():
         stating(said, 100 * one["stalled_rounds"] / one["rounds"]) for said, one in ((many, m), (few, n))
     )
     assert often.count(". ") > seldom.count(". ") == 0
-    assert "deck: {1: 7, 2: 8" in " ".join(many)
-    assert "deck: {" not in " ".join(played(ratuki(deck={1: 9, 2: 9, "wild": 2}), 100)[0])
+    assert "deck: {1: 7, 2: 8" in str(cs.run(ratuki(2), games=100))
+    assert "deck: {" not in str(cs.run(ratuki(deck={1: 9, 2: 9, "wild": 2}), games=100))
 
 
 def test_variants_are_spelled_out_and_ranked_by_their_effect():
@@ -229,10 +228,11 @@ def title_figures(chart, outcomes):
         case "margin":
             return [(m["margin.median"],)]
         case "decided":
-            return [(m["decided_at.median"],)]
+            return [(m["decided_at.median"],) if any(each("win_rate")) else ()]
         case "wins" if len(outcomes) > 1:
-            gaps = [values_of(one)["unfairness"] for one in outcomes]
-            return [(min(gaps), max(gaps))]
+            wins = [[values_of(one)[f"win_rate.{name}"] for one in outcomes] for name in first.names]
+            best = max(wins, key=max)
+            return [(), (min(best), max(best))]
         case "wins":
             return [(), (np.mean(each("win_rate")),), (min(each("win_rate")),), *ends(each("win_rate"))]
         case "comeback":
@@ -314,7 +314,6 @@ def test_uncertain_players_are_told_by_their_plausible_range_and_by_what_matters
     assert any(
         states(one, 100 * found.value["winless_rate"], 5, 100 * found.value["repeat_rate"]) for one in results.findings
     )
-    (advice,) = [one for one in results.findings if "played:" in one]
-    assert "players.Dad.shift_ms" in advice
+    assert "Dad's reaction time" in about(results.findings, "What matters most")
     players[0]["shift_ms"] = -20  # who wins is then as good as known, and the length is not
-    assert "players.Mia.flip_ms" in " ".join(cs.run(ratscrew(players), games=50_000).findings)
+    assert "Mia's laying of a card" in about(cs.run(ratscrew(players), games=50_000).findings, "What matters most")

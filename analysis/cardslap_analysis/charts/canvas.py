@@ -47,6 +47,7 @@ _Y_LABEL_WIDTH = 28
 _TITLE_WIDTH = 42
 _LEGEND_WIDTH = 46
 _SWATCH_WIDTH = 7
+_LONGEST_WHOLE_WORD = 26
 _CHARACTERS_PER_INCH = 11
 
 _MOST_TITLE_LINES = 9
@@ -129,8 +130,11 @@ def style(ax: Axes, xlabel: str, ylabel: str = "", grid: str = "y") -> None:
 
 
 def label(text: object, width: int = 24, lines: int = 2) -> str:
-    """A user's text, folded to fit beside an axis."""
-    return textwrap.fill(shown(text), width, max_lines=lines, placeholder="…", break_on_hyphens=False)
+    """A user's text, folded to fit beside an axis. A long word widens it, and is split only if no chart has room."""
+    text = shown(text)
+    longest_word = max(map(len, text.split()), default=0)
+    width = max(width, min(longest_word, _LONGEST_WHOLE_WORD))
+    return textwrap.fill(text, width, max_lines=lines, placeholder="…", break_on_hyphens=longest_word > width)
 
 
 def legend(

@@ -27,6 +27,15 @@ class View(NamedTuple):
         return self.first.specs[self.metric]
 
 
+def _can_vary(view: View) -> bool:
+    return not all(outcome.is_settled(view.metric) for outcome in view.outcomes)
+
+
+def unless_settled(metric: str) -> Callable[[View], bool]:
+    """For `is_informative`, in a chart that rests on a metric that is not its own."""
+    return lambda view: _can_vary(view._replace(metric=metric))
+
+
 class Chart(NamedTuple):
     draw: Callable[[Axes, View], str]  # returns the chart's finding, which is its title
     metric: str = ""  # the one that it shows by default
@@ -36,7 +45,8 @@ class Chart(NamedTuple):
     overlays: bool = False  # it shows one by default, but can show several
     applies_to: Callable[[Outcome], bool] = lambda _outcome: True
     needs: str = ""  # where it does not apply, this ends the message "needs a scenario that is ..."
-    in_report: bool = True
+    is_saved: bool = True  # a run writes it to its folder
+    is_informative: Callable[[View], bool] = _can_vary  # or else the report leaves it out
 
 
 def draw(
@@ -59,13 +69,14 @@ class Picture(NamedTuple):
     png: bytes
     svg: bytes
     compares: bool
+    is_informative: bool
 
     @classmethod
     def of(cls, name: str, chart: Chart, view: View, prefix: str = "") -> Self:
         figure, finding = draw(chart, view, prefix=prefix)
         png = canvas.render(figure, "png")
         figure.set_layout_engine("none")  # laying out is half the cost, and once is enough
-        return cls(name, finding, png, canvas.render(figure, "svg"), chart.compares)
+        return cls(name, finding, png, canvas.render(figure, "svg"), chart.compares, chart.is_informative(view))
 
     @property
     def files(self) -> dict[str, bytes]:

@@ -70,7 +70,7 @@ def _mark_quantiles(ax: Axes, outcome: Outcome, metric: str) -> None:
         f"median {figure_text(outcome, median)}": outcome.value(median),
         f"{p90_name} {figure_text(outcome, p90)}": outcome.value(p90),
     }
-    bands = {"plausible average": outcome.plausible[metric]} if metric in outcome.plausible else {}
+    bands = {"plausible average": outcome.plausible_with_figure(metric)} if metric in outcome.plausible else {}
     parts.mark(ax, lines, bands)
 
 
@@ -166,4 +166,6 @@ def _range_of_medians(view: View) -> str:
 
 LENGTH = distribution("minutes")
 STILL_GOING = Chart(_still_going, "minutes", takes_metric=_is_a_length, overlays=True)
-DECIDED = Chart(_decided, "decided_at", overlays=True)
+DECIDED = Chart(
+    _decided, "decided_at", overlays=True, is_informative=lambda view: sentences.has_a_turning_point(view.first)
+)

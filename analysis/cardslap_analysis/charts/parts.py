@@ -10,12 +10,12 @@ from matplotlib.ticker import MaxNLocator
 
 from cardslap_analysis.charts import canvas
 from cardslap_analysis.charts.canvas import ACCENT, INK, LINE_STYLES, colour, label, style
-from cardslap_analysis.findings.figures import percent
 from cardslap_analysis.statistics.histogram import Floats, Histogram
 from cardslap_analysis.statistics.metrics import Estimate, Metric
 
 BAR_THICKNESS = 0.66  # of a row
 _NAME_WIDTH = 17  # characters
+_NAME_LINES = 4
 _MOST_BINS_OF_ONE = 60  # a count that spans no more than this gets a bin for each number
 _MOST_BINS = 80
 _ROUND_STEPS = [1, 2, 5, 10]
@@ -53,14 +53,16 @@ def axis_label(spec: Metric) -> str:
     return label(text, canvas.X_LABEL_WIDTH, 3)
 
 
-def rows_height(names: Sequence[str], least_row: float = 0.3, width: int = _NAME_WIDTH, lines: int = 2) -> float:
+def rows_height(
+    names: Sequence[str], least_row: float = 0.3, width: int = _NAME_WIDTH, lines: int = _NAME_LINES
+) -> float:
     """The height of a chart with a row for each name, in inches."""
     most_lines = max((label(name, width, lines).count("\n") + 1 for name in names), default=1)
     row = max(least_row, _ROW_GAP + _LINE_HEIGHT * most_lines)
     return max(_LEAST_HEIGHT, _AXIS_HEIGHT + row * len(names))
 
 
-def name_rows(ax: Axes, names: Sequence[str], width: int = _NAME_WIDTH, lines: int = 2) -> None:
+def name_rows(ax: Axes, names: Sequence[str], width: int = _NAME_WIDTH, lines: int = _NAME_LINES) -> None:
     """A row for each name, from the top down."""
     ax.set_yticks(range(len(names)), [label(name, width, lines) for name in names])
     ax.set_ylim(len(names) - 0.4, -0.6)
@@ -77,12 +79,6 @@ def bars(
             ax.plot([estimate.low, estimate.high], [row, row], "|-", color=INK, linewidth=1)
     write_after_bars(ax, [estimate.high or estimate.value or 0 for estimate in estimates], texts)
     name_rows(ax, names)
-
-
-def share_bars(ax: Axes, names: Sequence[str], shares: Sequence[float], colours: Sequence[str]) -> None:
-    """Bars for rough shares of some variation."""
-    texts = [percent(Estimate(share)) if share >= 0.01 else "under 1%" for share in shares]
-    bars(ax, names, [Estimate(share) for share in shares], texts, colours)
 
 
 def write_after_bars(ax: Axes, ends: Sequence[float], texts: Sequence[str]) -> None:

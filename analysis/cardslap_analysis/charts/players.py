@@ -42,12 +42,12 @@ def player_bars(ax: Axes, outcome: Outcome, metric: str, xlabel: str) -> None:
 
 def _plausible_bars(ax: Axes, outcome: Outcome, metrics: Sequence[str], colours: Sequence[str]) -> None:
     rows = range(len(metrics))
-    lows, highs = np.array([outcome.plausible[name] for name in metrics]).T
+    lows, highs = np.array([outcome.plausible_with_figure(name) for name in metrics]).T
     guesses = [outcome.value(name) for name in metrics]
     ax.barh(rows, highs - lows, parts.BAR_THICKNESS, left=lows, color=colours, edgecolor=colours)
     ax.plot(guesses, rows, "o", color=canvas.INK, markeredgecolor="white", clip_on=False, zorder=3)
     texts = [plausible_text(outcome, name) for name in metrics]
-    parts.write_after_bars(ax, np.maximum(highs, guesses).tolist(), texts)
+    parts.write_after_bars(ax, highs.tolist(), texts)
     parts.name_rows(ax, outcome.names)
 
 

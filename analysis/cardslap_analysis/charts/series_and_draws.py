@@ -8,7 +8,7 @@ from cardslap_analysis.charts import canvas, parts
 from cardslap_analysis.charts.chart import Chart, View
 from cardslap_analysis.findings import uncertainty
 from cardslap_analysis.findings.cut_short import up_to_the_cut
-from cardslap_analysis.findings.figures import percent
+from cardslap_analysis.findings.figures import percent, rough_percent
 from cardslap_analysis.statistics.histogram import Floats
 from cardslap_analysis.statistics.metrics import FEWEST_BLOCKS, Estimate
 from cardslap_analysis.statistics.outcome import Outcome
@@ -64,13 +64,30 @@ def _ladder_height(view: View) -> float:
 
 def _unknowns(ax: Axes, view: View) -> str:
     outcome = view.first
-    question, shares = uncertainty.explained(outcome)
-    paths = list(shares)[:_MOST_UNKNOWNS]
-    names = [outcome.path_in_words(path, with_unit=False) for path in paths]
-    parts.share_bars(ax, names, [shares[path] for path in paths], [canvas.ACCENT] * len(paths))
-    canvas.style(ax, f"Share of the doubt about {question or 'the length'} that goes with it", grid="x")
+    question, doubt = uncertainty.main_doubt(outcome)
+    xlabel = f"Share of the doubt about {question} that goes with it"
+    if doubt:
+        shares = dict(list(doubt.shares.items())[:_MOST_UNKNOWNS])
+        names = [outcome.path_in_words(path, with_unit=False) for path in shares]
+        texts = [rough_percent(share) for share in shares.values()]
+        parts.bars(ax, names, list(shares.values()), texts, [canvas.ACCENT] * len(shares))
+        xlabel += f", with {outcome.level} intervals"
+    else:
+        ax.set_yticks([])
+    canvas.style(ax, xlabel, grid="x")
     parts.percent_axis(ax)
-    return uncertainty.what_matters(outcome)
+    return uncertainty.what_matters(outcome, question, doubt)
+
+
+def _unknowns_height(view: View) -> float:
+    names = [view.first.path_in_words(path, with_unit=False) for path in view.first.inputs.unknowns]
+    longest = sorted(names, key=len)[-_MOST_UNKNOWNS:]
+    return 0.3 + parts.rows_height(longest, least_row=0.4)
+
+
+def _says_what_matters(view: View) -> bool:
+    _, doubt = uncertainty.main_doubt(view.first)
+    return bool(doubt and doubt.leaders)
 
 
 CHARTS = {
@@ -82,7 +99,8 @@ CHARTS = {
     ),
     "unknowns": Chart(
         _unknowns,
-        height=lambda view: 1.1 + 0.4 * min(len(view.first.inputs.unknowns), _MOST_UNKNOWNS),
+        height=_unknowns_height,
+        is_informative=_says_what_matters,
         applies_to=lambda outcome: bool(outcome.plausible),
         needs=f"played in {FEWEST_BLOCKS} draws or more",
     ),

@@ -1,6 +1,7 @@
 """How scenarios differ from the baseline, in sentences."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from cardslap_analysis.findings.cut_short import change_text, cut_effect_on_any, cut_effects_on_change, figure_text
 from cardslap_analysis.findings.figures import about, amount, percent
@@ -13,6 +14,19 @@ _MOST_SENTENCES = 20
 _MOST_SENTENCES_OF_SEVERAL_PATHS = 3  # such a point says little by itself, and "which rule matters" says the rest
 _MANY_COMPARISONS = 5
 _MANY_UNFINISHED = 0.01
+_NOTICEABLE = 0.1  # a change of ten points in a percentage, or of a tenth in any other figure
+
+
+class Comparison(NamedTuple):
+    """Scenarios against their baseline. It is empty with one scenario."""
+
+    against: str  # what they are compared with
+    changes: list[str]  # a sentence for each scenario, from the largest change down
+    remarks: list[str]
+
+    @property
+    def heading(self) -> str:
+        return f"Compared with {self.against}, largest effect first"
 
 
 def ranked(outcomes: Sequence[Outcome], headlines: Sequence[str]) -> list[Outcome]:
@@ -22,7 +36,7 @@ def ranked(outcomes: Sequence[Outcome], headlines: Sequence[str]) -> list[Outcom
 
 
 def _largest_change(outcome: Outcome, headlines: Sequence[str]) -> float:
-    return max(outcome.relative_change(name) for name in _metrics_to_mention(outcome, headlines))
+    return max(map(outcome.relative_change, _metrics_to_mention(outcome, headlines)), default=0)
 
 
 def _metrics_to_mention(outcome: Outcome, headlines: Sequence[str]) -> list[str]:
@@ -30,22 +44,39 @@ def _metrics_to_mention(outcome: Outcome, headlines: Sequence[str]) -> list[str]
     compared = outcome.versus_baseline
     win_rates = [name for name in compared if name.startswith("win_rate.")]
     moves_most = max(win_rates, key=outcome.relative_change, default="")
-    return [*headlines, *(name for name in (moves_most, "skill_edge") if name in compared and outcome.is_clear(name))]
+    extras = [name for name in (moves_most, "skill_edge") if name in compared and outcome.is_clear(name)]
+    return [name for name in (*headlines, *extras) if outcome.can_be_compared(name)]
 
 
-def what_changes(outcome: Outcome, headlines: Sequence[str]) -> str:
-    """What differs from the baseline and by how much, largest first, and then what does not clearly differ."""
-    clauses, unclear = [], []
+def what_changes(outcome: Outcome, headlines: Sequence[str], *, says_if_too_early: bool = False) -> str:
+    """What differs from the baseline and by how much, largest first, and then what does not clearly differ.
+
+    With `says_if_too_early`, "no clear change" is kept for where the games rule out a large one.
+    """
+    clauses, unchanged, undecided = [], [], []
     for metric in sorted(_metrics_to_mention(outcome, headlines), key=lambda name: -outcome.relative_change(name)):
         if clause := _clause(outcome, metric):
             clauses.append(clause)
+        elif says_if_too_early and _could_be_large(outcome, metric):
+            undecided.append(_wording(outcome, metric).topic)
         else:
-            unclear.append(_wording(outcome, metric).topic)
-    if unclear:
-        clauses.append(f"no clear change in {listed(unclear, 'or')}")
+            unchanged.append(_wording(outcome, metric).topic)
+    if unchanged:
+        clauses.append(f"no clear change in {listed(unchanged, 'or')}")
+    if undecided:
+        clauses.append(f"with so few games we cannot tell yet what happens to {listed(undecided, 'or')}")
     if outcome.value("unfinished_rate") > _MANY_UNFINISHED:
-        clauses.append(f"but {percent(outcome.metrics['unfinished_rate'])} of its games are cut short with no winner")
+        clauses.append(f"but {figure_text(outcome, 'unfinished_rate')} of its games are cut short with no winner")
     return "; ".join(clauses)
+
+
+def _could_be_large(outcome: Outcome, metric: str) -> bool:
+    """Whether the interval of the change from the baseline leaves room for one that a family would notice."""
+    _, low, high = outcome.versus_baseline[metric]
+    if low is None or high is None or outcome.baseline is None:
+        return True
+    whole = 1 if outcome.specs[metric].is_percent else abs(outcome.baseline.value(metric))
+    return max(-low, high) > _NOTICEABLE * whole
 
 
 def _clause(outcome: Outcome, metric: str) -> str | None:
@@ -116,11 +147,10 @@ def _in_proportion(outcome: Outcome, metric: str) -> str:
     return f" (+{text})" if has_risen else f" (−{text})"
 
 
-def comparisons(outcomes: Sequence[Outcome], headlines: Sequence[str]) -> tuple[str, list[str]]:
-    """A heading and its sentences. Both are empty with one scenario."""
+def comparisons(outcomes: Sequence[Outcome], headlines: Sequence[str]) -> Comparison:
     compared = ranked(outcomes, headlines)
     if not compared:
-        return "", []
+        return Comparison("", [], [])
     first = outcomes[0]
     has_swept_variants = bool(first.sweep) and compared[0].variant != first.variant
 
@@ -129,25 +159,26 @@ def comparisons(outcomes: Sequence[Outcome], headlines: Sequence[str]) -> tuple[
         to_mention = first_of_each_variant(compared)
     elif len(first.sweep) > 1:
         most = _MOST_SENTENCES_OF_SEVERAL_PATHS
-    sentences = [f"{_scenario(one, first, headlines)}: {what_changes(one, headlines)}." for one in to_mention[:most]]
+    changes = [f"{_scenario(one, first, headlines)}: {what_changes(one, headlines)}." for one in to_mention[:most]]
+    remarks = []
     if len(to_mention) > most:
-        sentences.append(f"The summary has {len(to_mention) - most:,} more, none with a larger effect.")
+        remarks.append(f"There are {len(to_mention) - most:,} more, none with a larger effect.")
 
     baseline_points = [one for one in outcomes if one.variant == first.variant]
     if len(baseline_points) > 2:
         where = " in the baseline" if has_swept_variants else ""
-        sentences.append(f"{extremes(baseline_points, headlines[0])}{where}.")
+        remarks.append(f"{extremes(baseline_points, headlines[0])}{where}.")
     if len(compared) >= _MANY_COMPARISONS:
-        sentences.append(
+        remarks.append(
             f"With {len(compared):,} comparisons, some would look different by chance. These sentences allow for "
             "that, and the tables do not."
         )
-    return f"Compared with {_what_is_compared_with(first, has_swept_variants)}, largest effect first", sentences
+    return Comparison(_what_is_compared_with(first, has_swept_variants), changes, remarks)
 
 
 def _what_is_compared_with(first: Outcome, has_swept_variants: bool) -> str:
     if has_swept_variants:
-        return "the baseline at the same sweep point"
+        return "the baseline with the same other settings"
     if len(first.sweep) > 2:
         return "the first scenario"
     return first.point or "the baseline"

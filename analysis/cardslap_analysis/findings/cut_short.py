@@ -88,7 +88,7 @@ def figure_text(outcome: Outcome, metric: str, effect: CutEffect | None = None) 
     """Such as `7.5 minutes` or `at least 12%`. An `effect` replaces the scenario's own."""
     if effect is None:
         effect = cut_effect(outcome, metric)
-    return effect.qualify(figure(outcome.specs[metric], outcome.metrics[metric], down=effect is CutEffect.TOO_LOW))
+    return effect.qualify(figure(outcome.specs[metric], outcome.as_known(metric), down=effect is CutEffect.TOO_LOW))
 
 
 def change_text(outcome: Outcome, metric: str) -> str | None:
@@ -100,4 +100,5 @@ def change_text(outcome: Outcome, metric: str) -> str | None:
         return None
     if on_higher and not outcome.is_clear(metric):
         return None
-    return on_higher.qualify(size_of_change(outcome.specs[metric], unsigned(change), down=bool(on_higher)))
+    size = outcome.with_doubt(unsigned(change))
+    return on_higher.qualify(size_of_change(outcome.specs[metric], size, down=bool(on_higher)))

@@ -17,9 +17,10 @@ _SMALLEST_TO_MENTION = 0.05  # of the variation
 def findings(points: Sequence[Outcome], metrics: Sequence[str]) -> list[str]:
     if not points:
         return []
-    found = [" ".join(f"{sentence}." for sentence in what_matters(points, metric)) for metric in metrics]
+    can_vary = [metric for metric in metrics if not all(point.is_settled(metric) for point in points)]
+    found = [" ".join(f"{sentence}." for sentence in what_matters(points, metric)) for metric in can_vary]
     if not has_every_pair(points, metrics[0]):
-        found.append("This sample is too small to tell every pair of rules apart, so these shares are rough.")
+        found.append("Too few combinations were played to tell every pair of rules apart, so these shares are rough.")
     return found
 
 
@@ -35,12 +36,13 @@ def what_matters(points: Sequence[Outcome], metric: str) -> list[str]:
     singles = [one for one in found if len(one.paths) == 1]
     pairs = [one for one in found if len(one.paths) == 2 and one.share >= _SMALLEST_TO_MENTION]
     if not singles:
-        return [f"{label}: there are too few points to tell the rules apart"]
+        return [f"{label}: there are too few scenarios to tell the rules apart"]
 
     top = singles[0]
     if top.share >= _SMALLEST_TO_MENTION:
         share = percent(Estimate(top.share))
-        main = f"{label}: what matters most is {effect_name(first, top)}, with {share} of the variation"
+        what = "what matters most" if top is found[0] else "what matters most by itself"
+        main = f"{label}: {what} is {effect_name(first, top)}, with {share} of the variation"
         if cut_effect_on_any(points, metric):
             main += " up to the cut"
         sentences = [main, _what_it_does(points, metric, top.paths[0])]

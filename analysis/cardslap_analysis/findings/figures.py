@@ -6,14 +6,18 @@ from cardslap_analysis.statistics.metrics import Estimate, Metric
 
 _MOST_CELL_DECIMALS = 4
 _NEARLY_ALL = 0.9995  # from here a share would round to 100.0%
+_LOOSE = 0.1  # the width of an interval
 _LONGEST_IN_MINUTES = 180
 
 
 def _decimals(value: float, half_width: float | None) -> int:
-    """For three digits, or two where the third is mostly noise. Never one, which would turn 14 into 10."""
+    """Two digits, or three where the third is known. A decimal that is all noise is dropped, but 14 is never 10."""
     for_two_digits = 1 - math.floor(math.log10(abs(value)))
-    is_precise = half_width is not None and half_width < 10.0**-for_two_digits
-    return for_two_digits + 1 if is_precise else for_two_digits
+    if half_width is None:
+        return for_two_digits
+    if half_width < 10.0**-for_two_digits:
+        return for_two_digits + 1
+    return min(for_two_digits, max(-math.floor(math.log10(half_width)), 0))
 
 
 def _written(value: float, decimals: int) -> str:
@@ -45,11 +49,20 @@ def hundredths(estimate: Estimate, *, down: bool = False) -> str:
     size = abs(estimate.value or 0)
     if text.lstrip("-") != "100" or size >= 1:
         return text
+    if (estimate.half_width or 0) >= 0.01:  # tenths are not known
+        return "over 99" if text == "100" else "under -99"
     return "over 99.9" if size >= _NEARLY_ALL else text.replace("100", f"{size * 100:.1f}")
 
 
 def percent(estimate: Estimate, *, down: bool = False) -> str:
     return f"{hundredths(estimate, down=down)}%"
+
+
+def rough_percent(share: Estimate) -> str:
+    """For a share of some variation. Where it is known only loosely, its interval is given instead."""
+    if share.low is not None and share.high is not None and share.high - share.low > _LOOSE:
+        return f"{math.floor(share.low * 20) * 5}% to {math.ceil(share.high * 20) * 5}%"  # outwards, in fives
+    return percent(share) if (share.value or 0) >= 0.01 else "under 1%"
 
 
 def exactly(value: float) -> Estimate:
@@ -100,6 +113,18 @@ def size_of_change(metric: Metric, change: Estimate, *, down: bool = False) -> s
     return with_unit(amount(change, down=down), metric.unit)
 
 
+def from_to(low: str, high: str) -> str:
+    """Two figures as a range. A unit that both have is written once, and "0% to under 1%" is "under 1%"."""
+    if low == high or high.startswith("under "):
+        return high
+    if low.startswith("over "):
+        return low
+    number, _, unit = low.rpartition(" ")
+    if number and high.endswith((f" {unit}", f" {unit}s")):
+        return f"{number} to {high}"
+    return f"{low} to {high}"
+
+
 def unsigned(change: Estimate) -> Estimate:
     return change if change.value is None else change._replace(value=abs(change.value))
 
@@ -115,7 +140,14 @@ def cells_against(metric: Metric, estimate: Estimate, limit: float) -> tuple[str
     return _cells(metric, estimate, limit, is_change=False)
 
 
-def _cells(metric: Metric, estimate: Estimate, limit: float | None, is_change: bool) -> tuple[str, str]:
+def range_cell(metric: Metric, estimate: Estimate, ends: tuple[float, float]) -> str:
+    """Another range than the estimate's own, to as many digits as `cells` gives its value."""
+    return _cells(metric, estimate, limit=None, is_change=False, ends=ends)[1]
+
+
+def _cells(
+    metric: Metric, estimate: Estimate, limit: float | None, is_change: bool, ends: tuple[float, float] | None = None
+) -> tuple[str, str]:
     if estimate.value is None:
         return "–", "–"
     scale = 100 if metric.is_percent else 1
@@ -137,9 +169,10 @@ def _cells(metric: Metric, estimate: Estimate, limit: float | None, is_change: b
         return f"{text}%" if metric.is_percent and not is_in_points else text
 
     value = f"{written(estimate.value)} points" if is_in_points else written(estimate.value)
-    if estimate.low is None or estimate.high is None:
+    low, high = ends or (estimate.low, estimate.high)
+    if low is None or high is None:
         return value, "too few games"
-    return value, f"{written(estimate.low)} to {written(estimate.high)}"
+    return value, f"{written(low)} to {written(high)}"
 
 
 def _cell_decimals(value: float, half_width: float) -> int:

@@ -1,7 +1,5 @@
 """The few figures that a glance should take in, each with the finding that goes with it."""
 
-from collections.abc import Sequence
-
 from cardslap_analysis.findings import sentences, uncertainty
 from cardslap_analysis.findings.comparison import what_changes
 from cardslap_analysis.findings.cut_short import figure_text
@@ -21,8 +19,13 @@ def comebacks(outcome: Outcome, finding: str) -> Highlights:
     return highlight(outcome, "comeback_rate", "Comebacks", f"{finding}.{plausible}")
 
 
-def highlights(outcome: Outcome, of_the_game: Highlights, headlines: Sequence[str]) -> Highlights:
-    """Those that all games have, then the game's own, and last any change from the baseline."""
+def main_figures(found: Highlights) -> list[str]:
+    """The metrics that have a tile of their own. Players' wins are shown inside that of `unfairness`."""
+    return [metric for metric in found if metric != "change" and not metric.startswith("win_rate.")]
+
+
+def highlights(outcome: Outcome, of_the_game: Highlights) -> Highlights:
+    """Those that all games have, then the game's own, and last how those same figures differ from the baseline's."""
     found = highlight(outcome, "minutes.median", "How long", " ".join(sentences.length(outcome)))
     found |= highlight(outcome, "unfairness", "Who wins", f"{sentences.verdict(outcome)}.")
     for name in outcome.names:
@@ -30,7 +33,7 @@ def highlights(outcome: Outcome, of_the_game: Highlights, headlines: Sequence[st
         found |= highlight(outcome, metric, name, uncertainty.plausibly(outcome, metric, "Plausibly {}.").strip())
     found |= of_the_game
     if outcome.baseline:
-        change = what_changes(outcome, headlines)
+        change = what_changes(outcome, main_figures(found), says_if_too_early=True)
         if not change.startswith(tuple(outcome.names)):  # a name stays as it was typed
             change = capitalised(change)
         found["change"] = {"heading": "What changes", "figure": "", "sentence": f"{change}."}

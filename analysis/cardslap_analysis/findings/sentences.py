@@ -16,6 +16,7 @@ _CAVEAT = (
 _NEARLY_FAIR = 0.05  # a gap in win rates
 _ABOUT_THE_SAME = 0.1  # the most by which two such figures differ, as a share of their size
 _FEW_GAMES = 1000
+_LEAD_OFTEN_CHANGES = 0.5  # times a game
 
 
 def usual_length(outcome: Outcome) -> str:
@@ -43,18 +44,29 @@ def length(outcome: Outcome) -> list[str]:
         return [finding]
     return [
         finding,
-        f"Of all games, {percent(outcome.metrics['unfinished_rate'])} were cut short unfinished. They count "
+        f"Of all games, {figure_text(outcome, 'unfinished_rate')} were cut short unfinished. They count "
         "with the length at which they were cut, so real games would be longer.",
     ]
 
 
 def when_decided(outcome: Outcome) -> str:
+    if outcome.is_settled("decided_at"):
+        return "Under these rules nobody leads until the game is over"
+    if not fair_share(outcome):
+        return "Nobody wins a game" + up_to_the_cut(outcome, "unfairness")
     share = figure_text(outcome, "decided_at.median")
     return f"The winner usually takes the lead for good when {share} of the game has been played"
 
 
+def has_a_turning_point(outcome: Outcome) -> bool:
+    """Whether it is worth saying when a game is decided. It is not if the first to lead wins there and then."""
+    if "decided_at" not in outcome.specs or outcome.is_settled("decided_at") or not fair_share(outcome):
+        return False
+    return outcome.value("decided_at.median") < 1 or outcome.value("lead_changes") >= _LEAD_OFTEN_CHANGES
+
+
 def decided(outcome: Outcome) -> list[str]:
-    return [f"{when_decided(outcome)}."] if "decided_at" in outcome.specs and fair_share(outcome) else []
+    return [f"{when_decided(outcome)}."] if has_a_turning_point(outcome) else []
 
 
 def own_rates(outcome: Outcome) -> list[str]:
@@ -74,18 +86,12 @@ def fair_share(outcome: Outcome) -> float:
 
 def fair_share_text(outcome: Outcome) -> str:
     effect = cut_effect(outcome, f"win_rate.{outcome.names[0]}")
-    return effect.qualify(percent(exactly(fair_share(outcome)), down=bool(effect)))
+    return effect.qualify(percent(outcome.with_doubt(exactly(fair_share(outcome))), down=bool(effect)))
 
 
 def ranking(outcome: Outcome, metric: str) -> list[tuple[str, Estimate]]:
     """The players, from the highest value down."""
     return sorted(zip(outcome.names, outcome.by_player(metric), strict=True), key=lambda pair: -(pair[1].value or 0))
-
-
-def stands_out(ranked: list[tuple[str, Estimate]]) -> bool:
-    """Whether the highest is clearly above the lowest."""
-    (_, highest), *_, (_, lowest) = ranked
-    return highest.low is not None and lowest.high is not None and highest.low > lowest.high
 
 
 def verdict(outcome: Outcome) -> str:
@@ -158,9 +164,12 @@ def what_to_expect(outcome: Outcome) -> str:
 def in_series(outcome: Outcome) -> str:
     series = outcome.inputs.series
     assert series
+    repeats = f"the last winner wins the next game {figure_text(outcome, 'repeat_rate')} of the time"
+    if outcome.is_settled("winless_rate"):
+        return f"In a series of {series.games} games, {repeats}"
     return (
         f"Somebody wins nothing in {figure_text(outcome, 'winless_rate')} of series of {series.games} games, "
-        f"and the last winner wins the next game {figure_text(outcome, 'repeat_rate')} of the time"
+        f"and {repeats}"
     )
 
 

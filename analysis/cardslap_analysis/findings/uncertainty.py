@@ -3,10 +3,9 @@
 import numpy as np
 
 from cardslap_analysis.findings.cut_short import cut_effect, figure_text, up_to_the_cut
-from cardslap_analysis.findings.figures import figure
-from cardslap_analysis.statistics.metrics import Estimate
+from cardslap_analysis.findings.figures import figure, from_to
 from cardslap_analysis.statistics.outcome import Outcome
-from cardslap_analysis.statistics.plausible import share_of_variance
+from cardslap_analysis.statistics.plausible import SharesOfDoubt, shares_of_doubt
 from cardslap_analysis.text import listed
 
 CAVEAT = (
@@ -17,38 +16,35 @@ _PROBABLY = 0.6
 _ALMOST_SURELY = 0.95
 _HARDLY_NOTICED = 0.15  # a gap in win rates
 _WIDE_RANGE = 0.3  # of a win rate, which is then given in tenths
-_BY_CHANCE = 12  # over the number of draws: the share of the doubt that an idle unknown could seem to explain
+_MOST_UNKNOWNS_NAMED = 4
+_MEASURED_SETTINGS = ("shift_ms", "miss")  # by the reflex test
 
 
 def plausible_text(outcome: Outcome, metric: str) -> str:
-    """A plausible range, such as `6.1 to 12 minutes`."""
-    low, high = (figure(outcome.specs[metric], Estimate(end)) for end in outcome.plausible[metric])
-    return _from_to(low, high) + up_to_the_cut(outcome, metric)
+    """A plausible range, such as `6 to 12 minutes`. It takes in the metric's figure, and is rounded as that is."""
+    return _range_text(outcome, metric, *outcome.plausible_with_figure(metric))
 
 
-def _from_to(low: str, high: str) -> str:
-    """A unit that both ends have is written once."""
-    if low == high:
-        return low
-    number, _, unit = low.rpartition(" ")
-    if number and high.endswith(f" {unit}"):
-        return f"{number} to {high}"
-    return f"{low} to {high}"
+def _range_text(outcome: Outcome, metric: str, low: float, high: float) -> str:
+    known = outcome.as_known(metric)
+    ends = [figure(outcome.specs[metric], known._replace(value=end)) for end in (low, high)]
+    return from_to(*ends) + up_to_the_cut(outcome, metric)
 
 
 def plausibly(outcome: Outcome, metric: str, template: str) -> str:
-    """A sentence to follow another, with the range in place of `{}`. Nothing for exact players."""
-    if metric not in outcome.plausible:
+    """A sentence to follow another, with the range in place of `{}`. Nothing for exact players, or for a 0."""
+    if metric not in outcome.plausible or not outcome.value(metric):
         return ""
     return " " + template.format(plausible_text(outcome, metric))
 
 
-def _plausible_wins(outcome: Outcome, name: str) -> str:
-    """A player's range, in a parent's words where it is wide enough for those."""
-    metric = f"win_rate.{name}"
-    low, high = outcome.plausible[metric]
-    if high - low < _WIDE_RANGE or cut_effect(outcome, metric):
-        return plausible_text(outcome, metric)
+def _plausible_wins(outcome: Outcome, *names: str) -> str:
+    """One range that takes in these players', in a parent's words where it is wide enough for those."""
+    metrics = [f"win_rate.{name}" for name in names]
+    low = min(outcome.plausible_with_figure(metric).low for metric in metrics)
+    high = max(outcome.plausible_with_figure(metric).high for metric in metrics)
+    if high - low < _WIDE_RANGE or cut_effect(outcome, metrics[0]):
+        return _range_text(outcome, metrics[0], low, high)
     return f"{_in_ten(low)} to {_in_ten(high)}"
 
 
@@ -66,7 +62,15 @@ def verdict(outcome: Outcome) -> str:
     seat = int(average_wins.argmax())
     best = outcome.names[seat]
     plausible = _plausible_wins(outcome, best)
-    if outcome.value("unfairness") <= _HARDLY_NOTICED * games_with_a_winner:
+    is_even = outcome.value("unfairness") <= _HARDLY_NOTICED * games_with_a_winner
+    if not outcome.anyone_stands_out("win_rate"):  # then whoever is ahead is so by luck, and is not named
+        if is_even:
+            return (
+                f"Wins are probably shared about evenly: each plausibly wins {_plausible_wins(outcome, *outcome.names)}"
+            )
+        anyone = _plausible_wins(outcome, *outcome.names)
+        return f"It is not known who wins most: for each player, anything from {anyone} is plausible"
+    if is_even:
         return f"Wins are probably shared about evenly: {best}, who wins most on average, plausibly wins {plausible}"
 
     *_, second_most, most = np.sort(average_wins)
@@ -86,42 +90,52 @@ def name_and_wins(outcome: Outcome, name: str) -> str:
 
 
 def who_wins(outcome: Outcome) -> str:
+    if not outcome.anyone_stands_out("win_rate"):
+        return f"{verdict(outcome)}."
     ranked = sorted(outcome.names, key=lambda name: -outcome.value(f"win_rate.{name}"))
     others = "; ".join(f"{name}, {_plausible_wins(outcome, name)}" for name in ranked[1:])
     guesses = listed(name_and_wins(outcome, name) for name in ranked)
     return f"{verdict(outcome)}. For the others: {others}. The best single guess is {guesses}."
 
 
-def explained(outcome: Outcome) -> tuple[str, dict[str, float]]:
-    """What the unknowns bear on, and for each, from the largest down, the share of that doubt that goes with it."""
-    unknowns, shares = outcome.unknowns(), {}
+def main_doubt(outcome: Outcome) -> tuple[str, SharesOfDoubt | None]:
+    """The question that the unknowns bear on, who wins if they clearly do, and their shares of the doubt about it."""
     questions = {"who wins": [f"win_rate.{name}" for name in outcome.names], "how long a game takes": ["minutes"]}
+    unknowns = outcome.unknowns()
+    doubts = {}
     for question, metrics in questions.items():
-        figures = np.array([outcome.draws[name] for name in metrics])
-        shares = {path: share_of_variance(figures, values) for path, values in unknowns.items()}
-        if max(shares.values()) > _BY_CHANCE / figures.shape[1]:
-            return question, dict(sorted(shares.items(), key=lambda pair: -pair[1]))
-    return "", shares
+        doubt = shares_of_doubt(np.array([outcome.draws[name] for name in metrics]), unknowns, outcome.confidence)
+        if doubt and doubt.leaders:
+            return question, doubt
+        doubts[question] = doubt
+    return "who wins", doubts["who wins"]
 
 
-def what_matters(outcome: Outcome) -> str:
-    question, shares = explained(outcome)
-    if not question:
+def what_matters(outcome: Outcome, question: str, doubt: SharesOfDoubt | None) -> str:
+    if doubt is None:
+        return "There are too few games to tell which unknown matters most"
+    leaders = doubt.leaders
+    if not leaders:
         return "No one unknown clearly matters to who wins or how long a game takes"
-    unknown = outcome.path_in_words(next(iter(shares)), with_unit=False)
-    return f"What matters most to {question}, and is not known, is {unknown}"
+    settings = {path.rpartition(".")[2] for path in leaders}
+    if len(settings) == 1 and len(leaders) == len(outcome.names):
+        leaders = [f"players.*.{settings.pop()}"]
+    if len(leaders) > _MOST_UNKNOWNS_NAMED:
+        return f"Several unknowns bear on {question}, and none clearly matters most"
+    names = [outcome.path_in_words(path, with_unit=False) for path in leaders]
+    return f"What matters most to {question}, and is not known, is {listed(names, 'or')}"
 
 
-def how_to_find_out(outcome: Outcome, counted: str) -> str:
-    question, shares = explained(outcome)
-    if not question:
-        return f"{what_matters(outcome)}."
-    path = next(iter(shares))
-    noted = ", ".join(f"{name}: ..." for name in outcome.names)
-    advice = (
-        f"{what_matters(outcome)} ({path}). To pin it down, note the winner, everyone's {counted} and the time at "
-        f"your next game, and add them to the config: played: [{{winner: ..., {counted}: {{{noted}}}, minutes: ...}}]."
+def how_to_find_out(outcome: Outcome, counted: str) -> tuple[str, list[str]]:
+    """A finding for anyone, and the same advice for someone who writes a config. `counted` is slaps or scores."""
+    question, doubt = main_doubt(outcome)
+    finding = (
+        f"{what_matters(outcome, question, doubt)}. To narrow the ranges, note the winner, everyone's {counted} and "
+        "the time at your next game."
     )
-    if path.endswith(("shift_ms", "miss")):
-        advice += " Or measure it: cardslap-sim reflex-test, then fit --ranges."
-    return advice
+    noted = ", ".join(f"{name}: ..." for name in outcome.names)
+    advice = [f"To note a game, add played: [{{winner: ..., {counted}: {{{noted}}}, minutes: ...}}]."]
+    if doubt and any(path.endswith(_MEASURED_SETTINGS) for path in doubt.leaders):
+        finding += " Or measure everyone's reflexes."
+        advice.append("To measure reflexes, run cardslap-sim reflex-test, and then cardslap-sim fit --ranges.")
+    return finding, advice

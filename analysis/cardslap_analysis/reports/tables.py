@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from cardslap_analysis.findings.comparison import ranked
 from cardslap_analysis.findings.cut_short import cut_effect, cut_effect_on_any, cut_effects_on_change
-from cardslap_analysis.findings.figures import cells
-from cardslap_analysis.findings.uncertainty import plausible_text
-from cardslap_analysis.statistics.metrics import Metric
+from cardslap_analysis.findings.figures import cells, range_cell
+from cardslap_analysis.statistics.metrics import Estimate, Metric
 from cardslap_analysis.statistics.outcome import Outcome
 
 _MOST_DETAILED_ROWS = 40
@@ -31,12 +30,37 @@ def metrics_table(outcome: Outcome) -> Grid:
         headings.append("Plausible")
     rows = []
     for name, spec in outcome.specs.items():
-        value, interval = cells(spec, outcome.metrics[name])
-        row = [Cell(_label_with_unit(spec), name), Cell(cut_effect(outcome, name).sign + value), Cell(interval)]
+        value, interval = _value_and_interval(outcome, name)
+        row = [Cell(_label_with_unit(spec), name), Cell(value), Cell(interval)]
         if outcome.plausible:
-            row.append(Cell(plausible_text(outcome, name) if name in outcome.plausible else "–"))
+            row.append(Cell(_plausible_range(outcome, name)))
         rows.append(row)
     return Grid(headings, rows, _SIGNS if cut_effect(outcome, "minutes") else "")
+
+
+def _value_and_interval(outcome: Outcome, metric: str) -> tuple[str, str]:
+    """An interval for what cannot happen, or never did, would read as if it might well. The summary still has it."""
+    spec, found = outcome.specs[metric], outcome.metrics[metric]
+    value, interval = cells(spec, found)
+    if outcome.is_settled(metric):
+        value, _ = cells(spec, Estimate(found.value))
+        interval = "set by the rules"
+    elif _was_never_seen(outcome, metric):
+        value, _ = cells(spec, Estimate(0))
+        interval = "never seen"
+    return cut_effect(outcome, metric).sign + value, interval
+
+
+def _was_never_seen(outcome: Outcome, metric: str) -> bool:
+    spec = outcome.specs[metric]
+    return outcome.metrics[metric].value == 0 and spec.kind in ("mean", "rate") and not spec.signed
+
+
+def _plausible_range(outcome: Outcome, metric: str) -> str:
+    if metric not in outcome.plausible or outcome.is_settled(metric) or _was_never_seen(outcome, metric):
+        return "–"
+    ends = range_cell(outcome.specs[metric], outcome.metrics[metric], outcome.plausible_with_figure(metric))
+    return cut_effect(outcome, metric).sign + ends
 
 
 def _label_with_unit(spec: Metric) -> str:
@@ -63,7 +87,7 @@ def scenarios_table(outcomes: Sequence[Outcome], headlines: Sequence[str], most_
     ]
 
     if is_brief:
-        note = "Under each value: its change from the baseline, where that is clear. summary.csv has the intervals."
+        note = "Under each value: its change from the baseline, where that is clear."
     else:
         note = f"Under each value: its change from the baseline, or a baseline's own interval, at {shown[0].level}."
     if sizes_differ:
@@ -71,7 +95,7 @@ def scenarios_table(outcomes: Sequence[Outcome], headlines: Sequence[str], most_
     if cut_effect_on_any(shown, "minutes"):
         note += f" {_SIGNS}"
     if len(shown) < len(outcomes):
-        note += f" These are {len(shown):,} of {len(outcomes):,} scenarios; the summary has all."
+        note += f" These are {len(shown):,} of {len(outcomes):,} scenarios."
     return Grid(["Scenario", *headings, "Games"], rows, note)
 
 
@@ -83,10 +107,10 @@ def _figure_cell(outcome: Outcome, metric: str, sizes_differ: bool, is_brief: bo
     if sizes_differ and metric.startswith("win_rate."):
         fair_shares, interval = cells(spec._replace(kind="mean"), found.times(len(outcome.names)))
         return Cell(f"{sign}{fair_shares}×", "" if is_brief else interval)
-    value, interval = cells(spec, found)
-    if metric in outcome.versus_baseline:
-        return Cell(sign + value, _change_detail(outcome, metric, is_brief))
-    return Cell(sign + value, "" if is_brief else interval)
+    value, interval = _value_and_interval(outcome, metric)
+    if outcome.can_be_compared(metric):
+        return Cell(value, _change_detail(outcome, metric, is_brief))
+    return Cell(value, "" if is_brief else interval)
 
 
 def _change_detail(outcome: Outcome, metric: str, is_brief: bool) -> str:

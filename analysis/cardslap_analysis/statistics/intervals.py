@@ -24,7 +24,7 @@ def _same_everywhere(number: float) -> float:
 
 
 @functools.lru_cache(maxsize=1024)
-def _student(degrees: int, confidence: float) -> float:
+def student(degrees: int, confidence: float) -> float:
     return _same_everywhere(special.stdtrit(degrees, (1 + confidence) / 2))
 
 
@@ -38,7 +38,7 @@ def for_mean(mean: float, variance: float, blocks: int, effective_games: float, 
 
     `effective_games` is how many independent games would be as likely to show such an event.
     """
-    usual_half = _student(blocks - 1, confidence) * math.sqrt(variance / blocks)
+    usual_half = student(blocks - 1, confidence) * math.sqrt(variance / blocks)
     half = max(usual_half, _normal(confidence) ** 2 / effective_games)
     return Estimate(mean, mean - half, mean + half)
 
@@ -52,7 +52,7 @@ def effective_trials(hits: int, trials: int, blocks: int, variance: float, confi
     one_hit = 1 / trials
     variance_of_a_trial = rate * (1 - rate) + one_hit
     variance_of_the_rate = variance * blocks / trials**2 + one_hit / blocks
-    allowance_for_few_blocks = (_normal(confidence) / _student(blocks - 1, confidence)) ** 2
+    allowance_for_few_blocks = (_normal(confidence) / student(blocks - 1, confidence)) ** 2
     return variance_of_a_trial / variance_of_the_rate * allowance_for_few_blocks
 
 
@@ -153,7 +153,7 @@ class Batched(NamedTuple):
         if self.blocks < FEWEST_BLOCKS:
             return Estimate(self.value)
         variance = math.fsum((self.errors * self.errors).tolist()) * self.batches / (self.batches - 1)
-        half = _student(self.batches - 1, confidence) * math.sqrt(variance + self.least_variance)
+        half = student(self.batches - 1, confidence) * math.sqrt(variance + self.least_variance)
         return Estimate(self.value, self.value - half, self.value + half)
 
 
@@ -186,7 +186,7 @@ def p_value(change: Estimate, confidence: float) -> float:
     margin_towards_0 = change.value - change.low if change.value > 0 else change.high - change.value
     if not margin_towards_0:
         return 0.0
-    standard_errors = abs(change.value) / margin_towards_0 * _student(_DEGREES_OF_FREEDOM, confidence)
+    standard_errors = abs(change.value) / margin_towards_0 * student(_DEGREES_OF_FREEDOM, confidence)
     return float(2 * special.stdtr(_DEGREES_OF_FREEDOM, -standard_errors))
 
 

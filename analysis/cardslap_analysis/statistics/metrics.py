@@ -124,10 +124,16 @@ def ending_rate(name: str, label: str) -> Metric:
     return rate(name, label)._replace(only_grows=True)
 
 
-def with_quantiles(metric: Metric) -> list[Metric]:
+def with_quantiles(metric: Metric, median_wording: Wording | None = None) -> list[Metric]:
     """A mean, and then its quantiles. Its quantity needs a histogram."""
     quantiles = [
-        metric._replace(name=f"{metric.name}.{suffix}", kind="quantile", label=f"{metric.label}, {label}", level=level)
+        metric._replace(
+            name=f"{metric.name}.{suffix}",
+            kind="quantile",
+            label=f"{metric.label}, {label}",
+            level=level,
+            wording=median_wording if suffix == "median" else None,
+        )
         for suffix, (level, label) in _QUANTILES.items()
     ]
     return [metric._replace(has_quantiles=True), *quantiles]
@@ -144,6 +150,7 @@ def per_player(metric: Metric, names: Sequence[str]) -> list[Metric]:
 _MINUTES = time_spent("minutes", "clock", "Game length")._replace(
     wording=Wording("Minutes", "length", "games average {} longer", "games average {} shorter")
 )
+_USUAL_LENGTH = Wording("Minutes", "length", "a game is usually {} longer", "a game is usually {} shorter")
 _COMEBACKS = ending_rate("comeback_rate", "Games won by a comeback")._replace(
     wording=Wording("Comebacks", "comebacks", "comebacks rise by {}", "comebacks fall by {}")
 )
@@ -164,7 +171,7 @@ def common(names: Sequence[str], cards_limited_by: str = "") -> list[Metric]:
     """The metrics of every game. `cards_limited_by` is the rule, if any, that cuts a game short after so many cards."""
     return [
         *with_quantiles(count("cards", "Cards played", "cards")._replace(limited_by=cards_limited_by)),
-        *with_quantiles(_MINUTES),
+        *with_quantiles(_MINUTES, _USUAL_LENGTH),
         count("lead_changes", "Lead changes"),
         _COMEBACKS,
         rate("unfinished_rate", "Games cut short"),

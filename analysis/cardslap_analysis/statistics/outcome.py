@@ -1,7 +1,7 @@
 """How a scenario came out, and how clearly it differs from others."""
 
 import functools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -15,6 +15,8 @@ from cardslap_analysis.statistics.tally import Tally
 from cardslap_analysis.text import spoken
 
 _MOST_PATHS_NAMED = 3  # a point with more is named by those in which it differs from the baseline's
+_BY_LUCK = 0.005  # the p-value that sets a player apart. It is low, since the extremes of many are compared
+_LEAST_DOUBT = 0.1  # with uncertain players, no figure is taken to be known to better than this share of itself
 
 
 class PathInWords(Protocol):
@@ -31,6 +33,7 @@ class Outcome:
     changes: dict[str, Any]  # the variant's, by path
     inputs: Inputs
     specs: dict[str, Metric]  # what each metric is, by name
+    settled: Collection[str]  # the metrics that the game's rules leave no room to vary
     sample: Sample
     baseline: "Outcome | None"
     describe: Callable[[], Description]
@@ -137,11 +140,54 @@ class Outcome:
         """Each metric in the kept draws."""
         return by_draw(self.specs, self.tally) if self.tally.has_draws else {}
 
+    def is_settled(self, metric: str) -> bool:
+        """Whether it holds by construction, as comebacks do in a game of one round, and so is no finding."""
+        series = self.inputs.series
+        if metric == "winless_rate" and series:
+            return series.games < len(self.names)
+        return metric.partition(".")[0] in self.settled
+
+    def can_be_compared(self, metric: str) -> bool:
+        """Whether it has a change from the baseline, and one that is more than a matter of definition."""
+        if self.baseline is None or metric not in self.versus_baseline:
+            return False
+        return not (self.is_settled(metric) or self.baseline.is_settled(metric))
+
+    def plausible_with_figure(self, metric: str) -> Plausible:
+        """The range to show beside a figure. A few odd tables can pull an average outside the percentiles."""
+        low, high = self.plausible[metric]
+        return Plausible(min(low, self.value(metric)), max(high, self.value(metric)))
+
+    def as_known(self, metric: str) -> Estimate:
+        """The figure, with an interval as wide as all the doubt about it, which says how far to round it."""
+        found = self.metrics[metric]
+        if metric in self.plausible:
+            low, high = self.plausible_with_figure(metric)
+            return self.with_doubt(found, (high - low) / 2)
+        mean = metric.partition(".")[0]
+        if self.specs[metric].kind == "quantile" and mean in self.plausible and self.value(mean):
+            # A quantile has no plausible range, so it is taken to be as unsure as its mean, in proportion.
+            low, high = self.plausible_with_figure(mean)
+            return self.with_doubt(found, (high - low) / 2 * abs(self.value(metric) / self.value(mean)))
+        return self.with_doubt(found)
+
+    def with_doubt(self, found: Estimate, doubt: float = 0) -> Estimate:
+        """With uncertain players, widens an interval for rounding: more games do not make their table better known."""
+        if found.value is None or not self.inputs.unknowns:
+            return found
+        half = max(found.half_width or 0, doubt, _LEAST_DOUBT * abs(found.value))
+        return Estimate(found.value, found.value - half, found.value + half)
+
     def value(self, metric: str) -> float:
         return self.metrics[metric].value or 0.0
 
     def by_player(self, metric: str) -> list[Estimate]:
         return [self.metrics[f"{metric}.{name}"] for name in self.names]
+
+    def anyone_stands_out(self, metric: str) -> bool:
+        """Whether the player with the highest figure is clearly above the one with the lowest."""
+        lowest, *_, highest = sorted(self.by_player(metric), key=lambda found: found.value or 0)
+        return p_value(cautious_difference(highest, lowest), self.confidence) <= _BY_LUCK
 
 
 def first_of_each_variant(outcomes: Sequence[Outcome]) -> list[Outcome]:

@@ -1,15 +1,20 @@
-"""How far each figure differs among the tables that the players might really be."""
+"""How far each figure differs among the tables that the players might really be, and which unknown is why."""
 
+import itertools
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
 from cardslap_analysis.statistics.histogram import Floats
-from cardslap_analysis.statistics.metrics import FEWEST_BLOCKS, Metric, Plausible
+from cardslap_analysis.statistics.intervals import student
+from cardslap_analysis.statistics.metrics import FEWEST_BLOCKS, Estimate, Metric, Plausible
 from cardslap_analysis.statistics.tally import Tally
 
 _PERCENTILES = (0.05, 0.95)
 _NEIGHBOURHOOD = 0.1  # the share of all draws, nearest in value, that says how noisy a draw is
+_DRAWS_PER_UNKNOWN = 5  # the fewest with which their shares of the doubt are worked out
+_CLEAR_DEVIATIONS = 3.5  # between two shares. It is high, since the largest of many is compared with all the others
 
 
 def by_draw(specs: Mapping[str, Metric], tally: Tally) -> dict[str, Floats]:
@@ -32,16 +37,60 @@ def plausible_ranges(specs: Mapping[str, Metric], tally: Tally) -> dict[str, Pla
     return ranges
 
 
-def share_of_variance(figures: Floats, unknown: Floats) -> float:
-    """How much of the variance of some figures, a row each and a column for each draw, goes with an unknown.
+class SharesOfDoubt(NamedTuple):
+    """How much of the doubt about some figures goes with each unknown."""
 
-    It fits a straight line in the unknown's rank, so that its scale does not matter.
+    shares: dict[str, Estimate]  # by path: the leaders first, and then from the largest down
+    leaders: list[str]  # the largest, and all that cannot be told from it. Empty if no share is clearly above 0
+
+
+def shares_of_doubt(figures: Floats, unknowns: Mapping[str, Floats], confidence: float) -> SharesOfDoubt | None:
+    """`figures` has a row for each figure and a column for each draw. None if there are too few draws to tell."""
+    paths = list(unknowns)
+    values = np.array(list(unknowns.values()))
+    draws = figures.shape[1]
+    if draws < max(FEWEST_BLOCKS, _DRAWS_PER_UNKNOWN * len(paths)):
+        return None
+    shares = _shares(figures, values)
+
+    # The jackknife: how far the shares move when each group of draws is left out says how noisy they are.
+    group = np.arange(draws) % FEWEST_BLOCKS
+    repeats = np.array([_shares(figures[:, group != out], values[:, group != out]) for out in range(FEWEST_BLOCKS)])
+    halves = student(FEWEST_BLOCKS - 1, confidence) * _jackknife_error(repeats)
+    estimates = {
+        path: Estimate(share, max(share - half, 0.0), min(share + half, 1.0))
+        for path, share, half in zip(paths, shares.tolist(), halves.tolist(), strict=True)
+    }
+
+    largest = int(shares.argmax())
+    leaders = []
+    if estimates[paths[largest]].is_clear:
+        errors_of_gaps = _jackknife_error(repeats[:, [largest]] - repeats)
+        is_level = shares[largest] - shares <= _CLEAR_DEVIATIONS * errors_of_gaps
+        leaders = list(itertools.compress(paths, is_level))
+    others = sorted((path for path in paths if path not in leaders), key=lambda path: -(estimates[path].value or 0))
+    return SharesOfDoubt({path: estimates[path] for path in leaders + others}, leaders)
+
+
+def _jackknife_error(repeats: Floats) -> Floats:
+    return repeats.std(axis=0) * np.sqrt(len(repeats) - 1)
+
+
+def _shares(figures: Floats, unknowns: Floats) -> Floats:
+    """From one regression on all the unknowns, so that none takes credit for another that rose with it by chance.
+
+    It uses their ranks, so that their scales do not matter. The shares add up to 1 at most.
     """
-    ranks = np.searchsorted(np.sort(unknown), unknown).astype(float)
-    ranks -= ranks.mean()
-    figures = figures - figures.mean(axis=1, keepdims=True)
-    whole = (ranks @ ranks) * (figures**2).sum()
-    return float(((figures @ ranks) ** 2).sum() / whole) if whole else 0.0
+    ranks = np.array([np.searchsorted(np.sort(values), values) for values in unknowns], float).T
+    ranks = (ranks - ranks.mean(axis=0)) / np.maximum(ranks.std(axis=0), 1)
+    centred = figures.T - figures.mean(axis=1)
+    inverse = np.linalg.pinv(ranks.T @ ranks)
+    slopes = inverse @ ranks.T @ centred
+    spare_draws = len(ranks) - len(unknowns) - 1
+    unexplained = ((centred - ranks @ slopes) ** 2).sum() / spare_draws
+    by_chance = np.diag(inverse) * unexplained
+    explained = ((slopes**2).sum(axis=1) - by_chance).clip(0)
+    return explained / (explained.sum() + unexplained or 1)
 
 
 def _ratios(specs: Mapping[str, Metric]) -> dict[str, Metric]:

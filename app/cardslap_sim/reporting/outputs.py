@@ -34,11 +34,14 @@ def publish(summary: Summary, folder: Folder, report: bool) -> None:
     if summary.plan.is_uncertain:
         folder.write_outputs({"draws.parquet": summary.draws_frame().to_parquet(index=False)})
     if report:
-        from cardslap_analysis.reports.pages import run_report
+        from cardslap_analysis.reports.run_report import run_report
         from cardslap_sim.reporting.plotting import Gallery
 
         pictures = Gallery(summary).render_all()
-        page = run_report(summary.findings, summary.outcomes, summary.headlines, pictures, footer(summary.plan))
+        highlights = summary.highlights(summary.outcomes[0]) if summary.outcomes else {}
+        page = run_report(
+            summary.findings, highlights, summary.outcomes, summary.headlines, pictures, footer(summary.plan)
+        )
         write_report(folder, page, pictures)
 
 

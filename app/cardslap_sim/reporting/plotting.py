@@ -10,6 +10,7 @@ from cardslap_analysis.charts import players, series_and_draws
 from cardslap_analysis.charts.chart import Chart, Picture, View, draw
 from cardslap_analysis.charts.comparisons.catalogue import comparison_charts
 from cardslap_analysis.charts.comparisons.wins import wins_chart
+from cardslap_analysis.findings.run import scenario_heading
 from cardslap_analysis.statistics.outcome import Outcome
 from cardslap_sim.errors import InputError
 from cardslap_sim.reporting.summary import Summary
@@ -19,14 +20,15 @@ _MOST_SUGGESTIONS = 50
 
 
 def _charts_of(summary: Summary) -> dict[str, Chart]:
-    """In the report's order."""
+    """In the report's order, which starts with who wins."""
     outcomes = summary.outcomes
     if not outcomes:
         return {}
-    charts = comparison_charts(outcomes, summary.headlines)
-    charts |= summary.plan.game.analysis.charts()
+    charts = {"wins": wins_chart(outcomes)}
+    charts |= comparison_charts(outcomes, summary.headlines)
+    charts |= {name: chart for name, chart in summary.plan.game.analysis.charts().items() if name != "wins"}
     charts |= series_and_draws.CHARTS
-    charts |= {"wins": wins_chart(outcomes), "rates": players.RATES}
+    charts["rates"] = players.RATES
 
     def can_be_drawn(chart: Chart) -> bool:
         lacks_metric = chart.metric and chart.metric not in outcomes[0].specs  # as an older folder may
@@ -43,12 +45,10 @@ class Gallery:
     def render_all(self) -> list[Picture]:
         pictures = []
         for name, chart in self.charts.items():
-            if not chart.in_report:
+            if not chart.is_saved:
                 continue
             view = self._view(name, scenarios=None, metric=None)
-            is_of_a_later_scenario = not chart.compares and view.first is not self._outcomes[0]
-            prefix = f"In {view.first.short_name}: " if is_of_a_later_scenario else ""
-            pictures.append(Picture.of(name, chart, view, prefix))
+            pictures.append(Picture.of(name, chart, view, self._title_prefix(view)))
         return pictures
 
     def plot(self, name: str, ax: Axes | None, scenarios: Any, metric: str | None, title: Any) -> Figure:
@@ -56,8 +56,15 @@ class Gallery:
             raise InputError(unknown("chart", name, self.charts))
         if not isinstance(ax, Axes | None):
             raise InputError(f"ax must be one matplotlib Axes, not {type(ax).__name__}")
-        figure, _ = draw(self.charts[name], self._view(name, scenarios, metric), ax, title)
+        view = self._view(name, scenarios, metric)
+        figure, _ = draw(self.charts[name], view, ax, title, self._title_prefix(view))
         return figure
+
+    def _title_prefix(self, view: View) -> str:
+        """A chart of one scenario among several says which."""
+        if len(view.outcomes) > 1 or len(self._outcomes) == 1:
+            return ""
+        return f"{scenario_heading(view.first, self._outcomes)}: "
 
     def _view(self, name: str, scenarios: Any, metric: str | None) -> View:
         chart = self.charts[name]

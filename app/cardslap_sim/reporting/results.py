@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from cardslap_analysis.text import page, section
 from cardslap_sim.errors import InputError
 from cardslap_sim.reporting.summary import Summary
 from cardslap_sim.storage.store import FolderStore
@@ -56,9 +55,8 @@ class Results:
 
     @property
     def findings(self) -> list[str]:
-        """The sentences that the terminal and the report lead with. Their wording may change."""
-        found = self._summary.findings
-        return [*found.notices, *found.sentences, *found.effects, *found.differences, *found.caveats]
+        """What the run found, in sentences. Each says which scenario it is about. Their wording may change."""
+        return self._summary.findings.as_list()
 
     @property
     def highlights(self) -> dict[str, dict[str, dict[str, str]]]:
@@ -113,14 +111,7 @@ class Results:
         return Gallery(self._summary)
 
     def __str__(self) -> str:
-        found = self._summary.findings
-        return page(
-            [f"{found.title}: {found.subtitle}", *found.notices],
-            section(found.heading, found.sentences),
-            section("Which rule matters", found.effects),
-            section(found.compared, found.differences),
-            [" ".join(found.caveats)] if found.caveats else [],
-        )
+        return self._summary.findings.as_text()
 
     def __repr__(self) -> str:
         found = self._summary.findings

@@ -9,7 +9,7 @@ import pandas as pd
 from cardslap_analysis.findings import effects as effects_in_words
 from cardslap_analysis.findings.comparison import comparisons
 from cardslap_analysis.findings.highlights import Highlights, highlights
-from cardslap_analysis.findings.run import Findings
+from cardslap_analysis.findings.run import Findings, scenario_heading
 from cardslap_analysis.findings.sentences import caveats, own_rates
 from cardslap_analysis.findings.uncertainty import how_to_find_out
 from cardslap_analysis.statistics.effects import effects, points_of
@@ -51,13 +51,15 @@ def outcome_of(
 ) -> Outcome:
     """It has the plan's metrics, `without` some. With no `cutoff`, no change from a baseline counts as clear."""
     setup = scenario.setup
+    inputs = plan.game.inputs(setup, plan.comeback)
     return Outcome(
         scenario.name,
         scenario.variant,
         scenario.sweep,
         scenario.changes,
-        plan.game.inputs(setup, plan.comeback),
+        inputs,
         {name: metric for name, metric in plan.metrics(setup).items() if name not in without},
+        plan.game.analysis.settled(inputs),
         sample,
         baseline,
         describe=functools.partial(describe, plan.game, setup),
@@ -195,26 +197,39 @@ class Summary:
         return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame({"scenario": [], "draw": []})
 
     def highlights(self, outcome: Outcome) -> Highlights:
-        return highlights(outcome, self.plan.game.analysis.findings().highlights(outcome), self.headlines)
+        return highlights(outcome, self.plan.game.analysis.findings().highlights(outcome))
 
     @functools.cached_property
     def findings(self) -> Findings:
         outcomes = self.outcomes
         title = self.plan.title or self.plan.game.simulation.title
+        advice = [] if self.store.is_complete else ["To go on from here, give the same run command again."]
         if not outcomes:
-            return Findings(title, self._subtitle(), self._notices())
-        compared, differences = comparisons(outcomes, self.headlines)
+            return Findings(title, self._subtitle(), self._notices(), advice=advice)
+        first = outcomes[0]
+        sentences = self._sentences(first)
+        advice += self.plan.game.analysis.findings().advice(first)
+        if first.plausible:
+            finding, how = how_to_find_out(first, self.plan.game.simulation.counted)
+            sentences.append(finding)
+            advice += how
         return Findings(
             title,
             self._subtitle(),
             self._notices(),
-            heading=self._heading(),
-            sentences=self._sentences(outcomes[0]),
-            effects=effects_in_words.findings(points_of(outcomes), self.headlines),
-            compared=compared,
-            differences=differences,
+            heading=scenario_heading(first, outcomes),
+            sentences=sentences,
+            effects=self._which_rule_matters(),
+            comparison=comparisons(outcomes, self.headlines),
             caveats=caveats(outcomes),
+            advice=advice,
         )
+
+    def _which_rule_matters(self) -> list[str]:
+        points = points_of(self.outcomes)
+        found = effects_in_words.findings(points, self.headlines)
+        has_variants = len(points) < len(self.outcomes)
+        return [f"In the baseline: {finding}" for finding in found] if has_variants else found
 
     def _subtitle(self) -> str:
         size = counted(self.games, "game")
@@ -222,30 +237,20 @@ class Summary:
             size += f" in {counted(len(self.outcomes), 'scenario')}"
         return f"{self.plan.game.simulation.title}, {size}" if self.plan.title else size
 
-    def _heading(self) -> str:
-        if self.plan.sweep_paths:
-            return f"With {self.outcomes[0].point}"
-        return "In the baseline" if len(self.outcomes) > 1 else ""
-
     def _sentences(self, outcome: Outcome) -> list[str]:
         game, learned = self.plan.game, self.store.learned.offsets
         sentences = [outcome.describe().who]
         if set(map(folded, learned)) & set(map(folded, outcome.inputs.unknowns)):
             sentences.append(what_was_learned(self.plan, learned))
         sentences += game.analysis.findings().sentences(outcome)
-        sentences += own_rates(outcome)
-        if outcome.plausible:
-            sentences.append(how_to_find_out(outcome, game.simulation.counted))
-        return sentences
+        return sentences + own_rates(outcome)
 
     def _notices(self) -> list[str]:
         plan = self.plan
         notices = []
         if not self.store.is_complete:
             planned = f"up to {plan.all_games:,}" if plan.precision else f"{plan.all_games:,}"
-            notices.append(
-                f"These results are partial: {self.games:,} of {planned} games. The same run command goes on from here."
-            )
+            notices.append(f"These results are partial: {self.games:,} of {planned} games.")
         if not self.outcomes:
             return notices
         if imprecise := self._imprecise_scenarios():

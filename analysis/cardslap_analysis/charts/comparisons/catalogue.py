@@ -24,9 +24,9 @@ def comparison_charts(outcomes: Sequence[Outcome], headlines: Sequence[str]) -> 
     if points_of(outcomes):
         kinds["effects"] = EFFECTS
     if sweep:
-        kinds["sweep"] = SWEEP._replace(in_report=has_few_paths)
+        kinds["sweep"] = SWEEP._replace(is_saved=has_few_paths)
     if any(outcome.baseline for outcome in outcomes):
-        kinds["differences"] = DIFFERENCES._replace(in_report=has_few_paths)
+        kinds["differences"] = DIFFERENCES._replace(is_saved=has_few_paths)
 
     charts = {}
     for kind, chart in kinds.items():

@@ -24,7 +24,7 @@ def _changes(view: View) -> Changes:
     """From the largest down."""
     changes = []
     for outcome in view.outcomes:
-        if view.metric not in outcome.versus_baseline:
+        if not outcome.can_be_compared(view.metric):
             continue
         change = outcome.change(view.metric)
         if is_in_fair_shares(view) and not outcome.is_in_fair_shares(view.metric):  # all go on one scale
@@ -71,6 +71,8 @@ def _unit(view: View) -> str:
 
 
 def _finding(view: View, changes: Changes) -> str:
+    if not changes and any(outcome.is_settled(view.metric) for outcome in view.outcomes):
+        return "set by the rules, so there is nothing to compare"
     clauses = []
     hidden = sum(change_text(outcome, view.metric) is None for outcome, _ in changes)
     if hidden:
@@ -91,6 +93,7 @@ DIFFERENCES = Chart(
     takes_metric=lambda _metric: True,
     height=_height,
     compares=True,
+    is_informative=lambda view: bool(_changes(view)),
     applies_to=lambda outcome: outcome.baseline is not None,
     needs="compared with a baseline",
 )

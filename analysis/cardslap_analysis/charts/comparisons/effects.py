@@ -5,7 +5,9 @@ from matplotlib.axes import Axes
 from cardslap_analysis.charts import canvas, parts
 from cardslap_analysis.charts.chart import Chart, View
 from cardslap_analysis.findings.effects import effect_name, what_matters
+from cardslap_analysis.findings.figures import rough_percent
 from cardslap_analysis.statistics.effects import Effect, effects, points_of
+from cardslap_analysis.statistics.metrics import Estimate
 
 _MOST_BARS = 12
 _SMALLEST_PAIR = 0.01
@@ -25,12 +27,13 @@ def _draw(ax: Axes, view: View) -> str:
     if found:
         names = [effect_name(view.first, one) for one in found]
         colours = [canvas.ACCENT if len(one.paths) == 1 else canvas.colour(1) for one in found]
-        parts.share_bars(ax, names, [one.share for one in found], colours)
+        shares = [Estimate(one.share) for one in found]
+        parts.bars(ax, names, shares, [rough_percent(share) for share in shares], colours)
         parts.name_rows(ax, names, _NAME_WIDTH)
-    canvas.style(ax, "Share of the variation over the sweep", grid="x")
+    canvas.style(ax, "Share of the variation among the scenarios", grid="x")
     parts.percent_axis(ax)
     points = points_of(view.outcomes)
-    return what_matters(points, view.metric)[0] if points else "These scenarios differ in fewer than two paths"
+    return what_matters(points, view.metric)[0] if points else "These scenarios differ in fewer than two settings"
 
 
 EFFECTS = Chart(

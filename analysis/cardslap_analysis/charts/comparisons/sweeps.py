@@ -93,7 +93,9 @@ def _finding(view: View) -> str:
 
 def _name_ticks(axis: Any, names: Sequence[str], room: int) -> None:
     """Names as many ticks as fit. `room` is the axis's length in characters."""
-    most_ticks = room // _TICK_WIDTH
+    longest_word = max(len(word) for name in names for word in name.split(" "))
+    tick_width = max(longest_word + 1, _TICK_WIDTH) if axis.axis_name == "x" else _TICK_WIDTH
+    most_ticks = max(room // tick_width, 2)
     places = range(0, len(names), math.ceil(len(names) / most_ticks))
     width = max(room // len(places) - 1, _TICK_WIDTH) if axis.axis_name == "x" else 2 * _TICK_WIDTH
     axis.set_ticks(places, [label(names[place], width, 4) for place in places])
@@ -192,9 +194,9 @@ def _cell_text(view: View, outcome: Outcome) -> str:
     effect = cut_effect(outcome, view.metric)
     down = effect is CutEffect.TOO_LOW
     if is_in_hundredths(view):
-        text = hundredths(outcome.metrics[view.metric], down=down)
+        text = hundredths(outcome.as_known(view.metric), down=down)
     else:
-        text = amount(scaled(view, outcome), most_decimals=1, down=down)
+        text = amount(outcome.with_doubt(scaled(view, outcome)), most_decimals=1, down=down)
     return effect.sign + text.replace("under ", "<").replace("over ", ">").replace("unknown", "–")
 
 

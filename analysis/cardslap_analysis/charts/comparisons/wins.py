@@ -7,7 +7,10 @@ from matplotlib.axes import Axes
 
 from cardslap_analysis.charts import canvas, parts, players
 from cardslap_analysis.charts.chart import Chart, View
-from cardslap_analysis.findings.comparison import extremes, ranked
+from cardslap_analysis.findings.comparison import ranked
+from cardslap_analysis.findings.cut_short import cut_effect_on_any
+from cardslap_analysis.findings.figures import from_to, percent
+from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_analysis.statistics.outcome import Outcome, first_of_each_variant
 
 _MOST_SCENARIOS = 24
@@ -65,12 +68,34 @@ def _draw(ax: Axes, view: View) -> str:
     canvas.style(ax, "\n".join(notes), grid="")
     parts.percent_axis(ax)
     canvas.legend(ax, keys, names, canvas.PLAYER_KEY_WIDTH)
-    return extremes(view.outcomes, "unfairness", with_places=False)
+    return cut_effect_on_any(rows, "unfairness").qualify(_finding(rows, sizes_differ))
+
+
+def _finding(rows: Sequence[Outcome], sizes_differ: bool) -> str:
+    """About the longest bars. With uncertain players those are averages, and say little of any one table's gap."""
+    is_guess = any(one.inputs.unknowns for one in rows)
+    uneven = [one for one in rows if one.anyone_stands_out("win_rate")]
+    if not uneven and is_guess:
+        return "It is not known who wins most in any scenario"
+    if not uneven:
+        return "Nobody has a clear edge in any scenario"
+
+    def fair_shares(outcome: Outcome, name: str) -> float:
+        return outcome.value(f"win_rate.{name}") * len(outcome.names)
+
+    _, best = max((fair_shares(one, name), name) for one in uneven for name in one.names)
+    played_in = sorted((one for one in rows if best in one.names), key=lambda one: fair_shares(one, best))
+    least, most = played_in[0], played_in[-1]
+    if sizes_differ:
+        wins = from_to(f"{fair_shares(least, best):.1f}", f"{fair_shares(most, best):.1f}") + " times a fair share"
+    else:
+        wins = from_to(*(_whole_percent(one.value(f"win_rate.{best}")) for one in (least, most))) + " of games"
+    return f"At a best guess, {best} wins {wins}" if is_guess else f"{best} wins {wins}"
 
 
 def _whole_percent(share: float) -> str:
-    """Nothing less than the whole is written as 100%."""
-    return "100%" if share >= 1 else f"{min(share, 0.99):.0%}"
+    """Only nothing is 0%, and only the whole is 100%."""
+    return percent(Estimate(share, 0, 1))  # so wide an interval allows no decimals
 
 
 def _ink_on(seat: int) -> str:

@@ -6,14 +6,16 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from cardslap_analysis.charts import canvas, distributions, parts, players
-from cardslap_analysis.charts.chart import Chart, View
+from cardslap_analysis.charts.chart import Chart, View, unless_settled
 from cardslap_analysis.findings.cut_short import cut_effect, figure_text
 from cardslap_analysis.findings.figures import amount, percent
 from cardslap_analysis.games.ratscrew import findings
 from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_analysis.statistics.outcome import Outcome
+from cardslap_analysis.text import counted
 
 _SHORTEST_AXIS = 4  # cards
+_SHARE_OF_A_GAME = 0.1  # the least that the axis of time out shows
 
 
 def _comeback(ax: Axes, view: View) -> str:
@@ -23,17 +25,23 @@ def _comeback(ax: Axes, view: View) -> str:
     cards = np.arange(max(largest_hand, _SHORTEST_AXIS) + 1)
     shares = outcome.tally.histograms["winner_low"].count_up_to(cards) / outcome.games
     xlabel = "The winner fell to this many cards or fewer"
-    parts.comeback_curve(ax, cards, shares, xlabel, _comeback_cards(outcome), figure_text(outcome, "comeback_rate"))
-    return findings.comeback(outcome)
+    fewest, most = _comeback_cards(outcome)
+    threshold = most if fewest == most and starts.total else None
+    parts.comeback_curve(ax, cards, shares, xlabel, threshold, figure_text(outcome, "comeback_rate"))
+    if fewest == most:
+        return findings.comeback(outcome)
+    # No one point of the curve is the comebacks, so the title gives one that is on it.
+    share = cut_effect(outcome, "comeback_rate").qualify(percent(Estimate(shares[fewest])))
+    return f"In {share} of games the winner had been down to {counted(fewest, 'card')} or fewer"
 
 
-def _comeback_cards(outcome: Outcome) -> int | None:
-    """The most cards that a winner can fall to in a comeback, or None unless that is the same for every winner."""
+def _comeback_cards(outcome: Outcome) -> tuple[int, int]:
+    """How few cards make a comeback, for the winner who started with fewest and for the one who started with most."""
     starts = outcome.tally.histograms["winner_start"]
     if not starts.total:
-        return None
-    least, most = (math.floor(outcome.inputs.exact_comeback * int(starts.quantile(end))) for end in (0, 1))
-    return least if least == most else None
+        return 0, 0
+    fewest, most = (math.floor(outcome.inputs.exact_comeback * int(starts.quantile(end))) for end in (0, 1))
+    return fewest, most
 
 
 def _slaps(ax: Axes, view: View) -> str:
@@ -65,14 +73,17 @@ def _patterns(ax: Axes, view: View) -> str:
         return "No pattern shows in any game played"
     canvas.legend(ax, [shown_bars[0], slapped_bars[0]], ["showed", "was slapped"])
     top = int(shown.argmax())
+    share_slapped = outcome.with_doubt(Estimate(slapped[top] / shown[top]))
     return (
         f"The commonest pattern is {names[top]}: it shows {effect.qualify(times(shown[top]))} times a game, "
-        f"and {percent(Estimate(slapped[top] / shown[top]))} of those are slapped"
+        f"and {percent(share_slapped)} of those are slapped"
     )
 
 
 def _time_out(ax: Axes, view: View) -> str:
     players.player_bars(ax, view.first, "out_minutes", "Minutes out of cards per game")
+    if findings.is_never_out_for_long(view.first):  # or a second or two would fill the chart
+        ax.set_xlim(0, _SHARE_OF_A_GAME * view.first.value("minutes") or 1)
     return findings.sitting_out(view.first)
 
 
@@ -80,10 +91,14 @@ CHARTS = {
     "length": distributions.LENGTH,
     "still_going": distributions.STILL_GOING,
     "wins": players.WINS,
-    "comeback": Chart(_comeback),
+    "comeback": Chart(_comeback, is_informative=unless_settled("comeback_rate")),
     "decided": distributions.DECIDED,
-    "slaps": Chart(_slaps, height=players.bars_height),
-    "patterns": Chart(_patterns, height=lambda view: parts.rows_height(_pattern_names(view))),
-    "time_out": Chart(_time_out, height=players.bars_height),
+    "slaps": Chart(_slaps, height=players.bars_height, is_informative=unless_settled("slaps")),
+    "patterns": Chart(
+        _patterns, height=lambda view: parts.rows_height(_pattern_names(view)), is_informative=unless_settled("slaps")
+    ),
+    "time_out": Chart(
+        _time_out, height=players.bars_height, is_informative=lambda view: findings.can_sit_out(view.first)
+    ),
     "reflexes": players.REFLEXES,
 }

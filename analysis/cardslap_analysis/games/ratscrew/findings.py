@@ -1,10 +1,10 @@
 """What a Ratscrew scenario shows, in sentences."""
 
 from cardslap_analysis.findings.cut_short import figure_text, up_to_the_cut
-from cardslap_analysis.findings.figures import exact_percent, percent
+from cardslap_analysis.findings.figures import exact_percent
 from cardslap_analysis.findings.highlights import Highlights, comebacks
 from cardslap_analysis.findings.run import GameFindings
-from cardslap_analysis.findings.sentences import decided, length, ranking, stands_out, wins
+from cardslap_analysis.findings.sentences import decided, fair_share, length, ranking, wins
 from cardslap_analysis.findings.uncertainty import plausible_text
 from cardslap_analysis.statistics.outcome import Outcome
 
@@ -18,7 +18,10 @@ def _sentences(outcome: Outcome) -> list[str]:
     sentences = length(outcome)
     if outcome.value("timed_out_rate"):
         sentences.append(f"The time limit ends {figure_text(outcome, 'timed_out_rate')} of games.")
-    return [*sentences, *wins(outcome), *_comebacks(outcome), *decided(outcome), f"{sitting_out(outcome)}."]
+    sentences += [*wins(outcome), *_comebacks(outcome), *decided(outcome)]
+    if can_sit_out(outcome):
+        sentences.append(f"{sitting_out(outcome)}.")
+    return sentences
 
 
 def _highlights(outcome: Outcome) -> Highlights:
@@ -35,7 +38,11 @@ def comeback(outcome: Outcome) -> str:
 
 
 def _comebacks(outcome: Outcome) -> list[str]:
+    if outcome.is_settled("comeback_rate") or not fair_share(outcome):
+        return []
     finding = _highlights(outcome)["comeback_rate"]["sentence"]
+    if outcome.is_settled("slap_in_win_rate"):
+        return [finding]
     slapped_in = outcome.value("slap_in_win_rate")
     if not slapped_in:
         return [f"{finding} No winner had slapped back in."]
@@ -49,31 +56,43 @@ def _comebacks(outcome: Outcome) -> list[str]:
     return sentences
 
 
+def is_never_out_for_long(outcome: Outcome) -> bool:
+    longest = max(found.value or 0 for found in outcome.by_player("out_minutes"))
+    return longest <= _SHORT_WAIT * outcome.value("minutes")
+
+
+def can_sit_out(outcome: Outcome) -> bool:
+    """Between two players, a game is as good as over when one runs out."""
+    return len(outcome.names) > 2 or not is_never_out_for_long(outcome)
+
+
 def sitting_out(outcome: Outcome) -> str:
-    ranked = ranking(outcome, "out_minutes")
-    (longest, most), *_, (shortest, least) = ranked
-    if not most.value or most.value < _SHORT_WAIT * outcome.value("minutes"):
+    if is_never_out_for_long(outcome):
         return "Nobody spends long out of cards" + up_to_the_cut(outcome, "out_minutes")
+    (longest, most), *_, (shortest, least) = ranking(outcome, "out_minutes")
     game = f"an average game of {figure_text(outcome, 'minutes')}"
-    if stands_out(ranked) and most.value > _NOTICEABLY_LONGER * (least.value or 0):
+    if outcome.anyone_stands_out("out_minutes") and (most.value or 0) > _NOTICEABLY_LONGER * (least.value or 0):
         long, short = (figure_text(outcome, f"out_minutes.{name}") for name in (longest, shortest))
         return f"{longest} sits out longest, for {long} of {game}; {shortest} for {short}"
     return f"On average a player sits out for {figure_text(outcome, 'out_minutes')} of {game}"
 
 
 def who_wins_slaps(outcome: Outcome) -> str:
-    ranked = ranking(outcome, "slap_share")
-    (best, most), *_, (worst, least) = ranked
-    if f"slap_share.{best}" in outcome.plausible:
-        highest, lowest = (plausible_text(outcome, f"slap_share.{name}") for name in (best, worst))
-        return f"{best} plausibly wins {highest} of the slaps, and {worst} {lowest}"
+    (best, most), *_, (worst, least) = ranking(outcome, "slap_share")
     if most.value is None:
         return "Nobody wins a slap"
+    stands_out = outcome.anyone_stands_out("slap_share")
+    if f"slap_share.{best}" in outcome.plausible:
+        if not stands_out:
+            return "It is not known who wins most of the slaps"
+        highest, lowest = (plausible_text(outcome, f"slap_share.{name}") for name in (best, worst))
+        return f"{best} plausibly wins {highest} of the slaps, and {worst} {lowest}"
     if most.value - (least.value or 0) <= _EVEN_SLAPS:
         return f"An average game has {figure_text(outcome, 'slaps')} slaps, shared about evenly"
-    if stands_out(ranked):
-        return f"{best} wins {percent(most)} of the slaps, and {worst} {percent(least)}"
-    return f"Each player wins from {percent(least)} to {percent(most)} of the slaps, with no clear difference"
+    highest, lowest = (figure_text(outcome, f"slap_share.{name}") for name in (best, worst))
+    if stands_out:
+        return f"{best} wins {highest} of the slaps, and {worst} {lowest}"
+    return f"Each player wins from {lowest} to {highest} of the slaps, with no clear difference"
 
 
 FINDINGS = GameFindings(sentences=_sentences, highlights=_highlights)

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from cardslap_analysis.game import Analysis, Counting
-from cardslap_analysis.games.ratscrew.metrics import metrics, schema
+from cardslap_analysis.games.ratscrew.metrics import metrics, schema, settled
 
 if TYPE_CHECKING:
     from cardslap_analysis.charts.chart import Chart
@@ -34,6 +34,7 @@ RATSCREW = Analysis(
     counting=_counting,
     findings=_findings,
     charts=_charts,
+    settled=settled,
     guards={"slaps": {"min": 5}},
     player_guards=lambda players: {"out_share": {"max": 0.4}, "slap_share": {"min": 1 / (3 * players)}},
     noted_quantity="slaps",

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from cardslap_analysis.counting.columns import COUNT, NULLABLE_COUNT, NUMBER, SWITCH, TEXT
+from cardslap_analysis.inputs import Inputs
 from cardslap_analysis.statistics.metrics import Metric, common, count, ending_rate, per_player, time_spent
 
 
@@ -22,6 +23,21 @@ def metrics(names: Sequence[str]) -> list[Metric]:
         *per_player(Metric("out_share", "share", "time_out", "Share of the time out of cards", of="clock"), names),
         time_out._replace(label="Time out of cards, per player", per=time_out.per * len(names)),
     ]
+
+
+def settled(inputs: Inputs) -> set[str]:
+    """The metrics that these rules leave no room to vary."""
+    rules = inputs.rules
+    names = set()
+    if not rules["slaps"]:
+        names |= {"slaps", "slap_share"}
+    if not rules["slaps"] or rules["slap_in"] == "never":
+        names |= {"slap_ins", "slap_in_win_rate"}
+    if rules["time_limit_min"] is None:
+        names.add("timed_out_rate")
+    if inputs.comeback >= 1:  # every winner has been down to their starting cards
+        names.add("comeback_rate")
+    return names
 
 
 def schema(names: Sequence[str]) -> dict[str, str]:

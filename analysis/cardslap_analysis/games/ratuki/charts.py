@@ -7,7 +7,7 @@ from matplotlib.patches import Patch
 from cardslap_analysis.charts import canvas, distributions, parts, players
 from cardslap_analysis.charts.chart import Chart, View
 from cardslap_analysis.findings.cut_short import cut_effect, figure_text
-from cardslap_analysis.findings.figures import percent
+from cardslap_analysis.findings.figures import amount, from_to, percent
 from cardslap_analysis.games.ratuki import findings
 from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_analysis.statistics.outcome import Outcome
@@ -28,6 +28,8 @@ def _score_ridges(ax: Axes, outcome: Outcome, quantity: str, xlabel: str, when: 
     best, worst = int(np.argmax(medians)), int(np.argmin(medians))
     if medians[best] == medians[worst]:
         return f"Everyone usually scores about {medians[best]:,.0f} points {when}"
+    if not outcome.anyone_stands_out("score"):
+        return f"Everyone usually scores from {medians[worst]:,.0f} to {medians[best]:,.0f} points {when}"
     return f"{names[best]} usually scores {medians[best]:,.0f} points {when}, and {names[worst]} {medians[worst]:,.0f}"
 
 
@@ -49,6 +51,9 @@ def _comeback(ax: Axes, view: View) -> str:
     threshold = None if outcome.inputs.rules["rounds"] else findings.comeback_points(outcome)
     xlabel = "The winner had trailed by this many points or more"
     parts.comeback_curve(ax, points, shares, xlabel, threshold, figure_text(outcome, "comeback_rate"))
+    if threshold is None and findings.can_come_back(outcome):
+        # With fixed rounds no one point of the curve is the comebacks, so the title gives where it starts.
+        return f"In {percent(Estimate(shares[0]))} of games the winner had been behind"
     return findings.comeback(outcome)
 
 
@@ -89,19 +94,25 @@ def _takes(ax: Axes, view: View) -> str:
     taken = fives.sum() + wilds.sum()
     if not taken:
         return "No stack is ever taken"
-    finding = f"A 5 takes {percent(Estimate(fives.sum() / taken))} of the stacks"
-    return f"{finding}, and a wild the rest" if wilds.any() else finding
+    if fives.any() and wilds.any():
+        return f"A 5 takes {percent(Estimate(fives.sum() / taken))} of the stacks, and a wild the rest"
+    each = from_to(amount(Estimate((fives + wilds).min())), amount(Estimate((fives + wilds).max())))
+    return f"Each player takes {each} stacks in an average round"
 
 
 CHARTS = {
     "spread": distributions.distribution("spread", findings.spread),
-    "margin": distributions.distribution("margin", findings.margin),
+    "margin": distributions.distribution("margin", findings.margin)._replace(
+        is_informative=lambda view: findings.has_a_margin_of_its_own(view.first)
+    ),
     "scores": Chart(_scores, height=players.ridges_height),
-    "round_scores": Chart(_round_scores, height=players.ridges_height),
+    "round_scores": Chart(
+        _round_scores, height=players.ridges_height, is_informative=lambda view: view.first.value("rounds") > 1
+    ),
     "rounds": distributions.distribution("rounds", findings.rounds),
     "length": distributions.LENGTH,
     "wins": players.WINS,
-    "comeback": Chart(_comeback),
+    "comeback": Chart(_comeback, is_informative=lambda view: findings.can_come_back(view.first)),
     "decided": distributions.DECIDED,
     "endings": Chart(_endings, height=lambda view: parts.rows_height(_endings_of_a_round(view))),
     "takes": Chart(_takes, height=players.bars_height),

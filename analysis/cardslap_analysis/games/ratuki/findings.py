@@ -17,21 +17,39 @@ _STALL_SHARE = Metric("stall_share", "share", "stalled_rounds", "Rounds that sta
 
 
 def _sentences(outcome: Outcome) -> list[str]:
-    sentences = [f"{rounds(outcome)}.", *length(outcome), *wins(outcome)]
+    sentences = [] if outcome.is_settled("rounds") else [f"{rounds(outcome)}."]
+    sentences += [*length(outcome), *wins(outcome)]
     if outcome.value("draw_rate"):
         sentences.append(f"Of all games, {figure_text(outcome, 'draw_rate')} end in a draw.")
-    sentences += [one["sentence"] for one in _highlights(outcome).values()]
+    highlights = _highlights(outcome)
+    sentences.append(highlights["spread.median"]["sentence"])
+    if can_come_back(outcome):
+        sentences.append(highlights["comeback_rate"]["sentence"])
     return [*sentences, *decided(outcome), _stalls(outcome), _deck(outcome)]
 
 
 def _highlights(outcome: Outcome) -> Highlights:
-    average = plausibly(outcome, "spread", "At your table, that plausibly averages {}.")
-    found = highlight(outcome, "spread.median", "First to last", f"{spread(outcome)}.{average} {margin(outcome)}.")
-    return found | comebacks(outcome, comeback(outcome))
+    scores = f"{spread(outcome)}." + plausibly(outcome, "spread", "At your table, that plausibly averages {}.")
+    if has_a_margin_of_its_own(outcome):
+        scores += f" {margin(outcome)}."
+    return highlight(outcome, "spread.median", "First to last", scores) | comebacks(outcome, comeback(outcome))
+
+
+def has_a_margin_of_its_own(outcome: Outcome) -> bool:
+    """Between two players, the winning margin is the gap from first to last."""
+    return len(outcome.names) > 2
+
+
+def can_come_back(outcome: Outcome) -> bool:
+    """Not if a game is one round, by its rules or because its target is so low."""
+    is_one_round = outcome.value("rounds.p90") <= 1 and not outcome.value("comeback_rate")
+    return not (outcome.is_settled("comeback_rate") or is_one_round)
 
 
 def rounds(outcome: Outcome) -> str:
     usual, long = figure_text(outcome, "rounds.median"), figure_text(outcome, "rounds.p99")
+    if outcome.is_settled("rounds"):
+        return f"Under these rules a game has {usual}"
     if long == usual or outcome.metrics["rounds.p99"].high is None:
         return f"A game usually has {usual}"
     if cut_effect(outcome, "rounds.p99"):
@@ -62,6 +80,8 @@ def comeback_points(outcome: Outcome) -> int:
 
 def comeback(outcome: Outcome) -> str:
     inputs = outcome.inputs
+    if not can_come_back(outcome):
+        return "Nobody can come back in a game of one round"
     if inputs.rules["rounds"]:
         deficit = f"{exact_percent(inputs.comeback)} of their final score"
     else:
@@ -70,7 +90,7 @@ def comeback(outcome: Outcome) -> str:
 
 
 def _stall_share(outcome: Outcome) -> Estimate:
-    return estimate(_STALL_SHARE, outcome.sample)
+    return outcome.with_doubt(estimate(_STALL_SHARE, outcome.sample))
 
 
 def stalling(outcome: Outcome) -> str:
@@ -90,12 +110,18 @@ def _stalls(outcome: Outcome) -> str:
 
 def _deck(outcome: Outcome) -> str:
     if "deck" in outcome.inputs.own_rules:
-        return "The stalls depend on the deck's split among the numbers, which here is the one in your config."
-    split = ", ".join(f"{kind}: {copies}" for kind, copies in outcome.inputs.rules["deck"].items())
+        return "The stalls depend on the deck's split among the numbers, which here is the one that you gave."
     return (
         "The deck's split among the numbers is an assumption, and it drives the stalls. "
-        f"Count one player's cards, and enter them under rules in the form deck: {{{split}}}."
+        "To be sure, count one player's cards, and enter how many there are of each."
     )
+
+
+def _advice(outcome: Outcome) -> list[str]:
+    if "deck" in outcome.inputs.own_rules:
+        return []
+    split = ", ".join(f"{kind}: {copies}" for kind, copies in outcome.inputs.rules["deck"].items())
+    return [f"To enter your own deck, write it under rules in the form deck: {{{split}}}."]
 
 
 def _given_shares(outcome: Outcome) -> dict[str, float]:
@@ -109,4 +135,4 @@ def _given_shares(outcome: Outcome) -> dict[str, float]:
     return shares
 
 
-FINDINGS = GameFindings(sentences=_sentences, highlights=_highlights, given_shares=_given_shares)
+FINDINGS = GameFindings(sentences=_sentences, highlights=_highlights, advice=_advice, given_shares=_given_shares)

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from cardslap_analysis.game import Analysis, Counting
-from cardslap_analysis.games.ratuki.metrics import metrics, schema
+from cardslap_analysis.games.ratuki.metrics import metrics, schema, settled
 
 if TYPE_CHECKING:
     from cardslap_analysis.charts.chart import Chart
@@ -34,6 +34,7 @@ RATUKI = Analysis(
     counting=_counting,
     findings=_findings,
     charts=_charts,
+    settled=settled,
     headlines=("minutes", "spread", "comeback_rate", "unfairness", "decided_at"),
     default_comeback=0.1,
     noted_quantity="score",

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from cardslap_analysis.counting.columns import COUNT, NULLABLE_COUNT, NUMBER, SWITCH, TEXT
+from cardslap_analysis.inputs import Inputs
 from cardslap_analysis.statistics.metrics import (
     Metric,
     Wording,
@@ -20,6 +21,12 @@ _SPREAD = mean("spread", "Score of first less last", "points")._replace(
         "Spread", "score spread", "first and last finish {} further apart", "first and last finish {} closer"
     )
 )
+_USUAL_SPREAD = Wording(
+    "Spread",
+    "score spread",
+    "first and last usually finish {} further apart",
+    "first and last usually finish {} closer",
+)
 
 
 def metrics(names: Sequence[str]) -> list[Metric]:
@@ -28,11 +35,28 @@ def metrics(names: Sequence[str]) -> list[Metric]:
         *with_quantiles(_ROUNDS),
         count("stalled_rounds", "Rounds that stalled", "rounds"),
         count("lost_races", "Cards that landed too late"),
-        *with_quantiles(_SPREAD),
+        *with_quantiles(_SPREAD, _USUAL_SPREAD),
         *with_quantiles(mean("margin", "Score of first less second", "points")),
         ending_rate("draw_rate", "Games drawn"),
         *per_player(mean("score", "Final score", "points")._replace(signed=True), names),
     ]
+
+
+def settled(inputs: Inputs) -> set[str]:
+    """The metrics that these rules leave no room to vary."""
+    rules = inputs.rules
+    ties_play_on = rules["ties"] == "play_on"
+    names = set()
+    if ties_play_on:
+        names.add("draw_rate")
+    elif rules["rounds"]:
+        names.add("rounds")
+    if 1 in (rules["rounds"], rules["max_rounds"]):  # the first to lead has won
+        names |= {"lead_changes", "decided_at"}
+        a_third_can_catch_up = ties_play_on and len(inputs.players) > 2 and rules["max_rounds"] > 1
+        if not a_third_can_catch_up:
+            names.add("comeback_rate")
+    return names
 
 
 def schema(names: Sequence[str]) -> dict[str, str]:
