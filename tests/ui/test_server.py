@@ -2,64 +2,30 @@
 
 import http.client
 import json
+import mimetypes
 import signal
 import socket
 import threading
-import time
+import warnings
 from pathlib import Path
 
-import pandas as pd
 import pytest
 from click.testing import CliRunner
 
 import cardslap_sim as cs
 from cardslap_sim.cli.page import ui
 from cardslap_sim.people import learning
-from cardslap_sim.ui import serving
-from cardslap_sim.ui.routes import MOST_BYTES, make_app
-from cardslap_sim.ui.table import Table
+from cardslap_sim.ui import jobs, serving
+from cardslap_sim.ui.routes import MOST_BYTES
 from support import BY_AGE, HAND_WRITTEN, cli, write_config
+from ui.client import Page
 
 pytestmark = pytest.mark.filterwarnings("ignore:With under 30 draws")
 
-HOST = "127.0.0.1:8000"
-TRIALS = [f"7H,{pattern},{time}" for ms in range(400, 440) for pattern, time in (("double", f"{ms}.5"), ("none", ""))]
-
-
-class Page:
-    """Asks as the page does."""
-
-    def __init__(self):
-        self.table = Table(Path("config.yaml"))
-        self.client = make_app(self.table, "secret", [HOST]).test_client()
-
-    def get(self, path):
-        return self.client.get(f"http://{HOST}{path}?token=secret")
-
-    def state(self):
-        return self.get("/state").json
-
-    def do(self, action, status=200, **body):
-        body = {"version": self.table.file.current().id} | body
-        response = self.client.post(f"http://{HOST}/{action}?token=secret", json=body)
-        assert response.status_code == status, response.text
-        return response.json
-
-    def finished(self, job="answer"):
-        for _ in range(2000):
-            if not (found := self.state()[job])["busy"]:
-                return found
-            time.sleep(0.05)
-        pytest.fail(f"{job} never ended")
-
 
 @pytest.fixture
-def page(here):
-    write_config(HAND_WRITTEN)
-    page = Page()
-    yield page
-    for question in ("answer", "fair", "report"):
-        page.table.stop(question)
+def page(open_page):
+    return open_page(HAND_WRITTEN, answers=True)
 
 
 def ask(served, path="/state", body=None, **headers):
@@ -112,7 +78,8 @@ def test_a_port_that_is_taken_or_a_folder_that_is_missing_is_named(here):
     assert not list(here.iterdir())
 
 
-def test_lan_adds_one_address_with_a_qr_code_and_says_who_can_reach_it(here, monkeypatch):
+@pytest.mark.parametrize(("options", "address"), [(["--lan"], "127.0.0.2"), (["--address", "127.0.0.3"], "127.0.0.3")])
+def test_lan_adds_one_address_with_a_qr_code_and_says_who_can_reach_it(here, monkeypatch, options, address):
     listening = []
 
     def run(server):
@@ -122,23 +89,60 @@ def test_lan_adds_one_address_with_a_qr_code_and_says_who_can_reach_it(here, mon
     monkeypatch.setattr(serving, "home_address", lambda: "127.0.0.2")
     monkeypatch.setattr(serving.Server, "run", run)
     monkeypatch.setattr(signal, "signal", lambda *_: None)
-    done = CliRunner().invoke(ui, ["--no-open", "--lan"], catch_exceptions=False)
+    done = CliRunner().invoke(ui, ["--no-open", *options], catch_exceptions=False, color=True)
     ours, phones, *code = done.stdout.splitlines()
-    assert listening == ["127.0.0.1", "127.0.0.2"]
-    assert phones == ours.replace("127.0.0.1", "127.0.0.2")
-    assert sum("█" in line for line in code) > 10
+    assert listening == ["127.0.0.1", address]
+    assert phones == ours.replace("127.0.0.1", address)
+    white_on_black = "\x1b[38;5;231m\x1b[48;5;16m"
+    assert len(code) > 10
+    assert all(line.startswith(white_on_black) for line in code)
     assert "Anyone on your network" in done.stderr
+    assert "--address" in done.stderr
 
 
-@pytest.mark.parametrize("body", [{}, {"changes": []}, {"changes": {}, "version": 3}, {"changes": {}, "correction": 1}])
-def test_a_request_that_is_not_the_pages_is_refused(page, body):
-    page.do("edit", 400, **body)
+@pytest.mark.parametrize("typed", ["", "my laptop", "0.0.0.0", "127.0.0.1", "192.168.1"])
+def test_an_address_that_no_phone_could_open_is_refused(typed):
+    with pytest.raises(cs.InputError, match="--address"):
+        serving.chosen_address(typed)
+
+
+def test_media_types_do_not_depend_on_the_system(open_page, monkeypatch):
+    monkeypatch.setattr(mimetypes, "guess_type", lambda *_, **__: ("text/plain", None))
+    page = open_page(HAND_WRITTEN)
+    types = [page.get(path).mimetype for path in ("/", "/static/page.css", "/static/page.js")]
+    assert types == ["text/html", "text/css", "text/javascript"]
+
+
+@pytest.mark.parametrize(
+    ("action", "arguments"),
+    [
+        ("edit", '"typing": ""'),
+        ("edit", '"changes": []'),
+        ("edit", '"changes": {"seed": 1}, "drop_what_if": 1'),
+        ("edit", '"changes": {"title": ' + "[" * 40_000 + "]" * 40_000 + "}"),
+        ("edit", '"changes": {"title": ' + "[" * 150 + "]" * 150 + "}"),
+        ("edit", '"changes": {"title": NaN, "seed": 1e999}'),
+        ("edit", r'"changes": {"\ud83e": 1}'),
+        ("rename", r'"name": "Mia", "to": "Mia \ud83e"'),
+        ("add_sitting", r'"name": "\udd8a", "trials": ["7H,double,400.0"]'),
+        ("set_age", '"name": "Mia", "age": 1' + "0" * 5000),
+        ("set_over_by", '"minutes": NaN'),
+        ("set_game", '"game": "snap"'),
+        ("won", '"name": "Nobody"'),
+    ],
+    ids=lambda value: value[:40],
+)
+def test_a_request_that_is_not_the_pages_is_refused(open_page, action, arguments):
+    page = open_page(HAND_WRITTEN)
+    assert page.post(action, f'{{"version": null, {arguments}}}').status_code in (400, 422)
+    assert Path("config.yaml").read_text(encoding="utf-8") == HAND_WRITTEN
+    assert not Path("config-reflexes.csv").exists()
 
 
 def test_an_edit_made_elsewhere_is_never_overwritten(page):
     seen = page.state()["version"]
     write_config(theirs := HAND_WRITTEN.replace("age: 8", "age: 9"))
-    for action, body in (("edit", {"changes": {"seed": 1}}), ("won", {"name": "Mia"}), ("undo", {}), ("adopt", {})):
+    for action, body in (("edit", {"changes": {"seed": 1}}), ("won", {"name": "Mia"}), ("take_back", {}), ("undo", {})):
         page.do(action, 409, version=seen, **body)
     assert Path("config.yaml").read_text(encoding="utf-8") == theirs
     assert page.state()["settings"]["players"][1]["age"] == 9
@@ -165,10 +169,12 @@ def test_the_figures_are_those_of_run_and_other_rules_need_no_new_lesson(page, m
     monkeypatch.setattr(learning, "_Learner", None)
     page.do("edit", changes={"rules.slap_in": "never", "variants.what if": {"rules.penalty_cards": 3}})
     shown, results = page.finished()["result"], cs.run("config.yaml")
-    for scenario, highlights, wins in zip(("baseline", "what if"), shown["highlights"], shown["wins"], strict=True):
-        assert highlights["minutes.median"] == results.highlights[scenario]["minutes.median"]
+    for scenario, headlines in zip(("baseline", "what if"), shown["scenarios"], strict=True):
         theirs = results.summary.query("scenario == @scenario").set_index("metric").value
-        assert {row["metric"]: row["value"] for row in wins} == pytest.approx(dict(theirs.filter(regex="^win_rate")))
+        assert {"minutes.median", "win_rate.Mia"} <= {one["metric"] for one in headlines}
+        for one in headlines:
+            assert one["value"] == pytest.approx(theirs[one["metric"]])
+            assert one["figure"] == results.highlights[scenario][one["metric"]]["figure"]
 
 
 def test_a_new_question_cancels_the_one_before(page):
@@ -183,7 +189,45 @@ def test_a_new_question_cancels_the_one_before(page):
         thread.join(30)
         assert not thread.is_alive()
     page.do("edit", changes={"seed": 2})
-    assert page.get("/report").status_code == 409
+    assert not page.state()["report"]["isCurrent"]
+    assert page.get("/report").mimetype == "text/html"  # for whoever has it open, and reloads it
+    assert Page().get("/report").mimetype == "text/plain"
+
+
+def test_a_search_stops_when_the_wishes_change(open_page):
+    page = open_page({"game": "ratscrew", "players": BY_AGE, "balance": {"budget": 10**10}})
+    assert page.do("ask", question="fair")["fair"]["busy"]
+    search = page.do("set_over_by", minutes=20)["fair"]
+    assert (search["busy"], search["wasStopped"]) == (False, True)
+
+
+@pytest.mark.slow
+def test_an_answer_that_was_cut_short_by_a_slip_in_the_file_is_finished_afterwards(page):
+    write_config(config := {"game": "ratscrew", "players": 2, "games": 60_000})
+    page.state()
+    write_config("game: [")
+    page.state()
+    write_config(config)
+    assert page.finished()["result"]["isFinal"]
+
+
+def test_each_thread_keeps_its_own_warnings_whatever_a_library_left_behind():
+    warnings.simplefilter("ignore")  # as when two threads leave `catch_warnings` in the wrong order
+    caught = {"Dad": [], "Mia": []}
+    both_are_listening = threading.Barrier(2)
+
+    def warn(name):
+        with jobs.caught_warnings(caught[name]):
+            both_are_listening.wait()
+            warnings.warn(name, stacklevel=1)
+            both_are_listening.wait()
+
+    threads = [threading.Thread(target=warn, args=[name]) for name in caught]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert caught == {"Dad": ["Dad"], "Mia": ["Mia"]}
 
 
 @pytest.mark.slow
@@ -213,26 +257,3 @@ def test_handicaps_that_are_not_welcome_are_taken_off_and_not_tried(page, game, 
     assert after["rules"] == before["rules"]
     assert all(player[key] == usual[key]["default"] for player in after["players"] for key in without[:-1])
     assert bool(after["series"]["step"]) == (game == "ratscrew")
-
-
-@pytest.mark.filterwarnings("ignore")
-def test_sittings_are_a_file_that_fit_reads_and_follow_a_new_name(page):
-    for name in ("Mia", "Dad", "Mia"):
-        page.do("add_sitting", name=name, trials=TRIALS)
-    page.do("add_sitting", 422, name="Mia", trials=["=1+1,none,"])
-    page.do("delete_sitting", name="Mia", round=1)
-    sittings = page.do("rename", name="Mia", to="=Zoë")["reflexes"]["sittings"]
-    assert [(one["name"], one["round"], one["cards"]) for one in sittings] == [("Dad", 1, 80), ("=Zoë", 2, 80)]
-    assert set(pd.read_csv("config-reflexes.csv").player) == {"Dad", "'=Zoë"}
-
-    fitted = cs.fit("config-reflexes.csv", ranges=True).players[1]
-    hers = page.do("use_sittings", name="=Zoë")["settings"]["players"][1]
-    assert (hers["reflex"], hers["age"], hers["shift_ms"]) == (fitted["reflex"], 8, fitted["shift_ms"])
-    assert "no sitting" in page.do("use_sittings", 422, name="Gran")["errors"][0]
-
-
-def test_a_file_of_sittings_that_a_spreadsheet_has_changed_is_left_alone(page):
-    Path("config-reflexes.csv").write_text(theirs := "player;round;trial;card;pattern;rt_ms\nMia;1;1;7H;double;412,5\n")
-    assert "left alone" in page.state()["reflexes"]["error"]
-    page.do("add_sitting", 422, name="Mia", trials=TRIALS)
-    assert Path("config-reflexes.csv").read_text() == theirs

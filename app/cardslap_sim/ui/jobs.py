@@ -8,8 +8,10 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import cardslap_sim as cs
+from cardslap_sim.ui.wording import Wording
 
-_here = threading.local()
+_STARTING = "Starting"  # the API's first label
+_this_thread = threading.local()
 
 
 class _Stopped(Exception):
@@ -17,71 +19,88 @@ class _Stopped(Exception):
 
 
 class Job:
-    def __init__(self, version: str, work: "Callable[[Job], None]") -> None:
-        self.version = version  # of the config that it is about
+    def __init__(self, config_digest: str, wording: Wording, work: "Callable[[Job], None]") -> None:
+        self.config_digest = config_digest  # of the config that it is about
         self.shown: Any = None  # what the page gets
         self.kept: Any = None  # what it may ask for later
-        self._label, self._share, self._error = "Starting", 0.0, ""
+        self.is_busy = True
+        self.was_stopped = False
+        self._wording = wording
+        self._label = _STARTING
+        self._share = 0.0
+        self._errors: list[str] = []
         self._warnings: list[str] = []
-        self._is_busy = True
         threading.Thread(target=self._carry_out, args=(work,), daemon=True).start()
 
     def _carry_out(self, work: "Callable[[Job], None]") -> None:
-        _here.job = self
+        _this_thread.job = self
         try:
             with caught_warnings(self._warnings):
                 work(self)
         except _Stopped:
             pass
+        except (cs.InputError, OSError) as error:
+            self._errors = self._wording.error(error)
         except Exception as error:  # the page must not wait for ever, whatever it was
-            self._error = (
-                str(error) if isinstance(error, cs.InputError | OSError) else f"Something went wrong: {error!r}"
-            )
-        self._is_busy = False
+            self._errors = [f"Something went wrong: {error!r}"]
+        self.is_busy = False
 
     def stop(self) -> None:
-        self._is_busy = False
+        """Its thread ends at the next call of `progress`."""
+        if self.is_busy:
+            self.was_stopped = True
+        self.is_busy = False
 
     def progress(self, done: int, total: int, label: str) -> None:
-        if not self._is_busy:
+        if not self.is_busy:
             raise _Stopped
-        if label != "Starting":  # which would hide a note that the kernel is being compiled
-            self._label, self._share = label, done / total
+        self._share = done / total
+        if label != _STARTING:  # which would hide a note that the kernel is being compiled
+            self.note(label)
 
-    def state(self) -> dict[str, Any]:
+    def note(self, label: str) -> None:
+        self._label = label
+
+    def state(self, config_digest: str) -> dict[str, Any]:
         return {
-            "version": self.version,
-            "busy": self._is_busy,
-            "label": self._label,
+            "busy": self.is_busy,  # read before the result, so that a job that has ended always shows its last one
+            "wasStopped": self.was_stopped,
+            "isCurrent": config_digest == self.config_digest,
+            "label": self._wording.plain(self._label),
             "share": self._share,
-            "error": self._error,
-            "warnings": list(dict.fromkeys(self._warnings)),
+            "errors": self._errors,
+            "warnings": list(dict.fromkeys(map(self._wording.plain, self._warnings))),
             "result": self.shown,
         }
 
 
 @contextlib.contextmanager
 def caught_warnings(caught: list[str]) -> Iterator[None]:
-    """Those of this thread, once `listen` has been called. Python's own way is not for threads."""
-    _here.warnings = caught
+    """Collects the warnings of this thread. `warnings.catch_warnings` would take those of every thread."""
+    # Set each time, since libraries that use `catch_warnings` on two threads at once can leave their own behind.
+    warnings.simplefilter("always", UserWarning)
+    warnings.showwarning = _give_to_this_thread
+    outer = getattr(_this_thread, "warnings", [])
+    _this_thread.warnings = caught
     try:
         yield
     finally:
-        del _here.warnings
+        _this_thread.warnings = outer
+
+
+def _give_to_this_thread(message: Any, category: type[Warning], *_where: Any, **_more: Any) -> None:
+    if category is UserWarning and hasattr(_this_thread, "warnings"):
+        _this_thread.warnings.append(str(message))
 
 
 class _Notes(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        if job := getattr(_here, "job", None):
-            job.progress(0, 1, record.getMessage())
+        if hasattr(_this_thread, "job"):
+            _this_thread.job.note(record.getMessage())
 
 
-def listen() -> None:
-    def show(message: Any, category: type[Warning], *_where: Any, **_more: Any) -> None:
-        if category is UserWarning:
-            getattr(_here, "warnings", []).append(str(message))
-
-    warnings.simplefilter("always", UserWarning)
-    warnings.showwarning = show
+def show_notes_in_jobs() -> None:
+    """Such as that a kernel is being compiled, which the commands print."""
     log = logging.getLogger("cardslap_sim")
-    log.handlers, log.level = [_Notes()], logging.INFO
+    log.handlers = [_Notes()]
+    log.setLevel(logging.INFO)

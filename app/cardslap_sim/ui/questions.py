@@ -7,51 +7,64 @@ from pathlib import Path
 from typing import Any
 
 import cardslap_sim as cs
+from cardslap_sim.ui.family import WHAT_IF, Family
 from cardslap_sim.ui.jobs import Job
 
-WHAT_IF = "what if"  # the variant that the page edits
 _GAMES = 9_000, 50_000, 1_000_000  # for a first answer, which needs 30 draws, and for sharper ones
 _drawing = threading.Lock()  # matplotlib's settings are the whole process's
 
 
-def what_if(config: "cs.Config") -> dict[str, Any]:
-    return config.settings["variants"].get(WHAT_IF, {})
+def what_if_rules(family: Family) -> dict[str, Any]:
+    if not family.what_if:
+        return family.settings["rules"]
+    # These need not go with the What if's changes, and have no bearing on its rules.
+    left_out = dict.fromkeys(("variants", "precision", "rates", "balance", "played"))
+    return cs.load_config(family.config, overrides=left_out | family.what_if).settings["rules"]
 
 
-def rules_if(config: "cs.Config") -> dict[str, Any]:
-    aside = dict.fromkeys(("variants", "precision", "rates", "balance"))  # which need not go with those changes
-    return cs.load_config(config, overrides=aside | what_if(config)).settings["rules"]
-
-
-def answer(config: "cs.Config", job: Job) -> None:
-    """For the config's own table and the page's variant, with more and more of the very games that `run` plays."""
-    aside = dict.fromkeys(("sweep", "sample", "precision", "skill_probe_ms", "rates"))
-    variants = {WHAT_IF: changes} if (changes := what_if(config)) else None
-    question = cs.load_config(config, overrides=aside | {"variants": variants, "keep_games": 0})
-    most_games = config.settings["games"]
-    for games in sorted({min(games, most_games) for games in _GAMES}):
-        job.kept = results = cs.run(question, games=games, progress=job.progress)
-        wins = results.summary[results.summary.metric.str.startswith("win_rate.")]
+def answer(family: Family, job: Job) -> None:
+    """For the config's own table and the What if, with more and more of the very games that `run` plays."""
+    left_out = dict.fromkeys(("sweep", "sample", "precision", "skill_probe_ms", "rates"))
+    variants = {WHAT_IF: family.what_if} if family.what_if else None
+    question = cs.load_config(family.config, overrides=left_out | {"variants": variants, "keep_games": 0})
+    stages = sorted({min(games, family.settings["games"]) for games in _GAMES})
+    for games in stages:
+        results = cs.run(question, games=games, progress=job.progress)
+        job.kept = results
         job.shown = {
-            "highlights": list(results.highlights.values()),
-            "wins": [json.loads(own.to_json(orient="records")) for _, own in wins.groupby("scenario", sort=False)],
-            "findings": results.findings,
+            "scenarios": [_headlines(results, scenario) for scenario in results.highlights],
+            "findings": [family.wording.plain(finding) for finding in results.findings],
             "games": int(results.summary.games.iloc[0]),
+            "isFinal": games == stages[-1],
         }
 
 
-def fair_rules(config: "cs.Config", job: Job) -> None:
-    job.kept = found = cs.balance(config, progress=job.progress)
-    job.shown = {"met": found.met, "findings": found.findings}
+def _headlines(results: "cs.Results", scenario: str) -> list[dict[str, Any]]:
+    """Each highlight's words, with its metric's row of the summary."""
+    highlights = results.highlights[scenario]
+    summary = results.summary[results.summary.scenario == scenario]
+    rows = {row["metric"]: row for row in json.loads(summary.to_json(orient="records"))}  # NaN becomes null
+    return [rows[metric] | words for metric, words in highlights.items() if metric in rows]
 
 
-def report(config: "cs.Config", job: Job) -> None:
+def fair_rules(family: Family, job: Job) -> None:
+    found = cs.balance(family.config, progress=job.progress)
+    job.kept = found
+    job.shown = {"met": found.met, "findings": [family.wording.plain(finding) for finding in found.findings]}
+
+
+def report(family: Family, job: Job) -> None:
     with _drawing, tempfile.TemporaryDirectory() as folder:
-        cs.run(config, keep_games=0, out=folder, progress=job.progress)
-        job.kept, job.shown = Path(folder, "report.html").read_bytes(), True
+        cs.run(family.config, keep_games=0, out=folder, progress=job.progress)
+        job.kept = Path(folder, "report.html").read_bytes()
+        job.shown = True
 
 
 def reflex_test() -> bytes:
     with tempfile.TemporaryDirectory() as folder:
-        cs.reflex_test(page := Path(folder, "test.html"))
+        page = Path(folder, "test.html")
+        cs.reflex_test(page)
         return page.read_bytes()
+
+
+QUESTIONS = {"answer": answer, "fair": fair_rules, "report": report}

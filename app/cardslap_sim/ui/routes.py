@@ -1,166 +1,151 @@
-"""The page's requests, and the guards in front of them."""
+"""The page's requests. Each POST is a JSON object of arguments, and is answered with the state that it leaves."""
 
-import contextlib
+import functools
+import inspect
 import json
-import secrets
 from collections.abc import Callable, Collection
-from typing import Any
+from http import HTTPStatus
+from pathlib import Path
+from typing import Any, Literal
 
-from flask import Flask, Response, abort, request
+import pydantic
+from flask import Flask, Response, abort, request, send_from_directory
 from werkzeug.exceptions import HTTPException
 
 import cardslap_sim as cs
-from cardslap_sim.ui import questions
-from cardslap_sim.ui.config_file import ChangedElsewhere
-from cardslap_sim.ui.table import QUESTIONS, Table, today
+from cardslap_sim.ui import changes, questions
+from cardslap_sim.ui.files import Change, ChangedElsewhere
+from cardslap_sim.ui.guards import guard
+from cardslap_sim.ui.table import Table
 
 MOST_BYTES = 100_000  # in a request
-_OWN_FILES_ONLY = (
-    "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-)
+_STATIC = Path(__file__).parent / "static"
+# Python would ask Windows' registry, where any program may have changed them.
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+
+
+class _Arguments(pydantic.BaseModel):
+    model_config = pydantic.ConfigDict(strict=True, allow_inf_nan=False)
+
+
+class _ToChange(_Arguments):
+    version: str | None  # the one that the page shows, or null for a change that suits any
+    typing: str = ""
+    drop_what_if: bool = False
+
+
+class _ToReverse(_Arguments):
+    version: str
+
+
+class _ToAsk(_Arguments):
+    question: Literal["fair", "report"]
 
 
 def make_app(table: Table, token: str, hosts: Collection[str]) -> Flask:
-    app = Flask(__name__)
+    app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MOST_BYTES
-    _guard(app, token, hosts)
-    _serve_pages(app, table)
+    guard(app, token, hosts)
+    _serve_documents(app, table)
     _serve_actions(app, table)
+    _explain_failures(app, table)
+    return app
 
+
+def _json(value: Any, status: int = HTTPStatus.OK) -> Response:
+    return Response(json.dumps(value), status, mimetype="application/json")  # Flask's own would sort the keys
+
+
+def _serve_documents(app: Flask, table: Table) -> None:
+    @app.get("/")
+    def page() -> Response:
+        return static("page.html")
+
+    @app.get("/static/<name>")
+    def static(name: str) -> Response:
+        return send_from_directory(_STATIC, name, mimetype=_MEDIA_TYPES.get(Path(name).suffix))
+
+    @app.get("/schema")
+    def schema() -> Response:
+        return _json(cs.schema())
+
+    @app.get("/state")
+    def state() -> Response:
+        return _json(table.state())
+
+    @app.get("/card/<any(answer, fair):question>")
+    def card(question: str) -> str:
+        try:
+            return table.found(question).card
+        except ChangedElsewhere:
+            abort(HTTPStatus.CONFLICT, "The table has changed, and its new card is not ready yet.")
+
+    @app.get("/report")
+    def report() -> bytes:
+        return table.last_report() or abort(HTTPStatus.NOT_FOUND, "Make the report again, under Take it away.")
+
+    @app.get("/reflex-test")
+    def reflex_test() -> bytes:
+        return questions.reflex_test()
+
+    @app.get("/config")
+    def config() -> Response:
+        return Response(table.files.current().loaded.data, mimetype="text/plain")
+
+
+def _serve_actions(app: Flask, table: Table) -> None:
+    def serve(name: str, arguments: type[_Arguments], act: Callable[[Any], None]) -> None:
+        def view() -> Response:
+            if not request.is_json:
+                abort(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "The request must be JSON.")
+            try:
+                given = arguments.model_validate_json(request.get_data())
+            except pydantic.ValidationError:
+                abort(HTTPStatus.BAD_REQUEST, "That could not be read. It may hold half of a character.")
+            with table.files.lock:
+                act(given)
+                return _json(table.state())
+
+        app.add_url_rule(f"/{name}", f"action {name}", view, methods=["POST"])
+
+    def serve_change(change: Callable[..., Change]) -> None:
+        own = _own_arguments(change)
+
+        def act(given: _ToChange) -> None:
+            make = functools.partial(change, **{name: getattr(given, name) for name in own})
+            table.change(given.version, make, typing=given.typing, drop_what_if=given.drop_what_if)
+
+        serve(change.__name__, pydantic.create_model(change.__name__, __base__=_ToChange, **own), act)
+
+    for change in [*changes.CHANGES, table.adopt]:
+        serve_change(change)
+    serve("undo", _ToReverse, lambda given: table.files.reverse(given.version, "undo"))
+    serve("redo", _ToReverse, lambda given: table.files.reverse(given.version, "redo"))
+    serve("ask", _ToAsk, lambda given: table.ask(given.question))
+    serve("stop", _ToAsk, lambda given: table.stop(given.question))
+
+
+def _own_arguments(change: Callable[..., Change]) -> dict[str, Any]:
+    """Those after the family, each with its type and default as pydantic takes them."""
+    _family, *parameters = inspect.signature(change).parameters.values()
+    return {one.name: (one.annotation, ... if one.default is one.empty else one.default) for one in parameters}
+
+
+def _explain_failures(app: Flask, table: Table) -> None:
     @app.errorhandler(ChangedElsewhere)
     def changed(_error: Exception) -> Response:
-        return _json({"errors": ["The file was changed elsewhere, so this was not done. Look, then try again."]}, 409)
+        reason = "The table was changed elsewhere, so this was not done. Look, then try again."
+        return _json({"errors": [reason], "state": table.state()}, HTTPStatus.CONFLICT)
 
     @app.errorhandler(cs.InputError)
+    def refused(error: cs.InputError) -> Response:
+        reply = {"errors": error.args, "offer": getattr(error, "offer", None)}
+        return _json(reply, HTTPStatus.UNPROCESSABLE_ENTITY)
+
     @app.errorhandler(OSError)
-    def refused(error: Exception) -> Response:
-        if isinstance(error, cs.ConfigError):
-            return _json({"errors": [{"path": one.path, "message": one.message} for one in error.faults]}, 422)
-        return _json({"errors": (getattr(error, "strerror", None) or str(error)).split("\n")}, 422)
+    def not_saved(error: OSError) -> Response:
+        return _json({"errors": [f"Not saved: {error.strerror or error}"]}, HTTPStatus.UNPROCESSABLE_ENTITY)
 
     @app.errorhandler(HTTPException)
     def failed(error: HTTPException) -> Response:
         return Response(error.description, error.code, mimetype="text/plain")
-
-    return app
-
-
-def _json(value: Any, status: int = 200) -> Response:
-    return Response(json.dumps(value), status, mimetype="application/json")  # Flask's own would sort the keys
-
-
-def _guard(app: Flask, token: str, hosts: Collection[str]) -> None:
-    cookie = f"cardslap-{min(hosts).rpartition(':')[2]}"  # a browser shares cookies among a host's ports
-
-    def is_token(given: str) -> bool:
-        return secrets.compare_digest(given.encode(), token.encode())
-
-    @app.before_request
-    def admit() -> None:
-        host = request.headers.get("Host", "")
-        if host not in hosts or request.headers.get("Origin", f"http://{host}") != f"http://{host}":
-            abort(403, "This page answers only at the address that cardslap-sim ui printed.")
-        if not (is_token(request.args.get("token", "")) or is_token(request.cookies.get(cookie, ""))):
-            abort(403, "Open the whole link that cardslap-sim ui printed. It is new each time that it starts.")
-
-    @app.after_request
-    def finish(response: Response) -> Response:
-        if response.status_code == 200 and is_token(request.args.get("token", "")):
-            response.set_cookie(cookie, token, httponly=True, samesite="Strict")
-        # The card, the report and the reflex test carry their own policies.
-        response.headers["Content-Security-Policy"] = (
-            _OWN_FILES_ONLY if request.endpoint in ("page", "static") else "frame-ancestors 'self'"
-        )
-        response.headers.update(
-            {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin"}
-        )
-        return response
-
-
-def _serve_pages(app: Flask, table: Table) -> None:
-    @app.get("/")
-    def page() -> Response:
-        return app.send_static_file("page.html")
-
-    @app.after_request
-    def typed(response: Response) -> Response:
-        if request.path.endswith(".js") and response.status_code == 200:  # Windows may call them plain text
-            response.mimetype = "text/javascript"
-        return response
-
-    app.add_url_rule("/schema", "schema", lambda: _json(cs.schema()))
-    app.add_url_rule("/state", "state", lambda: _json(table.state()))
-    app.add_url_rule("/card/<any(answer, fair):question>", "card", lambda question: table.found(question).card)
-    app.add_url_rule("/reflex-test", "reflex test", questions.reflex_test)
-    app.add_url_rule("/report", "report", lambda: table.found("report"))
-    app.add_url_rule("/config", "config", lambda: Response(table.file.current().data, mimetype="text/plain"))
-
-
-def _given(key: str, kind: Any) -> Any:
-    body = request.get_json()
-    if not (isinstance(body, dict) and isinstance(body.get(key), kind)):
-        abort(400, f"The request needs {key}.")
-    return body.get(key)
-
-
-def _serve_actions(app: Flask, table: Table) -> None:
-    def action(act: Callable[[], None]) -> None:
-        """Each answers with the state that it leaves."""
-
-        def view() -> Response:
-            with table.file.lock:
-                act()
-                return _json(table.state())
-
-        app.add_url_rule(f"/{act.__name__}", act.__name__, view, methods=["POST"])
-
-    def change(edit: "Callable[[cs.Config], cs.Config]") -> None:
-        table.file.change(_given("version", str), edit)
-
-    def question() -> str:
-        return name if (name := _given("question", str)) in QUESTIONS else abort(400, "There is no such question.")
-
-    @action
-    def edit() -> None:
-        change(
-            lambda config: config.edited(_given("changes", dict), correction=bool(_given("correction", bool | None)))
-        )
-
-    @action
-    def rename() -> None:
-        old, new = _given("name", str), _given("to", str)
-        change(lambda config: config.edited({f"players.{old}.name": new}))
-        with contextlib.suppress(cs.InputError):  # the page says why the sittings cannot be read
-            table.sittings.rename(old, new)
-
-    @action
-    def won() -> None:
-        change(lambda config: config.after_game(_given("name", str), date=today()))
-
-    @action
-    def undo() -> None:
-        change(cs.Config.before_last_game)
-
-    @action
-    def ask() -> None:
-        table.ask(question())
-
-    @action
-    def stop() -> None:
-        table.stop(question())
-
-    @action
-    def adopt() -> None:
-        change(lambda config: config.edited(table.found("fair").changes))
-
-    @action
-    def add_sitting() -> None:
-        table.sittings.add(_given("name", str), _given("trials", list))
-
-    @action
-    def delete_sitting() -> None:
-        table.sittings.delete(_given("name", str), _given("round", int))
-
-    @action
-    def use_sittings() -> None:
-        change(lambda config: config.edited(table.sittings.measured(_given("name", str)), correction=True))

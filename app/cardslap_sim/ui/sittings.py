@@ -1,69 +1,102 @@
-"""The reflex test's sittings, in a file beside the config that is just like the one the test itself saves."""
+"""Sittings of the reflex test, and their file, which is just like the one that the test itself saves."""
 
 import csv
 import io
 import re
-from collections import Counter
-from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
+import statistics
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import cardslap_sim as cs
-from cardslap_sim.storage.files import replace_file
-from cardslap_sim.ui.jobs import caught_warnings
 
-_HEADINGS = ["player", "round", "trial", "card", "pattern", "rt_ms"]
-_TRIAL = re.compile(r"(10|[2-9AJQK])[SHDC],(none|double|sandwich),(\d{1,5}\.\d)?")
+_HEADINGS = ["player", "round", "trial", "card", "pattern", "rt_ms", "date"]
+_HEADINGS_WITHOUT_DATE = _HEADINGS[:-1]  # as older files have them
+_TRIAL = re.compile(r"(10|[2-9AJQK])[SHDC],(none|double|sandwich),(\d{1,5}(\.\d+)?)?", re.ASCII)
+# A spreadsheet would run a name that starts like a formula, so such a name gets an apostrophe.
+_NEEDS_APOSTROPHE = re.compile(r"^(?=[-=+@'])")
+_APOSTROPHE = re.compile(r"^'(?=[-=+@'])")
+# The reflex test's screens.js judges a sitting in the same way.
+_FASTEST_MS = 100
+_FEWEST_DOUBLES = 3
 
 
-class Sittings:
-    def __init__(self, config: Path) -> None:
-        self.path = config.with_name(f"{config.stem}-reflexes.csv")
+class Trial(NamedTuple):
+    """One card, as the file has it."""
 
-    def listed(self) -> list[dict[str, Any]]:
-        cards = Counter((name, number) for name, number, *_ in self._rows())
-        return [{"name": name, "round": number, "cards": count} for (name, number), count in cards.items()]
+    number: str
+    card: str
+    pattern: str
+    ms: str  # empty if it was not slapped
 
-    def add(self, name: str, trials: Sequence[str]) -> None:
-        if not (
-            name.strip() and trials and all(isinstance(trial, str) and _TRIAL.fullmatch(trial) for trial in trials)
-        ):
-            raise cs.InputError("that is not a sitting of the reflex test")
-        rows = self._rows()
-        number = 1 + max((row[1] for row in rows if row[0] == name), default=0)
-        self._write([*rows, *([name, number, at, *trial.split(",")] for at, trial in enumerate(trials, start=1))])
 
-    def delete(self, name: str, number: int) -> None:
-        self._write([row for row in self._rows() if row[:2] != [name, number]])
+class Sitting(NamedTuple):
+    name: str
+    round: int
+    date: str  # empty if it is not known
+    trials: tuple[Trial, ...]
 
-    def rename(self, old: str, new: str) -> None:
-        rows = self._rows()
-        if any(row[0] == old for row in rows):
-            last = max((row[1] for row in rows if row[0] == new), default=0)
-            self._write([[new, last + row[1], *row[2:]] if row[0] == old else row for row in rows])
+    def catches(self, *patterns: str) -> list[float]:
+        """The times of the slaps on these patterns, without those that were too quick to be reactions."""
+        times = [float(trial.ms) for trial in self.trials if trial.ms and trial.pattern in patterns]
+        return [ms for ms in times if ms >= _FASTEST_MS]
 
-    def measured(self, name: str) -> dict[str, Any]:
-        """The changes by path that give a player what `fit` finds."""
-        with caught_warnings(caught := list[str]()):
-            players = cs.fit(self.path, ranges=True).players
-        for player in players:
-            if player.pop("name") == name.strip():
-                return {"uncertainty": "typical"} | {f"players.{name}.{key}": value for key, value in player.items()}
-        raise cs.InputError(*caught or [f"{name} has no sitting yet"])
+    @property
+    def wrong_slaps(self) -> int:
+        return sum(1 for trial in self.trials if trial.ms and trial.pattern == "none")
 
-    def _rows(self) -> list[list[Any]]:
-        if not self.path.exists():
-            return []
-        try:
-            headings, *rows = filter(None, csv.reader(io.StringIO(self.path.read_text(encoding="utf-8-sig"))))
-            if headings == _HEADINGS:
-                return [[re.sub(r"^'(?=[-=+@'])", "", name), int(number), *rest] for name, number, *rest in rows]
-        except (ValueError, csv.Error):
-            pass
-        raise cs.InputError(f"{self.path.name} is not as the page saved it, so it is left alone. Move it to go on")
+    @property
+    def flaw(self) -> str:
+        """Why it says nothing of their speed, or else empty."""
+        plain_cards = sum(1 for trial in self.trials if trial.pattern == "none")
+        if not any(trial.ms for trial in self.trials):
+            return "no slaps"
+        if self.wrong_slaps > plain_cards / 2:
+            return "too many wrong slaps"
+        if len(self.catches("double")) < _FEWEST_DOUBLES:
+            return "too few catches"
+        return ""
 
-    def _write(self, rows: list[list[Any]]) -> None:
-        # The apostrophe keeps a spreadsheet from running a name, and Excel reads UTF-8 only after a byte-order mark.
-        cells = ([re.sub(r"^(?=[-=+@'])", "'", name), *rest] for name, *rest in rows)
-        csv.writer(text := io.StringIO()).writerows([_HEADINGS, *cells])
-        replace_file(self.path, text.getvalue().encode("utf-8-sig"))
+    @property
+    def mean_ms(self) -> int | None:
+        times = self.catches("double", "sandwich")
+        return round(statistics.fmean(times)) if times else None
+
+
+def next_round(sittings: Iterable[Sitting]) -> int:
+    return 1 + max((sitting.round for sitting in sittings), default=0)
+
+
+def read_trials(lines: Sequence[str]) -> tuple[Trial, ...]:
+    """From what the reflex test sends, which is a line such as `7H,double,412.5` for each card."""
+    if not lines or not all(_TRIAL.fullmatch(line) for line in lines):
+        raise cs.InputError("That is not a sitting of the reflex test")
+    return tuple(Trial(str(number), *line.split(",")) for number, line in enumerate(lines, start=1))
+
+
+def from_csv(data: bytes | None) -> tuple[Sitting, ...]:
+    """Raises ValueError or csv.Error for anything that `as_csv` could not write back whole."""
+    if not data:
+        return ()
+    headings, *rows = [row for row in csv.reader(io.StringIO(data.decode("utf-8-sig"), newline="")) if row]
+    if headings == _HEADINGS_WITHOUT_DATE:
+        rows = [[*row, ""] for row in rows]
+    elif headings != _HEADINGS:
+        raise ValueError("other columns")
+    trials: dict[tuple[str, int], list[Trial]] = {}
+    dates: dict[tuple[str, int], str] = {}
+    for name, round_number, number, card, pattern, ms, date in rows:
+        key = (_APOSTROPHE.sub("", name), int(round_number))
+        if not _TRIAL.fullmatch(f"{card},{pattern},{ms}") or dates.setdefault(key, date) != date:
+            raise ValueError("not a trial of this sitting")
+        trials.setdefault(key, []).append(Trial(number, card, pattern, ms))
+    return tuple(Sitting(*key, dates[key], tuple(own)) for key, own in trials.items())
+
+
+def as_csv(sittings: Iterable[Sitting]) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(_HEADINGS)
+    for sitting in sittings:
+        name = _NEEDS_APOSTROPHE.sub("'", sitting.name)
+        writer.writerows([name, sitting.round, *trial, sitting.date] for trial in sitting.trials)
+    return text.getvalue().encode("utf-8-sig")  # Excel reads UTF-8 only after a byte-order mark

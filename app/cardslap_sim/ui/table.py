@@ -1,64 +1,143 @@
-"""All that the page shows, and what it can do."""
+"""All that the page shows, and the work that goes on for it."""
 
-import datetime
 import functools
+from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import cardslap_sim as cs
-from cardslap_sim.ui import questions
-from cardslap_sim.ui.config_file import ChangedElsewhere, ConfigFile
+from cardslap_sim.ui import changes, measuring, questions
+from cardslap_sim.ui.family import WHAT_IF, Family, Refused
+from cardslap_sim.ui.files import Change, ChangedElsewhere, Files
 from cardslap_sim.ui.jobs import Job
-from cardslap_sim.ui.sittings import Sittings
 
-QUESTIONS = {"answer": questions.answer, "fair": questions.fair_rules, "report": questions.report}
+_LONG_SETTINGS = ("played", "other_games")  # too long to send every second
 
-
-def today() -> str:
-    return datetime.date.today().isoformat()
-
-
-@functools.lru_cache(maxsize=1)
-def _settings(config: "cs.Config") -> dict[str, Any]:
-    what_if = {"variant": questions.WHAT_IF, "changes": questions.what_if(config), "rules": questions.rules_if(config)}
-    return {"settings": config.settings, "whatIf": what_if}
+Make = Callable[[Family], Change]
 
 
 class Table:
-    def __init__(self, path: Path) -> None:
-        self.file, self.sittings = ConfigFile(path), Sittings(path)
+    def __init__(self, config: Path) -> None:
+        self.files = Files(config)
         self._jobs: dict[str, Job] = {}
 
     def state(self) -> dict[str, Any]:
-        """Asking for it also sets the answer going, if the file is new."""
-        with self.file.lock:
-            version = self.file.current()
-            state = {"file": str(self.file.path), "version": version.id, "faults": version.faults, "today": today()}
-            if version.config is None:
+        """If the config has changed, this also stops the work on the old one and sets a new answer going."""
+        with self.files.lock:
+            version = self.files.current()
+            digest = version.digests["config"]
+            for job in self._jobs.values():
+                if job.config_digest != digest:
+                    job.stop()
+            state = {"file": str(self.files.config_path), "version": version.id, "faults": version.loaded.faults}
+            if version.family is None:
                 return state
-            if "answer" not in self._jobs or self._jobs["answer"].version != version.id:
+            state |= _shown(version.family, changes.today())
+            if self._needs_an_answer(digest):
                 self.ask("answer")
-            reflexes: dict[str, Any] = {"file": self.sittings.path.name, "sittings": []}
+            return state | {
+                "warnings": [version.family.wording.plain(warning) for warning in version.loaded.warnings],
+                "sittingsFile": self.files.sittings_path.name,
+                "history": self.files.history_state(version),
+                **{question: job.state(digest) for question, job in self._jobs.items()},
+            }
+
+    def _needs_an_answer(self, digest: str) -> bool:
+        job = self._jobs.get("answer")
+        return job is None or job.config_digest != digest or job.was_stopped
+
+    def change(self, seen: str | None, make: Make, *, typing: str = "", drop_what_if: bool = False) -> None:
+        def make_or_explain(family: Family) -> Change:
+            if drop_what_if:
+                family = changes.without_what_if(family)
             try:
-                reflexes["sittings"] = self.sittings.listed()
-            except (cs.InputError, OSError) as error:
-                reflexes["error"] = str(error)
-            jobs = {name: job.state() for name, job in self._jobs.items()}
-            return state | _settings(version.config) | jobs | {"reflexes": reflexes}
+                return make(family)
+            except cs.InputError as error:
+                raise _refusal(family, make, error) from None
+
+        self.files.change(seen, make_or_explain, typing)
+
+    def adopt(self, family: Family) -> Change:
+        return Change("playing by the new card", family.edited(self.found("fair").changes))
 
     def ask(self, question: str) -> None:
         """It cancels the one before."""
         self.stop(question)
-        if config := (version := self.file.current()).config:
-            self._jobs[question] = Job(version.id, functools.partial(QUESTIONS[question], config))
+        version = self.files.current()
+        if version.family:
+            work = functools.partial(questions.QUESTIONS[question], version.family)
+            self._jobs[question] = Job(version.digests["config"], version.family.wording, work)
 
     def stop(self, question: str) -> None:
         if question in self._jobs:
             self._jobs[question].stop()
 
     def found(self, question: str) -> Any:
-        """What a job found, unless that is for another version of the file."""
+        """What a job found, unless that is for another version of the config."""
         job = self._jobs.get(question)
-        if job is None or job.kept is None or job.version != self.file.current().id:
+        if job is None or job.kept is None or job.config_digest != self.files.current().digests["config"]:
             raise ChangedElsewhere
         return job.kept
+
+    def last_report(self) -> bytes | None:
+        """Even if the table has changed since, so that whoever is reading it can reload it."""
+        return self._jobs["report"].kept if "report" in self._jobs else None
+
+
+def _refusal(family: Family, make: Make, error: "cs.InputError") -> Refused:
+    """A change that is fine in itself may clash with something that is not on the screen."""
+    if family.what_if and _works_without(family, make, f"variants.{WHAT_IF}"):
+        offer = {"label": "Drop the What if, and go on", "request": {"drop_what_if": True}}
+        return Refused("That does not go with the rules that you are trying under What if.", offer=offer)
+    has_comparisons = family.settings["sweep"] or family.settings["variants"].keys() - {WHAT_IF}
+    if has_comparisons and _works_without(family, make, "variants", "sweep", "sample"):
+        return Refused("That does not go with a comparison that is written in your file. Edit the file first.")
+    return error if isinstance(error, Refused) else Refused(*family.wording.error(error))
+
+
+def _works_without(family: Family, make: Make, *paths: str) -> bool:
+    try:
+        make(family.edited(dict.fromkeys(paths)))
+    except cs.InputError:
+        return False
+    return True
+
+
+@functools.lru_cache(maxsize=1)
+def _shown(family: Family, today: str) -> dict[str, Any]:
+    return {
+        "settings": {key: value for key, value in family.settings.items() if key not in _LONG_SETTINGS},
+        "knownNames": family.known_names,
+        "whatIf": {"variant": WHAT_IF, "changes": family.what_if, "rules": questions.what_if_rules(family)},
+        "score": _score(family, today),
+        "people": measuring.people(family),
+        "sittingsFault": family.sittings_fault,
+    }
+
+
+def _score(family: Family, today: str) -> dict[str, Any]:
+    played = family.settings["played"]
+    tonight = [entry for entry in played if entry["date"] == today]
+    wins_tonight, wins_in_all = _wins(tonight), _wins(played)
+    return {
+        "gamesTonight": sum(entry["games"] for entry in tonight),
+        "gamesInAll": sum(entry["games"] for entry in played),
+        "wins": [{"tonight": wins_tonight[name], "inAll": wins_in_all[name]} for name in family.names],
+        "last": _single_game(played[-1], today) if played else None,
+    }
+
+
+def _wins(entries: list[dict[str, Any]]) -> Counter[str]:
+    wins: Counter[str] = Counter()
+    for entry in entries:
+        wins.update(entry["wins"] or {})
+    return wins
+
+
+def _single_game(entry: dict[str, Any], today: str) -> dict[str, Any] | None:
+    """None for an entry that is more than one game with a winner, which the page does not take back."""
+    winners = [name for name, wins in _wins([entry]).items() if wins]
+    if entry["games"] != 1 or not winners:
+        return None
+    return {"winner": winners[0], "date": str(entry["date"] or ""), "isTonight": entry["date"] == today}

@@ -1,107 +1,103 @@
-// The figures and findings, which are the server's. An answer that is out of date is greyed and says so.
+// The figures and findings, which are the server's. An answer that is out of date is grey, and a rough one says so.
 
 import { bullets, h, named, seatColour } from "./dom.js";
-import { act, isCurrent, page } from "./server.js";
+import { inPercent, progress } from "./jobs.js";
+import { failureOf, notice } from "./messages.js";
+import { hasCurrentResult, page, seatOf } from "./state.js";
 
-function progress(job) {
-  return h(
-    "div.progress",
-    { role: "status" },
-    h("progress", { max: 1, value: job.share || null, "aria-label": "Progress" }),
-    h("small", {}, job.label),
-  );
-}
+/** @typedef {import("./state.js").Headline} Headline */
+/** @typedef {import("./state.js").Answer} Answer */
 
-export const ask = (question) => act(question, "ask", () => ({ question }));
+export const WHO_WINS = "unfairness";
+const HOW_LONG = "minutes.median";
 
-export function working(question, job) {
-  const stop = () => act(question, "stop", () => ({ question }));
-  return h("div.working", {}, progress(job), h("button", { onclick: stop }, "Stop"));
-}
+/** @param {Headline} headline */
+export const isWinRate = (headline) => headline.metric.startsWith("win_rate.");
 
-export const failure = (job) => job?.error && h("p.error", { role: "alert" }, job.error);
+/** @param {Answer} answer */
+const hasTooFewGames = (answer) => answer.scenarios[0].some((headline) => isWinRate(headline) && headline.low === null);
 
 function status() {
   const job = page.state.answer;
-  if (job.error) return failure(job);
-  if (!isCurrent(job)) return progress(job.busy ? job : { label: "Working it out" });
-  const games = `From ${job.result.games.toLocaleString("en")} simulated games`;
-  return h("div.progress", {}, h("small", {}, job.busy ? `${games}, and playing more` : games));
+  if (job.errors.length) return failureOf(job);
+  if (!hasCurrentResult(job)) return job.busy ? progress(job.label, job.share) : progress("Working it out");
+  const games = `${job.result.games.toLocaleString("en")} simulated games`;
+  if (!job.result.isFinal) return h("div.progress.rough", {}, `A rough first answer, from ${games}. It will sharpen.`);
+  if (hasTooFewGames(job.result)) return h("div.progress.rough", {}, `Only a rough answer, from ${games}`);
+  return h("div.progress", {}, h("small", {}, `From ${games}`));
 }
 
-/** Whatever shows an answer goes in here. */
+/**
+ * Whatever shows an answer goes in here.
+ * @param {(answer: Answer) => any} show
+ */
 export function answered(show) {
-  const isFresh = isCurrent(page.state.answer);
+  const isOutOfDate = !hasCurrentResult(page.state.answer);
   const body = page.lastAnswer ? show(page.lastAnswer) : h("p.shuffling", {}, "Shuffling the cards…");
-  return h("div.answer", { "aria-busy": String(!isFresh) }, status(), h("div.figures", {}, body));
+  return h("div.answer", { "aria-busy": String(isOutOfDate) }, status(), h("div.figures", { id: "figures" }, body));
 }
 
-function winBars(highlights, wins) {
-  const percent = (share) => `${100 * share}%`;
-  return h(
-    "div.bars",
-    {},
-    wins.map((row, seat) => {
-      const { heading, figure, sentence } = highlights[row.metric];
-      const [low, high] = [row.plausible_low ?? row.low ?? row.value, row.plausible_high ?? row.high ?? row.value];
-      const style = {
-        ...seatColour(seat),
-        "--value": percent(row.value),
-        "--low": percent(low),
-        "--high": percent(high),
-      };
-      return h(
-        "div.bar",
-        { style },
-        named(heading),
-        h("small", {}, sentence),
-        h("b", {}, figure),
-        h("span.track", { "aria-hidden": "true" }),
-      );
-    }),
-  );
+/** @param {Headline} win */
+function winBar(win) {
+  const style = {
+    ...seatColour(seatOf(win.metric.slice("win_rate.".length))),
+    "--value": inPercent(win.value),
+    "--low": inPercent(win.plausible_low ?? win.low ?? win.value),
+    "--high": inPercent(win.plausible_high ?? win.high ?? win.value),
+  };
+  const track = h("span.track", { "aria-hidden": "true" });
+  return h("div.bar", { style }, named(win.heading), h("small", {}, win.sentence), h("b", {}, win.figure), track);
 }
 
-export function tiles(answer, scenario, only = (_key) => true) {
-  const highlights = answer.highlights[scenario];
-  const shown = Object.keys(highlights).filter((key) => !key.startsWith("win_rate.") && key !== "change" && only(key));
-  return shown.map((key) => {
-    const { heading, figure, sentence } = highlights[key];
-    const body = key === "unfairness" ? winBars(highlights, answer.wins[scenario]) : h("p.figure", {}, figure);
-    return h("div.tile", {}, h("h3", {}, heading), body, h("p", {}, sentence));
-  });
+/**
+ * @param {Headline[]} scenario
+ * @param {string} metric
+ */
+export function tile(scenario, metric) {
+  const headline = scenario.find((one) => one.metric === metric);
+  if (!headline) return h("div.tile", {}, h("p", {}, "This does not apply under these rules."));
+  const body =
+    metric === WHO_WINS ? h("div", {}, scenario.filter(isWinRate).map(winBar)) : h("p.figure", {}, headline.figure);
+  return h("div.tile", {}, h("h3", {}, headline.heading), body, h("p", {}, headline.sentence));
+}
+
+/**
+ * The win rates have no tiles of their own, but share one.
+ * @param {Headline[]} headlines
+ */
+export function metricsWithTiles(headlines) {
+  return [...new Set(headlines.filter((headline) => !isWinRate(headline)).map((headline) => headline.metric))];
+}
+
+/** @param {Headline[]} scenario */
+function inBrief(scenario) {
+  const length = scenario.find((headline) => headline.metric === HOW_LONG);
+  const [best] = scenario.filter(isWinRate).sort((one, other) => other.value - one.value);
+  const isRough = !page.lastAnswer.isFinal || hasTooFewGames(page.lastAnswer);
+  const wins = isRough || best.plausible_low != null ? "wins perhaps" : "wins";
+  const minutes = h("b", {}, isRough && "Roughly ", length.figure);
+  return h("span", {}, minutes, " ", named(best.heading), ` ${wins} ${best.figure}`);
 }
 
 /** For a phone, on which the whole answer is out of sight while the rules are changed. */
-export function strip(scenario = 0) {
-  const highlights = page.lastAnswer?.highlights[scenario];
-  const best =
-    highlights && page.lastAnswer.wins[scenario].reduce((one, other) => (other.value > one.value ? other : one));
-  const { heading, figure } = highlights?.[best.metric] ?? {};
-  const busy = String(!isCurrent(page.state.answer));
+export function strip(scenarioNumber) {
+  const scenario = page.lastAnswer?.scenarios[scenarioNumber];
+  const showAnswer = () => document.querySelector(".answer").scrollIntoView();
   return h(
     "button.strip",
-    { "aria-busy": busy, onclick: () => document.querySelector(".answer").scrollIntoView() },
-    highlights
-      ? [
-          h("b", {}, highlights["minutes.median"].figure),
-          named(heading),
-          h("span", {}, "plausible_low" in best ? `wins perhaps ${figure}` : `wins ${figure}`),
-        ]
-      : page.state.answer.label,
+    { "aria-busy": String(!hasCurrentResult(page.state.answer)), onclick: showAnswer },
+    scenario ? inBrief(scenario) : h("span", {}, page.state.answer.label),
     h("u", {}, "More"),
   );
 }
 
-export function details(answer) {
+export const warnings = () => page.state.answer.warnings.map(notice);
+
+/** The last finding is the caveat. */
+export function findings(answer) {
+  const summary = h("summary", {}, "Everything that we found");
   return [
-    page.state.answer.warnings.map((warning) => h("p.notice", {}, warning)),
-    h(
-      "details",
-      { id: "findings" },
-      h("summary", {}, "Everything that we found"),
-      bullets(answer.findings.slice(0, -1)),
-    ),
+    h("details", { id: "findings" }, summary, bullets(answer.findings.slice(0, -1))),
     h("p.small", {}, answer.findings.at(-1)),
   ];
 }

@@ -1,162 +1,149 @@
 // Controls, made from the config's schema. A new rule needs nothing here.
 
+import { numberBox, typedInto } from "./boxes.js";
 import { capital, face, h } from "./dom.js";
-import { page, saveAsTyped } from "./server.js";
+import { messagesOf } from "./messages.js";
+import { helpFor, ruleSchemas } from "./schema.js";
+import { isSure } from "./slips.js";
+import { page, settings } from "./state.js";
 
-export const gameSchema = (game = page.state.settings.game) =>
-  page.schema.allOf.find((one) => one.if.properties.game.const === game).then;
-export const playerSchema = () => page.schema.$defs.Player.properties;
-export const helpFor = (setting) => capital((setting.description ?? "").replace(/^\w+: /, ""));
-
-/** Such as "Dad's slap patterns", for a fault that lies in another setting than the one that was changed. */
-function inWords(path) {
-  const [, name, own] = path.match(/^players\.(.+)\.(\w+)$/s) ?? [];
-  const rule = gameSchema().properties.rules.anyOf[0].properties[path.replace(/^rules\./, "")];
-  return playerSchema()[own]
-    ? `${name}'s ${playerSchema()[own].title.toLowerCase()}`
-    : (rule?.title.toLowerCase() ?? path);
-}
-
-export function errorsOf(id, path) {
-  const words = (error) => {
-    if (!error.message) return error;
-    const isOwn = !error.path || error.path === path || (path?.endsWith(".name") && error.path.endsWith(".name"));
-    return isOwn ? error.message : `That does not go with ${inWords(error.path)}: ${error.message}`;
-  };
-  const lines = [...new Set((page.errors[id] ?? []).map(words))].map((line) => h("span", {}, capital(line)));
-  return h("p.error", { id: `${id}-error`, role: "alert" }, lines);
-}
-
-export function box(id, value, save, { isSafe, ...more } = /** @type {any} */ ({})) {
-  const state = { "aria-invalid": String(id in page.errors), "aria-describedby": `${id}-error` };
-  const text = page.drafts[id] ?? String(value ?? "");
-  const saving = saveAsTyped(id, save, isSafe);
-  return h("input", { id, value: text, autocomplete: "off", dir: "auto", ...state, ...saving, ...more });
-}
-
-/** The second half of a double click is no new wish. */
-export const once = (act) => (event) => event.detail < 2 && act();
-
-/** What is not a plain number goes as typed, for the server to read or refuse. */
-export function asValue(text) {
-  if (text === "") return null;
-  return String(Number(text)) === text ? Number(text) : text;
-}
-
-export function numberBox(id, value, save, limits = {}, more = {}) {
-  const inputmode = limits.type === "integer" ? "numeric" : "decimal";
-  return box(id, value, (text) => save(asValue(text)), { class: "number", inputmode, ...more });
-}
+/**
+ * @typedef {{item: any, isOn: boolean}} Tick An item that was added to a list, or taken out.
+ *
+ * @typedef {object} Field One setting on one screen.
+ * @property {string} id
+ * @property {any} schema
+ * @property {() => any} read Gives its value as it now stands.
+ * @property {(id: string, getValue: () => any, tick?: Tick) => Promise<boolean>} save
+ * @property {any[]} [ourItems] For a list, what it holds in our own rules.
+ * @property {boolean} [isMarked]
+ */
 
 export function choices(id, options, chosen, choose, label = (option) => option.replaceAll("_", " ")) {
-  const choice = (option) =>
-    h(
-      "label.choice",
-      {},
-      h("input", { type: "radio", name: id, checked: option === chosen, onchange: () => choose(option) }),
-      h("span", {}, label(option)),
-    );
+  const choice = (option) => {
+    const radio = h("input", { type: "radio", name: id, checked: option === chosen, onchange: () => choose(option) });
+    return h("label.choice", {}, radio, h("span", {}, label(option)));
+  };
   return h("div.choices", { role: "radiogroup", "aria-labelledby": `${id}-title` }, options.map(choice));
 }
 
 export function tick(checked, toggle, ...content) {
-  return h(
-    "label.tick",
-    {},
-    h("input", { type: "checkbox", checked, onchange: (event) => toggle(event.target.checked) }),
-    h("span", {}, content),
-  );
+  const checkbox = h("input", { type: "checkbox", checked, onchange: (event) => toggle(event.target.checked) });
+  return h("label.tick", {}, checkbox, h("span", {}, content));
 }
 
+/** A list's item is a name, or is written out in the file with its own name. */
 const nameOf = (item) => item.name ?? item;
-export const toggled = (items, item, isOn) => [
-  ...items.filter((one) => nameOf(one) !== nameOf(item)),
-  ...(isOn ? [item] : []),
-];
 
-/** `ours` are the table's items, of which some may be written out in the file. */
-function cardsToTick(examples, ours, ticked, toggle) {
-  const written = Object.fromEntries([...ours, ...ticked].filter((item) => item.name).map((item) => [item.name, item]));
-  return h(
-    "div.patterns",
-    {},
-    Object.keys({ ...examples, ...written }).map((key) => {
-      const { name, meaning, cards } = examples[key] ?? { name: key, cards: ["?"] };
-      const isLost = (isOn) => !isOn && written[key] && ticked === ours;
-      const isSure = () => confirm(`${capital(name)} is written out in your file. Take it out for good?`);
-      return tick(
-        ticked.some((item) => nameOf(item) === key),
-        (isOn) => (!isLost(isOn) || isSure() ? toggle(written[key] ?? key, isOn) : page.render()),
-        h("span.faces", { "aria-hidden": "true" }, cards.map(face)),
-        h("b", {}, capital(name)),
-        h("small", {}, written[key] ? "as your file has it" : meaning),
-      );
-    }),
-  );
+export function afterTick(items, { item, isOn }) {
+  const others = items.filter((other) => nameOf(other) !== nameOf(item));
+  return isOn ? [...others, item] : others;
 }
 
-function counts(id, read, save, limits) {
-  const count = (key) => {
-    const saveOne = (value) => save(() => ({ ...read(), [key]: value ?? 0 }), `${id}-${key}`);
-    return h("label", {}, h("span", {}, key), numberBox(`${id}-${key}`, read()[key], saveOne, limits));
+/** @param {Field} field */
+function patternsToTick({ id, schema, read, save, ourItems }) {
+  const examples = new Map(Object.entries(schema["x-examples"]));
+  const writtenOut = new Map([...ourItems, ...read()].filter((item) => item.name).map((item) => [item.name, item]));
+  const isOurOwnList = read() === ourItems;
+  const pattern = (key) => {
+    const { name, meaning, cards } = examples.get(key) ?? { name: key, cards: ["?"] };
+    const toggle = async (isOn) => {
+      const wouldBeLost = !isOn && isOurOwnList && writtenOut.has(key);
+      const detail = "It is written out in your file, so it cannot be ticked again here.";
+      if (wouldBeLost && !(await isSure({ question: `Take out ${name}?`, detail, yes: "Take it out" }))) {
+        return page.render();
+      }
+      const change = { item: writtenOut.get(key) ?? key, isOn };
+      save(id, () => afterTick(read(), change), change);
+    };
+    return tick(
+      read().some((item) => nameOf(item) === key),
+      toggle,
+      h("span.faces", { "aria-hidden": "true" }, cards.map(face)),
+      h("b", {}, capital(name)),
+      h("small", {}, writtenOut.has(key) ? "as your file has it" : meaning),
+    );
   };
-  const keys = Object.keys(read());
-  return [h("div.counts", {}, keys.map(count)), keys.map((key) => errorsOf(`${id}-${key}`))];
+  const keys = new Set([...examples.keys(), ...writtenOut.keys()]);
+  return h("div.patterns", { role: "group", "aria-labelledby": `${id}-title` }, [...keys].map(pattern));
 }
 
 /**
- * One setting. `read()` gives its value as it now stands, and `save(id, value, tick)` is given a function for the
- * new one. For a list, `tick` is the item that came or went.
+ * A number for each kind of card. An empty box or a 0 switches that card off, and its box stays.
+ * @param {Field} field
  */
-export function control(id, path, setting, read, save, { isMarked = false } = {}) {
-  const [form] = setting.anyOf;
+function countsByCard({ id, schema, read, save }) {
+  const takesZero = schema.anyOf[0].additionalProperties.anyOf[0].minimum === 0;
+  const cards = Object.keys({ ...schema.default, ...read() });
+  const withCount = (card, count) => {
+    const counts = { ...read(), [card]: count ?? 0 };
+    if (counts[card] === 0 && !takesZero) delete counts[card];
+    return counts;
+  };
+  const box = (card) => {
+    const saveCount = (count) => save(`${id}-${card}`, () => withCount(card, count));
+    const attributes = { inputmode: "numeric", placeholder: takesZero ? "0" : "off" };
+    return h("label", {}, h("span", {}, card), numberBox(`${id}-${card}`, read()[card], saveCount, attributes));
+  };
+  const boxes = h("div.counts", { role: "group", "aria-labelledby": `${id}-title` }, cards.map(box));
+  return [boxes, cards.map((card) => messagesOf(`${id}-${card}`))];
+}
+
+/**
+ * Null for a list of lists, which only the file can hold.
+ * @param {Field} field
+ */
+function inputFor(field) {
+  const { id, schema, read, save } = field;
+  const [form] = schema.anyOf;
   const limits = form.anyOf?.[0] ?? form;
-  const set = (value) => save(id, () => value);
-  let input;
-  if (setting["x-examples"]) {
-    const toggle = (item, isOn) => save(id, () => toggled(read(), item, isOn), { item, isOn });
-    input = cardsToTick(setting["x-examples"], page.state.settings.rules[path.replace("rules.", "")], read(), toggle);
-  } else if (form.enum?.includes(true)) {
-    input = choices(id, [true, false], read(), set, (yes) => (yes ? "yes" : "no"));
-  } else if (form.enum) {
-    input = choices(id, form.enum, read(), set);
-  } else if (form.type === "object") {
-    input = counts(id, read, (value, own) => save(own, value), form.additionalProperties.anyOf[0]);
-  } else if (form.items?.anyOf?.some((inner) => inner.type === "array")) {
-    return null; // lists of lists are for the file
-  } else if ("maximum" in limits) {
-    const empty = { placeholder: setting.default ?? "–", "aria-labelledby": `${id}-title` };
-    input = numberBox(id, read(), set, limits, empty);
-  } else {
-    const text = Array.isArray(read()) ? read().join(", ") : read();
-    input = box(id, text, (typed) => set(typed || null), { placeholder: "–", "aria-labelledby": `${id}-title` });
+  const saveValue = (value) => save(id, () => value);
+  const labelled = { "aria-labelledby": `${id}-title` };
+  if (schema["x-examples"]) return patternsToTick(field);
+  if (form.enum?.includes(true)) return choices(id, [true, false], read(), saveValue, (yes) => (yes ? "yes" : "no"));
+  if (form.enum) return choices(id, form.enum, read(), saveValue);
+  if (form.type === "object") return countsByCard(field);
+  if (form.items?.anyOf?.some((inner) => inner.type === "array")) return null;
+  if ("maximum" in limits) {
+    const inputmode = limits.type === "integer" ? "numeric" : "decimal";
+    return numberBox(id, read(), saveValue, { inputmode, placeholder: schema.default ?? "–", ...labelled });
   }
+  const text = Array.isArray(read()) ? read().join(", ") : read();
+  return h("input", { ...typedInto(id, text, (typed) => saveValue(typed || null)), placeholder: "–", ...labelled });
+}
+
+export function settingRow(id, title, help, input, isMarked = false) {
   return h(
     "div.setting",
-    { class: isMarked && "marked", role: "group", "aria-labelledby": `${id}-title` },
-    h("div.about", {}, h("b", { id: `${id}-title` }, setting.title), h("small", {}, helpFor(setting))),
+    { id: `${id}-setting`, class: isMarked && "marked" },
+    h("div.about", {}, h("b", { id: `${id}-title` }, title), h("small", {}, help)),
     input,
-    errorsOf(id, path),
+    messagesOf(id),
   );
 }
 
-/** The game's rules: the usual ones, and then the rest. */
-export function ruleControls(prefix, read, save, isMarked = (_key) => false) {
-  const settings = Object.entries(gameSchema().properties.rules.anyOf[0].properties);
-  const some = (isCommon) =>
-    settings
-      .filter(([, setting]) => Boolean(setting["x-common"]) === isCommon)
-      .map(([key, setting]) =>
-        control(
-          `${prefix}-${key}`,
-          `rules.${key}`,
-          setting,
-          () => read()[key],
-          (...edit) => save(key, ...edit),
-          {
-            isMarked: isMarked(key),
-          },
-        ),
-      );
-  return [some(true), h("details", { id: `${prefix}-more` }, h("summary", {}, "More rules"), some(false))];
+/** @param {Field} field */
+export function control(field) {
+  const input = inputFor(field);
+  return input && settingRow(field.id, field.schema.title, helpFor(field.schema), input, field.isMarked);
+}
+
+/** The game's rules: the usual ones, and then the rest. `save` is a field's, with the rule's key first. */
+export function ruleControls(prefix, readRules, save, isMarked = (_key) => false) {
+  const common = [];
+  const others = [];
+  for (const [key, schema] of Object.entries(ruleSchemas())) {
+    const group = schema["x-common"] ? common : others;
+    group.push(
+      control({
+        id: `${prefix}-${key}`,
+        schema,
+        read: () => readRules()[key],
+        save: (id, getValue, tick) => save(key, id, getValue, tick),
+        ourItems: settings().rules[key],
+        isMarked: isMarked(key),
+      }),
+    );
+  }
+  return [common, h("details", { id: `${prefix}-more` }, h("summary", {}, "More rules"), others)];
 }

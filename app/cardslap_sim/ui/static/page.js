@@ -1,90 +1,131 @@
-// The frame around the screens.
+// The frame around the screens. The whole page is built afresh from `page` whenever anything changes.
 
-import { gameSchema } from "./controls.js";
-import { face, h, panel, update } from "./dom.js";
-import { reflexes, takeItAway } from "./extras.js";
-import { makeItFair, tonight } from "./night.js";
-import { isUnsaved, look, page } from "./server.js";
-import { ourTable, whatIf } from "./table.js";
+import { cardForPrinter } from "./card.js";
+import { face, h, NOT_AN_EMOJI, named, panel, update } from "./dom.js";
+import { makeItFair } from "./fair.js";
+import { messagesOf, notice, strayRefusals } from "./messages.js";
+import { reflexes } from "./reflexes.js";
+import { gameSchema } from "./schema.js";
+import { act, poll } from "./server.js";
+import { guardAgainstSlips } from "./slips.js";
+import { hasCurrentResult, isUnsaved, page } from "./state.js";
+import { ourTable } from "./table.js";
+import { takeItAway } from "./take_away.js";
+import { tonight } from "./tonight.js";
+import { whatIf } from "./what_if.js";
 
-const SCREENS = {
-  table: ["♠", "Our table", ourTable],
-  "what-if": ["?", "What if", whatIf],
-  fair: ["♥", "Make it fair", makeItFair],
-  tonight: ["★", "Tonight", tonight],
-  reflexes: ["♦", "Reflexes", reflexes],
-  away: ["♣", "Take it away", takeItAway],
-};
+const SCREENS = [
+  { id: "table", sign: "♠", title: "Our table", build: ourTable },
+  { id: "what-if", sign: "?", title: "What if", build: whatIf },
+  { id: "fair", sign: "♥", title: "Make it fair", build: makeItFair },
+  { id: "tonight", sign: "★", title: "Tonight", build: tonight },
+  { id: "reflexes", sign: "♦", title: "Reflexes", build: reflexes },
+  { id: "away", sign: "♣", title: "Take it away", build: takeItAway },
+];
 
-const screen = () => (Object.hasOwn(SCREENS, location.hash.slice(1)) ? location.hash.slice(1) : "table");
+const currentScreen = () => SCREENS.find((screen) => location.hash === `#${screen.id}`) ?? SCREENS[0];
 
 function navigation() {
-  const link = ([id, [sign, title]]) =>
-    h(
-      "a",
-      { href: `#${id}`, "aria-current": id === screen() && "page" },
-      h("span", { "aria-hidden": "true" }, `${sign}\ufe0e`),
-      title,
-    );
-  return h("nav", {}, Object.entries(SCREENS).map(link));
-}
-
-function trouble() {
-  const command = `cardslap-sim ui ${page.state?.file ?? ""}`;
-  return h(
-    "div.narrow",
-    { role: "alert" },
-    page.trouble === "gone"
-      ? panel(
-          "The program has stopped",
-          h("p", {}, "All that was saved is still in your file. To go on, run this, and open the link that it prints:"),
-          h("pre", {}, command),
-        )
-      : panel("The program has been started again", h("p", {}, "Open the new link that it printed.")),
-  );
-}
-
-function broken() {
-  return h(
-    "div.narrow",
-    { role: "alert" },
-    panel(
-      `There is something to mend in ${page.state.file}`,
-      page.state.faults.map(({ text, line }) => [h("p.error", {}, text), line && h("pre", {}, line)]),
-      h("p", {}, "The page leaves it alone. Mend it in a text editor, or put it back if it has gone, to go on."),
-    ),
-  );
-}
-
-function render() {
-  const { state } = page;
-  const isUsable = !page.trouble && page.schema && state?.settings;
-  const main = () => {
-    if (page.trouble) return trouble();
-    return isUsable ? SCREENS[screen()][2]() : state?.faults.length > 0 && broken();
+  const link = (screen) => {
+    const sign = h("span", { "aria-hidden": "true" }, screen.sign + NOT_AN_EMOJI);
+    return h("a", { href: `#${screen.id}`, "aria-current": screen === currentScreen() && "page" }, sign, screen.title);
   };
-  let saved = "Saved";
-  if (isUnsaved()) saved = "Saving";
-  else if (page.changedElsewhere) saved = "Updated from the file";
-  else if (Object.keys(page.errors).some((id) => id in page.drafts)) saved = "Not all saved";
-  document.title = state?.settings?.title ?? "Game night";
-  update(document.getElementById("page"), [
-    h(
-      "header",
-      {},
-      h("span.faces", { "aria-hidden": "true" }, ["7S", "7H"].map(face)),
-      h("h1", {}, h("bdi", {}, document.title), isUsable && h("small", {}, gameSchema().title)),
-      h("small.saved", { role: "status", class: page.changedElsewhere && "badge" }, isUsable && saved),
-      isUsable && navigation(),
-    ),
-    h("main", { id: isUsable ? `screen-${screen()}` : "screen" }, main()),
-  ]);
+  return h("nav", {}, SCREENS.map(link));
 }
 
-page.render = render;
+/** While a change is being saved, the button would not yet say what it undoes. */
+function historyButton(action, attributes, ...text) {
+  const onclick = () => {
+    if (!isUnsaved()) act("history", action);
+  };
+  return h("button", { id: action, "aria-disabled": String(isUnsaved()), onclick, ...attributes }, text);
+}
+
+function undoButton() {
+  const { undo } = page.state.history;
+  if (!undo) return h("small", {}, "Any change that you make here can be undone.");
+  if (!undo.isPossible) return h("small", {}, `Your file has been edited by hand, so undo stops here: ${undo.label}.`);
+  return historyButton("undo", {}, h("b", {}, "Undo: "), undo.label);
+}
+
+function undoBar() {
+  const { redo } = page.state.history;
+  const redoButton = redo && historyButton("redo", { title: `Redo: ${redo.label}` }, h("b", {}, "Redo"));
+  return h("div.history", { id: "history" }, undoButton(), redoButton);
+}
+
+function savedStatus() {
+  if (isUnsaved()) return "Saving";
+  if ([...page.drafts.keys()].some((id) => page.refusals.has(id))) return "Not all saved";
+  return page.wasChangedElsewhere ? "Updated from the file" : "Saved";
+}
+
+function header(isUsable) {
+  return h(
+    "header",
+    {},
+    h("span.faces", { "aria-hidden": "true" }, ["7S", "7H"].map(face)),
+    h("h1", {}, named(document.title), isUsable && h("small", {}, gameSchema().title)),
+    isUsable && [
+      h("small.saved", { role: "status", class: page.wasChangedElsewhere && "badge" }, savedStatus()),
+      navigation(),
+      undoBar(),
+    ],
+  );
+}
+
+function whyUnusable() {
+  if (page.trouble === "restarted") {
+    return panel("The program has been started again", h("p", {}, "Open the new link that it printed."));
+  }
+  if (page.trouble === "stopped") {
+    return panel(
+      "The program has stopped",
+      h("p", {}, "All that was saved is still in your file. To go on, run this, and open the link that it prints:"),
+      h("pre", {}, `cardslap-sim ui ${page.state?.file ?? ""}`),
+    );
+  }
+  if (!page.state?.faults.length) return null;
+  return panel(
+    `There is something to mend in ${page.state.file}`,
+    page.state.faults.map(({ text, line }) => [h("p.error", {}, text), line && h("pre", {}, line)]),
+    h("p", {}, "The page leaves it alone. Mend it in a text editor, or put it back if it has gone, to go on."),
+  );
+}
+
+function usablePage() {
+  const screen = currentScreen();
+  const contents = screen.build();
+  const notes = [page.state.warnings.map(notice), messagesOf("history"), strayRefusals()];
+  const hasNewCard = screen.id === "fair" && hasCurrentResult(page.state.fair);
+  return [
+    h("main", { id: `screen-${screen.id}` }, h("div.notes", { id: "notes" }, notes), contents),
+    h("div", { id: "for-printer", "aria-hidden": "true" }, cardForPrinter(hasNewCard ? "fair" : "answer")),
+  ];
+}
+
+function draw() {
+  const isUsable = Boolean(!page.trouble && page.schema && page.state?.settings);
+  document.title = page.state?.settings?.title ?? "Game night";
+  const body = isUsable ? usablePage() : [h("main", {}, h("div.narrow", { role: "alert" }, whyUnusable()))];
+  update(document.getElementById("page"), [header(isUsable), ...body]);
+}
+
+// Not at once, since drawing can itself set off a handler, as when it takes away the box that has the focus.
+let isDrawingDue = false;
+page.render = () => {
+  if (isDrawingDue) return;
+  isDrawingDue = true;
+  queueMicrotask(() => {
+    isDrawingDue = false;
+    draw();
+  });
+};
+
 addEventListener("hashchange", () => {
-  render();
-  scrollTo(0, 0);
+  page.render();
+  scrollTo({ top: 0, behavior: "instant" });
 });
-history.replaceState(null, "", `/${location.hash}`); // the token is in a cookie by now
-look();
+guardAgainstSlips();
+// The token stays in the address, since a phone's scanner may hand the link to a browser that lacks the cookie.
+poll();

@@ -1,130 +1,151 @@
-// What the server has said, and the one queue through which everything is asked of it.
+// Talks to the server. It asks for the state again and again, and sends the user's requests one at a time.
 
-const BUSY_MS = 120;
-const IDLE_MS = 1000;
-const TYPING_MS = 450;
+import { page } from "./state.js";
 
-export const page = {
-  schema: null,
-  state: null,
-  lastAnswer: null, // perhaps for an earlier version of the file
-  trouble: null, // "gone", or "restarted"
-  changedElsewhere: false,
-  errors: {}, // by the id of the control that they stand beside
-  drafts: {}, // what is typed in each, while that is not what the file says
-  render: () => {},
-};
+const POLL_MS = { busy: 120, idle: 1000 };
+const FORBIDDEN = 403;
+const MOST_KEEPALIVE_LENGTH = 15_000; // a browser lets only 64 kB of requests outlive their page
+const MOST_TRIES = 3;
 
-const typing = new Map();
 let queue = Promise.resolve(true);
-let waiting = 0;
-let actions = 0;
-let nextLook;
+let requestsDone = 0;
+let nextPoll;
+const buttonsWaiting = new Set();
 
-export const isUnsaved = () => waiting > 0 || typing.size > 0;
-
-/** Whether a job has an answer, and that is for the table as the page now shows it. */
-export const isCurrent = (job) => Boolean(job?.result) && job.version === page.state.version && !isUnsaved();
-
+/** A reply that has `errors` is a refusal. */
 async function request(path, body) {
-  const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const options = {};
+  if (body) {
+    options.method = "POST";
+    options.headers = { "Content-Type": "application/json" };
+    options.body = JSON.stringify(body);
+    options.keepalive = options.body.length < MOST_KEEPALIVE_LENGTH;
+  }
   try {
-    const response = await fetch(path, body && { ...post, keepalive: post.body.length < 60_000 });
-    page.trouble = response.status === 403 ? "restarted" : null;
+    const response = await fetch(path, options);
+    page.trouble = response.status === FORBIDDEN ? "restarted" : null;
     const isJson = response.headers.get("Content-Type").includes("json");
     return isJson ? await response.json() : { errors: [await response.text()] };
   } catch {
-    page.trouble = "gone";
+    page.trouble = "stopped";
     return { errors: ["The program is not running, so this was not saved."] };
   }
 }
 
-function take(state) {
-  if (state.answer?.result || state.settings?.game !== page.state?.settings?.game)
-    page.lastAnswer = state.answer?.result;
+/** @param {import("./state.js").State} state */
+function takeState(state, { isOurChange }) {
+  if (page.state && page.state.version !== state.version) {
+    page.wasChangedElsewhere = !isOurChange;
+    page.lastTouched = null;
+  }
+  if (state.settings?.game !== page.state?.settings?.game) {
+    page.lastAnswer = null;
+    page.refusals.clear();
+    for (const [id, draft] of page.drafts) {
+      if (!draft.suitsAnyGame) page.drafts.delete(id);
+    }
+  }
+  page.lastAnswer = state.answer?.result ?? page.lastAnswer;
   page.state = state;
 }
 
-/** Drops what was typed or refused in some boxes, which may now stand for someone else. */
-export function forget(prefix) {
-  const isOurs = (id) => id.startsWith(prefix);
-  for (const id of [...typing.keys()].filter(isOurs)) {
-    clearTimeout(typing.get(id).timer);
-    typing.delete(id);
+export async function poll() {
+  if (!page.schema) {
+    const schema = await request("/schema");
+    if (!schema.errors) page.schema = schema;
   }
-  for (const kept of [page.drafts, page.errors]) for (const id of Object.keys(kept).filter(isOurs)) delete kept[id];
-}
-
-export async function look() {
-  const before = actions;
-  page.schema ??= await request("/schema").then((schema) => (schema.errors ? null : schema));
+  const doneBefore = requestsDone;
   const state = await request("/state");
-  if (!state.errors && !waiting && actions === before) {
-    if (page.state && page.state.version !== state.version) {
-      page.changedElsewhere = true;
-      forget("");
-    }
-    take(state);
+  const mayBeOutOfDate = page.requestsWaiting > 0 || requestsDone !== doneBefore;
+  if (!state.errors && !mayBeOutOfDate) takeState(state, { isOurChange: false });
+  page.render();
+  pollSoon();
+}
+
+function pollSoon() {
+  const jobs = [page.state?.answer, page.state?.fair, page.state?.report];
+  const isBusy = !page.trouble && jobs.some((job) => job?.busy);
+  clearTimeout(nextPoll);
+  nextPoll = setTimeout(poll, isBusy ? POLL_MS.busy : POLL_MS.idle);
+}
+
+/**
+ * @typedef {object} Errand
+ * @property {string} id Of the control, beside which a refusal is shown.
+ * @property {string} action
+ * @property {() => object} getArguments Called when its turn comes, so that it sees the latest names and values.
+ * @property {number} tries How often to send it, if the table keeps being changed elsewhere.
+ * @property {() => void} [onDone] Called before the page is drawn again.
+ */
+
+/** @param {Errand} errand */
+async function send({ action, getArguments, tries }) {
+  const game = page.state.settings?.game;
+  let reply;
+  for (let tried = 0; tried < tries; tried++) {
+    reply = await request(`/${action}`, { version: page.state.version, ...getArguments() });
+    if (!reply.state) break;
+    takeState(reply.state, { isOurChange: false });
+    if (page.state.settings?.game !== game) break;
   }
-  page.render();
-  lookSoon();
+  return reply;
 }
 
-function lookSoon() {
-  const isBusy = !page.trouble && ["answer", "fair", "report"].some((job) => page.state?.[job]?.busy);
-  clearTimeout(nextLook);
-  nextLook = setTimeout(look, isBusy ? BUSY_MS : IDLE_MS);
+/** @param {Errand} errand */
+async function carryOut(errand) {
+  const reply = await send(errand);
+  if (reply.errors) {
+    const getArguments = () => ({ ...errand.getArguments(), ...reply.offer.request });
+    const accept = () => enqueue({ ...errand, getArguments });
+    page.refusals.set(errand.id, { reasons: reply.errors, offer: reply.offer && { label: reply.offer.label, accept } });
+    return false;
+  }
+  const warningsBefore = page.state.answer?.warnings ?? [];
+  takeState(reply, { isOurChange: true });
+  page.lastTouched = { id: errand.id, warningsBefore };
+  page.refusals.delete(errand.id);
+  errand.onDone?.();
+  return true;
 }
 
-/** Resolves to whether it was done. `body` is called when its turn comes, so that it sees the latest names. */
-export function act(id, action, body = (_settings) => ({})) {
-  waiting++;
+/**
+ * Resolves to whether it was done.
+ * @param {Errand} errand
+ */
+function enqueue(errand) {
+  page.requestsWaiting++;
   page.render();
-  queue = queue.then(async () => {
-    const draft = page.drafts[id];
-    const reply = await request(`/${action}`, { version: page.state.version, ...body(page.state.settings) });
-    page.errors = Object.fromEntries(
-      Object.entries(page.errors).filter(([other]) => other !== id && other in page.drafts),
-    );
-    if (reply.errors) {
-      page.errors[id] = reply.errors;
-    } else {
-      take(reply);
-      page.changedElsewhere = false;
-      if (page.drafts[id] === draft && document.activeElement.id !== id) delete page.drafts[id];
+  const takeTurn = async () => {
+    try {
+      return await carryOut(errand);
+    } finally {
+      page.requestsWaiting--;
+      requestsDone++;
+      page.render();
+      pollSoon();
     }
-    waiting--;
-    actions++;
-    page.render();
-    lookSoon();
-    return !reply.errors;
-  });
+  };
+  queue = queue.then(takeTurn, takeTurn);
   return queue;
 }
 
-export const edit = (id, changes, correction = false) =>
-  act(id, "edit", (settings) => ({ changes: changes(settings), correction }));
-
-/** The handlers of a box that is saved when the typing ends, or when it pauses at a text that `isSafe`. */
-export function saveAsTyped(id, save, isSafe = (_text) => true) {
-  const saveNow = () => {
-    if (!typing.has(id)) return;
-    clearTimeout(typing.get(id).timer);
-    typing.delete(id);
-    save(page.drafts[id].trim());
-  };
-  return {
-    oninput: (event) => {
-      page.drafts[id] = event.target.value;
-      clearTimeout(typing.get(id)?.timer);
-      typing.set(id, { saveNow, timer: isSafe(event.target.value.trim()) && setTimeout(saveNow, TYPING_MS) });
-      page.render();
-    },
-    onchange: saveNow,
-    onblur: () => (typing.has(id) ? saveNow() : !waiting && !page.errors[id] && delete page.drafts[id]),
-  };
+/** For a button. It is meant for the table that the user saw, and does nothing while the same press is waiting. */
+export async function act(id, action, getArguments = () => ({}), onDone = () => {}) {
+  const press = JSON.stringify([action, getArguments()]);
+  if (buttonsWaiting.has(press)) return false;
+  buttonsWaiting.add(press);
+  try {
+    return await enqueue({ id, action, getArguments, tries: 1, onDone });
+  } finally {
+    buttonsWaiting.delete(press);
+  }
 }
 
-addEventListener("pagehide", () => {
-  for (const { saveNow } of [...typing.values()]) saveNow();
-});
+/** For a box or a tick. It sets one thing, so it still holds if something else was changed elsewhere. */
+export function set(id, action, getArguments, onDone = () => {}) {
+  const typing = page.drafts.get(id)?.session ?? "";
+  return enqueue({ id, action, getArguments: () => ({ ...getArguments(), typing }), tries: MOST_TRIES, onDone });
+}
+
+/** Sets values by path. */
+export const edit = (id, getChanges) => set(id, "edit", () => ({ changes: getChanges() }));

@@ -1,0 +1,207 @@
+"""Each change that the page can ask for. It is given the family, and the request's arguments by name."""
+
+import datetime
+from collections.abc import Callable
+from typing import Any
+
+from cardslap_sim.ui import measuring
+from cardslap_sim.ui.family import WHAT_IF, Family, Refused, folded
+from cardslap_sim.ui.files import Change
+from cardslap_sim.ui.sittings import Sitting, next_round, read_trials
+from cardslap_sim.ui.wording import game_schema
+
+_NEWCOMERS_AGE = 30
+_LONG_GAME = "balance.goals.minutes.p90"
+_FAIR_ENOUGH = 0.05  # the gap between the best and worst win rate
+
+
+def today() -> str:
+    return datetime.date.today().isoformat()
+
+
+def edit(family: Family, changes: dict[str, Any]) -> Change:
+    """Any settings, by path. The first names the change."""
+    if not changes:
+        raise Refused("There is nothing to change")
+    return Change(f"the change to {family.wording.title(next(iter(changes)))}", family.edited(changes))
+
+
+def set_game(family: Family, game: str, sitting_out: list[str] | None = None) -> Change:
+    for name in sitting_out or []:
+        family = family.edited({f"players.{name}.away": True})
+    title, (_, most) = game_schema(game)["title"], game_schema(game)["x-seats"]
+    if too_many := family.seated[most:]:
+        offer = {"label": f"Let {' and '.join(too_many)} sit out", "request": {"sitting_out": too_many}}
+        raise Refused(f"{title} seats {most} at most. Choose who sits out, and then change the game.", offer=offer)
+    return Change(f"changing to {title}", family.edited({"game": game}))
+
+
+def add_player(family: Family) -> Change:
+    """At a full table, the newcomer sits out."""
+    taken = set(map(folded, family.known_names))
+    number = len(family.names) + 1
+    while folded(f"Player {number}") in taken:
+        number += 1
+    newcomer: dict[str, Any] = {"name": f"Player {number}", "age": _NEWCOMERS_AGE}
+    _, most = game_schema(family.settings["game"])["x-seats"]
+    if len(family.seated) >= most:
+        newcomer["away"] = True
+    return Change("adding a player", family.edited({"players": {"add": [newcomer]}}))
+
+
+def remove_player(family: Family, name: str) -> Change:
+    _check_seats(family, [other for other in family.seated if other != name])
+    return Change(f"removing {name}", family.edited({"players": {"remove": [name]}}))
+
+
+def sit_out(family: Family, name: str, is_away: bool) -> Change:
+    others = [other for other in family.seated if other != name]
+    if is_away:
+        _check_seats(family, others)
+        return Change(f"{name} sitting out", family.edited({f"players.{name}.away": True}))
+    _check_seats(family, [*others, name])
+    return Change(f"{name} joining in", family.edited({f"players.{name}.away": None}))
+
+
+def _check_seats(family: Family, seated: list[str]) -> None:
+    game = game_schema(family.settings["game"])
+    fewest, most = game["x-seats"]
+    if len(seated) < fewest:
+        raise Refused(f"{game['title']} needs {fewest} players. Bring in someone else first.")
+    if len(seated) > most:
+        raise Refused(f"{game['title']} seats {most} at most. Let someone else sit out first.")
+
+
+def set_age(family: Family, name: str, age: int | float | str | None) -> Change:
+    """An empty box changes nothing: with neither an age nor a profile, a child would become an adult."""
+    label, known = f"the change to {name}'s age", family.player(name)["age"]
+    if age is None or folded(str(age)) == "none":
+        if known is not None:
+            raise Refused(f"An age is needed, so it stays {known:g}.")
+        return Change(label, family)
+    return Change(label, family.edited({f"players.{name}.profile": None, f"players.{name}.age": age}, correction=True))
+
+
+def rename(family: Family, name: str, to: str) -> Change:
+    """Their games and sittings follow. A newcomer who takes the name of someone who left is that person."""
+    label = f"the new name {to}"
+    family.player(name)
+    family.check_sittings_are_readable()
+    if to == name:
+        return Change(label, family)
+    if not to.strip():
+        raise Refused("A name is needed.")
+    namesakes = [other for other in family.names if other != name and folded(other) == folded(to)]
+    if namesakes:
+        raise Refused(f"{namesakes[0]} is already on the list. For someone else, add an initial.")
+
+    own = family.sittings_of(name)
+    left_games = [other for other in family.names_in_games if other != name and folded(other) == folded(to)]
+    left_sittings = [one for one in family.sittings if one not in own and folded(one.name) == folded(to)]
+    if (own or name in family.names_in_games) and (left_games or left_sittings):
+        other = left_games[0] if left_games else left_sittings[0].name
+        raise Refused(
+            f"{other} has games or sittings here, and so has {name}, so the two would be mixed up. "
+            f"To bring {other} back, add a player and give them that name."
+        )
+
+    renamed = family
+    if left_games and to not in left_games:  # only the name as it was spelt leads to those games
+        renamed = renamed.edited({f"players.{name}.name": left_games[0]})
+        name = left_games[0]
+    renamed = renamed.edited({f"players.{name}.name": to})
+    return Change(label, renamed.with_sittings(*_refiled(family.sittings, [*own, *left_sittings], to)))
+
+
+def _refiled(sittings: tuple[Sitting, ...], moving: list[Sitting], name: str) -> list[Sitting]:
+    """A sitting keeps its number, unless one under another spelling of the name has it already."""
+    moved: dict[Sitting, Sitting] = {}
+    for sitting in moving:
+        is_taken = any(other.round == sitting.round for other in moved.values())
+        number = next_round([*moving, *moved.values()]) if is_taken else sitting.round
+        moved[sitting] = sitting._replace(name=name, round=number)
+    return [moved.get(sitting, sitting) for sitting in sittings]
+
+
+def won(family: Family, name: str) -> Change:
+    return Change(f"{name} won", family.with_config(family.config.after_game(name, date=today())))
+
+
+def take_back(family: Family) -> Change:
+    return Change("taking back a game", family.with_config(family.config.before_last_game()))
+
+
+def set_over_by(family: Family, minutes: int | float | str | None) -> Change:
+    changes: dict[str, Any] = {_LONG_GAME: None}
+    if minutes is not None:
+        if isinstance(minutes, str) or minutes <= 0:
+            raise Refused("Give a number of minutes above 0, or leave it empty for any length.")
+        changes[_LONG_GAME] = {"max": minutes}
+        # With exact players, a search that has any goal of its own does not aim at fairness unless it is told to.
+        if not family.settings["unknowns"] and "unfairness" not in family.settings["balance"]["goals"]:
+            changes["balance.goals.unfairness"] = {"max": _FAIR_ENOUGH}
+    return edit(family, changes)
+
+
+def without_what_if(family: Family) -> Family:
+    return family.edited({f"variants.{WHAT_IF}": None})
+
+
+def drop_what_if(family: Family) -> Change:
+    return Change("dropping your What if", without_what_if(family))
+
+
+def keep_what_if(family: Family) -> Change:
+    return Change("making the What if your rules", without_what_if(family).edited(family.what_if))
+
+
+def add_sitting(family: Family, name: str, trials: list[str]) -> Change:
+    if not name.strip():
+        raise Refused("A name is needed.")
+    sitting = Sitting(name, next_round(family.sittings_of(name)), today(), read_trials(trials))
+    return Change(f"{name}'s new sitting", family.with_sittings(*family.sittings, sitting))
+
+
+def delete_sitting(family: Family, name: str, round: int) -> Change:
+    """If the answers use it, they go on with the others that they use, or else with the guess from the age."""
+    family.check_sittings_are_readable()
+    going = next((one for one in family.sittings if (one.name, one.round) == (name, round)), None)
+    if going is None:
+        raise Refused("That sitting has gone already.")
+    owner = family.owner_of(going)
+    used = measuring.in_use(family.player(owner), family.sittings_of(owner)) if owner in family.names else ()
+    if going in used:
+        family = measuring.measured_by(family, owner, tuple(one for one in measuring.usable(used) if one != going))
+    staying = [one for one in family.sittings if one != going]
+    return Change(f"deleting {owner}'s sitting {round}", family.with_sittings(*staying))
+
+
+def use_sittings(family: Family, name: str) -> Change:
+    usable = measuring.usable(family.sittings_of(name))
+    if not usable:
+        raise Refused(f"There is no sitting that shows {name}'s speed yet.")
+    return Change(f"using {name}'s sittings", measuring.measured_by(family, name, usable))
+
+
+def use_guess(family: Family, name: str) -> Change:
+    return Change(f"going back to the guess for {name}", measuring.measured_by(family, name, ()))
+
+
+CHANGES: list[Callable[..., Change]] = [
+    edit,
+    set_game,
+    add_player,
+    remove_player,
+    sit_out,
+    set_age,
+    rename,
+    won,
+    take_back,
+    set_over_by,
+    drop_what_if,
+    keep_what_if,
+    add_sitting,
+    delete_sitting,
+    use_sittings,
+    use_guess,
+]

@@ -1,0 +1,99 @@
+"""A family's config and sittings at one moment, and who is who in them."""
+
+import functools
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import cardslap_sim as cs
+from cardslap_sim.ui.sittings import Sitting
+from cardslap_sim.ui.wording import Wording
+
+WHAT_IF = "what if"  # the variant that the page edits
+
+
+class Refused(cs.InputError):
+    """A change that was not made, with the reasons in the page's words.
+
+    `offer` is a way to go on: a `label` for a button, and the `request`'s further arguments.
+    """
+
+    def __init__(self, *reasons: str, offer: dict[str, Any] | None = None) -> None:
+        super().__init__(*reasons)
+        self.offer = offer
+
+
+def folded(name: str) -> str:
+    """The same for names that people would take for one."""
+    return unicodedata.normalize("NFKC", name).casefold().strip()
+
+
+@dataclass(frozen=True, eq=False)
+class Family:
+    config: "cs.Config"
+    sittings: tuple[Sitting, ...] = ()
+    sittings_fault: str = ""  # why their file cannot be read
+
+    @functools.cached_property
+    def settings(self) -> dict[str, Any]:
+        return self.config.settings
+
+    @property
+    def names(self) -> list[str]:
+        """Of everyone at the table, whether or not they sit out."""
+        return [player["name"] for player in self.settings["players"]]
+
+    @property
+    def seated(self) -> list[str]:
+        return [player["name"] for player in self.settings["players"] if not player["away"]]
+
+    @functools.cached_property
+    def names_in_games(self) -> list[str]:
+        """Of everyone who played a game that was noted, of either kind. Some may have left since."""
+        records = [self.settings, *self.settings["other_games"].values()]
+        names = (name for record in records for entry in record["played"] for name in entry["players"])
+        return list(dict.fromkeys(names))
+
+    @functools.cached_property
+    def known_names(self) -> list[str]:
+        return list(dict.fromkeys([*self.names, *self.names_in_games, *(sitting.name for sitting in self.sittings)]))
+
+    @property
+    def what_if(self) -> dict[str, Any]:
+        """Its changes, by path."""
+        return self.settings["variants"].get(WHAT_IF, {})
+
+    @functools.cached_property
+    def wording(self) -> Wording:
+        return Wording(self.settings["game"], self.known_names)
+
+    def player(self, name: str) -> dict[str, Any]:
+        if name not in self.names:
+            raise Refused(f"{name} is no longer at the table")
+        return self.settings["players"][self.names.index(name)]
+
+    def owner_of(self, sitting: Sitting) -> str:
+        """As for `fit`, a sitting of "Papa" is one of "papa"."""
+        alike = [name for name in self.names if folded(name) == folded(sitting.name)]
+        return alike[0] if len(alike) == 1 else sitting.name
+
+    def sittings_of(self, name: str) -> tuple[Sitting, ...]:
+        return tuple(sitting for sitting in self.sittings if self.owner_of(sitting) == name)
+
+    def check_sittings_are_readable(self) -> None:
+        if self.sittings_fault:
+            raise Refused(self.sittings_fault)
+
+    def with_config(self, config: "cs.Config") -> "Family":
+        return Family(config, self.sittings, self.sittings_fault)
+
+    def with_sittings(self, *sittings: Sitting) -> "Family":
+        self.check_sittings_are_readable()
+        return Family(self.config, sittings)
+
+    def edited(self, changes: Mapping[str, Any], *, correction: bool = False) -> "Family":
+        try:
+            return self.with_config(self.config.edited(changes, correction=correction))
+        except cs.ConfigError as error:
+            raise Refused(*self.wording.error(error, changes)) from None

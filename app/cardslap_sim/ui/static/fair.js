@@ -1,0 +1,90 @@
+// The screen "Make it fair".
+
+import { numberBox } from "./boxes.js";
+import { card } from "./card.js";
+import { settingRow, tick } from "./controls.js";
+import { bullets, h, panel } from "./dom.js";
+import { start, working } from "./jobs.js";
+import { failureOf, messagesOf, notice } from "./messages.js";
+import { gameSchema, helpFor, playerSchemas } from "./schema.js";
+import { act, edit, set } from "./server.js";
+import { hasCurrentResult, page, settings } from "./state.js";
+
+const NOT_MET =
+  "These come nearest, but do not meet every goal. It may help to welcome more handicaps, or to allow more time.";
+
+function overBy() {
+  const save = (minutes) => set("over-by", "set_over_by", () => ({ minutes }));
+  const attributes = { placeholder: "any", "aria-labelledby": "over-by-title" };
+  const box = numberBox("over-by", settings().balance.goals["minutes.p90"]?.max, save, attributes);
+  return settingRow("over-by", "Over by (minutes)", "Nine games in ten are to end by then", box);
+}
+
+function welcomeTick(key, title, help) {
+  const toggle = (isWelcome) =>
+    edit("welcome", () => {
+      const unwelcome = settings().balance.without.filter((other) => other !== key);
+      if (!isWelcome) unwelcome.push(key);
+      return { "balance.without": unwelcome.length ? unwelcome : null };
+    });
+  return tick(!settings().balance.without.includes(key), toggle, h("b", {}, title), h("small", {}, help));
+}
+
+function wishes() {
+  const handicapTick = (key) => welcomeTick(key, playerSchemas()[key].title, helpFor(playerSchemas()[key]));
+  return [
+    overBy(),
+    h("h3", {}, "Which handicaps are welcome?"),
+    h(
+      "div.patterns.wide",
+      {},
+      gameSchema()["x-handicaps"].map(handicapTick),
+      welcomeTick("rules", "Other house rules", "Changes for everyone, such as a shorter game"),
+    ),
+    messagesOf("welcome"),
+    settings().balance.options.length > 0 && h("p.small", {}, "Your file has its own list of what may change."),
+  ];
+}
+
+/** @param {import("./state.js").Job | undefined} job */
+function search(job) {
+  if (job?.busy) return working("fair", job);
+  const button = h(
+    "button",
+    { class: !hasCurrentResult(job) && "go", onclick: () => start("fair") },
+    "Find fair rules",
+  );
+  const isOutOfDate = job && !job.isCurrent;
+  const since = job?.wasStopped
+    ? "The table or your wishes have changed, and the search has stopped."
+    : "The table or your wishes have changed since the last search.";
+  return [h("p.buttons", {}, button), isOutOfDate && h("p.small", {}, since), failureOf(job)];
+}
+
+/** @param {import("./state.js").Job} job */
+function found({ result: { met, findings }, warnings }) {
+  const goToTonight = () => location.assign("#tonight");
+  const adopt = () => act("adopt", "adopt", undefined, goToTonight);
+  const summary = h("summary", {}, met ? "Before and after" : "What falls short");
+  return panel(
+    met ? "Here is your card" : "The nearest that we found",
+    met ? h("p.verdict", {}, findings[0]) : notice(NOT_MET),
+    warnings.map(notice),
+    h("p.buttons", { id: "adopt" }, h("button.go", { onclick: adopt }, "Play by this card")),
+    messagesOf("adopt"),
+    card("fair"),
+    h("details", { id: "fair-findings" }, summary, bullets(findings)),
+  );
+}
+
+export function makeItFair() {
+  const job = page.state.fair;
+  // The card stays while a request waits, so that the page does not jump under a finger.
+  const isFound = job?.result && job.isCurrent;
+  return h(
+    "div.narrow",
+    {},
+    panel("Give everyone a real chance", wishes(), h("div", { id: "search" }, search(job)), messagesOf("fair")),
+    isFound && found(job),
+  );
+}
