@@ -103,6 +103,8 @@ def test_of_identical_uncertain_players_none_is_named():
     results = cs.run(ratscrew(2) | UNCERTAIN)
     titles = [results.plot(chart).get_suptitle() for chart in ("wins", "slaps", "unknowns")]
     assert not re.search(r"P\d", " ".join(results.findings[1:] + titles))
+    first, second, *_ = results.plot("unknowns").axes[0].patches
+    assert first.get_width() == second.get_width()
 
 
 def test_with_too_few_draws_no_share_of_the_doubt_is_shown():
@@ -119,6 +121,14 @@ def test_the_title_of_wins_is_about_its_bars():
     figure = cs.run(ratscrew(FAMILY) | variants, games=1000).plot("wins")
     labels = [numbers(text.get_text())[0] for text in figure.axes[0].texts]
     assert numbers(figure.get_suptitle()) == sorted(labels)
+
+
+def test_a_heat_map_of_no_clear_change_is_nearly_one_shade():
+    sweep = {"rules.pickup_ms": [2000, 2001], "rules.jokers": [0, 1]}
+    figure = cs.run(ratscrew() | {"sweep": sweep}, games=100).plot("sweep_decided_at")
+    assert "no clear change" in " ".join(figure.get_suptitle().split())
+    (image,) = figure.axes[0].images
+    assert np.ptp(image.norm(image.get_array())) < 0.2
 
 
 def test_a_range_takes_in_the_figure_beside_it():

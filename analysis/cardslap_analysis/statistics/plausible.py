@@ -68,6 +68,9 @@ def shares_of_doubt(figures: Floats, unknowns: Mapping[str, Floats], confidence:
         errors_of_gaps = _jackknife_error(repeats[:, [largest]] - repeats)
         is_level = shares[largest] - shares <= _CLEAR_DEVIATIONS * errors_of_gaps
         leaders = list(itertools.compress(paths, is_level))
+        # Their order is luck, so all get their average, and one interval that takes in each of theirs.
+        own, lows, highs = np.array([estimates[path] for path in leaders]).T
+        estimates |= dict.fromkeys(leaders, Estimate(float(own.mean()), float(lows.min()), float(highs.max())))
     others = sorted((path for path in paths if path not in leaders), key=lambda path: -(estimates[path].value or 0))
     return SharesOfDoubt({path: estimates[path] for path in leaders + others}, leaders)
 

@@ -19,7 +19,7 @@ from cardslap_analysis.findings.comparison import extremes
 from cardslap_analysis.findings.cut_short import CutEffect, cut_effect, cut_effect_on_any
 from cardslap_analysis.findings.figures import amount, hundredths
 from cardslap_analysis.statistics.metrics import Estimate
-from cardslap_analysis.statistics.outcome import Outcome
+from cardslap_analysis.statistics.outcome import Outcome, any_two_differ
 from cardslap_analysis.text import spoken
 
 _MOST_PANELS = 12
@@ -94,7 +94,7 @@ def _finding(view: View) -> str:
 def _name_ticks(axis: Any, names: Sequence[str], room: int) -> None:
     """Names as many ticks as fit. `room` is the axis's length in characters."""
     longest_word = max(len(word) for name in names for word in name.split(" "))
-    tick_width = max(longest_word + 1, _TICK_WIDTH) if axis.axis_name == "x" else _TICK_WIDTH
+    tick_width = max(longest_word, _TICK_WIDTH) if axis.axis_name == "x" else _TICK_WIDTH
     most_ticks = max(room // tick_width, 2)
     places = range(0, len(names), math.ceil(len(names) / most_ticks))
     width = max(room // len(places) - 1, _TICK_WIDTH) if axis.axis_name == "x" else 2 * _TICK_WIDTH
@@ -147,6 +147,8 @@ def _draw_line(ax: Axes, view: View, outcomes: Sequence[Outcome], places: Sequen
 def _draw_heat_maps(ax: Axes, view: View, groups: Groups) -> None:
     values = [scaled(view, outcome).value or 0 for outcome in view.outcomes]
     shades = Normalize(min(values), max(values))
+    if not any_two_differ(view.outcomes, view.metric):  # shades that span only noise would look like a finding
+        shades.vmin = min(0, *values)
     is_alone = len(groups) == 1
     panels = [ax] if is_alone else canvas.panels(ax, len(groups))
     for index, (name, outcomes) in enumerate(groups.items()):
