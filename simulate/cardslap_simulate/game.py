@@ -7,7 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from cardslap_simulate.players.player import Player
 from cardslap_simulate.settings.declaring import Declaration
 from cardslap_simulate.tables.ladder import Ladder
-from cardslap_simulate.tables.lineups import Lineups
+from cardslap_simulate.tables.lineups import Games, Lineups
 from cardslap_simulate.tables.setups import Check, Rules, Setup
 from cardslap_simulate.words.players import reactions_only
 from cardslap_simulate.words.rule_card import Example, RuleCard
@@ -56,8 +56,7 @@ class Kernel(Generic[Rules, Packed]):
     """The compiled part of a game."""
 
     pack: Callable[[Setup[Rules]], Packed]  # its result must pickle
-    # Given the seed, the first game and the most games to play. It may stop sooner, between blocks.
-    play: Callable[[Packed, Lineups, int, int, int], Arrays]
+    play: Callable[[Packed, Lineups, Games], Arrays]  # it may stop early, between blocks
     replay: Callable[[Setup[Rules], Lineups, int, int], Recording]  # given the seed and the game
     needs_compiling: Callable[[], bool]
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import cardslap_sim as cs
-from cardslap_sim.balancing import trials
+from cardslap_sim.balancing import exploring, job, solving, trials
 from cardslap_sim.engine import pools
 from support import FAMILY, PROJECT, cli, metrics, plan_of, ratscrew, ratuki, write_config
 
@@ -91,14 +91,59 @@ def test_the_guard_that_stands_in_the_way_is_named():
         | {"uncertainty": "typical", "games": 20_000, "balance": {"options": options, "budget": 400_000}}
     )
     assert not found.met
-    assert "slap_share.Mia should be at least 16.67%" in found.findings[0]
+    assert "“Share of slaps: Mia” should be at least 16.67%" in found.findings[0]
+    assert not re.search(r"\w_\w|balance\.", " ".join(found.findings))
+    assert "slap_share.Mia, under balance.goals" in str(found)
+
+
+@pytest.mark.parametrize("budget", [1000, 1001, 2999, 8000, 40_000])
+@pytest.mark.parametrize("more", [{}, {"series": {"games": 99}}], ids=["alone", "series"])
+@pytest.mark.parametrize("uncertainty", ["none", "typical"])
+def test_no_more_games_are_played_than_the_budget(budget, more, uncertainty):
+    table = ratscrew(AGED, time_limit_min=5) | more | {"uncertainty": uncertainty}
+    assert budget / 4 < cs.balance(table | {"balance": {"budget": budget}}).games <= budget
+
+
+def test_a_few_draws_are_not_taken_for_the_family():
+    found = cs.balance(ratscrew(AGED) | {"uncertainty": "typical", "balance": {"budget": 5000}}, out="out")
+    assert (found.met, "%" in " ".join(found.findings)) == (False, False)
+    assert "too few games" in found.card.lower()
+
+
+def test_the_share_done_rises_to_the_whole():
+    shares = []
+    cs.balance(
+        ratscrew(AGED[:2]) | {"uncertainty": "typical"}, progress=lambda done, total, _: shares.append(done / total)
+    )
+    assert (shares == sorted(shares), shares[-1]) == (True, 1)
+    assert {int(4 * share) for share in shares} == {0, 1, 2, 3, 4}
+
+
+def test_solving_alone_gives_a_family_its_card_in_few_candidates(monkeypatch):
+    monkeypatch.setattr(job, "STAGES", [solving.solve])
+    found = cs.balance(ratscrew(AGED[:2]) | {"uncertainty": "typical"})
+    assert (found.met, found.candidates < 100) == (True, True)
+
+
+def test_exploring_alone_finds_what_no_lever_knows_of(monkeypatch):
+    monkeypatch.setattr(job, "STAGES", [exploring.explore])
+    options = {"players.Dad.shift_ms": {"from": 0, "to": 400}}
+    found = cs.balance(ratscrew(["Dad", {"name": "Mum", "shift_ms": 137}]) | {"balance": {"options": options}})
+    assert found.met
+    assert abs(found.changes["players.Dad.shift_ms"] - 137) <= 5
+
+
+def test_someone_who_is_away_gets_no_handicap():
+    table = ratscrew([{"name": "Gran", "away": True, "toll": 3}, *ALMOST_EQUAL])
+    found = cs.balance(table | {"balance": SMALL["balance"], "games": 40_000})
+    assert (list(found.changes), found.config["players"][0]) == (["players.Mum.cards"], table["players"][0])
 
 
 def test_a_change_that_people_cannot_make_is_beside_the_card():
     balance = {"options": {"players.Dad.shift_ms": [20]}, "goals": GOALS, "budget": 200_000}
     assert cs.balance(ratscrew(ALMOST_EQUAL) | {"balance": balance}, out="out").changes == {"players.Dad.shift_ms": 20}
     card, _, rest = Path("out/report.html").read_text(encoding="utf-8").partition("</section>")
-    assert ("shift_ms" in card, "players.Dad.shift_ms = 20" in rest.partition("<h2>")[0]) == (False, True)
+    assert ("reaction time" in card, "reaction time (ms added): 20" in rest.partition("<h2>")[0]) == (False, True)
 
 
 def test_the_command_writes_a_card_and_a_config_that_gives_its_figures():
@@ -128,7 +173,7 @@ def test_where_no_option_helps_it_shows_the_nearest_and_names_the_goal():
         ratuki(FAMILY[:2]) | {"balance": {"options": {"players.Mia.bonus": [2, 16, 8]}, "budget": 40_000}}
     )
     assert (found.met, found.changes) == (False, {"players.Mia.bonus": 16})
-    assert "unfairness should be at most 5 points" in found.findings[0]
+    assert "“Gap in win rates” should be at most 5 points" in found.findings[0]
 
 
 def test_a_non_game_is_not_a_fair_game_unless_the_goals_allow_it():
@@ -139,7 +184,7 @@ def test_a_non_game_is_not_a_fair_game_unless_the_goals_allow_it():
 
     assert not search().met
     assert (
-        "minutes.p10 should be at least 2"
+        "10th percentile” should be at least 2 minutes"
         in cs.balance(ratscrew(time_limit_min=1) | {"balance": {"options": {"rules.packs": [2]}}}).findings[0]
     )
     assert search(**{"unfinished_rate": {"max": 1}, "minutes.p10": {"min": 0}, "slaps": {"min": 0}}).met

@@ -215,6 +215,22 @@ def test_any_unicode_file_is_read_as_it_was_written(title, encoding):
     assert (read.text, read.code_page) == (text, None)
 
 
+@pytest.mark.parametrize(
+    ("key", "remedy"),
+    [("reverse", "Choose from"), ("limit", "Choose from"), ("slap", "'slaps'"), ("time_limit", "'time_limit_min'")],
+)
+def test_only_what_is_near_is_offered(key, remedy):
+    assert remedy in refusal(ratscrew(**{key: 1}))[0]
+    assert "Choose from" in refusal(ratscrew([{"target": 5}, "B"]))[0]
+
+
+def test_a_path_has_a_limit():
+    path = "players." + "a." * 4000 + "miss"
+    assert "limit of 500 characters" in refusal(ratscrew() | {"set": {path: 0}})[0]
+    with pytest.raises(cs.ConfigError, match="expected PATH=VALUE"):
+        cs.load_config(ratscrew(), overrides=[f"{path}=0"])
+
+
 def test_an_error_lists_its_faults_for_a_program():
     with pytest.raises(cs.ConfigError) as caught:
         cs.load_config(write_config("game: ratscrew\nrules:\n  packs: 9\n"), overrides={"seed": -1})

@@ -6,69 +6,86 @@ candidate has one place in its level, so the search does not settle on the first
 
 import math
 from collections import defaultdict
-from typing import Any
+from typing import Any, NamedTuple
 
 from cardslap_sim.balancing.goals import Goals
 from cardslap_sim.balancing.space import Candidate, Space
 from cardslap_sim.balancing.trials import Trial
 
-_UNTRIED_DOUBT = 8  # after this many tries of a kind, its best is hoped to be twice as far off as it could be
+_TRIES_TO_HALVE = 8  # after so many tries of a kind, more tuning is expected to halve its miss. Before, to do more
+
+
+class Rank(NamedTuple):
+    """Lower is better."""
+
+    miss: float
+    cost: float
+    candidate: Candidate  # so that there are no ties
 
 
 class Archive:
     def __init__(self, space: Space, goals: Goals, most_games: int, fresh_games: int) -> None:
-        self._space, self._goals = space, goals
-        self._most_games, self._fresh_games = most_games, fresh_games
+        self._space = space
+        self._goals = goals
+        self._most_games = most_games
+        self._fresh_games = fresh_games
         self.trials: dict[Candidate, Trial] = {}
         self.safe: dict[Candidate, Trial] = {}  # those that the fresh games should confirm
-        self._ranks: dict[Candidate, tuple[float, float, Candidate]] = {}
+        self._ranks: dict[Candidate, Rank] = {}
         self._by_kind: dict[Any, set[Candidate]] = defaultdict(set)
-        self._champions: dict[Any, list[Trial]] = {}  # by kind: its best at each level
+        self._best_by_kind: dict[Any, dict[int, Trial]] = {}  # and then by level
 
     def enter(self, trial: Trial) -> None:
         candidate, goals = trial.candidate, self._goals
-        # Margins for the noise of the fresh games, and for that of the search's own: as it is, or as it could get.
-        fresh, final = (math.sqrt(trial.games / games) for games in (self._fresh_games, self._most_games))
         self.trials[candidate] = trial
-        self._ranks[candidate] = (
-            goals.miss(trial.figures, fresh + final),
-            goals.cost(trial.figures),
-            candidate,
-        )
+
+        # Margins are in the trial's own intervals. They allow for the noise of the fresh games, and for that of the
+        # search's: as it is now for being safe, and as it would be after all its games for the rank.
+        fresh_noise = math.sqrt(trial.games / self._fresh_games)
+        final_noise = math.sqrt(trial.games / self._most_games)
+        miss = goals.miss(trial.figures, fresh_noise + final_noise)
+        self._ranks[candidate] = Rank(miss, goals.cost(trial.figures), candidate)
         self.safe.pop(candidate, None)
-        if goals.are_safe(trial.figures, fresh + 1):
+        if goals.are_safe(trial.figures, fresh_noise + 1):
             self.safe[candidate] = trial
+
         kind = self._space.kind(candidate)
         self._by_kind[kind].add(candidate)
-        self._champions[kind] = list({self._level(one): one for one in reversed(self.kin(trial))}.values())
+        best = self._best_by_kind[kind] = {}
+        for other in self.of_its_kind(trial):
+            best.setdefault(self._level(other), other)
 
-    def kin(self, trial: Trial) -> list[Trial]:
-        """The trials of the same kind, best first."""
-        kin = sorted(self._by_kind[self._space.kind(trial.candidate)], key=self._ranks.__getitem__)
-        return [self.trials[candidate] for candidate in kin]
+    def of_its_kind(self, trial: Trial) -> list[Trial]:
+        """Best first."""
+        candidates = self._by_kind[self._space.kind(trial.candidate)]
+        return sorted((self.trials[candidate] for candidate in candidates), key=self.rank)
 
-    def rank(self, trial: Trial) -> tuple[float, float, Candidate]:
+    def rank(self, trial: Trial) -> Rank:
         return self._ranks[trial.candidate]
 
     def miss(self, trial: Trial) -> float:
-        return self.rank(trial)[0]
+        return self.rank(trial).miss
 
-    def hope(self, trial: Trial) -> float:
-        """How near its kind might come with more tuning. Lower is better."""
+    def promise(self, trial: Trial) -> float:
+        """The miss that its kind might reach with more tuning."""
         tries = len(self._by_kind[self._space.kind(trial.candidate)])
-        return self.miss(trial) * tries / (tries + _UNTRIED_DOUBT)
+        return self.miss(trial) * tries / (tries + _TRIES_TO_HALVE)
 
     def preference(self, trial: Trial) -> tuple[float, ...]:
         """Among those that meet the goals. Lower is better."""
-        cost, plainness = self._goals.cost(trial.figures), (trial.is_a_gift, trial.step, trial.effort)
-        return (cost, *plainness) if self._goals.objective else (*plainness, round(trial.given, 1), cost)
+        cost = self._goals.cost(trial.figures)
+        simplicity = trial.is_a_gift, trial.step, trial.effort
+        if self._goals.objective:
+            return cost, *simplicity
+        return *simplicity, round(trial.bonus_share, 1), cost
 
     def _level(self, trial: Trial) -> int:
-        return 0 if self._goals.objective else trial.effort
+        return 0 if self._goals.objective else trial.effort  # an objective comes before effort
 
     def levels(self) -> dict[int, list[Trial]]:
         """The best of each kind, by level and best first."""
+        best = [trial for by_level in self._best_by_kind.values() for trial in by_level.values()]
         levels = defaultdict(list)
-        for trial in sorted((one for champions in self._champions.values() for one in champions), key=self.rank):
+        for trial in sorted(best, key=self.rank):
             levels[self._level(trial)].append(trial)
         return dict(levels)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -15,10 +15,9 @@ from cardslap_sim.config.plan import Plan
 from cardslap_sim.config.settings import Goal
 from cardslap_simulate.tables.setups import Setup
 
-_DEFAULT = {"unfairness": Goal(max=0.05)}
 # A game that never ends, or is over at once, is perfectly fair.
 _GUARDS: dict[str, Mapping[str, float]] = {"unfinished_rate": {"max": 0.01}, "minutes.p10": {"min": 2}}
-_SMALLEST_SCALE = 0.05
+_SMALLEST_SCALE = 0.05  # a miss counts as a share of its limit, or of this
 _RAREST_WIN = 0.005  # the same for any number of games, or a hopeless candidate would look worse for playing more
 
 BONUS_SHARE = Metric("bonus_share", "share", "", "Largest share of a score that is bonus")  # with no ladder
@@ -28,69 +27,88 @@ Figures = Mapping[str, Estimate]
 
 class Bound(NamedTuple):
     metric: Metric
-    side: int  # 1 for a maximum, -1 for a minimum
+    kind: Literal["min", "max"]
     limit: float
-    is_guard: bool
+    is_guard: bool  # built in, and not asked for
 
     def excess(self, value: float | None) -> float:
         """How far a value is on the wrong side."""
-        return math.inf if value is None else self.side * (value - self.limit)
+        if value is None:
+            return math.inf
+        return value - self.limit if self.kind == "max" else self.limit - value
 
     def worst(self, estimate: Estimate) -> float | None:
-        return estimate.high if self.side > 0 else estimate.low
+        return estimate.high if self.kind == "max" else estimate.low
 
     def padded(self, estimate: Estimate, margin: float) -> float | None:
-        """The value, moved towards the wrong side by so many times its interval's reach."""
+        """The value, moved towards the wrong side by so many times the distance to its interval's end."""
         value, worst = estimate.value, self.worst(estimate)
         if value is None or worst is None:
             return value
-        reach = worst - value
-        if self.metric.kind == "rate" and self.side > 0:
-            # Room for what has never been seen shrinks with the games much faster than noise does.
-            reach = min(reach, 1.5 * (value - (estimate.low or 0)))
-        return value + margin * reach
+        distance = worst - value
+        if self.metric.kind == "rate" and self.kind == "max":
+            # A rare rate's interval mostly allows for what has not been seen, which more games soon rule out.
+            distance = min(distance, 1.5 * (value - (estimate.low or 0)))
+        return value + margin * distance
 
     def is_met(self, figures: Figures) -> bool:
         """The whole interval must be inside, unless this guards against something that never happened."""
         estimate = figures[self.metric.name]
-        return self.excess(0 if self.is_guard and estimate.value == 0 else self.worst(estimate)) <= 0
+        never_happened = self.is_guard and estimate.value == 0
+        return self.excess(0 if never_happened else self.worst(estimate)) <= 0
+
+
+def _guards(plan: Plan, setup: Setup, for_each_player: bool) -> dict[str, Goal]:
+    analysis = plan.game.analysis
+    guards = {**_GUARDS, **analysis.guards}
+    if for_each_player:
+        for metric, limits in analysis.player_guards(len(setup.players)).items():
+            guards |= {f"{metric}.{name}": limits for name in setup.names}
+        guards[BONUS_SHARE.name] = {"max": 0.5}
+    return {name: Goal(limits.get("min"), limits.get("max")) for name, limits in guards.items()}
+
+
+def _with_defaults(asked: Mapping[str, Goal], plan: Plan, setup: Setup) -> Mapping[str, Goal]:
+    if not plan.game.unknowns(setup):
+        return asked or {"unfairness": Goal(max=0.05)}
+    # The last two rule out a steep ladder, which is fair only because it hands the wins round.
+    return {
+        "unfairness": Goal(max=0.15),
+        "winless_rate": Goal(max=0.1),
+        "repeat_rate": Goal(min=1 / (4 * len(setup.players))),
+        **asked,
+    }
 
 
 class Goals:
-    def __init__(self, plan: Plan, setup: Setup, asked: Mapping[str, Goal], is_plain: bool) -> None:
-        """A plain search has exact players and its own options, and so only the guards against a non-game."""
-        analysis, players = plan.game.analysis, len(setup.players)
-        metrics, guards = plan.metrics(setup) | {BONUS_SHARE.name: BONUS_SHARE}, {**_GUARDS, **analysis.guards}
-        if not is_plain:
-            each = analysis.player_guards(players)
-            guards |= {f"{metric}.{name}": limits for metric, limits in each.items() for name in setup.names}
-            guards[BONUS_SHARE.name] = {"max": 0.5}
-        if plan.game.unknowns(setup):
-            # A steep ladder is fair only because it hands the wins round.
-            lively = {"winless_rate": Goal(max=0.1), "repeat_rate": Goal(min=1 / (4 * players))}
-            asked = {"unfairness": Goal(max=0.15), **lively, **asked}
-        asked = asked or _DEFAULT
-        bounded = {name: goal for name, goal in asked.items() if goal.objective is None}
-        guarded = {name: Goal(one.get("min"), one.get("max")) for name, one in guards.items() if name not in bounded}
-        self.bounds = [
-            Bound(metrics[name], side, limit, name in guarded)
-            for name, goal in (bounded | guarded).items()
-            for side, limit in ((-1, goal.min), (1, goal.max))
-            if limit is not None
-        ]
-        self.objective = next((name for name, goal in asked.items() if goal.objective), None)
-        self._sign = -1 if self.objective and asked[self.objective].objective == "maximize" else 1
-        self._wins = [name for name in metrics if name.startswith("win_rate.")]
-        always = ("unfairness", "cards", "minutes.median")
-        self.metrics = list(dict.fromkeys([*asked, *guarded, *self._wins, *always]))
-        self._given_shares = analysis.findings().given_shares
+    def __init__(self, plan: Plan, setup: Setup, asked: Mapping[str, Goal], guards_each_player: bool) -> None:
+        metrics = plan.metrics(setup) | {BONUS_SHARE.name: BONUS_SHARE}
+        goals = _with_defaults(asked, plan, setup)
+        bounded = {name: goal for name, goal in goals.items() if goal.objective is None}
+        guards = {name: goal for name, goal in _guards(plan, setup, guards_each_player).items() if name not in bounded}
+        self.bounds: list[Bound] = []
+        for name, goal in (bounded | guards).items():
+            if goal.min is not None:
+                self.bounds.append(Bound(metrics[name], "min", goal.min, is_guard=name in guards))
+            if goal.max is not None:
+                self.bounds.append(Bound(metrics[name], "max", goal.max, is_guard=name in guards))
 
-    def figures(self, outcome: Outcome) -> tuple[dict[str, Estimate], float]:
-        """Those that the search needs, and the largest share of anyone's score that is bonus."""
-        found = estimate_all((outcome.specs[name] for name in self.metrics if name in outcome.specs), outcome.sample)
-        given, series = max(self._given_shares(outcome).values(), default=0), outcome.inputs.series
-        found[BONUS_SHARE.name] = exactly(0 if series and series.step else given)
-        return {name: found.get(name, Estimate(None)) for name in self.metrics}, given
+        self.objective = next((name for name, goal in goals.items() if goal.objective), None)
+        self._maximizes = any(goal.objective == "maximize" for goal in goals.values())
+        self._wins = [name for name in metrics if name.startswith("win_rate.")]
+        self._needed = list(dict.fromkeys([*goals, *guards, *self._wins, "unfairness", "cards", "minutes.median"]))
+        self._given_shares = plan.game.analysis.findings().given_shares
+
+    def figures(self, outcome: Outcome) -> dict[str, Estimate]:
+        """Those that the search needs."""
+        found = estimate_all((outcome.specs[name] for name in self._needed if name in outcome.specs), outcome.sample)
+        has_ladder = outcome.inputs.series and outcome.inputs.series.step
+        found[BONUS_SHARE.name] = exactly(0 if has_ladder else self.bonus_share(outcome))
+        return {name: found.get(name, Estimate(None)) for name in self._needed}
+
+    def bonus_share(self, outcome: Outcome) -> float:
+        """The largest share of anyone's score that is bonus."""
+        return max(self._given_shares(outcome).values(), default=0)
 
     def in_the_way(self, tried: Iterable[Figures]) -> list[Bound]:
         """The guards that are broken by the nearest rules that reach every goal."""
@@ -102,7 +120,7 @@ class Goals:
         return broken(min(reaching, key=lambda figures: self.miss(figures, 0))) if reaching else []
 
     def miss(self, figures: Figures, margin: float) -> float:
-        """0 where every value is inside its bound by `margin` times its interval's reach, and larger further out."""
+        """0 where every value is inside its bound by `margin` intervals, and larger further out."""
         miss = 0.0
         for bound in self.bounds:
             excess = bound.excess(bound.padded(figures[bound.metric.name], margin))
@@ -121,10 +139,11 @@ class Goals:
     def cost(self, figures: Figures) -> float:
         """The objective, or without one unfairness. Lower is better."""
         value = figures[self.objective or "unfairness"].value
-        return math.inf if value is None else self._sign * value
+        if value is None:
+            return math.inf
+        return -value if self._maximizes else value
 
     def are_safe(self, figures: Figures, margin: float) -> bool:
         """Whether fresh games should confirm them."""
-        return not self.miss(figures, margin) and all(
-            one.worst(figures[one.metric.name]) is not None for one in self.bounds
-        )
+        have_intervals = all(bound.worst(figures[bound.metric.name]) is not None for bound in self.bounds)
+        return have_intervals and not self.miss(figures, margin)

@@ -9,6 +9,7 @@ from cardslap_analysis.reports.pages import card_page
 from cardslap_analysis.reports.rendering import render
 from cardslap_analysis.text import page, section
 from cardslap_sim.balancing.answer import Answer, by_path
+from cardslap_sim.balancing.wording import Wording
 from cardslap_sim.config.document import as_yaml
 from cardslap_sim.reporting.outputs import footer, json_bytes, write_report
 from cardslap_sim.storage.folder import Folder
@@ -23,22 +24,22 @@ def publish(answer: Answer, folder: Folder, report: bool) -> None:
     from cardslap_analysis.charts import distributions, players, series_and_draws
     from cardslap_analysis.charts.chart import Picture, View
 
-    sides = [dataclasses.replace(getattr(answer, side), variant=side) for side in ("before", "after")]
+    sides = [dataclasses.replace(answer.before, variant="before"), dataclasses.replace(answer.after, variant="after")]
     pictures = [
         Picture.of(f"wins_{one.variant}", players.WINS, View([one], ""), f"{one.variant.capitalize()}. ")
         for one in sides
     ]
     pictures.append(Picture.of("lengths", distributions.STILL_GOING, View(sides, "minutes")))
-    if answer.after.inputs.series:
+    if answer.after.inputs.series and answer.loaded.plan.game.simulation.ladder:
         pictures.append(Picture.of("ladder", series_and_draws.CHARTS["ladder"], View(sides[1:], "")))
     html = render(
         "balance.html",
         title=answer.title,
+        wording=Wording(answer),
         answer=answer,
         described=answer.after.describe(),
         expected=sentences.what_to_expect(answer.after),
         pictures=pictures,
-        caveat=answer.caveat,
         footer=footer(answer.loaded.plan),
     )
     write_report(folder, html, pictures)
@@ -49,6 +50,7 @@ class Balance:
 
     def __init__(self, answer: Answer) -> None:
         self._answer = answer
+        self._wording = Wording(answer)
 
     @property
     def met(self) -> bool:
@@ -83,12 +85,13 @@ class Balance:
     @property
     def findings(self) -> list[str]:
         """The verdict, the rule card, and the table before and after, in sentences. Their wording may change."""
-        return [self._answer.verdict, *self._answer.house_rules, *self._answer.sentences, self._answer.caveat]
+        wording = self._wording
+        return [wording.verdict, *wording.house_rules, *wording.sentences, wording.caveat]
 
     @property
     def card(self) -> str:
         """The chosen rules as one HTML page, to print and play from."""
-        return card_page(self._answer.after, self._answer.title, self._answer.warning)
+        return card_page(self._answer.after, self._answer.title, self._wording.warning)
 
     @property
     def folder(self) -> Path | None:
@@ -96,13 +99,18 @@ class Balance:
         return self._answer.folder
 
     def __str__(self) -> str:
-        answer = self._answer
-        lists = section("House rules", answer.house_rules), section("What they do", answer.sentences)
-        return page([answer.title, answer.verdict], *lists, [answer.caveat])
+        wording = self._wording
+        return page(
+            [self._answer.title, wording.verdict],
+            section("House rules", wording.house_rules),
+            section("What they do", wording.sentences),
+            [wording.caveat],
+            section("In the config", wording.hints),
+        )
 
     def __repr__(self) -> str:
         return f"<Balance: met={self.met}, changes={self.changes}>"
 
     def _repr_html_(self) -> str:
-        answer = self._answer
-        return render("notebook.html", lines=[answer.verdict, *answer.house_rules], table=answer.before_and_after())
+        wording = self._wording
+        return render("notebook.html", lines=[wording.verdict, *wording.house_rules], table=wording.before_and_after())

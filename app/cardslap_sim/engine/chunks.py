@@ -1,7 +1,7 @@
 """The unit of work: some games of one scenario, played and tallied. It runs on a thread or on a cluster's worker."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -17,6 +17,7 @@ from cardslap_sim.games import GAMES
 from cardslap_sim.storage.learned import Learned
 from cardslap_simulate.game import Arrays
 from cardslap_simulate.tables.draws import Draws
+from cardslap_simulate.tables.lineups import Games
 from cardslap_simulate.tables.setups import Setup
 
 
@@ -30,6 +31,7 @@ class Work(NamedTuple):
     draws: Draws
     probe_ms: float | None
     rates: Sequence[Any]
+    on_pause: Callable[[int], None] | None = None  # see `Games`. It is set only for this machine's threads
 
 
 class Chunk(NamedTuple):
@@ -91,7 +93,10 @@ def play_arrays(work: Work, first: int, games: int, head_start_ms: float = 0) ->
     """The head start is the first player's."""
     lineups = work.draws.lineups(first, games)
     lineups.traits["shift_ms"][:, 0] -= head_start_ms
-    return GAMES[work.game].simulation.kernel().play(work.packed, lineups, work.seed, first, games)
+    wanted = Games(work.seed, first, games)
+    if work.on_pause:
+        wanted = wanted._replace(on_pause=work.on_pause)
+    return GAMES[work.game].simulation.kernel().play(work.packed, lineups, wanted)
 
 
 def rows_of(work: Work, arrays: Arrays, first: int) -> pa.Table:

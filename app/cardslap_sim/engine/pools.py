@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from numbers import Integral
 from typing import Any
 
@@ -30,12 +30,24 @@ class Threads:
         self.workers = workers
         self.in_flight = 2 * workers + 2  # enough that no worker waits while a chunk is stored
         self._has_started = False
+        self._is_closed = False
+        self._games_in_long_blocks = 0
 
     def share(self, work: Work) -> Work:
         if not self._has_started:
             tell_of_compiling(GAMES[work.game])
         self._has_started = True
-        return work
+        return work._replace(on_pause=self._on_pause)
+
+    def _on_pause(self, games: int) -> None:
+        """On a worker's thread, part of the way through a block that takes long."""
+        if self._is_closed:
+            raise CancelledError
+        self._games_in_long_blocks += games
+
+    def close(self) -> None:
+        self._is_closed = True
+        self._executor.shutdown(wait=False, cancel_futures=True)
 
     def submit(self, shared: Work, first: int, games: int, keep_until: int) -> Future[Chunk]:
         return self._executor.submit(play_chunk, shared, first, games, keep_until)
@@ -45,7 +57,7 @@ class Threads:
             try:
                 return future.result(timeout=_POLL_SECONDS)  # on Windows, Ctrl-C cannot break a wait with no timeout
             except TimeoutError:
-                self._progress.repeat()
+                self._progress.repeat(self._games_in_long_blocks)
 
 
 @contextmanager
@@ -59,11 +71,8 @@ def open_pool(threads: int | None, cluster: Any, progress: Progress) -> Iterator
             yield pool
         return
     workers = int(threads or _cores())
-    executor = ThreadPoolExecutor(workers)
-    try:
-        yield Threads(executor, workers, progress)
-    finally:
-        executor.shutdown(wait=False, cancel_futures=True)
+    with closing(Threads(ThreadPoolExecutor(workers), workers, progress)) as threads_pool:
+        yield threads_pool
 
 
 def tell_of_compiling(game: Game) -> None:

@@ -34,10 +34,13 @@ class Progress:
         self._latest = (done, total, label)
         self.repeat()
 
-    def repeat(self) -> None:
+    def repeat(self, long_games: int = 0) -> None:
         """Reports the same progress again, so that the caller can stop a job that is waiting."""
+        done, total, label = self._latest
+        if long_games:  # they count as done only in whole series and draws
+            label += f" (very long games: {long_games:,} played so far)"
         if self._callback:
-            self._callback(*self._latest)
+            self._callback(done, total, label)
 
     def advance(self, games: int, done: int, total: int, *, may_end_early: bool) -> None:
         """Counts more games, and says how long the rest will take at this pace."""

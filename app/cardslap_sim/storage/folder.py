@@ -62,6 +62,11 @@ class Folder:
         return self._manifest["command"]
 
     @property
+    def begun_by(self) -> str:
+        """The version of cardslap-sim."""
+        return self._manifest["version"]
+
+    @property
     def files(self) -> dict[str, dict[str, Any]]:
         """The data, each file with its checksum and what it holds."""
         return self._manifest["files"]

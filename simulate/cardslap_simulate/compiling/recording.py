@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from cardslap_simulate.compiling.jit import Array, records
-from cardslap_simulate.tables.lineups import Lineups
+from cardslap_simulate.tables.lineups import Games, Lineups
 
 
 def record(
     play: Callable[..., dict[str, Array]], event: type, packed: Any, lineups: Lineups, seed: int, game: int
 ) -> tuple[dict[str, Array], Array]:
     """Plays the game twice: to count its events, and then to write them down."""
-    events = play(packed, lineups, seed, game, 1, records(event, 1))["events"][0]
+    events = play(packed, lineups, Games(seed, game, 1), records(event, 1))["events"][0]
     log = records(event, events)
-    return play(packed, lineups, seed, game, 1, log), log
+    return play(packed, lineups, Games(seed, game, 1), log), log
 
 
 def as_tuples(log: Array) -> Iterator[tuple[Any, ...]]:

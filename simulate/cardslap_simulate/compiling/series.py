@@ -1,5 +1,6 @@
 """What every scalar kernel does between games: find the block's draw, and move the ladder."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 from cardslap_simulate.compiling.bits import has
@@ -41,6 +42,15 @@ def move_ladder(standing: Standing, players: int, raised: int) -> None:
         standing.handicap[seat] = min(standing.handicap[seat] - smallest, standing.most)
 
 
-@inlined
-def ends_block(standing: Standing, index: int) -> bool:
-    return (index + 1) % standing.block == 0
+def play_whole_blocks(play: Callable[[int, int], int], games: int, block: int, on_pause: Callable[[int], None]) -> int:
+    """Plays one block or more of so many games, and returns how many games that was.
+
+    `play(first, stop)` is a kernel, which stops after about half a second and returns the next game to play. One
+    block can take minutes, so `on_pause` hears of the games played at each stop within one, and may raise.
+    """
+    reported, played = 0, play(0, games)
+    end_of_block = min((played + block - 1) // block * block, games)
+    while played < end_of_block:
+        on_pause(played - reported)
+        reported, played = played, play(played, end_of_block)
+    return played

@@ -1,8 +1,16 @@
-"""The players as a kernel gets them, since they can differ from one draw to the next."""
+"""What a kernel is asked to play: which games, and the players, who can differ from one draw to the next."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from cardslap_simulate.players.player import Player
+
+
+class Games(NamedTuple):
+    seed: int
+    first: int
+    most: int
+    on_pause: Callable[[int], None] = lambda _games: None  # called now and then within a long block, and may raise
 
 
 class Lineups(NamedTuple):

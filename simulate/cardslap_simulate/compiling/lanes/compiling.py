@@ -17,7 +17,7 @@ from cardslap_simulate.compiling.lanes.chunk import DECK_AT, LANES_AT, LONGEST_M
 from cardslap_simulate.compiling.lanes.memory import LANES, Bytes, Lanes, Shared
 from cardslap_simulate.compiling.lanes.vectors import trace
 from cardslap_simulate.compiling.stream import NORMALS
-from cardslap_simulate.tables.lineups import Lineups
+from cardslap_simulate.tables.lineups import Games, Lineups
 
 FEWEST_SERIES = 8 * LANES  # in a chunk. With fewer, most lanes would idle while the longest game ends
 
@@ -98,13 +98,12 @@ class LanesKernel:
     def note_scalar(self, shape: Any, cards: Array) -> None:
         self._scalar_cards[shape] += int(cards.sum())
 
-    def play(self, shape: Any, deck: Array, lineups: Lineups, seed: int, first_game: int, **arrays: Array) -> int:
+    def play(self, shape: Any, deck: Array, lineups: Lineups, games: Games, **arrays: Array) -> int:
         """How many games it played. With 0 the scalar kernel must play them, and clear any totals first.
 
         `arrays` are for the kernel's `Chunk`. All games have `standing`, `draws`, `reflexes` and `columns`.
         """
-        games = arrays["columns"].shape[1]
-        if shape is None or not width() or games < FEWEST_SERIES * arrays["standing"]["legs"][0]:
+        if shape is None or not width() or games.most < FEWEST_SERIES * arrays["standing"]["legs"][0]:
             return 0
         reflexes = arrays["reflexes"]
         if max(lineups.longest_ms(), reflexes.max() / 1000, -reflexes.min() / 1000) > LONGEST_MS:
@@ -116,7 +115,7 @@ class LanesKernel:
             return 0
 
         last_draw = len(arrays["draws"]) - 1
-        fill(job[0], seed=seed, first_game=first_game, room=games, games=games, last_draw=last_draw)
+        fill(job[0], seed=games.seed, first_game=games.first, room=games.most, games=games.most, last_draw=last_draw)
         job["bytes_used"] = LANES_AT
         cards = _zeros(LANES_AT + LANES * shape.bytes)
         cards[DECK_AT:LANES_AT][: len(deck)] = deck

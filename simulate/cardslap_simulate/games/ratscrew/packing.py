@@ -17,7 +17,7 @@ from cardslap_simulate.compiling.jit import (
     unsigned,
 )
 from cardslap_simulate.compiling.lanes.compiling import LanesKernel
-from cardslap_simulate.compiling.series import Standing
+from cardslap_simulate.compiling.series import Standing, play_whole_blocks
 from cardslap_simulate.compiling.stream import as_chance, gap_scale
 from cardslap_simulate.games.ratscrew.lanes import kernel as lanes_kernel
 from cardslap_simulate.games.ratscrew.lanes.state import Shape, as_bytes
@@ -31,7 +31,7 @@ from cardslap_simulate.games.ratscrew.scalar.state import NEVER, Event, Game, Lo
 from cardslap_simulate.players.player import HANDS_MS, MAX_TOLL, Player
 from cardslap_simulate.players.timing import microseconds, pack_reactions, pack_reflexes
 from cardslap_simulate.settings.cards import Card, read_card
-from cardslap_simulate.tables.lineups import Lineups
+from cardslap_simulate.tables.lineups import Games, Lineups
 from cardslap_simulate.tables.setups import Setup
 
 needs_compiling = functools.partial(is_uncompiled, play_games)
@@ -212,16 +212,14 @@ def _drawn_seats(packed: Packed, traits: dict[str, Array]) -> Array:
     return seats.take(player_in, axis=1)
 
 
-def play(
-    packed: Packed, lineups: Lineups, seed: int, first_game: int, games: int, log: Array = None
-) -> dict[str, Array]:
-    """Plays from one block to `games` games. The arrays go by game, by player and game, or by pattern."""
+def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> dict[str, Array]:
+    """Plays one block or more. The arrays go by game, by player and game, or by pattern."""
     table, players = packed.table, packed.table["players"][0]
     game = records(Game)
     fill(game[0], table=table[0], by_ranks=packed.by_ranks, standing=packed.standing[0])
     game["standing"]["block"] = lineups.block
     draws = _drawn_seats(packed, lineups.traits)
-    columns, slaps_won, time_out, tolls = empty_columns(Row, games, players, players, players)
+    columns, slaps_won, time_out, tolls = empty_columns(Row, games.most, players, players, players)
 
     played = 0
     if log is None:
@@ -230,8 +228,7 @@ def play(
             packed.shape,
             as_bytes(table["deck"][0, : table["deck_size"][0]]),
             lineups,
-            seed,
-            first_game,
+            games,
             table=table,
             draws=draws,
             reflexes=packed.lookups.reflexes,
@@ -246,7 +243,11 @@ def play(
     if not played:
         game["shown"] = game["unslapped"] = 0
         out = columns, slaps_won, time_out, tolls
-        played = play_games(game, packed.lookups, draws, unsigned(seed), first_game, out, log)
+
+        def play_rows(first: int, stop: int) -> int:
+            return play_games(game, packed.lookups, draws, unsigned(games.seed), games.first, (first, stop), out, log)
+
+        played = play_whole_blocks(play_rows, games.most, lineups.block, games.on_pause)
         LANES.note_scalar(packed.shape, named_columns(Row, columns)["cards"][:played])
 
     return named_columns(Row, columns[:, :played]) | {

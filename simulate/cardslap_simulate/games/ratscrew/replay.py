@@ -13,7 +13,7 @@ from cardslap_simulate.games.ratscrew.rules import Rules, own_patterns
 from cardslap_simulate.games.ratscrew.scalar.matching import RANK_CODES, SUIT_CODES
 from cardslap_simulate.games.ratscrew.scalar.state import PILE, SUIT_SHIFT, Event, Happening
 from cardslap_simulate.settings.cards import Card, read_card
-from cardslap_simulate.tables.lineups import Lineups
+from cardslap_simulate.tables.lineups import Games, Lineups
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.words.phrases import cards, listed
 
@@ -73,7 +73,7 @@ def _deal(packed: packing.Packed, lineups: Lineups, seed: int, game: int, dealt:
     table = packed.table.copy()
     table["max_cards"] = 1
     table["shuffled_pickup"] = False
-    arrays = packing.play(packed._replace(table=table), lineups, seed, game, 1)
+    arrays = packing.play(packed._replace(table=table), lineups, Games(seed, game, 1))
     deck = iter(arrays["loose"].tolist())
     players = table["players"][0]
     hands = [[str(_card(next(deck))) for _ in range(cards)] for cards in dealt["held"][:players]]

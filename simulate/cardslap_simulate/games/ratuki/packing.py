@@ -7,7 +7,7 @@ import numpy as np
 
 from cardslap_simulate.compiling.jit import Array, empty_columns, fill, is_uncompiled, named_columns, records, unsigned
 from cardslap_simulate.compiling.lanes.compiling import LanesKernel
-from cardslap_simulate.compiling.series import Standing
+from cardslap_simulate.compiling.series import Standing, play_whole_blocks
 from cardslap_simulate.compiling.stream import as_chance
 from cardslap_simulate.games.ratuki.lanes import kernel as lanes_kernel
 from cardslap_simulate.games.ratuki.lanes.state import Shape, as_bytes
@@ -17,7 +17,7 @@ from cardslap_simulate.games.ratuki.scalar.kernel import play_games
 from cardslap_simulate.games.ratuki.scalar.state import Event, Game, Row, Table
 from cardslap_simulate.players.player import MAX_BONUS
 from cardslap_simulate.players.timing import microseconds, pack_reactions, pack_reflexes
-from cardslap_simulate.tables.lineups import Lineups
+from cardslap_simulate.tables.lineups import Games, Lineups
 from cardslap_simulate.tables.setups import Setup
 
 needs_compiling = functools.partial(is_uncompiled, play_games)
@@ -100,16 +100,14 @@ def _drawn_seats(packed: Packed, traits: dict[str, Array]) -> Array:
     return seats
 
 
-def play(
-    packed: Packed, lineups: Lineups, seed: int, first_game: int, games: int, log: Array = None
-) -> dict[str, Array]:
-    """Plays from one block to `games` games. The arrays go by game, by player and game, or by player."""
+def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> dict[str, Array]:
+    """Plays one block or more. The arrays go by game, by player and game, or by player."""
     table, players = packed.table, packed.table["players"][0]
     game = records(Game)
     game["standing"] = packed.standing
     game["standing"]["block"] = lineups.block
     draws = _drawn_seats(packed, lineups.traits)
-    columns, scores, bonuses = empty_columns(Row, games, players, players)
+    columns, scores, bonuses = empty_columns(Row, games.most, players, players)
     round_scores = np.zeros((players, len(packed.round_scores)), np.int64)
 
     played = 0
@@ -119,8 +117,7 @@ def play(
             packed.shape,
             as_bytes(table["deck"][0, : table["deck_size"][0]]),
             lineups,
-            seed,
-            first_game,
+            games,
             table=table,
             draws=draws,
             reflexes=packed.reflexes,
@@ -135,7 +132,13 @@ def play(
         round_scores[:] = 0
         game[list(_TOTALS)] = 0
         out = columns, scores, bonuses, round_scores
-        played = play_games(table.copy(), packed.reflexes, game, draws, unsigned(seed), first_game, out, log)
+
+        def play_rows(first: int, stop: int) -> int:
+            return play_games(
+                table.copy(), packed.reflexes, game, draws, unsigned(games.seed), games.first, (first, stop), out, log
+            )
+
+        played = play_whole_blocks(play_rows, games.most, lineups.block, games.on_pause)
         LANES.note_scalar(packed.shape, named_columns(Row, columns)["cards"][:played])
 
     return named_columns(Row, columns[:, :played]) | {

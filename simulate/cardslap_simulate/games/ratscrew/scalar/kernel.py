@@ -7,7 +7,7 @@ in the second, plain copy, which is given only the tables that `quick_paths.PLAI
 from cardslap_simulate.compiling.bits import NOBODY, choose, has, lowest, next_after, size, sole_leader, without_lowest
 from cardslap_simulate.compiling.jit import Array, inlined, kernel, store_row, unsigned
 from cardslap_simulate.compiling.reactions import add_form
-from cardslap_simulate.compiling.series import begin_game, ends_block, move_ladder
+from cardslap_simulate.compiling.series import begin_game, move_ladder
 from cardslap_simulate.compiling.stream import exponential, start
 from cardslap_simulate.games.ratscrew.scalar.hands import (
     burn,
@@ -47,16 +47,23 @@ MAX_WORK = 1 << 25  # in cards laid: under half a second, so that progress shows
 
 @kernel
 def play_games(
-    games: Array, lookups: Lookups, draws: Array, seed: int, first_game: int, out: tuple[Array, ...], log: Array
+    games: Array,
+    lookups: Lookups,
+    draws: Array,
+    seed: int,
+    first_game: int,
+    rows: tuple[int, int],
+    out: tuple[Array, ...],
+    log: Array,
 ) -> int:
-    """Plays as many games as `out` has room for, or the whole blocks that make MAX_WORK, and returns how many.
+    """Plays the games of a range of `out`'s rows, or as many as make MAX_WORK, and returns the next row to play.
 
     With room in `log`, it also records every event there.
     """
     game, table = games[0], games[0].table
     columns, slaps_won, time_out, tolls = out
     work = 0
-    for index in range(columns.shape[1]):
+    for index in range(*rows):
         start(game.stream, seed, first_game + index)
         draw = begin_game(game.standing, draws, index)
         seat_players(game, draws[draw])
@@ -77,9 +84,9 @@ def play_games(
         if game.winner != NOBODY:
             move_ladder(game.standing, table.players, 1 << game.winner)
         work += game.row.cards + 4 * game.row.mistakes + table.players * game.row.slaps
-        if work > MAX_WORK and ends_block(game.standing, index):
+        if work > MAX_WORK:
             return index + 1
-    return columns.shape[1]
+    return rows[1]
 
 
 @inlined

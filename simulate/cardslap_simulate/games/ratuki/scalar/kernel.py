@@ -3,7 +3,7 @@
 from cardslap_simulate.compiling.bits import NOBODY, choose, has, lowest, sole_leader, without_lowest
 from cardslap_simulate.compiling.jit import Array, inlined, kernel, store_row, unsigned
 from cardslap_simulate.compiling.reactions import add_form, reaction_time
-from cardslap_simulate.compiling.series import begin_game, ends_block, move_ladder
+from cardslap_simulate.compiling.series import begin_game, move_ladder
 from cardslap_simulate.compiling.stream import any_of, draw, happens, start
 from cardslap_simulate.games.ratuki.scalar.cards import (
     biggest,
@@ -41,17 +41,18 @@ def play_games(
     draws: Array,
     seed: int,
     first_game: int,
+    rows: tuple[int, int],
     out: tuple[Array, ...],
     log: Array,
 ) -> int:
-    """Plays as many games as `out` has room for, or the whole blocks that make MAX_WORK, and returns how many.
+    """Plays the games of a range of `out`'s rows, or as many as make MAX_WORK, and returns the next row to play.
 
     With room in `log`, it also records every event there.
     """
     table, game = tables[0], games[0]
     columns, totals, bonuses, round_scores = out
     work = 0
-    for index in range(columns.shape[1]):
+    for index in range(*rows):
         start(game.stream, seed, first_game + index)
         seats = draws[begin_game(game.standing, draws, index)]
         for seat in range(table.players):
@@ -65,9 +66,9 @@ def play_games(
         if game.row.winner != NOBODY:
             move_ladder(game.standing, table.players, ~(1 << game.row.winner))
         work += MAX_EVENTS - game.events_left
-        if work > MAX_WORK and ends_block(game.standing, index):
+        if work > MAX_WORK:
             return index + 1
-    return columns.shape[1]
+    return rows[1]
 
 
 @inlined

@@ -1,0 +1,47 @@
+"""Shares a config's `budget` out among the search and the games that confirm its choice."""
+
+from typing import NamedTuple
+
+from cardslap_analysis.statistics.metrics import FEWEST_BLOCKS
+from cardslap_sim.balancing.space import Space
+from cardslap_sim.config.plan import Plan
+from cardslap_sim.errors import ConfigError, ConfigFault
+
+_FEWEST_FRESH_GAMES = 20_000  # with fewer, even perfect rules would have too wide an interval to count as fair
+
+
+class Budget(NamedTuple):
+    fresh_games: int  # that confirm the choice
+    before_games: int  # of the rules as they were
+    nudged_games: int  # for each change to someone's reflexes. With 0 those are left out
+    search_games: int | None  # all that the search may play. With None it is capped in cards
+
+
+def share_out(plan: Plan, space: Space, budget: int | None) -> Budget:
+    fresh_games, side_games = max(plan.games, _FEWEST_FRESH_GAMES), space.approach.side_games
+    if budget is None:
+        return Budget(fresh_games, side_games, side_games, None)
+
+    # Games are played in whole blocks, so each part may need a block more than it asks for.
+    block = max(plan.game.block(space.base), plan.game.block(space.own))
+    games, spare = budget // plan.plays_per_game, block - 1
+    if games < 3 * block:
+        least = 3 * block * plan.plays_per_game
+        raise ConfigError(ConfigFault(f"must be at least {least:,} for this table and goals", path="balance.budget"))
+
+    def part(wanted: int, most: int) -> int:
+        return max(min(wanted, most - spare), 1)
+
+    nudges = 2 * len(space.base.players)
+    fresh_games, before_games = part(fresh_games, games // 4), part(side_games, games // 8)
+    nudged_games = part(side_games, games // 8 // nudges)
+    if nudged_games < FEWEST_BLOCKS * block:  # too few to have an interval
+        nudged_games = 0
+
+    def most_played(asked: int) -> int:
+        if asked <= 1:
+            return asked * block
+        return asked + spare
+
+    confirming = most_played(fresh_games) + most_played(before_games) + nudges * most_played(nudged_games)
+    return Budget(fresh_games, before_games, nudged_games, budget - confirming * plan.plays_per_game)
