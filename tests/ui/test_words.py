@@ -15,7 +15,7 @@ CONFIG_WORDS = re.compile(
     \b[a-z]+_[a-z_]+\b                                              # slap_in
     | \b(?:rules|players|series|balance|minutes|played|variants)\.\w  # rules.slaps
     | \b(?:uncertainty|jokers|slaps|name|age|with|budget):\ (?:typical|none|\d|\[)
-    | --\w | [{}`] | YAML | \bconfig\b(?!\.yaml|-reflexes) | \bunfairness\b | \bof\ played\b | \bfrom\ played\b
+    | --\w | [{}`] | \[\] | YAML | \bconfig\b(?!\.yaml|-reflexes) | \bunfairness\b | \bof\ played\b | \bfrom\ played\b
     """,
     re.VERBOSE,
 )

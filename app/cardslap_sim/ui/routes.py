@@ -17,6 +17,7 @@ from cardslap_sim.ui import changes, questions
 from cardslap_sim.ui.files import Change, ChangedElsewhere
 from cardslap_sim.ui.guards import guard
 from cardslap_sim.ui.table import Table
+from cardslap_sim.ui.wording import of_system_error
 
 MOST_BYTES = 100_000  # in a request
 _STATIC = Path(__file__).parent / "static"
@@ -144,7 +145,7 @@ def _explain_failures(app: Flask, table: Table) -> None:
 
     @app.errorhandler(OSError)
     def not_saved(error: OSError) -> Response:
-        return _json({"errors": [f"Not saved: {error.strerror or error}"]}, HTTPStatus.UNPROCESSABLE_ENTITY)
+        return _json({"errors": [of_system_error(error)]}, HTTPStatus.UNPROCESSABLE_ENTITY)
 
     @app.errorhandler(HTTPException)
     def failed(error: HTTPException) -> Response:

@@ -66,7 +66,7 @@ class Wording:
         name = _any_of(names)
         keys = {*_top_level_keys(), *(key for section in self._titles.values() for key in section)}
         self._own_text = re.compile(rf"{_QUOTED}|(?<!\w)(?:{name})(?!\w)")
-        self._config_syntax = re.compile(rf"[{{}}`]|--\w|\bYAML\b|\bbalance\.\w|\b(?:{_any_of(keys)}): \S")
+        self._config_syntax = re.compile(rf"[{{}}`]|\[\]|--\w|\bYAML\b|\bbalance\.\w|\b(?:{_any_of(keys)}): \S")
         path = rf"players\.(?:{name}|\*)\.\w+|(?:rules|series|balance|played)(?:\.\w+)+"
         key = r"(?<![\w/\\.-])[a-z]+(?:_[a-z0-9]+)+(?![\w/\\-]|\.\w)"  # such as slap_in, but not my_table.yaml
         self._words = re.compile(rf"{self._own_text.pattern}|\b(?P<path>{path})|(?P<key>{key})")
@@ -100,7 +100,7 @@ class Wording:
     def error(self, error: Exception, changes: Mapping[str, Any] | None = None) -> list[str]:
         """A line for each fault. One that is not in the settings being changed says which setting it is in."""
         if isinstance(error, OSError):
-            return [_capitalised(error.strerror or str(error))]
+            return [of_system_error(error)]
         if not isinstance(error, cs.ConfigError):
             return [_capitalised(self.plain(str(line))) for line in error.args]
         touched = _paths_in(changes or {})
@@ -126,6 +126,10 @@ def _paths_in(changes: Mapping[str, Any]) -> list[str]:
         if path.startswith("variants.") and isinstance(value, dict):
             paths += value
     return paths
+
+
+def of_system_error(error: OSError) -> str:
+    return _capitalised(error.strerror or str(error))
 
 
 def _capitalised(text: str) -> str:

@@ -129,6 +129,7 @@ function handicapsOf(player, seat) {
 }
 
 function ladderControl([key, schema]) {
+  if (key !== "games" && !settings().series) return null; // with no series, its other settings mean nothing
   const changes = (value) => (key === "games" && !value ? { series: null } : { [`series.${key}`]: value });
   return control({
     id: `series-${key}`,

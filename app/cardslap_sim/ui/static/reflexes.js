@@ -92,19 +92,16 @@ function sittingRow(person, sitting) {
   );
 }
 
-/** What a player's reflexes are guessed from. */
-function basisOfGuess(name) {
-  const { profile } = settings().players[seatOf(name)];
-  return profile ? `the usual ${profile} reflexes` : "the guess from their age";
-}
-
 /** @param {Person} person */
 function whatIsUsed({ name, source, sittings }) {
   if (source === null) return "Not at the table. Add a player with this name to use these sittings.";
-  if (source === "guess") return `The answers use ${basisOfGuess(name)}.`;
-  if (source === "file") return "The answers use reflexes that are set in your file, and no sitting here.";
+  const { away, profile } = settings().players[seatOf(name)];
+  const start = away ? "When they play again, the answers will use" : "The answers use";
+  if (source === "guess")
+    return profile ? `${start} the usual ${profile} reflexes.` : `${start} the guess from their age.`;
+  if (source === "file") return `${start} reflexes that are set in your file, and no sitting here.`;
   const rounds = sittings.filter((sitting) => sitting.isUsed).map((sitting) => String(sitting.round));
-  return `The answers use ${rounds.length > 1 ? "sittings" : "sitting"} ${listed(rounds)}.`;
+  return `${start} ${rounds.length > 1 ? "sittings" : "sitting"} ${listed(rounds)}.`;
 }
 
 /** @param {Person} person */
