@@ -73,7 +73,7 @@ class Plan:
 
     @functools.cached_property
     def columns(self) -> dict[str, str]:
-        """What its games record, in any scenario."""
+        """The kind of each column that its games record, in any scenario."""
         setups = [scenario.setup for scenario in self.scenarios]
         in_series = _names_at([setup for setup in setups if setup.series])
         own = self.game.analysis.schema(_names_at(setups))
@@ -112,30 +112,40 @@ class Plan:
 
     def to_json(self) -> dict[str, Any]:
         """Its hash is a results folder's id."""
-        defaults = {field.name: field.default for field in fields(self)}
-        saved = {name: getattr(self, name) for name, default in defaults.items() if getattr(self, name) != default}
-        for part in saved.keys() & {"scenarios", "played"}:
-            saved[part] = [vars(one) | {"setup": one.setup.saved()} for one in saved[part]]
-        return saved | {"game": self.game.name}
+        saved = {
+            field.name: getattr(self, field.name)
+            for field in fields(self)
+            if getattr(self, field.name) != field.default
+        }
+        saved["game"] = self.game.name
+        saved["scenarios"] = [_saved(scenario) for scenario in self.scenarios]
+        if self.played:
+            saved["played"] = [_saved(entry) for entry in self.played]
+        return saved
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> Self:
         game = GAMES[saved["game"]]
+        parts = {
+            "game": game,
+            "scenarios": tuple(Scenario(**_with_setup(scenario, game)) for scenario in saved["scenarios"]),
+            "played": tuple(Noted(**_with_setup(entry, game)) for entry in saved.get("played", ())),
+            "rates": tuple(saved.get("rates", ())),
+        }
+        return cls(**(saved | parts))
 
-        def setup(rules: Any, players: list[Any], series: Any = None, is_typical: bool = False) -> Setup:
-            seated = tuple(map(Player.model_validate, players))
-            return Setup(game.simulation.rules.model_validate(rules), seated, series and Series(**series), is_typical)
 
-        def with_setups(kind: Any, part: str) -> Any:
-            return tuple(kind(**one | {"setup": setup(**one["setup"])}) for one in saved.get(part, ()))
+def _saved(part: Scenario | Noted) -> dict[str, Any]:
+    return vars(part) | {"setup": part.setup.saved()}
 
-        return replace(
-            cls(**saved),
-            game=game,
-            scenarios=with_setups(Scenario, "scenarios"),
-            played=with_setups(Noted, "played"),
-            rates=tuple(saved.get("rates", ())),
-        )
+
+def _with_setup(saved: dict[str, Any], game: Game) -> dict[str, Any]:
+    """The fields of a saved scenario or entry, with its setup made again."""
+    setup = saved["setup"]
+    rules = game.simulation.rules.model_validate(setup["rules"])
+    players = tuple(Player.model_validate(player) for player in setup["players"])
+    series = Series(**setup["series"]) if setup.get("series") else None
+    return saved | {"setup": Setup(rules, players, series, setup.get("is_typical", False))}
 
 
 def _names_at(setups: list[Setup]) -> list[str]:

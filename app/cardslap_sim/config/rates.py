@@ -1,5 +1,6 @@
 """`rates`: users' own conditions on a game's row. They are data, and nothing in them is evaluated."""
 
+import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -15,7 +16,7 @@ _NUMBER = number(-(10**15), 10**15, percent=True)
 
 
 def read_rates(plan: Plan, typed: Mapping[str, Any], problems: list[Problem]) -> tuple[Any, ...]:
-    """As `Plan.rates` has them."""
+    """Each rate's name and tests, as `Plan.rates` holds them."""
     if len(typed) > MAX_RATES:
         problems.append(Problem(("rates",), "rates", f"{len(typed):,} rates are over the limit of {MAX_RATES}"))
         return ()
@@ -26,21 +27,23 @@ def read_rates(plan: Plan, typed: Mapping[str, Any], problems: list[Problem]) ->
         try:
             if not (isinstance(conditions, Mapping) and conditions):
                 raise ValueError(f"expected conditions such as {{minutes: {{above: 20}}}}, not {quoted(conditions)}")
-            rates.append([read_name(name), tests := []])
-            for column, condition in conditions.items():
-                where = ("rates", name, column)
-                if (meant := find_name(column, list(plan.columns))) is None:
-                    raise ValueError(unknown("column", column, plan.columns))
-                tests += [
-                    [meant, *test]
-                    for test in _tests(condition, plan.columns[meant], STATUSES if meant == "status" else players)
-                ]
+            tests: list[list[Any]] = []
+            rates.append([read_name(name), tests])
+            for typed_column, condition in conditions.items():
+                where = ("rates", name, typed_column)
+                column = find_name(typed_column, list(plan.columns))
+                if column is None:
+                    raise ValueError(unknown("column", typed_column, plan.columns))
+                words = STATUSES if column == "status" else players
+                for comparison, value in _tests(condition, plan.columns[column], words):
+                    tests.append([column, comparison, value])
         except ValueError as error:
             problems.append(Problem(where, ".".join(where), str(error)))
     return tuple(rates)
 
 
 def _tests(condition: Any, kind: str, words: Sequence[str]) -> Iterator[tuple[str, Any]]:
+    """Each is a comparison and a value. `words` are the values that a column of text can have."""
     if not isinstance(condition, Mapping):
         values = condition if isinstance(condition, list) else [condition]
         if not values:
@@ -52,17 +55,21 @@ def _tests(condition: Any, kind: str, words: Sequence[str]) -> Iterator[tuple[st
     bounds = {key: _NUMBER.read(bound) for key, bound in by_key(condition, _BOUNDS).items() if not is_cleared(bound)}
     if not bounds:
         raise ValueError("needs above, below, min or max")
-    for low, high in (
-        (low, high) for low in ("above", "min") for high in ("below", "max") if {low, high} <= set(bounds)
-    ):
-        if bounds[low] > bounds[high] or (bounds[low] == bounds[high] and (low, high) != ("min", "max")):
-            raise ValueError(f"no value is both {low} {bounds[low]:g} and {high} {bounds[high]:g}")
+    for low, high in itertools.product(("above", "min"), ("below", "max")):
+        if low in bounds and high in bounds:
+            may_be_equal = (low, high) == ("min", "max")
+            if bounds[low] > bounds[high] or (bounds[low] == bounds[high] and not may_be_equal):
+                raise ValueError(f"no value is both {low} {bounds[low]:g} and {high} {bounds[high]:g}")
     yield from bounds.items()
 
 
 def _value(typed: Any, kind: str, words: Sequence[str]) -> Any:
+    if kind == SWITCH:
+        return read_switch(typed)
     if kind != TEXT:
-        return read_switch(typed) if kind == SWITCH else _NUMBER.read(typed)
-    if (word := find_name(typed, words)) is None:
-        raise ValueError(unknown("value", typed, words) + ". For games with no winner, use status" * is_cleared(typed))
+        return _NUMBER.read(typed)
+    word = find_name(typed, words)
+    if word is None:
+        hint = ". For games with no winner, use status" if is_cleared(typed) else ""
+        raise ValueError(unknown("value", typed, words) + hint)
     return word

@@ -1,9 +1,10 @@
 """The `balance` section of a config, validated."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+from cardslap_analysis.statistics.metrics import Metric
 from cardslap_sim.config.paths import Change
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.config.settings import Goal, TopLevel
@@ -33,10 +34,14 @@ def read_search(plan: Plan, typed: Base, top: TopLevel, common: Sequence[Change]
     if base is None:
         return Search(options, {}, None)  # its faults are reported with the scenarios', or by the search
     options = [_checked(axis, base.names, typed, common, problems) for axis in options]
+    return Search(options, _read_goals(top.balance.goals, plan.metrics(base), problems), top.balance.budget)
 
-    metrics, goals = plan.metrics(base), {}
-    for key, goal in top.balance.goals.items():
-        name, size = find_name(key, list(metrics)), max(abs(goal.min or 0), abs(goal.max or 0))
+
+def _read_goals(typed: Mapping[str, Goal], metrics: Mapping[str, Metric], problems: list[Problem]) -> dict[str, Goal]:
+    goals = {}
+    for key, goal in typed.items():
+        name = find_name(key, list(metrics))
+        size = max(abs(goal.min or 0), abs(goal.max or 0))
         if name is None:
             message = unknown("metric", key, metrics)
         elif name in goals:
@@ -49,13 +54,14 @@ def read_search(plan: Plan, typed: Base, top: TopLevel, common: Sequence[Change]
         problems.append(Problem(("balance", "goals", key), f"balance.goals.{key}", message))
     if sum(goal.objective is not None for goal in goals.values()) > 1:
         problems.append(Problem(("balance", "goals"), "balance.goals", "takes at most one maximize or minimize"))
-    return Search(options, goals, top.balance.budget)
+    return goals
 
 
 def _checked(axis: Axis, names: list[str], typed: Base, common: Sequence[Change], problems: list[Problem]) -> Axis:
     """Refuses values that are wrong in themselves. Those that only contradict others are skipped in the search."""
     values = axis.values
     if isinstance(values, Steps):
+        # A range may be huge. Its ends and first step show a value that is out of limits, or not whole.
         values = [values[0], values[min(1, len(values) - 1)], values[-1]]
     for value in values:
         built = build(typed, [*common, Change(axis.path, value, axis.origin)])
@@ -73,4 +79,5 @@ def _rising(values: Sequence[Any]) -> Sequence[Any]:
     """Numbers in order, so that the search can take small steps among them."""
     if isinstance(values, Steps):
         return values if values.step > 0 else Steps(Decimal(str(values[-1])), -values.step, len(values))
-    return sorted(values) if all(type(value) in (int, float) for value in values) else values
+    are_numbers = all(type(value) in (int, float) for value in values)
+    return sorted(values) if are_numbers else values

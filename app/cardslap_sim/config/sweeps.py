@@ -30,6 +30,8 @@ class Steps(Sequence[Any]):
 
 
 class Axis(NamedTuple):
+    """A setting, and the values to try for it."""
+
     path: str
     values: Sequence[Any]
     origin: Location
@@ -58,10 +60,12 @@ def _values(typed: Any) -> Sequence[Any]:
 
 
 def _range(typed: Mapping[str, Any]) -> Steps:
-    first, last, step = map(by_key(typed, _RANGE_KEYS).get, _RANGE_KEYS)
-    if is_cleared(first) or is_cleared(last):
+    given = {key: value for key, value in by_key(typed, _RANGE_KEYS).items() if not is_cleared(value)}
+    if "from" not in given or "to" not in given:
         raise ValueError("a range needs both from and to")
-    first, last, step = (read_number(end, percent=True) for end in (first, last, 1 if is_cleared(step) else step))
+    first = read_number(given["from"], percent=True)
+    last = read_number(given["to"], percent=True)
+    step = read_number(given.get("step", 1), percent=True)
     if not step or (last - first) * step < 0:
         raise ValueError(f"a step of {step} never gets from {first} to {last}")
     if max(abs(first), abs(last), (last - first) / step) > _LARGEST:
