@@ -3,7 +3,8 @@
 import json
 from typing import Any
 
-from cardslap_analysis.statistics.metrics import Estimate, exactly
+from cardslap_analysis.findings.figures import exactly
+from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_sim.balancing.answer import Choice, RunnerUp
 from cardslap_sim.balancing.goals import BONUS_SHARE, Goals
 from cardslap_sim.balancing.space import Space
