@@ -177,6 +177,7 @@ def test_the_figures_are_those_of_run_and_other_rules_need_no_new_lesson(page, m
             assert one["figure"] == results.highlights[scenario][one["metric"]]["figure"]
 
 
+@pytest.mark.slow
 def test_a_new_question_cancels_the_one_before(page):
     before = set(threading.enumerate())
     page.do("edit", changes={"played": None, "games": 10**11})

@@ -112,7 +112,6 @@ def text_of(document):
 
 
 @pytest.mark.slow
-@pytest.mark.xfail(reason="the verdict of balance still names its goals by their keys")
 @pytest.mark.parametrize("game", CLASHES)
 def test_what_falls_short_is_in_plain_words(open_page, game):
     wishes = {"goals": {"minutes.p90": {"max": 0.01}}, "budget": 20_000}
