@@ -44,7 +44,6 @@ AWKWARD: dict[str, Config] = {
 }
 FIGURES = HERE.parents[1] / "shared" / "data" / "figures.json"
 YARDSTICK = HERE.parents[1] / "shared" / "speed" / "yardstick.c"
-FIRST_RELEASE = "09f049e"
 COMMAND = [sys.executable, "-m", "cardslap_sim"]
 
 
@@ -228,12 +227,6 @@ def command(*arguments: object, **environment: str) -> tuple[float, float]:
     return time.perf_counter() - began, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
-def install_first_release(folder: Path) -> bool:
-    source = f"git+{HERE.parent.as_uri()}@{FIRST_RELEASE}"
-    pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--target", str(folder / "then"), source]
-    return subprocess.run(pip, capture_output=True).returncode == 0
-
-
 def commands(folder: Path) -> None:
     config = folder / "two.yaml"
     config.write_text(json.dumps(WORKLOADS["two adults"]))
@@ -243,17 +236,15 @@ def commands(folder: Path) -> None:
         return command("run", config, "--games", games, "--quiet", "--out", folder / "out", *options, **environment)
 
     row("`--help`; `check`", f"{command('--help')[0]:.2f} s; {command('check', config)[0]:.2f} s")
-    versions = {"now": {}} | ({"then": {"PYTHONPATH": str(folder / "then")}} if install_first_release(folder) else {})
 
-    def small_run(version: str, is_first: bool) -> float:
+    def small_run(is_first: bool) -> float:
         if is_first:
-            shutil.rmtree(folder / f"cache-{version}", ignore_errors=True)
-        return run(10_000, NUMBA_CACHE_DIR=str(folder / f"cache-{version}"), **versions[version])[0]
+            shutil.rmtree(folder / "cache", ignore_errors=True)
+        return run(10_000, NUMBA_CACHE_DIR=str(folder / "cache"))[0]
 
-    for which, rounds in (("a first run", 3), ("a later run", 7)):
-        took = best_of(rounds, {one: functools.partial(small_run, one, "first" in which) for one in versions})
-        against = f", or {took['now'] / took['then']:.2f} of {FIRST_RELEASE}'s" if "then" in took else ""
-        row(f"10,000 games with the report, as a command: {which}", f"{took['now']:.1f} s{against}")
+    first = min(small_run(is_first=True) for _ in range(3))
+    later = min(small_run(is_first=False) for _ in range(7))
+    row("10,000 games with the report, as a command: a first run; a later run", f"{first:.1f} s; {later:.1f} s")
     run(10**6, "--no-report")  # compiling would count in the peak
     small, large, kept = run(10**6)[1], run(10**7)[1], run(10**7, "--set", "keep_games=all")[1]
     row(

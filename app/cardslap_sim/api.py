@@ -67,10 +67,7 @@ class Config:
         return Config(edits.edited(self._loaded, plain(changes, "the changes"), correction))
 
     def after_game(self, winner: str, *, date: str | None = None) -> "Config":
-        """A copy with one more game under `played`, and the players' tolls or bonuses moved as the ladder says.
-
-        `winner` is a player's name, or "draw".
-        """
+        """A copy with one more game under `played`, and the players' tolls or bonuses moved as the ladder says."""
         from cardslap_sim.config.editing import scoring
 
         return Config(scoring.after_game(self._loaded, winner, date))
