@@ -4,7 +4,7 @@ CONFIG ?= configs/family.yaml
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: ui run test test-quick lint bench studies schema
+.PHONY: ui run test test-quick test-numba lint bench studies schema
 
 run: .venv/has-product
 	@$(BIN)/cardslap-sim run $(CONFIG)
@@ -17,6 +17,10 @@ test: .venv/has-tools
 
 test-quick: .venv/has-tools
 	$(BIN)/python -m pytest -n auto -m "not slow"
+
+# It installs each version in a temporary folder, and takes about two minutes for each.
+test-numba: .venv/has-product
+	$(BIN)/python tests/numba_versions.py
 
 lint: .venv/has-tools node_modules/has-tools
 	$(BIN)/ruff check .

@@ -13,9 +13,10 @@ from cardslap_analysis.inputs import Inputs
 from cardslap_analysis.statistics.estimates import Sample
 from cardslap_analysis.statistics.tally import MAX_CHUNK, Tally, first_half
 from cardslap_sim.config.plan import Plan
-from cardslap_sim.games import GAMES
+from cardslap_sim.errors import InputError
+from cardslap_sim.games import GAMES, Game
 from cardslap_sim.storage.learned import Learned
-from cardslap_simulate.game import Arrays
+from cardslap_simulate.game import Arrays, Kernel
 from cardslap_simulate.tables.draws import Draws
 from cardslap_simulate.tables.lineups import Games
 from cardslap_simulate.tables.setups import Setup
@@ -45,6 +46,14 @@ class Chunk(NamedTuple):
         return self.sample.tally.games
 
 
+def kernel_of(game: Game) -> Kernel[Any, Any]:
+    import numba  # which reading stored results should not wait for
+
+    if numba.config.DISABLE_JIT:
+        raise InputError("NUMBA_DISABLE_JIT is set, but games can be played only by compiled code. Unset it")
+    return game.simulation.kernel()
+
+
 def draws_of(plan: Plan, setup: Setup, learned: Learned) -> Draws:
     return Draws.of(plan.game.seated(setup), plan.game.simulation.traits, plan.seed, learned.offsets)
 
@@ -54,7 +63,7 @@ def prepare(plan: Plan, setup: Setup, learned: Learned) -> Work:
         game=plan.game.name,
         inputs=plan.game.inputs(setup, plan.comeback),
         seed=plan.seed,
-        packed=plan.game.simulation.kernel().pack(setup),
+        packed=kernel_of(plan.game).pack(setup),
         draws=draws_of(plan, setup, learned),
         probe_ms=plan.skill_probe_ms,
         rates=plan.rates,
@@ -96,7 +105,7 @@ def play_arrays(work: Work, first: int, games: int, head_start_ms: float = 0) ->
     wanted = Games(work.seed, first, games)
     if work.on_pause:
         wanted = wanted._replace(on_pause=work.on_pause)
-    return GAMES[work.game].simulation.kernel().play(work.packed, lineups, wanted)
+    return kernel_of(GAMES[work.game]).play(work.packed, lineups, wanted)
 
 
 def rows_of(work: Work, arrays: Arrays, first: int) -> pa.Table:

@@ -8,7 +8,7 @@ from numbers import Integral
 from typing import Any
 
 from cardslap_analysis.statistics.tally import MAX_CHUNK
-from cardslap_sim.engine.chunks import Chunk, Pool, Work, play_chunk
+from cardslap_sim.engine.chunks import Chunk, Pool, Work, kernel_of, play_chunk
 from cardslap_sim.engine.progress import LOG, Progress
 from cardslap_sim.errors import InputError
 from cardslap_sim.games import GAMES, Game
@@ -76,7 +76,7 @@ def open_pool(threads: int | None, cluster: Any, progress: Progress) -> Iterator
 
 
 def tell_of_compiling(game: Game) -> None:
-    if game.simulation.kernel().needs_compiling():
+    if kernel_of(game).needs_compiling():
         LOG.info("Compiling, first run only ...")
 
 

@@ -13,7 +13,7 @@ from cardslap_analysis.inputs import MICROSECONDS_PER_MINUTE
 from cardslap_analysis.text import counted, shown
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.config.settings import MAX_GAMES
-from cardslap_sim.engine.chunks import play_arrays, prepare, rows_of
+from cardslap_sim.engine.chunks import kernel_of, play_arrays, prepare, rows_of
 from cardslap_sim.errors import InputError
 from cardslap_sim.storage.learned import Learned
 from cardslap_sim.storage.rows import Piece, RowLayout
@@ -42,7 +42,7 @@ class Replay:
         self._work = prepare(plan, setup, learned)
         self._setup = self._with_handicaps_of_its_leg(setup)
         lineup = self._work.draws.lineups(game, 1)
-        self._recording = plan.game.simulation.kernel().replay(self._setup, lineup, plan.seed, game)
+        self._recording = kernel_of(plan.game).replay(self._setup, lineup, plan.seed, game)
 
     def _with_handicaps_of_its_leg(self, setup: Setup) -> Setup:
         """The earlier games of a series move the ladder, so they are played first."""

@@ -14,7 +14,6 @@ from typing import Any
 
 import numba
 import platformdirs
-from numba.core import caching, serialize
 
 
 def fingerprint(*code: Callable[..., Any]) -> str:
@@ -68,8 +67,13 @@ class Stored:
                 return
 
 
-class KernelCache(caching.NullCache):
-    """In place of numba's own cache, which misses edits to other files, trusts damaged ones, and must be writable."""
+class KernelCache:
+    """In place of numba's own cache, which misses edits to other files, trusts damaged ones, and must be writable.
+
+    It leans on private parts of numba, so it is only for the versions that have been tried.
+    """
+
+    cache_path = None  # numba asks for this, for its statistics
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self.stored = Stored(function, made_for=numba.config.BOUNDSCHECK)
@@ -83,4 +87,4 @@ class KernelCache(caching.NullCache):
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
-        self.stored.write(serialize.dumps((signature, compiled._reduce())))
+        self.stored.write(numba.core.serialize.dumps((signature, compiled._reduce())))

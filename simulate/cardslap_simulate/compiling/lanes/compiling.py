@@ -17,6 +17,7 @@ from cardslap_simulate.compiling.lanes.chunk import DECK_AT, LANES_AT, LONGEST_M
 from cardslap_simulate.compiling.lanes.memory import LANES, Bytes, Lanes, Shared
 from cardslap_simulate.compiling.lanes.vectors import trace
 from cardslap_simulate.compiling.stream import NORMALS
+from cardslap_simulate.compiling.versions import IS_TRIED
 from cardslap_simulate.tables.lineups import Games, Lineups
 
 FEWEST_SERIES = 8 * LANES  # in a chunk. With fewer, most lanes would idle while the longest game ends
@@ -24,7 +25,9 @@ FEWEST_SERIES = 8 * LANES  # in a chunk. With fewer, most lanes would idle while
 
 @functools.cache
 def width() -> int:
-    """The lanes of one vector, or 0 where they are not known to beat the scalar kernel."""
+    """The lanes of one vector, or 0 where they are not known to work and to beat the scalar kernel."""
+    if not IS_TRIED:
+        return 0
     features = processor()[2].split(",")
     if "+avx512bw" in features:
         return 16

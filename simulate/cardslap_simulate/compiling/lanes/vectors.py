@@ -58,12 +58,22 @@ def _operator(name: str) -> tuple[Any, Any]:
         left, right = _alike(left, right, at_least=at_least)
         renamed = {"f": _OF_FLOATS, "u": _OF_UNSIGNED}.get(left.kind.kind, {})
         instruction = getattr(trace.builder, renamed.get(name, name))
+        if name == "mul" and trace.width == 1:
+            return Vector(_as_scalars(instruction, left.code, right.code), left.kind)
         return Vector(instruction(left.code, right.code), left.kind)
 
     def apply_reflected(right: Any, left: Any) -> "Vector":
         return apply(left, right)
 
     return apply, apply_reflected
+
+
+def _as_scalars(instruction: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
+    """For vectors of one lane. LLVM 20, in numba 0.62 to 0.65, aborts on the high half of their 64-bit product."""
+    builder = trace.builder
+    lane = ir.IntType(32)(0)
+    result = instruction(builder.extract_element(left, lane), builder.extract_element(right, lane))
+    return builder.insert_element(left, result, lane)
 
 
 def _comparison(sign: str) -> Any:
