@@ -8,6 +8,7 @@ The shared analysis reads these arrays from a game's kernel. Each holds a whole 
     decided       the clock when the lead last changed
     lead_changes  how often the lead changed
     handicaps     a row for each player: the handicap that they played with. Only a game with a ladder gives it
+    tokens        a row for each player: those with which they began. Only a game with tokens gives it
 
 Any other array is for the game's own counting.
 """

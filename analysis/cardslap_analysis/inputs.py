@@ -20,6 +20,7 @@ class Inputs(NamedTuple):
     series: SeriesInputs | None
     unknowns: list[str]  # their paths. With any, each block is played by a draw of its own
     block: int  # games in a row that depend on each other
+    has_tokens: bool = False
 
     @property
     def names(self) -> list[str]:

@@ -66,11 +66,25 @@ class Config:
 
         return Config(edits.edited(self._loaded, plain(changes, "the changes"), correction))
 
-    def after_game(self, winner: str, *, date: str | None = None) -> "Config":
-        """A copy with one more game under `played`, and the players' tolls or bonuses moved as the ladder says."""
+    def after_game(
+        self,
+        winner: str | Sequence[str],
+        *,
+        date: str | None = None,
+        minutes: float | str | None = None,
+        slaps: Mapping[str, int] | None = None,
+        scores: Mapping[str, int] | None = None,
+        tokens: Mapping[str, int] | None = None,
+    ) -> "Config":
+        """A copy with one more game under `played`, and the players' tolls or bonuses moved as the ladder says.
+
+        `winner` is a name, "draw", or the names of those who tied. `tokens` are those with which the game ended,
+        and the players start the next game with them.
+        """
         from cardslap_sim.config.editing import scoring
 
-        return Config(scoring.after_game(self._loaded, winner, date))
+        noted = plain({"minutes": minutes, "slaps": slaps, "scores": scores, "tokens": tokens}, "the game")
+        return Config(scoring.after_game(self._loaded, plain(winner, "the winner"), date, noted))
 
     def before_last_game(self) -> "Config":
         """A copy without the last entry of `played`, which undoes `after_game`."""

@@ -12,6 +12,7 @@ from cardslap_simulate.games.ratscrew.game import RATSCREW
 from cardslap_simulate.games.ratuki.game import RATUKI
 from cardslap_simulate.settings.declaring import as_json
 from cardslap_simulate.tables.setups import Setup
+from cardslap_simulate.tables.tokens import uses_tokens
 from cardslap_simulate.tables.unknowns import Unknown, block_of, unknowns
 
 
@@ -52,6 +53,7 @@ class Game:
             series=SeriesInputs(setup.legs, setup.step, self.ladder_handicap) if setup.series else None,
             unknowns=[unknown.path for unknown in self.unknowns(setup)],
             block=self.block(setup),
+            has_tokens=uses_tokens(setup),
         )
 
 

@@ -22,6 +22,7 @@ Packed = TypeVar("Packed")
 #   clock          the game's length, in microseconds
 #   decided        the clock when the leader last changed
 #   handicaps      only in a game with a ladder: by player and then game, the handicap with which they played it
+#   tokens         only in a game with tokens: by player and then game, those with which they began it
 #
 # Any other array is for the game's own analysis.
 Arrays = dict[str, Any]

@@ -50,6 +50,8 @@ DEFAULTS = {
     "toll": 0,
     "hands": "table",
     "hand_size": None,
+    "tokens": 0,
+    "forgiven": False,
 }
 
 
@@ -93,6 +95,18 @@ def find_form(players, rng):
             player.shift_ms += rng.gauss(0, player.form_ms)
 
 
+def take_token(taker, still_in, rules):
+    """The players are settings, whose `tokens` change as the game goes on."""
+    if not rules.catch_up:
+        return
+    taker.tokens += 1
+    if all(player.tokens for player in still_in):
+        for player in still_in:
+            player.tokens -= 1
+    for player in still_in:
+        player.tokens = min(player.tokens, rules.max_tokens)
+
+
 def play_series(play, config, first_game, rng):
     """The rows of one series. `play` is a game's own."""
     is_ratscrew = config["game"] == "ratscrew"
@@ -100,9 +114,12 @@ def play_series(play, config, first_game, rng):
     step = config["series"].get("step", default_step)
     entries = [{"name": entry} if isinstance(entry, str) else entry for entry in config["players"]]
     handicaps, rows = {entry["name"]: entry.get(setting, 0) for entry in entries}, []
+    tokens = {entry["name"]: entry.get("tokens", 0) for entry in entries}
     for leg in range(config["series"]["games"]):
-        players = [entry | {setting: handicaps[entry["name"]]} for entry in entries]
+        players = [entry | {setting: handicaps[entry["name"]], "tokens": tokens[entry["name"]]} for entry in entries]
         row = play(config | {"players": players}, first_game + leg, rng)
+        row |= {f"tokens.{name}": count for name, count in tokens.items()}
+        tokens = row.pop("tokens")
         rows.append(row | {"leg": leg} | {f"{setting}.{name}": amount for name, amount in handicaps.items()})
         if step and row["winner"] is not None:
             for name in handicaps:

@@ -3,7 +3,16 @@
 from types import SimpleNamespace
 
 from reference.patterns import JOKER, RANKS, SUITS, Card, Pattern, read_cards, read_ranks, shows
-from reference.players import Lead, apply_slap_shares, draw_reflex, exactly, find_form, read_players, sole_leader
+from reference.players import (
+    Lead,
+    apply_slap_shares,
+    draw_reflex,
+    exactly,
+    find_form,
+    read_players,
+    sole_leader,
+    take_token,
+)
 
 RULES = {
     "packs": 1,
@@ -28,6 +37,9 @@ RULES = {
     "pickup": "in_order",
     "ending": "last_holder",
     "time_limit_min": None,
+    "catch_up": False,
+    "max_tokens": 5,
+    "token_ms": 200,
     "max_cards": 1_000_000,
     "pickup_ms": 2000,
     "penalty_ms": 1500,
@@ -129,8 +141,9 @@ class Table:
         return [other for other in self.starting_with(player)[1:] if other.hand]
 
     def may_slap(self, player):
-        if player.locked_out:
-            return False
+        return not player.locked_out and self.is_still_in(player)
+
+    def is_still_in(self, player):
         if player.hand:
             return True
         if self.rules.slap_in == "never":
@@ -265,7 +278,10 @@ class Table:
                 ms = player.settings.gamble.get("ms", 0)
             else:
                 ms = self.react(player, min(pattern.difficulty for pattern in own), player is layer)
-            if ms is not None and (self.rules.window_ms is None or ms <= self.rules.window_ms):
+            if ms is None:
+                continue
+            ms += player.settings.tokens * self.rules.token_ms
+            if self.rules.window_ms is None or ms <= self.rules.window_ms:
                 landings[player] = ms
         if not landings:
             return None
@@ -273,6 +289,8 @@ class Table:
         slapper = self.rng.choice([player for player, ms in landings.items() if ms == earliest])
         self.clock += earliest
         self.count_slap(slapper, showing)
+        still_in = [player.settings for player in self.players if player is slapper or self.is_still_in(player)]
+        take_token(slapper.settings, still_in, self.rules)
         return slapper
 
     def react(self, player, difficulty, is_layer):
@@ -315,6 +333,8 @@ class Table:
     def punish(self, offender):
         self.mistakes += 1
         self.clock += self.rules.penalty_ms
+        if offender.settings.forgiven:
+            return
         layer = self.on_turn
         for _ in range(self.rules.penalty_cards):
             if self.rules.penalty_to == "opponents":
@@ -408,6 +428,7 @@ class Table:
             "timed_out": self.timed_out,
             "comeback": winner is not None and winner.low <= exactly(comeback) * winner.start,
         }
+        row["tokens"] = {player.name: player.settings.tokens for player in self.players}  # at the end
         for player in self.players:
             row[f"slaps.{player.name}"] = player.slaps
             row[f"out_minutes.{player.name}"] = player.out_ms / MINUTE

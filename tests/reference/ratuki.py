@@ -3,7 +3,7 @@
 from collections import namedtuple
 from types import SimpleNamespace
 
-from reference.players import Lead, draw_reflex, exactly, find_form, read_players, sole_leader
+from reference.players import Lead, draw_reflex, exactly, find_form, read_players, sole_leader, take_token
 
 WILD = "wild"
 
@@ -20,6 +20,9 @@ RULES = {
     "rounds": None,
     "ties": "draw",
     "max_rounds": 200,
+    "catch_up": False,
+    "max_tokens": 5,
+    "token_ms": 600,
     "pickup_ms": 1500,
     "shuffle_ms": 45_000,
 }
@@ -143,8 +146,9 @@ class Table:
 
     def round_score(self, player):
         score = len(player.score_pile) * player.settings.points_per_card
-        score -= len(player.draw_pile) + len(player.junk_pile)
-        if self.rules.hand_counts:
+        if not player.settings.forgiven:
+            score -= len(player.draw_pile) + len(player.junk_pile)
+        if self.rules.hand_counts and not player.settings.forgiven:
             score -= len(player.hand)
         if self.rules.floor_at_zero:
             score = max(score, 0)
@@ -240,7 +244,7 @@ class Table:
         player.in_flight = None if missed else self.pick_play(player)
         if player.in_flight is not None:
             player.idle_looks = 0
-            player.next_event = self.now + (reaction + settings.reach_ms)
+            player.next_event = self.now + (reaction + settings.reach_ms + settings.tokens * self.rules.token_ms)
             return
         player.idle_looks += 1
         if player.can_draw():
@@ -322,6 +326,7 @@ class Table:
     def take(self, player, card, stack):
         self.stacks.remove(stack)
         player.score_pile += [*stack.cards, card]
+        take_token(player.settings, [other.settings for other in self.players], self.rules)
         if card == WILD:
             player.wild_takes += 1
         else:
@@ -353,6 +358,7 @@ class Table:
             "decided_at": self.lead.decided_at(winner, self.clock),
             "comeback": self.is_comeback(winner, comeback),
         }
+        row["tokens"] = {player.name: player.settings.tokens for player in self.players}  # at the end
         for player in self.players:
             row[f"score.{player.name}"] = player.total
             row[f"rounds_ended.{player.name}"] = player.rounds_ended

@@ -5,6 +5,7 @@ import random
 import pandas as pd
 import pytest
 
+import cardslap_sim as cs
 from random_tables import random_tables
 from reference import ratscrew as plain_ratscrew
 from reference import ratuki as plain_ratuki
@@ -51,6 +52,9 @@ def assert_agrees_exactly(config):
     for index, name in enumerate(map(pattern_name, config["rules"]["slaps"])):
         ours[f"shown.{name}"], ours[f"slapped.{name}"] = raw["shown"][index], raw["slapped"][index]
     theirs = plain_ratscrew.play(config, 0, random.Random(0))
+    last_event = cs.replay(config).events.iloc[-1] if config["rules"].get("catch_up") else {}
+    for name, tokens in theirs.pop("tokens").items():
+        assert last_event.get(f"tokens.{name}", tokens) == tokens, config
     if theirs["winner"] is None:
         theirs["winner_slapped_in"] = False
     assert {key: None if pd.isna(ours[key]) else ours[key] for key in theirs} == pytest.approx(theirs), config
@@ -65,6 +69,11 @@ AGED = [
     {"name": "A", "age": 41, "toll": 2, "hands": "head", "hand_size": 1, "form_ms": 120},
     {"name": "B", "age": 8, "pace": 0.7, "hand_size": 5},
     {"name": "C", "age": 70, "form_ms": 45},
+]
+WITH_TOKENS = [
+    {"name": "A", "tokens": 2},
+    {"name": "B", "age": 7, "forgiven": True},
+    {"name": "C", "age": 70, "tokens": 1},
 ]
 CAREFUL = [
     {"name": "A", "style": "careful", "patience": 1},
@@ -112,14 +121,20 @@ def test_ratuki_tallies_agree_in_distribution():
 
 
 @pytest.mark.parametrize(
-    ("plain", "config"), [(plain_ratscrew, ratscrew(AGED, time_limit_min=2)), (plain_ratuki, ratuki(AGED, rounds=1))]
+    ("plain", "config"),
+    [
+        (plain_ratscrew, ratscrew(AGED, time_limit_min=2)),
+        (plain_ratuki, ratuki(AGED, rounds=1)),
+        (plain_ratscrew, ratscrew(WITH_TOKENS, time_limit_min=2, catch_up=True, max_tokens=3, slap_in="never")),
+        (plain_ratuki, ratuki(WITH_TOKENS, rounds=1, catch_up=True, hand_counts=True)),
+    ],
 )
 @pytest.mark.slow
 def test_series_agree_in_distribution(plain, config):
     config, rng = config | {"series": {"games": 4}}, random.Random(0)
     ours = rows(config, 20_000).query("leg == 3")
     theirs = pd.DataFrame(play_series(plain.play, config, 4 * series, rng)[-1] for series in range(300))
-    for name in ["minutes", *ours.filter(regex=r"^(toll|bonus)\.")]:
+    for name in ["minutes", *ours.filter(regex=r"^(toll|bonus|tokens)\.")]:
         assert_same_mean(ours[name], theirs[name], name)
     for player in "ABC":
         assert_same_mean((ours.winner == player).fillna(False), (theirs.winner == player).fillna(False), player)

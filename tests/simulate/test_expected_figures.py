@@ -1,4 +1,4 @@
-"""Figures from outside this project: published ones, and those in ../shared/data."""
+"""Figures from outside this project: published ones, and those that other implementations gave."""
 
 import math
 
@@ -9,7 +9,8 @@ from support import BEGGAR, metrics, perfect, ratscrew, rows, shared_cases
 
 
 @pytest.mark.parametrize(
-    "case", shared_cases("figures.json", dict.items) + shared_cases("new_figures.json", dict.items)
+    "case",
+    [case for name in ("", "new_", "tokens_") for case in shared_cases(f"{name}figures.json", dict.items)],
 )
 @pytest.mark.slow
 def test_figures(case):

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from cardslap_analysis.counting.quantities import Arrays, counts
 from cardslap_analysis.inputs import Inputs, SeriesInputs
+from cardslap_analysis.statistics.histogram import Histogram
 from cardslap_analysis.statistics.tally import Quantities, first_half
 
 
@@ -17,6 +18,8 @@ def add_quantities(found: Quantities, arrays: Arrays, inputs: Inputs) -> None:
     wins = np.array([found.per_game[f"win_rate.{seat}"] for seat in range(len(inputs.players))])
     if inputs.series:
         _add_series(found, arrays, wins, inputs.series)
+    if inputs.series and inputs.has_tokens:
+        found.totals["tokens_by_leg"] = _by_leg(arrays["tokens"], inputs.series)
     if inputs.unknowns and inputs.block > 1:
         _add_gaps(found, wins, inputs)
 
@@ -33,9 +36,19 @@ def _add_series(found: Quantities, arrays: Arrays, wins: NDArray[np.bool_], seri
         winless=_on_first_games(~everyone_won, series.games),
         repeats=(winner == np.roll(winner, 1)) & (winner >= 0) & ~is_first_leg,
     )
-    found.totals["wins_by_leg"] = wins_by_series.sum(axis=1).ravel()
+    # Each game carries the length of its whole series, so that means and quantiles work as for any other quantity.
+    # It is in ms, since microseconds that are counted so many times could overflow.
+    lengths = (arrays["clock"].reshape(-1, series.games).sum(axis=1) + 500) // 1000
+    found.per_game["series_ms"] = np.repeat(lengths, series.games)
+    found.histograms["series_ms"] = Histogram.of(lengths, np.full(len(lengths), series.games))
+    found.totals["wins_by_leg"] = _by_leg(wins, series)
     if series.handicap:
-        found.totals["handicaps_by_leg"] = arrays["handicaps"].reshape(wins_by_series.shape).sum(axis=1).ravel()
+        found.totals["handicaps_by_leg"] = _by_leg(arrays["handicaps"], series)
+
+
+def _by_leg(values: NDArray[Any], series: SeriesInputs) -> NDArray[Any]:
+    """From values by player and game to their sums by player and leg, in one row."""
+    return values.reshape(len(values), -1, series.games).sum(axis=1).ravel()
 
 
 def _add_gaps(found: Quantities, wins: NDArray[np.bool_], inputs: Inputs) -> None:
@@ -72,4 +85,7 @@ def columns(arrays: Arrays, inputs: Inputs, first_game: int) -> dict[str, pa.Arr
     if series and series.handicap:
         for name, handicaps in zip(inputs.names, arrays["handicaps"], strict=True):
             found[f"{series.handicap}.{name}"] = counts(handicaps)
+    if inputs.has_tokens:
+        for name, tokens in zip(inputs.names, arrays["tokens"], strict=True):
+            found[f"tokens.{name}"] = counts(tokens)
     return found

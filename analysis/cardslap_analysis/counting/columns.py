@@ -7,8 +7,10 @@ NULLABLE_COUNT = NUMBER  # pandas would read integers as floats in just those ru
 STATUSES = ("finished", "draw", "unfinished")
 
 
-def of_blocks(has_draws: bool, handicap: str | None, names_in_series: Sequence[str]) -> dict[str, str]:
-    """The columns that draws and series add. `handicap` is None in a game that has no ladder."""
+def of_blocks(
+    has_draws: bool, handicap: str | None, names_in_series: Sequence[str], names_with_tokens: Sequence[str]
+) -> dict[str, str]:
+    """The columns that draws, series and tokens add. `handicap` is None in a game that has no ladder."""
     columns = {}
     if has_draws:
         columns["draw"] = "int64"
@@ -16,4 +18,4 @@ def of_blocks(has_draws: bool, handicap: str | None, names_in_series: Sequence[s
         columns["leg"] = COUNT
     if handicap:
         columns |= {f"{handicap}.{name}": COUNT for name in names_in_series}
-    return columns
+    return columns | {f"tokens.{name}": COUNT for name in names_with_tokens}

@@ -187,6 +187,7 @@ SERIES = [
     Metric(
         "repeat_rate", "rate", "repeats", "Games won by the winner of the one before", of="later_legs", only_grows=True
     ),
+    *with_quantiles(time_spent("series_minutes", "series_ms", "Length of the whole series")._replace(per=60_000)),
 ]
 
 

@@ -10,6 +10,7 @@ from cardslap_sim.config.played import Played
 from cardslap_sim.config.settings import Goal
 from cardslap_sim.errors import ConfigError
 from cardslap_simulate.settings.declaring import Settings, as_json
+from cardslap_simulate.tables.guests import guest_handicaps
 
 
 def in_force(loaded: Loaded) -> dict[str, Any]:
@@ -23,12 +24,14 @@ def in_force(loaded: Loaded) -> dict[str, Any]:
         "players": [_plain(player) | {"away": player.name not in seated} for player in loaded.listed.players],
         "rules": _plain(setup.rules),
         "series": _plain(setup.series),
+        "guests": guest_handicaps(setup, plan.game.name),
         "unknowns": [unknown.path for unknown in plan.game.unknowns(setup)],
-        "played": [_entry(entry) for entry in loaded.record],
+        "played": _entries(loaded),
         "other_games": _other_games(loaded),
         "variants": {one.variant: copy.deepcopy(one.changes) for one in plan.scenarios if one.variant != baseline},
         "sweep": plan.sweep_paths,
         "balance": {
+            "minutes": loaded.top.balance.minutes,
             "options": [option.path for option in loaded.search.options],
             "goals": {name: _goal(goal) for name, goal in loaded.search.goals.items()},
             "without": list(loaded.top.balance.without),
@@ -39,13 +42,28 @@ def in_force(loaded: Loaded) -> dict[str, Any]:
 def _other_games(loaded: Loaded) -> dict[str, Any]:
     with contextlib.suppress(ConfigError):  # a fault in a comment matters only once the game is changed
         loaded = with_old_comments_read(loaded)
-    return {name: {"played": [_entry(entry) for entry in game.record]} for name, game in loaded.other_games.items()}
+    return {name: {"played": _entries(game)} for name, game in loaded.other_games.items()}
 
 
-def _entry(entry: Played) -> dict[str, Any]:
+def _entries(loaded: Loaded) -> list[dict[str, Any]]:
+    return [_entry(entry, loaded.plan.game.simulation.counted) for entry in loaded.record]
+
+
+def _entry(entry: Played, counted: str) -> dict[str, Any]:
     noted, names = entry.noted, entry.noted.setup.names
-    wins = None if noted.wins is None else dict(zip(names, noted.wins, strict=True))
-    return {"date": entry.date, "games": noted.games, "players": names, "wins": wins}
+
+    def by_name(amounts: list[int] | None) -> dict[str, int] | None:
+        return None if amounts is None else dict(zip(names, amounts, strict=True))
+
+    return {
+        "date": entry.date,
+        "games": noted.games,
+        "players": names,
+        "wins": by_name(noted.wins),
+        "minutes": noted.minutes,
+        counted: by_name(noted.totals),
+        "tokens": by_name(entry.tokens),
+    }
 
 
 def _goal(goal: Goal) -> Any:

@@ -12,6 +12,7 @@ from cardslap_analysis.statistics.metrics import SERIES, Metric, rate, skill_edg
 from cardslap_sim.games import GAMES, Game
 from cardslap_simulate.players.player import Player
 from cardslap_simulate.tables.setups import Series, Setup
+from cardslap_simulate.tables.tokens import uses_tokens
 
 BASELINE = "baseline"
 
@@ -76,8 +77,9 @@ class Plan:
         """The kind of each column that its games record, in any scenario."""
         setups = [scenario.setup for scenario in self.scenarios]
         in_series = _names_at([setup for setup in setups if setup.series])
+        with_tokens = _names_at([setup for setup in setups if uses_tokens(setup)])
         own = self.game.analysis.schema(_names_at(setups))
-        return own | of_blocks(self.is_uncertain, self.game.ladder_handicap, in_series)
+        return own | of_blocks(self.is_uncertain, self.game.ladder_handicap, in_series, with_tokens)
 
     def goes_on_from(self, earlier: "Plan") -> bool:
         """Whether it only asks for more games or a tighter precision, so that a fresh run would pass the same way."""
@@ -126,7 +128,7 @@ class Plan:
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> Self:
         game = GAMES[saved["game"]]
-        parts = {
+        parts: dict[str, Any] = {
             "game": game,
             "scenarios": tuple(Scenario(**_with_setup(scenario, game)) for scenario in saved["scenarios"]),
             "played": tuple(Noted(**_with_setup(entry, game)) for entry in saved.get("played", ())),

@@ -13,6 +13,7 @@ from cardslap_sim.config.paths import AWAY, flatten, get, names_in, typed_key, w
 from cardslap_sim.config.plan import Noted
 from cardslap_sim.config.setups import checked_table, problems_of, validated
 from cardslap_sim.config.tables import Base, Changed, Problem, Table, changed, without_players
+from cardslap_simulate.players.player import MAX_TOKENS
 from cardslap_simulate.settings.declaring import Settings
 from cardslap_simulate.settings.readers import LISTED, NAME, Name, Reader, count, duration
 from cardslap_simulate.settings.reading import Fault, Location, find_name, folded, is_cleared, read_name, unknown
@@ -20,14 +21,14 @@ from cardslap_simulate.tables.setups import Setup
 
 MAX_LEARNED = 1000  # games that learning uses, and so the most in one entry
 GAMES_ABOVE = "games_above"
-_DRAW = "draw"
+DRAW = "draw"
 _MOST_PROBLEMS = 100  # after so many, the rest of a long record is not read
 
 
 def _read_winners(typed: object) -> tuple[str, ...]:
     winners = typed if isinstance(typed, list) else [typed]
     if not winners:
-        raise ValueError(f"expected a name, or {_DRAW}")
+        raise ValueError(f"expected a name, or {DRAW}")
     return tuple(read_name(winner) for winner in winners)
 
 
@@ -52,6 +53,7 @@ class Entry(Differences):
     games: Annotated[int | None, count(1, MAX_LEARNED)] = Field(None, description="Default: the sum of wins, or 1")
     slaps: dict[str, Annotated[int, count(0, 10**9)]] | None = Field(None, description="Ratscrew: everyone's total")
     scores: _Totals | None = Field(None, description="Ratuki: everyone's total")
+    tokens: dict[str, Annotated[int, count(0, MAX_TOKENS)]] | None = Field(None, description="Everyone's, at the end")
     minutes: Annotated[float | None, duration(above=True)] = Field(None, description="The average length")
     date: Any = Field(None, description="For people to read")
 
@@ -67,6 +69,7 @@ class Played(NamedTuple):
 
     noted: Noted
     date: Any
+    tokens: list[int] | None  # by player, at the end. They matter to the next game, and learning does not use them
     position: int  # in the typed list, which may also hold `games_above`
 
 
@@ -185,7 +188,9 @@ class _Reading:
         self._report(faults, origin, path)
         if faults:
             return None
-        return Played(_noted(entry, setup, self._changes | entry.changes), entry.date, position)
+        return Played(
+            _noted(entry, setup, self._changes | entry.changes), entry.date, _by_seat(entry.tokens, names), position
+        )
 
     def _setup(self, entry: Entry, origin: Location, path: str) -> Setup | None:
         game, is_typical = self._base.game, self._base.is_typical
@@ -222,22 +227,15 @@ def _is_draw(entry: Entry, names: list[str]) -> bool:
     """`winner: draw`, unless someone is called that, or several winners."""
     if not entry.winner:
         return False
-    return len(entry.winner) > 1 or (folded(entry.winner[0]) == _DRAW and find_name(entry.winner[0], names) is None)
+    return len(entry.winner) > 1 or (folded(entry.winner[0]) == DRAW and find_name(entry.winner[0], names) is None)
 
 
 def _faults(entry: Entry, names: list[str], counted: str) -> Iterator[Fault]:
-    totals = getattr(entry, counted)
     names_nobody = entry.winner is None or (len(entry.winner) == 1 and _is_draw(entry, names))
     yield from _faults_of_names("wins", list(entry.wins or ()), entry, names)
     yield from _faults_of_names("winner", [] if names_nobody else list(entry.winner or ()), entry, names)
-    yield from _faults_of_names(counted, list(totals or ()), entry, names)
-
-    if totals is not None:
-        found = [find_name(name, names) for name in totals]
-        missing = [name for name in names if name not in found]
-        if missing and all(found):
-            remedy = "Write 0, or list them as absent"
-            yield Fault((counted,), f"needs everyone present, and lacks {', '.join(missing)}. {remedy}")
+    yield from _faults_of_everyones(counted, entry, names)
+    yield from _faults_of_everyones("tokens", entry, names)
     for key in ("slaps", "scores"):
         if key != counted and getattr(entry, key) is not None:
             yield Fault((key,), f"belongs to the other game. Here, note {counted}")
@@ -256,6 +254,18 @@ def _faults(entry: Entry, names: list[str], counted: str) -> Iterator[Fault]:
         yield Fault((), f"has nothing to learn from. Note wins, winner, {counted} or minutes")
 
 
+def _faults_of_everyones(key: str, entry: Entry, names: list[str]) -> Iterator[Fault]:
+    """Of a key that has a number for each player, if it is given at all."""
+    amounts = getattr(entry, key)
+    if amounts is None:
+        return
+    yield from _faults_of_names(key, list(amounts), entry, names)
+    found = [find_name(name, names) for name in amounts]
+    missing = [name for name in names if name not in found]
+    if missing and all(found):
+        yield Fault((key,), f"needs everyone present, and lacks {', '.join(missing)}. Write 0, or list them as absent")
+
+
 def _faults_of_names(key: str, typed_names: list[str], entry: Entry, names: list[str]) -> Iterator[Fault]:
     meant = [find_name(typed, names) for typed in typed_names]
     for typed, name in zip(typed_names, meant, strict=True):
@@ -267,21 +277,21 @@ def _faults_of_names(key: str, typed_names: list[str], entry: Entry, names: list
             yield Fault((key, typed), f"{name} is named twice")
 
 
+def _by_seat(amounts: Mapping[str, int] | None, names: list[str]) -> list[int] | None:
+    if amounts is None:
+        return None
+    by_name = {find_name(typed, names): amount for typed, amount in amounts.items()}
+    return [by_name.get(name, 0) for name in names]
+
+
 def _noted(entry: Entry, setup: Setup, changes: dict[str, Any]) -> Noted:
     names = setup.names
-
-    def by_seat(amounts: Mapping[str, int] | None) -> list[int] | None:
-        if amounts is None:
-            return None
-        by_name = {find_name(typed, names): amount for typed, amount in amounts.items()}
-        return [by_name.get(name, 0) for name in names]
-
     named_wins = entry.wins
     if entry.winner:
         named_wins = {} if _is_draw(entry, names) else {entry.winner[0]: 1}
-    wins = by_seat(named_wins)
+    wins = _by_seat(named_wins, names)
     games = entry.games or sum(wins or ()) or 1
-    return Noted(setup, games, wins, by_seat(entry.slaps or entry.scores), entry.minutes, changes)
+    return Noted(setup, games, wins, _by_seat(entry.slaps or entry.scores, names), entry.minutes, changes)
 
 
 def differences_of(item: Any) -> Differences:

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from cardslap_sim.games import GAMES
 from cardslap_simulate.settings.declaring import Settings
-from cardslap_simulate.settings.readers import LISTED, POSITIVE_MS, Name, Reader, count, keyword, number
+from cardslap_simulate.settings.readers import LISTED, POSITIVE_MS, Name, Reader, count, duration, keyword, number
 from cardslap_simulate.settings.reading import by_key, folded, is_cleared, quoted
 
 MAX_GAMES = 10**12
@@ -50,13 +50,17 @@ def _read_goal(typed: object) -> Goal:
 
 _BOUNDS_SCHEMA = {"type": "object", "properties": {"min": _BOUND.schema, "max": _BOUND.schema}}
 _GOAL = Reader(_read_goal, {"anyOf": [{"enum": list(_OBJECTIVES)}, _BOUNDS_SCHEMA | {"additionalProperties": False}]})
-_UNWELCOME = keyword(*(name for game in GAMES.values() for name in game.simulation.handicaps), "rules", kind="handicap")
+_HANDICAPS = dict.fromkeys(name for game in GAMES.values() for name in game.simulation.handicaps)
+_UNWELCOME = keyword(*_HANDICAPS, "rules", kind="handicap")
 _KEEP_GAMES = Reader(_read_keep_games, {"anyOf": [{"const": "all"}, _STORED_GAMES.schema]})
 
 
 class BalanceSettings(Settings):
     """What `cardslap-sim balance` searches, and for what."""
 
+    minutes: Annotated[float | None, duration(above=True)] = Field(
+        None, description="How long you have. The search then chooses a whole night, which ends in that time"
+    )
     options: dict[str, Any] = Field({}, description="What the table is willing to change, written like sweep")
     goals: dict[str, Annotated[Goal, _GOAL]] = Field({}, description="Bounds on metrics, and at most one objective")
     budget: Annotated[int | None, count(1000, MAX_GAMES)] = Field(None, description="A cap on games")

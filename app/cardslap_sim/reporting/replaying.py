@@ -20,6 +20,7 @@ from cardslap_sim.storage.rows import Piece, RowLayout
 from cardslap_simulate.game import Line
 from cardslap_simulate.settings.reading import find_name, unknown
 from cardslap_simulate.tables.setups import Setup
+from cardslap_simulate.words.phrases import tokens_held
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -45,17 +46,17 @@ class Replay:
         self._recording = kernel_of(plan.game).replay(self._setup, lineup, plan.seed, game)
 
     def _with_handicaps_of_its_leg(self, setup: Setup) -> Setup:
-        """The earlier games of a series move the ladder, so they are played first."""
-        series = self._work.inputs.series
-        leg = self._game % setup.legs
-        if not (leg and series and series.handicap):
+        """The earlier games of a series move the ladder and the tokens, so they are played first."""
+        inputs, leg = self._work.inputs, self._game % setup.legs
+        if not (leg and inputs.series):
             return setup
-        handicaps = play_arrays(self._work, self._game - leg, leg + 1)["handicaps"][:, leg]
-        players = [
-            player.model_copy(update={series.handicap: int(handicap)})
-            for player, handicap in zip(setup.players, handicaps, strict=True)
-        ]
-        return setup._replace(players=tuple(players))
+        arrays = play_arrays(self._work, self._game - leg, leg + 1)
+        for seat in range(len(setup.players)):
+            if inputs.series.handicap:
+                setup = setup.with_traits(seat, **{inputs.series.handicap: int(arrays["handicaps"][seat, leg])})
+            if inputs.has_tokens:
+                setup = setup.with_traits(seat, tokens=int(arrays["tokens"][seat, leg]))
+        return setup
 
     @functools.cached_property
     def row(self) -> dict[str, Any]:
@@ -102,7 +103,9 @@ class Replay:
             yield f"Draw {self.row['draw']}: {settings}."
         if series:
             place = f"Game {self.row['leg'] + 1} of {series.games}."
-            yield f"{place} {self._handicaps(series.handicap)}" if series.handicap else place
+            yield f"{place} {self._handicaps(series.handicap)}" if series.handicap and series.step else place
+        if self._work.inputs.has_tokens:
+            yield tokens_held({player.name: player.tokens for player in self._setup.players})
 
     def _handicaps(self, handicap: str) -> str:
         amounts = {name: self.row[f"{handicap}.{name}"] for name in self._setup.names}

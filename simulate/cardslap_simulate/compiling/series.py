@@ -1,11 +1,14 @@
-"""What every scalar kernel does between games: find the block's draw, and move the ladder."""
+"""What carries on through a series, in every scalar kernel: the block's draw, the ladder and the tokens."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Annotated
 
 from cardslap_simulate.compiling.bits import has
-from cardslap_simulate.compiling.jit import Array, inlined
+from cardslap_simulate.compiling.jit import Array, fill, inlined, records
 from cardslap_simulate.players.player import MAX_PLAYERS
+from cardslap_simulate.players.timing import microseconds
+from cardslap_simulate.tables.ladder import Ladder
+from cardslap_simulate.tables.setups import Setup
 
 
 class Standing:
@@ -17,6 +20,11 @@ class Standing:
     most: int  # that a handicap can be
     start: Annotated[list[int], MAX_PLAYERS]  # the handicaps of the first leg
     handicap: Annotated[list[int], MAX_PLAYERS]  # the toll or the bonus, as it stands
+    first_tokens: Annotated[list[int], MAX_PLAYERS]  # of the first leg
+    tokens: Annotated[list[int], MAX_PLAYERS]  # as they stand
+    token_time: int
+    catch_up: int
+    max_tokens: int
 
 
 @inlined
@@ -25,6 +33,7 @@ def begin_game(standing: Standing, draws: Array, index: int) -> int:
     if index % standing.legs == 0:
         for seat in range(draws.shape[1]):
             standing.handicap[seat] = standing.start[seat]
+            standing.tokens[seat] = standing.first_tokens[seat]
     return index // standing.block if len(draws) > 1 else 0
 
 
@@ -40,6 +49,38 @@ def move_ladder(standing: Standing, players: int, raised: int) -> None:
         smallest = min(smallest, standing.handicap[seat])
     for seat in range(players):
         standing.handicap[seat] = min(standing.handicap[seat] - smallest, standing.most)
+
+
+@inlined
+def take_token(standing: Standing, players: int, taker: int, still_in: int) -> None:
+    """With `catch_up`. If everyone who is still in then has a token, each of them puts one back."""
+    standing.tokens[taker] += 1
+    all_have_one = True
+    for seat in range(players):
+        if has(still_in, seat) and standing.tokens[seat] == 0:
+            all_have_one = False
+    for seat in range(players):
+        if all_have_one and has(still_in, seat):
+            standing.tokens[seat] -= 1
+    standing.tokens[taker] = min(standing.tokens[taker], standing.max_tokens)
+
+
+def first_standing(setup: Setup, player_in: Sequence[int], ladder: Ladder) -> Array:
+    """A `Standing` as each series begins. `player_in` has the player of each seat."""
+    handicaps = ladder.standing(setup)
+    standing = records(Standing)
+    fill(
+        standing[0],
+        legs=setup.legs,
+        step=setup.step,
+        most=ladder.most,
+        start=[handicaps[player] for player in player_in],
+        first_tokens=[setup.players[player].tokens for player in player_in],
+        token_time=microseconds(setup.rules.token_ms),
+        catch_up=setup.rules.catch_up,
+        max_tokens=setup.rules.max_tokens,
+    )
+    return standing
 
 
 def play_whole_blocks(play: Callable[[int, int], int], games: int, block: int, on_pause: Callable[[int], None]) -> int:

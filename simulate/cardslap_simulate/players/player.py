@@ -10,10 +10,10 @@ from cardslap_simulate.players.reflex import Reflex
 from cardslap_simulate.settings.cards import MAX_CARDS, RANK_LIST
 from cardslap_simulate.settings.declaring import NO_DEFAULT, Declaration, Settings, refuse, setting
 from cardslap_simulate.settings.ranges import or_range
-from cardslap_simulate.settings.readers import CHANCE, LISTED, MS, SIGNED_MS, Ms, Name, count, keyword, number
+from cardslap_simulate.settings.readers import CHANCE, LISTED, MS, SIGNED_MS, Ms, Name, Switch, count, keyword, number
 
 MAX_PLAYERS = 16
-MAX_TOLL, MAX_BONUS, MAX_HAND = 20, 1000, 5
+MAX_TOLL, MAX_BONUS, MAX_HAND, MAX_TOKENS = 20, 1000, 5, 20
 HANDS_MS = {"table": 0, "lap": 80, "head": 130, "behind_back": 200}  # assumed
 
 BY_PROFILE = NO_DEFAULT  # profiles.py has its value
@@ -152,6 +152,22 @@ class Player(Settings):
     )
 
     # Handicaps, in the order in which a form shows them.
+    tokens: Annotated[int, count(0, MAX_TOKENS)] = setting(
+        0,
+        "How many they start with. Each one makes them wait a little",
+        games=RATSCREW + RATUKI,
+        is_handicap=True,
+        is_added=True,
+        test_values=[1, 4, MAX_TOKENS],
+    )
+    forgiven: Switch = setting(
+        False,
+        "Their mistakes cost no cards, or in Ratuki no cards count against them",
+        games=RATSCREW + RATUKI,
+        is_handicap=True,
+        is_added=True,
+        test_values=[True],
+    )
     toll: Annotated[int, count(0, MAX_TOLL)] = setting(
         0,
         "Cards that they burn after taking a pile",

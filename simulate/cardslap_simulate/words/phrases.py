@@ -1,6 +1,6 @@
 """Lists and amounts, as a sentence has them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 
 def listed(items: Sequence[object], conjunction: str = "and") -> str:
@@ -20,3 +20,8 @@ def chance(probability: float) -> str:
 def seconds(ms: float) -> str:
     decimals = 2 if ms >= 100 else 6
     return f"{round(ms / 1000, decimals):g} s"
+
+
+def tokens_held(tokens: Mapping[str, int]) -> str:
+    each = ", ".join(f"{name} {count}" for name, count in tokens.items())
+    return f"Tokens: {each}."

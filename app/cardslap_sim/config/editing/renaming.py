@@ -73,7 +73,7 @@ def _players_metrics() -> set[str]:
     names = []
     for game in GAMES.values():
         names += [metric.name for metric in game.analysis.metrics(["*"])]
-        names += [*game.analysis.schema(["*"]), f"{game.ladder_handicap}.*"]
+        names += [*game.analysis.schema(["*"]), f"{game.ladder_handicap}.*", "tokens.*"]
     return {name.removesuffix(".*") for name in names if name.endswith(".*")}
 
 
@@ -146,6 +146,7 @@ class _Renamer:
             "wins": by_name,
             "slaps": by_name,
             "scores": by_name,
+            "tokens": by_name,
             "with": self._changes,
             GAMES_ABOVE: self._entry,
         }

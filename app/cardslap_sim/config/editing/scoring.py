@@ -1,50 +1,92 @@
-"""Keeps score: notes a game under `played` and moves the ladder, or takes that back."""
+"""Keeps score: notes a game under `played` and moves the ladder and the tokens, or takes that back."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from cardslap_sim.config.editing.edits import edited, name_among, with_own_text
 from cardslap_sim.config.loading import Loaded
+from cardslap_sim.config.played import DRAW
 from cardslap_sim.errors import ConfigError, ConfigFault
-from cardslap_simulate.settings.reading import folded
+from cardslap_simulate.settings.reading import find_name, folded
 from cardslap_simulate.tables.ladder import Ladder
+from cardslap_simulate.tables.setups import Setup
+from cardslap_simulate.tables.tokens import tokens_move
+
+Handicaps = dict[str, int]  # by path
 
 
-def after_game(loaded: Loaded, winner: str, date: str | None) -> Loaded:
+def after_game(loaded: Loaded, winner: str | Sequence[str], date: str | None, noted: Mapping[str, Any]) -> Loaded:
+    """`noted` has the entry's optional keys, such as `minutes`, and None for those that nobody noted."""
     loaded = with_own_text(loaded)
     setup, ladder = loaded.own, _moving_ladder(loaded)
-    winner = name_among(winner, setup.names)
+    winner = _as_noted(winner, setup.names)
     in_force = {change.path: change.value for change in loaded.common if not folded(change.path).startswith("series")}
+    in_force |= _moving_handicaps(setup, ladder)
+
     changes: dict[str, Any] = {}
-    if ladder:
-        in_force |= _by_path(ladder, setup.names, ladder.standing(setup))
-        changes |= _by_path(ladder, setup.names, ladder.moved(setup, setup.names.index(winner)))
+    if ladder and winner in setup.names:
+        changes |= _by_path(ladder.handicap, setup.names, ladder.moved(setup, setup.names.index(winner)))
+    if isinstance(noted["tokens"], Mapping):
+        changes |= {f"players.{name_among(name, setup.names)}.tokens": count for name, count in noted["tokens"].items()}
 
     away = [name for name in loaded.listed.names if name not in setup.names]
-    entry = {"date": date, "winner": winner, "absent": away, "with": in_force}
-    changes["played"] = [*loaded.top.played, {key: value for key, value in entry.items() if value}]
+    entry = {"date": date or None, "winner": winner, **noted, "absent": away or None, "with": in_force or None}
+    changes["played"] = [*loaded.top.played, {key: value for key, value in entry.items() if value is not None}]
     if any(player.slap_share is not None for player in setup.players):  # which `played` would make uncertain
         changes["uncertainty"] = "none"
     return edited(loaded, changes)
 
 
+def _as_noted(winner: str | Sequence[str], names: list[str]) -> str | list[str]:
+    """A name, `draw`, or the names of those who tied."""
+    if isinstance(winner, list):
+        tied = [name_among(name, names) for name in winner]
+        return tied[0] if len(tied) == 1 else tied
+    if folded(winner) == DRAW and find_name(winner, names) is None:
+        return DRAW
+    return name_among(winner, names)
+
+
+def _moving_handicaps(setup: Setup, ladder: Ladder | None) -> Handicaps:
+    """Those that can change from game to game, as they stand."""
+    handicaps = _by_path(ladder.handicap, setup.names, ladder.standing(setup)) if ladder else {}
+    if tokens_move(setup):
+        handicaps |= _tokens(setup)
+    return handicaps
+
+
 def before_last_game(loaded: Loaded) -> Loaded:
     if not loaded.record:
         raise ConfigError(ConfigFault("there is no game to take back", loaded.document.name, path="played"))
-    return edited(loaded, {f"played.{len(loaded.record) - 1}": None, **_ladder_before_last_game(loaded)})
+    entry = f"played.{len(loaded.record) - 1}"
+    return edited(loaded, {entry: None, **_ladder_before_last_game(loaded), **_tokens_before_last_game(loaded)})
 
 
-def _ladder_before_last_game(loaded: Loaded) -> dict[str, int]:
-    """The ladder goes back only if it stands where that game left it."""
+def _ladder_before_last_game(loaded: Loaded) -> Handicaps:
     last, ladder = loaded.record[-1].noted, _moving_ladder(loaded)
     if not (ladder and last.wins and last.games == sum(last.wins) == 1):
         return {}
     then = last.setup._replace(series=loaded.own.series)
-    now = _by_path(ladder, loaded.listed.names, ladder.standing(loaded.listed))
-    before = _by_path(ladder, then.names, ladder.standing(then))
-    left = _by_path(ladder, then.names, ladder.moved(then, last.wins.index(1)))
+    return _moved_back(
+        before=_by_path(ladder.handicap, then.names, ladder.standing(then)),
+        after=_by_path(ladder.handicap, then.names, ladder.moved(then, last.wins.index(1))),
+        now=_by_path(ladder.handicap, loaded.listed.names, ladder.standing(loaded.listed)),
+    )
+
+
+def _tokens_before_last_game(loaded: Loaded) -> Handicaps:
+    last = loaded.record[-1]
+    if last.tokens is None:
+        return {}
+    then = last.noted.setup
+    before = {path: min(count, loaded.own.rules.max_tokens) for path, count in _tokens(then).items()}
+    return _moved_back(before, after=_by_path("tokens", then.names, last.tokens), now=_tokens(loaded.listed))
+
+
+def _moved_back(before: Handicaps, after: Handicaps, now: Handicaps) -> Handicaps:
+    """Handicaps go back to what they were before a game only if they stand where that game left them."""
     still_here = [path for path in before if path in now]
-    if any(now[path] != left[path] for path in still_here):
+    if any(now[path] != after[path] for path in still_here):
         return {}
     return {path: before[path] for path in still_here if before[path] != now[path]}
 
@@ -53,5 +95,9 @@ def _moving_ladder(loaded: Loaded) -> Ladder | None:
     return loaded.plan.game.simulation.ladder if loaded.own.step else None
 
 
-def _by_path(ladder: Ladder, names: Sequence[str], handicaps: Sequence[int]) -> dict[str, int]:
-    return {f"players.{name}.{ladder.handicap}": handicap for name, handicap in zip(names, handicaps, strict=True)}
+def _tokens(setup: Setup) -> Handicaps:
+    return _by_path("tokens", setup.names, [player.tokens for player in setup.players])
+
+
+def _by_path(handicap: str, names: Sequence[str], amounts: Sequence[int]) -> Handicaps:
+    return {f"players.{name}.{handicap}": amount for name, amount in zip(names, amounts, strict=True)}

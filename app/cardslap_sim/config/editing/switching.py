@@ -10,6 +10,7 @@ from cardslap_sim.config.loading import Loaded
 from cardslap_sim.config.paths import get, names_in, put, typed_key, without
 from cardslap_sim.config.settings import OF_ONE_GAME
 from cardslap_sim.config.tables import changed, without_players
+from cardslap_sim.games import GAMES
 from cardslap_simulate.settings.reading import folded
 
 
@@ -21,10 +22,13 @@ def with_game(loaded: Loaded, game: str) -> Loaded:
 
     others_key = typed_key(loaded.tree, "other_games") or "other_games"
     others = without(loaded.top.other_games, game, old_game)
-    if going:
+    players = _with_handicaps_of(game, loaded, returning)
+    if going or players != loaded.typed_players:
         others[old_game] = going | {"players": loaded.typed_players}
     tree = without(loaded.tree, *OF_ONE_GAME, "other_games")
     put(tree, "game", game)
+    if players != loaded.typed_players:
+        put(tree, "players", players)
     if others:
         tree[others_key] = others
 
@@ -35,8 +39,20 @@ def with_game(loaded: Loaded, game: str) -> Loaded:
     if returning is None:
         return loading.load(document)
     document = spliced(document, tree | coming, moved=lines_coming)
-    caught_up = _caught_up(coming, returning, loaded.typed_players)
+    caught_up = _caught_up(coming, returning, players)
     return loading.load(spliced(document, document.tree | caught_up))
+
+
+def _with_handicaps_of(game: str, loaded: Loaded, returning: Loaded | None) -> list[Any]:
+    """The players. A handicap that both games have, such as tokens, stays with the game that it was for."""
+    shared = [name for name in GAMES[game].simulation.handicaps if name in loaded.plan.game.simulation.handicaps]
+    earlier = returning.typed_players if returning else []
+    earlier_by_name = dict(zip(names_in(earlier), earlier, strict=True))
+    players = []
+    for name, player in zip(names_in(loaded.typed_players), loaded.typed_players, strict=True):
+        own = {key: value for key, value in earlier_by_name.get(name, {}).items() if folded(key) in shared}
+        players.append(without(player, *shared) | own)
+    return players
 
 
 def _caught_up(sections: dict[str, Any], then: Loaded, players: list[Any]) -> dict[str, Any]:

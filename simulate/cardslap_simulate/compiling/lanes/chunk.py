@@ -1,4 +1,4 @@
-"""What every lanes kernel does between games: hand out the series, move the ladder, and write the rows."""
+"""What every lanes kernel shares: hand out the series, move the ladder and the tokens, and write the rows."""
 
 from collections.abc import Iterator
 from typing import Annotated, Any
@@ -7,15 +7,17 @@ from numpy import int32, uint64
 
 from cardslap_simulate.compiling.jit import layout
 from cardslap_simulate.compiling.lanes.memory import LONGEST_COPY, Bytes
-from cardslap_simulate.compiling.lanes.sets import first_bits, has_bit
+from cardslap_simulate.compiling.lanes.sets import EMPTY, first_bits, has_bit, union
 from cardslap_simulate.compiling.lanes.stream import start
-from cardslap_simulate.compiling.lanes.vectors import minimum, only, rarely, repeat
+from cardslap_simulate.compiling.lanes.vectors import choose, minimum, only, rarely, repeat, vector
 from cardslap_simulate.compiling.stream import Stream
+from cardslap_simulate.players.player import MAX_TOKENS
 
 # A pass takes every lane through the steps once, in about half a microsecond.
 ENOUGH_PASSES = 1 << 19  # after these, no new block is begun
 MOST_PASSES = 1 << 20  # after these, the chunk is left to the scalar kernel
 LONGEST_MS = 60_000  # of anything that a player does, so that a pass's microseconds fit 32 bits
+LONGEST_TOKEN_MS = LONGEST_MS / MAX_TOKENS
 
 # All cards lie in one array of bytes: first a part for lanes that are held back to write to, then the unshuffled
 # deck, and then each lane's own cards.
@@ -44,6 +46,8 @@ class Lane:
     index: int  # of its game in the chunk. When none is left, a lane plays games beyond the end, which do not count
     base: int32  # where its cards lie, or 0 before its first game
     handicap: PerSeat
+    tokens: PerSeat  # used only if the shape has tokens
+    tokens_at_start: PerSeat
 
 
 class Chunk:
@@ -53,6 +57,7 @@ class Chunk:
     standing: Any
     draws: Any
     columns: Any
+    tokens: Any
 
     def __init__(self, shape: Any, cards: Bytes, **arrays: Any) -> None:
         self.shape = shape
@@ -87,6 +92,11 @@ class Chunk:
             job.handed_out += standing.legs
             for number, seat in enumerate(self.seats):
                 game.handicap[seat] = standing.start[number]
+                if self.shape.has_tokens:
+                    game.tokens[seat] = standing.first_tokens[number]
+        if self.shape.has_tokens:
+            for seat in self.seats:
+                game.tokens_at_start[seat] = game.tokens[seat]
         with rarely(game.base == 0):
             game.base = job.bytes_used
             job.bytes_used += self.shape.bytes
@@ -102,6 +112,27 @@ class Chunk:
         for column, name in enumerate(layout(row).names or ()):
             self.store(game, self.columns, column, values[name] if name in values else getattr(game, name))
         self.job.finished += 1
+
+    def token_time(self, game: Any, seat: Any) -> Any:
+        """How long this player's tokens make them wait."""
+        if not self.shape.has_tokens:
+            return 0
+        return game.tokens[seat] * self.standing.token_time.to(int32)
+
+    def take_token(self, game: Any, taker: Any, still_in: Any) -> None:
+        """If tokens move, and `taker` is somebody. Then all who are still in put one back, if they all can."""
+        if not self.shape.has_tokens:
+            return
+        with only((taker != EMPTY) & (self.standing.catch_up != 0)):
+            taken = {seat: game.tokens[seat] + has_bit(taker, seat) for seat in self.seats}
+            have_none = union(choose(taken[seat] == 0, seat, EMPTY) for seat in self.seats)
+            put_back = choose(have_none & still_in, EMPTY, still_in)
+            most = self.standing.max_tokens.to(int32)
+            for seat in self.seats:
+                game.tokens[seat] = minimum(taken[seat] - has_bit(put_back, seat), most)
+
+    def store_tokens(self, game: Any, player: Any, seat: int) -> None:
+        self.store(game, self.tokens, player, game.tokens_at_start[seat] if self.shape.has_tokens else vector(0, int32))
 
     def move_ladder(self, game: Any, raised: Any) -> None:
         """Raises the handicaps of a set of seats by a step, then takes the smallest off all."""

@@ -88,7 +88,7 @@ class LanesKernel:
     """A game's kernel in lanes, compiled for each shape of table that is played enough.
 
     A shape is a hashable value with all that is fixed at compile time. It also gives `lane`, the record of one lane,
-    and `bytes`, the room for that lane's cards.
+    `bytes`, the room for that lane's cards, and `has_tokens`.
     """
 
     def __init__(self, play_games: Callable[[Chunk, Lanes], None], price: int) -> None:
@@ -104,7 +104,7 @@ class LanesKernel:
     def play(self, shape: Any, deck: Array, lineups: Lineups, games: Games, **arrays: Array) -> int:
         """How many games it played. With 0 the scalar kernel must play them, and clear any totals first.
 
-        `arrays` are for the kernel's `Chunk`. All games have `standing`, `draws`, `reflexes` and `columns`.
+        `arrays` are for the kernel's `Chunk`. All games have `standing`, `draws`, `reflexes`, `columns` and `tokens`.
         """
         if shape is None or not width() or games.most < FEWEST_SERIES * arrays["standing"]["legs"][0]:
             return 0

@@ -17,10 +17,11 @@ from cardslap_simulate.compiling.jit import (
     unsigned,
 )
 from cardslap_simulate.compiling.lanes.compiling import LanesKernel
-from cardslap_simulate.compiling.series import Standing, play_whole_blocks
+from cardslap_simulate.compiling.series import first_standing, play_whole_blocks
 from cardslap_simulate.compiling.stream import as_chance, gap_scale
 from cardslap_simulate.games.ratscrew.lanes import kernel as lanes_kernel
 from cardslap_simulate.games.ratscrew.lanes.state import Shape, as_bytes
+from cardslap_simulate.games.ratscrew.options import LADDER
 from cardslap_simulate.games.ratscrew.patterns import DIFFICULTY_LEVELS, AnyPattern
 from cardslap_simulate.games.ratscrew.quick_paths import IN_LANES, PLAIN
 from cardslap_simulate.games.ratscrew.rules import Rules, first_player, own_patterns, seated
@@ -28,11 +29,12 @@ from cardslap_simulate.games.ratscrew.scalar import state
 from cardslap_simulate.games.ratscrew.scalar.kernel import play_games
 from cardslap_simulate.games.ratscrew.scalar.matching import RANK_CODES, SUIT_CODES, matcher
 from cardslap_simulate.games.ratscrew.scalar.state import NEVER, Event, Game, Lookups, Row, Seat, Table
-from cardslap_simulate.players.player import HANDS_MS, MAX_TOLL, Player
+from cardslap_simulate.players.player import HANDS_MS, Player
 from cardslap_simulate.players.timing import microseconds, pack_reactions, pack_reflexes
 from cardslap_simulate.settings.cards import Card, read_card
 from cardslap_simulate.tables.lineups import Games, Lineups
 from cardslap_simulate.tables.setups import Setup
+from cardslap_simulate.tables.tokens import uses_tokens
 
 needs_compiling = functools.partial(is_uncompiled, play_games)
 LANES = LanesKernel(lanes_kernel.play_games, price=10**8)
@@ -74,6 +76,7 @@ def pack(setup: Setup[Rules]) -> Packed:
         bottom_patterns=matching.bottom_patterns,
         unsure_patterns=matching.unsure_patterns,
         has_gamblers=any(player.gamble for player in setup.players),
+        forgiven=sum(1 << seat for seat, player in enumerate(player_in) if setup.players[player].forgiven),
         is_general=not PLAIN.supports(setup),
         **_deal_fields(setup, player_in),
         **_rule_fields(rules),
@@ -82,14 +85,11 @@ def pack(setup: Setup[Rules]) -> Packed:
         for field, value in _player_fields(setup.players[index], rules, patterns).items():
             table[0][field][seat] = value
 
-    standing = records(Standing)
-    tolls = [setup.players[index].toll for index in player_in]
-    fill(standing[0], legs=setup.legs, step=setup.step, most=MAX_TOLL, start=tolls)
     return Packed(
         table=table,
         by_ranks=matching.by_ranks,
         lookups=Lookups(matching.by_suits, matching.clauses, reflexes),
-        standing=standing,
+        standing=first_standing(setup, player_in, LADDER),
         pattern_bits=[patterns.index(pattern) for pattern in rules.slaps],
         reflex_spans=reflex_spans,
         hands_ms=[HANDS_MS[player.hands] for player in setup.players],
@@ -101,7 +101,7 @@ def _lanes_shape(setup: Setup[Rules], patterns: tuple[Any, ...]) -> Shape | None
     if not IN_LANES.supports(setup):
         return None
     demands = sorted((RANK_CODES[rank], demand) for rank, demand in _demands(setup.rules).items())
-    return Shape(len(setup.players), len(setup.rules.cards), tuple(demands), patterns)
+    return Shape(len(setup.players), len(setup.rules.cards), tuple(demands), patterns, uses_tokens(setup))
 
 
 def _rule_fields(rules: Rules) -> dict[str, int]:
@@ -219,7 +219,7 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
     fill(game[0], table=table[0], by_ranks=packed.by_ranks, standing=packed.standing[0])
     game["standing"]["block"] = lineups.block
     draws = _drawn_seats(packed, lineups.traits)
-    columns, slaps_won, time_out, tolls = empty_columns(Row, games.most, players, players, players)
+    columns, slaps_won, time_out, tolls, tokens = empty_columns(Row, games.most, players, players, players, players)
 
     played = 0
     if log is None:
@@ -239,10 +239,11 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
             slaps_won=slaps_won,
             time_out=time_out,
             tolls=tolls,
+            tokens=tokens,
         )
     if not played:
         game["shown"] = game["unslapped"] = 0
-        out = columns, slaps_won, time_out, tolls
+        out = columns, slaps_won, time_out, tolls, tokens
 
         def play_rows(first: int, stop: int) -> int:
             return play_games(game, packed.lookups, draws, unsigned(games.seed), games.first, (first, stop), out, log)
@@ -254,6 +255,7 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
         "slaps_won": slaps_won[:, :played],
         "time_out": time_out[:, :played],
         "handicaps": tolls[:, :played],
+        "tokens": tokens[:, :played],
         "shown": game["shown"][0, packed.pattern_bits],
         "slapped": (game["shown"] - game["unslapped"])[0, packed.pattern_bits],
         "events": game["events"],

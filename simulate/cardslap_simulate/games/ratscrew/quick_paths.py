@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cardslap_simulate.compiling.lanes.chunk import LONGEST_MS
+from cardslap_simulate.compiling.lanes.chunk import LONGEST_MS, LONGEST_TOKEN_MS
 from cardslap_simulate.games.ratscrew.lanes import patterns as lanes_patterns
 from cardslap_simulate.games.ratscrew.lanes.state import MOST_BURNED, MOST_CARDS, MOST_PATTERNS, MOST_PLAYERS
 from cardslap_simulate.games.ratscrew.patterns import AnyPattern, BuiltIn
@@ -44,6 +44,7 @@ _TRAITS_OF_BOTH = {
     "pace": any_value,
     "hands": any_value,
     "cards": any_value,
+    "forgiven": any_value,
 }
 
 # The scalar kernel, compiled with `general` off.
@@ -81,6 +82,9 @@ IN_LANES = QuickPath(
         "penalty_cards": lambda cards: cards <= MOST_BURNED,
         "lockout": any_value,
         "time_limit_min": any_value,
+        "catch_up": any_value,
+        "max_tokens": any_value,
+        "token_ms": lambda ms: ms <= LONGEST_TOKEN_MS,
     },
     traits={
         **_TRAITS_OF_BOTH,
@@ -88,6 +92,7 @@ IN_LANES = QuickPath(
         "slap_share": any_value,
         "toll": any_value,
         "slaps": any_value,
+        "tokens": any_value,
     },
     series=_SERIES,
     fits=lambda setup: len(setup.rules.cards) <= MOST_CARDS,

@@ -15,7 +15,8 @@ from cardslap_simulate.games.ratscrew.scalar.state import PILE, SUIT_SHIFT, Even
 from cardslap_simulate.settings.cards import Card, read_card
 from cardslap_simulate.tables.lineups import Games, Lineups
 from cardslap_simulate.tables.setups import Setup
-from cardslap_simulate.words.phrases import cards, listed
+from cardslap_simulate.tables.tokens import uses_tokens
+from cardslap_simulate.words.phrases import cards, listed, tokens_held
 
 _CHARTED = "cards", "Cards in hand"
 
@@ -33,6 +34,7 @@ class _Event(NamedTuple):
     seat: int
     owed: int
     held: Array
+    tokens: Array
 
 
 class _Loop(NamedTuple):
@@ -52,13 +54,16 @@ def replay(setup: Setup[Rules], lineups: Lineups, seed: int, game: int) -> Recor
         arrays, log = record(packing.play, Event, packed, lineups, seed, game)
         corrections = {"status": "loop", "period_cards": loop.period_cards, "period_piles": loop.period_piles}
     held = {f"cards.{name}": log["held"][:, seat] for name, seat in zip(setup.names, seat_of, strict=True)}
+    state = held | {"pile": log["held"][:, PILE]}
+    if uses_tokens(setup):
+        state |= {f"tokens.{name}": log["tokens"][:, seat] for name, seat in zip(setup.names, seat_of, strict=True)}
     lines = functools.partial(_lines, setup, packed, log)
     return Recording(
         arrays,
         corrections,
         log["clock"],
         lines,
-        held | {"pile": log["held"][:, PILE]},
+        state,
         _CHARTED,
         _deal(packed, lineups, seed, game, log[0]),
     )
@@ -130,6 +135,8 @@ def _lines(setup: Setup[Rules], packed: packing.Packed, log: Array) -> Iterator[
             case Happening.SLAP:
                 back_in = "" if event.held[event.seat] else ", and is back in"
                 text = f"{name} slaps the {listed(patterns)} in {event.amount / 1000:,.0f} ms{back_in}!"
+                if rules.catch_up:
+                    text += f" {tokens_held({one: event.tokens[names.index(one)] for one in setup.names})}"
             case Happening.TOLL:
                 text = f"{name} burns a toll of {cards(event.amount)}."
             case Happening.NO_SLAP:

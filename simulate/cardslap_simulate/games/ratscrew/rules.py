@@ -13,6 +13,13 @@ from cardslap_simulate.settings.declaring import Settings, setting
 from cardslap_simulate.settings.readers import LISTED, MS, Ms, Name, Switch, count, distinct_keys, duration, keyword
 from cardslap_simulate.settings.reading import Fault, find_name, unknown
 from cardslap_simulate.tables.setups import Setup, check
+from cardslap_simulate.tables.tokens import (
+    MaxTokens,
+    catch_up_rule,
+    max_tokens_rule,
+    token_ms_rule,
+    tokens_are_within_the_limit,
+)
 from cardslap_simulate.tables.unknowns import unknowns
 
 ROTATE = "rotate"
@@ -126,6 +133,9 @@ class Rules(Settings):
         is_common=True,
         test_values=[0.2, 1],
     )
+    catch_up: Switch = catch_up_rule("Whoever wins a slap takes a token. Once everyone has one, each puts one back")
+    max_tokens: MaxTokens = max_tokens_rule()
+    token_ms: Ms = token_ms_rule(200)
     max_cards: Annotated[int, count(1, 10**7)] = setting(
         10**6, "A longer game is unfinished", label="most cards in a game", test_values=[1, 50]
     )
@@ -263,6 +273,13 @@ def _one_mistake_at_most(setup: Setup[Rules]) -> Iterator[Fault]:
             )
 
 
+@check("forgiven", "gamble")
+def _gamblers_are_not_forgiven(setup: Setup[Rules]) -> Iterator[Fault]:
+    for seat, player in enumerate(setup.players):
+        if player.forgiven and player.gamble:
+            yield Fault(("players", seat, "forgiven"), "cannot go with gambling, or slapping unseen would cost nothing")
+
+
 @check("slap_share")
 def _all_have_shares_or_none(setup: Setup[Rules]) -> Iterator[Fault]:
     if all(player.slap_share == 0 for player in setup.players):
@@ -292,6 +309,8 @@ CHECKS = (
     _stoppers_do_not_challenge,
     _patterns_are_known,
     _one_mistake_at_most,
+    _gamblers_are_not_forgiven,
+    tokens_are_within_the_limit,
     _all_have_shares_or_none,
     _shares_need_exact_players,
 )

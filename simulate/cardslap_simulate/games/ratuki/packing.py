@@ -7,10 +7,11 @@ import numpy as np
 
 from cardslap_simulate.compiling.jit import Array, empty_columns, fill, is_uncompiled, named_columns, records, unsigned
 from cardslap_simulate.compiling.lanes.compiling import LanesKernel
-from cardslap_simulate.compiling.series import Standing, play_whole_blocks
+from cardslap_simulate.compiling.series import first_standing, play_whole_blocks
 from cardslap_simulate.compiling.stream import as_chance
 from cardslap_simulate.games.ratuki.lanes import kernel as lanes_kernel
 from cardslap_simulate.games.ratuki.lanes.state import Shape, as_bytes
+from cardslap_simulate.games.ratuki.options import LADDER
 from cardslap_simulate.games.ratuki.quick_paths import IN_LANES
 from cardslap_simulate.games.ratuki.rules import KINDS, MAX_MISS, Rules, stacks_allowed
 from cardslap_simulate.games.ratuki.scalar.kernel import play_games
@@ -19,6 +20,7 @@ from cardslap_simulate.players.player import MAX_BONUS
 from cardslap_simulate.players.timing import microseconds, pack_reactions, pack_reflexes
 from cardslap_simulate.tables.lineups import Games, Lineups
 from cardslap_simulate.tables.setups import Setup
+from cardslap_simulate.tables.tokens import uses_tokens
 
 needs_compiling = functools.partial(is_uncompiled, play_games)
 LANES = LanesKernel(lanes_kernel.play_games, price=10**7)
@@ -65,18 +67,18 @@ def pack(setup: Setup[Rules]) -> Packed:
         fill(
             table["seats"][0, seat],
             points_per_card=player.points_per_card,
+            forgiven=player.forgiven,
             hand_size=player.hand_size or rules.hand_size,
             careful=player.style == "careful",
             wild_min=player.wild_min,
             patience=player.patience,
         )
 
-    standing = records(Standing)
-    fill(standing[0], legs=setup.legs, step=setup.step, most=MAX_BONUS, start=[player.bonus for player in players])
+    standing = first_standing(setup, range(len(players)), LADDER)
     reflexes, reflex_spans = pack_reflexes([player.reflex for player in players])
     shape = None
     if IN_LANES.supports(setup):
-        shape = Shape(len(players), stacks_allowed(setup), wild_captures=rules.wild == "captures")
+        shape = Shape(len(players), stacks_allowed(setup), rules.wild == "captures", uses_tokens(setup))
     return Packed(table, reflexes, reflex_spans, round_scores, standing, shape)
 
 
@@ -107,7 +109,7 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
     game["standing"] = packed.standing
     game["standing"]["block"] = lineups.block
     draws = _drawn_seats(packed, lineups.traits)
-    columns, scores, bonuses = empty_columns(Row, games.most, players, players)
+    columns, scores, bonuses, tokens = empty_columns(Row, games.most, players, players, players)
     round_scores = np.zeros((players, len(packed.round_scores)), np.int64)
 
     played = 0
@@ -125,13 +127,14 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
             columns=columns,
             totals=scores,
             bonuses=bonuses,
+            tokens=tokens,
             round_scores=round_scores,
             **{name: game[name] for name in _TOTALS},
         )
     if not played:
         round_scores[:] = 0
         game[list(_TOTALS)] = 0
-        out = columns, scores, bonuses, round_scores
+        out = columns, scores, bonuses, tokens, round_scores
 
         def play_rows(first: int, stop: int) -> int:
             return play_games(
@@ -144,6 +147,7 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
     return named_columns(Row, columns[:, :played]) | {
         "scores": scores[:, :played],
         "handicaps": bonuses[:, :played],
+        "tokens": tokens[:, :played],
         "round_score_values": np.tile(packed.round_scores, (players, 1)),
         "round_score_counts": round_scores,
         **{name: game[name][0, :players] for name in _TOTALS},

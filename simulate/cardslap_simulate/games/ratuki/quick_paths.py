@@ -1,6 +1,6 @@
 """The tables that Ratuki's lanes can play. Any setting that is not listed takes the scalar kernel."""
 
-from cardslap_simulate.compiling.lanes.chunk import LONGEST_MS
+from cardslap_simulate.compiling.lanes.chunk import LONGEST_MS, LONGEST_TOKEN_MS
 from cardslap_simulate.games.ratuki.lanes.state import MOST_SLOTS, MOST_STACKS, RING
 from cardslap_simulate.games.ratuki.rules import MAX_SEATS
 from cardslap_simulate.tables.quick_paths import QuickPath, any_value, one_of
@@ -20,6 +20,9 @@ IN_LANES = QuickPath(
         "target": any_value,
         "rounds": any_value,
         "ties": one_of("play_on"),
+        "catch_up": any_value,
+        "max_tokens": any_value,
+        "token_ms": lambda ms: ms <= LONGEST_TOKEN_MS,
         "max_rounds": any_value,
         "pickup_ms": any_value,
         "shuffle_ms": any_value,
@@ -38,6 +41,8 @@ IN_LANES = QuickPath(
         "style": one_of("careful"),
         "wild_min": any_value,
         "patience": any_value,
+        "tokens": any_value,
+        "forgiven": any_value,
         "bonus": any_value,
         "hand_size": lambda cards: cards <= MOST_SLOTS,
         "points_per_card": any_value,

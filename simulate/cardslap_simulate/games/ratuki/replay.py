@@ -11,24 +11,29 @@ from cardslap_simulate.games.ratuki.rules import KINDS, Rules
 from cardslap_simulate.games.ratuki.scalar.state import Event, Happening
 from cardslap_simulate.tables.lineups import Lineups
 from cardslap_simulate.tables.setups import Setup
-from cardslap_simulate.words.phrases import cards
+from cardslap_simulate.tables.tokens import uses_tokens
+from cardslap_simulate.words.phrases import cards, tokens_held
 
 _CHARTED = "score", "Total score (points)"
 
 
 def replay(setup: Setup[Rules], lineups: Lineups, seed: int, game: int) -> Recording:
     arrays, log = record(packing.play, Event, packing.pack(setup), lineups, seed, game)
+    fields = {"cards": "left", "taken": "taken", "score": "total"}  # by column
+    if uses_tokens(setup):
+        fields["tokens"] = "tokens"
     state = {
         f"{column}.{name}": log[field][:, seat]
-        for column, field in (("cards", "left"), ("taken", "taken"), ("score", "total"))
+        for column, field in fields.items()
         for seat, name in enumerate(setup.names)
     }
-    lines = functools.partial(_lines, setup.names, log)
+    lines = functools.partial(_lines, setup, log)
     return Recording(arrays, {}, log["clock"], lines, {"round": log["round"], **state}, _CHARTED)
 
 
-def _lines(names: list[str], log: Array) -> Iterator[Line]:
-    for _clock, amount, round_number, kind, seat, kind_of_card, place, shows, _left, taken, total in as_tuples(log):
+def _lines(setup: Setup[Rules], log: Array) -> Iterator[Line]:
+    names = setup.names
+    for _, amount, round_number, kind, seat, kind_of_card, place, shows, _, taken, total, tokens in as_tuples(log):
         name = names[seat] if seat >= 0 else None
         card = KINDS[kind_of_card - 1] if kind_of_card else None
         stack = f"stack {chr(ord('A') + place)}" if place >= 0 else "a free place"
@@ -43,6 +48,8 @@ def _lines(names: list[str], log: Array) -> Iterator[Line]:
                 text = f"{name} plays a {card} on {stack}."
             case Happening.TAKE:
                 text = f"Ratuki! {name} takes {stack} with a {card}: {cards(amount)}, {taken[seat]} in all."
+                if setup.rules.catch_up:
+                    text += f" {tokens_held(dict(zip(names, tokens, strict=False)))}"
             case Happening.LOST_RACE:
                 text = f"{name}'s {card} is too late for {stack}."
             case Happening.JUNK:

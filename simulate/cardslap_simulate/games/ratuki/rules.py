@@ -8,6 +8,13 @@ from cardslap_simulate.settings.declaring import Settings, setting
 from cardslap_simulate.settings.readers import Ms, Reader, Switch, count, distinct_keys, keyword
 from cardslap_simulate.settings.reading import Fault, folded, unknown
 from cardslap_simulate.tables.setups import Setup, check
+from cardslap_simulate.tables.tokens import (
+    MaxTokens,
+    catch_up_rule,
+    max_tokens_rule,
+    token_ms_rule,
+    tokens_are_within_the_limit,
+)
 
 MAX_SEATS, MAX_STACKS, MAX_DECK = 5, 8, 500
 KINDS = ("1", "2", "3", "4", "5", "wild")
@@ -78,6 +85,9 @@ class Rules(Settings):
     ties: Annotated[str, keyword("draw", "play_on")] = setting(
         "draw", "Equal top scores at the end", test_values=["play_on"]
     )
+    catch_up: Switch = catch_up_rule("Whoever takes a stack takes a token. Once everyone has one, each puts one back")
+    max_tokens: MaxTokens = max_tokens_rule()
+    token_ms: Ms = token_ms_rule(600)
     max_rounds: Annotated[int, count(1, 10_000)] = setting(
         200, "A longer game is unfinished", label="most rounds", test_values=[1, 2]
     )
@@ -126,4 +136,4 @@ def _everyone_sees_something(setup: Setup[Rules]) -> Iterator[Fault]:
             yield Fault(("players", seat, "miss"), f"is at most {MAX_MISS} in Ratuki, or nothing is ever played")
 
 
-CHECKS = (_deck_can_be_played, _rounds_fit, _everyone_sees_something)
+CHECKS = (_deck_can_be_played, _rounds_fit, _everyone_sees_something, tokens_are_within_the_limit)

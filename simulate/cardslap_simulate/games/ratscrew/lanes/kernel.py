@@ -217,6 +217,7 @@ def finish_row(chunk: Chunk, game: Any) -> None:
         chunk.store(game, chunk.slaps_won, player, game.slaps_won[seat])
         chunk.store(game, chunk.time_out, player, game.time_out[seat])
         chunk.store(game, chunk.tolls, player, game.handicap[seat])
+        chunk.store_tokens(game, player, seat)
     for number, pattern in enumerate(first_bits(len(chunk.shape.patterns))):
         chunk.shown[number] += game.shown[pattern]
         chunk.unslapped[number] += game.unslapped[pattern]

@@ -57,6 +57,7 @@ def race(chunk: Chunk, game: Any) -> None:
     game.slaps_won[winner] += 1
     game.slap_ins += has_bit(winner, ~game.holders)
     game.slapped_in |= winner & ~game.holders
+    chunk.take_token(game, winner, game.holders | game.may_come_back | winner)
     for pattern in first_bits(len(chunk.shape.patterns)):
         game.shown[pattern] += has_bit(game.showing, pattern)
         game.unslapped[pattern] += has_bit(game.showing & ~slapped, pattern)
@@ -70,7 +71,8 @@ def _hand(chunk: Chunk, game: Any, seat: int, patterns: Any) -> tuple[Any, Any]:
         delay = choose(patterns & those, game.delay[1 << difficulty][seat], delay)
     delay += choose(game.turn == seat, game.own_card_time[seat], 0)
     bits = game.race_draw[seat]
-    return happens(bits, chance), reaction_time(chunk, game.reactions[seat], bits, delay, 0)
+    time = reaction_time(chunk, game.reactions[seat], bits, delay, 0) + chunk.token_time(game, seat)
+    return happens(bits, chance), time
 
 
 def plan_mistakes(chunk: Chunk, game: Any, seats: Any) -> None:
@@ -107,5 +109,6 @@ def _make_mistake(chunk: Chunk, game: Any, seat: Any) -> None:
             game.may_come_back &= ~choose(game.strikes[seat] >= table.strikes, seat, EMPTY)
         game.mistakes += 1
         game.elapsed += table.penalty_time
-        burn(chunk, game, seat, minimum(table.penalty_cards, game.held[seat]))
+        penalty = choose(has_bit(table.forgiven, seat), 0, table.penalty_cards)
+        burn(chunk, game, seat, minimum(penalty, game.held[seat]))
         find_holders(chunk, game)

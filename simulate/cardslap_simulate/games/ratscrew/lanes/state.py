@@ -39,6 +39,7 @@ class Shape(NamedTuple):
     deck_size: int
     demands: tuple[tuple[int, int], ...]  # by rank
     patterns: tuple[BuiltIn, ...]  # from the easiest up
+    has_tokens: bool
 
     @property
     def by_difficulty(self) -> dict[int, int]:

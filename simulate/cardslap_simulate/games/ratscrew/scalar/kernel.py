@@ -61,12 +61,14 @@ def play_games(
     With room in `log`, it also records every event there.
     """
     game, table = games[0], games[0].table
-    columns, slaps_won, time_out, tolls = out
+    columns, slaps_won, time_out, tolls, tokens = out
     work = 0
     for index in range(*rows):
         start(game.stream, seed, first_game + index)
         draw = begin_game(game.standing, draws, index)
         seat_players(game, draws[draw])
+        for player in range(table.players):
+            tokens[player, index] = game.standing.tokens[table.seat_of[player]]
         first = table.seat_of[(first_game + index) % table.players] if table.first == NOBODY else table.first
         set_up(game, lookups, first)
         if table.is_general or has_tolls(game) or len(log):

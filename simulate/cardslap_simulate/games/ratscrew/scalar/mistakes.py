@@ -1,6 +1,6 @@
 """Step 4 of a card: false slaps, cards out of turn, and what they cost.
 
-Mistakes are general, so each player draws how many cards pass until their next one, not a chance on every card.
+Mistakes are rare, so each player draws how many cards pass until their next one, not a chance on every card.
 A mistake that falls on a card with a pattern is dropped, which leaves the chance on other cards as it was.
 """
 
@@ -76,6 +76,8 @@ def _penalise(game: Game, offender: int, layer: int) -> int:
     table, before = game.table, game.held[offender]
     game.row.mistakes += 1
     game.row.clock += table.penalty_time
+    if has(table.forgiven, offender):
+        return 0
 
     receivers = game.holders & ~(1 << offender)
     if table.penalty_to_opponents:

@@ -18,4 +18,6 @@ def record(game: Game, log: Array, kind: Happening, seat: int, amount: int, patt
             event.owed = max(game.owed, -1)
             for holder in range(PILE + 1):
                 event.held[holder] = game.held[holder]
+            for player in range(game.table.players):
+                event.tokens[player] = game.standing.tokens[player]
         game.events += 1

@@ -3,6 +3,7 @@
 from cardslap_simulate.compiling.bits import NOBODY, choose, has, lowest, without_lowest
 from cardslap_simulate.compiling.jit import Array, inlined, unsigned
 from cardslap_simulate.compiling.reactions import prefetch_reaction, reaction_time
+from cardslap_simulate.compiling.series import take_token
 from cardslap_simulate.compiling.stream import draw, happens, tie_breaker
 from cardslap_simulate.games.ratscrew.scalar.hands import rank_of
 from cardslap_simulate.games.ratscrew.scalar.recorder import record
@@ -71,6 +72,8 @@ def race(game: Game, lookups: Lookups, log: Array, layer: int, showing: int, gam
     game.slaps_won[winner] += 1
     game.row.slap_ins += not has(game.holders, winner)
     game.slapped_in |= (1 << winner) & ~game.holders
+    if general and game.standing.catch_up:
+        take_token(game.standing, table.players, winner, game.holders | game.may_come_back | (1 << winner))
     record(game, log, Happening.SLAP, winner, time, showing & table.patterns[winner])
     return winner
 
@@ -90,6 +93,8 @@ def _hand(game: Game, lookups: Lookups, seat: int, layer: int, showing: int, gam
     if general and has(gamblers, seat):
         slaps = easiest != NO_PATTERN
         time = table.gamble_time[seat]
+    if general:
+        time += game.standing.tokens[seat] * game.standing.token_time
     return choose(slaps, (time << _TIME_SHIFT) | (tie_breaker(bits) << _SEAT_BITS) | seat, NEVER)
 
 

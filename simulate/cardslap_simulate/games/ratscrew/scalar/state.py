@@ -94,6 +94,7 @@ class Table:
     same_pile_only: int
     strikes: int
     penalty_cards: int
+    forgiven: int  # a set of seats
     penalty_to_opponents: int
     penalty_to_layer: int
     lockout: int
@@ -206,3 +207,4 @@ class Event:
     seat: np.int8
     owed: np.int8
     held: Annotated[list[np.int16], PILE + 1]
+    tokens: Annotated[list[np.int8], MAX_PLAYERS]

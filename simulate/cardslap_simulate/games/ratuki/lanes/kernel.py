@@ -114,7 +114,8 @@ def look(chunk: Chunk, game: Any) -> None:
     to_junk = choose(cards.in_piles(hand), least_wanted(player, hand), EMPTY)
     game.options = choose(plays, plays, to_junk)
     hand.idle_looks = choose(plays, 0, hand.idle_looks + 1)
-    moving = choose(plays, player.reach_time, choose(game.options, player.junk_time, 0))
+    reaching = player.reach_time + chunk.token_time(game, game.seat)
+    moving = choose(plays, reaching, choose(game.options, player.junk_time, 0))
     game.due[game.seat] = reaction + moving
 
 
@@ -187,6 +188,7 @@ def play_card(chunk: Chunk, game: Any, card: Any, aim: Any) -> None:
         game.due[seat] = chunk.table.pickup_time.to(int32)
         for other in chunk.seats:
             game.hands[other].aim &= ~place
+        chunk.take_token(game, seat, sum(chunk.seats))
 
 
 def score_round(chunk: Chunk, game: Any) -> None:
@@ -194,6 +196,7 @@ def score_round(chunk: Chunk, game: Any) -> None:
     for number, seat in enumerate(chunk.seats):
         hand = game.hands[seat]
         against = cards.in_piles(hand) + choose(table.hand_counts, count_bits(hand.cards), 0)
+        against = choose(table.seats[number].forgiven, 0, against)
         earned = maximum(hand.taken * table.seats[number].points_per_card - against, table.lowest_score)
         score = earned + game.handicap[seat]
         game.total[seat] += score
@@ -242,5 +245,6 @@ def finish_row(chunk: Chunk, game: Any) -> None:
     for number, seat in enumerate(chunk.seats):
         chunk.store(game, chunk.totals, number, game.total[seat])
         chunk.store(game, chunk.bonuses, number, game.handicap[seat])
+        chunk.store_tokens(game, number, seat)
     with only(game.winner):
         chunk.move_ladder(game, ~game.winner)

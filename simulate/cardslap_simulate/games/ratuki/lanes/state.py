@@ -41,6 +41,7 @@ class Shape(NamedTuple):
     players: int
     places: int
     wild_captures: bool
+    has_tokens: bool
 
     @property
     def bytes(self) -> int:

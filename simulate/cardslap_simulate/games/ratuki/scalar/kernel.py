@@ -3,7 +3,7 @@
 from cardslap_simulate.compiling.bits import NOBODY, choose, has, lowest, sole_leader, without_lowest
 from cardslap_simulate.compiling.jit import Array, inlined, kernel, store_row, unsigned
 from cardslap_simulate.compiling.reactions import add_form, reaction_time
-from cardslap_simulate.compiling.series import begin_game, move_ladder
+from cardslap_simulate.compiling.series import begin_game, move_ladder, take_token
 from cardslap_simulate.compiling.stream import any_of, draw, happens, start
 from cardslap_simulate.games.ratuki.scalar.cards import (
     biggest,
@@ -50,7 +50,7 @@ def play_games(
     With room in `log`, it also records every event there.
     """
     table, game = tables[0], games[0]
-    columns, totals, bonuses, round_scores = out
+    columns, totals, bonuses, tokens, round_scores = out
     work = 0
     for index in range(*rows):
         start(game.stream, seed, first_game + index)
@@ -58,6 +58,7 @@ def play_games(
         for seat in range(table.players):
             table.seats[seat] = seats[seat]
             add_form(game.stream, table.seats[seat].reactions)
+            tokens[seat, index] = game.standing.tokens[seat]
         play_game(table, reflexes, game, round_scores, log)
         store_row(columns, index, game.row)
         for seat in range(table.players):
@@ -154,7 +155,7 @@ def look(table: Table, reflexes: Array, game: Game, log: Array, seat: int) -> No
         hand.play = any_of(game.stream, plays)
         hand.aimed_at = game.serial[unsigned(hand.play) % unsigned(SLOT)]
         hand.idle_looks = 0
-        wait += player.reach_time
+        wait += player.reach_time + game.standing.tokens[unsigned(seat)] * game.standing.token_time
     else:
         hand.idle_looks += 1
         if in_piles(hand):
@@ -225,6 +226,8 @@ def land(table: Table, game: Game, log: Array, seat: int) -> bool:
         game.height[place] = number = 0
         kind = Happening.TAKE
         wait = table.pickup_time
+        if game.standing.catch_up:
+            take_token(game.standing, table.players, seat, (1 << table.players) - 1)
     show(table, game, place, number)
     if in_piles(hand):
         draw_card(table, game, hand, slot)
@@ -241,6 +244,8 @@ def score_round(table: Table, game: Game, round_scores: Array, log: Array) -> in
     for seat in range(table.players):
         player, hand = table.seats[seat], game.hands[seat]
         against = in_piles(hand) + (hand.held if table.hand_counts else 0)
+        if player.forgiven:
+            against = 0
         earned = max(hand.taken * player.points_per_card - against, table.lowest_score)
         score = earned + game.standing.handicap[seat]
         round_scores[seat, score - table.lowest_score] += 1
@@ -284,4 +289,5 @@ def record(
                 event.left[player] = hand.held + in_piles(hand)
                 event.taken[player] = hand.taken
                 event.total[player] = game.total[player]
+                event.tokens[player] = game.standing.tokens[player]
         game.events += 1

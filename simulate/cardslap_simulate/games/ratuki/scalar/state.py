@@ -39,6 +39,7 @@ class Seat:
     draw_time: int
     junk_time: int
     points_per_card: int
+    forgiven: int
     hand_size: int
     careful: int
     wild_min: int
@@ -153,3 +154,4 @@ class Event:
     left: Annotated[list[np.int16], MAX_SEATS]  # in hand, draw pile and junk pile
     taken: Annotated[list[np.int16], MAX_SEATS]
     total: Annotated[list[np.int32], MAX_SEATS]
+    tokens: Annotated[list[np.int8], MAX_SEATS]

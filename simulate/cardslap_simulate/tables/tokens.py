@@ -1,0 +1,44 @@
+"""Tokens slow a player down, and with `catch_up` they move to whoever is doing well. Both games have them."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from cardslap_simulate.players.player import MAX_TOKENS
+from cardslap_simulate.settings.declaring import setting
+from cardslap_simulate.settings.readers import count
+from cardslap_simulate.settings.reading import Fault
+from cardslap_simulate.tables.setups import Setup, check
+
+MaxTokens = Annotated[int, count(1, MAX_TOKENS)]
+
+
+def token_ms_rule(default: int) -> Any:
+    description = "What one token costs. It is assumed"
+    return setting(default, description, label="time for a token", is_added=True, test_values=[0, 35, 3000])
+
+
+def catch_up_rule(description: str) -> Any:
+    return setting(False, description, label="tokens move", is_added=True, test_values=[True])
+
+
+def max_tokens_rule() -> Any:
+    description = "Nobody keeps more tokens than this"
+    return setting(5, description, label="most tokens", is_added=True, test_values=[1, MAX_TOKENS])
+
+
+def tokens_move(setup: Setup) -> bool:
+    """False too in a game that has no tokens."""
+    return getattr(setup.rules, "catch_up", False)
+
+
+def uses_tokens(setup: Setup) -> bool:
+    has_token_rules = "catch_up" in setup.rules.declarations()
+    return has_token_rules and (tokens_move(setup) or any(player.tokens for player in setup.players))
+
+
+@check("tokens", "max_tokens")
+def tokens_are_within_the_limit(setup: Setup) -> Iterator[Fault]:
+    most = setup.rules.max_tokens
+    for seat, player in enumerate(setup.players):
+        if player.tokens > most:
+            yield Fault(("players", seat, "tokens"), f"{player.tokens} is more than the most tokens ({most})")
