@@ -1,7 +1,7 @@
 """What a game brings to the simulation. mypy names any required part that a new one lacks."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from cardslap_simulate.players.player import Player
@@ -29,6 +29,7 @@ Arrays = dict[str, Any]
 
 # Ways to even a table out in one respect, each as values by path. `balance` starts from the first.
 Lever = list[dict[str, Any]]
+Options = dict[str, Sequence[Any]]  # the values to try, by path
 
 
 class Line(NamedTuple):
@@ -62,6 +63,28 @@ class Kernel(Generic[Rules, Packed]):
     needs_compiling: Callable[[], bool]
 
 
+class Brief(NamedTuple):
+    """What a game's levers are asked for."""
+
+    setup: Setup  # with exact players
+    tokens_move: bool  # so that they do most of the evening out
+    minutes: float | None  # of a night
+
+
+@dataclass(frozen=True, kw_only=True)
+class Advice(Generic[Rules]):
+    """What a game tells `balance`. With none of it, a search has only the config's own options."""
+
+    options: Callable[[Setup[Rules]], Options] = lambda _setup: {}  # that are tried unless the config has its own
+    endings: Options = field(default_factory=dict)  # how the games of a night may end
+    levers: Callable[[Brief], list[Lever]] = lambda _brief: []
+    slowness: Callable[[Player], float] = lambda player: player.reflex.mean  # of an exact player, on any scale
+    # A number for each of a player's handicaps, which is larger the harder it makes their game.
+    burdens: Callable[[Setup[Rules], Player], dict[str, float]] = lambda _setup, _player: {}
+    is_unkind: Callable[[Setup[Rules], Player], bool] = lambda _setup, _player: False  # whatever the others have
+    cards: int = 10**9  # that a search may play: about a minute and a half of one core's time
+
+
 @dataclass(frozen=True, kw_only=True)
 class Simulation(Generic[Rules]):
     name: str  # as a config writes it
@@ -85,9 +108,7 @@ class Simulation(Generic[Rules]):
     likely_slips: Callable[[Setup[Rules]], Iterable[str]] = lambda _setup: []  # what is valid, but worth a warning
     examples: Callable[[], dict[str, dict[str, Example]]] = dict  # cards to show, by rule and choice
 
-    default_options: Callable[[Setup[Rules]], dict[str, Sequence[Any]]] = lambda _setup: {}  # for `balance`, by path
-    levers: Callable[[Setup[Rules]], list[Lever]] = lambda _setup: []  # given exact players
-    search_cards: int = 10**9  # what `balance` may play: about a minute and a half of one core's time
+    advice: Advice[Rules] = field(default_factory=Advice)
     learning_games: int = 360_000  # to play in learning from a record: some seconds on two cores
 
     @property

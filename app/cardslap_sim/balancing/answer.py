@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_analysis.statistics.outcome import Outcome
-from cardslap_sim.balancing.goals import BONUS_SHARE, Bound, Figures, Goals
+from cardslap_sim.balancing.goals import OF_THE_SEARCH, Bound, Figures, Goals
+from cardslap_sim.balancing.idling import IDLE_SHARE, idle_share
 from cardslap_sim.balancing.trials import Trial
 from cardslap_sim.config.loading import Loaded
 from cardslap_sim.config.paths import Change, without
@@ -39,7 +40,7 @@ class Choice(NamedTuple):
     goals: Goals
     changes: list[Change]
     runners_up: list[RunnerUp]
-    in_the_way: list[Bound]  # guards without which some rules would have met the goals
+    in_the_way: list[Bound]  # goals that no rules reached, or else guards without which some would have
     candidates: int
     skipped: int
     ran_out: bool  # the budget ended the search
@@ -56,12 +57,14 @@ class Answer:
     before: Outcome
     after: Outcome
     nudged: dict[Nudge, Outcome]
+    idle: dict[str, Estimate]  # each player's win rate if they do not try
     games: int
     folder: Path | None = None
 
     @functools.cached_property
     def figures(self) -> Figures:
-        return self.choice.goals.figures(self.after)
+        figures = self.choice.goals.figures(self.after)
+        return figures | {IDLE_SHARE.name: idle_share(self.idle, self.after.metrics)}
 
     @property
     def unmet(self) -> list[Bound]:
@@ -94,8 +97,9 @@ class Answer:
             "goals": [
                 {"metric": bound.metric.name, bound.kind: bound.limit, "met": bound not in self.unmet}
                 for bound in choice.goals.bounds
-                if bound.metric is not BONUS_SHARE or bound in self.unmet
+                if bound.metric.name not in OF_THE_SEARCH or bound in self.unmet
             ],
+            "idle": as_json(self.idle),
             "before": _metrics(self.before),
             "sensitivity": [
                 {"player": nudge.name, "shift_ms": nudge.ms, "metrics": as_json(wins_among(outcome.metrics))}
@@ -105,7 +109,7 @@ class Answer:
                 {
                     "changes": by_path(changes),
                     "games": trial.games,
-                    "metrics": as_json({name: one for name, one in trial.figures.items() if name != BONUS_SHARE.name}),
+                    "metrics": as_json({name: one for name, one in trial.figures.items() if name not in OF_THE_SEARCH}),
                 }
                 for changes, trial in choice.runners_up
             ],

@@ -9,8 +9,8 @@ from cardslap_simulate.tables.unknowns import GAMES_PER_DRAW
 class Approach(NamedTuple):
     first_games: int  # for a new candidate
     proof_games: int  # that the choice must have played and still meet the goals
-    side_games: int  # for the rules as they were, and for each change to someone's reflexes
-    effort: float  # the share of the game's `search_cards` that it may play
+    side_games: int  # for the rules as they were, for each change to someone's reflexes, and for each idle player
+    effort: float  # the share of the game's `Advice.cards` that it may play
     generation: int  # how many new candidates exploring tries at a time
     patience: int  # generations with no better choice, after which exploring stops
     polishes: bool  # whether to explore even though the goals are met, for simpler rules
@@ -18,7 +18,14 @@ class Approach(NamedTuple):
     usual_trials: int  # roughly, to show the share done by
 
 
-def approach_for(players: int, *, is_uncertain: bool, has_own_options: bool) -> Approach:
+def approach_for(players: int, *, is_uncertain: bool, has_own_options: bool, is_night: bool) -> Approach:
+    usual = _usual_approach(players, is_uncertain, has_own_options)
+    if is_night and not has_own_options:  # a family is waiting to play
+        return usual._replace(effort=usual.effort / 3, polishes=False, usual_trials=30)
+    return usual
+
+
+def _usual_approach(players: int, is_uncertain: bool, has_own_options: bool) -> Approach:
     exact = Approach(
         first_games=200,
         proof_games=0,

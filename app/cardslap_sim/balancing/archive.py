@@ -13,6 +13,9 @@ from cardslap_sim.balancing.space import Candidate, Space
 from cardslap_sim.balancing.trials import Trial
 
 _TRIES_TO_HALVE = 8  # after so many tries of a kind, more tuning is expected to halve its miss. Before, to do more
+_GAP_WORTH_A_CHANGE = 0.02  # in win rates
+_TIME_WORTH_A_CHANGE = 0.1  # as a share of the night
+_MISS_OF_AN_ODDITY = 0.1
 
 
 class Rank(NamedTuple):
@@ -44,6 +47,8 @@ class Archive:
         fresh_noise = math.sqrt(trial.games / self._fresh_games)
         final_noise = math.sqrt(trial.games / self._most_games)
         miss = goals.miss(trial.figures, fresh_noise + final_noise)
+        if miss:  # where nothing meets the goals, the nearest should still be a card that a family would accept
+            miss += _MISS_OF_AN_ODDITY * trial.oddities
         self._ranks[candidate] = Rank(miss, goals.cost(trial.figures), candidate)
         self.safe.pop(candidate, None)
         if goals.are_safe(trial.figures, fresh_noise + 1):
@@ -74,10 +79,13 @@ class Archive:
     def preference(self, trial: Trial) -> tuple[float, ...]:
         """Among those that meet the goals. Lower is better."""
         cost = self._goals.cost(trial.figures)
-        simplicity = trial.is_a_gift, trial.step, trial.effort
+        acceptance = trial.is_a_gift, trial.oddities, trial.step
         if self._goals.objective:
-            return cost, *simplicity
-        return *simplicity, round(trial.bonus_share, 1), cost
+            return cost, *acceptance, trial.effort
+        if self._space.minutes:  # a night is not made simpler at any price in fairness, or in games
+            unused_time = 1 - (trial.figures["series_minutes"].value or 0) / self._space.minutes
+            return *acceptance, trial.effort + cost / _GAP_WORTH_A_CHANGE + unused_time / _TIME_WORTH_A_CHANGE
+        return *acceptance, trial.effort, round(trial.bonus_share, 1), cost
 
     def _level(self, trial: Trial) -> int:
         return 0 if self._goals.objective else trial.effort  # an objective comes before effort

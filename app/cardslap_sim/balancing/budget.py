@@ -14,13 +14,14 @@ class Budget(NamedTuple):
     fresh_games: int  # that confirm the choice
     before_games: int  # of the rules as they were
     nudged_games: int  # for each change to someone's reflexes. With 0 those are left out
+    idle_games: int  # for each player who does not try. With 0 nobody can say that trying pays
     search_games: int | None  # all that the search may play. With None it is capped in cards
 
 
 def share_out(plan: Plan, space: Space, budget: int | None) -> Budget:
     fresh_games, side_games = max(plan.games, _FEWEST_FRESH_GAMES), space.approach.side_games
     if budget is None:
-        return Budget(fresh_games, side_games, side_games, None)
+        return Budget(fresh_games, side_games, side_games, side_games, None)
 
     # Games are played in whole blocks, so each part may need a block more than it asks for.
     block = max(plan.game.block(space.base), plan.game.block(space.own))
@@ -37,6 +38,10 @@ def share_out(plan: Plan, space: Space, budget: int | None) -> Budget:
     nudged_games = part(side_games, games // 8 // nudges)
     if nudged_games < FEWEST_BLOCKS * block:  # too few to have an interval
         nudged_games = 0
+    players = len(space.base.players)
+    idle_games = 0
+    if space.has_default_options and games // 8 // players >= block:
+        idle_games = part(side_games, games // 8 // players)
 
     def most_played(asked: int) -> int:
         if asked <= 1:
@@ -44,4 +49,5 @@ def share_out(plan: Plan, space: Space, budget: int | None) -> Budget:
         return asked + spare
 
     confirming = most_played(fresh_games) + most_played(before_games) + nudges * most_played(nudged_games)
-    return Budget(fresh_games, before_games, nudged_games, budget - confirming * plan.plays_per_game)
+    confirming += players * most_played(idle_games)
+    return Budget(fresh_games, before_games, nudged_games, idle_games, budget - confirming * plan.plays_per_game)

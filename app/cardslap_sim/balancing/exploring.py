@@ -62,7 +62,7 @@ class _Explorer:
             return 1, round(self._archive.miss(choice), 1)
         if self._goals.objective:
             return 0, float(f"{self._goals.cost(choice.figures):.2g}")
-        return 0, choice.step, choice.effort
+        return 0, choice.oddities, choice.step, choice.effort
 
     def _untried(self, candidates: Iterable[Candidate]) -> list[Candidate]:
         found: list[Candidate] = []

@@ -1,7 +1,7 @@
 """What a search is after, and how a candidate's figures measure up to it."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -11,9 +11,10 @@ from cardslap_analysis.statistics.estimates import estimate_all
 from cardslap_analysis.statistics.histogram import Floats
 from cardslap_analysis.statistics.metrics import Estimate, Metric
 from cardslap_analysis.statistics.outcome import Outcome
+from cardslap_sim.balancing.idling import IDLE_SHARE
+from cardslap_sim.balancing.space import Space
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.config.settings import Goal
-from cardslap_simulate.tables.setups import Setup
 
 # A game that never ends, or is over at once, is perfectly fair.
 _GUARDS: dict[str, Mapping[str, float]] = {"unfinished_rate": {"max": 0.01}, "minutes.p10": {"min": 2}}
@@ -21,6 +22,9 @@ _SMALLEST_SCALE = 0.05  # a miss counts as a share of its limit, or of this
 _RAREST_WIN = 0.005  # the same for any number of games, or a hopeless candidate would look worse for playing more
 
 BONUS_SHARE = Metric("bonus_share", "share", "", "Largest share of a score that is bonus")  # with no ladder
+OF_THE_SEARCH = (BONUS_SHARE.name, IDLE_SHARE.name)  # figures that are no metrics of a run
+NIGHTS_END = "series_minutes.p90"
+_WEIGHTS = {NIGHTS_END: 10, IDLE_SHARE.name: 3}  # where all cannot be met, a little fairness must not buy these
 
 Figures = Mapping[str, Estimate]
 
@@ -58,34 +62,57 @@ class Bound(NamedTuple):
         return self.excess(0 if never_happened else self.worst(estimate)) <= 0
 
 
-def _guards(plan: Plan, setup: Setup, for_each_player: bool) -> dict[str, Goal]:
-    analysis = plan.game.analysis
+def _guards(plan: Plan, space: Space, for_each_player: bool, against_idling: bool) -> dict[str, Goal]:
+    analysis, setup = plan.game.analysis, space.base
     guards = {**_GUARDS, **analysis.guards}
     if for_each_player:
         for metric, limits in analysis.player_guards(len(setup.players)).items():
             guards |= {f"{metric}.{name}": limits for name in setup.names}
         guards[BONUS_SHARE.name] = {"max": 0.5}
+    if against_idling:
+        guards[IDLE_SHARE.name] = {"max": 0.5}
+    if space.minutes:
+        guards["series_minutes"] = {"min": space.minutes / 2}
+    if not space.can_change_rules:  # then a guard on slaps, say, is impossible at a table that has no patterns
+        settled = set(analysis.settled(plan.game.inputs(setup, plan.comeback)))
+        if analysis.noted_quantity in settled:
+            settled.add(IDLE_SHARE.name)
+        guards = {name: limits for name, limits in guards.items() if name.partition(".")[0] not in settled}
     return {name: Goal(limits.get("min"), limits.get("max")) for name, limits in guards.items()}
 
 
-def _with_defaults(asked: Mapping[str, Goal], plan: Plan, setup: Setup) -> Mapping[str, Goal]:
+def _with_defaults(asked: Mapping[str, Goal], plan: Plan, space: Space) -> Mapping[str, Goal]:
+    setup, players = space.base, len(space.base.players)
+    if space.minutes:
+        return {NIGHTS_END: Goal(max=space.minutes), "unfairness": Goal(max=0.15), **asked}
     if not plan.game.unknowns(setup):
         return asked or {"unfairness": Goal(max=0.05)}
-    # The last two rule out a steep ladder, which is fair only because it hands the wins round.
-    return {
-        "unfairness": Goal(max=0.15),
-        "winless_rate": Goal(max=0.1),
-        "repeat_rate": Goal(min=1 / (4 * len(setup.players))),
-        **asked,
-    }
+    goals = {"unfairness": Goal(max=0.15)}
+    if setup.legs >= 2 * players:  # in fewer games, somebody often wins none however fair they are
+        # These rule out a steep ladder, which is fair only because it hands the wins round.
+        goals["winless_rate"] = Goal(max=max(0.1, _winless_by_luck(players, setup.legs)))
+        goals["repeat_rate"] = Goal(min=1 / (4 * players))
+    return goals | dict(asked)
+
+
+def _winless_by_luck(players: int, games: int) -> float:
+    """How often somebody wins nothing at a perfectly fair table, rounded up to a whole percent."""
+    terms = (
+        (-1) ** (losers + 1) * math.comb(players, losers) * (1 - losers / players) ** games
+        for losers in range(1, players)
+    )
+    return math.ceil(100 * sum(terms)) / 100
 
 
 class Goals:
-    def __init__(self, plan: Plan, setup: Setup, asked: Mapping[str, Goal], guards_each_player: bool) -> None:
-        metrics = plan.metrics(setup) | {BONUS_SHARE.name: BONUS_SHARE}
-        goals = _with_defaults(asked, plan, setup)
+    def __init__(
+        self, plan: Plan, space: Space, asked: Mapping[str, Goal], *, guards_each_player: bool, guards_idling: bool
+    ) -> None:
+        metrics = plan.metrics(space.base) | {BONUS_SHARE.name: BONUS_SHARE, IDLE_SHARE.name: IDLE_SHARE}
+        goals = _with_defaults(asked, plan, space)
         bounded = {name: goal for name, goal in goals.items() if goal.objective is None}
-        guards = {name: goal for name, goal in _guards(plan, setup, guards_each_player).items() if name not in bounded}
+        guards = _guards(plan, space, guards_each_player, guards_idling)
+        guards = {name: goal for name, goal in guards.items() if name not in bounded}
         self.bounds: list[Bound] = []
         for name, goal in (bounded | guards).items():
             if goal.min is not None:
@@ -93,6 +120,7 @@ class Goals:
             if goal.max is not None:
                 self.bounds.append(Bound(metrics[name], "max", goal.max, is_guard=name in guards))
 
+        self.guards_idling = IDLE_SHARE.name in guards
         self.objective = next((name for name, goal in goals.items() if goal.objective), None)
         self._maximizes = any(goal.objective == "maximize" for goal in goals.values())
         self._wins = [name for name in metrics if name.startswith("win_rate.")]
@@ -100,22 +128,26 @@ class Goals:
         self._given_shares = plan.game.analysis.findings().given_shares
 
     def figures(self, outcome: Outcome) -> dict[str, Estimate]:
-        """Those that the search needs."""
+        """Those that the search needs. Idling takes games of its own, and until they are played it counts as 0."""
         found = estimate_all((outcome.specs[name] for name in self._needed if name in outcome.specs), outcome.sample)
         has_ladder = outcome.inputs.series and outcome.inputs.series.step
         found[BONUS_SHARE.name] = exactly(0 if has_ladder else self.bonus_share(outcome))
+        found[IDLE_SHARE.name] = exactly(0)
         return {name: found.get(name, Estimate(None)) for name in self._needed}
 
     def bonus_share(self, outcome: Outcome) -> float:
         """The largest share of anyone's score that is bonus."""
         return max(self._given_shares(outcome).values(), default=0)
 
-    def in_the_way(self, tried: Iterable[Figures]) -> list[Bound]:
-        """The guards that are broken by the nearest rules that reach every goal."""
+    def in_the_way(self, tried: Sequence[Figures]) -> list[Bound]:
+        """The goals that no rules reach. If there are none, the guards broken by the nearest that reach them all."""
 
         def broken(figures: Figures) -> list[Bound]:
             return [bound for bound in self.bounds if bound.excess(figures[bound.metric.name].value) > 0]
 
+        out_of_reach = [bound for bound in self.bounds if all(bound in broken(figures) for figures in tried)]
+        if out_of_reach:
+            return out_of_reach
         reaching = [figures for figures in tried if all(bound.is_guard for bound in broken(figures))]
         return broken(min(reaching, key=lambda figures: self.miss(figures, 0))) if reaching else []
 
@@ -125,7 +157,8 @@ class Goals:
         for bound in self.bounds:
             excess = bound.excess(bound.padded(figures[bound.metric.name], margin))
             if excess > 0:
-                miss += math.log1p(min(excess / max(abs(bound.limit), _SMALLEST_SCALE), 1e6))
+                share_of_limit = excess / max(abs(bound.limit), _SMALLEST_SCALE)
+                miss += _WEIGHTS.get(bound.metric.name, 1) * math.log1p(min(share_of_limit, 1e6))
                 if bound.metric.name == "unfairness":
                     # Unfairness hardly moves while one player wins nearly always, but the others' odds do.
                     miss += min(excess / _SMALLEST_SCALE, 1) * float(self.log_odds(figures).std())

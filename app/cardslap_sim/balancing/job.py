@@ -10,6 +10,7 @@ from cardslap_sim.balancing.bench import Bench
 from cardslap_sim.balancing.budget import Budget, share_out
 from cardslap_sim.balancing.exploring import explore
 from cardslap_sim.balancing.goals import Goals
+from cardslap_sim.balancing.idling import idle_setups, idle_wins
 from cardslap_sim.balancing.race import OutOfBudget, Race, Stage
 from cardslap_sim.balancing.result import publish
 from cardslap_sim.balancing.solving import solve
@@ -60,7 +61,13 @@ def balance(loaded: Loaded, options: Options) -> Answer:
 
 
 def _search(loaded: Loaded, space: Space, bench: Bench, budget: Budget, folder: Folder | None) -> Choice:
-    goals = Goals(bench.plan, space.base, loaded.search.goals, space.approach.guards_each_player)
+    goals = Goals(
+        bench.plan,
+        space,
+        loaded.search.goals,
+        guards_each_player=space.approach.guards_each_player,
+        guards_idling=space.has_default_options,
+    )
     trials = Trials(bench, space, goals, budget.search_games, folder)
     first_games = space.approach.first_games
     if budget.search_games is not None:
@@ -83,7 +90,7 @@ def _search(loaded: Loaded, space: Space, bench: Bench, budget: Budget, folder: 
         goals=goals,
         changes=space.all_changes(choice.candidate),
         runners_up=[RunnerUp(space.all_changes(one.candidate), one) for one in race.runners_up(_MOST_RUNNERS_UP)],
-        in_the_way=goals.in_the_way(trial.figures for trial in tried.values()),
+        in_the_way=goals.in_the_way([trial.figures for trial in tried.values()]),
         candidates=len(tried),
         skipped=space.skipped,
         ran_out=trials.ran_out,
@@ -95,38 +102,44 @@ def _search(loaded: Loaded, space: Space, bench: Bench, budget: Budget, folder: 
 
 def _affordable_games(bench: Bench, cards_per_game: float) -> int:
     """The default budget is in cards, and very long games must not break it once the search is over."""
-    return int(bench.plan.game.simulation.search_cards / 2 / cards_per_game)
+    return int(bench.plan.game.simulation.advice.cards / 2 / cards_per_game)
 
 
 def _confirmed(loaded: Loaded, space: Space, bench: Bench, choice: Choice, budget: Budget) -> Answer:
-    before_games, nudged_games = budget.before_games, budget.nudged_games
+    before_games, nudged_games, idle_games = budget.before_games, budget.nudged_games, budget.idle_games
     if budget.search_games is None:
         most = _affordable_games(bench, choice.most_cards) // 16 + 1
         before_games, nudged_games = min(before_games, most), min(nudged_games, most)
+        idle_games = min(idle_games, most)
 
     chosen = build(loaded.base, [*loaded.common, *choice.changes]).setup
     assert chosen is not None
     nudges = [Nudge(name, ms) for name in chosen.names for ms in (-_NUDGE_MS, _NUDGE_MS)] if nudged_games else []
     setups = [(chosen, choice.fresh_games), (space.own, before_games)]
     setups += [(chosen.shifted(chosen.names.index(name), ms), nudged_games) for name, ms in nudges]
+    if choice.goals.guards_idling and idle_games:
+        setups += [(idle, idle_games) for idle in idle_setups(bench.plan.game, chosen)]
 
     bench.status = "confirming on fresh games"
     played = []
     for outcome in bench.play(setups, bench.plan.seed):
         played.append(outcome)
         bench.share_done = SEARCH_SHARE + (1 - SEARCH_SHARE) * len(played) / (len(setups) + 1)
-    after, before, *nudged = played
+    after, before, *others = played
+    nudged, idle = others[: len(nudges)], others[len(nudges) :]
 
     games = choice.games
     if not choice.is_stored:
         games += sum(outcome.games for outcome in played) * bench.plan.plays_per_game
     if not choice.changes:  # the same rules, so the same figures
         before = after
-    return Answer(loaded, choice, before, after, dict(zip(nudges, nudged, strict=True)), games)
+    return Answer(loaded, choice, before, after, dict(zip(nudges, nudged, strict=True)), idle_wins(idle), games)
 
 
 def _identity(loaded: Loaded) -> Any:
     """The journal numbers options and their values, so it only fits the same options."""
     options = [(axis.path, repr(axis.values)) for axis in loaded.search.options]
-    without = sorted(loaded.top.balance.without)
-    return [loaded.plan.to_json(), options, loaded.search.goals, loaded.search.budget, _PART_OF_EVERY_ID, *without]
+    later_keys: list[Any] = sorted(loaded.top.balance.without)
+    if loaded.search.minutes:
+        later_keys.append(loaded.search.minutes)
+    return [loaded.plan.to_json(), options, loaded.search.goals, loaded.search.budget, _PART_OF_EVERY_ID, *later_keys]

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 
+from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_sim.balancing.archive import Archive
 from cardslap_sim.balancing.goals import Goals
+from cardslap_sim.balancing.idling import IDLE_SHARE, idle_share
 from cardslap_sim.balancing.space import Candidate, Space
 from cardslap_sim.balancing.trials import Trial, Trials
 
@@ -24,15 +26,33 @@ class Race:
         self._most_games = max(min(fresh_games, _MOST_GAMES), first_games)
         self._proof_games = min(space.approach.proof_games, self._most_games)
         self.archive = Archive(space, goals, self._most_games, fresh_games)
+        self._idle_wins: dict[Candidate, dict[str, Estimate]] = {}
 
     def play_more(self, candidates: list[Candidate]) -> None:
         """Gives each its first games, or several times as many as it has had."""
         wanted = [(candidate, self._next_games(candidate)) for candidate in candidates]
         played = self.trials.run(wanted, self.archive.trials)
         for trial in played:
-            self.archive.enter(trial)
+            self._enter(trial)
         if len(played) < len(candidates):
             raise OutOfBudget
+        self._try_idling()
+
+    def _enter(self, trial: Trial) -> None:
+        if trial.candidate in self._idle_wins:
+            share = idle_share(self._idle_wins[trial.candidate], trial.figures)
+            trial = trial._replace(figures=trial.figures | {IDLE_SHARE.name: share})
+        self.archive.enter(trial)
+
+    def _try_idling(self) -> None:
+        """It takes a table for each player, so only rules that would otherwise be chosen are tried for it."""
+        while self.goals.guards_idling and self.archive.safe and self.choice().candidate not in self._idle_wins:
+            choice = self.choice()
+            wins = self.trials.idle_wins(choice)
+            if wins is None:
+                raise OutOfBudget
+            self._idle_wins[choice.candidate] = wins
+            self._enter(choice)
 
     def _next_games(self, candidate: Candidate) -> int:
         earlier = self.archive.trials.get(candidate)

@@ -6,42 +6,65 @@ A lever is a few ways to even a table out in one respect, such as how far away t
 from typing import Any, NamedTuple
 
 from cardslap_sim.balancing.race import Race
-from cardslap_sim.balancing.space import STEP, Candidate
-from cardslap_sim.balancing.trials import Trial
+from cardslap_sim.balancing.space import CATCH_UP, GAMES, STEP, Candidate
+from cardslap_sim.balancing.trials import AtRest, Trial
+from cardslap_simulate.game import Brief
+from cardslap_simulate.tables.setups import Setup
+from cardslap_simulate.tables.tokens import tokens_move
 
 _MOST_STEPS = 50
+_FILLS = (0.85, 0.75, 0.65, 0.95)  # the shares of a night's minutes that its games may take on average
 
 
 class Position(NamedTuple):
     ways: tuple[int, ...]  # which way each lever is pulled
     step: int  # which of the ladder's steps
+    fill: float = _FILLS[0]
 
     def with_way(self, lever: int, way: int) -> "Position":
         return self._replace(ways=(*self.ways[:lever], way, *self.ways[lever + 1 :]))
 
 
 def solve(race: Race) -> None:
-    if not race.space.is_small:
-        race.trials.show("solving for the handicaps")
-        _Solver(race).run()
+    """With tokens if it may, and then with the ladder. It treats equals differently only if all else fails."""
+    if race.space.is_small:
+        return
+    race.trials.show("solving for the handicaps")
+    ways_to_correct = [True, False] if True in race.space.values_of(CATCH_UP) else [tokens_move(race.space.base)]
+    for treats_equals_alike in (True, False) if race.trials.likeness.has_equals else (True,):
+        for with_tokens in ways_to_correct:
+            _Solver(race, with_tokens, treats_equals_alike).run()
+            race.prove_choice()
+            if race.archive.safe:
+                return
 
 
 class _Solver:
-    def __init__(self, race: Race) -> None:
+    def __init__(self, race: Race, with_tokens: bool, treats_equals_alike: bool) -> None:
         self._race = race
         self._space = space = race.space
         self._archive = race.archive
-        game = race.trials.plan.game
-        self._levers = game.simulation.levers(race.trials.best_guess(space.base))
+        self._with_tokens = with_tokens
+        self._treats_equals_alike = treats_equals_alike
+        simulation = race.trials.plan.game.simulation
+        self._ladder = simulation.ladder
+        self._levers = simulation.advice.levers(Brief(self._exact(space.base), with_tokens, space.minutes))
         self._steps = [step for step in space.values_of(STEP)[:_MOST_STEPS] if isinstance(step, int)]
         self._steps = self._steps or [space.base.step]
-        paths = [f"players.{name}.{game.ladder_handicap}" for name in space.base.names]
+        handicap = "tokens" if with_tokens else race.trials.plan.game.ladder_handicap
+        paths = [f"players.{name}.{handicap}" for name in space.base.names]
         self._handicap_paths = paths if any(space.values_of(path) for path in paths) else []
-        self._handicaps: dict[Candidate, dict[str, int]] = {}  # solved for what the levers change, whatever the step
+        self._at_rest: dict[Candidate, AtRest] = {}  # by what the levers change, whatever the step
+
+    def _exact(self, setup: Setup) -> Setup:
+        guess = self._race.trials.best_guess(setup)
+        return self._race.trials.likeness.with_equals_alike(guess) if self._treats_equals_alike else guess
 
     def run(self) -> None:
-        usual_step = min(range(len(self._steps)), key=lambda at: abs(self._steps[at] - self._space.base.step))
-        position = self._improve(Position((0,) * len(self._levers), usual_step), moves_step=True)
+        start = Position((0,) * len(self._levers), self._first_step())
+        if self._with_tokens:  # they mostly need no ladder
+            start = self._improve(start, moves_step=False)
+        position = self._improve(start, moves_step=True)
         while self._is_chosen(position) and position.step > 0:
             gentler = self._improve(position._replace(step=position.step - 1), moves_step=False)
             if not self._is_chosen(gentler):
@@ -50,13 +73,19 @@ class _Solver:
         if self._archive.safe:
             self._simplify(position)
 
+    def _first_step(self) -> int:
+        usual = 0
+        if self._ladder and not self._with_tokens:
+            usual = self._space.base.step or self._ladder.default_step
+        return min(range(len(self._steps)), key=lambda at: abs(self._steps[at] - usual))
+
     def _improve(self, position: Position, moves_step: bool) -> Position:
-        """Tries each lever in turn, and then the step, until the goals are met or no move comes nearer."""
+        """Tries each kind of move in turn, until the goals are met or none comes nearer."""
         self._best_of([position])
-        turns = len(self._levers) + 1 if moves_step else len(self._levers)
+        turns = len(self._moves(position, moves_step))
         turn = turns_at_this_position = 0
         while turns_at_this_position < turns and not self._will_do(position):
-            best = self._best_of([position, *self._moves(position, turn)])
+            best = self._best_of([position, *self._moves(position, moves_step)[turn]])
             if best != position:
                 turns_at_this_position = 0
             position = best
@@ -64,34 +93,56 @@ class _Solver:
             turn = (turn + 1) % turns
         return position
 
-    def _moves(self, position: Position, turn: int) -> list[Position]:
-        if turn < len(self._levers):
-            return [position.with_way(turn, way) for way in range(len(self._levers[turn]))]
-        nearby_steps = range(max(position.step - 1, 0), min(position.step + 3, len(self._steps)))
-        return [position._replace(step=step) for step in nearby_steps]
+    def _moves(self, position: Position, moves_step: bool) -> list[list[Position]]:
+        """By kind: how many games a night has, each lever, and the ladder's step."""
+        moves = []
+        if self._space.minutes:
+            moves.append([position._replace(fill=fill) for fill in _FILLS])
+        for lever, ways in enumerate(self._levers):
+            moves.append([position.with_way(lever, way) for way in range(len(ways))])
+        if moves_step:
+            nearby_steps = range(max(position.step - 1, 0), min(position.step + 3, len(self._steps)))
+            moves.append([position._replace(step=step) for step in nearby_steps])
+        return moves
 
     def _simplify(self, position: Position) -> None:
         """Lets go of each lever, and then of each single change, that the goals can do without."""
         for lever, ways in enumerate(self._levers):
-            position = self._best_of([position, position.with_way(lever, ways.index({}))])
+            if {} in ways:
+                position = self._best_of([position, position.with_way(lever, ways.index({}))])
         for change in self._race.choice().candidate:
+            option, _ = change
+            if self._space.options[option].path == STEP or self._space.is_a_nights_own(option):
+                continue
             choice = self._race.choice()
             fewer = tuple(other for other in choice.candidate if other != change)
-            option, _ = change
-            if self._space.setup(fewer) and self._space.options[option].path != STEP:
+            setup = self._space.setup(fewer)
+            if setup and self._race.trials.likeness.oddities(setup) <= choice.oddities:
                 self._winner([choice.candidate, fewer])
 
     def _pulled(self, position: Position) -> dict[str, Any]:
         """What its levers change, by path."""
-        values: dict[str, Any] = {}
+        values: dict[str, Any] = {CATCH_UP: self._with_tokens} if self._space.values_of(CATCH_UP) else {}
         for lever, way in zip(self._levers, position.ways, strict=True):
             values |= lever[way]
         return values
 
     def _candidate(self, position: Position) -> Candidate:
-        pulled = self._pulled(position)
-        handicaps = self._handicaps.get(self._space.nearest(pulled), {})
-        return self._space.nearest(pulled | {STEP: self._steps[position.step]} | handicaps)
+        values = self._pulled(position)
+        at_rest = self._at_rest.get(self._space.nearest(values))
+        if at_rest:
+            values |= dict(zip(self._handicap_paths, self._first_handicaps(at_rest), strict=False))
+        if at_rest and self._space.minutes:
+            values[GAMES] = int(position.fill * self._space.minutes / max(at_rest.minutes, 1e-6))
+        return self._space.nearest(values | {STEP: self._steps[position.step]})
+
+    def _first_handicaps(self, at_rest: AtRest) -> list[int]:
+        handicaps = at_rest.handicaps.tolist()
+        if self._treats_equals_alike:
+            is_a_help = self._ladder and not (self._with_tokens or self._ladder.raises_winner)  # as a bonus is
+            sign = -1 if is_a_help else 1
+            handicaps = [sign * one for one in self._race.trials.likeness.evened([sign * one for one in handicaps])]
+        return [round(handicap - min(handicaps)) for handicap in handicaps]
 
     def _is_chosen(self, position: Position) -> bool:
         return bool(self._archive.safe) and self._candidate(position) == self._race.choice().candidate
@@ -102,7 +153,7 @@ class _Solver:
 
     def _best_of(self, positions: list[Position]) -> Position:
         """The first stays unless another is better."""
-        self._solve_handicaps(positions)
+        self._bring_to_rest(positions)
         playable: dict[Candidate, Position] = {}
         for position in positions:
             candidate = self._candidate(position)
@@ -110,18 +161,16 @@ class _Solver:
                 playable.setdefault(candidate, position)
         return playable[self._winner(list(playable))] if playable else positions[0]
 
-    def _solve_handicaps(self, positions: list[Position]) -> None:
-        if not self._handicap_paths:
+    def _bring_to_rest(self, positions: list[Position]) -> None:
+        if not (self._handicap_paths or self._space.minutes):
             return
         unsolved = {}
         for position in positions:
             pulled = self._space.nearest(self._pulled(position))
-            setup = None if pulled in self._handicaps else self._space.setup(pulled)
+            setup = None if pulled in self._at_rest else self._space.setup(pulled)
             if setup:
-                unsolved[pulled] = setup
-        solutions = self._race.trials.fair_handicaps(list(unsolved.values()))  # none, if the budget is spent
-        for pulled, handicaps in zip(unsolved, solutions, strict=False):
-            self._handicaps[pulled] = dict(zip(self._handicap_paths, map(round, handicaps), strict=True))
+                unsolved[pulled] = self._exact(setup)
+        self._at_rest |= zip(unsolved, self._race.trials.at_rest(list(unsolved.values())), strict=False)
 
     def _winner(self, candidates: list[Candidate]) -> Candidate:
         """Whoever leads plays more, until it has had as many games as any, and has proved that it meets the goals."""

@@ -14,11 +14,14 @@ from cardslap_sim.config.setups import Built, build, value_at
 from cardslap_sim.config.sweeps import Axis, Steps
 from cardslap_sim.errors import ConfigError, ConfigFault
 from cardslap_simulate.tables.setups import Setup
+from cardslap_simulate.tables.tokens import tokens_move
 
 # For each option that it changes, the index of the option and of its value. () is the config as it is.
 Candidate = tuple[tuple[int, int], ...]
 
-STEP = "series.step"
+GAMES, STEP, CATCH_UP = "series.games", "series.step", "rules.catch_up"
+FEWEST_GAMES, MOST_GAMES = 2, 100  # in a series
+_RULES_OF_TOKENS = (CATCH_UP, "rules.max_tokens")
 _MOST_TO_LIST = 300  # a space with no more candidates is tried whole
 
 
@@ -30,16 +33,28 @@ class Space:
             faults = [ConfigFault(f"without the sweep, {one.message}", path=one.path) for one in own.problems]
             raise ConfigError(*faults)
         self.own: Setup = own.setup  # the table as the config has it
+        self.minutes = loaded.search.minutes
+        self.has_default_options = not loaded.search.options
+        self._simulation = loaded.plan.game.simulation
+        self._without = loaded.top.balance.without
         is_uncertain = bool(loaded.plan.game.unknowns(self.own))
         self.approach = approach_for(
-            len(self.own.players), is_uncertain=is_uncertain, has_own_options=bool(loaded.search.options)
+            len(self.own.players),
+            is_uncertain=is_uncertain,
+            has_own_options=not self.has_default_options,
+            is_night=bool(self.minutes),
         )
 
         self.options = self._welcome_options()
-        fixed = self._unwelcome_handicaps()
-        if is_uncertain and not self.own.series:  # no fixed rule is fair for people whom we do not know exactly
-            fixed["series.games"] = max(3 * len(self.own.players), 12)
-        fixed |= self._settle_ladder(is_uncertain)
+        self.can_change_rules = any(_name_in_without(option.path) == "rules" for option in self.options)
+        fixed = self._handicaps_taken_off()
+        self._of_the_night: set[str] = set()  # the paths that say how long it is
+        if self.minutes:
+            self._add_options_of_a_night()
+            fixed[GAMES] = FEWEST_GAMES
+        elif is_uncertain and not self.own.series:  # no fixed rule is fair for people whom we do not know exactly
+            fixed[GAMES] = max(3 * len(self.own.players), 12)
+        fixed |= self._settle_ladder(may_choose=is_uncertain or bool(self.minutes))
         self._fixed = [Change(path, value, ("fixed", path)) for path, value in fixed.items()]
 
         base = self._built([])
@@ -51,32 +66,48 @@ class Space:
         self.setup = functools.lru_cache(maxsize=512)(self._setup)
 
     def _welcome_options(self) -> list[Axis]:
-        options = self._loaded.search.options
-        if not options:
-            defaults = self._loaded.plan.game.simulation.default_options(self.own)
-            options = [Axis(path, values, (path,)) for path, values in defaults.items()]
-        return [option for option in options if _name_in_without(option.path) not in self._loaded.top.balance.without]
+        options = self._loaded.search.options or _axes(self._simulation.advice.options(self.own))
+        return [option for option in options if self._is_welcome(option.path)]
 
-    def _unwelcome_handicaps(self) -> dict[str, Any]:
-        """They are taken off anyone who has them."""
-        without, handicaps = self._loaded.top.balance.without, self._loaded.plan.game.simulation.handicaps
-        return {
+    def _is_welcome(self, path: str) -> bool:
+        name = _name_in_without(path)
+        if path in _RULES_OF_TOKENS and not self.minutes:  # a night chooses its tokens, whatever the other rules
+            return name not in self._without and "rules" not in self._without
+        return name not in self._without
+
+    def _add_options_of_a_night(self) -> None:
+        """How many games it has, and how each ends. The config's own options for those come first."""
+        lengths = self._simulation.advice.endings | {GAMES: range(FEWEST_GAMES, MOST_GAMES + 1)}
+        self._of_the_night = set(lengths)
+        if self.has_default_options:
+            self.options = [option for option in self.options if option.path not in lengths]
+        self.options += [option for option in _axes(lengths) if not self.values_of(option.path)]
+
+    def _handicaps_taken_off(self) -> dict[str, Any]:
+        """Those that are not welcome. A night chooses all of them afresh, so none is left over from an older card."""
+        starts_afresh = self.minutes and self.has_default_options
+        taken_off: dict[str, Any] = {
             f"players.{player.name}.{handicap}": None
             for player in self.own.players
-            for handicap in handicaps
-            if handicap in without and handicap in player.own_traits()
+            for handicap in self._simulation.handicaps
+            if (starts_afresh or handicap in self._without) and handicap in player.own_traits()
         }
+        if "tokens" in self._without and tokens_move(self.own):
+            taken_off[CATCH_UP] = False
+        return taken_off
 
-    def _settle_ladder(self, is_uncertain: bool) -> dict[str, Any]:
+    def _settle_ladder(self, may_choose: bool) -> dict[str, Any]:
         """Makes its step an option or takes it out of them, and returns any step that all candidates start from."""
-        ladder = self._loaded.plan.game.simulation.ladder
-        if ladder is None or not (is_uncertain or self.own.step):
+        ladder = self._simulation.ladder
+        if ladder is None or not (may_choose or self.own.step):
             return {}
-        if ladder.handicap in self._loaded.top.balance.without:
+        if ladder.handicap in self._without:
             self.options = [option for option in self.options if option.path != STEP]
             return {STEP: 0}
-        if is_uncertain and all(option.path not in (STEP, "series") for option in self.options):
+        if may_choose and all(option.path not in (STEP, "series") for option in self.options):
             self.options.append(Axis(STEP, list(ladder.steps), (STEP,)))
+        if self.minutes:
+            return {STEP: 0}
         return {} if self.own.series else {STEP: ladder.default_step}
 
     def _built(self, changes: Sequence[Change]) -> Built:
@@ -112,7 +143,7 @@ class Space:
     @property
     def is_small(self) -> bool:
         """Enough to try whole."""
-        return math.prod(len(option.values) + 1 for option in self.options) <= _MOST_TO_LIST
+        return not self.minutes and math.prod(len(option.values) + 1 for option in self.options) <= _MOST_TO_LIST
 
     def candidate(self, chosen: Mapping[int, int | None]) -> Candidate:
         """From a value for some options. None, or the config's own value, is no change."""
@@ -150,6 +181,18 @@ class Space:
             changes.setdefault(change.path, change)
         return list(changes.values())
 
+    def is_a_nights_own(self, option: int) -> bool:
+        """Any night has a length, and some number of tokens for each player. Those are no burden on a card."""
+        path = self.options[option].path
+        return bool(self.minutes) and (path in self._of_the_night or _name_in_without(path) == "tokens")
+
+    def count_changes(self, candidate: Candidate) -> int:
+        """On a night's card, the same handicap for several people is one thing to learn."""
+        if not self.minutes:
+            return len(candidate)
+        changes = self.changes(tuple(change for change in candidate if not self.is_a_nights_own(change[0])))
+        return len({(change.path.rpartition(".")[2], str(change.value)) for change in changes})
+
     def kind(self, candidate: Candidate) -> tuple[Any, ...]:
         """What a candidate changes, whatever numbers it puts in."""
         return tuple(option if self.is_numeric[option] else (option, value) for option, value in candidate)
@@ -159,8 +202,14 @@ class Space:
         return {option: value for option, value in candidate if self.is_numeric[option]}
 
 
+def _axes(options: Mapping[str, Sequence[Any]]) -> list[Axis]:
+    return [Axis(path, values, (path,)) for path, values in options.items()]
+
+
 def _name_in_without(path: str) -> str:
-    """A player's handicap, or else the section."""
+    """The handicap that a path belongs to, or else its section."""
+    if path in _RULES_OF_TOKENS:
+        return "tokens"
     return path.rpartition(".")[2] if path.startswith("players.") else path.partition(".")[0]
 
 

@@ -8,7 +8,7 @@ from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_sim.balancing.answer import Choice, RunnerUp
 from cardslap_sim.balancing.goals import BONUS_SHARE, Goals
 from cardslap_sim.balancing.space import Space
-from cardslap_sim.balancing.trials import Trial, outdated_journal
+from cardslap_sim.balancing.trials import Trial, is_of_the_first_release, outdated_journal
 from cardslap_sim.config.loading import Loaded
 from cardslap_sim.config.paths import Change
 from cardslap_sim.engine.progress import LOG
@@ -21,8 +21,9 @@ def stored_choice(folder: Folder, loaded: Loaded, space: Space) -> Choice | None
     if folder.begun_by == __version__:
         return None
     outdated = outdated_journal(folder)
-    # The version that wrote such a journal had no guards for each player.
-    goals = Goals(loaded.plan, space.base, loaded.search.goals, space.approach.guards_each_player and not outdated)
+    # It is judged by the guards of its time.
+    for_each_player = space.approach.guards_each_player and not is_of_the_first_release(folder)
+    goals = Goals(loaded.plan, space, loaded.search.goals, guards_each_player=for_each_player, guards_idling=False)
     try:
         choice = _as_choice(json.loads((folder.path / "balance.json").read_bytes()), goals)
     except (OSError, ValueError, KeyError, TypeError):

@@ -12,19 +12,23 @@ from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_analysis.statistics.outcome import Outcome
 from cardslap_sim.balancing.bench import Bench
 from cardslap_sim.balancing.goals import Goals
+from cardslap_sim.balancing.idling import idle_setups, idle_wins
+from cardslap_sim.balancing.likeness import Likeness
 from cardslap_sim.balancing.space import Candidate, Space
 from cardslap_sim.config.plan import in_blocks
 from cardslap_sim.storage.folder import Damaged, Folder
 from cardslap_sim.storage.store import SAVE_SECONDS
 from cardslap_simulate.settings.ranges import from_scale
 from cardslap_simulate.tables.setups import Series, Setup
+from cardslap_simulate.tables.tokens import tokens_move
 
 SEARCH_SHARE = 0.9  # of the whole job, as progress shows it
 
 _JOURNAL = "state/trials-"
-_JOURNAL_VERSION = 2  # raise it whenever a journal's candidates or figures would mean something else
-_TRIALS_PER_BUDGET = 10_000  # what a game's `search_cards` buys, if the games cost nothing
+_JOURNAL_VERSION = 3  # raise it whenever a journal's candidates or figures would mean something else
+_TRIALS_PER_BUDGET = 10_000  # what a game's `Advice.cards` buys, if the games cost nothing
 _SETTLING_GAMES, _SETTLING_LEGS = 1000, 100
+_MOST_IDLE_GAMES = 8000
 
 
 class Trial(NamedTuple):
@@ -33,6 +37,8 @@ class Trial(NamedTuple):
     figures: dict[str, Estimate]
     bonus_share: float  # the largest share of anyone's score that is bonus
     step: int = 0  # of its ladder
+    changes: int = 0
+    oddities: int = 0  # that a family would object to
 
     @property
     def is_a_gift(self) -> bool:
@@ -43,9 +49,16 @@ class Trial(NamedTuple):
     def effort(self) -> int:
         """The settings changed, and more for a bonus, since earned points beat given ones."""
         if self.step:  # no guard limits a ladder's bonus, so each tenth of a score counts as a change
-            return len(self.candidate) + int(10 * self.bonus_share)
+            return self.changes + int(10 * self.bonus_share)
         given_per_point_earned = self.bonus_share / max(1 - self.bonus_share, 0.05)
-        return len(self.candidate) + int(given_per_point_earned / 2)
+        return self.changes + int(given_per_point_earned / 2)
+
+
+class AtRest(NamedTuple):
+    """Where a long series comes to rest, so that all win equally."""
+
+    handicaps: Floats  # by player: their tokens if those move, and otherwise what the ladder moves
+    minutes: float  # that a game then takes
 
 
 class Trials:
@@ -65,6 +78,9 @@ class Trials:
         self._count = 0
         self._journal = {(trial.candidate, trial.games): trial for trial in _saved(folder)} if folder else {}
         self._unsaved: list[Trial] = []
+        self.likeness = Likeness(
+            self.plan.game.simulation, space.own, self.best_guess(space.own), bool(self.plan.played)
+        )
         self._save_at = time.monotonic() + SAVE_SECONDS
 
     def show(self, status: str) -> None:
@@ -75,7 +91,7 @@ class Trials:
         games *= self.plan.plays_per_game
         if self._most_games is not None:
             return games / self._most_games
-        share_of_cards = games * cards_per_game / self.plan.game.simulation.search_cards
+        share_of_cards = games * cards_per_game / self.plan.game.simulation.advice.cards
         return (share_of_cards + 1 / _TRIALS_PER_BUDGET) / self._space.approach.effort
 
     def _pay(self, games: int, cards_per_game: float) -> None:
@@ -117,21 +133,40 @@ class Trials:
         assert setup is not None
         return setup
 
-    def fair_handicaps(self, setups: Sequence[Setup]) -> list[Floats]:
-        """For each table, the handicaps at which all win equally: where a long and gentle ladder comes to rest."""
-        ladder = self.plan.game.simulation.ladder
-        if ladder is None or self._spent + len(setups) * self._price(_SETTLING_GAMES, 0) > 1:
+    def at_rest(self, setups: Sequence[Setup]) -> list[AtRest]:
+        """For each table of exact players. It is empty if the budget is spent."""
+        if self._spent + len(setups) * self._price(_SETTLING_GAMES, 0) > 1:
             return []
-        series = Series(games=_SETTLING_LEGS, step=ladder.fine_step)
-        tables = [(self.best_guess(setup)._replace(series=series), _SETTLING_GAMES) for setup in setups]
+        ladder = self.plan.game.simulation.ladder
+        tables = []
+        for setup in setups:
+            step = ladder.fine_step if ladder and not tokens_move(setup) else 0
+            tables.append((setup._replace(series=Series(games=_SETTLING_LEGS, step=step)), _SETTLING_GAMES))
         found = []
-        for outcome in self._bench.play(tables, self._seed):
-            self._pay(outcome.games, outcome.tally.sum("cards") / outcome.games)
-            totals = np.reshape(outcome.tally.totals["handicaps_by_leg"], (-1, _SETTLING_LEGS))
-            by_leg = totals * _SETTLING_LEGS / outcome.games
-            at_rest = by_leg[:, _SETTLING_LEGS // 3 :].mean(axis=1)
-            found.append(at_rest - at_rest.min())
+        for setup, outcome in zip(setups, self._play_and_pay(tables), strict=True):
+            moving = "tokens_by_leg" if tokens_move(setup) else "handicaps_by_leg"
+            totals = outcome.tally.totals.get(moving, [0] * _SETTLING_LEGS * len(setup.players))
+            by_leg = np.reshape(totals, (-1, _SETTLING_LEGS)) * _SETTLING_LEGS / outcome.games
+            handicaps = by_leg[:, _SETTLING_LEGS // 3 :].mean(axis=1)
+            found.append(AtRest(handicaps - handicaps.min(), outcome.value("minutes")))
         return found
+
+    def idle_wins(self, trial: Trial) -> dict[str, Estimate] | None:
+        """Each player's win rate if they do not try. None if the budget is spent."""
+        setup = self._setup(trial.candidate)
+        games = min(trial.games, self._space.approach.side_games, _MOST_IDLE_GAMES)
+        tables = [(idle, in_blocks(games, self.plan.game.block(idle))) for idle in idle_setups(self.plan.game, setup)]
+        if self._spent + sum(self._price(games, _cards_per_game(trial)) for _, games in tables) > 1:
+            self.ran_out = True
+            return None
+        return idle_wins(self._play_and_pay(tables))
+
+    def _play_and_pay(self, tables: Sequence[tuple[Setup, int]]) -> list[Outcome]:
+        """These games are few, so the journal leaves them out."""
+        outcomes = list(self._bench.play(tables, self._seed))
+        for outcome in outcomes:
+            self._pay(outcome.games, outcome.tally.sum("cards") / outcome.games)
+        return outcomes
 
     def best_guess(self, setup: Setup) -> Setup:
         """With exact players: each unknown at its middle, after whatever was learned."""
@@ -144,7 +179,15 @@ class Trials:
 
     def _note(self, candidate: Candidate, outcome: Outcome) -> Trial:
         step = outcome.inputs.series.step if outcome.inputs.series else 0
-        trial = Trial(candidate, outcome.games, self._goals.figures(outcome), self._goals.bonus_share(outcome), step)
+        trial = Trial(
+            candidate,
+            outcome.games,
+            self._goals.figures(outcome),
+            self._goals.bonus_share(outcome),
+            step,
+            self._space.count_changes(candidate),
+            self.likeness.oddities(self._setup(candidate)),
+        )
         self._unsaved.append(trial)
         if time.monotonic() >= self._save_at:
             self.save()
@@ -163,6 +206,10 @@ def _cards_per_game(trial: Trial) -> float:
     return trial.figures["cards"].value or 0
 
 
+def is_of_the_first_release(folder: Folder) -> bool:
+    return any("search" not in folder.files[name] for name in folder.names(_JOURNAL))
+
+
 def outdated_journal(folder: Folder) -> list[str]:
     """The files of a search whose candidates meant something else."""
     return [name for name in folder.names(_JOURNAL) if folder.files[name].get("search") != _JOURNAL_VERSION]
@@ -171,6 +218,6 @@ def outdated_journal(folder: Folder) -> list[str]:
 def _saved(folder: Folder) -> Iterator[Trial]:
     for name in folder.names(_JOURNAL):
         with contextlib.suppress(Damaged):  # its trials are simply played again
-            for candidate, games, figures, bonus_share, step in folder.read_json(name):
+            for candidate, games, figures, *others in folder.read_json(name):
                 estimates = {metric: Estimate(*estimate) for metric, estimate in figures.items()}
-                yield Trial(tuple(map(tuple, candidate)), games, estimates, bonus_share, step)
+                yield Trial(tuple(map(tuple, candidate)), games, estimates, *others)

@@ -6,17 +6,21 @@ from typing import Any
 
 from cardslap_analysis.findings import sentences
 from cardslap_analysis.findings.cut_short import cut_effect, figure_text
-from cardslap_analysis.findings.figures import cells, cells_against, exact_percent
+from cardslap_analysis.findings.figures import cells, cells_against, exact_percent, percent
 from cardslap_analysis.findings.uncertainty import plausible_text
 from cardslap_analysis.reports.tables import Cell, Grid
 from cardslap_analysis.statistics.metrics import Metric
 from cardslap_analysis.statistics.outcome import Outcome
 from cardslap_analysis.text import counted, listed, spoken
 from cardslap_sim.balancing.answer import Answer, Nudge, wins_among
-from cardslap_sim.balancing.goals import BONUS_SHARE, Bound
+from cardslap_sim.balancing.goals import BONUS_SHARE, NIGHTS_END, OF_THE_SEARCH, Bound
+from cardslap_sim.balancing.space import FEWEST_GAMES
 from cardslap_sim.config.paths import Change
 from cardslap_sim.config.setups import build
+from cardslap_simulate.tables.guests import age_of
 from cardslap_simulate.words.paths import in_words
+
+_YOUNGEST_WITHIN_REACH = 7
 
 
 class Wording:
@@ -41,6 +45,8 @@ class Wording:
         unmet, changes = self._answer.unmet, self._choice.changes
         if not unmet and not changes:
             return "The goals are met, as the rules stand."
+        if not unmet and self._answer.loaded.search.minutes:
+            return "The goals are met."
         if not unmet:
             return f"The goals are met, with {counted(len(changes), 'change')}."
         if _has_too_few_draws(self._after):
@@ -50,15 +56,35 @@ class Wording:
         parts += [self._failure(bound) for bound in unmet]
         if all(self._is_inside(bound) for bound in unmet):
             parts.append("More games would narrow that.")
+        parts += self._what_is_in_the_way()
+        if self._choice.ran_out and not self._answer.loaded.search.minutes:
+            parts.append("The search ran out of games, and a longer one may find more.")
+        return " ".join(parts)
+
+    def _what_is_in_the_way(self) -> list[str]:
+        parts = []
+        out_of_reach = self._goals_out_of_reach()
+        if out_of_reach:
+            parts.append(f"What stands in the way, since no rules reached it: {listed(map(_goal, out_of_reach))}.")
         guards = self._guards_in_the_way()
         if guards:
-            named = listed(_goal(bound) for bound in guards)
+            named = listed(map(_goal, guards))
             parts.append(f"What stands in the way is built in, to rule out games that are fair but no fun: {named}.")
         if any(bound.metric is BONUS_SHARE for bound in guards):
             parts.append("With a series and its ladder, a bonus may be larger.")
-        if self._choice.ran_out:
-            parts.append("The search ran out of games, and a longer one may find more.")
-        return " ".join(parts)
+        if self._answer.loaded.search.minutes:
+            parts += self._why_no_night()
+        return parts
+
+    def _why_no_night(self) -> list[str]:
+        unmet = [bound.metric.name for bound in self._answer.unmet]
+        if NIGHTS_END in unmet:
+            return ["That is too little time for two games."] if self._has_fewest_games() else []
+        if "unfairness" not in unmet:
+            return []
+        if min(map(age_of, self._answer.loaded.own.players)) < _YOUNGEST_WITHIN_REACH:
+            return [f"With a child under {_YOUNGEST_WITHIN_REACH}, a fair night is often out of reach."]
+        return ["A longer night would give the table more time to even out."]
 
     @property
     def hints(self) -> list[str]:
@@ -66,12 +92,16 @@ class Wording:
         if not self._answer.unmet:
             return []
         hints = []
-        guarded = [bound.metric.name for bound in self._guards_in_the_way() if bound.metric is not BONUS_SHARE]
+        guarded = [bound.metric.name for bound in self._guards_in_the_way() if bound.metric.name not in OF_THE_SEARCH]
         if guarded and not _has_too_few_draws(self._after):
             hints.append(f"A bound of your own on {listed(guarded)}, under balance.goals, replaces the built-in one.")
         if self._choice.ran_out or _has_too_few_draws(self._after):
             hints.append("A larger balance.budget lets the search play more games.")
         return hints
+
+    def _has_fewest_games(self) -> bool:
+        series = self._after.inputs.series
+        return series is not None and series.games == FEWEST_GAMES
 
     def _is_inside(self, bound: Bound) -> bool:
         """The value itself, if not its whole interval."""
@@ -79,14 +109,19 @@ class Wording:
 
     def _failure(self, bound: Bound) -> str:
         value, interval = cells_against(bound.metric, self._answer.figures[bound.metric.name], bound.limit)
-        if bound.metric is not BONUS_SHARE:
+        if bound.metric.name not in OF_THE_SEARCH:
             value = f"{cut_effect(self._after, bound.metric.name).qualify(value)} ({interval})"
         doubt = ", which is not surely within that" if self._is_inside(bound) else ""
         return f"{_goal(bound)}, and it is {value}{doubt}."
 
     def _guards_in_the_way(self) -> list[Bound]:
-        bounds = dict.fromkeys([*self._answer.unmet, *self._choice.in_the_way])
-        return [bound for bound in bounds if bound.is_guard]
+        """None is to blame while a goal is out of reach with or without it."""
+        if self._goals_out_of_reach():
+            return []
+        return [bound for bound in self._choice.in_the_way or self._answer.unmet if bound.is_guard]
+
+    def _goals_out_of_reach(self) -> list[Bound]:
+        return [bound for bound in self._choice.in_the_way if not bound.is_guard]
 
     @functools.cached_property
     def house_rules(self) -> list[str]:
@@ -127,6 +162,8 @@ class Wording:
         lines = [f"Before, {_standing(self._answer.before)}", f"After, {_standing(after)}"]
         if after.inputs.series and not _has_too_few_draws(after):
             lines.append(f"{sentences.in_series(after)}.")
+        if self._answer.idle and not _has_too_few_draws(after):
+            lines.append(self._best_idler())
         if self._answer.nudged:
             lines.append(self._largest_nudge())
         tried = f"The search tried {counted(choice.candidates, 'candidate')}"
@@ -137,6 +174,12 @@ class Wording:
         )
         return lines
 
+    def _best_idler(self) -> str:
+        idle = self._answer.idle
+        name = max(idle, key=lambda name: idle[name].value or 0)
+        wins = percent(self._after.with_doubt(idle[name]))
+        return f"If {name} hardly tries, {name} wins {wins}. Nobody else would keep more."
+
     def _largest_nudge(self) -> str:
         nudged, series = self._answer.nudged, self._after.inputs.series
 
@@ -146,7 +189,8 @@ class Wording:
         nudge = max(nudged, key=effect)
         wins = figure_text(nudged[nudge], f"win_rate.{nudge.name}")
         sentence = f"If {nudge.name} is really {nudge}, {nudge.name} wins {wins}."
-        if self._answer.loaded.plan.game.simulation.ladder and not (series and series.step):
+        corrects_itself = self._after.inputs.rules.get("catch_up") or (series and series.step)
+        if self._answer.loaded.plan.game.simulation.ladder and not corrects_itself:
             sentence += " A series would correct for that."
         return sentence
 

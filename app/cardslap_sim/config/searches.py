@@ -12,6 +12,7 @@ from cardslap_sim.config.setups import build
 from cardslap_sim.config.sweeps import Axis, Steps, read_axes
 from cardslap_sim.config.tables import Base, Problem
 from cardslap_simulate.settings.reading import find_name, unknown
+from cardslap_simulate.tables.setups import Series
 
 
 class Search(NamedTuple):
@@ -20,6 +21,7 @@ class Search(NamedTuple):
     options: list[Axis]
     goals: dict[str, Goal]
     budget: int | None
+    minutes: float | None  # of the night that it asks for
 
 
 def not_a_share(number: float) -> str:
@@ -29,12 +31,15 @@ def not_a_share(number: float) -> str:
 def read_search(plan: Plan, typed: Base, top: TopLevel, common: Sequence[Change], problems: list[Problem]) -> Search:
     options = read_axes(top.balance.options, ("balance", "options"), problems)
     if not (options or top.balance.goals):
-        return Search([], {}, top.balance.budget)
+        return Search([], {}, top.balance.budget, top.balance.minutes)
     base = build(typed, common).setup
     if base is None:
-        return Search(options, {}, None)  # its faults are reported with the scenarios', or by the search
+        return Search(options, {}, None, None)  # its faults are reported with the scenarios', or by the search
     options = [_checked(axis, base.names, typed, common, problems) for axis in options]
-    return Search(options, _read_goals(top.balance.goals, plan.metrics(base), problems), top.balance.budget)
+    if top.balance.minutes and not base.series:  # a night is a series, and so has its metrics
+        base = base._replace(series=Series(games=2))
+    goals = _read_goals(top.balance.goals, plan.metrics(base), problems)
+    return Search(options, goals, top.balance.budget, top.balance.minutes)
 
 
 def _read_goals(typed: Mapping[str, Goal], metrics: Mapping[str, Metric], problems: list[Problem]) -> dict[str, Goal]:

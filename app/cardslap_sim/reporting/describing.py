@@ -129,7 +129,7 @@ def warn_of_doubts(plan: Plan) -> None:
 
 def warn_of_goals(loaded: Loaded) -> None:
     setup, goal = loaded.plan.scenarios[0].setup, loaded.search.goals.get("unfairness")
-    if goal is None or goal.max is None or setup.step or not loaded.plan.game.unknowns(setup):
+    if goal is None or goal.max is None or setup.step or loaded.search.minutes or not loaded.plan.game.unknowns(setup):
         return
     floor = 0.05 if len(setup.players) == 2 else 0.07  # the mean range of equal players' wins in 250 games
     if goal.max < floor:

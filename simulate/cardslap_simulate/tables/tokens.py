@@ -1,6 +1,6 @@
 """Tokens slow a player down, and with `catch_up` they move to whoever is doing well. Both games have them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Any
 
 from cardslap_simulate.players.player import MAX_TOKENS
@@ -10,6 +10,9 @@ from cardslap_simulate.settings.reading import Fault
 from cardslap_simulate.tables.setups import Setup, check
 
 MaxTokens = Annotated[int, count(1, MAX_TOKENS)]
+
+_MOST_TO_TRY = 12  # nobody would knock more often
+MOST_TOKENS_LEVER: list[dict[str, Any]] = [{"rules.max_tokens": 7}, {}, {"rules.max_tokens": 10}]
 
 
 def token_ms_rule(default: int) -> Any:
@@ -34,6 +37,18 @@ def tokens_move(setup: Setup) -> bool:
 def uses_tokens(setup: Setup) -> bool:
     has_token_rules = "catch_up" in setup.rules.declarations()
     return has_token_rules and (tokens_move(setup) or any(player.tokens for player in setup.players))
+
+
+def token_options(setup: Setup) -> dict[str, Sequence[Any]]:
+    """What `balance` tries, by path."""
+    options: dict[str, Sequence[Any]] = {
+        "rules.catch_up": [False, True],
+        "rules.max_tokens": range(3, _MOST_TO_TRY + 1),
+    }
+    for name in setup.names:
+        options[f"players.{name}.tokens"] = range(_MOST_TO_TRY + 1)
+        options[f"players.{name}.forgiven"] = [False, True]
+    return options
 
 
 @check("tokens", "max_tokens")

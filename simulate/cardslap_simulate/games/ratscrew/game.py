@@ -29,8 +29,6 @@ RATSCREW = Simulation(
     assumptions=model.assumptions,
     likely_slips=model.likely_slips,
     examples=examples.examples,
-    default_options=options.default_options,
-    levers=options.levers,
-    search_cards=8 * 10**9,
+    advice=options.ADVICE,
     learning_games=900_000,
 )

@@ -5,27 +5,29 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from cardslap_simulate.game import Lever
-from cardslap_simulate.games.ratscrew.rules import Rules
-from cardslap_simulate.players.player import HANDS_MS, MAX_TOLL
+from cardslap_simulate.game import Advice, Brief, Lever, Options
+from cardslap_simulate.games.ratscrew.rules import Rules, own_patterns
+from cardslap_simulate.players.player import HANDS_MS, MAX_TOLL, Player
 from cardslap_simulate.tables.ladder import Ladder
 from cardslap_simulate.tables.setups import Setup
+from cardslap_simulate.tables.tokens import MOST_TOKENS_LEVER, token_options
 
 LADDER = Ladder("toll", raises_winner=True, most=MAX_TOLL, default_step=2, steps=range(7), fine_step=1)
 
 _MISS_MS = 300  # missing every pattern is roughly as bad as being this much slower than a rival
 _EXTRA_PATTERNS = ("hoagie", "marriage", "top_bottom", "tens")
 _HARDER_PATTERNS = ("hoagie", "marriage")  # to which a quick player may be limited
+_CLUMSY = 2  # someone with so many times the mistakes of the most careful player is forgiven them
 
 
-def default_options(setup: Setup[Rules]) -> dict[str, Sequence[Any]]:
+def _options(setup: Setup[Rules]) -> Options:
     rules = setup.rules
     patterns = list(dict.fromkeys([*rules.pattern_names[:4], *_HARDER_PATTERNS]))
     one_or_two = [list(chosen) for count in (1, 2) for chosen in itertools.combinations(patterns, count)]
     even_share = len(rules.cards) / len(setup.players)
     most_cards = min(int(2 * even_share), len(rules.cards) - len(setup.players) + 1)
 
-    options: dict[str, Sequence[Any]] = {}
+    options = token_options(setup)
     for name in setup.names:
         if rules.deal is None:
             options[f"players.{name}.cards"] = range(math.ceil(even_share / 2), most_cards + 1)
@@ -43,21 +45,44 @@ def default_options(setup: Setup[Rules]) -> dict[str, Sequence[Any]]:
     return options
 
 
-def levers(setup: Setup[Rules]) -> list[Lever]:
-    """Tolls share out the wins. These see that the slowest also get slaps, and that nobody sits out for long."""
-    slowness = {one.name: one.reflex.mean + one.shift_ms + _MISS_MS * one.miss for one in setup.players}
-    leads = {name: max(slowness.values()) - ms for name, ms in slowness.items()}  # over the slowest, in ms
-    return [
-        _time_limits(len(leads)),
-        [_slower_hands(leads, 1), _slower_hands(leads, 0.6), {}],
-        _one_pattern_for_the_quick(leads, setup.rules),
-        _more_cards_for_the_slow(leads, setup.rules),
-    ]
+def _slowness(player: Player) -> float:
+    return player.reflex.mean + player.shift_ms + _MISS_MS * player.miss
 
 
-def _time_limits(players: int) -> Lever:
+def _levers(brief: Brief) -> list[Lever]:
+    """Tokens or tolls share out the wins. These see that the slowest also get slaps, and that nobody sits out long."""
+    players, rules = brief.setup.players, brief.setup.rules
+    slowest = max(map(_slowness, players))
+    leads = {player.name: slowest - _slowness(player) for player in players}  # in ms
+    limits = _limits_for_a_night(brief.minutes) if brief.minutes else _limits(len(players))
+    patterns, head_starts = _one_pattern_for_the_quick(leads, rules), _more_cards_for_the_slow(leads, rules)
+    forgiven = _forgiven_if_clumsy(players)
+    if brief.tokens_move:
+        return [patterns, MOST_TOKENS_LEVER, head_starts, [forgiven, {}], limits]
+    hands = [_slower_hands(leads, 1), _slower_hands(leads, 0.6), {}]
+    return [limits, hands, patterns, head_starts, [{}, forgiven]]
+
+
+def _limits(players: int) -> Lever:
     limits = [None, 20, 15, 10, 7, 5] if players < 4 else [10, None, 20, 15, 7, 5]  # big tables play on for an hour
     return [{"rules.time_limit_min": minutes} if minutes else {} for minutes in limits]
+
+
+def _limits_for_a_night(minutes: float) -> Lever:
+    """A short night gets short games, since a few games are fairer than one or two."""
+    if minutes < 20:
+        limits = [4, 3, 5, 2]
+    elif minutes < 50:
+        limits = [6, 5, 4, 8]
+    else:
+        limits = [max(8, minutes // 30), 6, 5, 10]
+    return [{"rules.time_limit_min": limit} for limit in limits]
+
+
+def _forgiven_if_clumsy(players: Sequence[Player]) -> dict[str, Any]:
+    mistakes = {player.name: player.false_slap + player.out_of_turn for player in players if not player.gamble}
+    fewest = min(mistakes.values(), default=0)
+    return {f"players.{name}.forgiven": True for name, chance in mistakes.items() if chance > _CLUMSY * fewest}
 
 
 def _slower_hands(leads: dict[str, float], share: float) -> dict[str, Any]:
@@ -79,8 +104,38 @@ def _one_pattern_for_the_quick(leads: dict[str, float], rules: Rules) -> Lever:
 
 
 def _more_cards_for_the_slow(leads: dict[str, float], rules: Rules) -> Lever:
-    head_start = round(1.4 * len(rules.cards) / len(leads))
     ways: Lever = [{}]
-    for most_lead in (1, 120):
+    for times_a_share, most_lead in ((1.2, 1), (1.4, 1), (1.4, 120)):
+        head_start = round(times_a_share * len(rules.cards) / len(leads))
         ways.append({f"players.{name}.cards": head_start for name, lead in leads.items() if lead < most_lead})
     return ways
+
+
+def _burdens(setup: Setup[Rules], player: Player) -> dict[str, float]:
+    fixed_hands = [other.cards for other in setup.players if other.cards]
+    usual_hand = (len(setup.rules.cards) - sum(fixed_hands)) / max(len(setup.players) - len(fixed_hands), 1)
+    return {
+        "tokens": player.tokens,
+        "forgiven": not player.forgiven,
+        "toll": player.toll,
+        "hands": HANDS_MS[player.hands],
+        "slaps": -len(own_patterns(player, setup.rules)),
+        "cards": -(player.cards or usual_hand),
+    }
+
+
+def _has_only_harder_patterns(setup: Setup[Rules], player: Player) -> bool:
+    difficulties = {pattern.name: pattern.difficulty for pattern in setup.rules.slaps}
+    own = [difficulties[name] for name in own_patterns(player, setup.rules)]
+    return bool(own) and min(own) > min(difficulties.values())
+
+
+ADVICE = Advice(
+    options=_options,
+    endings={"rules.time_limit_min": range(2, 31)},
+    levers=_levers,
+    slowness=_slowness,
+    burdens=_burdens,
+    is_unkind=_has_only_harder_patterns,
+    cards=8 * 10**9,
+)

@@ -25,8 +25,6 @@ RATUKI = Simulation(
     describe_player=words.describe_player,
     assumptions=words.assumptions,
     likely_slips=words.likely_slips,
-    default_options=options.default_options,
-    levers=options.levers,
-    search_cards=12 * 10**8,
+    advice=options.ADVICE,
     learning_games=360_000,
 )

@@ -1,23 +1,25 @@
 """What `balance` tries in Ratuki unless told otherwise: only what people can carry out at a table."""
 
 import math
-from collections.abc import Sequence
 from typing import Any
 
-from cardslap_simulate.game import Lever
+from cardslap_simulate.game import Advice, Brief, Lever, Options
 from cardslap_simulate.games.ratuki.rules import Rules
 from cardslap_simulate.players.player import MAX_BONUS, MAX_HAND, Player
 from cardslap_simulate.tables.ladder import Ladder
 from cardslap_simulate.tables.setups import Setup
+from cardslap_simulate.tables.tokens import MOST_TOKENS_LEVER, token_options
 
 _STEPS = (0, 2, 4, 6, 8, 10, 12, 15, 20, 25, 30)
 LADDER = Ladder("bonus", raises_winner=False, most=MAX_BONUS, default_step=10, steps=_STEPS, fine_step=3)
 
 _DRAG = {1: 1.7, 2: 1.2, 3: 1, 4: 0.93, 5: 0.9}  # roughly how much slower a hand of each size makes someone
+_MUCH_SLOWER = 1.5  # times the quickest player's time for a card
+_LONG_NIGHT = 45  # minutes, which are enough for games of two rounds
 
 
-def default_options(setup: Setup[Rules]) -> dict[str, Sequence[Any]]:
-    options: dict[str, Sequence[Any]] = {}
+def _options(setup: Setup[Rules]) -> Options:
+    options = token_options(setup)
     for name in setup.names:
         options[f"players.{name}.points_per_card"] = range(1, 6)
         options[f"players.{name}.bonus"] = range(2 * setup.rules.deck_size + 1)
@@ -27,15 +29,34 @@ def default_options(setup: Setup[Rules]) -> dict[str, Sequence[Any]]:
     return options | {"rules.wild": ["captures", "any_number"]}
 
 
-def levers(setup: Setup[Rules]) -> list[Lever]:
-    """Bonuses share out the wins. These let the slowest earn their points."""
+def _levers(brief: Brief) -> list[Lever]:
+    """Tokens or bonuses share out the wins. These let the slowest earn their points."""
+    setup = brief.setup
     times = {player.name: _time_per_card(player) for player in setup.players}
-    usual_hand, target = setup.rules.hand_size, setup.rules.target
+    all_forgiven = {f"players.{name}.forgiven": True for name in setup.names}
+    if brief.minutes:
+        rounds = (2, 1) if brief.minutes >= _LONG_NIGHT else (1, 2)
+        endings: Lever = [{"rules.rounds": count} for count in rounds]
+    else:
+        endings = [{}, *({"rules.target": round(setup.rules.target * share)} for share in (0.6, 1.5))]
+    if brief.tokens_move:
+        wilds: Lever = [{}, {"rules.wild": "any_number"}]
+        return [_hands_beside_tokens(times), endings, MOST_TOKENS_LEVER, wilds, [all_forgiven, {}]]
     return [
-        [*(_hand_sizes(times, share, usual_hand) for share in (0.9, 1, 0.75, 0.6)), {}],
+        [*(_hand_sizes(times, share, setup.rules.hand_size) for share in (0.9, 1, 0.75, 0.6)), {}],
         [{}, *(_points_per_card(times, power) for power in (0.6, 1, 1.5))],
-        [{}, *({"rules.target": round(target * share)} for share in (0.6, 1.5))],
+        endings,
+        [{}, all_forgiven],
     ]
+
+
+def _hands_beside_tokens(times: dict[str, float]) -> Lever:
+    """A big hand for the slow does most, since they then often hold the card that takes a stack."""
+    slow = [name for name, time in times.items() if time > _MUCH_SLOWER * min(times.values())]
+    quick = [name for name, time in times.items() if _MUCH_SLOWER * time < max(times.values()) and name not in slow]
+    big = {f"players.{name}.hand_size": MAX_HAND for name in slow}
+    small = {f"players.{name}.hand_size": 2 for name in quick}
+    return [big, {}, big | small]
 
 
 def _time_per_card(player: Player) -> float:
@@ -56,3 +77,23 @@ def _hand_sizes(times: dict[str, float], share: float, usual: int) -> dict[str, 
 def _points_per_card(times: dict[str, float], power: float) -> dict[str, Any]:
     quickest = min(times.values())
     return {f"players.{name}.points_per_card": round((time / quickest) ** power) for name, time in times.items()}
+
+
+def _burdens(setup: Setup[Rules], player: Player) -> dict[str, float]:
+    return {
+        "tokens": player.tokens,
+        "forgiven": not player.forgiven,
+        "bonus": -player.bonus,
+        "hand_size": -(player.hand_size or setup.rules.hand_size),
+        "points_per_card": -player.points_per_card,
+    }
+
+
+ADVICE = Advice(
+    options=_options,
+    endings={"rules.rounds": range(1, 6)},
+    levers=_levers,
+    slowness=_time_per_card,
+    burdens=_burdens,
+    cards=12 * 10**8,
+)
