@@ -38,13 +38,13 @@ def numbers(text):
         (ratscrew(3, time_limit_min=0), "takes the lead"),
         (ratscrew(2), "out of cards|sits out"),
         (ratscrew(3) | {"comeback": 1}, "been down to"),
-        (ratscrew(3) | {"series": {"games": 2, "step": 0}}, "wins nothing"),
+        (ratscrew(3) | {"series": {"games": 5, "step": 0}}, "wins nothing"),
         (ratuki(3, rounds=1) | {"variants": {"three": {"rules.rounds": 3}}}, "decided|comebacks"),
     ],
 )
 def test_what_holds_by_construction_is_not_a_finding(config, unsaid):
     usual = ratuki(3) if config["game"] == "ratuki" else ratscrew(3)
-    usual |= {"series": {"games": 4, "step": 0}, "variants": {"same": {}}}
+    usual |= {"series": {"games": 6, "step": 0}, "variants": {"same": {}}}
     assert re.search(unsaid, str(cs.run(usual, games=400)))
     assert not re.search(unsaid, str(cs.run(config, games=400)))
 

@@ -150,9 +150,9 @@ def test_the_command_writes_a_card_and_a_config_that_gives_its_figures():
     done = cli("balance", write_config(SMALL), "--out", "out")
     answer = json.loads(Path("out/balance.json").read_text())
     assert (answer["met"], list(answer["changes"]), answer["skipped"]) == (True, ["players.Mum.cards"], 3)
-    rule = f"Mum starts with {answer['changes']['players.Mum.cards']} cards."
+    rule = f"Start each game with {answer['changes']['players.Mum.cards']} cards."
     page = Path("out/report.html").read_text(encoding="utf-8")
-    assert rule in done.stdout
+    assert f"Mum: {rule}" in done.stdout
     assert (
         page.index(rule) < page.index("Before and after") < page.index("Mum is 50 ms slower") < page.index("Runners-up")
     )

@@ -24,6 +24,15 @@ TABLES = {
     "sixteen": ratscrew(crowd(16, toll=2, hands="head"), slaps=list(DIFFICULTIES), jokers=2, time_limit_min=5)
     | {"series": {"games": 48}},
     "ratuki": ratuki(crowd(5, hand_size=1, bonus=12, points_per_card=2)) | {"series": {"games": 15}},
+    "a night": ratscrew(crowd(4, tokens=2, forgiven=True, slaps=["double"]), catch_up=True, time_limit_min=6)
+    | {"series": {"games": 4, "step": 0}},
+    "tokens and a ladder": ratuki(
+        [{"name": letter * 30, "tokens": 20, "bonus": 1000} for letter in "W山i"],
+        catch_up=True,
+        max_tokens=20,
+        rounds=1,
+    )
+    | {"series": {"games": 25}},
 }
 
 
@@ -39,6 +48,16 @@ def test_the_button_prints_the_card_on_one_page(table, browser, monkeypatch):
     assert page.evaluate("onafterprint = null, printed")
     for paper in ("A4", "Letter"):
         assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("table", TABLES)
+def test_nothing_on_the_card_runs_off_a_phone(table, browser):
+    page = browser.new_page(viewport={"width": 320, "height": 640})
+    page.set_content(cs.run(TABLES[table], games=50).card)
+    too_wide = "all => all.filter(one => one.scrollWidth > one.clientWidth + 1).map(one => one.outerHTML)"
+    assert page.locator("html, .card, .person, .ours, .rules, .table").evaluate_all(too_wide) == []
+    page.close()
 
 
 @pytest.mark.parametrize(

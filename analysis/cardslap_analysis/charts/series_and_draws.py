@@ -15,20 +15,20 @@ from cardslap_analysis.statistics.outcome import Outcome
 
 _MOST_UNKNOWNS = 6
 _MOST_DOTTED_LEGS = 29
+_INCHES_BY_PANELS = {1: canvas.HEIGHT_INCHES, 2: 3.9, 3: 5.3}
 
 
 def _ladder(ax: Axes, view: View) -> str:
     """Each player's wins through a series, and under them their handicaps, if the game has any."""
     outcome = view.first
-    series = outcome.inputs.series
-    assert series
-    panels = canvas.panels(ax, 2 if series.handicap else 1, across=1)
-    wins = _averages_by_leg(outcome, "wins_by_leg")
+    handicaps = _what_moves(outcome)
+    panels = canvas.panels(ax, 1 + len(handicaps), across=1)
+    wins = outcome.averages_by_leg("wins_by_leg")
     lines = _draw_by_leg(panels[0], wins)
-    if series.handicap:
-        _draw_by_leg(panels[1], _averages_by_leg(outcome, "handicaps_by_leg"))
-        canvas.style(panels[1], "Game of the series", f"Average {series.handicap}")
-    canvas.style(panels[0], "" if series.handicap else "Game of the series", "Games won")
+    for panel, total in zip(panels[1:], handicaps, strict=True):
+        _draw_by_leg(panel, outcome.averages_by_leg(total))
+    for panel, label in zip(panels, ["Games won", *handicaps.values()], strict=True):
+        canvas.style(panel, "Game of the series" if panel is panels[-1] else "", label)
     parts.percent_axis(panels[0], "y")
     canvas.legend(panels[0], lines, outcome.names, canvas.PLAYER_KEY_WIDTH)
 
@@ -38,11 +38,17 @@ def _ladder(ax: Axes, view: View) -> str:
     return f"{outcome.names[best]} wins {first} of first games{cut}, and {last} of last ones"
 
 
-def _averages_by_leg(outcome: Outcome, total: str) -> Floats:
-    """A row for each player, and a column for each game of the series."""
-    totals = np.reshape(outcome.tally.totals[total], (len(outcome.names), -1))
-    legs = totals.shape[1]
-    return totals * legs / outcome.games
+def _what_moves(outcome: Outcome) -> dict[str, str]:
+    """The handicaps that get a panel under the wins: each one's total, and the label of its axis."""
+    series = outcome.inputs.series
+    assert series
+    tokens_move = bool(outcome.inputs.rules.get("catch_up"))
+    panels = {}
+    if series.handicap and (series.step or not tokens_move):
+        panels["handicaps_by_leg"] = f"Average {series.handicap}"
+    if tokens_move:
+        panels["tokens_by_leg"] = "Tokens at the start"
+    return panels
 
 
 def _draw_by_leg(ax: Axes, curves: Floats) -> list[Line2D]:
@@ -57,8 +63,7 @@ def _draw_by_leg(ax: Axes, curves: Floats) -> list[Line2D]:
 
 
 def _ladder_height(view: View) -> float:
-    series = view.first.inputs.series
-    panels_height = 3.9 if series and series.handicap else canvas.HEIGHT_INCHES
+    panels_height = _INCHES_BY_PANELS[1 + len(_what_moves(view.first))]
     return panels_height + 0.1 * len(view.first.names)
 
 

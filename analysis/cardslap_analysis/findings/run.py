@@ -1,16 +1,19 @@
-"""All the findings of a run, and what a game adds to them."""
+"""All the findings of a run, the few that a glance should take in, and what a game adds to them."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from cardslap_analysis.findings import sentences
-from cardslap_analysis.findings.comparison import Comparison
-from cardslap_analysis.findings.highlights import Highlights
+from cardslap_analysis.findings import sentences, uncertainty
+from cardslap_analysis.findings.comparison import Comparison, what_changes
+from cardslap_analysis.findings.cut_short import figure_text
+from cardslap_analysis.findings.tonight import Expected, what_to_expect
 from cardslap_analysis.statistics.outcome import Outcome
-from cardslap_analysis.text import page, section
+from cardslap_analysis.text import capitalised, page, section
 
 _MOST_PATHS_NAMED = 3
+
+Highlights = dict[str, dict[str, str]]  # by metric: a `heading`, a `figure` and a `sentence`
 
 
 class Findings(NamedTuple):
@@ -58,6 +61,37 @@ def scenario_heading(outcome: Outcome, among: Sequence[Outcome]) -> str:
     return f"With {outcome.point}" if outcome.sweep else ""
 
 
+def highlight(outcome: Outcome, metric: str, heading: str, sentence: str) -> Highlights:
+    return {metric: {"heading": heading, "figure": figure_text(outcome, metric), "sentence": sentence}}
+
+
+def comebacks(outcome: Outcome, finding: str) -> Highlights:
+    """The game gives the `finding`, since each has its own idea of a comeback."""
+    plausible = uncertainty.plausibly(outcome, "comeback_rate", "Plausibly that is {}.")
+    return highlight(outcome, "comeback_rate", "Comebacks", f"{finding}.{plausible}")
+
+
+def main_figures(found: Highlights) -> list[str]:
+    """The metrics that have a tile of their own. Players' wins are shown inside that of `unfairness`."""
+    return [metric for metric in found if metric != "change" and not metric.startswith("win_rate.")]
+
+
+def highlights(outcome: Outcome, of_the_game: Highlights) -> Highlights:
+    """Those that all games have, then the game's own, and last how those same figures differ from the baseline's."""
+    found = highlight(outcome, "minutes.median", "How long", " ".join(sentences.length(outcome)))
+    found |= highlight(outcome, "unfairness", "Who wins", f"{sentences.verdict(outcome)}.")
+    for name in outcome.names:
+        metric = f"win_rate.{name}"
+        found |= highlight(outcome, metric, name, uncertainty.plausibly(outcome, metric, "Plausibly {}.").strip())
+    found |= of_the_game
+    if outcome.baseline:
+        change = what_changes(outcome, main_figures(found), says_if_too_early=True)
+        if not change.startswith(tuple(outcome.names)):  # a name stays as it was typed
+            change = capitalised(change)
+        found["change"] = {"heading": "What changes", "figure": "", "sentence": f"{change}."}
+    return found
+
+
 def _shared_sentences(outcome: Outcome) -> list[str]:
     return [*sentences.length(outcome), *sentences.wins(outcome), *sentences.decided(outcome)]
 
@@ -66,7 +100,7 @@ def _nothing(_outcome: Outcome) -> dict[str, Any]:
     return {}
 
 
-def _no_advice(_outcome: Outcome) -> list[str]:
+def _no_sentences(_outcome: Outcome) -> list[str]:
     return []
 
 
@@ -76,5 +110,10 @@ class GameFindings:
 
     sentences: Callable[[Outcome], list[str]] = _shared_sentences
     highlights: Callable[[Outcome], Highlights] = _nothing  # besides how long it takes and who wins
-    advice: Callable[[Outcome], list[str]] = _no_advice  # for whoever writes the config
+    advice: Callable[[Outcome], list[str]] = _no_sentences  # for whoever writes the config
     given_shares: Callable[[Outcome], dict[str, float]] = _nothing  # by player, how much of their score is a bonus
+    gifts: Callable[[Outcome], list[str]] = _no_sentences  # for the card, where much of a score is not earned
+
+    def expected(self, outcome: Outcome) -> Expected:
+        """For the card."""
+        return what_to_expect(outcome, self.gifts(outcome))

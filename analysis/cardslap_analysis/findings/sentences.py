@@ -16,15 +16,31 @@ _CAVEAT = (
 _NEARLY_FAIR = 0.05  # a gap in win rates
 _ABOUT_THE_SAME = 0.1  # the most by which two such figures differ, as a share of their size
 _FEW_GAMES = 1000
+_GAMES_EACH_FOR_A_WIN = 2  # in a shorter series, luck alone often leaves somebody without one
 _LEAD_OFTEN_CHANGES = 0.5  # times a game
 
 
 def usual_length(outcome: Outcome) -> str:
-    median = figure_text(outcome, "minutes.median")
-    usual = f"A game usually takes {about(median)}"
-    if figure_text(outcome, "minutes.p90") != median:
-        return f"{usual}, and one in ten {_goes_past(outcome, 'minutes.p90')}"
-    if outcome.metrics["minutes.p90"].high is not None and not cut_effect(outcome, "minutes.p90"):
+    return _usual_time(outcome, "minutes", "A game usually takes {}", "one in ten")
+
+
+def series_length(outcome: Outcome) -> str:
+    """Nothing without a series, or for results that were stored before whole series were timed."""
+    series = outcome.inputs.series
+    if series is None or outcome.metrics.get("series_minutes.median", Estimate(None)).value is None:
+        return ""
+    template = f"The {series.games} games usually take {{}} in all"
+    return _usual_time(outcome, "series_minutes", template, "one night in ten")
+
+
+def _usual_time(outcome: Outcome, metric: str, template: str, one_in_ten: str) -> str:
+    """`template` has `{}` in place of the median."""
+    median = figure_text(outcome, f"{metric}.median")
+    long = f"{metric}.p90"
+    usual = template.format(about(median))
+    if figure_text(outcome, long) != median:
+        return f"{usual}, and {one_in_ten} {_goes_past(outcome, long)}"
+    if outcome.metrics[long].high is not None and not cut_effect(outcome, long):
         return f"{usual}, and seldom longer"
     return usual
 
@@ -40,6 +56,9 @@ def length(outcome: Outcome) -> list[str]:
     if is_known and figure_text(outcome, "minutes.p99") != figure_text(outcome, "minutes.p90"):
         finding += f" One in a hundred {_goes_past(outcome, 'minutes.p99')}."
     finding += uncertainty.plausibly(outcome, "minutes", "At your table, the average game plausibly takes {}.")
+    whole_series = series_length(outcome)
+    if whole_series:
+        finding += f" {whole_series}."
     if not outcome.value("unfinished_rate"):
         return [finding]
     return [
@@ -156,16 +175,11 @@ def shares_of_wins(outcome: Outcome) -> str:
     return f"wins go to {listed(uncertainty.name_and_wins(outcome, name) for name in names)}"
 
 
-def what_to_expect(outcome: Outcome) -> str:
-    """For the card."""
-    return f"{usual_length(outcome)}. {verdict(outcome)}."
-
-
 def in_series(outcome: Outcome) -> str:
     series = outcome.inputs.series
     assert series
     repeats = f"the last winner wins the next game {figure_text(outcome, 'repeat_rate')} of the time"
-    if outcome.is_settled("winless_rate"):
+    if series.games < _GAMES_EACH_FOR_A_WIN * len(outcome.names):
         return f"In a series of {series.games} games, {repeats}"
     return (
         f"Somebody wins nothing in {figure_text(outcome, 'winless_rate')} of series of {series.games} games, "

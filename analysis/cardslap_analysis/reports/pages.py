@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cardslap_analysis.findings.run import Findings
-from cardslap_analysis.findings.sentences import what_to_expect
+from cardslap_analysis.findings.tonight import Expected
 from cardslap_analysis.reports.rendering import render
 from cardslap_analysis.reports.tables import Grid, metrics_table, scenarios_table
 from cardslap_analysis.statistics.outcome import Outcome
@@ -11,11 +11,9 @@ from cardslap_analysis.statistics.outcome import Outcome
 _MOST_NOTEBOOK_ROWS = 30
 
 
-def card_page(outcome: Outcome, title: str, warning: str = "") -> str:
+def card_page(outcome: Outcome, title: str, expected: Expected, warning: str = "") -> str:
     card = outcome.describe().card
-    return render(
-        "card_page.html", card=card, title=title, expected=what_to_expect(outcome), warning=warning, footer=""
-    )
+    return render("card_page.html", card=card, title=title, expected=expected, warning=warning, footer="")
 
 
 def notebook_table(findings: Findings, outcomes: Sequence[Outcome], headlines: Sequence[str]) -> str:

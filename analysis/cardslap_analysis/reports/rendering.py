@@ -9,7 +9,7 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from cardslap_analysis.reports.card_size import card_scale
+from cardslap_analysis.reports.card_size import card_layout
 from cardslap_analysis.text import shown
 
 # The one script that a report's content security policy allows.
@@ -28,7 +28,7 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     print_hash = base64.b64encode(hashlib.sha256(_PRINT_CARD.encode()).digest()).decode()
-    environment.globals.update(print_card=_PRINT_CARD, print_hash=print_hash, card_scale=card_scale)
+    environment.globals.update(print_card=_PRINT_CARD, print_hash=print_hash, card_layout=card_layout)
     environment.filters["base64"] = lambda data: Markup(base64.b64encode(data).decode())
     return environment
 

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from cardslap_analysis.charts.canvas import colour
 from cardslap_analysis.charts.chart import Picture
-from cardslap_analysis.findings.highlights import Highlights, main_figures
-from cardslap_analysis.findings.run import Findings
-from cardslap_analysis.findings.sentences import what_to_expect
+from cardslap_analysis.findings.run import Findings, Highlights, main_figures
+from cardslap_analysis.findings.tonight import Expected
 from cardslap_analysis.reports.rendering import render
 from cardslap_analysis.reports.tables import metrics_table, scenarios_table
 from cardslap_analysis.statistics.outcome import Outcome, first_of_each_variant
@@ -29,12 +28,13 @@ class WinBar(NamedTuple):
 def run_report(
     findings: Findings,
     highlights: Highlights,
+    expected: Expected | None,
     outcomes: Sequence[Outcome],
     headlines: Sequence[str],
     pictures: Sequence[Picture],
     footer: str,
 ) -> str:
-    """`highlights` are the first scenario's."""
+    """`highlights` and `expected` are the first scenario's."""
     if not outcomes:
         return render("run.html", findings=findings, title=findings.title, footer=footer, tiles=None)
     first = outcomes[0]
@@ -47,7 +47,7 @@ def run_report(
         win_bars=_win_bars(first, highlights),
         pictures=[picture for picture in pictures if picture.is_informative],
         described=first.describe(),
-        expected=what_to_expect(first),
+        expected=expected,
         metrics=metrics_table(first),
         scenarios=scenarios_table(outcomes, headlines, _MOST_TABLE_ROWS) if len(outcomes) > 1 else None,
         variants=_variants_in_words(outcomes),

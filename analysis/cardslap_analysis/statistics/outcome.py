@@ -5,6 +5,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+import numpy as np
+
 from cardslap_analysis.inputs import Description, Inputs
 from cardslap_analysis.statistics.estimates import Sample, difference, estimate_all
 from cardslap_analysis.statistics.histogram import Floats
@@ -183,6 +185,12 @@ class Outcome:
 
     def by_player(self, metric: str) -> list[Estimate]:
         return [self.metrics[f"{metric}.{name}"] for name in self.names]
+
+    def averages_by_leg(self, total: str) -> Floats:
+        """Of a total such as `wins_by_leg`: a row for each player, and a column for each game of the series."""
+        totals = np.reshape(self.tally.totals[total], (len(self.names), -1))
+        legs = totals.shape[1]
+        return totals * legs / self.games
 
     def anyone_stands_out(self, metric: str) -> bool:
         """Whether the player with the highest figure is clearly above the one with the lowest."""

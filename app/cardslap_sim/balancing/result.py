@@ -4,7 +4,7 @@ import dataclasses
 from pathlib import Path
 from typing import Any
 
-from cardslap_analysis.findings import sentences
+from cardslap_analysis.findings.tonight import Expected
 from cardslap_analysis.reports.pages import card_page
 from cardslap_analysis.reports.rendering import render
 from cardslap_analysis.text import page, section
@@ -38,11 +38,15 @@ def publish(answer: Answer, folder: Folder, report: bool) -> None:
         wording=Wording(answer),
         answer=answer,
         described=answer.after.describe(),
-        expected=sentences.what_to_expect(answer.after),
+        expected=_expected(answer),
         pictures=pictures,
         footer=footer(answer.loaded.plan),
     )
     write_report(folder, html, pictures)
+
+
+def _expected(answer: Answer) -> Expected:
+    return answer.loaded.plan.game.analysis.findings().expected(answer.after)
 
 
 class Balance:
@@ -91,7 +95,7 @@ class Balance:
     @property
     def card(self) -> str:
         """The chosen rules as one HTML page, to print and play from."""
-        return card_page(self._answer.after, self._answer.title, self._wording.warning)
+        return card_page(self._answer.after, self._answer.title, _expected(self._answer), self._wording.warning)
 
     @property
     def folder(self) -> Path | None:

@@ -141,11 +141,17 @@ class Wording:
         unseen = []
         for change in changes:
             others = [other for other in changes if other is not change]
-            if not change.path.startswith("series") and self._card_with(others) == card:
+            if not self._is_always_doable(change) and self._card_with(others) == card:
                 unseen.append(change)
         if not unseen:
             return []
         return [f"The figures also assume this, which people cannot simply do: {self._in_words(unseen)}."]
+
+    def _is_always_doable(self, change: Change) -> bool:
+        """The card leaves such a change out only where it makes no difference."""
+        key = change.path.rpartition(".")[2]
+        handicaps = self._answer.loaded.plan.game.simulation.handicaps
+        return change.path.startswith("series") or key in (*handicaps, "catch_up", "max_tokens")
 
     def _card_with(self, changes: list[Change]) -> Any:
         loaded = self._answer.loaded

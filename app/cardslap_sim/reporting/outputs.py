@@ -39,8 +39,9 @@ def publish(summary: Summary, folder: Folder, report: bool) -> None:
 
         pictures = Gallery(summary).render_all()
         highlights = summary.highlights(summary.outcomes[0]) if summary.outcomes else {}
+        expected = summary.expected() if summary.outcomes else None
         page = run_report(
-            summary.findings, highlights, summary.outcomes, summary.headlines, pictures, footer(summary.plan)
+            summary.findings, highlights, expected, summary.outcomes, summary.headlines, pictures, footer(summary.plan)
         )
         write_report(folder, page, pictures)
 

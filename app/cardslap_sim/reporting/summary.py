@@ -8,9 +8,9 @@ import pandas as pd
 
 from cardslap_analysis.findings import effects as effects_in_words
 from cardslap_analysis.findings.comparison import comparisons
-from cardslap_analysis.findings.highlights import Highlights, highlights
-from cardslap_analysis.findings.run import Findings, scenario_heading
+from cardslap_analysis.findings.run import Findings, Highlights, highlights, scenario_heading
 from cardslap_analysis.findings.sentences import caveats, own_rates
+from cardslap_analysis.findings.tonight import Expected
 from cardslap_analysis.findings.uncertainty import how_to_find_out
 from cardslap_analysis.statistics.effects import effects, points_of
 from cardslap_analysis.statistics.estimates import Sample, is_tallied
@@ -198,6 +198,10 @@ class Summary:
 
     def highlights(self, outcome: Outcome) -> Highlights:
         return highlights(outcome, self.plan.game.analysis.findings().highlights(outcome))
+
+    def expected(self) -> Expected:
+        """For the first scenario's card."""
+        return self.plan.game.analysis.findings().expected(self.outcomes[0])
 
     @functools.cached_property
     def findings(self) -> Findings:

@@ -9,8 +9,13 @@ def listed(items: Sequence[object], conjunction: str = "and") -> str:
     return f"{', '.join(most)} {conjunction} {last}" if most else last
 
 
+def counted(amount: int, noun: str) -> str:
+    """`1 token`, `2 tokens`."""
+    return f"1 {noun}" if amount == 1 else f"{amount:,} {noun}s"
+
+
 def cards(amount: int) -> str:
-    return "1 card" if amount == 1 else f"{amount:,} cards"
+    return counted(amount, "card")
 
 
 def chance(probability: float) -> str:

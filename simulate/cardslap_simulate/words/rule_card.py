@@ -1,9 +1,7 @@
-"""The rules in force as a card that a stranger to the game could play from. It speaks of cards and hands only."""
+"""What a rule card holds. It speaks of cards and hands only, so that a stranger to the game could play from it."""
 
 from typing import NamedTuple
 
-from cardslap_simulate.tables.ladder import Ladder
-from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.words.phrases import listed
 
 
@@ -21,60 +19,53 @@ class Section(NamedTuple):
     examples: tuple[Example, ...] = ()  # they follow the first line
 
 
-class RuleCard(NamedTuple):
-    sections: list[Section]
-    personal: list[str]  # what each person does differently
-    ladder: list[str]
-    handicap: str  # that the ladder moves, if there is one
-    starts: dict[str, int]  # each player's handicap in the first game
+class Task(NamedTuple):
+    """One thing for one person to do, in words for a child of eight."""
+
+    picture: str  # its name in the analysis's templates/card_pictures.html
+    text: str
+    detail: str = ""
+    number: int = 0  # that the picture shows
+    examples: tuple[Example, ...] = ()  # shown in place of a picture
+
+
+class ScoreSheet(NamedTuple):
     games: int  # in a series, or 1
+    caption: str
+    first_boxes: dict[str, str]  # by name, what is already written in the first game's box
+    carried: list[str]  # a heading for each number that is noted for next time
+
+
+class RuleCard(NamedTuple):
+    """Its parts, in the order in which they are printed."""
+
+    tasks: dict[str, list[Task]]  # by name
+    usual_task: Task  # for the box of someone who has none
+    corrections: list[Section]  # how tokens and the ladder work
+    series: list[str]  # how many games to play, if that is set
+    in_short: list[str]  # how a game is won, and what goes for everyone, for those who skip the full rules
+    next_time: str
+    guests: list[str]
+    sections: list[Section]  # the full rules
+    house_rules: frozenset[str]  # the lines and examples, by name, that the usual game does not have
+    sheet: ScoreSheet
 
     @property
     def lines(self) -> list[str]:
-        """All of it, with words in place of the pictures."""
-        lines = []
-        for section in self.sections:
-            first, *rest = section.lines
-            if section.examples:
-                examples = [f"{example.name} ({example.meaning})" for example in section.examples]
-                first += f" {listed(examples)}."
-            lines += [first, *rest]
-        return [*lines, *self.personal, *self.ladder]
+        """The rules in force, with words in place of the pictures."""
+        lines = [line for section in self.sections for line in _with_examples(section)]
+        names_by_task: dict[str, list[str]] = {}
+        for name, tasks in self.tasks.items():
+            for task in tasks:
+                names_by_task.setdefault(f"{task.text} {task.detail}".rstrip(), []).append(name)
+        lines += [f"{listed(names)}: {task}" for task, names in names_by_task.items()]
+        lines += [line for section in self.corrections for line in section.lines]
+        return [*lines, *self.series]
 
 
-def rule_card(setup: Setup, sections: list[Section], personal: list[str], ladder: Ladder | None = None) -> RuleCard:
-    """A game's own words, with those about the series added."""
-    series = [f"Play {setup.legs} games in a row."] if setup.series else []
-    if ladder is None:
-        return RuleCard(sections, personal, series, "", dict.fromkeys(setup.names, 0), setup.legs)
-    if setup.step:
-        series = _ladder_lines(setup, ladder)
-    starts = dict(zip(setup.names, ladder.standing(setup), strict=True))
-    return RuleCard(sections, personal, series, ladder.handicap, starts, setup.legs)
-
-
-def _ladder_lines(setup: Setup, ladder: Ladder) -> list[str]:
-    handicap = ladder.handicap
-    whose = "the winner's" if ladder.raises_winner else "everyone else's"
-    return [
-        f"Play {setup.legs} games in a row. "
-        f"After each game that has a winner, {whose} {handicap} goes up by {setup.step}.",
-        f"Then take the smallest {handicap} off everyone's, so that someone has 0. None stays above {ladder.most:,}.",
-        _ladder_example(setup, ladder),
-    ]
-
-
-def _ladder_example(setup: Setup, ladder: Ladder) -> str:
-    starts = ladder.standing(setup)
-    # With this winner the smallest handicap rises, so the example shows both halves of a move.
-    winner = starts.index(min(starts) if ladder.raises_winner else max(starts))
-    raised, moved = ladder.raised(setup, winner), ladder.moved(setup, winner)
-    text = f"For example, if {setup.names[winner]} wins the first game, the numbers, in seating order, go "
-    text += f"from {_numbers(starts)} to {_numbers(raised)}"
-    if moved != raised:
-        text += f", and then to {_numbers(moved)}"
-    return f"{text}."
-
-
-def _numbers(handicaps: list[int]) -> str:
-    return ", ".join(map(str, handicaps))
+def _with_examples(section: Section) -> list[str]:
+    if not section.examples:
+        return section.lines
+    first, *rest = section.lines
+    examples = [f"{example.name} ({example.meaning})" for example in section.examples]
+    return [f"{first} {listed(examples)}.", *rest]

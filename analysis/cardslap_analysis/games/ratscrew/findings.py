@@ -2,8 +2,7 @@
 
 from cardslap_analysis.findings.cut_short import figure_text, up_to_the_cut
 from cardslap_analysis.findings.figures import exact_percent
-from cardslap_analysis.findings.highlights import Highlights, comebacks
-from cardslap_analysis.findings.run import GameFindings
+from cardslap_analysis.findings.run import GameFindings, Highlights, comebacks
 from cardslap_analysis.findings.sentences import decided, fair_share, length, ranking, wins
 from cardslap_analysis.findings.uncertainty import plausible_text
 from cardslap_analysis.statistics.outcome import Outcome

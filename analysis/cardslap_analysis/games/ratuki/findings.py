@@ -4,15 +4,16 @@ import math
 
 from cardslap_analysis.findings.cut_short import CutEffect, cut_effect, figure_text
 from cardslap_analysis.findings.figures import exact_percent, percent, with_unit
-from cardslap_analysis.findings.highlights import Highlights, comebacks, highlight
-from cardslap_analysis.findings.run import GameFindings
+from cardslap_analysis.findings.run import GameFindings, Highlights, comebacks, highlight
 from cardslap_analysis.findings.sentences import decided, length, wins
 from cardslap_analysis.findings.uncertainty import plausibly
 from cardslap_analysis.statistics.estimates import estimate
 from cardslap_analysis.statistics.metrics import Estimate, Metric
 from cardslap_analysis.statistics.outcome import Outcome
+from cardslap_analysis.text import listed
 
 _MANY_STALLS = 0.1
+_MUCH_OF_A_SCORE = 0.25
 _STALL_SHARE = Metric("stall_share", "share", "stalled_rounds", "Rounds that stall", of="rounds")
 
 
@@ -135,4 +136,21 @@ def _given_shares(outcome: Outcome) -> dict[str, float]:
     return shares
 
 
-FINDINGS = GameFindings(sentences=_sentences, highlights=_highlights, advice=_advice, given_shares=_given_shares)
+def _gifts(outcome: Outcome) -> list[str]:
+    """A gift is a bonus, and what a card scores beyond what it would for the player who gets least."""
+    bonus_shares = _given_shares(outcome)
+    least_worth = min(player["points_per_card"] for player in outcome.inputs.players)
+    gifts = []
+    for player in outcome.inputs.players:
+        from_cards = 1 - bonus_shares.get(player["name"], 0)
+        given = 1 - from_cards * least_worth / player["points_per_card"]
+        if given >= _MUCH_OF_A_SCORE:
+            gifts.append(f"{given:.0%} of {player['name']}'s")
+    if not gifts:
+        return []
+    return [f"Much of a score is a gift, and not earned by play: about {listed(gifts)}."]
+
+
+FINDINGS = GameFindings(
+    sentences=_sentences, highlights=_highlights, advice=_advice, given_shares=_given_shares, gifts=_gifts
+)

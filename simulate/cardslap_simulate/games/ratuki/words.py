@@ -3,73 +3,199 @@
 from collections.abc import Iterator
 
 from cardslap_simulate.games.ratuki.options import LADDER
-from cardslap_simulate.games.ratuki.rules import Rules, stacks_allowed
+from cardslap_simulate.games.ratuki.rules import MAX_SEATS, Rules, stacks_allowed
 from cardslap_simulate.players.player import Player
 from cardslap_simulate.tables.setups import Setup
-from cardslap_simulate.words.phrases import cards, chance, listed, seconds
+from cardslap_simulate.tables.tokens import uses_tokens
+from cardslap_simulate.words.card_writing import CardWords, all_are_forgiven, tokens_to_start
+from cardslap_simulate.words.phrases import cards, chance, counted, listed, seconds
 from cardslap_simulate.words.players import described, reaction
-from cardslap_simulate.words.rule_card import Example, RuleCard, Section, rule_card
+from cardslap_simulate.words.rule_card import Example, RuleCard, Section, Task
 
+_CARD_NAMES = {"1": "one", "2": "two", "3": "three", "4": "four", "5": "five", "wild": "wild"}
 _PLAYS = (
     Example("open", "a 1 or a wild starts a stack, as a 1", ["1"]),
     Example("build", "one more or one less than the top card", ["1", "2", "3", "2"]),
-    Example("take", "a 5 on a 4: shout “Ratuki!” and take the stack", ["3", "4", "5"]),
+    Example("take", "put a 5 on a 4, shout “Ratuki!” and take the stack", ["3", "4", "5"]),
 )
 
 
 def card(setup: Setup[Rules]) -> RuleCard:
-    sections = [
+    words = CardWords(
+        game="ratuki",
+        most_players=MAX_SEATS,
+        tasks=_tasks,
+        usual_task=_usual_task,
+        in_short=_in_short,
+        sections=_sections,
+        token_rules=_token_rules,
+        ladder=LADDER,
+        ladder_meaning=_bonus_meaning,
+    )
+    return words.card(setup)
+
+
+def _sections(setup: Setup[Rules]) -> list[Section]:
+    return [
         Section("The deal", list(_dealing(setup))),
         Section("Playing", list(_playing(setup)), _PLAYS),
-        Section("Scoring", list(_scoring(setup.rules))),
+        Section("Scoring", list(_scoring(setup))),
     ]
-    return rule_card(setup, sections, list(_personal(setup)), LADDER)
 
 
 def _dealing(setup: Setup[Rules]) -> Iterator[str]:
     rules = setup.rules
-    split = listed([f"{copies} × {kind}" for kind, copies in rules.deck.items() if copies])
     yield f"Sit round the table, all within reach of the middle: {listed(setup.names)}."
-    yield f"Everyone has a deck of {cards(rules.deck_size)} ({split})."
-    yield f"Shuffle yours, lay it face down as your draw pile, and take {cards(rules.hand_size)} into your hand."
+    yield _deck(rules)
+    yield "Shuffle yours, and lay it face down as your draw pile."
+    sizes = {player.name: player.hand_size or rules.hand_size for player in setup.players}
+    if len(set(sizes.values())) == 1:
+        yield f"Take {cards(sizes[setup.names[0]])} into your hand."
+    else:
+        yield f"Take cards into your hand: {_by_name(sizes)}."
+
+
+def _deck(rules: Rules) -> str:
+    text = f"Everyone has a deck of {cards(rules.deck_size)}"
+    if _has_usual_deck(rules):  # its split is only assumed
+        return f"{text}."
+    split = [counted(copies, _CARD_NAMES[kind]) for kind, copies in rules.deck.items() if copies]
+    return f"{text}: {listed(split)}."
+
+
+def _has_usual_deck(rules: Rules) -> bool:
+    return bool(rules.deck == Rules.declarations()["deck"].default)
+
+
+def _by_name(amounts: dict[str, int]) -> str:
+    """Such as `1 for Mum and Dad; 3 for Leo`."""
+    names_by_amount: dict[int, list[str]] = {}
+    for name, amount in amounts.items():
+        names_by_amount.setdefault(amount, []).append(name)
+    return "; ".join(f"{amount} for {listed(names)}" for amount, names in names_by_amount.items())
 
 
 def _playing(setup: Setup[Rules]) -> Iterator[str]:
     rules = setup.rules
     yield "There are no turns. All play at once, a card at a time, on stacks in the middle:"
-    yield f"There may be {stacks_allowed(setup)} stacks at most. Keep those that you take in a pile of their own."
+    yield f"There may be {counted(stacks_allowed(setup), 'stack')} at most. Keep the cards that you take to one side."
     yield "A wild takes any stack." if rules.wild == "captures" else "A wild stands for the top card plus one."
     yield "After each card that you play, draw another."
     turned = "shuffle" if rules.junk == "shuffled" else "turn over"
     yield (
-        f"With no play, put a card on your own junk pile and draw. When your draw pile runs out, {turned} your "
+        f"If you cannot play, put a card on your own junk pile and draw. When your draw pile runs out, {turned} your "
         "junk to make a new one."
     )
     end = "draw and junk piles are empty" if rules.round_ends == "piles_empty" else "cards are all played"
-    yield f"A round ends when someone's {end}, or when nobody has a legal card."
+    yield f"A round ends when someone's {end}, or when nobody has any card that fits."
 
 
-def _scoring(rules: Rules) -> Iterator[str]:
+def _scoring(setup: Setup[Rules]) -> Iterator[str]:
+    rules = setup.rules
+    worth = {player.name: player.points_per_card for player in setup.players}
+    if len(set(worth.values())) == 1:
+        yield f"Score {counted(worth[setup.names[0]], 'point')} for each card that you took."
+    else:
+        yield f"Score points for each card that you took: {_by_name(worth)}."
+    yield _cards_left(setup)
+    if setup.step or any(player.bonus for player in setup.players):
+        yield "Add any bonus last of all."
+    yield "Then give everyone their own cards back."
+    tie = "A tie is a draw." if rules.ties == "draw" else "In a tie, play another round."
+    yield f"{_ending(rules)} {tie}"
+
+
+def _cards_left(setup: Setup[Rules]) -> str:
+    rules = setup.rules
+    forgiven = [player.name for player in setup.players if player.forgiven]
+    if all_are_forgiven(setup):
+        return "Cards that you have left cost you nothing."
     against = "hand, draw and junk piles" if rules.hand_counts else "draw and junk piles"
-    floor = "never below 0" if rules.floor_at_zero else "even below 0"
-    yield f"Score a point for each card that you took, less one for each left in your {against}, {floor}."
-    yield "Then give everyone their own cards back, and deal the next round."
-    end = f"After round {rules.rounds}" if rules.rounds else f"Once someone has {rules.target:,} points"
-    tie = "is a draw" if rules.ties == "draw" else "is played on"
-    yield f"{end}, the highest total wins. A tie {tie}."
+    floor = "but never go below 0" if rules.floor_at_zero else "even if that goes below 0"
+    text = f"Take off 1 for each card left in your {against}, {floor}."
+    if forgiven:
+        text += f" Take nothing off for {listed(forgiven)}."
+    return text
 
 
-def _personal(setup: Setup[Rules]) -> Iterator[str]:
-    for person in setup.players:
-        habits = [f"holds {cards(person.hand_size)}"] if person.hand_size else []
-        if person.points_per_card != 1:
-            habits.append(f"scores {person.points_per_card} points for each card taken")
-        if person.bonus:
-            habits.append(f"{'begins with' if setup.step else 'has'} a bonus of {person.bonus}")
-        if habits:
-            yield f"{person.name} {listed(habits)}."
-    if setup.step or any(person.bonus for person in setup.players):
-        yield "A bonus is added to your score after every round, last of all."
+def _in_short(setup: Setup[Rules]) -> list[str]:
+    lines = [_ending(setup.rules)]
+    if all_are_forgiven(setup):
+        lines.append("Score the cards that you take. Cards left over cost nobody any points.")
+    return lines
+
+
+def _ending(rules: Rules) -> str:
+    if rules.rounds == 1:
+        return "A game is one round, and the highest score wins."
+    if rules.rounds:
+        return f"A game is {rules.rounds:,} rounds, and the highest total wins."
+    target = counted(rules.target, "point")
+    return f"A game ends with the round in which someone reaches {target}, and the highest total wins."
+
+
+def _tasks(setup: Setup[Rules], player: Player) -> list[Task]:
+    return [*_playing_tasks(setup.rules, player), *_scoring_tasks(setup, player)]
+
+
+def _usual_task(_setup: Setup[Rules]) -> Task:
+    return Task("star", "Put a 5 on a 4, shout “Ratuki!” and take the stack.", examples=_PLAYS[-1:])
+
+
+def _playing_tasks(rules: Rules, player: Player) -> Iterator[Task]:
+    if rules.catch_up:
+        detail = "Count your tokens out loud before each card you play. Win a stack? Take a token."
+        yield Task("tokens", tokens_to_start(player.tokens), detail, player.tokens)
+    elif player.tokens:
+        yield Task("tokens", f"Count out loud to {player.tokens} before each card you play.", number=player.tokens)
+    if player.hand_size and player.hand_size != rules.hand_size:
+        only = "only " if player.hand_size < rules.hand_size else ""
+        yield Task("hand", f"Hold {only}{cards(player.hand_size)} in your hand.", number=player.hand_size)
+
+
+def _scoring_tasks(setup: Setup[Rules], player: Player) -> Iterator[Task]:
+    if player.forgiven and not all_are_forgiven(setup):
+        yield Task("forgiven", "Cards you have left at the end cost you no points.")
+    worth = player.points_per_card
+    if worth != 1:
+        yield Task("times", f"Score {worth} points for each card you take.", number=worth)
+    bonus = counted(player.bonus, "point")
+    if setup.step and player.bonus:
+        yield Task("plus", f"Start with a bonus of {bonus}.", "Add it to your score after each round.", player.bonus)
+    elif setup.step:
+        yield Task("plus", "Start with no bonus.", "You may get one if you lose a game.")
+    elif player.bonus:
+        yield Task("plus", f"Add a bonus of {bonus} to your score after each round.", number=player.bonus)
+
+
+def _bonus_meaning(bonus: int) -> str:
+    return f"A bonus of {bonus} adds {counted(bonus, 'point')} to your score after each round."
+
+
+def _token_rules(setup: Setup[Rules]) -> list[str]:
+    rules = setup.rules
+    if not uses_tokens(setup):
+        return []
+    counting = (
+        "Coins or spoons will do. Before each card that you play in the middle, count your tokens out loud: "
+        "with 2, say “one, two”."
+    )
+    if not rules.catch_up:
+        return [counting, "Nobody gains or loses tokens."]
+    lines = [
+        counting,
+        "When you take a stack, take a token.",
+        "If everyone then has a token, everyone puts one back.",
+        f"After that, if you have more than {rules.max_tokens}, put the extra back.",
+    ]
+    stretches = []
+    if rules.rounds != 1 or rules.ties != "draw":
+        stretches.append("round")
+    if setup.series:
+        stretches.append("game")
+    if stretches:
+        lines.append(f"Keep your tokens from one {listed(stretches, 'or')} to the next.")
+    return lines
 
 
 def describe_player(person: Player) -> str:
@@ -86,11 +212,13 @@ def describe_player(person: Player) -> str:
 
 def assumptions(setup: Setup[Rules]) -> list[str]:
     rules = setup.rules
-    deck = []
-    if rules.deck == Rules.declarations()["deck"].default:
-        deck.append("The deck's split among the numbers. The published rules give only 35 cards, 2 of them wild.")
+    assumed = []
+    if _has_usual_deck(rules):
+        assumed.append("The deck's split among the numbers. The published rules give only 35 cards, 2 of them wild.")
+    if uses_tokens(setup):
+        assumed.append(f"Each token, which is one number counted aloud, adds {rules.token_ms:g} ms to playing a card.")
     return [
-        *deck,
+        *assumed,
         "Nobody tires or learns, and a stalled round is scored as it stands.",
         f"Gathering a stack takes {seconds(rules.pickup_ms)}, and scoring a round {seconds(rules.shuffle_ms)}.",
         f"A game is cut short after {rules.max_rounds:,} rounds.",

@@ -4,23 +4,24 @@ from collections import Counter
 from collections.abc import Iterator
 
 from cardslap_simulate.games.ratscrew.options import LADDER
-from cardslap_simulate.games.ratscrew.rules import Rules, first_player, own_patterns
-from cardslap_simulate.games.ratscrew.words.examples import example_of, spoken
+from cardslap_simulate.games.ratscrew.rules import Rules, first_player
+from cardslap_simulate.games.ratscrew.words import handicaps
+from cardslap_simulate.games.ratscrew.words.examples import example_of
+from cardslap_simulate.players.player import MAX_PLAYERS
 from cardslap_simulate.tables.setups import Setup
+from cardslap_simulate.words.card_writing import CardWords, all_are_forgiven
 from cardslap_simulate.words.phrases import cards, listed
-from cardslap_simulate.words.rule_card import RuleCard, Section, rule_card
+from cardslap_simulate.words.rule_card import RuleCard, Section
 
-_NOUNS = ("double", "sandwich", "hoagie", "marriage", "divorce", "run", "flush", "joker")
-HANDS = {"lap": "in their lap", "head": "on their head", "behind_back": "behind their back"}
 _SLAPPING_IN = {
     "always": "A player with no cards may slap back in.",
     "never": "A player with no cards may not slap back in.",
     "same_pile": "A player who runs out may slap back in only until that pile is taken.",
 }
 _PAID_TO = {
-    "pile": "burned: put under the pile",
-    "opponents": "to each opponent",
-    "layer": "to whoever laid the top card, or under the pile if that was you or they have no cards",
+    "pile": "put under the pile",
+    "opponents": "paid to each other player who has cards",
+    "layer": "paid to whoever laid the top card, or under the pile if that was you or they have no cards",
 }
 _ENDINGS = {
     "last_holder": "When only one player has cards, they take the pile and win.",
@@ -30,14 +31,29 @@ _ENDINGS = {
 
 
 def card(setup: Setup[Rules]) -> RuleCard:
+    words = CardWords(
+        game="ratscrew",
+        most_players=MAX_PLAYERS,
+        tasks=handicaps.tasks,
+        usual_task=handicaps.usual_task,
+        in_short=_in_short,
+        sections=_sections,
+        token_rules=handicaps.token_rules,
+        with_a_guest=_with_a_guest,
+        ladder=LADDER,
+        ladder_meaning=handicaps.toll_meaning,
+    )
+    return words.card(setup)
+
+
+def _sections(setup: Setup[Rules]) -> list[Section]:
     rules = setup.rules
-    sections = [
+    return [
         Section("The deal", list(_dealing(setup))),
         Section("A turn", list(_turn(rules))),
-        Section("Slapping", list(_slapping(rules)), tuple(map(example_of, rules.slaps))),
+        Section("Slapping", list(_slapping(setup)), tuple(map(example_of, rules.slaps))),
         Section("Winning", list(_ending(rules))),
     ]
-    return rule_card(setup, sections, list(_personal(setup)), LADDER)
 
 
 def _dealing(setup: Setup[Rules]) -> Iterator[str]:
@@ -48,21 +64,40 @@ def _dealing(setup: Setup[Rules]) -> Iterator[str]:
         yield f"The hands are fixed, top card first: {'; '.join(hands)}."
     else:
         yield _shuffled_deal(setup)
-    yield "Hold your cards face down, and do not look at them."
+    yield "Keep your cards face down in a pile on the table, and do not look at them."
     first = first_player(setup)
-    opening = f"{first} lays first" if first else "Take turns to lay first"
-    yield f"{opening}, and play goes {rules.direction}."
+    opening = f"{first} lays first" if first else "Take turns to go first"
+    yield f"{opening}. Play goes {rules.direction}."
 
 
 def _shuffled_deal(setup: Setup[Rules]) -> str:
     text = f"Shuffle and deal out {_deck(setup.rules)}"
-    if all(player.cards for player in setup.players):
-        text += ": everyone's share is below"
-    elif any(player.cards for player in setup.players):
-        text += ". Those named below get their number, and the others share the rest"
+    shares = _uneven_shares(setup)
+    if shares:
+        text += f": {listed(shares)}"
     if setup.rules.leftovers == "pile":
         text += ". Cards that do not divide evenly start the pile"
     return f"{text}."
+
+
+def _uneven_shares(setup: Setup[Rules]) -> list[str]:
+    """Such as `30 to Mia`, or nothing if the usual deal gives everyone their number."""
+    rules = setup.rules
+    fixed = {player.name: player.cards for player in setup.players if player.cards}
+    others = [name for name in setup.names if name not in fixed]
+    even_share, leftovers = divmod(len(rules.cards), len(setup.players))
+    if not leftovers and all(amount == even_share for amount in fixed.values()):
+        return []
+    shares = [f"{amount} to {name}" for name, amount in fixed.items()]
+    if shares and others:
+        shares.append(f"the rest to {others[0]}" if len(others) == 1 else "the rest evenly to the others")
+    return shares
+
+
+def _with_a_guest(setup: Setup[Rules]) -> list[str]:
+    if setup.rules.deal or all(player.cards for player in setup.players):
+        return ["With a guest, deal the cards evenly."]
+    return ["A guest shares the rest of the deal."] if _uneven_shares(setup) else []
 
 
 def _deck(rules: Rules) -> str:
@@ -94,11 +129,13 @@ def _turn(rules: Rules) -> Iterator[str]:
     yield f"Whoever takes the pile {how}, puts it under their cards, and lays next."
 
 
-def _slapping(rules: Rules) -> Iterator[str]:
+def _slapping(setup: Setup[Rules]) -> Iterator[str]:
+    rules = setup.rules
     if not rules.slaps:
         yield "There is no slapping."
     else:
         yield "At any time, the first to slap one of these takes the pile:"
+        yield from handicaps.limits_on_slapping(setup)
         if not rules.slap_last_card:
             yield "The card that pays off a challenge cannot be slapped."
         if rules.window_ms is not None:
@@ -108,10 +145,21 @@ def _slapping(rules: Rules) -> Iterator[str]:
             yield f"False slaps with no cards are strikes: at {rules.strikes}, a player cannot slap back in."
         if rules.lockout:
             yield "After a false slap, a player may not slap until the pile is taken."
-    cost = f"{cards(rules.penalty_cards)}, {_PAID_TO[rules.penalty_to]}" if rules.penalty_cards else "no cards"
-    yield f"A false slap or a card out of turn costs {cost}."
+    yield _mistakes(setup)
     if rules.burned_cards == "bottom":
-        yield "The lowest burned card counts as the pile's bottom card."
+        yield "A card that is paid under the pile counts as its bottom card."
+
+
+def _mistakes(setup: Setup[Rules]) -> str:
+    rules = setup.rules
+    mistake = "A false slap or a card out of turn" if rules.slaps else "A card out of turn"
+    forgiven = [player.name for player in setup.players if player.forgiven]
+    if not rules.penalty_cards or all_are_forgiven(setup):
+        return f"{mistake} costs no cards."
+    text = f"{mistake} costs {cards(rules.penalty_cards)}, {_PAID_TO[rules.penalty_to]}."
+    if forgiven:
+        text += f" It costs {listed(forgiven)} nothing."
+    return text
 
 
 def _ending(rules: Rules) -> Iterator[str]:
@@ -121,29 +169,26 @@ def _ending(rules: Rules) -> Iterator[str]:
         yield _ENDINGS[rules.ending]
     if rules.time_limit_min is not None:
         yield (
-            f"After {rules.time_limit_min:g} minutes, finish the pile; whoever then has most cards wins. In a tie,"
-            " play another pile."
+            f"After {_minutes(rules.time_limit_min)}, play on until the pile is taken. Whoever then has most cards "
+            "wins. In a tie, play another pile."
         )
 
 
-def _personal(setup: Setup[Rules]) -> Iterator[str]:
-    rules = setup.rules
-    for player in setup.players:
-        habits = []
-        own = own_patterns(player, rules)
-        if player.cards and not rules.deal:
-            habits.append(f"starts with {cards(player.cards)}")
-        if player.hands != "table":
-            habits.append(f"waits with hands {HANDS[player.hands]}")
-        if own != rules.pattern_names:
-            spelt = [f"a {name}" if name in _NOUNS else spoken(name) for name in own]
-            habits.append(f"may slap only {listed(spelt, 'or')}" if own else "may not slap")
-        if player.toll:
-            habits.append(f"{'begins with' if setup.step else 'pays'} a toll of {cards(player.toll)}")
-        if habits:
-            yield f"{player.name} {listed(habits)}."
-    if setup.step or any(player.toll for player in setup.players):
-        yield (
-            "A toll: each time that you take the pile, put that many of your top cards face down to start the new"
-            " one. Never pay your last card."
-        )
+def _in_short(setup: Setup[Rules]) -> list[str]:
+    lines = [_ending_in_short(setup.rules)]
+    if all_are_forgiven(setup) or not setup.rules.penalty_cards:
+        lines.append("Mistakes cost nobody any cards.")
+    return lines
+
+
+def _ending_in_short(rules: Rules) -> str:
+    if rules.time_limit_min is not None:
+        limit = _minutes(rules.time_limit_min)
+        return f"Set a timer for {limit} a game. When it rings, finish the pile. Whoever has most cards wins."
+    if rules.ending == "all_cards":
+        return "Win a game by taking all the cards."
+    return "Win a game by being the last with cards."
+
+
+def _minutes(minutes: float) -> str:
+    return "1 minute" if minutes == 1 else f"{minutes:g} minutes"

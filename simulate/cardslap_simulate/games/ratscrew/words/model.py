@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from cardslap_simulate.games.ratscrew.rules import Rules
-from cardslap_simulate.games.ratscrew.words.card import HANDS
+from cardslap_simulate.games.ratscrew.words.handicaps import HANDS
 from cardslap_simulate.players.player import HANDS_MS, Gamble, Player
 from cardslap_simulate.settings.cards import JOKER
 from cardslap_simulate.tables.setups import Setup
+from cardslap_simulate.tables.tokens import uses_tokens
 from cardslap_simulate.words.phrases import cards, chance, listed, seconds
 from cardslap_simulate.words.players import described, reaction
 
@@ -43,10 +44,13 @@ def _gambling(gamble: Gamble) -> str:
 def assumptions(setup: Setup[Rules]) -> list[str]:
     rules = setup.rules
     places = dict.fromkeys(player.hands for player in setup.players if player.hands != "table")
+    delays = [f"A slapping hand {HANDS[place]} adds {HANDS_MS[place]} ms to a slap." for place in places]
+    if uses_tokens(setup):
+        delays.append(f"Each token, which is one knock on the table, adds {rules.token_ms:g} ms to a slap.")
     return [
         "Nobody tires, learns or wanders off, even while out of cards.",
         f"Taking a pile takes {seconds(rules.pickup_ms)}, and a mistake {seconds(rules.penalty_ms)}.",
-        *(f"Hands {HANDS[place]} add {HANDS_MS[place]} ms to a slap." for place in places),
+        *delays,
         f"A game is cut short after {cards(rules.max_cards)}.",
     ]
 
