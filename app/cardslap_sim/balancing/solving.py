@@ -86,10 +86,8 @@ class _Solver:
         turn = turns_at_this_position = 0
         while turns_at_this_position < turns and not self._will_do(position):
             best = self._best_of([position, *self._moves(position, moves_step)[turn]])
-            if best != position:
-                turns_at_this_position = 0
+            turns_at_this_position = turns_at_this_position + 1 if best == position else 0
             position = best
-            turns_at_this_position += 1
             turn = (turn + 1) % turns
         return position
 
