@@ -97,9 +97,10 @@ class _OwnFigure(Figure):
             metadata["Date"] = None
         if options.get("format") in ("png", "svg", "pdf"):
             options = {"dpi": 180, "metadata": metadata} | options
-        with warnings.catch_warnings(), _own_settings():
-            # `finish` has warned once; matplotlib would for every glyph and every drawing.
-            warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
+        # `finish` has warned once; matplotlib would for every glyph and every drawing. The filter is for this
+        # module's calls alone, and it stays, since `catch_warnings` is not safe among threads.
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not", module=__name__)
+        with _own_settings():
             super().savefig(fname, **options)
 
 

@@ -1,7 +1,6 @@
 """`fit`: from a file of reaction times to players."""
 
 import os
-import warnings
 from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,7 +17,7 @@ from cardslap_sim.people.entries import Person, players_yaml
 from cardslap_sim.people.joining import sittings_by_name
 from cardslap_sim.people.lab_files.reading import Reading, Sitting, read_file
 from cardslap_sim.people.lab_files.units import UNITS, is_human, unit_advice
-from cardslap_sim.people.messages import MAX_NAMED, some, warn
+from cardslap_sim.people.messages import MAX_NAMED, some, warn, warnings_prefixed
 from cardslap_simulate.players.player import MAX_PLAYERS
 from cardslap_simulate.settings.reading import folded, quoted, read_name, unknown
 
@@ -142,17 +141,14 @@ def _one_of(known: Collection[str], kind: str, typed: str | None) -> str | None:
 
 def _read(file: File, column: str | None, unit: str | None, by: str | None, *, among_several: bool) -> Reading:
     """Says which file each error and warning is about."""
+    prefix = f"{os.fspath(file)}: " if among_several else ""
     try:
-        with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
+        with warnings_prefixed(prefix):
             reading = read_file(Path(file), column, unit, by)
             _doubt_the_unit(reading)
             return reading
     except InputError as error:
         raise InputError(*(f"{os.fspath(file)}: {fault}" for fault in error.args)) from None
-    finally:
-        for warning in caught:
-            prefix = f"{os.fspath(file)}: " if among_several else ""
-            warnings.warn(shown(f"{prefix}{warning.message}"), warning.category, stacklevel=1)
 
 
 def _doubt_the_unit(reading: Reading) -> None:

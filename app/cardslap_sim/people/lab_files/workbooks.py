@@ -28,9 +28,11 @@ def workbook_cells(content: bytes, max_bytes: int) -> dict[str, pd.DataFrame]:
                     'is a "Strict Open XML" workbook. Open it in a spreadsheet program, and save it as an ordinary '
                     '"Excel Workbook" or as CSV'
                 )
-        with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which we do not read
-            sheets = zip(_sheets(content, data_only=True), _sheets(content, data_only=False), strict=True)
-            return {values.title: _cells(values, formulas) for values, formulas in sheets}
+        # Its warnings are about styles and extensions, which we do not read. The filter stays, since
+        # `catch_warnings` is not safe among threads.
+        warnings.filterwarnings("ignore", category=UserWarning, module=r"openpyxl\.")
+        sheets = zip(_sheets(content, data_only=True), _sheets(content, data_only=False), strict=True)
+        return {values.title: _cells(values, formulas) for values, formulas in sheets}
     except (InputError, MemoryError):
         raise
     except Exception:  # openpyxl lets through whatever its zip and XML parsers raise
@@ -65,7 +67,8 @@ def _cells(with_values: Any, with_formulas: Any) -> pd.DataFrame:
     for cell in calculated:
         if all_zero or (cell.value is None and cell.data_type != "str"):
             rows[cell.row][cell.column - 1] = NO_STORED_VALUE
-    return pd.DataFrame(list(rows.values()), index=list(rows), dtype=object)
+    padded = [row + [None] * (widest - len(row)) for row in rows.values()]
+    return pd.DataFrame(padded, index=list(rows), dtype=object)
 
 
 def _as_text(value: object) -> str:
