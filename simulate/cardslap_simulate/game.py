@@ -102,6 +102,7 @@ class Simulation(Generic[Rules]):
     # The rules whose default depends on the table, with their values at this one.
     resolved_rules: Callable[[Setup[Rules]], dict[str, Any]] = lambda _setup: {}
     ladder: Ladder | None = None
+    can_draw: Callable[[Setup[Rules]], bool] = lambda _setup: False  # whether a game can finish with no winner
 
     describe_player: Callable[[Player], str] = reactions_only
     assumptions: Callable[[Setup[Rules]], list[str]] = lambda _setup: []

@@ -245,6 +245,31 @@ def test_an_entry_that_no_plausible_table_would_give_is_named():
     assert ["entry 2 " in str(warning.message) for warning in caught] == [True]
 
 
+@pytest.mark.slow
+@pytest.mark.usefixtures("short_lessons")
+@pytest.mark.filterwarnings("error:No plausible table")
+@pytest.mark.parametrize("config", [QUICK["ratscrew"], ratuki(AGED, rounds=1, ties="play_on")], ids=QUICK)
+def test_draws_that_the_model_cannot_give_teach_nothing_and_are_not_doubted(config):
+    played = [{"winner": "draw"}, {"winner": ["Dad", "Mia"]}, {"wins": {}, "games": 6}]
+    learned = cs.run(config | {"played": played}, games=25_000, keep_games=0).draws["players.Dad.shift_ms"]
+    before = cs.run(config | TYPICAL, games=25_000, keep_games=0).draws["players.Dad.shift_ms"]
+    assert learned.mean() == pytest.approx(before.mean(), abs=4.5 * before.std() * (2 / len(before)) ** 0.5)
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("short_lessons")
+def test_what_is_noted_beside_a_draw_still_counts():
+    played = [{"wins": {"Dad": 2}, "games": 12}, {"winner": "draw", "minutes": 0.001}]
+    with pytest.warns(UserWarning, match="No plausible table") as caught:
+        cs.run(ratscrew(AGED) | {"played": played}, games=7500)
+    assert ["entry 2 " in str(warning.message) for warning in caught] == [True]
+
+
+def test_wins_are_counted_among_the_chosen_games():
+    wins = np.array([[2.0, 0, 3], [0, 4, 0]])  # the second table left its last game unfinished
+    assert learning._wins_among(np.array([[4, 1, 2], [4, 0, 3]]), wins).tolist() == [[1, 0, 2], [0, 2, 0]]
+
+
 def test_a_rewritten_config_keeps_the_meaning_of_each_entry():
     played = [
         {"winner": "Dad"},

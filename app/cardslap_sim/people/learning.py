@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cardslap_analysis.inputs import MICROSECONDS_PER_MINUTE
 from cardslap_analysis.statistics.estimates import Sample
@@ -148,7 +149,7 @@ class _Learner:
             sample = chunk.sample.after(sample)
             self._count(chunk.games)
             if sample.tally.games == job.stop:
-                records[job.key] = self._played_records(self._entries[job.key], sample)
+                records[job.key] = self._played_records(job.key, sample)
         return records
 
     def _count(self, games: int) -> None:
@@ -169,8 +170,9 @@ class _Learner:
             )
             yield scheduling.Job(index, work, first=0, stop=self._tables * entry.games)
 
-    def _played_records(self, entry: Noted, sample: Sample) -> Floats:
+    def _played_records(self, index: int, sample: Sample) -> Floats:
         """A row per table, with the same totals as `_noted_record`."""
+        entry = self._entries[index]
         seats = range(len(entry.setup.players))
         quantities = []
         if entry.wins:
@@ -179,7 +181,15 @@ class _Learner:
             quantities += [f"{self._plan.game.analysis.noted_quantity}.{seat}" for seat in seats]
         if entry.minutes:
             quantities.append("clock")
-        return np.array([sample.tally.halves[name].sum(axis=1) for name in quantities], float).T
+        records = np.array([sample.tally.halves[name].sum(axis=1) for name in quantities], float).T
+
+        # A draw that the model cannot give says nothing about who wins, so each table leaves out as many winners.
+        if entry.wins and sum(entry.wins) < entry.games and not self._plan.game.simulation.can_draw(entry.setup):
+            numbers = np.arange(self._tables * entry.games, dtype=np.uint64)
+            lots = normals(self._plan.seed, f"{self._round} winners of {index}", numbers)
+            shuffled_games = lots.reshape(self._tables, entry.games).argsort(axis=1)
+            records[:, seats] = _wins_among(shuffled_games[:, : sum(entry.wins)], records[:, seats])
+        return records
 
     def _features(self, records: dict[int, Floats]) -> Floats:
         """A row per table of what to regress on: each total, summed over the entries of each group."""
@@ -201,6 +211,13 @@ class _Learner:
             return dict.fromkeys(setups, "")
         commonest = {setup for setup, _ in games.most_common(_MOST_GROUPS - 1)}
         return {index: setup if setup in commonest else "" for index, setup in setups.items()}
+
+
+def _wins_among(games: NDArray[np.intp], wins: Floats) -> Floats:
+    """Each seat's wins in just these games, at each table. Games are numbered by winner, the first seat's first."""
+    ends = wins.cumsum(axis=1)
+    up_to_each_seat = (games[:, :, np.newaxis] < ends[:, np.newaxis, :]).sum(axis=1)
+    return np.diff(up_to_each_seat, axis=1, prepend=0).astype(float)
 
 
 def _is_unlike(entry: Noted, noted: Floats, played: Floats) -> bool:

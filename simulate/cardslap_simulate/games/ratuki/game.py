@@ -26,5 +26,6 @@ RATUKI = Simulation(
     assumptions=words.assumptions,
     likely_slips=words.likely_slips,
     advice=options.ADVICE,
+    can_draw=lambda setup: setup.rules.ties == "draw",
     learning_games=360_000,
 )
