@@ -188,6 +188,11 @@ def test_with_a_row_for_each_screen_only_responses_count(text, column):
     assert "as pauses" in said
 
 
+def test_pauses_of_random_length_that_only_their_screen_marks_get_a_warning():
+    said = read("screen,duration\n" + rows("cross,{i}50\ngo,{ms}"), column="duration")[1]
+    assert "as a reaction on every screen: 'cross' and 'go'" in said
+
+
 def test_how_long_a_picture_was_shown_is_not_a_reaction():
     for text in (rows("{ms},f"), rows("500,f\n500,")):
         with pytest.raises(cs.InputError, match="no column that looks like reaction times"):

@@ -11,7 +11,7 @@ from cardslap_analysis.text import counted
 from cardslap_sim.people.lab_files.cells import is_no_response, plain
 from cardslap_sim.people.lab_files.columns import Column
 from cardslap_sim.people.lab_files.headings import Hint, is_response, time_hint, words
-from cardslap_sim.people.messages import warn
+from cardslap_sim.people.messages import some, warn
 from cardslap_simulate.settings.reading import quoted
 
 Mask = NDArray[np.bool_]
@@ -20,6 +20,7 @@ _DURATION = re.compile(r"(screen )?duration( ms| s)?")
 _SCREEN = re.compile(r"(sender|screen|display)( name)?")
 _ENDING = re.compile(r"end(ed)? (on|by|reason)")
 _LEAST_PAUSE_SHARE = 0.2  # a table in which fewer rows lack a response has a row for each trial
+_MAX_SCREENS = 4  # that a warning names
 
 
 def screen_durations(columns: list[Column]) -> list[Column]:
@@ -40,6 +41,7 @@ def only_responses(ms: NDArray[np.float64], times: Column, beside: list[Column])
         return ms
     answered = _answered(times, beside)
     if answered is None:
+        _warn_of_mixed_screens(ms, times, beside)
         return ms
     left_out = (ms > 0) & ~answered
     rows = counted(left_out.sum(), "row")
@@ -48,6 +50,20 @@ def only_responses(ms: NDArray[np.float64], times: Column, beside: list[Column])
         "as pauses or other screens that are not a response to a trial."
     )
     return np.where(answered, ms, np.nan)
+
+
+def _warn_of_mixed_screens(ms: NDArray[np.float64], times: Column, table: list[Column]) -> None:
+    """Pauses of random length look just like reactions, so only the names of the screens give them away."""
+    for column in table:
+        if not _SCREEN.fullmatch(words(column.heading)):
+            continue
+        showings = column.cells[ms > 0].value_counts()
+        usual = showings.index[showings >= MIN_TIMES]
+        if len(usual) > 1:
+            warn(
+                f"Counted {quoted(times.label)} as a reaction on every screen: {some(usual, _MAX_SCREENS, 'and')}. "
+                "If some of them are pauses, export only the rows of responses."
+            )
 
 
 def warn_of_pauses(ms: NDArray[np.float64]) -> None:
