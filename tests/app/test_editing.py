@@ -104,6 +104,18 @@ DI = {"name": "Di", "age": 5}
             "rules:\n  slaps: []  # ours\n  jokers: 2  # j\n",
         ),
         ("title: >-  # t\n  Our\n  night\n# s\nseed: 1\n", {"title": "New"}, "title: New  # t\n# s\nseed: 1\n"),
+        ("title: |+\n  Ours\n\n# end\n", {"seed": 1}, "title: |+\n  Ours\n\nseed: 1\n# end\n"),
+        (
+            "played:\n- {winner: P1}  # a\n- {winner: P2}  # b\n- {winner: P3}  # c\n",
+            {"played.0": None, "played.1.winner": "P4", "played.2.winner": "P1"},
+            "played:\n- {winner: P4}  # b\n- {winner: P1}  # c\n",
+        ),
+        (
+            "played:\n- {winner: P1}  # a\n",
+            {"played.0.date": "May", "rules.jokers": 2},
+            "played:\n- {winner: P1, date: May}  # a\n- {games_above: {with: {rules.jokers: null}}}\n"
+            "rules:\n  jokers: 2\n",
+        ),
         ("title: >-\n  Ours\n\n# s\nseed: 1\n", {"title": None}, "\n# s\nseed: 1\n"),
         (
             "players:\n  - Ann  # a\n  - name: Bo  # b\n    age: 9\n",
@@ -269,3 +281,7 @@ def test_saving_through_a_link_keeps_the_link_and_who_may_read():
     cs.load_config("link.yaml").edited({"seed": 4}).save("link.yaml")
     assert Path("link.yaml").is_symlink()
     assert (cs.load_config("real.yaml").seed, Path("real.yaml").stat().st_mode & 0o777) == (4, 0o600)
+
+
+def test_a_tab_inside_quotes_stays_whichever_parser_reads_it():
+    assert read_text('{names: [A, :-)], title: "a\tb"}', "").tree == {"names": ["A", ":-)"], "title": "a\tb"}

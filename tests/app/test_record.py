@@ -8,7 +8,7 @@ from hypothesis.stateful import run_state_machine_as_test
 
 import cardslap_sim as cs
 from record_model import RecordMachine
-from support import BY_AGE, HAND_WRITTEN, as_played, loaded, plan_of, refusal, rows, text_of, write_config
+from support import BY_AGE, HAND_WRITTEN, as_played, loaded, metrics, plan_of, refusal, rows, text_of, write_config
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -36,6 +36,36 @@ def test_someone_who_is_away_is_not_seated_and_keeps_everything():
     assert later.settings["played"][-1]["players"] == ["Dad", "Mia"]
     assert [player["toll"] for player in later.settings["players"]] == [2, 0, 3]
     assert later.before_last_game().settings == away.settings
+
+
+OF_GRAN = """
+balance: {goals: {win_rate.Gran: {min: 20%}, win_rate.Mia: {min: 20%}}}
+precision: {win_rate.Gran: 0.01}
+rates: {women: {winner: [Gran, Mia]}, quick: {slaps.Gran: {above: 3}}}
+"""
+
+
+def test_goals_and_rates_of_someone_who_is_away_wait_until_they_are_back():
+    before = loaded(THREE + OF_GRAN)
+    away = before.edited({"players.Gran.away": True})
+    assert list(away._loaded.search.goals) == ["win_rate.Mia"]
+    figures = metrics(away, games=50).value
+    assert [name for name in figures.index if "quick" in name] == []
+    assert figures["rate.women"] == figures["win_rate.Mia"]
+
+    back = away.edited({"players.Gran.away": None})._loaded
+    assert (back.plan, back.search) == (before._loaded.plan, before._loaded.search)
+
+
+def test_someone_who_is_away_cannot_win():
+    with pytest.raises(cs.ConfigError, match="Gran sits out"):
+        loaded(THREE).edited({"players.Gran.away": True}).after_game("gran")
+
+
+@pytest.mark.parametrize(("name", "advice"), [("Zed", "Choose from"), ("Gram", "Did you mean 'win_rate.Gran'")])
+def test_another_players_metric_is_offered_only_if_the_names_are_near(name, advice):
+    with pytest.raises(cs.ConfigError, match=advice):
+        loaded(THREE + f"precision: {{win_rate.{name}: 0.01}}")
 
 
 def test_a_table_with_someone_away_plays_the_games_of_one_without_them():

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 MAX_BYTES = 1_000_000
 MAX_BYTES_WITH_A_RECORD = 16_000_000  # some 100,000 games
 
+_TEXT_TAG = "tag:yaml.org,2002:str"
+_NEVER_WRAP = 10**6  # as a line width
 _HAS_A_RECORD = re.compile(rf"""\b({"|".join(RECORD_KEYS)})["']? *:""", re.IGNORECASE)
 
 
@@ -32,13 +34,14 @@ class Document:
     text: str | None = None  # unless it was given as a dict. Its lines end in \n
     root: Node | None = None
     faults: list[Fault] = field(default_factory=list)  # those that did not stop the reading
-    file: "Decoded | None" = None  # that it came from
+    file: "Decoded | None" = None  # the text and encoding of the file that it came from
 
     def line(self, location: Location) -> int | None:
         """The line of this value, or of the nearest one that holds it."""
         if self.text is None:
             return None
-        node, start = self.root, 0
+        node = self.root
+        start = 0
         for step in location:
             node = node.child(step) if node else None
             if node:
@@ -101,9 +104,9 @@ class _Writer(SafeRepresenter):
 
     def represent_text(self, text: str) -> Any:
         if re.search(r"[^\S ]", text):  # only double quotes can spell out a space that would be taken for layout
-            return self.represent_scalar("tag:yaml.org,2002:str", text, style='"')
+            return self.represent_scalar(_TEXT_TAG, text, style='"')
         if re.search(r"[:?]|,\d", text):  # which the quick parser reads only in quotes
-            return self.represent_scalar("tag:yaml.org,2002:str", text, style="'")
+            return self.represent_scalar(_TEXT_TAG, text, style="'")
         return self.represent_str(text)
 
 
@@ -114,14 +117,15 @@ def as_yaml(tree: Any, *, in_flow: bool = False) -> str:
     writer = YAML(typ="safe", pure=True)
     writer.Representer = _Writer
     writer.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
-    writer.width = 10**6
+    writer.width = _NEVER_WRAP
     writer.default_flow_style = True if in_flow else None
     writer.brace_single_entry_mapping_in_flow_sequence = True
     text = io.StringIO()
     writer.dump(tree, text)
-    # By now such a space is inside double quotes.
+    # Odd spaces are all inside double quotes by now, where an escape keeps them from being read as plain ones.
     return re.sub(r"[^\S \n]", lambda space: f"\\u{ord(space[0]):04x}", text.getvalue())
 
 
 def on_one_line(value: Any) -> str:
+    """Written as the item of a list, so that it has the quotes that it would need between brackets."""
     return as_yaml([value], in_flow=True).strip()[1:-1]

@@ -147,9 +147,10 @@ def _validated(
     scenarios = expand(base, top, common, problems)
     record = read_played(base, top.played, problems)
     plan = _plan(top, scenarios, record)
-    if scenarios:
-        plan = replace(plan, rates=read_rates(plan, top.rates, problems))
-        plan = replace(plan, precision=read_precision(plan, top.precision, problems))
+    if scenarios and (top.rates or top.precision):
+        away = build(base, common).away
+        plan = replace(plan, rates=read_rates(plan, top.rates, away, problems))
+        plan = replace(plan, precision=read_precision(plan, top.precision, away, problems))
     search = read_search(plan, base, top, common, problems)
     return Loaded(document, plan, search, top, base, tree, common, changes, record, _other_games(top, problems))
 

@@ -16,6 +16,7 @@ _GIVEN = "given"  # starts the origin of a change that is in no file
 
 # How many keys a path has at most, by its first. The last may hold dots, as in `balance.goals.minutes.p90`.
 _MOST_KEYS = {"balance": 3, "other_games": 3, "played": 4}
+_USUAL_MOST_KEYS = 2
 
 
 def from_option(assignment: str) -> Change:
@@ -35,6 +36,7 @@ def from_option(assignment: str) -> Change:
 
 
 def given(path: str, value: Any, label: str) -> Change:
+    """A change that is in no file. Messages about it start with the label."""
     return Change(path, value, (_GIVEN, label))
 
 
@@ -59,8 +61,8 @@ def of_the_table(overrides: Sequence[Change]) -> list[Change]:
 def location_of(tree: Mapping[str, Any], change: Change) -> Location:
     """For a path such as `games`, `precision.win_rate` or `played.0.date`."""
     section = folded(change.path.partition(".")[0])
-    steps: list[Any] = change.path.split(".", _MOST_KEYS.get(section, 2) - 1)
-    if section == "played" and steps[1:]:
+    steps: list[Any] = change.path.split(".", maxsplit=_MOST_KEYS.get(section, _USUAL_MOST_KEYS) - 1)
+    if section == "played" and steps[1:]:  # entries are numbered without the `games_above` lines among them
         positions = positions_of_entries(as_list(get(tree, "played")))
         if not (re.fullmatch(r"\d{1,9}", steps[1], re.ASCII) and int(steps[1]) < len(positions)):
             message = f"there is no entry {quoted(steps[1])}. There are {len(positions):,}, numbered from 0"
@@ -76,7 +78,8 @@ def with_value(owner: Any, location: Location, change: Change, *, drop_none: boo
     """
     if not location:
         return change.value
-    step, rest = location[0], location[1:]
+    step = location[0]
+    rest = location[1:]
     if isinstance(step, int):
         items = as_list(owner)
         items[step] = with_value(items[step], rest, change, drop_none=drop_none)
@@ -88,8 +91,8 @@ def with_value(owner: Any, location: Location, change: Change, *, drop_none: boo
         raise _refusal(change, f"goes too deep: {quoted(owner)} has no entry {quoted(step)}")
     mapping = {} if is_cleared(owner) else dict(owner)
     value = with_value(get(mapping, step), rest, change, drop_none=drop_none)
-    is_entry = bool(rest) and isinstance(rest[0], int)
-    if drop_none and (value is None or (rest and value == {} and not is_entry and folded(step) != "wins")):
+    is_left_empty = bool(rest) and value == {} and folded(step) != "wins"  # `wins: {}` says that nobody won
+    if drop_none and (value is None or is_left_empty):
         mapping.pop(typed_key(mapping, step), None)
     else:
         put(mapping, step, value)

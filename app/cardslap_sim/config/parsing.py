@@ -28,7 +28,9 @@ _TOO_MANY = f"over the limit of {MAX_VALUES:,} values, counting what aliases sta
 
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _NUMBER = re.compile(r"-?\d{1,20}(\.\d{1,20})?", re.ASCII)
+# Between brackets, `1,500` and `100,000` look like one number each, and are two. `300,400` is surely two.
 _THOUSANDS = re.compile(r"-?[1-9]\d?(,\d{3})+(?![\d])|-?[1-9]\d\d(,\d{3})*,0\d\d(?!\d)")
+# `game:ratscrew`, or a key with the wide colon of a Chinese or Japanese keyboard.
 _UNSPACED_KEY = re.compile(r"(?m)^[ -]*+[\w.*]{1,250}+(:[^\s:][^:\n]*+$|：)")
 
 # Pasting from a page or a phone brings spaces that YAML takes for letters. Inside a name they stay.
@@ -78,19 +80,19 @@ def parse(text: str, name: str) -> tuple[Node | None, list[Fault]]:
         text = _LAYOUT.sub(lambda gap: _ODD_SPACE.sub(" ", gap[0]), text)
     # ruamel's parser in C is ten times quicker, which a long record needs. But it knows an older YAML, so whatever it
     # refuses or could take for something else goes to the parser in Python.
-    if not _SIGN_STARTS_A_WORD.search(text):
-        with contextlib.suppress(_NotYaml):
-            return _Builder(text, name).build(pure=False)
-    text = _GAP_THAT_IS_NO_INDENT.sub(lambda gap: " " * len(gap[0]), text)  # that one wrongly refuses such tabs
+    with contextlib.suppress(_NotYaml):
+        return _Builder(text, name).build(in_python=bool(_SIGN_STARTS_A_WORD.search(text)))
+    # The parser in Python wrongly refuses a tab between values.
+    text = _GAP_THAT_IS_NO_INDENT.sub(lambda gap: " " * len(gap[0]), text)
     try:
-        return _Builder(text, name).build(pure=True)
+        return _Builder(text, name).build(in_python=True)
     except _NotYaml as error:
         line, message = _syntax_fault(error.args[0], text)
         raise ConfigError(ConfigFault(message, name, line)) from None
 
 
 class _NotYaml(Exception):
-    pass
+    """Holds the parser's own error."""
 
 
 def line_at(text: str, index: int) -> int:
@@ -98,6 +100,7 @@ def line_at(text: str, index: int) -> int:
 
 
 def _syntax_fault(error: Exception, text: str) -> tuple[int, str]:
+    """The line and the message for a parser's error."""
     if not isinstance(error, MarkedYAMLError) or error.problem_mark is None:
         first_line = str(error).partition("\n")[0]
         return line_at(text, getattr(error, "position", 0)), f"not valid YAML: {first_line}"
@@ -122,11 +125,11 @@ class _Builder:
         self._size = 0  # of all values so far
         self._weight = 0.0  # what they count towards the limit
         self._in_record = False
-        self._thousands_end = 0
+        self._thousands_end = 0  # where the last number such as 1,500 ended
 
-    def build(self, pure: bool) -> tuple[Node | None, list[Fault]]:
+    def build(self, in_python: bool) -> tuple[Node | None, list[Fault]]:
         root = None
-        self._events: Iterator[Any] = YAML(typ="safe", pure=pure).parse(self._text)
+        self._events: Iterator[Any] = YAML(typ="safe", pure=in_python).parse(self._text)
         try:
             for event in self._events:
                 if isinstance(event, events.DocumentStartEvent):
@@ -227,6 +230,7 @@ class _Builder:
         return colon.end() if colon else key.end
 
     def _merged(self, sources: Node) -> dict[str, Any]:
+        """What a `<<` brings in. Of several mappings, the first wins."""
         merged: dict[str, Any] = {}
         for source in reversed(sources.value if isinstance(sources.value, list) else [sources.value]):
             if not isinstance(source, dict):
@@ -235,6 +239,7 @@ class _Builder:
         return merged
 
     def _unquoted(self, typed: str, start: int, location: Location, in_flow: bool) -> Any:
+        """The value of a word that has no quotes. `in_flow` says that it is between brackets."""
         if typed in _WORDS:
             return _WORDS[typed]
         if not _NUMBER.fullmatch(typed):

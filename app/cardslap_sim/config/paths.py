@@ -50,6 +50,11 @@ def without(mapping: Mapping[str, Any], *keys: str) -> dict[str, Any]:
     return {key: value for key, value in mapping.items() if folded(key) not in keys}
 
 
+def is_about(key: str, names: Sequence[str]) -> bool:
+    """Whether a metric or column, such as `win_rate.Mia`, is that of one of these players."""
+    return find_name(key.partition(".")[2], names) is not None
+
+
 def names_in(players: Sequence[Any]) -> list[str]:
     names = []
     for player in players:

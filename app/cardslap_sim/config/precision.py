@@ -1,20 +1,25 @@
 """`precision`: how narrow some metrics' intervals must be for a run to stop."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from cardslap_analysis.statistics.metrics import Metric
+from cardslap_sim.config.paths import is_about
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.config.searches import not_a_share
 from cardslap_sim.config.tables import Problem
 from cardslap_simulate.settings.reading import find_name, folded, unknown
 
 
-def read_precision(plan: Plan, typed: Mapping[str, float], problems: list[Problem]) -> dict[str, float]:
-    """The half-width for each metric."""
+def read_precision(
+    plan: Plan, typed: Mapping[str, float], away: Sequence[str], problems: list[Problem]
+) -> dict[str, float]:
+    """The half-width for each metric. Those of players who are away wait until they are back."""
     if not typed:
         return {}
     metrics, targets = _all_metrics(plan), dict[str, float]()
     for key, half_width in typed.items():
+        if find_name(key, list(metrics)) is None and is_about(key, away):
+            continue
         try:
             for name in _meant(key, metrics):
                 if half_width >= 1 and metrics[name].is_percent:

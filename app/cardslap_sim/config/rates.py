@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from cardslap_analysis.counting.columns import STATUSES, SWITCH, TEXT
+from cardslap_sim.config.paths import is_about
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.config.tables import Problem
 from cardslap_simulate.settings.readers import number
@@ -15,14 +16,16 @@ _BOUNDS = ("above", "below", "min", "max")
 _NUMBER = number(-(10**15), 10**15, percent=True)
 
 
-def read_rates(plan: Plan, typed: Mapping[str, Any], problems: list[Problem]) -> tuple[Any, ...]:
-    """Each rate's name and tests, as `Plan.rates` holds them."""
+def read_rates(plan: Plan, typed: Mapping[str, Any], away: Sequence[str], problems: list[Problem]) -> tuple[Any, ...]:
+    """Each rate's name and tests, as `Plan.rates` holds them. One that needs an absent player's column is left out."""
     if len(typed) > MAX_RATES:
         problems.append(Problem(("rates",), "rates", f"{len(typed):,} rates are over the limit of {MAX_RATES}"))
         return ()
     players = list(dict.fromkeys(name for scenario in plan.scenarios for name in scenario.setup.names))
     rates = []
     for name, conditions in typed.items():
+        if isinstance(conditions, Mapping) and any(_is_of_someone_away(plan, key, away) for key in conditions):
+            continue
         where: tuple[str, ...] = ("rates", name)
         try:
             if not (isinstance(conditions, Mapping) and conditions):
@@ -34,12 +37,16 @@ def read_rates(plan: Plan, typed: Mapping[str, Any], problems: list[Problem]) ->
                 column = find_name(typed_column, list(plan.columns))
                 if column is None:
                     raise ValueError(unknown("column", typed_column, plan.columns))
-                words = STATUSES if column == "status" else players
+                words = STATUSES if column == "status" else [*players, *away]
                 for comparison, value in _tests(condition, plan.columns[column], words):
                     tests.append([column, comparison, value])
         except ValueError as error:
             problems.append(Problem(where, ".".join(where), str(error)))
     return tuple(rates)
+
+
+def _is_of_someone_away(plan: Plan, column: str, away: Sequence[str]) -> bool:
+    return is_about(column, away) and find_name(column, list(plan.columns)) is None
 
 
 def _tests(condition: Any, kind: str, words: Sequence[str]) -> Iterator[tuple[str, Any]]:

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from cardslap_analysis.statistics.metrics import Metric
-from cardslap_sim.config.paths import Change
+from cardslap_sim.config.paths import Change, is_about
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.config.settings import Goal, TopLevel
 from cardslap_sim.config.setups import build
@@ -32,20 +32,25 @@ def read_search(plan: Plan, typed: Base, top: TopLevel, common: Sequence[Change]
     options = read_axes(top.balance.options, ("balance", "options"), problems)
     if not (options or top.balance.goals):
         return Search([], {}, top.balance.budget, top.balance.minutes)
-    base = build(typed, common).setup
+    built = build(typed, common)
+    base = built.setup
     if base is None:
         return Search(options, {}, None, None)  # its faults are reported with the scenarios', or by the search
     options = [_checked(axis, base.names, typed, common, problems) for axis in options]
     if top.balance.minutes and not base.series:  # a night is a series, and so has its metrics
         base = base._replace(series=Series(games=2))
-    goals = _read_goals(top.balance.goals, plan.metrics(base), problems)
+    goals = _read_goals(top.balance.goals, plan.metrics(base), built.away, problems)
     return Search(options, goals, top.balance.budget, top.balance.minutes)
 
 
-def _read_goals(typed: Mapping[str, Goal], metrics: Mapping[str, Metric], problems: list[Problem]) -> dict[str, Goal]:
+def _read_goals(
+    typed: Mapping[str, Goal], metrics: Mapping[str, Metric], away: Sequence[str], problems: list[Problem]
+) -> dict[str, Goal]:
     goals = {}
     for key, goal in typed.items():
         name = find_name(key, list(metrics))
+        if name is None and is_about(key, away):  # it waits until they are back
+            continue
         size = max(abs(goal.min or 0), abs(goal.max or 0))
         if name is None:
             message = unknown("metric", key, metrics)

@@ -27,6 +27,12 @@ class Built(NamedTuple):
     targets: dict[Location, Target]  # by the origin of each change
     origins: dict[Location, Location]  # for each changed location, the origin of the last change to it
 
+    @property
+    def away(self) -> list[str]:
+        if self.setup is None or self.listed is None:
+            return []
+        return [name for name in self.listed.names if name not in self.setup.names]
+
 
 class Checked(NamedTuple):
     """A table, validated. It is good only if it has no faults or contradictions."""

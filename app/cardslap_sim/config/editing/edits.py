@@ -18,16 +18,26 @@ from cardslap_simulate.settings.reading import find_name, folded, read_name, unk
 
 
 def edited(loaded: Loaded, values: Mapping[str, Any], is_correction: bool = False) -> Loaded:
-    """The game changes first, and names last. Games that are given for `played` come before a change of table."""
+    """Changes the game first, then top-level keys such as `played`, then the rules and players, and names last.
+
+    So games that are given for `played` were played at the table as it was before this edit.
+    """
     changes = [overrides.given(path, value, "") for path, value in values.items()]
     loaded = with_own_text(loaded)
     game = folded(get(values, "game"))
     if game in GAMES and game != loaded.plan.game.name:
         loaded = with_game(loaded, game)
 
+    # An entry has no name, so its comments can follow it only while no other entry comes or goes.
+    in_entries = [change for change in changes if _is_in_an_entry(change.path)]
+    if in_entries and get(values, "played") is None:
+        tree = _with_top_level(loaded.tree, in_entries)
+        loaded = loading.load(spliced(loaded.document, tree, by_position=(list,)))
+        changes = [change for change in changes if not _is_in_an_entry(change.path)]
+
     tree = _with_top_level(loaded.tree, [one for one in changes if not overrides.is_of_the_table(one)])
-    of_table = overrides.of_the_table([spelt for change in changes for spelt in _spelt_out(loaded, change)])
-    new_names, of_table = _split_off_renames(loaded, of_table)
+    spelt_out = [part for change in changes for part in _spelt_out(loaded, change)]
+    new_names, of_table = _split_off_renames(loaded, overrides.of_the_table(spelt_out))
     if of_table:
         tree = _with_table(loaded, tree, of_table, is_correction)
     if tree is not loaded.tree:
@@ -36,7 +46,7 @@ def edited(loaded: Loaded, values: Mapping[str, Any], is_correction: bool = Fals
 
 
 def with_own_text(loaded: Loaded) -> Loaded:
-    """One that says all of it, overrides too."""
+    """Edits are made in a text. A config that was given as a dict, or with overrides, is first written out as one."""
     if loaded.document.text is not None and not loaded.overrides:
         return loaded
     return loading.load(loaded.document.with_text(loaded.as_text()))
@@ -64,7 +74,13 @@ def _with_top_level(tree: dict[str, Any], changes: Sequence[Change]) -> dict[str
 
 
 def _is_an_entry(path: str) -> bool:
+    """Such as `played.3`."""
     return folded(path).startswith("played.") and path.count(".") == 1
+
+
+def _is_in_an_entry(path: str) -> bool:
+    """Such as `played.3.date`."""
+    return folded(path).startswith("played.") and path.count(".") > 1
 
 
 def _put_or_drop(tree: dict[str, Any], key: str, section: Any) -> None:
@@ -82,7 +98,7 @@ def _spelt_out(loaded: Loaded, change: Change) -> list[Change]:
     leaving = [name_among(name, names_in(table["players"])) for name in _one_or_more(get(change.value, "remove"))]
     staying = without_players(table, leaving)
     changes = [change._replace(value=[*staying["players"], *_one_or_more(get(change.value, "add"))])]
-    if staying["rules"] != table["rules"]:
+    if staying["rules"] != table["rules"]:  # whoever was to lay first is leaving
         changes.append(overrides.given("rules.first", None, ""))
     return changes
 
@@ -95,7 +111,8 @@ def _one_or_more(typed: Any) -> list[Any]:
 
 def _split_off_renames(loaded: Loaded, changes: Sequence[Change]) -> tuple[dict[str, str], list[Change]]:
     """The new names by the old ones, and the other changes."""
-    new_names, others = {}, []
+    new_names = {}
+    others = []
     names = tuple(names_in(loaded.typed_players))
     for change in changes:
         if not (folded(change.path).startswith("players.") and folded(change.path).endswith(".name")):
@@ -110,18 +127,18 @@ def _split_off_renames(loaded: Loaded, changes: Sequence[Change]) -> tuple[dict[
 
 
 def _with_table(loaded: Loaded, tree: dict[str, Any], changes: list[Change], is_correction: bool) -> dict[str, Any]:
+    """The tree, with changes to the rules, players or series, and with its record still true."""
     built = build(loaded.base, changes)
     refused = [problem for problem in built.problems if overrides.label_of(problem.origin) is not None]
     if refused:
         raise ConfigError(*(ConfigFault(problem.message, path=problem.path) for problem in refused))
 
-    tree, table = dict(tree), _without_cleared(built)
+    tree = dict(tree)
+    table = _without_cleared(built)
     sections = dict.fromkeys(str(target.locations[0][0]) for target in built.targets.values())
     for section in sections:
         _put_or_drop(tree, section, _as_typed(table[section], get(tree, section)))
-    now = loaded.base._replace(**table)
-    if loaded.common and build(now, loaded.common).listed != build(loaded.base, [*loaded.common, *changes]).listed:
-        # `set` would undo the change, so it goes there too.
+    if _set_would_undo(loaded, table, changes):  # so they go there too
         put(tree, "set", {change.path: change.value for change in [*flatten(loaded.top.set, ()), *changes]})
 
     played = overrides.as_list(get(tree, "played"))
@@ -130,6 +147,14 @@ def _with_table(loaded: Loaded, tree: dict[str, Any], changes: list[Change], is_
     elif played and not built.problems:  # with a problem, loading refuses it
         _put_or_drop(tree, "played", _keeping_meaning(played, loaded, table))
     return tree
+
+
+def _set_would_undo(loaded: Loaded, table: Table, changes: list[Change]) -> bool:
+    """Whether the config's `set` overrides some of the changes that led to this table."""
+    if not loaded.common:
+        return False
+    wanted = build(loaded.base, [*loaded.common, *changes]).listed
+    return build(loaded.base._replace(**table), loaded.common).listed != wanted
 
 
 def _keeping_meaning(played: list[Any], loaded: Loaded, table: Table) -> list[Any]:
@@ -144,7 +169,7 @@ def _without_cleared(built: Built) -> Table:
     table = built.table | {"players": list(built.table["players"])}
     for target in built.targets.values():
         for location in target.locations:
-            if len(location) == 1:
+            if len(location) == 1:  # a whole section
                 continue
             owner, (key, *_) = owner_of(table, location)
             if not isinstance(owner, dict) or get(owner, key) is not None:
@@ -161,4 +186,8 @@ def _as_typed(section: Any, typed: Any) -> Any:
     if not isinstance(section, list) or not isinstance(typed, list):
         return section
     in_braces = names_in(typed)
-    return [one["name"] if list(one) == ["name"] and one["name"] not in in_braces else one for one in section]
+    players = []
+    for player in section:
+        is_bare = list(player) == ["name"] and player["name"] not in in_braces
+        players.append(player["name"] if is_bare else player)
+    return players

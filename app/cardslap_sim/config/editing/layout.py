@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from cardslap_sim.config.parsing import Node
 
-_COMMENT_LINE = re.compile(r"( *)#.*\n")
+_COMMENT_LINE = re.compile(r"(?P<indent> *)#.*\n")
 _OPENING_BRACKET = re.compile(r"[\[{]")
 # Settings that are switched off by a #, which say nothing about the item below.
 _SWITCHED_OFF = re.compile(r" *#\s*(- |[\w.]+:|kept for )")
@@ -28,6 +28,8 @@ class Comments(NamedTuple):
 
 
 class Layout:
+    """Places are indices into the text. A block is a list or mapping without brackets, and a flow is one with them."""
+
     def __init__(self, text: str) -> None:
         self.text = text  # which ends with a line break
 
@@ -40,6 +42,12 @@ class Layout:
 
     def end_of(self, node: Node) -> int:
         """The parser's own end of a `>` or `|` text takes in the line breaks after it."""
+        last = node
+        while last.children:
+            last = last.children[-1]
+        keeps_blank_lines = isinstance(last.value, str) and last.value.endswith("\n\n")  # as `|+` does
+        if keeps_blank_lines and self.text[node.end - 1] == "\n":
+            return node.end - 1
         return node.start + len(self.text[node.start : node.end].rstrip())
 
     def lines_of(self, block: Node, number: int) -> Lines:
@@ -49,28 +57,34 @@ class Layout:
         first = item.item_start if item.key else self._dash_before(item, previous_end)
         start = self.line_start(first)
         indent = first - start
-
-        end = self.line_end(self.end_of(item))
-        while True:
-            comment = _COMMENT_LINE.match(self.text, end)
-            if not comment or len(comment[1]) <= indent:
-                break
-            end = comment.end()
+        end = self._past_comments_below(self.line_end(self.end_of(item)), indent)
 
         if self.text[start:first].strip():
             return Lines(first, end, indent, shares_a_line=True)
+        is_first_in_the_file = number == 0 and item.key is not None and indent == 0
+        if not is_first_in_the_file:  # what stands above that is about the whole file
+            start = self._before_comments_above(start, indent, limit=previous_end if number else 0)
+        return Lines(start, end, indent, shares_a_line=False)
+
+    def _past_comments_below(self, end: int, indent: int) -> int:
+        while True:
+            comment = _COMMENT_LINE.match(self.text, end)
+            if not comment or len(comment["indent"]) <= indent:
+                return end
+            end = comment.end()
+
+    def _before_comments_above(self, start: int, indent: int, limit: int) -> int:
         while start > 0:
             above = self.line_start(start - 1)
             comment = _COMMENT_LINE.match(self.text, above)
-            is_theirs = comment and len(comment[1]) == indent and not _SWITCHED_OFF.match(self.text, above)
-            if not is_theirs or (number and above < previous_end):
+            is_theirs = comment and len(comment["indent"]) == indent and not _SWITCHED_OFF.match(self.text, above)
+            if not is_theirs or above < limit:
                 break
             start = above
-        if number == 0 and item.key and indent == 0:  # what stands above the very first key is about the whole file
-            start = first
-        return Lines(start, end, indent, shares_a_line=False)
+        return start
 
     def _dash_before(self, item: Node, previous_end: int) -> int:
+        # Comments are blanked out, since they may hold dashes too.
         gap = re.sub(r"#.*", lambda comment: " " * len(comment[0]), self.text[previous_end : item.start])
         return previous_end + gap.rindex("-")
 
@@ -85,7 +99,8 @@ class Layout:
         """The comment beside the opening bracket, each item's, and those after the last item."""
         starts = [*(item.item_start for item in flow.children), flow.end - 1]
         ends = [bracket + 1, *(self.end_of(item) for item in flow.children)]
-        besides, aboves = [], []
+        besides = []
+        aboves = []
         for end, next_start in zip(ends, starts, strict=True):
             rest_of_line, _, later_lines = self.text[end:next_start].partition("\n")
             beside = re.search(r"\s*#.*", rest_of_line)

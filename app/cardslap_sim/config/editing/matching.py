@@ -15,7 +15,7 @@ class Item(NamedTuple):
 
 
 def in_the_same_places(node: Node, new: Any) -> list[Item] | None:
-    """For a change of names, after which only the places are sure to be the same. None if they are not."""
+    """Each new item is the old one in its place. None if their numbers differ, or some keys come from a `<<`."""
     if len(new) != len(node.children) or len(node.value) != len(node.children):
         return None
     if isinstance(new, list):
@@ -25,7 +25,8 @@ def in_the_same_places(node: Node, new: Any) -> list[Item] | None:
 
 def of_mapping(node: Node, new: dict[str, Any], keep_merges: bool) -> list[Item]:
     """In the text's own order, and then the new keys."""
-    items, own_keys = [], set()
+    items = []
+    own_keys = set()
     keep_merges = keep_merges and node.value.keys() <= new.keys()
     for number, child in enumerate(node.children):
         key = child.key.value if child.key else ""
@@ -47,23 +48,29 @@ def of_list(old: Sequence[Any], new: Sequence[Any]) -> list[Item]:
     for identity in (_object_itself, _name, repr):
         _match_by(identity, old, new, matches)
 
-    # What is left in the place of a mapping with no name is that mapping, changed.
+    if len(old) == len(new):
+        _match_changed_mappings(old, new, matches)
+    return [Item(matches.get(position), None, value) for position, value in enumerate(new)]
+
+
+def _match_changed_mappings(old: Sequence[Any], new: Sequence[Any], matches: dict[int, int]) -> None:
+    """What is left in the place of a mapping with no name is that mapping, changed."""
     taken = set(matches.values())
     left = [position for position in range(len(new)) if position not in matches]
     for position in left:
-        if len(old) != len(new) or position in taken:
+        if position in taken:
             continue
         was, now = old[position], new[position]
         if isinstance(was, dict) and isinstance(now, dict) and _name(was) is None:
             has_something_the_same = any(key in now and now[key] == value for key, value in was.items())
             if len(left) == 1 or has_something_the_same or not was:
                 matches[position] = position
-    return [Item(matches.get(position), None, value) for position, value in enumerate(new)]
 
 
 def _match_by(
     identity: Callable[[Any], Hashable], old: Sequence[Any], new: Sequence[Any], matches: dict[int, int]
 ) -> None:
+    """Adds to `matches` the unmatched items that have the same identity, in order. None is no identity."""
     taken = set(matches.values())
     waiting: dict[Hashable, list[int]] = {}
     for position in reversed(range(len(old))):

@@ -41,6 +41,7 @@ def _blocks(text: str, game: str) -> Iterator[str]:
 
 
 def _with_block(loaded: Loaded, game: str, block: str) -> Loaded:
+    """The config, with one block of comments turned into data."""
     source = read_text(block, f"what was kept for {GAMES[game].simulation.title}")
     sections = dict(source.tree) if isinstance(source.tree, dict) else {}
     sections.setdefault("players", loaded.typed_players)
@@ -76,8 +77,9 @@ def _older_then_newer(older: Loaded, newer: Loaded) -> list[Any]:
 
 
 def _without_lines(document: Document, game: str, block: str, keep_as_comments: bool) -> Document:
-    """Takes out the last so many marked lines."""
-    mark, left = _MARK.format(game), block.count("\n")
+    """Takes out the block, which is the game's last, or else marks its lines as already read."""
+    mark = _MARK.format(game)
+    left = block.count("\n")
     lines = []
     for line in reversed((document.text or "").split("\n")):
         if left and line.startswith(mark):

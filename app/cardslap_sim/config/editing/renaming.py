@@ -22,7 +22,7 @@ def renamed(loaded: Loaded, new_names: Mapping[str, str]) -> Loaded:
     _refuse_namesakes(loaded, new_names)
     everyone = list(dict.fromkeys(name for names in _tables(loaded) for name in names))
     tree = _Renamer(new_names, everyone).config(loaded.tree)
-    result = loading.load(spliced(loaded.document, tree, is_renaming=True))
+    result = loading.load(spliced(loaded.document, tree, by_position=(list, dict)))
     if _meaning(result, {}) != _meaning(loaded, new_names):  # as with `first: None`, which is nobody
         old, new = next(iter(new_names.items()))
         message = f"'{new}' would be taken for something else in the rules or in earlier games. Choose another name"
@@ -83,6 +83,7 @@ def _each(rule: Rule) -> Rule:
 
 
 def _by_key(value: Any, rules: Mapping[str, Rule]) -> Any:
+    """A mapping, with the rule for each key applied to its value."""
     if not isinstance(value, dict):
         return value
     return {key: rules[folded(key)](own) if folded(key) in rules else own for key, own in value.items()}
@@ -171,7 +172,9 @@ class _Renamer:
         found = {}
         for key, value in typed.items():
             path = prefix + key
-            new_key = self._path(path).removeprefix(self._path(prefix[:-1]) + ".") if prefix else self._path(path)
+            new_key = self._path(path)
+            if prefix:
+                new_key = new_key.removeprefix(self._path(prefix.removesuffix(".")) + ".")
             rule = self._rule_for(path)
             if isinstance(value, dict) and self._holds_settings(path):
                 value = self._changes(value, f"{path}.", are_lists)
@@ -195,11 +198,13 @@ class _Renamer:
         split = self._split(path)
         if split is None or split[0] not in self._new_names:
             return path
-        section, spaces = path.partition(".")[0], path[len(path.rstrip()) :]
-        steps = [section, self._new_names[split[0]], split[1]]
-        return ".".join(filter(None, steps)) + spaces
+        name, setting = split
+        steps = [path.partition(".")[0], self._new_names[name], setting]
+        trailing_spaces = path[len(path.rstrip()) :]  # they keep two changes to one path apart
+        return ".".join(step for step in steps if step) + trailing_spaces
 
     def _holds_settings(self, path: str) -> bool:
+        """Whether a mapping at this path is more changes, as in `players.Mia: {age: 9}`."""
         split = self._split(path)
         return folded(path) in ("rules", "players") or (split is not None and not split[1])
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from cardslap_sim.config.editing.edits import edited, name_among, with_own_text
 from cardslap_sim.config.loading import Loaded
+from cardslap_sim.config.overrides import as_list
 from cardslap_sim.config.played import DRAW
 from cardslap_sim.errors import ConfigError, ConfigFault
 from cardslap_simulate.settings.reading import find_name, folded
@@ -19,6 +20,8 @@ def after_game(loaded: Loaded, winner: str | Sequence[str], date: str | None, no
     """`noted` has the entry's optional keys, such as `minutes`, and None for those that nobody noted."""
     loaded = with_own_text(loaded)
     setup, ladder = loaded.own, _moving_ladder(loaded)
+    away = [name for name in loaded.listed.names if name not in setup.names]
+    _refuse_winners_who_are_away(_as_noted(winner, loaded.listed.names), away)
     winner = _as_noted(winner, setup.names)
     in_force = {change.path: change.value for change in loaded.common if not folded(change.path).startswith("series")}
     in_force |= _moving_handicaps(setup, ladder)
@@ -29,7 +32,6 @@ def after_game(loaded: Loaded, winner: str | Sequence[str], date: str | None, no
     if isinstance(noted["tokens"], Mapping):
         changes |= {f"players.{name_among(name, setup.names)}.tokens": count for name, count in noted["tokens"].items()}
 
-    away = [name for name in loaded.listed.names if name not in setup.names]
     entry = {"date": date or None, "winner": winner, **noted, "absent": away or None, "with": in_force or None}
     changes["played"] = [*loaded.top.played, {key: value for key, value in entry.items() if value is not None}]
     if any(player.slap_share is not None for player in setup.players):  # which `played` would make uncertain
@@ -45,6 +47,12 @@ def _as_noted(winner: str | Sequence[str], names: list[str]) -> str | list[str]:
     if folded(winner) == DRAW and find_name(winner, names) is None:
         return DRAW
     return name_among(winner, names)
+
+
+def _refuse_winners_who_are_away(winner: str | list[str], away: list[str]) -> None:
+    for name in as_list(winner):
+        if name in away:
+            raise ConfigError(ConfigFault(f"{name} sits out, and so cannot have won", path=f"players.{name}.away"))
 
 
 def _moving_handicaps(setup: Setup, ladder: Ladder | None) -> Handicaps:

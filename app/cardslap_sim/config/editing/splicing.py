@@ -17,6 +17,9 @@ from cardslap_sim.errors import ConfigError
 from cardslap_simulate.settings.reading import Location, folded
 
 _INDENT = 2
+_DEPTH_OF_OTHER_SECTIONS = 3  # as of `other_games.ratuki.played`
+_COMMENT = re.compile(r"(?m)(?:^|(?<=\s))#.*\n")
+_COMMENTED_HEADING = re.compile(r"[>|][-+\d]*(?P<comment>\s+#.*)")  # such as `>-  # our night`
 
 
 class Splice(NamedTuple):
@@ -32,30 +35,33 @@ def spliced(
     tree: dict[str, Any],
     *,
     moved: Mapping[Any, str | None] | None = None,
-    is_renaming: bool = False,
+    by_position: tuple[type, ...] = (),
 ) -> Document:
-    """The document, changed to say `tree`. `moved` has the lines of sections that come from elsewhere."""
-    text = (document.text or "").removesuffix("\n") + "\n"
+    """The document, changed to say `tree`.
+
+    `moved` has the lines of sections that come from elsewhere, by their new location. `by_position` is for changes
+    that move nothing: in containers of these types, each new item is the old one in the same place.
+    """
+    text = _whole_lines(document)
     assert document.root is not None
     # An alias ties a value to others. If those must not change with it, the second try writes every alias out.
     for keep_aliases in (True, False):
-        writer = _Writer(text, moved or {}, is_renaming, keep_aliases)
+        writer = _Writer(text, moved or {}, by_position, keep_aliases)
         try:
-            result = document.with_text(
-                writer.applied(0, len(text), writer.changes(document.root, tree, (), in_block=False))
-            )
+            splices = writer.changes(document.root, tree, (), in_block=False)
+            result = document.with_text(writer.applied(0, len(text), splices))
         except ConfigError:
             continue
         if not result.faults and _says(result.tree, tree):
             return result
     # No value is ever lost to an odd layout: the file is then written afresh, under its comments.
-    comments = re.findall(r"(?m)(?:^|(?<=\s))#.*\n", text)
-    return document.with_text("".join(comments) + as_yaml(tree))
+    return document.with_text("".join(_COMMENT.findall(text)) + as_yaml(tree))
 
 
 def section_lines(document: Document, *keys: str) -> str | None:
     """The lines of a section with its comments, with no indent. None if it is between brackets."""
-    node, layout = document.root, Layout((document.text or "").removesuffix("\n") + "\n")
+    layout = Layout(_whole_lines(document))
+    node = document.root
     for key in keys[:-1]:
         node = node.child(key) if node else None
     section = node.child(keys[-1]) if node else None
@@ -66,8 +72,13 @@ def section_lines(document: Document, *keys: str) -> str | None:
     return indented(layout.text[lines.start : lines.end], -lines.indent)
 
 
+def _whole_lines(document: Document) -> str:
+    """Its text, ending with a line break."""
+    return (document.text or "").removesuffix("\n") + "\n"
+
+
 def _says(read: Any, wanted: Any) -> bool:
-    """A number such as 1e-07 is read back as text, which its setting then reads."""
+    """Whether the new text reads as it should. A number such as 1e-07 rightly comes back as text."""
     if read == wanted:
         return True
     if isinstance(wanted, dict):
@@ -82,15 +93,30 @@ def _is_section(location: Location, value: Any) -> bool:
     """Whether it is written with a line for each of its parts."""
     if not (location and value and isinstance(value, list | dict)):
         return False
-    return len(location) <= (3 if folded(location[0]) == "other_games" else 1)
+    if folded(location[0]) == "other_games":
+        return len(location) <= _DEPTH_OF_OTHER_SECTIONS
+    return len(location) == 1
+
+
+def _with_other_games_last(items: list[Item]) -> list[Item]:
+    """New top-level keys go above `other_games`, unless the user has put something below it."""
+    last_old = max((place for place, item in enumerate(items) if item.old is not None), default=-1)
+    for place, item in enumerate(items):
+        if folded(item.key) == "other_games" and place >= last_old:
+            return [*items[:place], *items[place + 1 :], item]
+    return items
 
 
 class _Writer:
-    def __init__(self, text: str, moved: Mapping[Any, str | None], is_renaming: bool, keep_aliases: bool) -> None:
+    """Compares the nodes of a text with their new values, and works out the splices."""
+
+    def __init__(
+        self, text: str, moved: Mapping[Any, str | None], by_position: tuple[type, ...], keep_aliases: bool
+    ) -> None:
         self._text = text
         self._layout = Layout(text)
         self._moved = moved
-        self._is_renaming = is_renaming
+        self._by_position = by_position
         self._keep_aliases = keep_aliases
 
     def applied(self, start: int, end: int, splices: Iterable[Splice]) -> str:
@@ -102,14 +128,18 @@ class _Writer:
         return "".join([*parts, self._text[start:end]])
 
     def changes(self, node: Node, new: Any, location: Location, in_block: bool) -> Iterator[Splice]:
+        """The splices that turn a node into its new value. `in_block` says that what holds it has no brackets."""
         is_same = node.value is new or (type(node.value) is type(new) and node.value == new)
-        if is_same and (self._keep_aliases or not (node.is_alias or node.children)):
+        may_hold_an_alias = node.is_alias or bool(node.children)
+        if is_same and (self._keep_aliases or not may_hold_an_alias):
             return
-        if not (node.children and new and type(node.value) is type(new)):
+        can_change_by_item = node.children and new and type(node.value) is type(new)
+        if not can_change_by_item:
             yield from self._replaced(node, new, location, in_block)
             return
         items = self._items(node, new, location)
-        if [item.old for item in items] == list(range(len(node.children))):
+        has_the_same_items = [item.old for item in items] == list(range(len(node.children)))
+        if has_the_same_items:
             for item in items:
                 yield from self._item_changes(node, item, location)
         elif node.is_block:
@@ -118,18 +148,15 @@ class _Writer:
             yield self._of_flow(node, items, location)
 
     def _items(self, node: Node, new: Any, location: Location) -> list[Item]:
-        items = matching.in_the_same_places(node, new) if self._is_renaming and self._keep_aliases else None
-        if items is not None:
-            return items
+        """The items of the new list or mapping, each with the old one that it is."""
+        if isinstance(new, self._by_position) and self._keep_aliases:
+            in_place = matching.in_the_same_places(node, new)
+            if in_place is not None:
+                return in_place
         if isinstance(new, list):
             return matching.of_list(node.value, new)
         items = matching.of_mapping(node, new, keep_merges=self._keep_aliases)
-        if not location:  # new keys go above the other games, and nothing else moves
-            last_old = max((place for place, item in enumerate(items) if item.old is not None), default=-1)
-            for place, item in enumerate(items):
-                if folded(item.key) == "other_games" and place >= last_old:
-                    return [*items[:place], *items[place + 1 :], item]
-        return items
+        return items if location else _with_other_games_last(items)
 
     def _item_changes(self, node: Node, item: Item, location: Location) -> Iterator[Splice]:
         assert item.old is not None
@@ -141,33 +168,36 @@ class _Writer:
 
     def _replaced(self, node: Node, new: Any, location: Location, in_block: bool) -> Iterator[Splice]:
         """The whole value. A comment beside its key stays."""
-        layout, end = self._layout, self._layout.end_of(node)
+        layout = self._layout
+        end = layout.end_of(node)
         if node.key is None or not in_block:
-            is_empty = node.start == end
-            colon = ":" if node.key and node.key.end == end else ""
-            yield Splice(node.start, end, f"{colon} {on_one_line(new)}" if is_empty else self._value_text(node, new))
+            yield Splice(node.start, end, self._value_text(node, new))
             return
 
         after_colon = self._text.index(":", node.key.end) + 1
         if node.is_block:
-            first, last = layout.lines_of(node, 0), layout.lines_of(node, len(node.children) - 1)
+            first = layout.lines_of(node, 0)
+            last = layout.lines_of(node, len(node.children) - 1)
             yield Splice(after_colon, after_colon, f" {on_one_line(new)}")
             yield Splice(first.start, last.end, "")
         elif _is_section(location, new) and not node.value:
             indent = node.key.start - layout.line_start(node.key.start)
             yield Splice(after_colon, end, "")
             yield Splice(layout.line_end(end), layout.line_end(end), self._parts(location, new, indent + _INDENT))
-        elif node.start == end:
-            yield Splice(end, end, f" {on_one_line(new)}")
         else:
             yield Splice(node.start, end, self._value_text(node, new))
 
     def _value_text(self, node: Node, new: Any) -> str:
-        """A `>` or `|` text may have a comment on its first line, in the midst of the value."""
-        heading = re.compile(r"[>|][-+\d]*(\s+#.*)").match(self._text, node.start, self._layout.line_end(node.start))
-        return on_one_line(new) + (heading[1] if heading else "")
+        """What takes the place of the node's own characters."""
+        if node.start == self._layout.end_of(node):  # nothing was typed
+            lacks_a_colon = node.key is not None and node.key.end == node.start  # as in `{age}`
+            return (": " if lacks_a_colon else " ") + on_one_line(new)
+        # A `>` or `|` text may have a comment on its first line, in the midst of the value.
+        heading = _COMMENTED_HEADING.match(self._text, node.start, self._layout.line_end(node.start))
+        return on_one_line(new) + (heading["comment"] if heading else "")
 
     def _new_lines(self, location: Location, item: Item, indent: int) -> str:
+        """For an item that the text does not have yet."""
         margin = " " * indent
         if item.key is None:
             return f"{margin}- {on_one_line(item.value)}\n"
@@ -243,7 +273,9 @@ class _Writer:
         deeper = " " * (len(first_line) - len(first_line.lstrip(" -")) + _INDENT)
         before_item = self._text[layout.line_start(node.children[0].item_start) : node.children[0].item_start]
         before_closing = self._text[layout.line_start(node.end - 1) : node.end - 1]
-        return deeper if before_item.strip() else before_item, deeper if before_closing.strip() else before_closing
+        item_margin = deeper if before_item.strip() else before_item
+        closing_margin = deeper if before_closing.strip() else before_closing
+        return item_margin, closing_margin
 
     def _ends_with_a_comma(self, node: Node) -> bool:
         return "," in re.sub("#.*", "", self._text[node.children[-1].end : node.end])
