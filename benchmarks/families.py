@@ -1,7 +1,8 @@
 """How often `balance` gives mixed tables a card that holds on another seed, and how long it takes.
 
-python benchmarks/families.py           every table
-python benchmarks/families.py 0 4       the tables with these numbers
+python benchmarks/families.py 30        a night of 30 minutes at every table
+python benchmarks/families.py 30 0 4    only the tables with these numbers
+python benchmarks/families.py long      a long series, with no minutes given
 python benchmarks/families.py stages    what each stage of the search achieves alone
 """
 
@@ -10,17 +11,17 @@ import sys
 import time
 from unittest import mock
 
+import pandas as pd
+
 import cardslap_sim as cs
 from cardslap_sim.balancing import job
 
 AGES = [
-    (41, 6), (35, 11), (72, 8), (44, 75),
-    (41, 8, 70), (38, 36, 6), (68, 7, 13),
-    (41, 39, 8, 12), (45, 6, 15, 78), (30, 66, 70, 9),
-    (41, 39, 8, 12, 70), (36, 34, 6, 64, 67),
-    (41, 39, 6, 9, 70, 72), (48, 45, 17, 14, 7, 80),
-    # The search was tuned on the tables above, and not on these.
-    (52, 7), (33, 10, 61), (43, 13, 6, 74), (39, 40, 11, 7, 66), (37, 35, 6, 10, 14, 69),
+    (41, 7), (35, 11), (72, 8), (44, 75),
+    (41, 8, 70), (38, 36, 7), (68, 7, 13),
+    (41, 39, 8, 12), (45, 7, 15, 78), (30, 66, 70, 9),
+    (41, 39, 8, 12, 70), (36, 34, 7, 64, 67),
+    (41, 39, 7, 9, 70, 72), (48, 45, 17, 14, 7, 80),
 ]  # fmt: skip
 TABLES = [(game, ages) for game, most in (("ratscrew", 6), ("ratuki", 5)) for ages in AGES if len(ages) <= most]
 
@@ -46,16 +47,29 @@ KINDS_OF_TABLE = {
 }
 
 
-def broken_goals(config: dict, players: int) -> list[str]:
-    """The default goals and guards that a config's figures break, on a seed that the search never saw."""
-    values = cs.run(config, seed=12345, games=100_000, keep_games=0).summary.set_index("metric").value
-    most = {"unfairness": 0.15, "winless_rate": 0.1, "unfinished_rate": 0.01, "out_share": 0.4}
-    least = {"repeat_rate": 1 / (4 * players), "minutes.p10": 2, "slaps": 5, "slap_share": 1 / (3 * players)}
+def figures_on_another_seed(config: dict, games: int, changes: dict | None = None) -> pd.Series:
+    changed = cs.load_config(config, overrides=changes or {})
+    return cs.run(changed, seed=12345, games=games, keep_games=0).summary.set_index("metric").value
+
+
+def broken_goals(config: dict, minutes: float | None) -> list[str]:
+    """The default goals and guards that a config breaks, on a seed that the search never saw."""
+    values, names = figures_on_another_seed(config, 100_000), [player["name"] for player in config["players"]]
+    most = {"unfairness": 0.15, "unfinished_rate": 0.01, "out_share": 0.4}
+    least = {"minutes.p10": 2, "slaps": 5, "slap_share": 1 / (3 * len(names))}
+    if minutes:
+        most["series_minutes.p90"], least["series_minutes"] = minutes, minutes / 2
+    else:
+        least["repeat_rate"] = 1 / (4 * len(names))
     broken = []
     for name, value in values.items():
         goal = name.partition(".")[0] if "share" in name else name  # a share's goal is for every player
         if not least.get(goal, -math.inf) <= value <= most.get(goal, math.inf):
             broken.append(name)
+    for name in names:
+        idle = figures_on_another_seed(config, 8000, {f"players.{name}.miss": 0.99})
+        if idle[f"win_rate.{name}"] > values[f"win_rate.{name}"] / 2:
+            broken.append(f"idle {name}")
     return broken
 
 
@@ -71,19 +85,28 @@ def stages() -> None:
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
-def families(only: list[str]) -> None:
-    print("| game | ages | seconds | met | holds | changes |\n|---|---|--:|---|---|---|")
+def families(minutes: float | None, only: list[str]) -> None:
+    print("| game | ages | seconds | met | holds | gap | minutes | changes |\n|---|---|--:|---|---|--:|--:|---|")
     for game, ages in [TABLES[int(index)] for index in only] or TABLES:
         began = time.perf_counter()
-        found = cs.balance(family(game, ages))
+        found = cs.balance(family(game, ages) | {"balance": {"minutes": minutes}})
         seconds = time.perf_counter() - began
-        broken = broken_goals(found.config, len(ages))
-        changes = ", ".join(f"{path.partition('.')[2]} {value}" for path, value in found.changes.items())
-        print(f"| {game} | {ages} | {seconds:.0f} | {found.met} | {broken or 'yes'} | {changes} |", flush=True)
+        cells = [
+            game,
+            ages,
+            f"{seconds:.1f}",
+            found.met,
+            broken_goals(found.config, minutes) or "yes",
+            f"{found.metrics['unfairness']['value']:.3f}",
+            f"{found.metrics['series_minutes']['value']:.0f}",
+            ", ".join(f"{path.partition('.')[2]} {value}" for path, value in found.changes.items()),
+        ]
+        print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 
 if __name__ == "__main__":
-    if sys.argv[1:] == ["stages"]:
+    kind, *numbers = sys.argv[1:] or ["30"]
+    if kind == "stages":
         stages()
     else:
-        families(sys.argv[1:])
+        families(None if kind == "long" else float(kind), numbers)

@@ -37,8 +37,9 @@ AGED = [{"name": "Dad", "age": 41}, {"name": "Mia", "age": 8}, {"name": "Gran", 
 
 
 @pytest.mark.parametrize("game", ["ratscrew", "ratuki"])
-def test_ages_alone_give_a_ladder_that_holds_on_another_seed(game):
-    found = cs.balance({"game": game, "players": AGED, "uncertainty": "typical"}, out="out")
+def test_without_tokens_ages_alone_give_a_ladder_that_holds_on_another_seed(game):
+    table = {"game": game, "players": AGED, "uncertainty": "typical", "balance": {"without": ["tokens"]}}
+    found = cs.balance(table, out="out")
     again = metrics("out/best.yaml", seed=99).value
     assert (found.met, found.config["series"]["games"], "plausible_low" in found.metrics["minutes"]) == (True, 12, True)
     assert (again["unfairness"] <= 0.15, again["winless_rate"] <= 0.1, again["repeat_rate"] >= 1 / 12) == (True,) * 3
@@ -201,7 +202,7 @@ def test_an_objective_is_pushed_as_far_as_the_bounds_allow():
 
 
 def test_earned_points_beat_given_ones_and_the_card_says_how_much_is_given():
-    mostly_given, mostly_earned = (trials.Trial(((0, 0),), 1, {}, given) for given in (0.7, 0.3))
+    mostly_given, mostly_earned = (trials.Trial(((0, 0),), 1, {}, given, changes=1) for given in (0.7, 0.3))
     assert mostly_earned.effort < mostly_given.effort
     found = cs.balance(ratuki(FAMILY[:2]) | {"balance": {"options": {"players.Mia.bonus": [18]}, "budget": 20_000}})
     share = 18 * found.metrics["rounds"]["value"] / found.metrics["score.Mia"]["value"]

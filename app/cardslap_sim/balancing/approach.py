@@ -13,15 +13,18 @@ class Approach(NamedTuple):
     effort: float  # the share of the game's `Advice.cards` that it may play
     generation: int  # how many new candidates exploring tries at a time
     patience: int  # generations with no better choice, after which exploring stops
+    explores: bool  # whether to try small changes at all
     polishes: bool  # whether to explore even though the goals are met, for simpler rules
     guards_each_player: bool  # against rules under which someone hardly takes part
     usual_trials: int  # roughly, to show the share done by
 
 
-def approach_for(players: int, *, is_uncertain: bool, has_own_options: bool, is_night: bool) -> Approach:
+def approach_for(
+    players: int, *, is_uncertain: bool, has_own_options: bool, has_own_goals: bool, is_night: bool
+) -> Approach:
     usual = _usual_approach(players, is_uncertain, has_own_options)
-    if is_night and not has_own_options:  # a family is waiting to play
-        return usual._replace(effort=usual.effort / 3, polishes=False, usual_trials=30)
+    if is_night and not has_own_options:  # a family is waiting to play, and the levers are made for their goals
+        return usual._replace(effort=usual.effort / 2, explores=has_own_goals, polishes=False, usual_trials=30)
     return usual
 
 
@@ -33,6 +36,7 @@ def _usual_approach(players: int, is_uncertain: bool, has_own_options: bool) -> 
         effort=min(max(players - 2, 1), 3) / 4,
         generation=60,
         patience=10,
+        explores=True,
         polishes=True,
         guards_each_player=True,
         usual_trials=1500,

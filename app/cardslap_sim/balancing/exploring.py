@@ -19,6 +19,8 @@ _BENEFIT_OF_THE_DOUBT = -0.4  # a margin, in intervals
 
 def explore(race: Race) -> None:
     """With the goals met and no objective, it could only find simpler rules, which not every search can afford."""
+    if not race.space.approach.explores:
+        return
     is_polish = race.archive.safe and not race.goals.objective
     if race.space.is_small or race.space.approach.polishes or not is_polish:
         race.trials.show("trying small changes")

@@ -36,7 +36,8 @@ class Race:
             self._enter(trial)
         if len(played) < len(candidates):
             raise OutOfBudget
-        self._try_idling()
+        while self.archive.safe and self._is_untried_for_idling():
+            self._try_idling()
 
     def _enter(self, trial: Trial) -> None:
         if trial.candidate in self._idle_wins:
@@ -44,24 +45,28 @@ class Race:
             trial = trial._replace(figures=trial.figures | {IDLE_SHARE.name: share})
         self.archive.enter(trial)
 
+    def _is_untried_for_idling(self) -> bool:
+        """That takes a table for each player, so only the choice is tried for it."""
+        return self.goals.guards_idling and self.choice().candidate not in self._idle_wins
+
     def _try_idling(self) -> None:
-        """It takes a table for each player, so only rules that would otherwise be chosen are tried for it."""
-        while self.goals.guards_idling and self.archive.safe and self.choice().candidate not in self._idle_wins:
-            choice = self.choice()
-            wins = self.trials.idle_wins(choice)
-            if wins is None:
-                raise OutOfBudget
-            self._idle_wins[choice.candidate] = wins
-            self._enter(choice)
+        choice = self.choice()
+        wins = self.trials.idle_wins(choice)
+        if wins is None:
+            raise OutOfBudget
+        self._idle_wins[choice.candidate] = wins
+        self._enter(choice)
 
     def _next_games(self, candidate: Candidate) -> int:
         earlier = self.archive.trials.get(candidate)
         return min(earlier.games * _TIMES_MORE, self._most_games) if earlier else self._first_games
 
     def prove_choice(self) -> None:
-        """Until the choice, which may change on the way, has had the games that the approach asks for."""
+        """Until the choice, which may change on the way, has had all the games that it needs."""
         while self.archive.safe and self.choice().games < self._proof_games:
             self.play_more([self.choice().candidate])
+        while self._is_untried_for_idling():  # even the nearest rules should be worth playing by
+            self._try_idling()
 
     def has_all_its_games(self, trial: Trial) -> bool:
         return trial.games >= self._most_games

@@ -95,7 +95,7 @@ class _Solver:
         """By kind: how many games a night has, each lever, and the ladder's step."""
         moves = []
         if self._space.minutes:
-            moves.append([position._replace(fill=fill) for fill in _FILLS])
+            moves.append(self._fills(position))
         for lever, ways in enumerate(self._levers):
             moves.append([position.with_way(lever, way) for way in range(len(ways))])
         if moves_step:
@@ -103,8 +103,13 @@ class _Solver:
             moves.append([position._replace(step=step) for step in nearby_steps])
         return moves
 
+    def _fills(self, position: Position) -> list[Position]:
+        return [position._replace(fill=fill) for fill in _FILLS]
+
     def _simplify(self, position: Position) -> None:
         """Lets go of each lever, and then of each single change, that the goals can do without."""
+        if self._space.minutes:
+            position = self._best_of([position, *self._fills(position)])
         for lever, ways in enumerate(self._levers):
             if {} in ways:
                 position = self._best_of([position, position.with_way(lever, ways.index({}))])

@@ -42,6 +42,7 @@ class Space:
             len(self.own.players),
             is_uncertain=is_uncertain,
             has_own_options=not self.has_default_options,
+            has_own_goals=bool(loaded.search.goals),
             is_night=bool(self.minutes),
         )
 

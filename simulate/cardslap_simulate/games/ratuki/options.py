@@ -41,7 +41,8 @@ def _levers(brief: Brief) -> list[Lever]:
         endings = [{}, *({"rules.target": round(setup.rules.target * share)} for share in (0.6, 1.5))]
     if brief.tokens_move:
         wilds: Lever = [{}, {"rules.wild": "any_number"}]
-        return [_hands_beside_tokens(times), endings, MOST_TOKENS_LEVER, wilds, [all_forgiven, {}]]
+        most_tokens = [*MOST_TOKENS_LEVER, {"rules.max_tokens": 3}]  # with few, a round is shorter
+        return [_hands_beside_tokens(times), endings, most_tokens, wilds, [all_forgiven, {}]]
     return [
         [*(_hand_sizes(times, share, setup.rules.hand_size) for share in (0.9, 1, 0.75, 0.6)), {}],
         [{}, *(_points_per_card(times, power) for power in (0.6, 1, 1.5))],
