@@ -1,5 +1,6 @@
 """Files that could pass for something else: each is read rightly, or gets a message that says what to do."""
 
+import threading
 import warnings
 import zipfile
 from pathlib import Path
@@ -10,6 +11,7 @@ import pytest
 
 import cardslap_sim as cs
 from cardslap_analysis.fitting.deadlines import fixed_time
+from cardslap_sim.people import fitting, messages
 from support import SHARED, cli, shared_cases
 
 MIA = [512, 498, 804, 634, 455, 587, 701, 540, 750, 476, 620, 533]
@@ -223,3 +225,21 @@ def test_the_date_of_a_sitting_changes_nothing(dates, second_player):
     without = cs.fit(saved("\n".join(lines)), dist="normal", ranges=True)
     dated = cs.fit(saved("\n".join(f"{line},{date}" for line, date in lines.items())), dist="normal", ranges=True)
     assert dated.to_dict() == without.to_dict()
+
+
+def test_another_threads_warning_is_left_alone_while_a_file_is_read(monkeypatch):
+    read_file = fitting.read_file
+    seen_during_the_reading = []
+
+    def read_while_another_thread_warns(*arguments):
+        other = threading.Thread(target=messages.warn, args=["Elsewhere."])
+        other.start()
+        other.join()
+        seen_during_the_reading.append(str(caught[-1].message))
+        return read_file(*arguments)
+
+    monkeypatch.setattr(fitting, "read_file", read_while_another_thread_warns)
+    file = saved("rt\n" + rows("{ms}"))
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        cs.fit(file, file)
+    assert seen_during_the_reading == ["Elsewhere.", "Elsewhere."]
