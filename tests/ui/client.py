@@ -52,6 +52,16 @@ class Page:
     def person(self, name):
         return next(one for one in self.state()["people"] if one["name"] == name)
 
+    def games(self, page=0):
+        """The newest comes first."""
+        return self.get(f"/games/{page}").json["games"]
+
+    def mend(self, game, status=200, **details):
+        """As the form does, which sends back whatever was not touched."""
+        as_listed = {key: game[key] for key in ("key", "wins", "minutes", "totals")}
+        as_listed["tokens"] = game["tokens"] if game["hasTokensNoted"] else None
+        return self.do("mend_game", status, **as_listed | details)
+
     def finished(self, job="answer"):
         for _ in range(10_000):
             found = self.state()[job]
@@ -62,6 +72,6 @@ class Page:
 
 
 def files():
-    """The config and the sittings, byte for byte."""
-    paths = Path("config.yaml"), Path("config-reflexes.csv")
+    """The config, the sittings and the marks of the night, byte for byte."""
+    paths = Path("config.yaml"), Path("config-reflexes.csv"), Path(".config.yaml.history/night.json")
     return [path.read_bytes() if path.exists() else None for path in paths]

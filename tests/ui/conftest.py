@@ -1,10 +1,11 @@
+import datetime
 import subprocess
 import threading
 
 import pytest
 from werkzeug.serving import make_server
 
-from cardslap_sim.ui import questions
+from cardslap_sim.ui import nights, questions
 from cardslap_sim.ui.routes import make_app
 from support import COMMAND, write_config
 from ui.client import Page
@@ -62,6 +63,14 @@ def open_page(here, monkeypatch):
     for page in opened:
         for question in questions.QUESTIONS:
             page.table.stop(question)
+
+
+@pytest.fixture
+def wait(monkeypatch):
+    """Stops the server's time at 23:40 on 26 December 2026. `wait(minutes=5)` moves it on."""
+    times = [datetime.datetime(2026, 12, 26, 23, 40)]
+    monkeypatch.setattr(nights, "now", lambda: times[-1])
+    return lambda **length: times.append(times[-1] + datetime.timedelta(**length))
 
 
 @pytest.fixture

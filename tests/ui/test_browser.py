@@ -7,22 +7,14 @@ import pytest
 
 import cardslap_sim as cs
 from support import HAND_WRITTEN, write_config
-from ui.browsing import answer, expect, go, press, saved, tick
+from ui.browsing import answer, button, expect, go, press, saved, tick
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:Too few trials")]
 
-each_size = pytest.mark.parametrize("tab", ["phone", "desktop"], indirect=True)
 
-
-@pytest.mark.parametrize(
-    ("tab", "game", "handicap"),
-    [("phone", "Egyptian Ratscrew", "toll"), ("desktop", "Ratuki", "bonus")],
-    indirect=["tab"],
-)
-def test_from_an_empty_folder_to_a_card_and_a_nights_games(tab, serve, game, handicap):
-    served = serve()
-    tab.goto(served.link)
-    tick(tab, game)
+@pytest.mark.parametrize("tab", ["phone"], indirect=True)
+def test_on_a_phone_from_names_and_ages_to_the_end_of_a_night(tab, link_to, wait):
+    tab.goto(link_to(answers=True))
     tab.get_by_label("Player 1's name").fill("Dad")
     tab.get_by_label("Player 2's name").fill("Mia")
     tab.get_by_label("Player 2's age").fill("11")
@@ -35,34 +27,86 @@ def test_from_an_empty_folder_to_a_card_and_a_nights_games(tab, serve, game, han
     (highlights,) = cs.run("config.yaml").highlights.values()
     for metric, one in highlights.items():
         expect(answer(tab)).to_contain_text(one["sentence" if metric == "unfairness" else "figure"])
-    assert ("spread.median" in highlights) == (game == "Ratuki")
 
     go(tab, "Make it fair")
-    tab.get_by_label("Over by").fill("40")
+    expect(tab.get_by_label("How long do you have?")).to_have_value("30")
+    tab.get_by_label("How long do you have?").fill("40")
     press(tab, "Find fair rules")
     press(tab, "Stop")
     press(tab, "Find fair rules")
-    expect(tab.frame_locator("iframe.card").locator(".card")).to_contain_text("The ladder")
+    expect(tab.frame_locator("iframe.card").locator(".card")).to_contain_text("token")
     press(tab, "Play by this card")
-    expect(tab.locator("h2").first).to_contain_text("Game 1")
-    adopted = saved(tab)
-    assert adopted["balance"]["goals"] == {"minutes.p90": {"max": 40}}
+    heading = tab.locator("h2").first
+    expect(heading).to_contain_text("Game 1 of")
+    card = saved(tab)
+    games, limit = card["series"]["games"], card["rules"]["time_limit_min"]
+    assert card["balance"]["minutes"] == 40
+    expect(tab.locator(".handicap b")).to_have_text([str(one["tokens"]) for one in card["players"]])
 
-    after_one = cs.load_config("config.yaml").after_game("Mia").settings["players"]
-    assert after_one != adopted["players"]
-    for button in ("Mia won", "Dad won", "Take back: Dad won"):
-        press(tab, button)
-    assert saved(tab)["players"] == after_one
+    # A timed game runs past midnight, and ends with other tokens.
+    wait(minutes=19)
+    press(tab, "Start the clock")
+    saved(tab)
+    wait(minutes=limit + 1)
+    tab.reload()
+    expect(tab.locator(".clock")).to_contain_text("Time is up")
+    button(tab, "Mia won").tap()
+    expect(tab.locator("output")).to_have_text([str(one["tokens"]) for one in card["players"]])
+    press(tab, "One token more for Mia")
+    press(tab, "Save")
+    tokens = {one["name"]: one["tokens"] for one in card["players"]}
+    tokens["Mia"] += 1
+    expect(tab.locator(".handicap b")).to_have_text([str(count) for count in tokens.values()])
+    (first,) = saved(tab)["played"]
+    assert (first["minutes"], first["tokens"], first["date"][:10]) == (limit, tokens, "2026-12-27")
+
+    # Gran sits out, a guest joins, and they draw.
+    tab.get_by_text("Someone joins or sits out").click()
+    tab.get_by_label("Gran sits out").press("Space")
+    guest = saved(tab)["guests"]["child"]
+    tab.get_by_label("The guest's name").fill("Sam")
+    tab.get_by_label("The guest's age").fill("7,5")
+    press(tab, "Join")
+    expect(tab.locator(".seat bdi")).to_have_text(["Dad", "Mia", "Sam"])
+    assert (guest | {"age": 7.5}).items() <= saved(tab)["players"][-1].items()
+    for label in ("A draw", "Skip", "Dad won", "Take back: Dad won"):
+        press(tab, label)
+    assert [entry["wins"] for entry in saved(tab)["played"][1:]] == [{"Dad": 0, "Mia": 0, "Sam": 0}]
+
+    for number in range(3, games + 1):
+        expect(heading).to_have_text(f"Game {number} of {games}: tap who won")
+        press(tab, "Mia won")
+        press(tab, "Skip")
+    expect(heading).to_have_text("The night is done")
+    expect(tab.locator(".verdict")).to_have_text(f"Mia won the most of tonight's {games} games.")
+    expect(answer(tab).locator(".bar bdi")).to_have_text(["Dad", "Mia", "Sam"])
+
+    tab.get_by_role("button", name="Mend: A draw").press("Enter")
+    for name, slaps in (("Dad", "9"), ("Mia", "8"), ("Sam", "3")):
+        tab.get_by_label(f"{name}'s slaps").fill(slaps)
+    press(tab, "Save")
+    assert saved(tab)["played"][1]["slaps"] == {"Dad": 9, "Mia": 8, "Sam": 3}
+    press(tab, "Start a new night")
+    expect(heading).to_contain_text("Game 1 of")
+    expect(tab.locator("#games h3")).to_have_text("27 December 2026")
+
+
+def test_a_ladder_stands_where_it_was_after_a_restart(tab, serve):
+    write_config({"game": "ratuki", "players": ["Dad", "Mia"], "series": {"games": 12}, "games": 600})
+    served = serve()
+    tab.goto(served.link + "#tonight")
+    for label in ("Mia won", "Dad won", "Take back: Dad won"):
+        press(tab, label)
+    saved(tab)
     served.kill()
     expect(tab.get_by_role("alert")).to_contain_text("cardslap-sim ui config.yaml")
     tab.goto(serve().link + "#tonight")
-    expect(tab.locator(".handicap b")).to_have_text([str(one[handicap]) for one in after_one])
-    expect(tab.locator("h2").first).to_contain_text("Game 2")
+    expect(tab.locator(".handicap")).to_have_text(["10 bonus", "0 bonus"])
+    expect(tab.locator("h2").first).to_contain_text("Game 2 of 12")
     tab.get_by_text("Our card").click()
     expect(tab.frame_locator("iframe.card").get_by_role("button")).to_have_text("Print the card")
 
 
-@each_size
 def test_a_hand_written_config_is_compared_changed_and_taken_away(tab, serve):
     write_config(HAND_WRITTEN)
     tab.goto(serve().link)

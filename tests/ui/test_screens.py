@@ -31,8 +31,10 @@ CUT_OFF = """() => [...document.querySelectorAll("main bdi, textarea, main butto
 def test_long_and_awkward_names_stay_text_and_wrap_on_every_screen(new_tab, link_to):
     players = [{"name": name, "age": 30} for name in AWKWARD_NAMES]
     config = {"game": "ratscrew", "players": players, "games": 500, "title": "<b>" + "W" * 80, "series": {"games": 5}}
+    config |= {"rules": {"catch_up": True, "time_limit_min": 6}}
     link = link_to(config | {"variants": {"what if": {"rules.slap_in": "never"}}, "uncertainty": "none"}, answers=True)
     Page().do("add_sitting", name="W" * 60, trials=sitting(500))
+    Page().do("won", name="W" * 60)
     for size in ("small phone", "phone", "desktop"):
         tab = new_tab(size)
         tab.goto(link)
@@ -41,6 +43,8 @@ def test_long_and_awkward_names_stay_text_and_wrap_on_every_screen(new_tab, link
             go(tab, screen)
             for summary in tab.locator("summary").all():
                 summary.click()
+            if screen == "Tonight":
+                tab.get_by_role("button", name="Mend").press("Enter")
             if screen in ("Our table", "What if", "Tonight", "Reflexes"):
                 text = tab.locator("main").inner_text()
                 assert all(name in text for name in AWKWARD_NAMES)

@@ -126,9 +126,10 @@ def test_media_types_do_not_depend_on_the_system(open_page, monkeypatch):
         ("rename", r'"name": "Mia", "to": "Mia \ud83e"'),
         ("add_sitting", r'"name": "\udd8a", "trials": ["7H,double,400.0"]'),
         ("set_age", '"name": "Mia", "age": 1' + "0" * 5000),
-        ("set_over_by", '"minutes": NaN'),
+        ("set_minutes", '"minutes": NaN'),
         ("set_game", '"game": "snap"'),
         ("won", '"name": "Nobody"'),
+        ("remove_game", '"key": "0"'),
     ],
     ids=lambda value: value[:40],
 )
@@ -198,7 +199,7 @@ def test_a_new_question_cancels_the_one_before(page):
 def test_a_search_stops_when_the_wishes_change(open_page):
     page = open_page({"game": "ratscrew", "players": BY_AGE, "balance": {"budget": 10**10}})
     assert page.do("ask", question="fair")["fair"]["busy"]
-    search = page.do("set_over_by", minutes=20)["fair"]
+    search = page.do("set_minutes", minutes=20)["fair"]
     assert (search["busy"], search["wasStopped"]) == (False, True)
 
 

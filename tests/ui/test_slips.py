@@ -81,13 +81,16 @@ def test_a_held_key_or_a_double_tap_counts_once_and_removing_asks(tab, link_to):
     assert len(saved(tab)["played"]) == 3
     for name in ("Gran", "Mia"):
         press(tab, f"Take back: {name} won")
-    press(tab, "Take back: Dad won on 8 March 2020")
+    expect(tab.locator(".take-back")).to_have_count(0)
+    expect(tab.locator(".game")).to_have_count(1)
+    press(tab, "Mend: Dad won, 8 March 2020")
+    press(tab, "Remove")
     expect(tab.get_by_role("dialog")).to_contain_text("earlier night")
     assert len(saved(tab)["played"]) == 1
     press(tab, "Remove the game")
-    expect(tab.locator(".take-back")).to_have_count(0)
+    expect(tab.locator(".game")).to_have_count(0)
     tab.reload()
-    press(tab, "Undo: taking back a game")
+    press(tab, "Undo: removing a game")
     assert len(saved(tab)["played"]) == 1
 
 
@@ -107,7 +110,8 @@ def test_a_card_is_adopted_once_and_past_a_forgotten_what_if(tab, link_to):
 
 
 def test_boxes_take_a_decimal_comma_and_do_not_keep_what_was_refused(tab, link_to):
-    tab.goto(link_to(FAMILY | {"players": ["Dad", {"name": "Mia", "profile": "child"}]}))
+    older = {"goals": {"minutes.p90": {"max": 12}}}
+    tab.goto(link_to(FAMILY | {"players": ["Dad", {"name": "Mia", "profile": "child"}], "balance": older}))
     age = tab.get_by_label("Player 2's age")
     age.fill("8")
     age.fill("")
@@ -133,8 +137,11 @@ def test_boxes_take_a_decimal_comma_and_do_not_keep_what_was_refused(tab, link_t
     assert saved(tab)["rules"]["challenges"] == {"Q": 3}
 
     go(tab, "Make it fair")
-    tab.get_by_label("Over by").fill("−5")
-    expect(tab.locator("#over-by-setting")).to_contain_text("above 0")
+    expect(tab.locator("#one-game-setting")).to_contain_text("within 12 minutes")
+    press(tab, "Remove the limit")
+    assert saved(tab)["balance"]["goals"] == {}
+    tab.get_by_label("How long do you have?").fill("−5")
+    expect(tab.locator("#minutes-setting")).to_contain_text("above 0")
 
 
 def test_a_full_table_says_so_and_offers_sitting_out(tab, link_to):

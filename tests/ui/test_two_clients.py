@@ -7,7 +7,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import invariant, precondition, rule, run_state_machine_as_test
 
-from cardslap_sim.ui import questions
+from cardslap_sim.ui import questions, record
 from record_model import RecordMachine, names, pick, places
 from ui.client import Page, sitting
 
@@ -50,6 +50,34 @@ class TwoClients(RecordMachine):
             self.send("sit_out", name=name, is_away=bool(value))
         else:
             self.send("edit", changes=changes)
+
+    def listed_game(self, place):
+        """As the page lists it, and as the model has it."""
+        played = self.family.played[self.family.game]
+        page, row = divmod(place % len(played), record.GAMES_ON_A_PAGE)
+        return self.client.games(page)[row], len(played) - 1 - place % len(played)
+
+    @precondition(lambda self: self.family.played[self.family.game])
+    @rule(place=places)
+    def remove_a_game(self, place):
+        game, number = self.listed_game(place)
+        self.send("remove_game", key=game["key"])
+        del self.family.played[self.family.game][number]
+
+    @precondition(lambda self: self.family.played[self.family.game])
+    @rule(place=places, seat=places)
+    def mend_a_game(self, place, seat):
+        game, number = self.listed_game(place)
+        winner = pick(game["players"], seat)
+        wins = [int(name == winner) for name in game["players"]]
+        self.send("mend_game", key=game["key"], wins=wins, minutes=seat + 1, totals=None, tokens=None)
+        self.family.played[self.family.game][number]["winner"] = winner
+
+    @precondition(lambda self: self.client.state()["score"]["gamesTonight"])
+    @rule()
+    def start_a_new_night(self):
+        self.send("new_night")
+        assert self.other.state()["score"]["gamesTonight"] == 0
 
     def has_a_record(self, name):
         games = [game for played in self.family.played.values() for game in played]

@@ -21,15 +21,22 @@ AN_EVENING = [
     ("keep_what_if", {}, "making the What if your rules"),
     ("add_player", {}, "adding a player"),
     ("set_age", {"name": "Mia", "age": 9}, "the change to Mia's age"),
-    ("set_over_by", {"minutes": 7.5}, "the change to when a game should be over"),
+    ("set_minutes", {"minutes": 45}, "the change to how long you have"),
     ("add_sitting", {"name": "Mia", "trials": sitting(500)}, "Mia's new sitting"),
     ("use_sittings", {"name": "Mia"}, "using Mia's sittings"),
     ("use_guess", {"name": "Mia"}, "going back to the guess for Mia"),
     ("rename", {"name": "Mia", "to": "Zoë"}, "the new name Zoë"),
     ("delete_sitting", {"name": "Zoë", "round": 1}, "deleting Zoë's sitting 1"),
     ("sit_out", {"name": "Dad", "is_away": True}, "Dad sitting out"),
+    ("add_guest", {"name": "Sam", "age": 10}, "Sam joining in"),
+    ("set_clock", {"is_running": True}, "starting the clock"),
+    ("reset_clock", {}, "resetting the clock"),
     ("won", {"name": "Zoë"}, "Zoë won"),
+    ("drawn", {}, "the draw"),
     ("take_back", {}, "taking back a game"),
+    ("new_night", {}, "starting a new night"),
+    ("mend_game", {"wins": None, "minutes": 4, "totals": None, "tokens": None}, "the change to a game's details"),
+    ("remove_game", {}, "removing a game"),
     ("remove_player", {"name": "Gran"}, "removing Gran"),
     ("set_game", {"game": "ratuki"}, "changing to Ratuki"),
 ]
@@ -41,6 +48,8 @@ def test_every_change_is_undone_and_redone_byte_for_byte_after_a_restart(open_pa
     page = open_page(HAND_WRITTEN)
     versions = [files()]
     for action, arguments, _ in AN_EVENING:
+        if action in ("mend_game", "remove_game"):
+            arguments = arguments | {"key": page.games()[0]["key"]}
         page.do(action, **arguments)
         versions.append(files())
 

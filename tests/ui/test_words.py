@@ -75,9 +75,11 @@ def test_whatever_is_typed_into_any_box_is_refused_in_plain_words(open_page, gam
     page = open_page({"game": game, "players": BY_AGE})
     requests = [("edit", {"changes": {path: typed}}) for path in paths_with_controls(game) for typed in TYPED]
     requests += [("set_age", {"name": "Mia", "age": typed}) for typed in TYPED]
-    requests += [("set_over_by", {"minutes": typed}) for typed in TYPED]
+    requests += [("set_minutes", {"minutes": typed}) for typed in TYPED]
     requests += [("rename", {"name": "Mia", "to": typed}) for typed in ("", "*", "dad", "x" * 300)]
     requests += [("won", {"name": "Nobody"}), ("take_back", {}), ("remove_player", {"name": "Nobody"})]
+    requests += [("add_guest", {"name": "Sam", "age": typed}) for typed in [*TYPED, None]]
+    requests += [("add_guest", {"name": typed, "age": 9}) for typed in ("", "*", "dad", "x" * 300)]
     messages = []
     for action, arguments in requests:
         reply = page.send(action, **arguments).json
@@ -135,8 +137,8 @@ def test_the_findings_of_a_downloaded_report_are_in_plain_words(open_page):
 
 
 @pytest.mark.parametrize("minutes", [0, -5, "soon"])
-def test_over_by_takes_only_a_time(open_page, minutes):
-    assert "above 0" in open_page({"game": "ratscrew"}).refusal("set_over_by", minutes=minutes)
+def test_how_long_you_have_takes_only_a_time(open_page, minutes):
+    assert "above 0" in open_page({"game": "ratscrew"}).refusal("set_minutes", minutes=minutes)
 
 
 def test_a_what_if_that_is_in_the_way_can_be_dropped(open_page):

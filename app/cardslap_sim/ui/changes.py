@@ -1,22 +1,16 @@
 """Each change that the page can ask for. It is given the family, and the request's arguments by name."""
 
-import datetime
 from collections.abc import Callable
 from typing import Any
 
-from cardslap_sim.ui import measuring
+from cardslap_sim.ui import measuring, nights, scoring
 from cardslap_sim.ui.family import WHAT_IF, Family, Refused, folded
 from cardslap_sim.ui.files import Change
 from cardslap_sim.ui.sittings import Sitting, next_round, read_trials
 from cardslap_sim.ui.wording import game_schema
 
 _NEWCOMERS_AGE = 30
-_LONG_GAME = "balance.goals.minutes.p90"
-_FAIR_ENOUGH = 0.05  # the gap between the best and worst win rate
-
-
-def today() -> str:
-    return datetime.date.today().isoformat()
+_ADULT_AGE = 13  # from which a guest gets an adult's handicaps
 
 
 def edit(family: Family, changes: dict[str, Any]) -> Change:
@@ -33,7 +27,7 @@ def set_game(family: Family, game: str, sitting_out: list[str] | None = None) ->
     if too_many := family.seated[most:]:
         offer = {"label": f"Let {' and '.join(too_many)} sit out", "request": {"sitting_out": too_many}}
         raise Refused(f"{title} seats {most} at most. Choose who sits out, and then change the game.", offer=offer)
-    return Change(f"changing to {title}", family.edited({"game": game}))
+    return Change(f"changing to {title}", family.edited({"game": game}).with_marks(clock=None))
 
 
 def add_player(family: Family) -> Change:
@@ -47,6 +41,26 @@ def add_player(family: Family) -> Change:
     if len(family.seated) >= most:
         newcomer["away"] = True
     return Change("adding a player", family.edited({"players": {"add": [newcomer]}}))
+
+
+def add_guest(family: Family, name: str, age: int | float | str | None) -> Change:
+    """They take the last seat, with the handicaps that the card gives a guest."""
+    if not name.strip():
+        raise Refused("A name is needed.")
+    _check_is_new(name, family.names)
+    if age is None or isinstance(age, str):
+        raise Refused("Give their age as a number.")
+    _check_seats(family, [*family.seated, name])
+    # Only the name as it was spelt leads to the games of someone who has been here before.
+    name = next((known for known in family.names_in_games if folded(known) == folded(name)), name)
+    handicaps = family.settings["guests"]["adult" if age >= _ADULT_AGE else "child"]
+    return Change(f"{name} joining in", family.edited({"players": {"add": [{"name": name, "age": age} | handicaps]}}))
+
+
+def _check_is_new(name: str, names: list[str]) -> None:
+    namesakes = [other for other in names if folded(other) == folded(name)]
+    if namesakes:
+        raise Refused(f"{namesakes[0]} is already on the list. For someone else, add an initial.")
 
 
 def remove_player(family: Family, name: str) -> Change:
@@ -91,9 +105,7 @@ def rename(family: Family, name: str, to: str) -> Change:
         return Change(label, family)
     if not to.strip():
         raise Refused("A name is needed.")
-    namesakes = [other for other in family.names if other != name and folded(other) == folded(to)]
-    if namesakes:
-        raise Refused(f"{namesakes[0]} is already on the list. For someone else, add an initial.")
+    _check_is_new(to, [other for other in family.names if other != name])
 
     own = family.sittings_of(name)
     left_games = [other for other in family.names_in_games if other != name and folded(other) == folded(to)]
@@ -123,24 +135,11 @@ def _refiled(sittings: tuple[Sitting, ...], moving: list[Sitting], name: str) ->
     return [moved.get(sitting, sitting) for sitting in sittings]
 
 
-def won(family: Family, name: str) -> Change:
-    return Change(f"{name} won", family.with_config(family.config.after_game(name, date=today())))
-
-
-def take_back(family: Family) -> Change:
-    return Change("taking back a game", family.with_config(family.config.before_last_game()))
-
-
-def set_over_by(family: Family, minutes: int | float | str | None) -> Change:
-    changes: dict[str, Any] = {_LONG_GAME: None}
-    if minutes is not None:
-        if isinstance(minutes, str) or minutes <= 0:
-            raise Refused("Give a number of minutes above 0, or leave it empty for any length.")
-        changes[_LONG_GAME] = {"max": minutes}
-        # With exact players, a search that has any goal of its own does not aim at fairness unless it is told to.
-        if not family.settings["unknowns"] and "unfairness" not in family.settings["balance"]["goals"]:
-            changes["balance.goals.unfairness"] = {"max": _FAIR_ENOUGH}
-    return edit(family, changes)
+def set_minutes(family: Family, minutes: int | float | str | None) -> Change:
+    """How long the family has for a night."""
+    if minutes is not None and (isinstance(minutes, str) or minutes <= 0):
+        raise Refused("Give a number of minutes above 0, or leave it empty for any length.")
+    return edit(family, {"balance.minutes": minutes})
 
 
 def without_what_if(family: Family) -> Family:
@@ -158,7 +157,7 @@ def keep_what_if(family: Family) -> Change:
 def add_sitting(family: Family, name: str, trials: list[str]) -> Change:
     if not name.strip():
         raise Refused("A name is needed.")
-    sitting = Sitting(name, next_round(family.sittings_of(name)), today(), read_trials(trials))
+    sitting = Sitting(name, next_round(family.sittings_of(name)), nights.now().date().isoformat(), read_trials(trials))
     return Change(f"{name}'s new sitting", family.with_sittings(*family.sittings, sitting))
 
 
@@ -191,17 +190,17 @@ CHANGES: list[Callable[..., Change]] = [
     edit,
     set_game,
     add_player,
+    add_guest,
     remove_player,
     sit_out,
     set_age,
     rename,
-    won,
-    take_back,
-    set_over_by,
+    set_minutes,
     drop_what_if,
     keep_what_if,
     add_sitting,
     delete_sitting,
     use_sittings,
     use_guess,
+    *scoring.CHANGES,
 ]

@@ -3,10 +3,11 @@
 import functools
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import cardslap_sim as cs
+from cardslap_sim.ui.nights import Marks
 from cardslap_sim.ui.sittings import Sitting
 from cardslap_sim.ui.wording import Wording
 
@@ -34,6 +35,7 @@ class Family:
     config: "cs.Config"
     sittings: tuple[Sitting, ...] = ()
     sittings_fault: str = ""  # why their file cannot be read
+    marks: Marks = field(default_factory=Marks)
 
     @functools.cached_property
     def settings(self) -> dict[str, Any]:
@@ -48,11 +50,15 @@ class Family:
     def seated(self) -> list[str]:
         return [player["name"] for player in self.settings["players"] if not player["away"]]
 
+    @property
+    def entries_of_all_games(self) -> list[dict[str, Any]]:
+        records = [self.settings, *self.settings["other_games"].values()]
+        return [entry for record in records for entry in record["played"]]
+
     @functools.cached_property
     def names_in_games(self) -> list[str]:
         """Of everyone who played a game that was noted, of either kind. Some may have left since."""
-        records = [self.settings, *self.settings["other_games"].values()]
-        names = (name for record in records for entry in record["played"] for name in entry["players"])
+        names = (name for entry in self.entries_of_all_games for name in entry["players"])
         return list(dict.fromkeys(names))
 
     @functools.cached_property
@@ -86,11 +92,14 @@ class Family:
             raise Refused(self.sittings_fault)
 
     def with_config(self, config: "cs.Config") -> "Family":
-        return Family(config, self.sittings, self.sittings_fault)
+        return replace(self, config=config)
 
     def with_sittings(self, *sittings: Sitting) -> "Family":
         self.check_sittings_are_readable()
-        return Family(self.config, sittings)
+        return replace(self, sittings=sittings)
+
+    def with_marks(self, **marks: Any) -> "Family":
+        return replace(self, marks=self.marks.model_copy(update=marks))
 
     def edited(self, changes: Mapping[str, Any], *, correction: bool = False) -> "Family":
         try:

@@ -1,4 +1,4 @@
-"""The config and the file of sittings, which are all the state that there is.
+"""The config, the file of sittings and the marks of the night, which are all the state that there is.
 
 Whoever else edits them is seen, and never overwritten.
 """
@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import cardslap_sim as cs
-from cardslap_sim.ui import disk, sittings
+from cardslap_sim.ui import disk, nights, sittings
 from cardslap_sim.ui.family import Family
-from cardslap_sim.ui.history import Digests, History, Role
+from cardslap_sim.ui.history import Digests, History, Role, folder_for
 from cardslap_sim.ui.jobs import caught_warnings
 
 _FIRST_CONFIG = """\
@@ -23,8 +23,9 @@ uncertainty: typical
 players:
   - {name: Grown-up, age: 40}
   - {name: Child, age: 8}
+balance: {minutes: 30}
 """
-_UNREADABLE = b"?"  # stands for the contents of a file that cannot be opened. It is valid in neither file
+_UNREADABLE = b"?"  # stands for the contents of a file that cannot be opened. It is valid in none of them
 
 
 class ChangedElsewhere(Exception):
@@ -44,10 +45,11 @@ class LoadedConfig(NamedTuple):
 
 
 class Version(NamedTuple):
-    """Both files, as they were at one moment."""
+    """The files, as they were at one moment."""
 
     loaded: LoadedConfig
     sittings_data: bytes | None
+    marks_data: bytes | None
     digests: Digests
     family: Family | None  # None if the config has faults
 
@@ -60,7 +62,8 @@ class Files:
     def __init__(self, config: Path) -> None:
         self.config_path = config
         self.sittings_path = config.with_name(f"{config.stem}-reflexes.csv")
-        self.history = History({"config": config, "sittings": self.sittings_path})
+        self._marks_path = folder_for(config) / "night.json"
+        self.history = History({"config": config, "sittings": self.sittings_path, "marks": self._marks_path})
         self.lock = threading.RLock()
         self._loaded: LoadedConfig | None = None
         self._version: Version | None = None
@@ -73,12 +76,18 @@ class Files:
         with self.lock:
             data = _read_if_possible(self.config_path)
             sittings_data = _read_if_possible(self.sittings_path)
+            marks_data = _read_if_possible(self._marks_path)
             if self._loaded is None or self._loaded.data != data:
                 self._loaded = _load(self.config_path, data)
+            digests: Digests = {
+                "config": disk.digest(data),
+                "sittings": disk.digest(sittings_data),
+                "marks": disk.digest(marks_data),
+            }
             known = self._version
-            if known is None or known.loaded is not self._loaded or known.sittings_data != sittings_data:
-                digests: Digests = {"config": disk.digest(data), "sittings": disk.digest(sittings_data)}
-                known = Version(self._loaded, sittings_data, digests, self._family(self._loaded, sittings_data))
+            if known is None or known.loaded is not self._loaded or known.digests != digests:
+                family = self._family(self._loaded, sittings_data, nights.read_marks(marks_data))
+                known = Version(self._loaded, sittings_data, marks_data, digests, family)
                 self._version = known
             return known
 
@@ -95,7 +104,11 @@ class Files:
                 before["config"] = version.loaded.data
             if family.sittings != version.family.sittings:
                 before["sittings"] = version.sittings_data
+            if family.marks != version.family.marks:
+                before["marks"] = version.marks_data
             with self.history.recording(label, typing, before):
+                if "marks" in before:
+                    disk.write(self._marks_path, family.marks.model_dump_json().encode())
                 if "sittings" in before:
                     disk.write(self.sittings_path, sittings.as_csv(family.sittings))
                 if "config" in before:
@@ -130,14 +143,14 @@ class Files:
         data = disk.read(self.config_path) or b""
         self._loaded = LoadedConfig(data, config, [], [] if data.isascii() else warnings)
 
-    def _family(self, loaded: LoadedConfig, sittings_data: bytes | None) -> Family | None:
+    def _family(self, loaded: LoadedConfig, sittings_data: bytes | None, marks: nights.Marks) -> Family | None:
         if loaded.config is None:
             return None
         try:
-            return Family(loaded.config, sittings.from_csv(sittings_data))
+            return Family(loaded.config, sittings.from_csv(sittings_data), marks=marks)
         except (ValueError, csv.Error):
             fault = f"The file {self.sittings_path.name} cannot be read as the page saved it, so it is left alone."
-            return Family(loaded.config, sittings_fault=f"{fault} Move it to go on.")
+            return Family(loaded.config, sittings_fault=f"{fault} Move it to go on.", marks=marks)
 
 
 def _read_if_possible(path: Path) -> bytes | None:

@@ -23,7 +23,7 @@ MOST_BYTES = 20_000_000  # of compressed copies
 _LOCK_SECONDS = 30
 _QUICK_COMPRESSION = 1
 
-Role = Literal["config", "sittings"]
+Role = Literal["config", "sittings", "marks"]
 Contents = Mapping[Role, bytes | None]
 Digests = dict[Role, Annotated[str, Field(pattern="^[0-9a-f]*$")]]
 
@@ -50,11 +50,15 @@ class Steps(BaseModel):
     redo: list[Step] = []
 
 
+def folder_for(config: Path) -> Path:
+    config = config.resolve()  # two servers that reach it by different links must share the lock
+    return config.with_name(f".{config.name}.history")
+
+
 class History:
     def __init__(self, files: Mapping[Role, Path]) -> None:
         self._files = files
-        config = files["config"].resolve()  # two servers that reach it by different links must share the lock
-        self.folder = config.with_name(f".{config.name}.history")
+        self.folder = folder_for(files["config"])
         self._index = self.folder / "steps.json"
 
     @contextlib.contextmanager

@@ -11,6 +11,7 @@ from cardslap_sim.ui.family import WHAT_IF, Family
 from cardslap_sim.ui.jobs import Job
 
 _GAMES = 9_000, 50_000, 1_000_000  # for a first answer, which needs 30 draws, and for sharper ones
+_SINGLE_GAMES = {"series": None, "variants": None, "balance": None, "keep_games": 0}
 _drawing = threading.Lock()  # matplotlib's settings are the whole process's
 
 
@@ -23,20 +24,35 @@ def what_if_rules(family: Family) -> dict[str, Any]:
 
 
 def answer(family: Family, job: Job) -> None:
-    """For the config's own table and the What if, with more and more of the very games that `run` plays."""
+    """For the config's own table and the What if, with more and more of the very games that `run` plays.
+
+    The odds for the next game are those of single games, from the handicaps as they now stand.
+    """
     left_out = dict.fromkeys(("sweep", "sample", "precision", "skill_probe_ms", "rates"))
     variants = {WHAT_IF: family.what_if} if family.what_if else None
     question = cs.load_config(family.config, overrides=left_out | {"variants": variants, "keep_games": 0})
+    single_games = None
+    if family.settings["series"]:
+        single_games = cs.load_config(family.config, overrides=left_out | _SINGLE_GAMES)
     stages = sorted({min(games, family.settings["games"]) for games in _GAMES})
     for games in stages:
         results = cs.run(question, games=games, progress=job.progress)
+        next_game = cs.run(single_games, games=games, progress=job.progress) if single_games else results
         job.kept = results
         job.shown = {
             "scenarios": [_headlines(results, scenario) for scenario in results.highlights],
             "findings": [family.wording.plain(finding) for finding in results.findings],
-            "games": int(results.summary.games.iloc[0]),
+            "games": _games_played(results),
+            "nextGame": {
+                "scenarios": [_headlines(next_game, next(iter(next_game.highlights)))],
+                "games": _games_played(next_game),
+            },
             "isFinal": games == stages[-1],
         }
+
+
+def _games_played(results: "cs.Results") -> int:
+    return int(results.summary.games.iloc[0])
 
 
 def _headlines(results: "cs.Results", scenario: str) -> list[dict[str, Any]]:

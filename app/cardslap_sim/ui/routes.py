@@ -74,6 +74,10 @@ def _serve_documents(app: Flask, table: Table) -> None:
     def state() -> Response:
         return _json(table.state())
 
+    @app.get("/games/<int:page>")
+    def games(page: int) -> Response:
+        return _json(table.games(page))
+
     @app.get("/card/<any(answer, fair):question>")
     def card(question: str) -> str:
         try:

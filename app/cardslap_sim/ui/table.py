@@ -1,13 +1,13 @@
 """All that the page shows, and the work that goes on for it."""
 
+import datetime
 import functools
-from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import cardslap_sim as cs
-from cardslap_sim.ui import changes, measuring, questions
+from cardslap_sim.ui import changes, measuring, nights, questions, record, scoring
 from cardslap_sim.ui.family import WHAT_IF, Family, Refused
 from cardslap_sim.ui.files import Change, ChangedElsewhere, Files
 from cardslap_sim.ui.jobs import Job
@@ -33,15 +33,22 @@ class Table:
             state = {"file": str(self.files.config_path), "version": version.id, "faults": version.loaded.faults}
             if version.family is None:
                 return state
-            state |= _shown(version.family, changes.today())
+            state |= _shown(version.family, nights.this_minute())
             if self._needs_an_answer(digest):
                 self.ask("answer")
             return state | {
                 "warnings": [version.family.wording.plain(warning) for warning in version.loaded.warnings],
+                "clock": scoring.clock_state(version.family),
                 "sittingsFile": self.files.sittings_path.name,
                 "history": self.files.history_state(version),
                 **{question: job.state(digest) for question, job in self._jobs.items()},
             }
+
+    def games(self, page: int) -> dict[str, Any]:
+        family = self.files.current().family
+        if family is None:
+            raise ChangedElsewhere
+        return record.page_of_games(family, page)
 
     def _needs_an_answer(self, digest: str) -> bool:
         job = self._jobs.get("answer")
@@ -105,39 +112,12 @@ def _works_without(family: Family, make: Make, *paths: str) -> bool:
 
 
 @functools.lru_cache(maxsize=1)
-def _shown(family: Family, today: str) -> dict[str, Any]:
+def _shown(family: Family, minute: datetime.datetime) -> dict[str, Any]:
     return {
         "settings": {key: value for key, value in family.settings.items() if key not in _LONG_SETTINGS},
         "knownNames": family.known_names,
         "whatIf": {"variant": WHAT_IF, "changes": family.what_if, "rules": questions.what_if_rules(family)},
-        "score": _score(family, today),
+        "score": record.score(family, minute),
         "people": measuring.people(family),
         "sittingsFault": family.sittings_fault,
     }
-
-
-def _score(family: Family, today: str) -> dict[str, Any]:
-    played = family.settings["played"]
-    tonight = [entry for entry in played if entry["date"] == today]
-    wins_tonight, wins_in_all = _wins(tonight), _wins(played)
-    return {
-        "gamesTonight": sum(entry["games"] for entry in tonight),
-        "gamesInAll": sum(entry["games"] for entry in played),
-        "wins": [{"tonight": wins_tonight[name], "inAll": wins_in_all[name]} for name in family.names],
-        "last": _single_game(played[-1], today) if played else None,
-    }
-
-
-def _wins(entries: list[dict[str, Any]]) -> Counter[str]:
-    wins: Counter[str] = Counter()
-    for entry in entries:
-        wins.update(entry["wins"] or {})
-    return wins
-
-
-def _single_game(entry: dict[str, Any], today: str) -> dict[str, Any] | None:
-    """None for an entry that is more than one game with a winner, which the page does not take back."""
-    winners = [name for name, wins in _wins([entry]).items() if wins]
-    if entry["games"] != 1 or not winners:
-        return None
-    return {"winner": winners[0], "date": str(entry["date"] or ""), "isTonight": entry["date"] == today}

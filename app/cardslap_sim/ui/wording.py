@@ -14,6 +14,7 @@ import cardslap_sim as cs
 # For what has no title in the schema. A longer path takes the title of its start.
 _OTHER_TITLES = {
     "balance.goals.minutes.p90": "when a game should be over",
+    "balance.minutes": "how long you have",
     "balance.without": "which handicaps are welcome",
     "balance": "your wishes for a fair card",
     "variants.what if": "your What if",
@@ -23,7 +24,7 @@ _OTHER_TITLES = {
     "other_games": "your record of the other game",
     "players": "who is playing",
     "rules": "the house rules",
-    "series": "the ladder",
+    "series": "the games in a row",
 }
 _QUOTED = r"(?<!\w)'[^'\n]*'(?!\w)"
 _ENDS_A_SENTENCE = re.compile(r"(?<=[.?])\s+(?=[A-Z])")

@@ -17,24 +17,32 @@ export const isWinRate = (headline) => headline.metric.startsWith("win_rate.");
 /** @param {Answer} answer */
 const hasTooFewGames = (answer) => answer.scenarios[0].some((headline) => isWinRate(headline) && headline.low === null);
 
-function status() {
+/** @param {Answer | null} answer */
+function status(answer) {
   const job = page.state.answer;
   if (job.errors.length) return failureOf(job);
   if (!hasCurrentResult(job)) return job.busy ? progress(job.label, job.share) : progress("Working it out");
-  const games = `${job.result.games.toLocaleString("en")} simulated games`;
-  if (!job.result.isFinal) return h("div.progress.rough", {}, `A rough first answer, from ${games}. It will sharpen.`);
-  if (hasTooFewGames(job.result)) return h("div.progress.rough", {}, `Only a rough answer, from ${games}`);
+  const games = `${answer.games.toLocaleString("en")} simulated games`;
+  if (!answer.isFinal) return h("div.progress.rough", {}, `A rough first answer, from ${games}. It will sharpen.`);
+  if (hasTooFewGames(answer)) return h("div.progress.rough", {}, `Only a rough answer, from ${games}`);
   return h("div.progress", {}, h("small", {}, `From ${games}`));
 }
 
 /**
  * Whatever shows an answer goes in here.
  * @param {(answer: Answer) => any} show
+ * @param {(answer: Answer) => Answer} [choose] Gives the part of the answer that is shown.
  */
-export function answered(show) {
+export function answered(show, choose = (whole) => whole) {
+  const answer = page.lastAnswer && choose(page.lastAnswer);
   const isOutOfDate = !hasCurrentResult(page.state.answer);
-  const body = page.lastAnswer ? show(page.lastAnswer) : h("p.shuffling", {}, "Shuffling the cards…");
-  return h("div.answer", { "aria-busy": String(isOutOfDate) }, status(), h("div.figures", { id: "figures" }, body));
+  const body = answer ? show(answer) : h("p.shuffling", {}, "Shuffling the cards…");
+  return h(
+    "div.answer",
+    { "aria-busy": String(isOutOfDate) },
+    status(answer),
+    h("div.figures", { id: "figures" }, body),
+  );
 }
 
 /** @param {Headline} win */
@@ -42,8 +50,8 @@ function winBar(win) {
   const style = {
     ...seatColour(seatOf(win.metric.slice("win_rate.".length))),
     "--value": inPercent(win.value),
-    "--low": inPercent(win.plausible_low ?? win.low ?? win.value),
-    "--high": inPercent(win.plausible_high ?? win.high ?? win.value),
+    "--low": inPercent(Math.min(win.value, win.plausible_low ?? win.low ?? win.value)),
+    "--high": inPercent(Math.max(win.value, win.plausible_high ?? win.high ?? win.value)),
   };
   const track = h("span.track", { "aria-hidden": "true" });
   return h("div.bar", { style }, named(win.heading), h("small", {}, win.sentence), h("b", {}, win.figure), track);

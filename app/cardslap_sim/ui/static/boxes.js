@@ -74,7 +74,8 @@ export function typedInto(id, value, save, { isSafe = anyText, suitsAnyGame = fa
 }
 
 /** Null for an empty box. What is not a plain number stays text, for the server to read or refuse. */
-function asNumber(text) {
+export function asNumber(typed) {
+  const text = typed.trim();
   if (text === "") return null;
   const number = text.replace("−", "-").replace(DECIMAL_COMMA, "$1.$2");
   // 1.000 may mean a thousand, which the server asks about.
@@ -87,6 +88,15 @@ export function numberBox(id, value, save, attributes, { suitsAnyGame = false } 
   const isSafe = (text) => /\d$/.test(text);
   const typing = typedInto(id, value, saveNumber, { isSafe, suitsAnyGame });
   return h("input.number", { ...typing, inputmode: "decimal", ...attributes });
+}
+
+/** A box that is saved with the rest of its form, by a button or by Enter. `keep` is given each new text. */
+export function formBox(selector, text, keep, submit, attributes) {
+  const oninput = ({ target }) => keep(target.value);
+  const onkeydown = (event) => {
+    if (event.key === "Enter" && !event.isComposing && !event.repeat) submit();
+  };
+  return h(selector, { value: text, autocomplete: "off", dir: "auto", oninput, onkeydown, ...attributes });
 }
 
 addEventListener("pagehide", () => {

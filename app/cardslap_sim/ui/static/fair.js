@@ -3,7 +3,7 @@
 import { numberBox } from "./boxes.js";
 import { card } from "./card.js";
 import { settingRow, tick } from "./controls.js";
-import { bullets, h, panel } from "./dom.js";
+import { bullets, counted, h, panel } from "./dom.js";
 import { start, working } from "./jobs.js";
 import { failureOf, messagesOf, notice } from "./messages.js";
 import { gameSchema, helpFor, playerSchemas } from "./schema.js";
@@ -13,11 +13,23 @@ import { hasCurrentResult, page, settings } from "./state.js";
 const NOT_MET =
   "These come nearest, but do not meet every goal. It may help to welcome more handicaps, or to allow more time.";
 
-function overBy() {
-  const save = (minutes) => set("over-by", "set_over_by", () => ({ minutes }));
-  const attributes = { placeholder: "any", "aria-labelledby": "over-by-title" };
-  const box = numberBox("over-by", settings().balance.goals["minutes.p90"]?.max, save, attributes);
-  return settingRow("over-by", "Over by (minutes)", "Nine games in ten are to end by then", box);
+function howLong() {
+  const save = (minutes) => set("minutes", "set_minutes", () => ({ minutes }));
+  const attributes = { placeholder: "any", "aria-labelledby": "minutes-title" };
+  const box = numberBox("minutes", settings().balance.minutes, save, attributes);
+  const help = settings().balance.minutes
+    ? "In minutes. We choose games that are all over by then, nine nights in ten"
+    : "In minutes. With no limit, the card is fair only over a long run of games";
+  return settingRow("minutes", "How long do you have?", help, box);
+}
+
+/** The page does not set this goal, but a file may have it. */
+function limitOnOneGame() {
+  const goal = settings().balance.goals["minutes.p90"];
+  if (!goal) return null;
+  const remove = () => act("one-game", "edit", () => ({ changes: { "balance.goals.minutes.p90": null } }));
+  const help = goal.max ? `Nine games in ten are to end within ${counted(goal.max, "minute")}` : "As your file has it";
+  return settingRow("one-game", "A limit on each game", help, h("button", { onclick: remove }, "Remove the limit"));
 }
 
 function welcomeTick(key, title, help) {
@@ -33,7 +45,8 @@ function welcomeTick(key, title, help) {
 function wishes() {
   const handicapTick = (key) => welcomeTick(key, playerSchemas()[key].title, helpFor(playerSchemas()[key]));
   return [
-    overBy(),
+    howLong(),
+    limitOnOneGame(),
     h("h3", {}, "Which handicaps are welcome?"),
     h(
       "div.patterns.wide",

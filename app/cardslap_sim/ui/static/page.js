@@ -56,7 +56,8 @@ function undoBar() {
 
 function savedStatus() {
   if (isUnsaved()) return "Saving";
-  if ([...page.drafts.keys()].some((id) => page.refusals.has(id))) return "Not all saved";
+  const hasRefusedText = [...page.drafts.keys()].some((id) => page.refusals.has(id));
+  if (hasRefusedText || page.mending?.isChanged) return "Not all saved";
   return page.wasChangedElsewhere ? "Updated from the file" : "Saved";
 }
 

@@ -16,7 +16,7 @@ import { page, settings } from "./state.js";
 const rowsByName = new Map();
 let rowsMade = 0;
 
-function rowOf(name) {
+export function rowOf(name) {
   if (!rowsByName.has(name)) {
     rowsMade++;
     rowsByName.set(name, { id: `player-${rowsMade}`, name });
@@ -55,7 +55,7 @@ function ageBox(row, player, seat) {
   return h("label.age", {}, h("small", {}, "Age"), box);
 }
 
-function sitsOutTick(row, player) {
+export function sitsOutTick(row, player) {
   const onchange = ({ target }) => {
     const isAway = target.checked;
     set(row.id, "sit_out", () => ({ name: row.name, is_away: isAway }));
@@ -128,7 +128,7 @@ function handicapsOf(player, seat) {
   return h("div", { id: `${row.id}-handicaps` }, heading, gameSchema()["x-handicaps"].map(handicap));
 }
 
-function ladderControl([key, schema]) {
+function seriesControl([key, schema]) {
   if (key !== "games" && !settings().series) return null; // with no series, its other settings mean nothing
   const changes = (value) => (key === "games" && !value ? { series: null } : { [`series.${key}`]: value });
   return control({
@@ -149,8 +149,8 @@ function handicaps() {
     { id: "handicaps" },
     h("summary", {}, "Handicaps", isInForce && h("span.badge", {}, "in force")),
     players.map(handicapsOf),
-    h("h3", {}, "The ladder"),
-    Object.entries(seriesSchemas()).map(ladderControl),
+    h("h3", {}, "Games in a row"),
+    Object.entries(seriesSchemas()).map(seriesControl),
   );
 }
 

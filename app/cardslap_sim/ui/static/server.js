@@ -13,7 +13,7 @@ let nextPoll;
 const buttonsWaiting = new Set();
 
 /** A reply that has `errors` is a refusal. */
-async function request(path, body) {
+export async function request(path, body) {
   const options = {};
   if (body) {
     options.method = "POST";
@@ -40,6 +40,7 @@ function takeState(state, { isOurChange }) {
   }
   if (state.settings?.game !== page.state?.settings?.game) {
     page.lastAnswer = null;
+    page.mending = null;
     page.refusals.clear();
     for (const [id, draft] of page.drafts) {
       if (!draft.suitsAnyGame) page.drafts.delete(id);
@@ -47,6 +48,7 @@ function takeState(state, { isOurChange }) {
   }
   page.lastAnswer = state.answer?.result ?? page.lastAnswer;
   page.state = state;
+  page.stateCameAt = Date.now();
 }
 
 export async function poll() {

@@ -8,7 +8,10 @@ const DOUBLE_TAP_PIXELS = 30;
 /** @type {MouseEvent | null} */
 let lastPress = null;
 
-/** A button may change what is under the finger, so the second tap is ignored wherever it lands. */
+/**
+ * A button may change what is under the finger, so the second tap is ignored wherever it lands. Steppers are
+ * meant to be tapped quickly.
+ */
 function ignoreSecondTap(event) {
   const isByKeyboard = event.detail === 0;
   if (isByKeyboard) return;
@@ -16,7 +19,7 @@ function ignoreSecondTap(event) {
   if (isSoon && Math.hypot(event.clientX - lastPress.clientX, event.clientY - lastPress.clientY) < DOUBLE_TAP_PIXELS) {
     event.preventDefault();
     event.stopPropagation();
-  } else if (event.target.closest("button, .button")) {
+  } else if (event.target.closest("button, .button") && !event.target.closest(".stepper")) {
     lastPress = event;
   }
 }

@@ -18,6 +18,7 @@
  * @property {Headline[][]} scenarios Our own rules, and then the What if, if there is one.
  * @property {string[]} findings
  * @property {number} games
+ * @property {{scenarios: Headline[][], games: number}} nextGame From single games, with no series.
  * @property {boolean} isFinal
  *
  * @typedef {object} Job
@@ -46,11 +47,37 @@
  * @property {boolean} wantsAnother
  * @property {Sitting[]} sittings
  *
+ * @typedef {object} Game An entry of the record. Its lists are in the order of its `players`.
+ * @property {string} key By which the server knows it.
+ * @property {string} day
+ * @property {string} time
+ * @property {boolean} isTonight
+ * @property {number} games
+ * @property {string[]} players
+ * @property {number[] | null} wins
+ * @property {number | null} minutes
+ * @property {number[] | null} totals Of slaps, or of scores.
+ * @property {number[] | null} tokens With which it ended, or if those were not noted, with which it began.
+ * @property {boolean} hasTokensNoted
+ * @property {boolean} setsNextTokens
+ *
+ * @typedef {object} Mending A form for a game's details, until it is saved.
+ * @property {Game} game
+ * @property {"after" | "list"} place Whether it follows the game, or was opened in the list.
+ * @property {string[]} wins
+ * @property {string} minutes
+ * @property {string[]} totals
+ * @property {number[] | null} tokens
+ * @property {boolean} areTokensGiven
+ * @property {boolean} isChanged
+ *
  * @typedef {object} Score
  * @property {number} gamesTonight
  * @property {number} gamesInAll
  * @property {{tonight: number, inAll: number}[]} wins In the order of the players.
- * @property {{winner: string, date: string, isTonight: boolean} | null} last
+ * @property {string[]} mostWins Who has won the most tonight.
+ * @property {Game | null} last If it is tonight's.
+ * @property {"slaps" | "scores"} totalsAre
  *
  * @typedef {object} State While the config has faults, it has only the first three.
  * @property {string} file
@@ -61,6 +88,7 @@
  * @property {string[]} knownNames
  * @property {{variant: string, changes: Record<string, any>, rules: Record<string, any>}} whatIf
  * @property {Score} score
+ * @property {{seconds: number, limit: number | null, isRunning: boolean}} clock
  * @property {Person[]} people
  * @property {string} sittingsFile
  * @property {string} sittingsFault
@@ -90,6 +118,7 @@ export const page = {
   schema: null,
   /** @type {State | null} */
   state: null,
+  stateCameAt: 0,
   /** @type {Answer | null} Perhaps for an earlier version of the file. */
   lastAnswer: null,
   /** @type {"stopped" | "restarted" | null} */
@@ -102,6 +131,8 @@ export const page = {
   drafts: new Map(),
   /** @type {{id: string, warningsBefore: string[]} | null} */
   lastTouched: null,
+  /** @type {Mending | null} */
+  mending: null,
   /** Draws the page again. page.js fills this in. */
   render: () => {},
 };

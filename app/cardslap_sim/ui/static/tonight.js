@@ -2,63 +2,130 @@
 
 import { answered, tile, WHO_WINS } from "./answer.js";
 import { card } from "./card.js";
-import { dateInWords, h, listed, named, panel, seatColour } from "./dom.js";
+import { clock } from "./clock.js";
+import { counted, h, listed, named, panel, seatColour } from "./dom.js";
+import { yourGames } from "./games.js";
+import { comingAndGoing } from "./guests.js";
+import { afterGameForm, resultOf, startMending } from "./mending.js";
 import { messagesOf } from "./messages.js";
 import { gameSchema, helpFor, playerSchemas } from "./schema.js";
 import { act } from "./server.js";
-import { isSure } from "./slips.js";
 import { hasCurrentResult, page, settings } from "./state.js";
 
 const hasLadder = () => settings().series?.step > 0;
+const seated = () => settings().players.filter((player) => !player.away);
+const hasTokens = () => settings().rules.catch_up || seated().some((player) => player.tokens > 0);
+
+function noteGame(action, details = {}) {
+  const askForTokens = () => {
+    const { last } = page.state.score;
+    if (!last?.setsNextTokens) return;
+    startMending(last, "after");
+    scrollTo({ top: 0, behavior: "instant" });
+  };
+  act("won", action, () => details, askForTokens);
+}
+
+function handicapsOf(player) {
+  const shown = (count, noun) => h("span.handicap", {}, h("b", {}, count), ` ${noun}`);
+  const ofTheLadder = gameSchema()["x-ladder"];
+  return [
+    hasTokens() && shown(player.tokens, player.tokens === 1 ? "token" : "tokens"),
+    (hasLadder() || player[ofTheLadder] > 0) && shown(player[ofTheLadder], ofTheLadder),
+  ];
+}
 
 function seatButton(player, seat) {
   if (player.away) return null;
   const { wins, gamesInAll, gamesTonight } = page.state.score;
-  const handicap = gameSchema()["x-ladder"];
   const standing = h(
     "span.standing",
     { id: `seat-${seat}` },
-    (hasLadder() || player[handicap] > 0) && h("span.handicap", {}, h("b", {}, player[handicap]), ` ${handicap}`),
+    handicapsOf(player),
     h("small", {}, `${wins[seat].tonight} won tonight`),
     gamesInAll > gamesTonight && h("small", {}, `${wins[seat].inAll} in all`),
   );
-  const onclick = () => act("won", "won", () => ({ name: player.name }));
+  const onclick = () => noteGame("won", { name: player.name });
   const labels = { "aria-label": `${player.name} won`, "aria-describedby": `seat-${seat}` };
   return h("button.seat", { style: seatColour(seat), onclick, ...labels }, named(player.name), standing);
 }
 
-function ladderNote() {
-  if (!hasLadder()) {
-    return h(
-      "p.small",
-      {},
-      "For handicaps that move after every game, ",
-      h("a", { href: "#fair" }, "make it fair"),
-      ".",
-    );
+function handicapsNote() {
+  if (hasLadder()) {
+    const handicap = gameSchema()["x-ladder"];
+    return `Each ${handicap} is for the next game. ${helpFor(playerSchemas()[handicap])}.`;
   }
-  const handicap = gameSchema()["x-ladder"];
-  return h("p.small", {}, `Each ${handicap} is for the next game. ${helpFor(playerSchemas()[handicap])}.`);
-}
-
-function sittingOutNote() {
-  const names = settings().players.flatMap((player) => (player.away ? [player.name] : []));
-  return names.length > 0 && h("p.small", {}, `Sitting out: ${listed(names)}.`);
+  if (hasTokens()) return "Everyone starts the next game with the tokens under their name.";
+  return ["To give everyone a real chance, ", h("a", { href: "#fair" }, "make it fair"), "."];
 }
 
 function takeBackButton() {
   const { version, score } = page.state;
-  if (!score.last) return null;
-  const { winner, date, isTonight } = score.last;
-  const when = date ? `on ${dateInWords(date)}` : "on an earlier night";
-  const takeBack = async () => {
-    const question = "Remove a game from an earlier night?";
-    const detail = `${winner} won it ${when}. It will no longer count.`;
-    if (isTonight || (await isSure({ question, detail, yes: "Remove the game" }))) {
-      act("won", "take_back", () => ({ version })); // that game, and none that was noted since
-    }
-  };
-  return h("button.take-back", { onclick: takeBack }, "Take back: ", named(winner), " won", !isTonight && ` ${when}`);
+  if (score.last?.games !== 1) return null;
+  const onclick = () => act("won", "take_back", () => ({ version })); // that game, and none that was noted since
+  return h("button.take-back", { id: "take-back", onclick }, "Take back: ", named(resultOf(score.last)));
+}
+
+/** Such as "Game 2 of 4". A game beyond those that were planned has only its number. */
+function gameTitle(number) {
+  const planned = settings().series?.games ?? 0;
+  return number <= planned ? `Game ${number} of ${planned}` : `Game ${number}`;
+}
+
+function newNightButton(selector) {
+  const button = h(selector, { onclick: () => act("night", "new_night") }, "Start a new night");
+  return [h("p.buttons", { id: "new-night" }, button), messagesOf("night")];
+}
+
+function nightIsDone() {
+  const { gamesTonight, mostWins } = page.state.score;
+  const result = mostWins.length ? `${listed(mostWins)} won the most` : "Nobody won any";
+  const verdict = h("p.verdict", {}, `${result} of tonight's ${counted(gamesTonight, "game")}.`);
+  return panel("The night is done", verdict, newNightButton("button.go"));
+}
+
+function nextGame(isDone) {
+  const { gamesTonight } = page.state.score;
+  return panel(
+    isDone ? "One more? Tap who won" : `${gameTitle(gamesTonight + 1)}: tap who won`,
+    clock(),
+    h("div.seats", { id: "seats" }, settings().players.map(seatButton)),
+    h("p.buttons", {}, h("button", { onclick: () => noteGame("drawn") }, "A draw"), takeBackButton()),
+    messagesOf("won"),
+    h("p.small", {}, handicapsNote()),
+    comingAndGoing(),
+    gamesTonight > 0 && !isDone && newNightButton("button.quiet"),
+  );
+}
+
+/** The form goes once its game is no longer the last, or another phone has given its tokens. */
+function isAskingForTokens() {
+  if (page.mending?.place !== "after") return false;
+  const { last } = page.state.score;
+  if (last?.key !== page.mending.game.key) page.mending = null;
+  return page.mending !== null;
+}
+
+function keepingScore() {
+  const { gamesTonight, last } = page.state.score;
+  if (isAskingForTokens()) {
+    const heading = [`${gameTitle(gamesTonight)}: `, named(resultOf(last))];
+    return panel(heading, afterGameForm(), takeBackButton(), messagesOf("won"));
+  }
+  const isDone = gamesTonight >= (settings().series?.games ?? Infinity);
+  return [isDone && nightIsDone(), nextGame(isDone)];
+}
+
+function odds() {
+  const learned = page.state.score.gamesInAll > 0 && " They have learned from your games.";
+  return panel(
+    "The odds for the next game",
+    h("p.small", {}, "These are for that one game, with everyone's handicaps as they stand now.", learned),
+    answered(
+      (answer) => tile(answer.scenarios[0], WHO_WINS),
+      (answer) => ({ ...answer, ...answer.nextGame }),
+    ),
+  );
 }
 
 function ourCard() {
@@ -68,15 +135,6 @@ function ourCard() {
 }
 
 export function tonight() {
-  const { gamesTonight, gamesInAll } = page.state.score;
-  const score = panel(
-    `Game ${gamesTonight + 1}: tap who won`,
-    h("div.seats", {}, settings().players.map(seatButton)),
-    messagesOf("won"),
-    sittingOutNote(),
-    ladderNote(),
-    takeBackButton(),
-  );
-  const whoWins = answered((answer) => tile(answer.scenarios[0], WHO_WINS));
-  return h("div.narrow", {}, score, panel(gamesInAll ? "What your games show" : "What to expect", whoWins), ourCard());
+  const score = h("div", { id: "score" }, keepingScore());
+  return h("div.narrow", {}, score, odds(), ourCard(), yourGames());
 }

@@ -1,0 +1,184 @@
+"""A night, its clock and the list of games, as the server works them out."""
+
+from pathlib import Path
+
+import pytest
+
+import cardslap_sim as cs
+from support import BY_AGE
+from ui.client import Page, files
+from ui.test_words import TYPED, assert_plain
+
+FAMILY = {"game": "ratscrew", "players": BY_AGE}
+WITH_TOKENS = FAMILY | {
+    "players": [BY_AGE[0] | {"tokens": 3}, BY_AGE[1] | {"forgiven": True}, BY_AGE[2] | {"tokens": 1}],
+    "rules": {"catch_up": True, "time_limit_min": 6},
+    "series": {"games": 4, "step": 0},
+}
+
+
+def games_tonight():
+    """As another copy of the program sees it."""
+    return Page().state()["score"]["gamesTonight"]
+
+
+def played():
+    return cs.load_config("config.yaml").settings["played"]
+
+
+def tokens(page):
+    return [player["tokens"] for player in page.state()["settings"]["players"]]
+
+
+def test_a_night_goes_past_midnight_and_ends_after_six_hours_with_no_game(open_page, wait):
+    page = open_page(FAMILY)
+    page.do("won", name="Mia")
+    wait(hours=5, minutes=59)
+    page.do("drawn")
+    assert [entry["date"] for entry in played()] == ["2026-12-26 23:40", "2026-12-27 05:39"]
+    wait(hours=5, minutes=59)
+    assert games_tonight() == 2
+    wait(minutes=1)
+    assert (page.state()["score"]["gamesTonight"], page.state()["score"]["last"]) == (0, None)
+    assert "tonight" in page.refusal("take_back")
+    page.do("won", name="Dad")
+    assert games_tonight() == 1
+
+
+def test_games_of_the_other_kind_keep_a_night_going(open_page, wait):
+    page = open_page(FAMILY)
+    for game in ("ratuki", "ratscrew"):
+        page.do("won", name="Mia")
+        page.do("set_game", game=game)
+        wait(hours=4)
+    assert games_tonight() == 1
+
+
+def test_a_new_night_can_begin_within_the_minute_and_be_undone(open_page, wait):
+    page = open_page(FAMILY)
+    for _ in range(2):
+        page.do("won", name="Mia")
+        assert games_tonight() == 1
+        page.do("new_night")
+        assert games_tonight() == 0
+        page.refusal("take_back")
+    page.do("undo")
+    assert games_tonight() == 1
+
+
+@pytest.mark.parametrize(
+    "date", [None, "2026-12-26", "Boxing Day", 7, ["a"], "2026-12-26 23:30+01:00", "2099-01-01 20:00"]
+)
+def test_a_game_with_no_time_of_tonight_is_an_earlier_one(open_page, wait, date):
+    page = open_page(FAMILY | {"played": [{"date": date, "winner": "Dad"}]})
+    assert (games_tonight(), page.games()[0]["isTonight"]) == (0, False)
+    page.do("won", name="Mia")
+    assert games_tonight() == 1
+
+
+@pytest.mark.parametrize("marks", ["{", '{"clock": 3}', '{"night_ended": "2099-01-01T20:00:00"}'])
+def test_marks_that_are_damaged_or_in_the_future_harm_nothing(open_page, wait, marks):
+    page = open_page(FAMILY)
+    page.do("won", name="Mia")
+    Path(".config.yaml.history/night.json").write_text(marks, encoding="utf-8")
+    page.do("won", name="Dad")
+    assert (games_tonight(), played()[-1]["date"]) == (2, "2026-12-26 23:40")
+
+
+def test_the_clock_times_a_game_without_its_pauses_and_up_to_the_limit(open_page, wait):
+    page = open_page(WITH_TOKENS)
+    for is_running, seconds in ((True, 120), (False, 600), (True, 30)):
+        page.do("set_clock", is_running=is_running)
+        wait(seconds=seconds)
+    assert Page().state()["clock"] == {"seconds": 150, "limit": 360, "isRunning": True}
+    assert page.do("won", name="Dad")["clock"]["seconds"] == 0
+    page.do("take_back")
+    page.do("won", name="Mia")
+    for hours in (1, 6):  # the second is a clock that was forgotten
+        page.do("set_clock", is_running=True)
+        wait(hours=hours)
+        page.do("drawn")
+    assert [entry["minutes"] for entry in played()] == [2.5, 6, None]
+
+
+def test_tokens_carry_on_only_from_the_last_game_and_go_back_with_it(open_page):
+    page = open_page(WITH_TOKENS)
+    first = page.do("won", name="Mia")["score"]["last"]
+    assert (first["tokens"], played()[0]["tokens"]) == ([3, 0, 1], None)
+    page.mend(first, tokens=[2, 1, 0])
+    page.mend(page.do("won", name="Dad")["score"]["last"], tokens=[4, 0, 0])
+    page.mend(page.games()[1], tokens=[1, 1, 0])
+    assert tokens(page) == [4, 0, 0]
+    began_with = [
+        [one.tokens for one in entry.noted.setup.players] for entry in cs.load_config("config.yaml")._loaded.record
+    ]
+    assert began_with == [[3, 0, 1], [2, 1, 0]]
+    page.do("take_back")
+    assert tokens(page) == [2, 1, 0]
+
+
+@pytest.mark.parametrize("name", ["Draw", "None", "007"])
+def test_a_draw_and_a_win_are_told_apart_whatever_someone_is_called(open_page, name):
+    page = open_page({"game": "ratuki", "players": ["Dad", name]})
+    page.do("drawn")
+    assert page.games()[0]["wins"] == [0, 0]
+    for wins in ([0, 1], [0, 0]):
+        page.mend(page.games()[0], wins=wins, totals=[-3, 4])
+        assert page.games()[0]["wins"] == wins
+    assert played()[0]["scores"] == {"Dad": -3, name: 4}
+
+
+def test_any_game_of_a_long_record_is_mended_or_removed_and_no_other(open_page):
+    page = open_page(FAMILY | {"played": [{"wins": {"Dad": 2, "Mia": 1}}] + [{"winner": "Gran"}] * 24})
+    page.do("remove_player", name="Gran")
+    assert [len(page.games(number)) for number in (0, 1, 2, 99)] == [10, 10, 5, 5]
+    page.mend(page.games(2)[-1], wins=[2, 1, 1], minutes="9:30")
+    assert [played()[0][key] for key in ("games", "minutes")] == [4, 9.5]
+    seen_elsewhere = page.games(1)[0]
+    page.do("remove_game", key=seen_elsewhere["key"])
+    before = files()
+    page.refusal("remove_game", key=seen_elsewhere["key"])
+    page.mend(seen_elsewhere, 422, minutes=3)
+    assert (files(), len(played())) == (before, 24)
+
+
+@pytest.mark.slow
+def test_whatever_is_typed_for_a_game_is_taken_or_refused_in_plain_words(open_page):
+    page = open_page(FAMILY | {"played": [{"wins": {"Dad": 2}, "games": 3}]})
+    (game,) = page.games()
+    attempts = [{"wins": None}]
+    for typed in [*TYPED, None]:
+        attempts += [{"minutes": typed}, {"totals": [typed, 1, 1]}, {"wins": [typed, 1, 1]}]
+    messages = []
+    for details in attempts:
+        untouched = {"key": game["key"], "wins": game["wins"], "minutes": None, "totals": None, "tokens": None}
+        reply = page.send("mend_game", **untouched | details).json
+        messages += reply.get("errors", [])
+        if reply.get("history", {}).get("undo"):
+            page.do("undo")
+    print(*dict.fromkeys(messages), sep="\n")
+    assert_plain(messages)
+
+
+def test_a_guest_gets_the_handicaps_for_their_age_and_their_old_games(open_page):
+    page = open_page(WITH_TOKENS)
+    for name, age, kind in (("Sam", 9, "child"), ("Jo", 35, "adult")):
+        handicaps = page.state()["settings"]["guests"][kind]
+        page.do("add_guest", name=name, age=age)
+        assert handicaps and handicaps.items() <= page.player(name).items()
+    page.do("won", name="Sam")
+    page.do("remove_player", name="Sam")
+    assert page.do("add_guest", name="sam", age=9)["score"]["wins"][-1]["tonight"] == 1
+
+
+@pytest.mark.slow
+def test_the_odds_for_the_next_game_are_those_of_single_games(open_page):
+    page = open_page(WITH_TOKENS | {"games": 2000}, answers=True)
+    answer = page.finished()["result"]
+    single = cs.run(cs.load_config("config.yaml", overrides={"series": None})).summary.set_index("metric").value
+
+    def wins(part):
+        return next(one["value"] for one in part["scenarios"][0] if one["metric"] == "win_rate.Dad")
+
+    assert wins(answer["nextGame"]) == pytest.approx(single["win_rate.Dad"])
+    assert wins(answer["nextGame"]) != wins(answer)
