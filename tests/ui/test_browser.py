@@ -78,7 +78,7 @@ def test_on_a_phone_from_names_and_ages_to_the_end_of_a_night(tab, link_to, wait
         press(tab, "Mia won")
         press(tab, "Skip")
     expect(heading).to_have_text("The night is done")
-    expect(tab.locator(".verdict")).to_have_text(f"Mia won the most of tonight's {games} games.")
+    expect(tab.locator(".verdict")).to_have_text(f"You played {games} games. Mia won the most.")
     expect(answer(tab).locator(".bar bdi")).to_have_text(["Dad", "Mia", "Sam"])
 
     tab.get_by_role("button", name="Mend: A draw").press("Enter")

@@ -11,6 +11,14 @@ from ui.browsing import button, expect, go, names, press, saved, tick
 pytestmark = pytest.mark.slow
 
 FAMILY = {"game": "ratscrew", "players": BY_AGE, "games": 100}
+# In one go, since on a busy machine a pause between the two would save the 8.
+TYPE_AND_ERASE = """(box) => {
+    box.focus();
+    for (const text of ["8", ""]) {
+        box.value = text;
+        box.dispatchEvent(new Event("input"));
+    }
+}"""
 
 
 def double_tap(tab, target):
@@ -113,8 +121,7 @@ def test_boxes_take_a_decimal_comma_and_do_not_keep_what_was_refused(tab, link_t
     older = {"goals": {"minutes.p90": {"max": 12}}}
     tab.goto(link_to(FAMILY | {"players": ["Dad", {"name": "Mia", "profile": "child"}], "balance": older}))
     age = tab.get_by_label("Player 2's age")
-    age.fill("8")
-    age.fill("")
+    age.evaluate(TYPE_AND_ERASE)
     age.blur()
     assert saved(tab)["players"][1]["profile"] == "child"
     age.fill("7,5")
@@ -142,6 +149,25 @@ def test_boxes_take_a_decimal_comma_and_do_not_keep_what_was_refused(tab, link_t
     assert saved(tab)["balance"]["goals"] == {}
     tab.get_by_label("How long do you have?").fill("−5")
     expect(tab.locator("#minutes-setting")).to_contain_text("above 0")
+
+
+def test_an_old_game_is_mended_and_its_form_closes_if_it_is_changed_elsewhere(tab, link_to):
+    older = [{"date": "2020-03-08", "winner": "Dad"}]
+    tab.goto(link_to(FAMILY | {"played": older + [{"winner": "Mia"}] * 10}) + "#tonight")
+    tab.get_by_label("Page").select_option(label="2: 8 March 2020")
+    press(tab, "Mend: Dad won, 8 March 2020")
+    tick(tab, "A draw")
+    tab.get_by_label("Minutes").fill("7,5")
+    tab.get_by_label("Dad's slaps").fill("4")
+    press(tab, "Save")
+    expect(tab.locator("#mending .refusal")).to_contain_text("everyone who played")
+    tab.get_by_label("Dad's slaps").fill("")
+    press(tab, "Save")
+    assert saved(tab)["played"][0]["minutes"] == 7.5
+    press(tab, "Mend: A draw, 8 March 2020")
+    cs.load_config("config.yaml").edited({"played.0.minutes": 9}).save("config.yaml")
+    expect(tab.locator("#mending")).to_have_count(0)
+    expect(tab.locator(".game")).to_contain_text("9 min")
 
 
 def test_a_full_table_says_so_and_offers_sitting_out(tab, link_to):

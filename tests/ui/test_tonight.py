@@ -156,7 +156,6 @@ def test_whatever_is_typed_for_a_game_is_taken_or_refused_in_plain_words(open_pa
         messages += reply.get("errors", [])
         if reply.get("history", {}).get("undo"):
             page.do("undo")
-    print(*dict.fromkeys(messages), sep="\n")
     assert_plain(messages)
 
 

@@ -10,7 +10,7 @@ from cardslap_sim.ui.sittings import Sitting, next_round, read_trials
 from cardslap_sim.ui.wording import game_schema
 
 _NEWCOMERS_AGE = 30
-_ADULT_AGE = 13  # from which a guest gets an adult's handicaps
+_ADULT_AGE = 18  # as on the card
 
 
 def edit(family: Family, changes: dict[str, Any]) -> Change:

@@ -1,7 +1,6 @@
 """What the page shows of the games that were noted: tonight's score, and the list of all, a page at a time."""
 
 import datetime
-import math
 from collections import Counter
 from typing import Any
 
@@ -83,13 +82,19 @@ def _wins(entries: list[dict[str, Any]]) -> Counter[str]:
 
 def page_of_games(family: Family, wanted: int) -> dict[str, Any]:
     """The newest come first, on page 0. Past the end, it gives the last page."""
-    newest_first = range(len(family.settings["played"]))[::-1]
-    pages = max(1, math.ceil(len(newest_first) / GAMES_ON_A_PAGE))
-    page = min(wanted, pages - 1)
+    played = family.settings["played"]
+    newest_first = range(len(played))[::-1]
+    first_days = [_day_of(played[number]) for number in newest_first[::GAMES_ON_A_PAGE]]
+    page = min(wanted, max(0, len(first_days) - 1))
     tonight = numbers_tonight(family, nights.this_minute())
     numbers = newest_first[page * GAMES_ON_A_PAGE : (page + 1) * GAMES_ON_A_PAGE]
     games = [_game(family, number, is_tonight=number in tonight) for number in numbers]
-    return {"page": page, "pages": pages, "games": games}
+    return {"page": page, "firstDays": first_days, "games": games}
+
+
+def _day_of(entry: dict[str, Any]) -> str:
+    time = nights.time_of(entry)
+    return time.date().isoformat() if time else str(entry["date"] or "")
 
 
 def _game(family: Family, number: int, *, is_tonight: bool) -> dict[str, Any]:
@@ -105,7 +110,8 @@ def _game(family: Family, number: int, *, is_tonight: bool) -> dict[str, Any]:
         tokens = [family.player(name)["tokens"] for name in names]
     return {
         "key": key_of(family, number),
-        "day": time.date().isoformat() if time else str(entry["date"] or ""),
+        "number": number + 1,  # as a warning gives it
+        "day": _day_of(entry),
         "time": f"{time:%H:%M}" if time else "",
         "isTonight": is_tonight,
         "games": entry["games"],

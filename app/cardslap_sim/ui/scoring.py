@@ -87,13 +87,15 @@ def mend_game(
     number = record.number_of(family, key)
     entry = family.settings["played"][number]
     totals_key = record.totals_key(family)
-    wanted = {
+    wanted: dict[str, Any] = {
         "minutes": minutes,
         totals_key: _by_name(entry, totals, totals_key),
         "tokens": _by_name(entry, tokens, "tokens"),
         "wins": _by_name(entry, wins, "wins"),
     }
     differences = {setting: value for setting, value in wanted.items() if value != entry[setting]}
+    if all(wanted[setting] is None for setting in ("wins", "minutes", totals_key)):
+        raise Refused("That would leave nothing of this game. Note something, or remove it.")
     if "wins" in differences:
         differences |= _result(entry, wanted["wins"])
     changes = {f"played.{number}.{setting}": value for setting, value in differences.items()}
@@ -118,7 +120,8 @@ def _result(entry: dict[str, Any], wins: dict[str, Any] | None) -> dict[str, Any
 
 
 def _next_tokens(family: Family, tokens: dict[str, int]) -> dict[str, int]:
-    return {f"players.{name}.tokens": count for name, count in tokens.items() if name in family.names}
+    moved = [name for name in tokens if name in family.names and family.player(name)["tokens"] != tokens[name]]
+    return {f"players.{name}.tokens": tokens[name] for name in moved}
 
 
 CHANGES: list[Callable[..., Change]] = [

@@ -7,8 +7,8 @@ import { page } from "./state.js";
 
 /** @typedef {import("./state.js").Game} Game */
 
-/** @type {{page: number, pages: number, games: Game[]}} */
-let list = { page: 0, pages: 1, games: [] };
+/** @type {{page: number, firstDays: string[], games: Game[]}} */
+let list = { page: 0, firstDays: [], games: [] };
 let wantedPage = 0;
 let lastAsked = "";
 let lastAnswered = "";
@@ -29,16 +29,16 @@ async function fetchIfOutOfDate() {
   page.render();
 }
 
-/** @param {Game} game */
-function headingFor(game) {
-  if (game.isTonight) return "Tonight";
-  return game.day ? dateInWords(game.day) : "Date not noted";
-}
+const dayInWords = (day) => (day ? dateInWords(day) : "Date not noted");
 
 /** @param {Game} game */
-function detailsOf({ time, minutes, players, totals, tokens, hasTokensNoted }) {
+const headingFor = (game) => (game.isTonight ? "Tonight" : dayInWords(game.day));
+
+/** @param {Game} game */
+function detailsOf({ number, time, minutes, players, totals, tokens, hasTokensNoted }) {
   const byName = (amounts) => players.map((name, seat) => `${name} ${amounts[seat]}`).join(", ");
   const details = [
+    `Entry ${number}`,
     time,
     minutes && `${Number(minutes.toFixed(1))} min`,
     totals && `${page.state.score.totalsAre}: ${byName(totals)}`,
@@ -62,17 +62,19 @@ function gameRow(game) {
   );
 }
 
-function pageButtons() {
-  const turnTo = (number, label) => {
-    const isPossible = number >= 0 && number < list.pages;
-    const onclick = () => {
-      if (isPossible) wantedPage = number;
-      page.render();
-    };
-    return h("button", { "aria-disabled": String(!isPossible), onclick }, label);
+/** Each page goes by the day of its newest game. */
+function pagePicker() {
+  const onchange = ({ target }) => {
+    wantedPage = Number(target.value);
+    page.render();
   };
-  const place = h("small", {}, `${list.page + 1} of ${list.pages}`);
-  return h("p.pages", { id: "pages" }, turnTo(list.page - 1, "Newer"), place, turnTo(list.page + 1, "Older"));
+  const option = (day, number) => h("option", { value: String(number) }, `${number + 1}: ${dayInWords(day)}`);
+  const picker = h(
+    "select",
+    { value: String(Math.min(wantedPage, list.firstDays.length - 1)), onchange },
+    list.firstDays.map(option),
+  );
+  return h("label.pages", { id: "pages" }, h("b", {}, "Page"), picker);
 }
 
 /** A form must not stay open out of sight, as when another phone has removed its game. */
@@ -95,7 +97,7 @@ export function yourGames() {
   return panel(
     "Your games",
     h("p.small", {}, `Minutes and ${page.state.score.totalsAre} teach us far more than the winner alone.`),
-    list.pages > 1 && pageButtons(),
+    list.firstDays.length > 1 && pagePicker(),
     h("div", { id: "games", "aria-busy": String(lastAnswered !== lastAsked) }, rows),
   );
 }

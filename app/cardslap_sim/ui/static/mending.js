@@ -140,7 +140,7 @@ function minutesAndTotals({ game, minutes }) {
 /** For the game that has just been noted. It is saved already, so all of this may be skipped. */
 export function afterGameForm() {
   const form = page.mending;
-  const summary = h("summary", {}, `Minutes and ${page.state.score.totalsAre}, if you know them`);
+  const summary = h("summary", {}, `Minutes and ${page.state.score.totalsAre}`);
   return h(
     "div.mending",
     { id: "mending" },

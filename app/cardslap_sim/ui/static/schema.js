@@ -12,5 +12,5 @@ export const ruleSchemas = () => gameSchema().properties.rules.anyOf[0].properti
 export const playerSchemas = () => page.schema.$defs.Player.properties;
 export const seriesSchemas = () => page.schema.properties.series.anyOf[0].properties;
 
-/** Without the name of the game, with which a player's setting begins. */
-export const helpFor = (setting) => capital((setting.description ?? "").replace(/^\w+: /, ""));
+/** Without the names of the games, with which a player's setting begins. */
+export const helpFor = (setting) => capital((setting.description ?? "").replace(/^\w+( and \w+)?: /, ""));

@@ -49,6 +49,7 @@
  *
  * @typedef {object} Game An entry of the record. Its lists are in the order of its `players`.
  * @property {string} key By which the server knows it.
+ * @property {number} number
  * @property {string} day
  * @property {string} time
  * @property {boolean} isTonight

@@ -79,8 +79,8 @@ function newNightButton(selector) {
 
 function nightIsDone() {
   const { gamesTonight, mostWins } = page.state.score;
-  const result = mostWins.length ? `${listed(mostWins)} won the most` : "Nobody won any";
-  const verdict = h("p.verdict", {}, `${result} of tonight's ${counted(gamesTonight, "game")}.`);
+  const result = mostWins.length ? `${listed(mostWins)} won the most.` : "Nobody won any.";
+  const verdict = h("p.verdict", {}, `You played ${counted(gamesTonight, "game")}. ${result}`);
   return panel("The night is done", verdict, newNightButton("button.go"));
 }
 
@@ -117,10 +117,9 @@ function keepingScore() {
 }
 
 function odds() {
-  const learned = page.state.score.gamesInAll > 0 && " They have learned from your games.";
   return panel(
     "The odds for the next game",
-    h("p.small", {}, "These are for that one game, with everyone's handicaps as they stand now.", learned),
+    h("p.small", {}, "These are for that one game, with everyone's handicaps as they stand now."),
     answered(
       (answer) => tile(answer.scenarios[0], WHO_WINS),
       (answer) => ({ ...answer, ...answer.nextGame }),
