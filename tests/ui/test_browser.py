@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import cardslap_sim as cs
+from cardslap_sim.ui import questions
 from support import HAND_WRITTEN, write_config
 from ui.browsing import answer, button, expect, go, press, saved, tick
 
@@ -13,7 +14,8 @@ pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:Too few trial
 
 
 @pytest.mark.parametrize("tab", ["phone"], indirect=True)
-def test_on_a_phone_from_names_and_ages_to_the_end_of_a_night(tab, link_to, wait):
+def test_on_a_phone_from_names_and_ages_to_the_end_of_a_night(tab, link_to, wait, monkeypatch):
+    monkeypatch.setattr(questions, "_GAMES", [9000])
     tab.goto(link_to(answers=True))
     tab.get_by_label("Player 1's name").fill("Dad")
     tab.get_by_label("Player 2's name").fill("Mia")
@@ -24,7 +26,7 @@ def test_on_a_phone_from_names_and_ages_to_the_end_of_a_night(tab, link_to, wait
     tab.keyboard.press("Tab")
     tab.keyboard.type("70")
     assert [(one["name"], one["age"]) for one in saved(tab)["players"]] == [("Dad", 40), ("Mia", 11), ("Gran", 70)]
-    (highlights,) = cs.run("config.yaml").highlights.values()
+    (highlights,) = cs.run("config.yaml", games=9000).highlights.values()
     for metric, one in highlights.items():
         expect(answer(tab)).to_contain_text(one["sentence" if metric == "unfairness" else "figure"])
 

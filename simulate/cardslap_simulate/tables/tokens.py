@@ -21,7 +21,7 @@ def token_ms_rule(default: int) -> Any:
 
 
 def catch_up_rule(description: str) -> Any:
-    return setting(False, description, label="tokens move", is_added=True, test_values=[True])
+    return setting(False, description, label="tokens move", is_common=True, is_added=True, test_values=[True])
 
 
 def max_tokens_rule() -> Any:
