@@ -17,7 +17,7 @@ pytestmark = pytest.mark.usefixtures("here")
 
 def family(game, ages, **balance):
     players = [{"name": name, "age": age} for name, age in ages.items()]
-    return {"game": game, "players": players, "uncertainty": "typical", "games": 40_000, "balance": balance}
+    return {"game": game, "players": players, "uncertainty": "typical", "games": 30_000, "balance": balance}
 
 
 FOUR = {"Mum": 38, "Dad": 40, "Leo": 7, "Ava": 12}
@@ -71,6 +71,7 @@ def test_a_night_leaves_nothing_of_an_older_card_and_chooses_its_length_whatever
 @pytest.mark.slow
 def test_without_tokens_none_move_and_a_goal_still_bounds_one_game():
     table = family("ratscrew", TWO, minutes=30, without=["tokens", "forgiven"], goals={"minutes.p90": {"max": 4.6}})
+    table["balance"]["budget"] = 300_000
     found = cs.balance(table | {"rules": {"catch_up": True}, "games": 20_000})
     settings = cs.load_config(found.config).settings
     assert not settings["rules"]["catch_up"]

@@ -88,6 +88,11 @@ def decided(outcome: Outcome) -> list[str]:
     return [f"{when_decided(outcome)}."] if has_a_turning_point(outcome) else []
 
 
+def how_many_winners(outcome: Outcome, metric: str) -> str:
+    """The start of a sentence about what a game's winner had done."""
+    return f"In {figure_text(outcome, metric)} of games the winner" if outcome.value(metric) else "No winner"
+
+
 def own_rates(outcome: Outcome) -> list[str]:
     """A sentence for each of the config's own rates."""
     return [

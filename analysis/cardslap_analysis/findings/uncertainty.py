@@ -16,6 +16,7 @@ _PROBABLY = 0.6
 _ALMOST_SURELY = 0.95
 _HARDLY_NOTICED = 0.15  # a gap in win rates
 _WIDE_RANGE = 0.3  # of a win rate, which is then given in tenths
+_NOISY = 0.07  # the half-width of a win rate that would rank the players by the luck of a few draws
 _MOST_UNKNOWNS_NAMED = 4
 _MEASURED_SETTINGS = ("shift_ms", "miss")  # by the reflex test
 
@@ -94,8 +95,11 @@ def who_wins(outcome: Outcome) -> str:
         return f"{verdict(outcome)}."
     ranked = sorted(outcome.names, key=lambda name: -outcome.value(f"win_rate.{name}"))
     others = "; ".join(f"{name}, {_plausible_wins(outcome, name)}" for name in ranked[1:])
+    finding = f"{verdict(outcome)}. For the others: {others}."
+    if any((wins.half_width or 0) > _NOISY for wins in outcome.by_player("win_rate")):
+        return finding
     guesses = listed(name_and_wins(outcome, name) for name in ranked)
-    return f"{verdict(outcome)}. For the others: {others}. The best single guess is {guesses}."
+    return f"{finding} The best single guess is {guesses}."
 
 
 def main_doubt(outcome: Outcome) -> tuple[str, SharesOfDoubt | None]:

@@ -81,13 +81,17 @@ class Loaded:
         tree = without(self.tree, "set")
         table = changed(self.base, [*self.common, *changes]).table
         put(tree, "rules", table["rules"])
-        put(tree, "players", table["players"])
+        put(tree, "players", [_without_nulls(player) for player in table["players"]])
         if table["series"] or get(tree, "series"):
             put(tree, "series", table["series"])
         if self.top.played:
             put(tree, "uncertainty", "typical" if self.base.is_typical else "none")
             put(tree, "played", keeping_meaning(self.top.played, self.base, self.base._replace(**table)))
         return tree
+
+
+def _without_nulls(settings: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in settings.items() if value is not None}
 
 
 def _as_mapping(changes: Iterable[Change]) -> dict[str, Any]:

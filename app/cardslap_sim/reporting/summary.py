@@ -252,7 +252,9 @@ class Summary:
     def _notices(self) -> list[str]:
         plan = self.plan
         notices = []
-        if not self.store.is_complete:
+        if not self.store.is_complete and self.games == plan.all_games:
+            notices.append("All the games are played, but the run stopped before it had put their rows in order.")
+        elif not self.store.is_complete:
             planned = f"up to {plan.all_games:,}" if plan.precision else f"{plan.all_games:,}"
             notices.append(f"These results are partial: {self.games:,} of {planned} games.")
         if not self.outcomes:

@@ -3,7 +3,7 @@
 from cardslap_analysis.findings.cut_short import figure_text, up_to_the_cut
 from cardslap_analysis.findings.figures import exact_percent
 from cardslap_analysis.findings.run import GameFindings, Highlights, comebacks
-from cardslap_analysis.findings.sentences import decided, fair_share, length, ranking, wins
+from cardslap_analysis.findings.sentences import decided, fair_share, how_many_winners, length, ranking, wins
 from cardslap_analysis.findings.uncertainty import plausible_text
 from cardslap_analysis.statistics.outcome import Outcome
 
@@ -30,10 +30,7 @@ def _highlights(outcome: Outcome) -> Highlights:
 def comeback(outcome: Outcome) -> str:
     threshold = outcome.inputs.comeback
     share = {0.25: "a quarter", 0.5: "half"}.get(threshold, exact_percent(threshold))
-    return (
-        f"In {figure_text(outcome, 'comeback_rate')} of games the winner had been down to "
-        f"{share} of their starting cards or fewer"
-    )
+    return f"{how_many_winners(outcome, 'comeback_rate')} had been down to {share} of their starting cards or fewer"
 
 
 def _comebacks(outcome: Outcome) -> list[str]:

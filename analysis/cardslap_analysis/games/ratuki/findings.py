@@ -5,7 +5,7 @@ import math
 from cardslap_analysis.findings.cut_short import CutEffect, cut_effect, figure_text
 from cardslap_analysis.findings.figures import exact_percent, percent, with_unit
 from cardslap_analysis.findings.run import GameFindings, Highlights, comebacks, highlight
-from cardslap_analysis.findings.sentences import decided, length, wins
+from cardslap_analysis.findings.sentences import decided, how_many_winners, length, wins
 from cardslap_analysis.findings.uncertainty import plausibly
 from cardslap_analysis.statistics.estimates import estimate
 from cardslap_analysis.statistics.metrics import Estimate, Metric
@@ -87,7 +87,7 @@ def comeback(outcome: Outcome) -> str:
         deficit = f"{exact_percent(inputs.comeback)} of their final score"
     else:
         deficit = with_unit(f"{comeback_points(outcome):,}", "points")
-    return f"In {figure_text(outcome, 'comeback_rate')} of games the winner had trailed by {deficit} or more"
+    return f"{how_many_winners(outcome, 'comeback_rate')} had trailed by {deficit} or more"
 
 
 def _stall_share(outcome: Outcome) -> Estimate:

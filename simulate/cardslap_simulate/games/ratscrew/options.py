@@ -75,7 +75,7 @@ def _limits_for_a_night(minutes: float) -> Lever:
     elif minutes < 50:
         limits = [6, 5, 4, 8]
     else:
-        limits = [max(8, minutes // 30), 6, 5, 10]
+        limits = [max(8, int(minutes / 30)), 6, 5, 10]
     return [{"rules.time_limit_min": limit} for limit in limits]
 
 
