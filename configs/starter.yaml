@@ -3,7 +3,7 @@
 # Put in your own players and house rules. Then:
 #   cardslap-sim check config.yaml          says what the file means, in plain words
 #   cardslap-sim run config.yaml --open     plays the games and shows the report
-#   cardslap-sim balance config.yaml        looks for house rules that make your table fair
+#   cardslap-sim balance config.yaml        finds a fair night for your table, on a card to print
 
 game: ratscrew              # or ratuki; then take out the rules below, which are Ratscrew's
 title: Sunday at Gran's
@@ -22,6 +22,9 @@ rules:
   penalty_cards: 1          # for a false slap
   time_limit_min: none      # with a number, whoever has most cards by then wins
 
+balance:
+  minutes: 30               # how long you have tonight
+
 # Real games narrow the ranges. Note what you can, and take the # off the next lines.
 # played:
 #   - {winner: Dad, slaps: {Dad: 14, Mia: 3, Gran: 9}, minutes: 8}
@@ -30,4 +33,4 @@ rules:
 # To compare house rules, take the # off the next three lines.
 # variants:
 #   no slapping in: {rules.slap_in: never}
-#   a toll for Dad: {players.Dad.toll: 3}
+#   tokens: {rules.catch_up: yes}

@@ -1,7 +1,9 @@
-# Which rules make Ratscrew fair for an adult, a child and a senior?
+# Which rules make half an hour of Ratscrew fair for a father, a child and a grandmother?
 # This one is for `cardslap-sim balance`.
 game: ratscrew
+uncertainty: typical
 players:
-  - {name: Dad}
-  - {name: Mia, profile: child}
-  - {name: Gran, profile: senior}
+  - {name: Dad, age: 41}
+  - {name: Mia, age: 8}
+  - {name: Gran, age: 70}
+balance: {minutes: 30}

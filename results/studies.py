@@ -16,6 +16,7 @@ HERE = Path(__file__).parent
 CONFIGS = HERE.parent / "configs"
 DPI = 140
 SMALLEST_PAIR = 0.02  # the share of the variation from which a pair of rules gets a row
+LENGTH_OF_A_NIGHT = ("series.games", "series.step", "rules.time_limit_min", "rules.rounds")
 
 
 class Study:
@@ -51,15 +52,30 @@ class Study:
 
 
 class Family(Study):
-    """An uncertain family with no handicaps, with fixed ones, and with a ladder."""
+    """An uncertain family's half hour: with no handicap, with a ladder, and with tokens."""
 
     def __init__(self, game: str) -> None:
         config = CONFIGS / f"study-fair-{game}.yaml"
-        self.fixed = cs.balance(config)
-        self.ladder = cs.balance(cs.load_config(config, overrides={"uncertainty": "typical"}))
-        assert self.fixed.met and self.ladder.met
-        variants = {"fixed": self.fixed.changes, "ladder": self.ladder.changes}
-        super().__init__(f"fair-{game}", uncertainty="typical", series={"games": 12, "step": 0}, variants=variants)
+        self.tokens = cs.balance(config)
+        self.ladder = cs.balance(cs.load_config(config, overrides={"balance.without": ["tokens"]}))
+        assert self.tokens.met
+        night = {path: value for path, value in self.tokens.changes.items() if path in LENGTH_OF_A_NIGHT}
+        variants = {"no handicap": night, "ladder": self.ladder.changes, "tokens": self.tokens.changes}
+        idle = {f"idle, {name}": changes | {"players.Mia.miss": 0.99} for name, changes in variants.items()}
+        super().__init__(f"fair-{game}", variants=variants | idle)
+        self.equals = Study(
+            f"fair-{game}",
+            players=3,
+            uncertainty="none",
+            games=200_000,
+            skill_probe_ms=50,
+            variants={name: _of_the_table(changes) for name, changes in variants.items()},
+            sweep={"players.P1.miss": [0.03, 0.3]},
+        )
+
+
+def _of_the_table(changes: dict[str, Any]) -> dict[str, Any]:
+    return {path: value for path, value in changes.items() if not path.startswith("players.")}
 
 
 def change(row: Any, scale: int = 1) -> str:

@@ -7,7 +7,7 @@ import pytest
 import cardslap_sim as cs
 from cardslap_sim.balancing import exploring, job, solving, trials
 from cardslap_sim.engine import pools
-from support import FAMILY, PROJECT, cli, metrics, plan_of, ratscrew, ratuki, write_config
+from support import FAMILY, cli, metrics, plan_of, ratscrew, ratuki, write_config
 
 pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.slow]
 
@@ -22,7 +22,7 @@ SMALL = ratscrew(ALMOST_EQUAL) | {
 
 @pytest.mark.parametrize("game", ["ratscrew", "ratuki"])
 def test_the_family_gets_a_fair_game_from_the_default_options(game):
-    found = cs.balance(PROJECT / f"configs/study-fair-{game}.yaml")
+    found = cs.balance({"game": game, "players": FAMILY})
     assert found.met
     assert not [path for path in found.changes if "shift_ms" in path]
     again = metrics(found.config, seed=99).value
