@@ -46,7 +46,7 @@ def test_the_card_opens_with_each_persons_own_part():
         "Mia": ["Start with no tokens.", "Your mistakes cost you no cards."],
     }
     text = words(config)
-    order = ["Dad", "Mia", "everyone puts one back", "The 4 games usually take", "The full rules", "Tokens next time"]
+    order = ["Dad", "Mia", "everyone puts one back", "the 4 games usually take", "The full rules", "Tokens next time"]
     assert sorted(order, key=text.index) == order
     assert "A child: Start with no tokens. Your mistakes cost you no cards." in text
     assert "An adult: Start with 2 tokens. Slap only a double." in text
@@ -88,6 +88,9 @@ def test_a_handicap_that_changes_nothing_is_left_out(game, handicap, rules):
         (ratscrew(dad_and_mia(mia={"forgiven": True})), "It costs Mia nothing", "cost nobody"),
         (ratscrew(3, catch_up=True, slap_in="never"), "everyone who is still in", "If everyone then"),
         (ratscrew(time_limit_min=1), "timer for 1 minute a game", "1 minutes a"),
+        (ratscrew(slaps=["double", "hoagie"]), "Look out for a hoagie", "sandwich"),
+        (ratuki(wild="any_number"), "takes a stack only from a 4", "takes any stack"),
+        (ratscrew(2), "runs out, the challenger takes the pile", "pays the rest|clockwise"),
         (ratuki(5), "The table is full", "Tokens"),
     ],
 )
@@ -129,8 +132,18 @@ def test_the_length_of_the_night_is_that_of_the_whole_series():
     results = cs.run(ratscrew(4, time_limit_min=5) | NIGHT, games=2000)
     nights = results.games.minutes.to_numpy().reshape(-1, 4).sum(axis=1)
     usual = round(sorted(nights)[len(nights) // 2])
-    assert f"The 4 games usually take about {usual} minutes in all" in text_of(results.card)
-    assert f"The 4 games usually take about {usual} minutes in all" in " ".join(results.findings)
+    assert f"the 4 games usually take about {usual} minutes in all" in text_of(results.card)
+    assert f"the 4 games usually take about {usual} minutes in all" in " ".join(results.findings)
+
+
+def test_the_chances_and_the_draws_are_those_of_the_games_played():
+    players = [{"name": "Dad"}, {"name": "Mia", "tokens": 1}]
+    results = cs.run(ratuki(players, rounds=1, token_ms=100) | NIGHT, games=2000)
+    games = results.games
+    wins = games.winner.value_counts() / len(games)
+    text = text_of(results.card)
+    assert f"is {wins['Dad']:.0%} for Dad and {wins['Mia']:.0%} for Mia" in text
+    assert f"About {games.winner.isna().mean():.0%} of games are draws" in text
 
 
 def test_a_score_that_is_much_a_gift_is_said_to_be():

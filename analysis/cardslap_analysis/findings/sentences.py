@@ -21,28 +21,29 @@ _LEAD_OFTEN_CHANGES = 0.5  # times a game
 
 
 def usual_length(outcome: Outcome) -> str:
-    return _usual_time(outcome, "minutes", "A game usually takes {}", "one in ten")
+    median = figure_text(outcome, "minutes.median")
+    usual = f"A game usually takes {about(median)}"
+    if figure_text(outcome, "minutes.p90") != median:
+        return f"{usual}, and one in ten {_goes_past(outcome, 'minutes.p90')}"
+    if _is_known(outcome, "minutes.p90"):
+        return f"{usual}, and seldom longer"
+    return usual
 
 
 def series_length(outcome: Outcome) -> str:
     """Nothing without a series, or for results that were stored before whole series were timed."""
     series = outcome.inputs.series
-    if series is None or outcome.metrics.get("series_minutes.median", Estimate(None)).value is None:
+    median, long = "series_minutes.median", "series_minutes.p90"
+    if series is None or outcome.metrics.get(median, Estimate(None)).value is None:
         return ""
-    template = f"The {series.games} games usually take {{}} in all"
-    return _usual_time(outcome, "series_minutes", template, "one night in ten")
+    usual = f"Without breaks, the {series.games} games usually take {about(figure_text(outcome, median))} in all"
+    if outcome.value(long) > (1 + _ABOUT_THE_SAME) * outcome.value(median):
+        return f"{usual}, and one night in ten {_goes_past(outcome, long)}"
+    return f"{usual}, and seldom much longer" if _is_known(outcome, long) else usual
 
 
-def _usual_time(outcome: Outcome, metric: str, template: str, one_in_ten: str) -> str:
-    """`template` has `{}` in place of the median."""
-    median = figure_text(outcome, f"{metric}.median")
-    long = f"{metric}.p90"
-    usual = template.format(about(median))
-    if figure_text(outcome, long) != median:
-        return f"{usual}, and {one_in_ten} {_goes_past(outcome, long)}"
-    if outcome.metrics[long].high is not None and not cut_effect(outcome, long):
-        return f"{usual}, and seldom longer"
-    return usual
+def _is_known(outcome: Outcome, quantile: str) -> bool:
+    return outcome.metrics[quantile].high is not None and not cut_effect(outcome, quantile)
 
 
 def _goes_past(outcome: Outcome, metric: str) -> str:

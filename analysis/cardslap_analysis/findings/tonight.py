@@ -13,7 +13,9 @@ from cardslap_analysis.text import listed
 
 _FEWEST_GAMES = 1000  # from which to quote each player's chance
 _MOST_PLAYERS_LISTED = 6
-_NOTICEABLE = 0.08  # a change in someone's chance of winning
+_ABOUT_EVEN = 0.15  # the gap between the best and worst chance, as a share of a fair one
+_FEW_DRAWN = 0.01  # a share of games
+_NOTICEABLE = 0.05  # a change in someone's chance of winning
 _STANDARD_ERRORS = 3  # by which it must also exceed the noise, as the largest of several is taken
 _SPREAD_BETWEEN_DRAWS = 0.2  # a generous sd of that change, from one imagined family to another
 _SELDOM = 0.15  # a share of nights
@@ -42,22 +44,27 @@ def _has_chances(outcome: Outcome) -> bool:
 
 
 def _chances(outcome: Outcome) -> str:
-    ranked = [name for name, _ in sentences.ranking(outcome, "win_rate")]
-    chances = {name: _percent(outcome.value(f"win_rate.{name}")) for name in ranked}
-    best, worst = ranked[0], ranked[-1]
     opening = "Over the night, the chance of winning a game" if outcome.inputs.series else "The chance of winning"
-    if not outcome.anyone_stands_out("win_rate") or chances[best] == chances[worst]:
-        text = f"{opening} is about {_percent(sentences.fair_share(outcome))} each."
-    elif len(ranked) > _MOST_PLAYERS_LISTED:
-        text = f"{opening} runs from {chances[worst]} for {worst} to {chances[best]} for {best}."
-    else:
-        each = [f"{chance} for {name}" for name, chance in chances.items()]
-        text = f"{opening} is {listed(each)}."
+    text = f"{opening} {_everyones_chance(outcome)}."
+    drawn = 1 - sentences.fair_share(outcome) * len(outcome.names)
+    if drawn >= _FEW_DRAWN:
+        text += f" About {_percent(drawn)} of games are draws."
     if outcome.plausible:
-        most_at_risk = min(ranked, key=lambda name: outcome.plausible[f"win_rate.{name}"].low)
+        most_at_risk = min(outcome.names, key=lambda name: outcome.plausible[f"win_rate.{name}"].low)
         plausible = uncertainty.plausible_text(outcome, f"win_rate.{most_at_risk}")
-        text += f" That is a best guess: for {most_at_risk}, say, it could be {plausible}."
+        text += f" These are best guesses: {most_at_risk}'s chance could be {plausible}."
     return text
+
+
+def _everyones_chance(outcome: Outcome) -> str:
+    chances = {name: estimate.value or 0 for name, estimate in sentences.ranking(outcome, "win_rate")}
+    best, *_, worst = chances
+    fair = sentences.fair_share(outcome)
+    if not outcome.anyone_stands_out("win_rate") or chances[best] - chances[worst] <= _ABOUT_EVEN * fair:
+        return f"is about {_percent(fair)} each"
+    if len(chances) > _MOST_PLAYERS_LISTED:
+        return f"runs from {_percent(chances[worst])} for {worst} to {_percent(chances[best])} for {best}"
+    return "is " + listed(f"{_percent(chance)} for {name}" for name, chance in chances.items())
 
 
 def _first_game(outcome: Outcome) -> list[str]:
@@ -99,7 +106,7 @@ def _without_a_win(outcome: Outcome) -> list[str]:
     if share < _SELDOM:
         return []
     nights = "nearly every night" if share >= _NEARLY_ALWAYS else f"on about {round(10 * share)} nights in 10"
-    return [f"With only {series.games} games, somebody goes without a win {nights}."]
+    return [f"With {series.games} games, somebody goes without a win {nights}."]
 
 
 def _percent(share: float) -> str:

@@ -54,13 +54,26 @@ class RuleCard(NamedTuple):
     def lines(self) -> list[str]:
         """The rules in force, with words in place of the pictures."""
         lines = [line for section in self.sections for line in _with_examples(section)]
-        names_by_task: dict[str, list[str]] = {}
-        for name, tasks in self.tasks.items():
-            for task in tasks:
-                names_by_task.setdefault(f"{task.text} {task.detail}".rstrip(), []).append(name)
-        lines += [f"{listed(names)}: {task}" for task, names in names_by_task.items()]
+        lines += _by_task(self.tasks)
         lines += [line for section in self.corrections for line in section.lines]
         return [*lines, *self.series]
+
+
+def _by_task(tasks: dict[str, list[Task]]) -> list[str]:
+    """Those who do the same share a line, and a detail is given only the first time."""
+    names_by_words: dict[tuple[str, str], list[str]] = {}
+    for name, own_tasks in tasks.items():
+        for task in own_tasks:
+            names_by_words.setdefault((task.text, task.detail), []).append(name)
+    lines = []
+    details_given = set()
+    for (text, detail), names in names_by_words.items():
+        line = f"{listed(names)}: {text}"
+        if detail and detail not in details_given:
+            line += f" {detail}"
+            details_given.add(detail)
+        lines.append(line)
+    return lines
 
 
 def _with_examples(section: Section) -> list[str]:

@@ -13,6 +13,10 @@ from cardslap_simulate.words.players import described, reaction
 from cardslap_simulate.words.rule_card import Example, RuleCard, Section, Task
 
 _CARD_NAMES = {"1": "one", "2": "two", "3": "three", "4": "four", "5": "five", "wild": "wild"}
+_WILDS = {
+    "captures": "A wild takes any stack.",
+    "any_number": "A wild counts as one more than the top card, so it takes a stack only from a 4.",
+}
 _PLAYS = (
     Example("open", "a 1 or a wild starts a stack, as a 1", ["1"]),
     Example("build", "one more or one less than the top card", ["1", "2", "3", "2"]),
@@ -79,7 +83,7 @@ def _playing(setup: Setup[Rules]) -> Iterator[str]:
     rules = setup.rules
     yield "There are no turns. All play at once, a card at a time, on stacks in the middle:"
     yield f"There may be {counted(stacks_allowed(setup), 'stack')} at most. Keep the cards that you take to one side."
-    yield "A wild takes any stack." if rules.wild == "captures" else "A wild stands for the top card plus one."
+    yield _WILDS[rules.wild]
     yield "After each card that you play, draw another."
     turned = "shuffle" if rules.junk == "shuffled" else "turn over"
     yield (
@@ -120,6 +124,8 @@ def _cards_left(setup: Setup[Rules]) -> str:
 
 def _in_short(setup: Setup[Rules]) -> list[str]:
     lines = [_ending(setup.rules)]
+    if setup.rules.wild != Rules().wild:
+        lines.append(_WILDS[setup.rules.wild])
     if all_are_forgiven(setup):
         lines.append("Score the cards that you take. Cards left over cost nobody any points.")
     return lines
@@ -144,7 +150,7 @@ def _usual_task(_setup: Setup[Rules]) -> Task:
 
 def _playing_tasks(rules: Rules, player: Player) -> Iterator[Task]:
     if rules.catch_up:
-        detail = "Count your tokens out loud before each card you play. Win a stack? Take a token."
+        detail = "Count your tokens out loud before each card you play. If you win a stack, take a token."
         yield Task("tokens", tokens_to_start(player.tokens), detail, player.tokens)
     elif player.tokens:
         yield Task("tokens", f"Count out loud to {player.tokens} before each card you play.", number=player.tokens)
@@ -177,7 +183,7 @@ def _token_rules(setup: Setup[Rules]) -> list[str]:
     if not uses_tokens(setup):
         return []
     counting = (
-        "Coins or spoons will do. Before each card that you play in the middle, count your tokens out loud: "
+        "Use coins or spoons as tokens. Before each card that you play in the middle, count your tokens out loud: "
         "with 2, say “one, two”."
     )
     if not rules.catch_up:

@@ -50,7 +50,7 @@ def _sections(setup: Setup[Rules]) -> list[Section]:
     rules = setup.rules
     return [
         Section("The deal", list(_dealing(setup))),
-        Section("A turn", list(_turn(rules))),
+        Section("A turn", list(_turn(setup))),
         Section("Slapping", list(_slapping(setup)), tuple(map(example_of, rules.slaps))),
         Section("Winning", list(_ending(rules))),
     ]
@@ -58,7 +58,11 @@ def _sections(setup: Setup[Rules]) -> list[Section]:
 
 def _dealing(setup: Setup[Rules]) -> Iterator[str]:
     rules = setup.rules
-    yield f"Sit in this order, clockwise: {listed(setup.names)}."
+    is_pair = len(setup.players) == 2
+    if is_pair:
+        yield f"{listed(setup.names)} sit facing each other."
+    else:
+        yield f"Sit in this order, clockwise: {listed(setup.names)}."
     if rules.deal:
         hands = [f"{name} has {' '.join(hand)}" for name, hand in zip(setup.names, rules.deal, strict=True)]
         yield f"The hands are fixed, top card first: {'; '.join(hands)}."
@@ -66,8 +70,8 @@ def _dealing(setup: Setup[Rules]) -> Iterator[str]:
         yield _shuffled_deal(setup)
     yield "Keep your cards face down in a pile on the table, and do not look at them."
     first = first_player(setup)
-    opening = f"{first} lays first" if first else "Take turns to go first"
-    yield f"{opening}. Play goes {rules.direction}."
+    opening = f"{first} lays first" if first else "Take turns to go first, game by game"
+    yield f"{opening}." if is_pair else f"{opening}. Play goes {rules.direction}."
 
 
 def _shuffled_deal(setup: Setup[Rules]) -> str:
@@ -110,7 +114,8 @@ def _deck(rules: Rules) -> str:
     return text
 
 
-def _turn(rules: Rules) -> Iterator[str]:
+def _turn(setup: Setup[Rules]) -> Iterator[str]:
+    rules = setup.rules
     yield "Lay your top card face up on one pile in the middle. Anyone with no cards is passed over."
     if rules.challenges:
         owed = listed([f"{amount} for {rank}" for rank, amount in rules.challenges.items()])
@@ -121,8 +126,8 @@ def _turn(rules: Rules) -> Iterator[str]:
         )
         if rules.stoppers:
             yield f"A challenge is cancelled by any {listed(rules.stoppers, 'or')}."
-        if rules.short_payer == "next_continues":
-            yield "If a payer runs out, the next player pays the rest."
+        if rules.short_payer == "next_continues" and len(setup.players) > 2:
+            yield "If a payer runs out, the next player pays the rest. If nobody can, the challenger takes the pile."
         else:
             yield "If a payer runs out, the challenger takes the pile."
     how = "shuffles it" if rules.pickup == "shuffled" else "turns it over"
@@ -175,8 +180,14 @@ def _ending(rules: Rules) -> Iterator[str]:
 
 
 def _in_short(setup: Setup[Rules]) -> list[str]:
-    lines = [_ending_in_short(setup.rules)]
-    if all_are_forgiven(setup) or not setup.rules.penalty_cards:
+    rules, usual = setup.rules, Rules()
+    lines = [_ending_in_short(rules)]
+    added = [name for name in rules.pattern_names if name not in usual.pattern_names]
+    if added:
+        lines.append(f"Look out for {handicaps.any_of(added)}: see the pictures below.")
+    if rules.slaps and rules.slap_in != usual.slap_in:
+        lines.append(_SLAPPING_IN[rules.slap_in])
+    if all_are_forgiven(setup) or not rules.penalty_cards:
         lines.append("Mistakes cost nobody any cards.")
     return lines
 

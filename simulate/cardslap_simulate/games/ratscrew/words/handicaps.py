@@ -38,7 +38,7 @@ def _slapping(rules: Rules, player: Player) -> Iterator[Task]:
             yield Task("tokens", tokens_to_start(player.tokens), number=player.tokens)
         return
     if rules.catch_up:
-        detail = "Before you slap, knock on the table once for each token you have. Win the slap? Take a token."
+        detail = "Knock on the table once for each token you have, then slap. If you are first, take a token."
         yield Task("tokens", tokens_to_start(player.tokens), detail, player.tokens)
     elif player.tokens:
         times = _KNOCKS.get(player.tokens, f"{player.tokens} times")
@@ -56,18 +56,18 @@ def limits_on_slapping(setup: Setup[Rules]) -> Iterator[str]:
     for player in setup.players:
         own = own_patterns(player, setup.rules)
         if own != setup.rules.pattern_names:
-            limit = f"may slap only {_any_of(own)}" if own else "may not slap"
+            limit = f"may slap only {any_of(own)}" if own else "may not slap"
             names_by_limit.setdefault(limit, []).append(player.name)
     for limit, names in names_by_limit.items():
         yield f"{listed(names)} {limit}."
 
 
-def _any_of(patterns: list[str]) -> str:
+def any_of(patterns: list[str]) -> str:
     return listed([f"a {name}" if name in _NOUNS else f"“{spoken(name)}”" for name in patterns], "or")
 
 
 def _patterns_task(verb: str, names: list[str], rules: Rules) -> Task:
-    text = f"{verb} {_any_of(names)}."
+    text = f"{verb} {any_of(names)}."
     if len(names) > _MOST_PATTERNS_PICTURED:
         return Task("slapping", text)
     examples = tuple(example_of(pattern) for pattern in rules.slaps if pattern.name in names)
@@ -108,7 +108,7 @@ def token_rules(setup: Setup[Rules]) -> list[str]:
     slappers = [player for player in setup.players if own_patterns(player, rules)]
     if not (uses_tokens(setup) and slappers):
         return []
-    knocking = "Coins or spoons will do. Before you slap, knock on the table once for each token you have."
+    knocking = "Use coins or spoons as tokens. Before you slap, knock on the table once for each token you have."
     if not rules.catch_up:
         is_knocking = any(player.tokens for player in slappers)
         return [knocking, "Nobody gains or loses tokens."] if is_knocking else []
