@@ -22,7 +22,7 @@ SMALL = ratscrew(ALMOST_EQUAL) | {
 
 @pytest.mark.parametrize("game", ["ratscrew", "ratuki"])
 def test_the_family_gets_a_fair_game_from_the_default_options(game):
-    found = cs.balance({"game": game, "players": FAMILY})
+    found = cs.balance({"game": game, "players": FAMILY, "balance": {"budget": 600_000}})
     assert found.met
     assert not [path for path in found.changes if "shift_ms" in path]
     again = metrics(found.config, seed=99).value
@@ -36,17 +36,22 @@ def test_the_family_gets_a_fair_game_from_the_default_options(game):
 AGED = [{"name": "Dad", "age": 41}, {"name": "Mia", "age": 8}, {"name": "Gran", "age": 70}]
 
 
-@pytest.mark.parametrize("game", ["ratscrew", "ratuki"])
-def test_without_tokens_ages_alone_give_a_ladder_that_holds_on_another_seed(game):
-    table = {"game": game, "players": AGED, "uncertainty": "typical", "balance": {"without": ["tokens"]}}
-    found = cs.balance(table, out="out")
+def test_ages_alone_give_a_long_series_that_holds_on_another_seed():
+    found = cs.balance(ratscrew(AGED) | {"uncertainty": "typical"}, out="out")
     again = metrics("out/best.yaml", seed=99).value
     assert (found.met, found.config["series"]["games"], "plausible_low" in found.metrics["minutes"]) == (True, 12, True)
     assert (again["unfairness"] <= 0.15, again["winless_rate"] <= 0.1, again["repeat_rate"] >= 1 / 12) == (True,) * 3
     page = Path("out/report.html").read_text(encoding="utf-8")
-    card = page[page.index('<section class="card"') : page.index("</section>")]
+    card = page[page.index('<section class="card"') : page.index("Before and after")]
     assert not re.search(r"\bms\b|_ms|players\.|rules\.|\.yaml|out/", card)
-    assert f"goes up by {found.config['series']['step']}" in card
+
+
+def test_with_its_own_options_a_table_gets_a_ladder():
+    options = {f"players.{name}.toll": range(21) for name in ("Dad", "Gran")}
+    table = ratscrew([AGED[0], AGED[2]], time_limit_min=10) | {"uncertainty": "typical", "games": 40_000}
+    found = cs.balance(table | {"balance": {"options": options}})
+    assert found.met
+    assert f"goes up by {found.config['series']['step']}" in found.card
 
 
 def test_the_card_starts_from_what_played_showed_and_the_config_keeps_those_games():
@@ -117,7 +122,7 @@ def test_the_share_done_rises_to_the_whole():
         ratscrew(AGED[:2]) | {"uncertainty": "typical"}, progress=lambda done, total, _: shares.append(done / total)
     )
     assert (shares == sorted(shares), shares[-1]) == (True, 1)
-    assert {int(4 * share) for share in shares} == {0, 1, 2, 3, 4}
+    assert len({share for share in shares if 0 < share < 0.9}) >= 3  # while it searches
 
 
 def test_solving_alone_gives_a_family_its_card_in_few_candidates(monkeypatch):

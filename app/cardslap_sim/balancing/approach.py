@@ -24,7 +24,7 @@ def approach_for(
 ) -> Approach:
     usual = _usual_approach(players, is_uncertain, has_own_options)
     if is_night and not has_own_options:  # a family is waiting to play, and the levers are made for their goals
-        return usual._replace(effort=usual.effort / 2, explores=has_own_goals, polishes=False, usual_trials=30)
+        return usual._replace(explores=has_own_goals, polishes=False, usual_trials=30)
     return usual
 
 

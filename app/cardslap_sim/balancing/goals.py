@@ -11,7 +11,7 @@ from cardslap_analysis.statistics.estimates import estimate_all
 from cardslap_analysis.statistics.histogram import Floats
 from cardslap_analysis.statistics.metrics import Estimate, Metric
 from cardslap_analysis.statistics.outcome import Outcome
-from cardslap_sim.balancing.idling import IDLE_SHARE
+from cardslap_sim.balancing.idling import IDLE_SHARE, MOST_IDLE_SHARE
 from cardslap_sim.balancing.space import Space
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.config.settings import Goal
@@ -70,7 +70,7 @@ def _guards(plan: Plan, space: Space, for_each_player: bool, against_idling: boo
             guards |= {f"{metric}.{name}": limits for name in setup.names}
         guards[BONUS_SHARE.name] = {"max": 0.5}
     if against_idling:
-        guards[IDLE_SHARE.name] = {"max": 0.5}
+        guards[IDLE_SHARE.name] = {"max": MOST_IDLE_SHARE}
     if space.minutes:
         guards["series_minutes"] = {"min": space.minutes / 2}
     if not space.can_change_rules:  # then a guard on slaps, say, is impossible at a table that has no patterns

@@ -8,6 +8,7 @@ from cardslap_sim.games import Game
 from cardslap_simulate.tables.setups import Setup
 
 IDLE_SHARE = Metric("idle_share", "share", "", "Share of their wins that someone keeps by not trying")
+MOST_IDLE_SHARE = 0.5
 _IDLE_MISS = 0.99
 
 

@@ -11,7 +11,7 @@ from cardslap_sim.balancing.budget import Budget, share_out
 from cardslap_sim.balancing.exploring import explore
 from cardslap_sim.balancing.goals import Goals
 from cardslap_sim.balancing.idling import idle_setups, idle_wins
-from cardslap_sim.balancing.race import OutOfBudget, Race, Stage
+from cardslap_sim.balancing.race import SearchOver, Race, Stage
 from cardslap_sim.balancing.result import publish
 from cardslap_sim.balancing.solving import solve
 from cardslap_sim.balancing.space import Space
@@ -74,7 +74,7 @@ def _search(loaded: Loaded, space: Space, bench: Bench, budget: Budget, folder: 
         first_games = max(min(first_games, budget.search_games // _FEWEST_CANDIDATES), 10)
     race = Race(space, goals, trials, first_games, budget.fresh_games)
 
-    with contextlib.suppress(OutOfBudget):
+    with contextlib.suppress(SearchOver):
         race.play_more([()])
         for stage in STAGES:
             stage(race)

@@ -5,16 +5,17 @@ from collections.abc import Callable
 from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_sim.balancing.archive import Archive
 from cardslap_sim.balancing.goals import Goals
-from cardslap_sim.balancing.idling import IDLE_SHARE, idle_share
+from cardslap_sim.balancing.idling import IDLE_SHARE, MOST_IDLE_SHARE, idle_share
 from cardslap_sim.balancing.space import Candidate, Space
 from cardslap_sim.balancing.trials import Trial, Trials
 
 _TIMES_MORE = 4  # games, each time that a candidate gets more
 _MOST_GAMES = 51_200
+_MOST_IDLE_FAILURES = 8
 
 
-class OutOfBudget(Exception):
-    """Ends the search, with the best so far as its choice."""
+class SearchOver(Exception):
+    """The budget is spent, or there is no hope. The best so far is the choice."""
 
 
 class Race:
@@ -35,7 +36,7 @@ class Race:
         for trial in played:
             self._enter(trial)
         if len(played) < len(candidates):
-            raise OutOfBudget
+            raise SearchOver
         while self.archive.safe and self._is_untried_for_idling():
             self._try_idling()
 
@@ -53,9 +54,16 @@ class Race:
         choice = self.choice()
         wins = self.trials.idle_wins(choice)
         if wins is None:
-            raise OutOfBudget
+            raise SearchOver
         self._idle_wins[choice.candidate] = wins
         self._enter(choice)
+        if self._idling_always_pays():
+            raise SearchOver
+
+    def _idling_always_pays(self) -> bool:
+        """A long ladder hands the wins round whatever else is changed, so the search need not go on for ever."""
+        shares = [self.archive.trials[candidate].figures[IDLE_SHARE.name].value or 0 for candidate in self._idle_wins]
+        return len(shares) >= _MOST_IDLE_FAILURES and min(shares) > MOST_IDLE_SHARE
 
     def _next_games(self, candidate: Candidate) -> int:
         earlier = self.archive.trials.get(candidate)
@@ -73,6 +81,8 @@ class Race:
 
     def choice(self) -> Trial:
         """The best that safely meets the goals, or else the nearest of those that have had most games."""
+        if self._idling_always_pays():
+            return min((self.archive.trials[candidate] for candidate in self._idle_wins), key=self.archive.rank)
         if self.archive.safe:
             return min(self.archive.safe.values(), key=self.archive.preference)
 

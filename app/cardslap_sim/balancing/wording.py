@@ -14,6 +14,7 @@ from cardslap_analysis.statistics.outcome import Outcome
 from cardslap_analysis.text import counted, listed, spoken
 from cardslap_sim.balancing.answer import Answer, Nudge, wins_among
 from cardslap_sim.balancing.goals import BONUS_SHARE, NIGHTS_END, OF_THE_SEARCH, Bound
+from cardslap_sim.balancing.idling import IDLE_SHARE
 from cardslap_sim.balancing.space import FEWEST_GAMES
 from cardslap_sim.config.paths import Change
 from cardslap_sim.config.setups import build
@@ -72,6 +73,8 @@ class Wording:
             parts.append(f"What stands in the way is built in, to rule out games that are fair but no fun: {named}.")
         if any(bound.metric is BONUS_SHARE for bound in guards):
             parts.append("With a series and its ladder, a bonus may be larger.")
+        if any(bound.metric is IDLE_SHARE for bound in guards) and not self._after.inputs.has_tokens:
+            parts.append("Tokens can even a table out without handing the wins round.")
         if self._answer.loaded.search.minutes:
             parts += self._why_no_night()
         return parts

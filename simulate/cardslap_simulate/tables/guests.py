@@ -27,7 +27,7 @@ def is_child(player: Player) -> bool:
 def guest_handicaps(setup: Setup, game: str) -> dict[str, dict[str, Any]]:
     """For a `child` and for an `adult`, the handicaps that are not the default.
 
-    A child starts like the oldest child here, and an adult like the youngest adult, or else like that child.
+    A child starts like the youngest child here, and an adult like the youngest adult, or else the oldest child.
     Among adults who have handicaps, a child has none and is forgiven.
     """
     by_age = sorted(setup.players, key=age_of)
@@ -35,7 +35,7 @@ def guest_handicaps(setup: Setup, game: str) -> dict[str, dict[str, Any]]:
     adults = by_age[len(children) :]
     adult = _handicaps(adults[0] if adults else children[-1], game)
     if children:
-        return {"child": _handicaps(children[-1], game), "adult": adult}
+        return {"child": _handicaps(children[0], game), "adult": adult}
     is_evened_out = any(_handicaps(player, game) for player in adults) or tokens_move(setup)
     return {"child": {"forgiven": True} if is_evened_out else {}, "adult": adult}
 

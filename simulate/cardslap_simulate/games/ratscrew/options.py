@@ -17,6 +17,7 @@ LADDER = Ladder("toll", raises_winner=True, most=MAX_TOLL, default_step=2, steps
 _MISS_MS = 300  # missing every pattern is roughly as bad as being this much slower than a rival
 _EXTRA_PATTERNS = ("hoagie", "marriage", "top_bottom", "tens")
 _HARDER_PATTERNS = ("hoagie", "marriage")  # to which a quick player may be limited
+_PLAYING_SHARE = 0.84  # of a night. The rest goes on dealing
 _CLUMSY = 2  # someone with so many times the mistakes of the most careful player is forgiven them
 
 
@@ -54,7 +55,7 @@ def _levers(brief: Brief) -> list[Lever]:
     players, rules = brief.setup.players, brief.setup.rules
     slowest = max(map(_slowness, players))
     leads = {player.name: slowest - _slowness(player) for player in players}  # in ms
-    limits = _limits_for_a_night(brief.minutes) if brief.minutes else _limits(len(players))
+    limits = _limits_for_a_night(brief.minutes, len(players)) if brief.minutes else _limits(len(players))
     patterns, head_starts = _one_pattern_for_the_quick(leads, rules), _more_cards_for_the_slow(leads, rules)
     forgiven = _forgiven_if_clumsy(players)
     if brief.tokens_move:
@@ -68,14 +69,15 @@ def _limits(players: int) -> Lever:
     return [{"rules.time_limit_min": minutes} if minutes else {} for minutes in limits]
 
 
-def _limits_for_a_night(minutes: float) -> Lever:
-    """A short night gets short games, since a few games are fairer than one or two."""
+def _limits_for_a_night(minutes: float, players: int) -> Lever:
+    """A short night gets short games. The first to be tried leave time for as many games as there are players."""
     if minutes < 20:
-        limits = [4, 3, 5, 2]
+        limits = [4, 3, 5]
     elif minutes < 50:
         limits = [6, 5, 4, 8]
     else:
         limits = [max(8, int(minutes / 30)), 6, 5, 10]
+    limits.sort(key=lambda limit: limit * players > _PLAYING_SHARE * minutes)
     return [{"rules.time_limit_min": limit} for limit in limits]
 
 
