@@ -236,7 +236,8 @@ def title_figures(chart, outcomes):
         case "wins":
             return [(), (np.mean(each("win_rate")),), (min(each("win_rate")),), *ends(each("win_rate"))]
         case "comeback":
-            return [(m["comeback_rate"],), (m["comeback_rate"], 10)]
+            share = [m["comeback_rate"]] if m["comeback_rate"] else []  # of none, it says "No winner"
+            return [(*share,), (*share, 10)]
         case "slaps":
             return [(m["slaps"],)] * (np.ptp(each("slap_share")) <= 1).item() + ends(each("slap_share"))
         case "patterns":

@@ -11,7 +11,7 @@ from cardslap_sim.balancing.budget import Budget, share_out
 from cardslap_sim.balancing.exploring import explore
 from cardslap_sim.balancing.goals import Goals
 from cardslap_sim.balancing.idling import idle_setups, idle_wins
-from cardslap_sim.balancing.race import SearchOver, Race, Stage
+from cardslap_sim.balancing.race import Race, SearchOver, Stage
 from cardslap_sim.balancing.result import publish
 from cardslap_sim.balancing.solving import solve
 from cardslap_sim.balancing.space import Space
