@@ -120,6 +120,8 @@ class Goals:
             if goal.max is not None:
                 self.bounds.append(Bound(metrics[name], "max", goal.max, is_guard=name in guards))
 
+        # On a night, what the family has asked for weighs as much as its end.
+        self._weights = _WEIGHTS | dict.fromkeys(asked if space.minutes else (), _WEIGHTS[NIGHTS_END])
         self.guards_idling = IDLE_SHARE.name in guards
         self.objective = next((name for name, goal in goals.items() if goal.objective), None)
         self._maximizes = any(goal.objective == "maximize" for goal in goals.values())
@@ -158,7 +160,7 @@ class Goals:
             excess = bound.excess(bound.padded(figures[bound.metric.name], margin))
             if excess > 0:
                 share_of_limit = excess / max(abs(bound.limit), _SMALLEST_SCALE)
-                miss += _WEIGHTS.get(bound.metric.name, 1) * math.log1p(min(share_of_limit, 1e6))
+                miss += self._weights.get(bound.metric.name, 1) * math.log1p(min(share_of_limit, 1e6))
                 if bound.metric.name == "unfairness":
                     # Unfairness hardly moves while one player wins nearly always, but the others' odds do.
                     miss += min(excess / _SMALLEST_SCALE, 1) * float(self.log_odds(figures).std())

@@ -1,14 +1,10 @@
 """What carries on through a series, in every scalar kernel: the block's draw, the ladder and the tokens."""
 
-from collections.abc import Callable, Sequence
 from typing import Annotated
 
 from cardslap_simulate.compiling.bits import has
-from cardslap_simulate.compiling.jit import Array, fill, inlined, records
+from cardslap_simulate.compiling.jit import Array, inlined
 from cardslap_simulate.players.player import MAX_PLAYERS
-from cardslap_simulate.players.timing import microseconds
-from cardslap_simulate.tables.ladder import Ladder
-from cardslap_simulate.tables.setups import Setup
 
 
 class Standing:
@@ -63,35 +59,3 @@ def take_token(standing: Standing, players: int, taker: int, still_in: int) -> N
         if all_have_one and has(still_in, seat):
             standing.tokens[seat] -= 1
     standing.tokens[taker] = min(standing.tokens[taker], standing.max_tokens)
-
-
-def first_standing(setup: Setup, player_in: Sequence[int], ladder: Ladder) -> Array:
-    """A `Standing` as each series begins. `player_in` has the player of each seat."""
-    handicaps = ladder.standing(setup)
-    standing = records(Standing)
-    fill(
-        standing[0],
-        legs=setup.legs,
-        step=setup.step,
-        most=ladder.most,
-        start=[handicaps[player] for player in player_in],
-        first_tokens=[setup.players[player].tokens for player in player_in],
-        token_time=microseconds(setup.rules.token_ms),
-        catch_up=setup.rules.catch_up,
-        max_tokens=setup.rules.max_tokens,
-    )
-    return standing
-
-
-def play_whole_blocks(play: Callable[[int, int], int], games: int, block: int, on_pause: Callable[[int], None]) -> int:
-    """Plays one block or more of so many games, and returns how many games that was.
-
-    `play(first, stop)` is a kernel, which stops after about half a second and returns the next game to play. One
-    block can take minutes, so `on_pause` hears of the games played at each stop within one, and may raise.
-    """
-    reported, played = 0, play(0, games)
-    end_of_block = min((played + block - 1) // block * block, games)
-    while played < end_of_block:
-        on_pause(played - reported)
-        reported, played = played, play(played, end_of_block)
-    return played

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cardslap_simulate.compiling.bits import NOBODY
+from cardslap_simulate.compiling.calling import first_standing, play_whole_blocks
 from cardslap_simulate.compiling.jit import (
     Array,
     empty_columns,
@@ -17,7 +18,6 @@ from cardslap_simulate.compiling.jit import (
     unsigned,
 )
 from cardslap_simulate.compiling.lanes.compiling import LanesKernel
-from cardslap_simulate.compiling.series import first_standing, play_whole_blocks
 from cardslap_simulate.compiling.stream import as_chance, gap_scale
 from cardslap_simulate.games.ratscrew.lanes import kernel as lanes_kernel
 from cardslap_simulate.games.ratscrew.lanes.state import Shape, as_bytes

@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from cardslap_simulate.compiling.calling import as_tuples, record
 from cardslap_simulate.compiling.jit import Array
-from cardslap_simulate.compiling.recording import as_tuples, record
 from cardslap_simulate.game import Line, Recording
 from cardslap_simulate.games.ratscrew import packing
 from cardslap_simulate.games.ratscrew.rules import Rules, own_patterns

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cardslap_simulate.compiling.calling import first_standing, play_whole_blocks
 from cardslap_simulate.compiling.jit import Array, empty_columns, fill, is_uncompiled, named_columns, records, unsigned
 from cardslap_simulate.compiling.lanes.compiling import LanesKernel
-from cardslap_simulate.compiling.series import first_standing, play_whole_blocks
 from cardslap_simulate.compiling.stream import as_chance
 from cardslap_simulate.games.ratuki.lanes import kernel as lanes_kernel
 from cardslap_simulate.games.ratuki.lanes.state import Shape, as_bytes

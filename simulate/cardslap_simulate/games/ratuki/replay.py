@@ -3,8 +3,8 @@
 import functools
 from collections.abc import Iterator
 
+from cardslap_simulate.compiling.calling import as_tuples, record
 from cardslap_simulate.compiling.jit import Array
-from cardslap_simulate.compiling.recording import as_tuples, record
 from cardslap_simulate.game import Line, Recording
 from cardslap_simulate.games.ratuki import packing
 from cardslap_simulate.games.ratuki.rules import KINDS, Rules
