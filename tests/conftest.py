@@ -6,7 +6,7 @@ from collections import deque
 import hypothesis
 import pytest
 
-from cardslap_sim.people import learning
+from cardslap_sim.learning import job as learning
 
 hypothesis.settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 hypothesis.settings.load_profile("seeded")

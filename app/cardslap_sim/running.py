@@ -14,7 +14,7 @@ from cardslap_sim.config.plan import Plan, digest
 from cardslap_sim.engine import playing
 from cardslap_sim.engine.pools import open_pool, tell_of_compiling
 from cardslap_sim.engine.progress import LOG, Progress
-from cardslap_sim.people.learning import learned_from
+from cardslap_sim.learning.job import learned_from
 from cardslap_sim.reporting.describing import warn_of_doubts
 from cardslap_sim.reporting.outputs import publish, write_config
 from cardslap_sim.reporting.replaying import Replay, find_game

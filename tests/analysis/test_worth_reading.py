@@ -183,3 +183,18 @@ def test_what_if_says_when_it_cannot_tell_yet():
     _, few = what_if({"rules.pickup_ms": 3000}, 20)
     assert "cannot tell yet" in few["change"]["sentence"]
     assert "no clear change" not in few["change"]["sentence"].lower()
+
+
+@pytest.mark.parametrize(
+    ("more", "matters"),
+    [
+        ({}, True),
+        ({"players": 2}, False),
+        ({"rules": {"slap_in": "never"}}, False),
+        ({"set": {"players.*.gives_up_min": 9}}, False),
+    ],
+)
+def test_findings_say_where_giving_up_would_matter_and_how_to_see_it(more, matters):
+    results = cs.run({"game": "ratscrew", "players": 4} | more, games=500)
+    assert any("players.*.gives_up_min: 2" in finding for finding in results.findings) == matters
+    assert ("wait for ever" in str(results), "gives_up_min" in str(results)) == (matters, matters)

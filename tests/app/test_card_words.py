@@ -167,3 +167,18 @@ def test_the_chart_of_a_series_shows_what_moves(catch_up, step, labels):
     panels = [panel for panel in cs.run(config, games=200).plot("ladder").axes if panel.lines]
     assert [panel.get_ylabel() for panel in panels] == ["Games won", *labels]
     assert panels[-1].lines[0].get_ydata()[0] == (3 if catch_up else 0)
+
+
+def test_the_card_has_the_house_rules_and_who_gives_up():
+    players = [{"name": "Ann", "gives_up_min": 2}, {"name": "Bo", "gives_up_min": "1 to 5"}, "Cy"]
+    rules = {"leads": "next", "max_slap_ins": 2, "false_slap_pile": "given"}
+    card = cs.run({"game": "ratscrew", "players": players, "rules": rules}, games=7500, keep_games=0).card
+    said = [
+        "next player with cards starts",
+        "only twice",
+        "gives the pile to",
+        "2 minutes with no cards, Ann",
+        "1 to 5",
+    ]
+    assert [words for words in said if words not in card] == []
+    assert "and lays next" not in card

@@ -11,7 +11,7 @@ from scipy import special
 import cardslap_sim as cs
 from cardslap_sim.config.paths import Change
 from cardslap_sim.engine import pools
-from cardslap_sim.people import learning
+from cardslap_sim.learning import job as learning
 from cardslap_sim.storage import store
 from support import assert_same_results, metrics, plan_of, ratscrew, ratuki, refusal, rows
 
@@ -237,37 +237,15 @@ def test_what_is_learned_follows_the_record_and_carries_into_variants():
     assert abs(draws["players.Mia.shift_ms"]["baseline"]) < 4.5 * 78 / 20  # she was not there
 
 
-@pytest.mark.usefixtures("short_lessons")
-def test_an_entry_that_no_plausible_table_would_give_is_named():
-    played = [{"winner": "Dad", "minutes": 7}, {"wins": {"Dad": 6}, "minutes": 0.2}, {"wins": {"Gran": 1, "Dad": 1}}]
-    with pytest.warns(UserWarning, match="No plausible table") as caught:
-        assert metrics(ratscrew(AGED) | {"played": played}, games=7500).value.notna().all()
-    assert ["entry 2 " in str(warning.message) for warning in caught] == [True]
-
-
 @pytest.mark.slow
 @pytest.mark.usefixtures("short_lessons")
-@pytest.mark.filterwarnings("error:No plausible table")
+@pytest.mark.filterwarnings("error:The model does not fit")
 @pytest.mark.parametrize("config", [QUICK["ratscrew"], ratuki(AGED, rounds=1, ties="play_on")], ids=QUICK)
 def test_draws_that_the_model_cannot_give_teach_nothing_and_are_not_doubted(config):
     played = [{"winner": "draw"}, {"winner": ["Dad", "Mia"]}, {"wins": {}, "games": 6}]
     learned = cs.run(config | {"played": played}, games=25_000, keep_games=0).draws["players.Dad.shift_ms"]
     before = cs.run(config | TYPICAL, games=25_000, keep_games=0).draws["players.Dad.shift_ms"]
     assert learned.mean() == pytest.approx(before.mean(), abs=4.5 * before.std() * (2 / len(before)) ** 0.5)
-
-
-@pytest.mark.slow
-@pytest.mark.usefixtures("short_lessons")
-def test_what_is_noted_beside_a_draw_still_counts():
-    played = [{"wins": {"Dad": 2}, "games": 12}, {"winner": "draw", "minutes": 0.001}]
-    with pytest.warns(UserWarning, match="No plausible table") as caught:
-        cs.run(ratscrew(AGED) | {"played": played}, games=7500)
-    assert ["entry 2 " in str(warning.message) for warning in caught] == [True]
-
-
-def test_wins_are_counted_among_the_chosen_games():
-    wins = np.array([[2.0, 0, 3], [0, 4, 0]])  # the second table left its last game unfinished
-    assert learning._wins_among(np.array([[4, 1, 2], [4, 0, 3]]), wins).tolist() == [[1, 0, 2], [0, 2, 0]]
 
 
 def test_a_rewritten_config_keeps_the_meaning_of_each_entry():
@@ -310,11 +288,13 @@ def test_what_is_learned_follows_a_name_in_any_letter_case():
     assert list(draws["players.gran.shift_ms"].dropna()) == list(draws["players.Gran.shift_ms"].dropna())
 
 
+@pytest.mark.slow
 def test_a_total_of_minutes_typed_for_their_average_is_doubted():
-    with pytest.warns(UserWarning, match="No plausible table"):
-        cs.run(ratscrew(AGED) | {"played": [{"wins": {"Dad": 3, "Gran": 2}, "minutes": 50}]}, games=7500)
+    results = cs.run(ratscrew(AGED) | {"played": [{"wins": {"Dad": 3, "Gran": 2}, "minutes": 50}]}, games=7500)
+    assert any("is for one game" in finding for finding in results.findings)
 
 
+@pytest.mark.slow
 def test_a_close_record_names_no_probable_winner():
     findings = cs.run(ratscrew(AGED) | {"played": [{"wins": {"Dad": 2, "Gran": 3}}]}, games=7500).findings
     assert not any("probably wins" in one for one in findings)

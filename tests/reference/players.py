@@ -40,6 +40,7 @@ DEFAULTS = {
     "slaps": None,
     "gamble": None,
     "slap_share": None,
+    "gives_up_min": None,
     "points_per_card": 1,
     "bonus": 0,
     "style": "greedy",

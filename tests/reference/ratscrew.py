@@ -30,6 +30,9 @@ RULES = {
     "window_ms": None,
     "slap_in": "always",
     "strikes": None,
+    "max_slap_ins": None,
+    "false_slap_pile": "stays",
+    "leads": "collector",
     "penalty_cards": 1,
     "penalty_to": "pile",
     "lockout": False,
@@ -88,6 +91,8 @@ class Player:
         self.slaps = 0
         self.slap_ins = 0
         self.out_ms = 0
+        self.waited_ms = 0  # since they last had cards
+        self.gave_up = False
 
     def give_up_card(self):
         card = self.hand.pop(0)
@@ -146,7 +151,9 @@ class Table:
     def is_still_in(self, player):
         if player.hand:
             return True
-        if self.rules.slap_in == "never":
+        if self.rules.slap_in == "never" or player.gave_up:
+            return False
+        if self.rules.max_slap_ins is not None and player.slap_ins >= self.rules.max_slap_ins:
             return False
         if self.rules.slap_in == "same_pile" and player.empty_at_last_collection:
             return False
@@ -195,6 +202,13 @@ class Table:
             self.collect(collector)
         for player in out:
             player.out_ms += self.clock - began
+            player.waited_ms += self.clock - began
+        for player in self.players:
+            patience = player.settings.gives_up_min
+            if player.hand:
+                player.waited_ms = 0
+            elif patience is not None and player.waited_ms >= exactly(patience) * MINUTE:
+                player.gave_up = True
         in_hands = sum(len(player.hand) for player in self.players)
         assert in_hands + len(self.laid) + len(self.burned) == len(self.cards_dealt)
         assert self.clock >= began
@@ -215,8 +229,9 @@ class Table:
                 if slapper is not None:
                     return slapper
             else:
-                for player in self.starting_with(layer):
-                    self.maybe_make_mistake(player, player in gamblers)
+                receiver = self.make_mistakes(layer, gamblers)
+                if receiver is not None:
+                    return receiver
 
         if paid_off:
             return self.challenger
@@ -314,14 +329,26 @@ class Table:
 
     # Step 4: mistakes
 
+    def make_mistakes(self, layer, gamblers):
+        """Returns who is given the pile, if anyone is."""
+        everyone = self.starting_with(layer)
+        false_slappers = [player for player in everyone if self.maybe_make_mistake(player, player in gamblers)]
+        if self.rules.false_slap_pile == "stays" or all(player.settings.forgiven for player in false_slappers):
+            return None
+        blameless = [player for player in everyone if player not in false_slappers]
+        return next((player for player in blameless if player is layer or player.hand), None)
+
     def maybe_make_mistake(self, player, gambling):
+        """Returns whether they made a false slap."""
         # One draw decides both kinds, so that each has its stated chance and they exclude each other.
         chance = self.rng.random()
         if gambling or chance < player.settings.false_slap:
             if player.patterns and self.may_slap(player):
                 self.false_slap(player)
+                return True
         elif chance < player.settings.false_slap + player.settings.out_of_turn and player.hand:
             self.punish(player)
+        return False
 
     def false_slap(self, player):
         if not player.hand:
@@ -395,6 +422,8 @@ class Table:
             for _ in range(collector.settings.toll):
                 if len(collector.hand) > 1:
                     self.burned.insert(0, collector.give_up_card())
+        if self.rules.leads == "next":
+            self.on_turn = [*self.holders_after(collector), collector][0]
 
     def look_at_hands(self, collector):
         leader = sole_leader(self.players, [len(player.hand) for player in self.players])

@@ -29,6 +29,8 @@ def without_chance(config, rng):
         player |= {"name": f"P{seat + 1}", "profile": "perfect", "shift_ms": seat / 100 + seat * 7 % 17}
         if "gamble" in player:
             player["gamble"] = player["gamble"] | {"ms": player["gamble"]["ms"] + seat}
+        if isinstance(player.get("gives_up_min"), str):  # a range
+            player["gives_up_min"] = 0.3
         if "false_slap" in player:
             player |= {"false_slap": 1, "out_of_turn": 0}
         elif "out_of_turn" in player:
@@ -88,6 +90,11 @@ CAREFUL = [
         (plain_ratscrew, ratscrew(FAMILY, time_limit_min=6)),
         (plain_ratscrew, ratscrew(CLUMSY, lockout=True, strikes=2, pickup="shuffled", leftovers="pile", window_ms=600)),
         (plain_ratscrew, ratscrew(CLUMSY, slaps=["top_bottom", "flush", "run"], burned_cards="bottom", jokers=2)),
+        (plain_ratscrew, ratscrew(CLUMSY, false_slap_pile="given", leads="next", max_slap_ins=2)),
+        (
+            plain_ratscrew,
+            ratscrew([one | {"gives_up_min": 0.5} for one in WITH_TOKENS], catch_up=True, time_limit_min=6),
+        ),
         (plain_ratuki, ratuki(FAMILY, target=50)),
         (plain_ratscrew, ratscrew(AGED, time_limit_min=6)),
         (plain_ratuki, ratuki(AGED, target=50)),

@@ -14,7 +14,7 @@ from click.testing import CliRunner
 
 import cardslap_sim as cs
 from cardslap_sim.cli.page import ui
-from cardslap_sim.people import learning
+from cardslap_sim.learning import job as learning
 from cardslap_sim.ui import jobs, serving
 from cardslap_sim.ui.routes import MOST_BYTES
 from support import BY_AGE, HAND_WRITTEN, cli, write_config

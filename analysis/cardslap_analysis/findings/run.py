@@ -17,7 +17,10 @@ Highlights = dict[str, dict[str, str]]  # by metric: a `heading`, a `figure` and
 
 
 class Findings(NamedTuple):
-    """A run in words, for the terminal and the report. Only `advice` may name a config's keys, or a command."""
+    """A run in words, for the terminal and the report.
+
+    Only `advice` and `variants` may name a config's keys, or a command.
+    """
 
     title: str
     subtitle: str
@@ -28,6 +31,7 @@ class Findings(NamedTuple):
     comparison: Comparison = Comparison("", [], [])
     caveats: Sequence[str] = ()
     advice: Sequence[str] = ()  # for whoever writes the config. Only the terminal shows it
+    variants: Sequence[str] = ()  # that would show how much an assumption matters. The report leaves them out
 
     def as_list(self) -> list[str]:
         """With no headings to stand under, each finding says by itself which scenarios it is about."""
@@ -35,7 +39,8 @@ class Findings(NamedTuple):
         changes = [
             f"{one.removesuffix('.')} (compared with {self.comparison.against})." for one in self.comparison.changes
         ]
-        return [*self.notices, *about_the_first, *self.effects, *changes, *self.comparison.remarks, *self.caveats]
+        comparing = [*self.effects, *changes, *self.comparison.remarks]
+        return [*self.notices, *about_the_first, *self.variants, *comparing, *self.caveats]
 
     def as_text(self) -> str:
         return page(
@@ -44,7 +49,7 @@ class Findings(NamedTuple):
             section("Which rule matters", self.effects),
             section(self.comparison.heading, self.comparison.changes + self.comparison.remarks),
             [" ".join(self.caveats)] if self.caveats else [],
-            section("What you can do next", self.advice),
+            section("What you can do next", [*self.variants, *self.advice]),
         )
 
 
@@ -111,6 +116,7 @@ class GameFindings:
     sentences: Callable[[Outcome], list[str]] = _shared_sentences
     highlights: Callable[[Outcome], Highlights] = _nothing  # besides how long it takes and who wins
     advice: Callable[[Outcome], list[str]] = _no_sentences  # for whoever writes the config
+    variants: Callable[[Outcome], list[str]] = _no_sentences  # see `Findings`
     given_shares: Callable[[Outcome], dict[str, float]] = _nothing  # by player, how much of their score is a bonus
     gifts: Callable[[Outcome], list[str]] = _no_sentences  # for the card, where much of a score is not earned
 

@@ -21,7 +21,7 @@ from cardslap_sim.config.loading import Loaded
 from cardslap_sim.config.setups import build
 from cardslap_sim.engine.pools import open_pool
 from cardslap_sim.engine.progress import LOG
-from cardslap_sim.people.learning import learned_from
+from cardslap_sim.learning.job import learned_from
 from cardslap_sim.reporting.describing import warn_of_doubts
 from cardslap_sim.reporting.outputs import write_config
 from cardslap_sim.running import Options

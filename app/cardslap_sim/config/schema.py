@@ -68,6 +68,7 @@ def _of_game(game: Game, rules: dict[str, Any]) -> dict[str, Any]:
         "title": simulation.title,
         "x-seats": [simulation.seats[0], simulation.seats[-1]],
         "x-handicaps": simulation.handicaps,
+        "x-habits": [trait for trait, declared in simulation.traits.items() if declared.is_common],
         "x-ladder": game.ladder_handicap,
         "properties": {"rules": {"anyOf": [rules, _CLEARED]}},
     }

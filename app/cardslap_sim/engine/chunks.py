@@ -33,6 +33,7 @@ class Work(NamedTuple):
     probe_ms: float | None
     rates: Sequence[Any]
     on_pause: Callable[[int], None] | None = None  # see `Games`. It is set only for this machine's threads
+    keeps_blocks: bool = False  # each block's own sums, even if the players are exact
 
 
 class Chunk(NamedTuple):
@@ -120,7 +121,7 @@ def _tally(work: Work, arrays: Arrays, first: int) -> Tally:
     if work.rates:
         quantities.per_game.update(meeting(work.rates, rows_of(work, arrays, first)))
     half = None
-    if inputs.unknowns:
+    if inputs.unknowns or work.keeps_blocks:
         games_per_series = inputs.series.games if inputs.series else 1
         half = first_half(inputs.block, games_per_series)
     return Tally.of(quantities, first, len(arrays["cards"]), inputs.block, half)

@@ -3,8 +3,10 @@
 import itertools
 import warnings
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from cardslap_analysis.inputs import Description
+from cardslap_analysis.statistics.checks import misfit_in_words
 from cardslap_analysis.statistics.metrics import FEWEST_BLOCKS
 from cardslap_analysis.text import counted, listed, page, section, spelled
 from cardslap_sim.config.loading import Loaded
@@ -13,6 +15,9 @@ from cardslap_sim.games import Game
 from cardslap_sim.reporting.lessons import doubts_of_played
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.words import players as player_words
+
+if TYPE_CHECKING:  # `check` must not wait for numpy
+    from cardslap_sim.storage.learned import Learned
 
 _MOST_WARNINGS = 5
 _MOST_SCENARIOS = 20
@@ -79,12 +84,13 @@ def _entry_in_words(plan: Plan, entry: Noted) -> str:
     return "; ".join(parts)
 
 
-def doubted_entries(plan: Plan, indices: list[int]) -> list[str]:
-    return [
+def doubts_of_the_model(plan: Plan, learned: "Learned") -> list[str]:
+    """Where it does not fit the games played."""
+    return misfit_in_words(learned.checks) + [
         f"No plausible table would give entry {plan.older_entries + index + 1} of your games "
         f"({_entry_in_words(plan, plan.played[index])}). Check it for a slip, that any time is for one game, and that "
         "any rule that was different is noted with it."
-        for index in indices[:_MOST_WARNINGS]
+        for index in learned.doubted[:_MOST_WARNINGS]
     ]
 
 

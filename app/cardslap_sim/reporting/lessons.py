@@ -1,6 +1,7 @@
 """What the games played at home changed, and what they cannot."""
 
 import math
+import statistics
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
@@ -18,25 +19,45 @@ if TYPE_CHECKING:  # `check` must not wait for numpy
 
 _WORTH_TELLING = 1 / 3  # a move of so many standard deviations
 _MOST_MOVES = 3
+_FAR_IN_PACE, _SUSPICIOUSLY_SLOW = math.log(1.15), math.log(2)
 
 
 def what_was_learned(plan: Plan, offsets: Mapping[str, "Floats"]) -> str:
     """The largest moves, each against the doubt that there was before."""
     unknowns = {one.path: (one, entry.setup) for entry in plan.played for one in plan.game.unknowns(entry.setup)}
-    sizes = {path: abs(offsets[path].mean()) / unknown.sd for path, (unknown, _) in unknowns.items()}
+    means = {path: float(offsets[path].mean()) for path in unknowns}
+    shared_pace = _take_out_shared_pace(means)
+    sizes = {path: abs(means[path]) / unknown.sd for path, (unknown, _) in unknowns.items()}
     largest = sorted(sizes, key=sizes.__getitem__, reverse=True)[:_MOST_MOVES]
-    moves = [_move(*unknowns[path], offsets[path].mean()) for path in largest if sizes[path] > _WORTH_TELLING]
+    moves = [_move(*unknowns[path], means[path]) for path in largest if sizes[path] > _WORTH_TELLING]
+    if shared_pace:
+        factor = f"{math.exp(abs(shared_pace)):.1f} times"
+        speed = f"take {factor} as long" if shared_pace > 0 else f"be {factor} as fast"
+        moves.insert(0, f"the whole table seems to {speed} with the cards")
     games = counted(sum(entry.games for entry in plan.played), "noted game")
     if plan.older_entries:
         games = f"latest {games}"
     changed = f"Against what was expected, {listed(moves)}" if moves else "Everyone seems much as was expected"
-    return f"The figures below take in your {games}. {changed}."
+    caution = " Check that each time that you noted is for one game." if shared_pace > _SUSPICIOUSLY_SLOW else ""
+    return f"The figures below take in your {games}. {changed}.{caution}"
+
+
+def _take_out_shared_pace(means: dict[str, float]) -> float:
+    """If everyone's pace has moved far the same way, returns their average move, and leaves each only the rest."""
+    paces = {path: mean for path, mean in means.items() if path.endswith(".pace")}
+    if len(paces) < 2 or not (min(paces.values()) > _FAR_IN_PACE or max(paces.values()) < -_FAR_IN_PACE):
+        return 0
+    shared = statistics.fmean(paces.values())
+    means.update({path: mean - shared for path, mean in paces.items()})
+    return shared
 
 
 def _move(unknown: Unknown, setup: Setup, offset: float) -> str:
     what = in_words(unknown.path, setup, with_unit=False)
     if unknown.scale == "log odds":
         return f"{what} seem {'more' if offset > 0 else 'less'} common"
+    if unknown.setting == "gives_up_min":
+        return f"{what} seems {'longer' if offset > 0 else 'shorter'}"
     size = f"{abs(offset):.0f} ms" if unknown.scale == "ms" else f"{abs(math.expm1(offset)):.0%}"
     return f"{what} seems {size} {'slower' if offset > 0 else 'faster'}"
 

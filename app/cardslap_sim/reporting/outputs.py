@@ -31,6 +31,8 @@ def publish(summary: Summary, folder: Folder, report: bool) -> None:
     folder.write_outputs({"summary.json": json_bytes(summary.to_json()), "summary.csv": csv_bytes(summary.to_frame())})
     if len(summary.plan.sweep_paths) > 1:
         folder.write_outputs({"effects.csv": csv_bytes(summary.effects_frame())})
+    if summary.store.learned.checks:
+        folder.write_outputs({"checks.csv": csv_bytes(summary.checks_frame())})
     if summary.plan.is_uncertain:
         folder.write_outputs({"draws.parquet": summary.draws_frame().to_parquet(index=False)})
     if report:

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from cardslap_analysis.charts import players, series_and_draws
 from cardslap_analysis.charts.chart import Chart, Picture, View, draw
 from cardslap_analysis.charts.comparisons.catalogue import comparison_charts
+from cardslap_analysis.charts.comparisons.checks import checks_chart
 from cardslap_analysis.charts.comparisons.wins import wins_chart
 from cardslap_analysis.findings.run import scenario_heading
 from cardslap_analysis.statistics.outcome import Outcome
@@ -26,6 +27,8 @@ def _charts_of(summary: Summary) -> dict[str, Chart]:
         return {}
     charts = {"wins": wins_chart(outcomes)}
     charts |= comparison_charts(outcomes, summary.headlines)
+    if summary.store.learned.checks:
+        charts["checks"] = checks_chart(summary.store.learned.checks)
     charts |= {name: chart for name, chart in summary.plan.game.analysis.charts().items() if name != "wins"}
     charts |= series_and_draws.CHARTS
     charts["rates"] = players.RATES
@@ -48,7 +51,7 @@ class Gallery:
             if not chart.is_saved:
                 continue
             view = self._view(name, scenarios=None, metric=None)
-            pictures.append(Picture.of(name, chart, view, self._title_prefix(view)))
+            pictures.append(Picture.of(name, chart, view, self._title_prefix(name, view)))
         return pictures
 
     def plot(self, name: str, ax: Axes | None, scenarios: Any, metric: str | None, title: Any) -> Figure:
@@ -57,12 +60,12 @@ class Gallery:
         if not isinstance(ax, Axes | None):
             raise InputError(f"ax must be one matplotlib Axes, not {type(ax).__name__}")
         view = self._view(name, scenarios, metric)
-        figure, _ = draw(self.charts[name], view, ax, title, self._title_prefix(view))
+        figure, _ = draw(self.charts[name], view, ax, title, self._title_prefix(name, view))
         return figure
 
-    def _title_prefix(self, view: View) -> str:
-        """A chart of one scenario among several says which."""
-        if len(view.outcomes) > 1 or len(self._outcomes) == 1:
+    def _title_prefix(self, name: str, view: View) -> str:
+        """A chart of one scenario among several says which. The checks are of no scenario."""
+        if len(view.outcomes) > 1 or len(self._outcomes) == 1 or name == "checks":
             return ""
         return f"{scenario_heading(view.first, self._outcomes)}: "
 

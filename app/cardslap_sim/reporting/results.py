@@ -53,6 +53,11 @@ class Results:
         """Each path's and pair's share of a metric's variance, as in effects.csv. Empty unless two paths are swept."""
         return self._summary.effects_frame()
 
+    @functools.cached_property
+    def checks(self) -> pd.DataFrame:
+        """What was noted under `played` beside what the model expects, as in checks.csv. Empty with no `played`."""
+        return self._summary.checks_frame()
+
     @property
     def findings(self) -> list[str]:
         """What the run found, in sentences. Each says which scenario it is about. Their wording may change."""

@@ -12,6 +12,7 @@ from cardslap_analysis.findings.run import Findings, Highlights, highlights, sce
 from cardslap_analysis.findings.sentences import caveats, own_rates
 from cardslap_analysis.findings.tonight import Expected
 from cardslap_analysis.findings.uncertainty import how_to_find_out
+from cardslap_analysis.statistics.checks import Check
 from cardslap_analysis.statistics.effects import effects, points_of
 from cardslap_analysis.statistics.estimates import Sample, is_tallied
 from cardslap_analysis.statistics.histogram import Floats
@@ -22,7 +23,7 @@ from cardslap_analysis.text import counted
 from cardslap_sim.config.plan import Plan, Scenario
 from cardslap_sim.engine.chunks import draws_of
 from cardslap_sim.engine.playing import is_precise
-from cardslap_sim.reporting.describing import describe, doubted_entries, doubts_of_blocks
+from cardslap_sim.reporting.describing import describe, doubts_of_blocks, doubts_of_the_model
 from cardslap_sim.reporting.lessons import what_was_learned
 from cardslap_sim.storage.folder import FORMAT
 from cardslap_sim.storage.learned import Learned
@@ -196,6 +197,10 @@ class Summary:
         ]
         return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame({"scenario": [], "draw": []})
 
+    def checks_frame(self) -> pd.DataFrame:
+        kinds = dict.fromkeys(("noted", "expected", "low", "high"), float) | {"fits": bool}
+        return pd.DataFrame(list(self.store.learned.checks), columns=Check._fields).astype(kinds)
+
     def highlights(self, outcome: Outcome) -> Highlights:
         return highlights(outcome, self.plan.game.analysis.findings().highlights(outcome))
 
@@ -227,6 +232,7 @@ class Summary:
             comparison=comparisons(outcomes, self.headlines),
             caveats=caveats(outcomes),
             advice=advice,
+            variants=self.plan.game.analysis.findings().variants(first),
         )
 
     def _which_rule_matters(self) -> list[str]:
@@ -262,7 +268,7 @@ class Summary:
         if imprecise := self._imprecise_scenarios():
             scenarios = counted(imprecise, "scenario")
             notices.append(f"The cap on games came before the precision asked for, in {scenarios}.")
-        return [*notices, *doubts_of_blocks(plan), *doubted_entries(plan, self.store.learned.doubted)]
+        return [*notices, *doubts_of_blocks(plan), *doubts_of_the_model(plan, self.store.learned)]
 
     def _imprecise_scenarios(self) -> int:
         """How many finished without the precision that was asked for."""

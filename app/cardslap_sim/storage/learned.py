@@ -1,9 +1,11 @@
 """What was learned from `played`, as a folder keeps it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 
+from cardslap_analysis.statistics.checks import Check
 from cardslap_analysis.statistics.histogram import Floats
 from cardslap_sim.storage.folder import Folder
 
@@ -13,18 +15,20 @@ _FILE = "state/learned-1.json.gz"
 class Learned(NamedTuple):
     # By each unknown's path, how far it may be from its setting. Item i of every array makes one plausible table.
     offsets: dict[str, Floats]
-    doubted: list[int]  # the entries of `played` that no plausible table would give
+    checks: Sequence[Check] = ()
+    doubted: Sequence[int] = ()  # in a folder from before there were checks: the entries that did not fit
 
     def save(self, folder: Folder) -> None:
         offsets = {path: values.tolist() for path, values in self.offsets.items()}
-        folder.add_json(_FILE, {"offsets": offsets, "doubted": self.doubted})
+        checks = [check._asdict() for check in self.checks]
+        folder.add_json(_FILE, {"offsets": offsets, "checks": checks, "doubted": list(self.doubted)})
         folder.commit()
 
     @classmethod
     def read(cls, folder: Folder) -> Self:
         saved = folder.read_json(_FILE)
         offsets = {path: np.array(values) for path, values in saved["offsets"].items()}
-        return cls(offsets, saved["doubted"])
+        return cls(offsets, [Check(**check) for check in saved.get("checks", ())], saved["doubted"])
 
 
-NOTHING = Learned({}, [])
+NOTHING = Learned({})

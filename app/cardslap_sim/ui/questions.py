@@ -1,5 +1,6 @@
 """What the page asks of the API."""
 
+import io
 import json
 import tempfile
 import threading
@@ -41,7 +42,8 @@ def answer(family: Family, job: Job) -> None:
         job.kept = results
         job.shown = {
             "scenarios": [_headlines(results, scenario) for scenario in results.highlights],
-            "findings": [family.wording.plain(finding) for finding in results.findings],
+            "findings": _findings(family, results),
+            "checks": json.loads(results.checks.to_json(orient="records")),
             "games": _games_played(results),
             "nextGame": {
                 "scenarios": [_headlines(next_game, next(iter(next_game.highlights)))],
@@ -49,6 +51,19 @@ def answer(family: Family, job: Job) -> None:
             },
             "isFinal": games == stages[-1],
         }
+
+
+def _findings(family: Family, results: "cs.Results") -> list[str]:
+    plain = [family.wording.plain(finding) for finding in results.findings]
+    return [one for one in plain if not (one.startswith("To ") and family.wording.is_about_the_file(one))]
+
+
+def checks_picture(results: "cs.Results") -> bytes:
+    """As SVG."""
+    picture = io.BytesIO()
+    with _drawing:
+        results.plot("checks").savefig(picture, format="svg")
+    return picture.getvalue()
 
 
 def _games_played(results: "cs.Results") -> int:

@@ -85,6 +85,13 @@ def _serve_documents(app: Flask, table: Table) -> None:
         except ChangedElsewhere:
             abort(HTTPStatus.CONFLICT, "The table has changed, and its new card is not ready yet.")
 
+    @app.get("/checks")
+    def checks() -> Response:
+        try:
+            return Response(questions.checks_picture(table.found("answer")), mimetype="image/svg+xml")
+        except (ChangedElsewhere, cs.InputError):
+            abort(HTTPStatus.CONFLICT, "Your games have changed, and their new picture is not ready yet.")
+
     @app.get("/report")
     def report() -> bytes:
         return table.last_report() or abort(HTTPStatus.NOT_FOUND, "Make the report again, under Take it away.")

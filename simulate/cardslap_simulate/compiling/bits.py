@@ -3,6 +3,7 @@
 A mispredicted branch costs as much as laying two cards, and shuffled cards cannot be predicted.
 """
 
+from collections.abc import Iterable
 from typing import Any
 
 from llvmlite import ir
@@ -76,3 +77,8 @@ def sole_leader(amounts: Array, seats: int, if_tied: int) -> int:
         most = choose(amounts[seat] > most, amounts[seat], most)
         others = without_lowest(others)
     return leader
+
+
+def as_set(are_members: Iterable[bool]) -> int:
+    """For packing, outside a kernel."""
+    return sum(1 << number for number, is_member in enumerate(are_members) if is_member)

@@ -10,7 +10,19 @@ from cardslap_simulate.players.reflex import Reflex
 from cardslap_simulate.settings.cards import MAX_CARDS, RANK_LIST
 from cardslap_simulate.settings.declaring import NO_DEFAULT, Declaration, Settings, refuse, setting
 from cardslap_simulate.settings.ranges import or_range
-from cardslap_simulate.settings.readers import CHANCE, LISTED, MS, SIGNED_MS, Ms, Name, Switch, count, keyword, number
+from cardslap_simulate.settings.readers import (
+    CHANCE,
+    LISTED,
+    MS,
+    SIGNED_MS,
+    Ms,
+    Name,
+    Switch,
+    count,
+    duration,
+    keyword,
+    number,
+)
 
 MAX_PLAYERS = 16
 MAX_TOLL, MAX_BONUS, MAX_HAND, MAX_TOKENS = 20, 1000, 5, 20
@@ -124,6 +136,15 @@ class Player(Settings):
     )
     slap_share: Annotated[float | None, number(0, 10**9, percent=True)] = setting(
         None, "Their share of the slaps counted at home", label="share of slaps", games=RATSCREW, test_values=[0, 1, 5]
+    )
+    gives_up_min: Annotated[float | None, or_range(duration(), "logs")] = setting(
+        None,
+        "After so long with no cards, they stop trying to slap back in",
+        label="time before giving up",
+        games=RATSCREW,
+        is_common=True,
+        is_added=True,
+        test_values=[0, 0.1, "0.05 to 1"],
     )
     reach_ms: Duration = setting(
         BY_PROFILE, "Time to bring a card to a stack", label="reach", games=RATUKI, is_paced=True, test_values=[0]

@@ -32,8 +32,8 @@ class Draws:
     @classmethod
     def of(cls, setup: Setup, traits: Mapping[str, Declaration], seed: int, offsets: Mapping[str, Floats]) -> Self:
         """The players must be as they play."""
-        floats = [trait for trait in traits if Player.model_fields[trait].annotation is float]
-        in_force = {trait: [float(getattr(player, trait)) for player in setup.players] for trait in floats}
+        floats = [trait for trait in traits if traits[trait].scale or Player.model_fields[trait].annotation is float]
+        in_force = {trait: [_as_float(getattr(player, trait)) for player in setup.players] for trait in floats}
         own_unknowns = unknowns(setup, traits)
         learned = {folded(path): values for path, values in offsets.items()}
         own_offsets = {one.path: learned[folded(one.path)] for one in own_unknowns if folded(one.path) in learned}
@@ -69,6 +69,11 @@ class Draws:
             if Player.declarations()[trait].is_paced:
                 traits[trait] = np.minimum(traits[trait] * traits["pace"], MAX_MS)
         return Lineups(traits, self.block)
+
+
+def _as_float(value: float | None) -> float:
+    """A limit that is not set is never reached."""
+    return np.inf if value is None else float(value)
 
 
 def _from_scale(places: Floats, scale: Scale) -> Floats:

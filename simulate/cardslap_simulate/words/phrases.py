@@ -18,6 +18,14 @@ def cards(amount: int) -> str:
     return counted(amount, "card")
 
 
+def times(amount: int) -> str:
+    return {1: "once", 2: "twice"}.get(amount, f"{amount:,} times")
+
+
+def minutes(amount: float) -> str:
+    return "1 minute" if amount == 1 else f"{amount:g} minutes"
+
+
 def chance(probability: float) -> str:
     return f"{probability * 100:.3g}%"
 

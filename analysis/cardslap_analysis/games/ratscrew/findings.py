@@ -7,7 +7,7 @@ from cardslap_analysis.findings.sentences import decided, fair_share, how_many_w
 from cardslap_analysis.findings.uncertainty import plausible_text
 from cardslap_analysis.statistics.outcome import Outcome
 
-_MANY_SLAP_BACK_IN = 0.1  # of winners
+_LONG_WAIT = 2  # minutes
 _SHORT_WAIT = 0.01  # of a game
 _NOTICEABLY_LONGER = 1.1
 _EVEN_SLAPS = 0.01  # the gap between the highest and the lowest share
@@ -20,7 +20,27 @@ def _sentences(outcome: Outcome) -> list[str]:
     sentences += [*wins(outcome), *_comebacks(outcome), *decided(outcome)]
     if can_sit_out(outcome):
         sentences.append(f"{sitting_out(outcome)}.")
+    if _giving_up_would_matter(outcome):
+        sentences.append(
+            "The model assumes that people with no cards wait for ever to slap back in. Here they wait long enough "
+            "for that to matter: if yours give up, expect shorter games and fewer comebacks."
+        )
     return sentences
+
+
+def _giving_up_would_matter(outcome: Outcome) -> bool:
+    inputs = outcome.inputs
+    if outcome.is_settled("slap_ins") or inputs.rules["slap_in"] != "always" or outcome.value("slap_ins") < 1:
+        return False
+    waits = zip(inputs.players, outcome.by_player("out_minutes"), strict=True)
+    return any(player["gives_up_min"] is None and (wait.value or 0) >= _LONG_WAIT for player, wait in waits)
+
+
+def _variants(outcome: Outcome) -> list[str]:
+    if not _giving_up_would_matter(outcome):
+        return []
+    change = f"players.*.gives_up_min: {_LONG_WAIT}"
+    return [f"To see how much giving up matters, add variants: {{giving up: {{{change}}}}}."]
 
 
 def _highlights(outcome: Outcome) -> Highlights:
@@ -43,13 +63,7 @@ def _comebacks(outcome: Outcome) -> list[str]:
     if not slapped_in:
         return [f"{finding} No winner had slapped back in."]
     share = figure_text(outcome, "slap_in_win_rate")
-    sentences = [f"{finding} In {share} of games they had run out and slapped back in."]
-    if slapped_in >= _MANY_SLAP_BACK_IN:
-        sentences.append(
-            "So many winners slap back in because the model assumes that nobody tires or wanders off while out "
-            "of cards. If yours do, expect shorter games and fewer comebacks."
-        )
-    return sentences
+    return [f"{finding} In {share} of games they had run out and slapped back in."]
 
 
 def is_never_out_for_long(outcome: Outcome) -> bool:
@@ -91,4 +105,4 @@ def who_wins_slaps(outcome: Outcome) -> str:
     return f"Each player wins from {lowest} to {highest} of the slaps, with no clear difference"
 
 
-FINDINGS = GameFindings(sentences=_sentences, highlights=_highlights)
+FINDINGS = GameFindings(sentences=_sentences, highlights=_highlights, variants=_variants)

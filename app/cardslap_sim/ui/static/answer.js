@@ -101,6 +101,23 @@ export function strip(scenarioNumber) {
 
 export const warnings = () => page.state.answer.warnings.map(notice);
 
+/**
+ * What was noted beside what the model expects. The picture is drawn only for an answer that is up to date.
+ * @param {Answer} answer
+ */
+export function checks(answer) {
+  if (!answer.checks.length || !hasCurrentResult(page.state.answer)) return null;
+  const allFit = answer.checks.every((check) => check.fits);
+  const alt = allFit ? "Your games fit the model" : "The model does not fit your games";
+  return h(
+    "div.tile",
+    { id: "checks" },
+    h("h3", {}, "Does it fit your games?"),
+    h("img.chart", { src: `/checks?version=${page.state.version}`, alt }),
+    h("p", {}, "A dot is what you noted. Its band is what the model would expect of the same games."),
+  );
+}
+
 /** The last finding is the caveat. */
 export function findings(answer) {
   const summary = h("summary", {}, "Everything that we found");

@@ -115,9 +115,10 @@ function fullTableNote() {
   return isFull && notice(`${title} seats ${most} at most. Anyone more sits out until a seat is free.`);
 }
 
-function handicapsOf(player, seat) {
+/** @param {"handicaps" | "habits"} kind */
+function traitsOf(kind, player, seat) {
   const row = rowOf(player.name);
-  const handicap = (key) =>
+  const trait = (key) =>
     control({
       id: `${row.id}-${key}`,
       schema: playerSchemas()[key],
@@ -125,7 +126,7 @@ function handicapsOf(player, seat) {
       save: (id, getValue) => edit(id, () => ({ [`players.${row.name}.${key}`]: getValue() })),
     });
   const heading = h("h3", { style: seatColour(seat) }, named(player.name));
-  return h("div", { id: `${row.id}-handicaps` }, heading, gameSchema()["x-handicaps"].map(handicap));
+  return h("div", { id: `${row.id}-${kind}` }, heading, gameSchema()[`x-${kind}`].map(trait));
 }
 
 function seriesControl([key, schema]) {
@@ -148,10 +149,16 @@ function handicaps() {
     "details",
     { id: "handicaps" },
     h("summary", {}, "Handicaps", isInForce && h("span.badge", {}, "in force")),
-    players.map(handicapsOf),
+    players.map((player, seat) => traitsOf("handicaps", player, seat)),
     h("h3", {}, "Games in a row"),
     Object.entries(seriesSchemas()).map(seriesControl),
   );
+}
+
+function habits() {
+  if (!gameSchema()["x-habits"].length) return null;
+  const controls = settings().players.map((player, seat) => traitsOf("habits", player, seat));
+  return h("details", { id: "habits" }, h("summary", {}, "Habits"), controls);
 }
 
 export function whoIsPlaying() {
@@ -163,5 +170,6 @@ export function whoIsPlaying() {
     messagesOf("add"),
     fullTableNote(),
     handicaps(),
+    habits(),
   );
 }

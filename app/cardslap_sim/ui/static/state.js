@@ -17,6 +17,7 @@
  * @typedef {object} Answer
  * @property {Headline[][]} scenarios Our own rules, and then the What if, if there is one.
  * @property {string[]} findings
+ * @property {{fits: boolean}[]} checks Of the model against the games that were noted.
  * @property {number} games
  * @property {{scenarios: Headline[][], games: number}} nextGame From single games, with no series.
  * @property {boolean} isFinal

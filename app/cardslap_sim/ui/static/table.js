@@ -1,6 +1,6 @@
 // The screen "Our table".
 
-import { answered, findings, metricsWithTiles, strip, tile, warnings } from "./answer.js";
+import { answered, checks, findings, metricsWithTiles, strip, tile, warnings } from "./answer.js";
 import { afterTick, choices, ruleControls } from "./controls.js";
 import { h, panel } from "./dom.js";
 import { messagesOf } from "./messages.js";
@@ -38,7 +38,7 @@ function howItWillGo() {
   const hasMore = sweep.length > 0 || Object.keys(variants).some((name) => name !== page.state.whatIf.variant);
   const show = (answer) => {
     const [ours] = answer.scenarios;
-    return [metricsWithTiles(ours).map((metric) => tile(ours, metric)), warnings(), findings(answer)];
+    return [metricsWithTiles(ours).map((metric) => tile(ours, metric)), warnings(), checks(answer), findings(answer)];
   };
   return panel(
     "How it will go",

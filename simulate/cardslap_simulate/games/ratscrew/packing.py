@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardslap_simulate.compiling.bits import NOBODY
+from cardslap_simulate.compiling.bits import NOBODY, as_set
 from cardslap_simulate.compiling.calling import first_standing, play_whole_blocks
 from cardslap_simulate.compiling.jit import (
     Array,
@@ -40,6 +40,7 @@ needs_compiling = functools.partial(is_uncompiled, play_games)
 LANES = LanesKernel(lanes_kernel.play_games, price=10**8)
 
 _NO_WINDOW = 1 << 40  # later than any hand, and earlier than a hand that never comes
+_LONGER_THAN_A_GAME_MS = NEVER // 1000
 
 
 class Packed(NamedTuple):
@@ -76,7 +77,8 @@ def pack(setup: Setup[Rules]) -> Packed:
         bottom_patterns=matching.bottom_patterns,
         unsure_patterns=matching.unsure_patterns,
         has_gamblers=any(player.gamble for player in setup.players),
-        forgiven=sum(1 << seat for seat, player in enumerate(player_in) if setup.players[player].forgiven),
+        forgiven=as_set(setup.players[player].forgiven for player in player_in),
+        may_give_up=as_set(setup.players[player].gives_up_min is not None for player in player_in),
         is_general=not PLAIN.supports(setup),
         **_deal_fields(setup, player_in),
         **_rule_fields(rules),
@@ -112,6 +114,9 @@ def _rule_fields(rules: Rules) -> dict[str, int]:
         "may_slap_in": rules.slap_in != "never",
         "same_pile_only": rules.slap_in == "same_pile",
         "strikes": rules.strikes or NEVER,
+        "max_slap_ins": rules.max_slap_ins or NEVER,
+        "false_slap_gives_pile": rules.false_slap_pile == "given",
+        "next_leads": rules.leads == "next",
         "penalty_cards": rules.penalty_cards,
         "penalty_to_opponents": rules.penalty_to == "opponents",
         "penalty_to_layer": rules.penalty_to == "layer",
@@ -204,6 +209,7 @@ def _drawn_seats(packed: Packed, traits: dict[str, Array]) -> Array:
 
     seats["own_card_time"] = microseconds(traits["own_card_ms"])
     seats["flip_time"] = microseconds(traits["flip_ms"])
+    seats["gives_up_after"] = microseconds(np.minimum(traits["gives_up_min"] * 60_000, _LONGER_THAN_A_GAME_MS))
     any_mistake = traits["false_slap"] + traits["out_of_turn"]
     seats["mistake_gap"] = gap_scale(any_mistake)
     seats["false_slap_share"] = as_chance(traits["false_slap"] / any_mistake.clip(1e-300))

@@ -139,6 +139,8 @@ def _lines(setup: Setup[Rules], packed: packing.Packed, log: Array) -> Iterator[
                     text += f" {tokens_held({one: event.tokens[names.index(one)] for one in setup.names})}"
             case Happening.TOLL:
                 text = f"{name} burns a toll of {cards(event.amount)}."
+            case Happening.GIVE_UP:
+                text = f"{name} gives up waiting to slap back in."
             case Happening.NO_SLAP:
                 text = f"Nobody slaps the {listed(patterns)}."
             case Happening.FALSE_SLAP:

@@ -101,6 +101,13 @@ class Rules(Settings):
     strikes: Annotated[int | None, count(1, 10**6)] = setting(
         None, "False slaps with no cards after which a player cannot slap in", test_values=[1, 2]
     )
+    max_slap_ins: Annotated[int | None, count(1, 10**6)] = setting(
+        None,
+        "How often in a game one player may slap back in",
+        label="most slaps back in",
+        is_added=True,
+        test_values=[1, 3],
+    )
     penalty_cards: Annotated[int, count(0, 10)] = setting(
         1, "Cards paid for a mistake", is_common=True, test_values=[0, 2, 10]
     )
@@ -109,6 +116,13 @@ class Rules(Settings):
         "Under the pile, to each opponent, or to whoever laid the last card",
         label="where penalties go",
         test_values=["opponents", "layer"],
+    )
+    false_slap_pile: Annotated[str, keyword("stays", "given")] = setting(
+        "stays",
+        "After a false slap the pile stays, or is given to whoever laid the last card",
+        label="the pile after a false slap",
+        is_added=True,
+        test_values=["given"],
     )
     lockout: Switch = setting(False, "A false slap bars slapping until the next collection", test_values=[True])
     burned_cards: Annotated[str, keyword("dead", "bottom")] = setting(
@@ -119,6 +133,13 @@ class Rules(Settings):
         "Whether a pile is shuffled as it is taken",
         label="how piles are picked up",
         test_values=["shuffled"],
+    )
+    leads: Annotated[str, keyword("collector", "next")] = setting(
+        "collector",
+        "Whoever took the pile starts the new one, or the next player does",
+        label="who starts a new pile",
+        is_added=True,
+        test_values=["next"],
     )
     ending: Annotated[str, keyword("last_holder", "last_turn", "all_cards")] = setting(
         "last_holder",
@@ -173,6 +194,10 @@ def own_patterns(player: Player, rules: Rules) -> list[str]:
         return names
     allowed = [find_name(name, names) for name in player.slaps]
     return [name for name in names if name in allowed]
+
+
+def anyone_gives_up(setup: Setup[Rules]) -> bool:
+    return any(player.gives_up_min is not None for player in setup.players)
 
 
 def seated(setup: Setup[Rules]) -> tuple[Player, ...]:

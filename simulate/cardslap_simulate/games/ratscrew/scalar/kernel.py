@@ -21,13 +21,14 @@ from cardslap_simulate.games.ratscrew.scalar.hands import (
     shuffle_pile,
     take_pile,
 )
-from cardslap_simulate.games.ratscrew.scalar.mistakes import make_mistakes, plan_mistakes
+from cardslap_simulate.games.ratscrew.scalar.mistakes import make_mistakes, plan_mistakes, who_is_given_the_pile
 from cardslap_simulate.games.ratscrew.scalar.recorder import record
 from cardslap_simulate.games.ratscrew.scalar.slapping import (
     confirm_suits,
     count_patterns,
     draw_next_race,
     race,
+    retire,
     who_gambles,
 )
 from cardslap_simulate.games.ratscrew.scalar.state import (
@@ -106,6 +107,7 @@ def seat_players(game: Game, seats: Array) -> None:
         table.own_card_time[seat] = player.own_card_time
         table.mistake_gap[seat] = player.mistake_gap
         table.false_slap_share[seat] = player.false_slap_share
+        table.gives_up_after[seat] = player.gives_up_after
 
 
 @inlined
@@ -120,11 +122,11 @@ def has_tolls(game: Game) -> bool:
 def set_up(game: Game, lookups: Lookups, first: int) -> None:
     table, row = game.table, game.row
     row.cards = row.piles = row.clock = row.slaps = row.slap_ins = row.mistakes = row.timed_out = row.decided = 0
-    game.leaders = game.slapped_in = 0
+    game.leaders = game.slapped_in = game.retired = 0
     game.winner = game.leader = NOBODY
     game.may_come_back = table.everyone if table.may_slap_in else 0
     for seat in range(table.players):
-        game.strikes[seat] = game.slaps_won[seat] = game.time_out[seat] = 0
+        game.strikes[seat] = game.slaps_won[seat] = game.slap_ins[seat] = game.time_out[seat] = 0
     deal(game, first)
     begin_pile(game, first, True)
     if table.burned_is_bottom and game.held[PILE]:
@@ -171,7 +173,9 @@ def play_game(game: Game, lookups: Lookups, log: Array, general: bool) -> None:
             if collector == NOBODY:
                 count_patterns(game.unslapped, showing)
         elif (mistaken | gamblers) and can_slap:
-            make_mistakes(game, log, layer, mistaken, gamblers)
+            false_slappers = make_mistakes(game, log, layer, mistaken, gamblers)
+            if general and table.false_slap_gives_pile:
+                collector = who_is_given_the_pile(game, layer, false_slappers)
         if mistaken:
             plan_mistakes(game, mistaken)
 
@@ -185,7 +189,22 @@ def play_game(game: Game, lookups: Lookups, log: Array, general: bool) -> None:
             continue
         if is_over or game.row.cards == table.max_cards:
             return
-        plan_stop(game, has_gamblers or len(log) > 0)
+        someone_may_give_up = general and let_players_give_up(game, log)
+        plan_stop(game, has_gamblers or someone_may_give_up or len(log) > 0)
+
+
+@inlined
+def let_players_give_up(game: Game, log: Array) -> bool:
+    """At the end of a card. Returns whether anyone is still waiting who may give up later."""
+    waiting = seats = game.table.may_give_up & ~(game.holders | game.retired)
+    while seats:
+        seat = lowest(seats)
+        if game.row.clock - game.out_since[seat] >= game.table.gives_up_after[seat]:
+            if has(game.may_come_back, seat):
+                record(game, log, Happening.GIVE_UP, seat, 0, 0)
+            retire(game, seat)
+        seats = without_lowest(seats)
+    return (waiting & ~game.retired) != 0
 
 
 @inlined
@@ -290,7 +309,10 @@ def collect(game: Game, log: Array, collector: int, general: bool) -> bool:
         game.strikes[seat] = 0
     if general and table.same_pile_only:
         game.may_come_back = game.holders
-    begin_pile(game, collector, general)
+    if general:
+        game.may_come_back &= ~game.retired
+    is_next_to_lead = general and table.next_leads
+    begin_pile(game, next_after(collector, game.holders) if is_next_to_lead else collector, general)
     record(game, log, Happening.COLLECT, collector, cards, 0)
 
     update_leader(game)
@@ -326,6 +348,7 @@ def update_time_out(game: Game, seats: int) -> None:
     while seats:
         seat = lowest(seats)
         game.time_out[seat] += choose(has(game.holders, seat), game.row.clock, -game.row.clock)
+        game.out_since[seat] = game.row.clock
         seats = without_lowest(seats)
 
 

@@ -4,7 +4,7 @@ Mistakes are rare, so each player draws how many cards pass until their next one
 A mistake that falls on a card with a pattern is dropped, which leaves the chance on other cards as it was.
 """
 
-from cardslap_simulate.compiling.bits import choose, has, lowest, next_after, size, without_lowest
+from cardslap_simulate.compiling.bits import NOBODY, choose, has, lowest, next_after, size, without_lowest
 from cardslap_simulate.compiling.jit import Array, inlined
 from cardslap_simulate.compiling.stream import draw, exponential, happens
 from cardslap_simulate.games.ratscrew.scalar.hands import append, burn, note_if_empty, take_top
@@ -39,8 +39,9 @@ def plan_mistakes(game: Game, seats: int) -> None:
 
 
 @inlined
-def make_mistakes(game: Game, log: Array, layer: int, mistaken: int, gamblers: int) -> None:
-    """From the layer round."""
+def make_mistakes(game: Game, log: Array, layer: int, mistaken: int, gamblers: int) -> int:
+    """From the layer round. Returns those who made a false slap."""
+    false_slappers = 0
     offenders = mistaken | gamblers
     before_layer = (layer - 1) % MAX_PLAYERS
     while offenders:
@@ -50,6 +51,7 @@ def make_mistakes(game: Game, log: Array, layer: int, mistaken: int, gamblers: i
             if not (has(may_slap(game), seat) and game.table.patterns[seat]):
                 continue
             kind = Happening.FALSE_SLAP
+            false_slappers |= 1 << seat
             _bar_from_slapping(game, seat)
         elif has(game.holders, seat):
             kind = Happening.OUT_OF_TURN
@@ -57,6 +59,16 @@ def make_mistakes(game: Game, log: Array, layer: int, mistaken: int, gamblers: i
             continue
         paid = _penalise(game, seat, layer)
         record(game, log, kind, seat, paid, 0)
+    return false_slappers
+
+
+@inlined
+def who_is_given_the_pile(game: Game, layer: int, false_slappers: int) -> int:
+    """With `false_slap_pile: given`. It is NOBODY if the pile stays."""
+    blameless = (game.holders | (1 << layer)) & ~false_slappers
+    if not (false_slappers & ~game.table.forgiven and blameless):
+        return NOBODY
+    return layer if has(blameless, layer) else next_after(layer, blameless)
 
 
 @inlined

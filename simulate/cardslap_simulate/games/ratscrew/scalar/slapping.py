@@ -29,6 +29,13 @@ def may_slap(game: Game) -> int:
 
 
 @inlined
+def retire(game: Game, seat: int) -> None:
+    """They may not slap again with no cards in this game."""
+    game.retired |= 1 << seat
+    game.may_come_back &= ~game.retired
+
+
+@inlined
 def who_gambles(game: Game, card: int) -> int:
     """Those who slap this card unseen."""
     table, gamblers = game.table, 0
@@ -72,6 +79,10 @@ def race(game: Game, lookups: Lookups, log: Array, layer: int, showing: int, gam
     game.slaps_won[winner] += 1
     game.row.slap_ins += not has(game.holders, winner)
     game.slapped_in |= (1 << winner) & ~game.holders
+    if general and not has(game.holders, winner):
+        game.slap_ins[winner] += 1
+        if game.slap_ins[winner] >= table.max_slap_ins:
+            retire(game, winner)
     if general and game.standing.catch_up:
         take_token(game.standing, table.players, winner, game.holders | game.may_come_back | (1 << winner))
     record(game, log, Happening.SLAP, winner, time, showing & table.patterns[winner])

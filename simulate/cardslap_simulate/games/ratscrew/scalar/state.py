@@ -53,6 +53,7 @@ class Seat:
     flip_time: int
     mistake_gap: float
     false_slap_share: int
+    gives_up_after: int
 
 
 class Table:
@@ -76,6 +77,7 @@ class Table:
     gamble_pile: PerSeat
     mistake_gap: Annotated[list[float], MAX_PLAYERS]  # scales the number of cards between mistakes
     false_slap_share: PerSeat  # the chance that a mistake is a false slap
+    gives_up_after: PerSeat  # so much time out
 
     is_general: int  # whether any setting is in use that the plain copy of the kernel does not support
 
@@ -87,12 +89,16 @@ class Table:
     bottom_patterns: int
     unsure_patterns: int  # those for which the tables only say "perhaps"
     has_gamblers: int
+    may_give_up: int  # a set of seats
     challenger_collects: int
     last_card_is_safe: int
     window: int
     may_slap_in: int
     same_pile_only: int
     strikes: int
+    max_slap_ins: int
+    false_slap_gives_pile: int
+    next_leads: int
     penalty_cards: int
     forgiven: int  # a set of seats
     penalty_to_opponents: int
@@ -167,6 +173,7 @@ class Game:
     pile_ranks: int  # the ranks laid on this pile; kept only for gamblers
     holders: int  # those who have cards
     may_come_back: int  # who may slap even with no cards
+    retired: int  # who may never again in this game
     locked_out: int
     slapped_in: int
     leader: int  # the last to have strictly most cards
@@ -179,7 +186,9 @@ class Game:
     strikes: PerSeat
     fewest: PerSeat  # cards that each has been down to
     slaps_won: PerSeat
+    slap_ins: PerSeat
     time_out: PerSeat
+    out_since: PerSeat  # the clock when each last ran out of cards
     shown: PerPattern
     unslapped: PerPattern
     events: int
@@ -195,6 +204,7 @@ class Happening(IntEnum):
     OUT_OF_TURN = 5
     COLLECT = 6
     TOLL = 7
+    GIVE_UP = 8
 
 
 class Event:

@@ -7,10 +7,11 @@ from cardslap_simulate.games.ratscrew.options import LADDER
 from cardslap_simulate.games.ratscrew.rules import Rules, first_player
 from cardslap_simulate.games.ratscrew.words import handicaps
 from cardslap_simulate.games.ratscrew.words.examples import example_of
+from cardslap_simulate.games.ratscrew.words.model import waiting_time
 from cardslap_simulate.players.player import MAX_PLAYERS
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.words.card_writing import CardWords, all_are_forgiven
-from cardslap_simulate.words.phrases import cards, listed
+from cardslap_simulate.words.phrases import cards, listed, minutes, times
 from cardslap_simulate.words.rule_card import RuleCard, Section
 
 _SLAPPING_IN = {
@@ -23,6 +24,7 @@ _PAID_TO = {
     "opponents": "paid to each other player who has cards",
     "layer": "paid to whoever laid the top card, or under the pile if that was you or they have no cards",
 }
+_NEXT_LEADS = "The next player with cards starts the new pile."
 _ENDINGS = {
     "last_holder": "When only one player has cards, they take the pile and win.",
     "last_turn": "When only one player has cards, they lay once more, then take the pile and win.",
@@ -131,7 +133,10 @@ def _turn(setup: Setup[Rules]) -> Iterator[str]:
         else:
             yield "If a payer runs out, the challenger takes the pile."
     how = "shuffles it" if rules.pickup == "shuffled" else "turns it over"
-    yield f"Whoever takes the pile {how}, puts it under their cards, and lays next."
+    if rules.leads == "next":
+        yield f"Whoever takes the pile {how} and puts it under their cards. {_NEXT_LEADS}"
+    else:
+        yield f"Whoever takes the pile {how}, puts it under their cards, and lays next."
 
 
 def _slapping(setup: Setup[Rules]) -> Iterator[str]:
@@ -146,13 +151,41 @@ def _slapping(setup: Setup[Rules]) -> Iterator[str]:
         if rules.window_ms is not None:
             yield f"A slap later than {rules.window_ms / 1000:g} seconds does not count."
         yield _SLAPPING_IN[rules.slap_in]
+        if rules.slap_in != "never":
+            yield from _limits_on_slapping_in(setup)
         if rules.strikes:
             yield f"False slaps with no cards are strikes: at {rules.strikes}, a player cannot slap back in."
         if rules.lockout:
             yield "After a false slap, a player may not slap until the pile is taken."
     yield _mistakes(setup)
+    if _false_slap_gives_pile(setup):
+        unless = ", unless that player's mistakes cost nothing" if any(one.forgiven for one in setup.players) else ""
+        yield (
+            f"A false slap also gives the pile to whoever laid the top card{unless}. If they slapped too, it goes to "
+            "the next player with cards who did not."
+        )
     if rules.burned_cards == "bottom":
         yield "A card that is paid under the pile counts as its bottom card."
+
+
+def _limits_on_slapping_in(setup: Setup[Rules]) -> Iterator[str]:
+    if setup.rules.max_slap_ins:
+        yield _most_slap_ins(setup.rules.max_slap_ins)
+    names_by_wait: dict[str, list[str]] = {}
+    for player in setup.players:
+        if player.gives_up_min is not None:
+            names_by_wait.setdefault(waiting_time(player.gives_up_min), []).append(player.name)
+    for wait, names in names_by_wait.items():
+        who = "a player" if names == setup.names else listed(names, "or")
+        yield f"After {wait} with no cards, {who} is out of that game."
+
+
+def _most_slap_ins(most: int) -> str:
+    return f"Each player may slap back in only {times(most)} in a game."
+
+
+def _false_slap_gives_pile(setup: Setup[Rules]) -> bool:
+    return bool(setup.rules.slaps) and setup.rules.false_slap_pile == "given" and not all_are_forgiven(setup)
 
 
 def _mistakes(setup: Setup[Rules]) -> str:
@@ -174,7 +207,7 @@ def _ending(rules: Rules) -> Iterator[str]:
         yield _ENDINGS[rules.ending]
     if rules.time_limit_min is not None:
         yield (
-            f"After {_minutes(rules.time_limit_min)}, play on until the pile is taken. Whoever then has most cards "
+            f"After {minutes(rules.time_limit_min)}, play on until the pile is taken. Whoever then has most cards "
             "wins. In a tie, play another pile."
         )
 
@@ -187,19 +220,21 @@ def _in_short(setup: Setup[Rules]) -> list[str]:
         lines.append(f"Look out for {handicaps.any_of(added)}: see the pictures below.")
     if rules.slaps and rules.slap_in != usual.slap_in:
         lines.append(_SLAPPING_IN[rules.slap_in])
-    if all_are_forgiven(setup) or not rules.penalty_cards:
+    if rules.slaps and rules.slap_in != "never" and rules.max_slap_ins:
+        lines.append(_most_slap_ins(rules.max_slap_ins))
+    if rules.leads == "next":
+        lines.append("Whoever takes the pile does not start the new one: the next player does.")
+    if _false_slap_gives_pile(setup):
+        lines.append("A false slap gives the pile away.")
+    elif all_are_forgiven(setup) or not rules.penalty_cards:
         lines.append("Mistakes cost nobody any cards.")
     return lines
 
 
 def _ending_in_short(rules: Rules) -> str:
     if rules.time_limit_min is not None:
-        limit = _minutes(rules.time_limit_min)
+        limit = minutes(rules.time_limit_min)
         return f"Set a timer for {limit} a game. When it rings, finish the pile. Whoever has most cards wins."
     if rules.ending == "all_cards":
         return "Win a game by taking all the cards."
     return "Win a game by being the last with cards."
-
-
-def _minutes(minutes: float) -> str:
-    return "1 minute" if minutes == 1 else f"{minutes:g} minutes"

@@ -2,19 +2,18 @@
 
 from collections.abc import Iterator
 
-from cardslap_simulate.games.ratscrew.rules import Rules, own_patterns
+from cardslap_simulate.games.ratscrew.rules import Rules, anyone_gives_up, own_patterns
 from cardslap_simulate.games.ratscrew.words.examples import example_of, spoken
 from cardslap_simulate.players.player import Player
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.tokens import uses_tokens
 from cardslap_simulate.words.card_writing import all_are_forgiven, tokens_to_start
-from cardslap_simulate.words.phrases import cards, listed
+from cardslap_simulate.words.phrases import cards, listed, times
 from cardslap_simulate.words.rule_card import Task
 
 HANDS = {"lap": "in your lap", "head": "on your head", "behind_back": "behind your back"}
 _NOUNS = ("double", "sandwich", "hoagie", "marriage", "divorce", "run", "flush", "joker")
 _MOST_PATTERNS_PICTURED = 3
-_KNOCKS = {1: "once", 2: "twice"}
 
 
 def tasks(setup: Setup[Rules], player: Player) -> list[Task]:
@@ -41,8 +40,7 @@ def _slapping(rules: Rules, player: Player) -> Iterator[Task]:
         detail = "Knock on the table once for each token you have, then slap. If you are first, take a token."
         yield Task("tokens", tokens_to_start(player.tokens), detail, player.tokens)
     elif player.tokens:
-        times = _KNOCKS.get(player.tokens, f"{player.tokens} times")
-        yield Task("tokens", f"Knock on the table {times} before you slap.", number=player.tokens)
+        yield Task("tokens", f"Knock on the table {times(player.tokens)} before you slap.", number=player.tokens)
     if own != rules.pattern_names:
         yield _patterns_task("Slap only", own, rules)
     if player.hands != "table":
@@ -113,7 +111,7 @@ def token_rules(setup: Setup[Rules]) -> list[str]:
         is_knocking = any(player.tokens for player in slappers)
         return [knocking, "Nobody gains or loses tokens."] if is_knocking else []
     putting_back = "If everyone then has a token, everyone puts one back."
-    if rules.slap_in != "always" or rules.strikes:
+    if rules.slap_in != "always" or rules.strikes or rules.max_slap_ins or anyone_gives_up(setup):
         putting_back = (
             "If everyone who is still in then has a token, they each put one back. "
             "You are out when you have no cards and may not slap back in."

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from cardslap_simulate.games.ratscrew.rules import Rules
+from cardslap_simulate.games.ratscrew.rules import Rules, anyone_gives_up
 from cardslap_simulate.games.ratscrew.words.handicaps import HANDS
 from cardslap_simulate.players.player import HANDS_MS, Gamble, Player
 from cardslap_simulate.settings.cards import JOKER
+from cardslap_simulate.settings.ranges import Range
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.tokens import uses_tokens
-from cardslap_simulate.words.phrases import cards, chance, listed, seconds
+from cardslap_simulate.words.phrases import cards, chance, listed, minutes, seconds
 from cardslap_simulate.words.players import described, reaction
 
 
@@ -33,7 +34,15 @@ def describe_player(player: Player) -> str:
         habits.append(f"takes {player.own_card_ms:+g} ms on their own card")
     if player.gamble:
         habits.append(_gambling(player.gamble))
+    if player.gives_up_min is not None:
+        habits.append(f"gives up after {waiting_time(player.gives_up_min)} with no cards")
     return described(player, habits)
+
+
+def waiting_time(gives_up_min: float) -> str:
+    if isinstance(gives_up_min, Range):
+        return f"{gives_up_min.low:g} to {minutes(gives_up_min.high)}"
+    return minutes(gives_up_min)
 
 
 def _gambling(gamble: Gamble) -> str:
@@ -47,8 +56,11 @@ def assumptions(setup: Setup[Rules]) -> list[str]:
     delays = [f"A slapping hand {HANDS[place]} adds {HANDS_MS[place]} ms to a slap." for place in places]
     if uses_tokens(setup):
         delays.append(f"Each token, which is one knock on the table, adds {rules.token_ms:g} ms to a slap.")
+    stamina = "Nobody tires, learns or wanders off, even while out of cards."
+    if anyone_gives_up(setup):
+        stamina = "Nobody tires or learns. How long people wait to slap back in has not been measured."
     return [
-        "Nobody tires, learns or wanders off, even while out of cards.",
+        stamina,
         f"Taking a pile takes {seconds(rules.pickup_ms)}, and a mistake {seconds(rules.penalty_ms)}.",
         *delays,
         f"A game is cut short after {cards(rules.max_cards)}.",

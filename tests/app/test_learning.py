@@ -1,0 +1,127 @@
+"""Games played at home: the model learns from them, or says that it does not fit."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import cardslap_sim as cs
+from cardslap_sim.learning import job, sampling
+from cardslap_sim.learning.record import pooled
+from support import plan_of, ratscrew, ratuki, shared_cases
+
+pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.filterwarnings("error:The model does not fit")]
+
+AGED = [{"name": "Dad", "age": 41}, {"name": "Mia", "age": 8}, {"name": "Gran", "age": 70}]
+SLOW = ratscrew(AGED) | {"played": [{"winner": "Dad", "minutes": minutes} for minutes in (31, 24, 38, 27)]}
+
+
+@pytest.fixture
+def few_tables(monkeypatch):
+    monkeypatch.setattr(job, "_MOST_TABLES", 600)
+
+
+def run(config, **options):
+    return cs.run(config, **{"games": 7500, "keep_games": 0} | options)
+
+
+def test_the_sampler_finds_a_posterior_that_is_known_exactly():
+    """A standard normal prior, and x + y measured as 6 with an sd of 0.1."""
+    rng = np.random.default_rng(0)
+    tables = sampling.posterior(lambda one: -((one[:, 0] + one[:, 1] - 6) ** 2) * 50, rng.normal(size=(4096, 3)), rng)
+    assert tables.mean(axis=0) == pytest.approx([6 / 2.01, 6 / 2.01, 0], abs=0.1)
+    assert tables.std(axis=0) == pytest.approx([(1 - 1 / 2.01) ** 0.5] * 2 + [1], abs=0.08)
+
+
+def test_a_thinned_record_keeps_its_mix_of_rules():
+    played = [{"wins": {"Dad": 30}}, {"wins": {"Gran": 10}, "with": {"players.Dad.toll": 3}}, {"wins": {"Mia": 60}}]
+    (group,) = pooled(plan_of(ratscrew(AGED) | {"played": played}).played)
+    assert {part.setup.players[0].toll: part.games for part in group.thinned(20).parts} == {0: 18, 3: 2}
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("few_tables")
+def test_how_games_are_split_into_entries_changes_nothing():
+    split, whole = run(SLOW), run(SLOW | {"played": [{"wins": {"Dad": 4}, "minutes": 30}]})
+    pd.testing.assert_frame_equal(split.summary, whole.summary)
+    pd.testing.assert_frame_equal(split.checks, whole.checks)
+
+
+@pytest.mark.slow
+def test_a_slow_table_is_learned_and_its_checks_are_stored_and_drawn():
+    results = run(SLOW, out="out")
+    minutes = results.summary.set_index("metric").loc["minutes"]
+    assert 14 < minutes.plausible_low < 30 < minutes.plausible_high
+    assert any("times as long with the cards" in finding for finding in results.findings)
+
+    assert list(results.checks) == ["what", "noted", "expected", "low", "high", "fits"]
+    noted = {"wins.Dad": 4, "wins.Mia": 0, "wins.Gran": 0, "minutes": 30}
+    assert results.checks.set_index("what").noted.to_dict() == noted
+    pd.testing.assert_frame_equal(pd.read_csv("out/checks.csv"), results.checks)
+    pd.testing.assert_frame_equal(cs.open_results("out").checks, results.checks)
+    assert "Your games fit the model" in Path("out/report.html").read_text(encoding="utf-8")
+
+
+def test_without_played_there_are_no_checks():
+    results = cs.run(ratscrew(), games=10)
+    assert (results.checks.empty, "checks" in results.charts) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("config", "what"),
+    [
+        (ratscrew(AGED) | {"played": [{"wins": {"Dad": 6}, "minutes": 0.1}]}, "minutes"),
+        (ratuki(AGED, rounds=1) | {"played": [{"scores": {"Dad": 900, "Mia": 1, "Gran": 20}}]}, "scores.Dad"),
+        (ratscrew(AGED) | {"played": [{"wins": {"Mia": 9}}], "uncertainty": "none"}, "wins.Mia"),
+        (ratscrew(AGED) | {"played": [{"winner": "draw", "minutes": 0.001}]}, "minutes"),
+    ],
+)
+@pytest.mark.slow
+@pytest.mark.usefixtures("few_tables")
+@pytest.mark.filterwarnings("ignore:Nothing is learned")
+def test_what_cannot_be_explained_is_named_in_a_warning_and_the_findings(config, what):
+    with pytest.warns(UserWarning, match="The model does not fit"):
+        results = run(config)
+    assert not results.checks.set_index("what").fits[what]
+    assert any("Do not trust" in finding and what.rpartition(".")[2] in finding for finding in results.findings)
+
+
+@pytest.mark.filterwarnings("ignore:Nothing is learned", "ignore:The model does not fit")
+@pytest.mark.slow
+@pytest.mark.usefixtures("few_tables")
+def test_records_that_the_model_made_seldom_fail():
+    """With exact players nothing is learned, so this is the case in which checks fail most often."""
+    config, records, names = ratscrew(3, time_limit_min=2), 100, ["P1", "P2", "P3"]
+    games = cs.run(config, games=5 * records, seed=1).games
+    failures = 0
+    for _, record in games.groupby(games.game // 5):
+        played = [
+            {"winner": row.winner, "minutes": row.minutes, "slaps": {name: row[f"slaps.{name}"] for name in names}}
+            for _, row in record.iterrows()
+        ]
+        failures += not run(config | {"played": played, "uncertainty": "none"}, games=1).checks.fits.all()
+    assert 1 <= failures <= 19  # one in ten, and three standard deviations
+
+
+@pytest.mark.slow
+def test_a_guest_counts_only_in_the_games_that_they_played():
+    played = [
+        {"wins": {"Dad": 2, "Gran": 1}, "slaps": {"Dad": 60, "Gran": 40}, "absent": "Mia"},
+        {"winner": "Dad", "slaps": {"Dad": 13, "Mia": 2, "Gran": 5}},
+    ]
+    noted = run(ratscrew(AGED) | {"played": played}).checks.set_index("what").noted
+    assert noted[["wins.Dad", "slaps.Mia", "slaps.Dad"]].tolist() == pytest.approx([3, 2 / 20, 73 / 120], abs=1e-5)
+
+
+@pytest.mark.parametrize("case", shared_cases("records.json", dict.items))
+@pytest.mark.parametrize("game", ["ratscrew", "ratuki"])
+@pytest.mark.slow
+def test_the_shared_records_are_learned(case, game):
+    results = run(case | {"game": game}, games=50_000)
+    summary, checks = results.summary.set_index("metric"), results.checks.set_index("what")
+    games = checks.noted.filter(like="wins.").sum()
+    for what, noted in checks.noted.items():
+        metric, truth = ("minutes", noted) if what == "minutes" else (what.replace("wins", "win_rate"), noted / games)
+        margin = 0 if what == "minutes" else 1 / games  # six wins of six do not mean that someone always wins
+        assert summary.plausible_low[metric] - margin <= truth <= summary.plausible_high[metric] + margin, what
