@@ -76,6 +76,21 @@ EXAMPLES = {
         short={"max_rounds": 3},
         tiny={"players": FAMILY[:2], "rules": {"deck": {1: 3, 2: 2, 3: 2, 4: 2, 5: 1, "wild": 1}, "rounds": 2}},
     ),
+    "slap": Example(
+        rules={"piles": "own", "chant": ["A", "K"], "slaps": ["pair", "chant"], "time_limit_min": 6},
+        variants={"shedding": {"rules.aim": "shed", "rules.piles": "one"}},
+        short={"max_cards": 600},
+        tiny={
+            "players": [{"name": "Dad", "false_slap": 0.1}, *FAMILY[1:]],
+            "rules": {
+                "deck": {"taco": 3, "cat": 3, "2 goat": 2, "gorilla": 1},
+                "chant": ["taco", "cat", "goat"],
+                "slaps": ["chant", {"name": "gesture", "cards": ["gorilla"], "action_ms": 700}],
+                "aim": "shed",
+                "last_slap": True,
+            },
+        },
+    ),
 }
 
 # What `make bench` times.

@@ -54,7 +54,7 @@ def _nothing_settled(_inputs: Inputs) -> Collection[str]:
     return ()
 
 
-def _no_player_guards(_players: int) -> Guards:
+def _no_player_guards(_inputs: Inputs) -> Guards:
     return {}
 
 
@@ -70,6 +70,6 @@ class Analysis:
     headlines: Sequence[str] = HEADLINES  # the metrics that scenarios are compared by
     settled: Callable[[Inputs], Collection[str]] = _nothing_settled  # metrics that these rules leave no room to vary
     guards: Guards = field(default_factory=dict)  # keep `balance` from rules that are fair but no fun
-    player_guards: Callable[[int], Guards] = _no_player_guards  # the same for each player, given how many play
+    player_guards: Callable[[Inputs], Guards] = _no_player_guards  # the same for each player
     default_comeback: float = 0.25  # how far behind a winner must have been, if the config does not say
     noted_quantity: str | None = None  # what `played` may give a total of for each player, such as their slaps

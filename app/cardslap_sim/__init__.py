@@ -1,4 +1,4 @@
-"""Plays millions of games of Egyptian Ratscrew and Ratuki, to settle arguments about house rules.
+"""Plays millions of games of Egyptian Ratscrew, Ratuki and slap games of your own, to settle arguments about house rules.
 
 Only the names in `__all__` are public. Every submodule is private and may change.
 """

@@ -31,7 +31,7 @@ class Config:
 
     @property
     def game(self) -> str:
-        """`ratscrew` or `ratuki`."""
+        """`ratscrew`, `ratuki` or `slap`."""
         return self._loaded.plan.game.name
 
     @property

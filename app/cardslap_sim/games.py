@@ -6,10 +6,12 @@ from typing import Any
 from cardslap_analysis.game import Analysis
 from cardslap_analysis.games.ratscrew import game as ratscrew_analysis
 from cardslap_analysis.games.ratuki import game as ratuki_analysis
+from cardslap_analysis.games.slap import game as slap_analysis
 from cardslap_analysis.inputs import Inputs, SeriesInputs
 from cardslap_simulate.game import Simulation
 from cardslap_simulate.games.ratscrew.game import RATSCREW
 from cardslap_simulate.games.ratuki.game import RATUKI
+from cardslap_simulate.games.slap.game import SLAP
 from cardslap_simulate.settings.declaring import as_json
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.tokens import uses_tokens
@@ -60,5 +62,6 @@ class Game:
 _ALL = [
     Game(RATSCREW, ratscrew_analysis.RATSCREW),
     Game(RATUKI, ratuki_analysis.RATUKI),
+    Game(SLAP, slap_analysis.SLAP),
 ]
 GAMES = {game.name: game for game in _ALL}

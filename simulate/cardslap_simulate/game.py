@@ -82,6 +82,7 @@ class Advice(Generic[Rules]):
     # A number for each of a player's handicaps, which is larger the harder it makes their game.
     burdens: Callable[[Setup[Rules], Player], dict[str, float]] = lambda _setup, _player: {}
     is_unkind: Callable[[Setup[Rules], Player], bool] = lambda _setup, _player: False  # whatever the others have
+    seats_matter: Callable[[Setup[Rules]], bool] = lambda _setup: False  # so that other seatings are worth trying
     cards: int = 10**9  # that a search may play: about a minute and a half of one core's time
 
 
@@ -97,6 +98,8 @@ class Simulation(Generic[Rules]):
     kernel: Callable[[], Kernel[Rules, Any]]  # imports numba, which checking a config must not wait for
 
     # All the rest is optional.
+    is_a_family: bool = False  # of games. A config's title then names its game, and each has a record of its own
+    deserves_its_title: Callable[[Setup[Rules]], bool] = lambda _setup: True  # or its rules make it another game
     checks: Sequence[Check] = ()
     seated: Callable[[Setup[Rules]], tuple[Player, ...]] = lambda setup: setup.players  # the players as they play
     # The rules whose default depends on the table, with their values at this one.

@@ -1,5 +1,6 @@
 """Games played at home: the model learns from them, or says that it does not fit."""
 
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -52,7 +53,8 @@ def test_how_games_are_split_into_entries_changes_nothing():
 def test_a_slow_table_is_learned_and_its_checks_are_stored_and_drawn():
     results = run(SLOW, out="out")
     minutes = results.summary.set_index("metric").loc["minutes"]
-    assert 14 < minutes.plausible_low < 30 < minutes.plausible_high
+    by_age_alone = run(ratscrew(AGED) | {"uncertainty": "typical"}).summary.set_index("metric").loc["minutes"]
+    assert by_age_alone.plausible_high < minutes.value < 30 < minutes.plausible_high
     assert any("times as long with the cards" in finding for finding in results.findings)
 
     assert list(results.checks) == ["what", "noted", "expected", "low", "high", "fits"]
@@ -87,7 +89,6 @@ def test_what_cannot_be_explained_is_named_in_a_warning_and_the_findings(config,
     assert any("Do not trust" in finding and what.rpartition(".")[2] in finding for finding in results.findings)
 
 
-@pytest.mark.filterwarnings("ignore:Nothing is learned", "ignore:The model does not fit")
 @pytest.mark.slow
 @pytest.mark.usefixtures("few_tables")
 def test_records_that_the_model_made_seldom_fail():
@@ -95,6 +96,7 @@ def test_records_that_the_model_made_seldom_fail():
     config, records, names = ratscrew(3, time_limit_min=2), 100, ["P1", "P2", "P3"]
     games = cs.run(config, games=5 * records, seed=1).games
     failures = 0
+    warnings.simplefilter("ignore", UserWarning)
     for _, record in games.groupby(games.game // 5):
         played = [
             {"winner": row.winner, "minutes": row.minutes, "slaps": {name: row[f"slaps.{name}"] for name in names}}

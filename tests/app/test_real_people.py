@@ -61,7 +61,7 @@ def test_the_age_curve_passes_through_the_profiles(age, profile):
         ("played:\n- {winner: P1, absent: [P2, P3, P4]}", 3, "2 to 16 players"),
         ("played:\n- {winner: P1, absent: [Tom]}", 3, "unknown player 'Tom'"),
         ("played:\n- {slaps: {P1: 3, P2: 1}}", 3, "lacks P3, P4"),
-        ("played:\n- {scores: {P1: 3}}", 3, "other game"),
+        ("played:\n- {scores: {P1: 3}}", 3, "another game"),
         ("played:\n- {wins: {P1: 1, p1: 2}}", 3, "named twice"),
         ("played:\n- {winner: P1, games: 3}", 3, "wins: {P1: 3}"),
         ("played:\n- {date: 2026-01-03}", 3, "nothing to learn"),

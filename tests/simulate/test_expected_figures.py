@@ -10,7 +10,11 @@ from support import BEGGAR, metrics, perfect, ratscrew, rows, shared_cases
 
 @pytest.mark.parametrize(
     "case",
-    [case for name in ("", "new_", "tokens_", "rules_") for case in shared_cases(f"{name}figures.json", dict.items)],
+    [
+        case
+        for name in ("", "new_", "tokens_", "rules_", "slap_")
+        for case in shared_cases(f"{name}figures.json", dict.items)
+    ],
 )
 @pytest.mark.slow
 def test_figures(case):

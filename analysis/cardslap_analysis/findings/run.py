@@ -35,12 +35,14 @@ class Findings(NamedTuple):
 
     def as_list(self) -> list[str]:
         """With no headings to stand under, each finding says by itself which scenarios it is about."""
-        about_the_first = [f"{self.heading}: {one}" if self.heading else one for one in self.sentences]
+        about_the_first = [
+            f"{self.heading}: {one}" if self.heading else one for one in (*self.sentences, *self.variants)
+        ]
         changes = [
             f"{one.removesuffix('.')} (compared with {self.comparison.against})." for one in self.comparison.changes
         ]
         comparing = [*self.effects, *changes, *self.comparison.remarks]
-        return [*self.notices, *about_the_first, *self.variants, *comparing, *self.caveats]
+        return [*self.notices, *about_the_first, *comparing, *self.caveats]
 
     def as_text(self) -> str:
         return page(

@@ -125,11 +125,17 @@ def _rules_height(card: Any, width: float) -> float:
     for section in card.sections:
         end_to_end += _list_height(section.lines, column, in_bold=card.house_rules)
         for example in section.examples:
-            faces = max(_FACE_WIDTH * len(example.cards), _LEAST_FACES_WIDTH)
-            beside_faces = column - _BULLET - faces - _GAP
-            words = _text_height(f"{example.name}: {example.meaning}", beside_faces / _BOLD)
-            end_to_end += max(words + _BETWEEN_ITEMS, _FACE_HEIGHT)
+            end_to_end += _example_height(example, column - _BULLET)
     return 2 * _GAP + _HEADING + _RULES_SIZE * (end_to_end / _RULE_COLUMNS + _UNEVEN_COLUMNS)
+
+
+def _example_height(example: Any, width: float) -> float:
+    caption = f"{example.name}: {example.meaning}"
+    if example.is_own_text:  # its cards are as wide as their words, and the caption goes under them
+        faces = [_EXAMPLES_SIZE * (_BOLD * _width(text) + _GAP) for text in example.cards]
+        return _rows(faces, width, _BETWEEN_ITEMS) * _FACE_HEIGHT + _text_height(caption, width) + _GAP
+    beside_faces = width - max(_FACE_WIDTH * len(example.cards), _LEAST_FACES_WIDTH) - _GAP
+    return max(_text_height(caption, beside_faces / _BOLD) + _BETWEEN_ITEMS, _FACE_HEIGHT)
 
 
 def _sheet_height(sheet: Any, width: float, names_width: float) -> float:

@@ -8,6 +8,7 @@ from cardslap_analysis.charts.chart import Picture
 from cardslap_analysis.findings.run import Findings, Highlights, main_figures
 from cardslap_analysis.findings.tonight import Expected
 from cardslap_analysis.reports.rendering import render
+from cardslap_analysis.reports.table_sizes import table_of_sizes
 from cardslap_analysis.reports.tables import metrics_table, scenarios_table
 from cardslap_analysis.statistics.outcome import Outcome, first_of_each_variant
 
@@ -44,6 +45,7 @@ def run_report(
         title=findings.title,
         footer=footer,
         tiles={metric: highlights[metric] for metric in main_figures(highlights) if not first.is_settled(metric)},
+        sizes=table_of_sizes(outcomes),
         win_bars=_win_bars(first, highlights),
         pictures=[picture for picture in pictures if picture.is_informative],
         described=first.describe(),

@@ -77,7 +77,7 @@ class Answer:
     @property
     def title(self) -> str:
         plan = self.loaded.plan
-        return f"{plan.title}: {plan.game.simulation.title}" if plan.title else plan.game.simulation.title
+        return ": ".join(filter(None, (plan.title, plan.game_title)))
 
     @property
     def best_config(self) -> dict[str, Any]:

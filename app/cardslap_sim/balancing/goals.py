@@ -64,9 +64,10 @@ class Bound(NamedTuple):
 
 def _guards(plan: Plan, space: Space, for_each_player: bool, against_idling: bool) -> dict[str, Goal]:
     analysis, setup = plan.game.analysis, space.base
+    inputs = plan.game.inputs(setup, plan.comeback)
     guards = {**_GUARDS, **analysis.guards}
     if for_each_player:
-        for metric, limits in analysis.player_guards(len(setup.players)).items():
+        for metric, limits in analysis.player_guards(inputs).items():
             guards |= {f"{metric}.{name}": limits for name in setup.names}
         guards[BONUS_SHARE.name] = {"max": 0.5}
     if against_idling:
@@ -74,7 +75,7 @@ def _guards(plan: Plan, space: Space, for_each_player: bool, against_idling: boo
     if space.minutes:
         guards["series_minutes"] = {"min": space.minutes / 2}
     if not space.can_change_rules:  # then a guard on slaps, say, is impossible at a table that has no patterns
-        settled = set(analysis.settled(plan.game.inputs(setup, plan.comeback)))
+        settled = set(analysis.settled(inputs))
         if analysis.noted_quantity in settled:
             settled.add(IDLE_SHARE.name)
         guards = {name: limits for name, limits in guards.items() if name.partition(".")[0] not in settled}

@@ -4,6 +4,7 @@ import itertools
 import statistics
 from collections.abc import Sequence
 
+from cardslap_sim.balancing.seatings import in_order
 from cardslap_simulate.game import Simulation
 from cardslap_simulate.players.player import Player
 from cardslap_simulate.tables.guests import age_of, is_child
@@ -16,11 +17,12 @@ _SAYS_NOTHING_OF_THEM = ("name", "form_ms")  # typical players are all given a f
 
 
 class Likeness:
-    """Of one table's players, who go by their seats."""
+    """Of one table's players, who go by their places in the config's list, wherever they sit."""
 
     def __init__(self, simulation: Simulation, listed: Setup, guessed: Setup, has_played: bool) -> None:
         """`listed` has the players as the config gives them, and `guessed` as they most likely are."""
         self._advice = simulation.advice
+        self._names = listed.names
         self._slowness = [self._advice.slowness(player) for player in guessed.players]
         players = listed.players
         is_known = [has_played or _has_own_traits(player, simulation) for player in players]
@@ -42,6 +44,7 @@ class Likeness:
         return bool(self._equals)
 
     def oddities(self, setup: Setup) -> int:
+        setup = in_order(setup, self._names)
         burdens = [self._advice.burdens(setup, player) for player in setup.players]
         count = sum(self._advice.is_unkind(setup, player) for player in setup.players)
         count += sum(burdens[one] != burdens[other] for one, other in self._equals)
@@ -51,12 +54,13 @@ class Likeness:
 
     def with_equals_alike(self, setup: Setup) -> Setup:
         """Each group of equals becomes copies of its middle member."""
-        players = list(setup.players)
+        listed = in_order(setup, self._names)
+        players = list(listed.players)
         for group in self._groups:
             middle = sorted(group, key=self._slowness.__getitem__)[len(group) // 2]
             for seat in group:
-                players[seat] = setup.players[middle].model_copy(update={"name": setup.names[seat]})
-        return setup._replace(players=tuple(players))
+                players[seat] = listed.players[middle].model_copy(update={"name": self._names[seat]})
+        return in_order(setup._replace(players=tuple(players)), setup.names)
 
     def evened(self, burdens: Sequence[float]) -> list[float]:
         """Equals get the same, and nobody gets more than someone who is older and quicker."""

@@ -6,7 +6,7 @@ A lever is a few ways to even a table out in one respect, such as how far away t
 from typing import Any, NamedTuple
 
 from cardslap_sim.balancing.race import Race
-from cardslap_sim.balancing.space import CATCH_UP, GAMES, STEP, Candidate
+from cardslap_sim.balancing.space import CATCH_UP, GAMES, SEATING, STEP, Candidate
 from cardslap_sim.balancing.trials import AtRest, Trial
 from cardslap_simulate.game import Brief
 from cardslap_simulate.tables.setups import Setup
@@ -49,6 +49,8 @@ class _Solver:
         simulation = race.trials.plan.game.simulation
         self._ladder = simulation.ladder
         self._levers = simulation.advice.levers(Brief(self._exact(space.base), with_tokens, space.minutes))
+        if seatings := space.values_of(SEATING):
+            self._levers.append([{}, *({SEATING: seating} for seating in seatings)])
         self._steps = [step for step in space.values_of(STEP)[:_MOST_STEPS] if isinstance(step, int)]
         self._steps = self._steps or [space.base.step]
         handicap = "tokens" if with_tokens else race.trials.plan.game.ladder_handicap

@@ -8,18 +8,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from cardslap_sim.balancing.approach import approach_for
+from cardslap_sim.balancing.seatings import other_seatings
 from cardslap_sim.config.loading import Loaded
 from cardslap_sim.config.paths import Change, resolve
 from cardslap_sim.config.setups import Built, build, value_at
 from cardslap_sim.config.sweeps import Axis, Steps
+from cardslap_sim.config.tables import changed
 from cardslap_sim.errors import ConfigError, ConfigFault
+from cardslap_simulate.game import Options
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.tokens import tokens_move
 
 # For each option that it changes, the index of the option and of its value. () is the config as it is.
 Candidate = tuple[tuple[int, int], ...]
 
-GAMES, STEP, CATCH_UP = "series.games", "series.step", "rules.catch_up"
+GAMES, STEP, CATCH_UP, SEATING = "series.games", "series.step", "rules.catch_up", "players"
 FEWEST_GAMES, MOST_GAMES = 2, 100  # in a series
 _RULES_OF_TOKENS = (CATCH_UP, "rules.max_tokens")
 _MOST_TO_LIST = 300  # a space with no more candidates is tried whole
@@ -67,8 +70,16 @@ class Space:
         self.setup = functools.lru_cache(maxsize=512)(self._setup)
 
     def _welcome_options(self) -> list[Axis]:
-        options = self._loaded.search.options or _axes(self._simulation.advice.options(self.own))
+        options = self._loaded.search.options or _axes(self._default_options())
         return [option for option in options if self._is_welcome(option.path)]
+
+    def _default_options(self) -> Options:
+        advice = self._simulation.advice
+        options = advice.options(self.own)
+        if advice.seats_matter(self.own) and len(self.own.players) > 2:
+            typed = changed(self._loaded.base, self._loaded.common).table["players"]
+            options[SEATING] = other_seatings(typed, self.own.names)
+        return options
 
     def _is_welcome(self, path: str) -> bool:
         name = _name_in_without(path)

@@ -57,7 +57,7 @@ class Trial(NamedTuple):
 class AtRest(NamedTuple):
     """Where a long series comes to rest, so that all win equally."""
 
-    handicaps: Floats  # by player: their tokens if those move, and otherwise what the ladder moves
+    handicaps: Floats  # by player, as listed: their tokens if those move, and otherwise what the ladder moves
     minutes: float  # that a game then takes
 
 
@@ -147,7 +147,8 @@ class Trials:
             moving = "tokens_by_leg" if tokens_move(setup) else "handicaps_by_leg"
             totals = outcome.tally.totals.get(moving, [0] * _SETTLING_LEGS * len(setup.players))
             by_leg = np.reshape(totals, (-1, _SETTLING_LEGS)) * _SETTLING_LEGS / outcome.games
-            handicaps = by_leg[:, _SETTLING_LEGS // 3 :].mean(axis=1)
+            as_listed = [setup.names.index(name) for name in self._space.base.names]
+            handicaps = by_leg[as_listed, _SETTLING_LEGS // 3 :].mean(axis=1)
             found.append(AtRest(handicaps - handicaps.min(), outcome.value("minutes")))
         return found
 

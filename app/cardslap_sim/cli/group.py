@@ -25,7 +25,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 )
 @click.version_option(cs.__version__, prog_name="cardslap-sim")
 def cli() -> None:
-    """Plays millions of games of Egyptian Ratscrew and Ratuki, to settle arguments about house rules.
+    """Plays millions of games of Egyptian Ratscrew, Ratuki or a slap game of your own, to settle arguments.
 
     Start with `cardslap-sim ui`. Or with `cardslap-sim init`, then `cardslap-sim run config.yaml --open`.
     """

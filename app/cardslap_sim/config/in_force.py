@@ -42,7 +42,10 @@ def in_force(loaded: Loaded) -> dict[str, Any]:
 def _other_games(loaded: Loaded) -> dict[str, Any]:
     with contextlib.suppress(ConfigError):  # a fault in a comment matters only once the game is changed
         loaded = with_old_comments_read(loaded)
-    return {name: {"played": _entries(game)} for name, game in loaded.other_games.items()}
+    return {
+        key: {"game": other.top.game, "title": other.top.title, "played": _entries(other)}
+        for key, other in loaded.other_games.items()
+    }
 
 
 def _entries(loaded: Loaded) -> list[dict[str, Any]]:

@@ -42,7 +42,11 @@ class Loaded:
     common: list[Change]  # `set` and the overrides by path
     overrides: Sequence[Change]
     record: list[Played]  # all of `played`. The plan has only the latest games
-    other_games: dict[str, "Loaded"]  # each as a config of its own
+    other_games: dict[str, "Loaded"]  # each as a config of its own, by `game_key`
+
+    @property
+    def game_key(self) -> str:
+        return game_key(self.top.game, self.top.title)
 
     @property
     def stem(self) -> str:
@@ -88,6 +92,12 @@ class Loaded:
             put(tree, "uncertainty", "typical" if self.base.is_typical else "none")
             put(tree, "played", keeping_meaning(self.top.played, self.base, self.base._replace(**table)))
         return tree
+
+
+def game_key(game: str, title: object) -> str:
+    """What a game waits under in `other_games`: its name, and in a family of games its title, as in `slap/snap`."""
+    has_own_title = GAMES[game].simulation.is_a_family and not is_cleared(title)
+    return f"{game}/{folded(title)}" if has_own_title else game
 
 
 def _without_nulls(settings: dict[str, Any]) -> dict[str, Any]:
@@ -195,12 +205,15 @@ def _other_games(top: TopLevel, problems: list[Problem]) -> dict[str, Loaded]:
     found: dict[str, Loaded] = {}
     for typed_name, kept in top.other_games.items():
         name, own_problems = folded(typed_name), list[Problem]()
-        message = _fault_of_other_game(name, kept, top.game, list(found))
+        message = _fault_of_other_game(name, kept, game_key(top.game, top.title), list(found))
         if message:
             own_problems.append(Problem((), "", message))
         elif not is_cleared(kept):
             # How sure we are of the players is for the day when this game is chosen again.
-            tree = {"game": name, "uncertainty": "none", **kept}
+            game, _, title = typed_name.partition("/")
+            tree = {"game": game, "uncertainty": "none", **kept}
+            if title and get(tree, "title") is None:
+                put(tree, "title", title)
             loaded = _validated(Document(tree), tree, (), own_problems)
             if loaded:
                 found[name] = loaded
@@ -211,7 +224,8 @@ def _other_games(top: TopLevel, problems: list[Problem]) -> dict[str, Loaded]:
 
 
 def _fault_of_other_game(name: str, kept: Any, chosen_game: str, earlier: list[str]) -> str | None:
-    if name not in GAMES:
+    game, _, title = name.partition("/")
+    if game not in GAMES or name != game_key(game, title or None):
         return unknown("game", name, GAMES)
     if name in earlier:
         return f"the key '{name}' is repeated"
@@ -224,7 +238,7 @@ def _fault_of_other_game(name: str, kept: Any, chosen_game: str, earlier: list[s
         )
     if not isinstance(kept, Mapping):
         return f"expected settings written as key: value, not {quoted(kept)}"
-    keys = ("players", *OF_ONE_GAME)
+    keys = ("players", "title", *OF_ONE_GAME)
     return next((unknown("key", key, keys) for key in kept if folded(key) not in keys), None)
 
 

@@ -102,7 +102,7 @@ def resolve(path: str, names: tuple[str, ...]) -> Target:
         return Target(section, [(section,)])
     if section == "players":
         return _of_players(rest, names)
-    steps = (section, *_steps(rest))
+    steps = (section, *_steps(rest, most=2))  # a card's or a pattern's name may hold dots
     return Target(".".join(steps), [steps])
 
 
@@ -129,7 +129,7 @@ def split_at_name(text: str, names: Sequence[str]) -> tuple[str, str] | None:
     return None
 
 
-def _steps(path: str) -> list[str]:
+def _steps(path: str, most: int = 0) -> list[str]:
     """In lower case, except for the ranks of cards."""
-    steps = [folded(step) for step in path.split(".")]
+    steps = [folded(step) for step in path.split(".", maxsplit=most - 1)]
     return [step.upper() if step in ("j", "q", "k", "a") else step for step in steps]

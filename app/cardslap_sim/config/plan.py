@@ -60,6 +60,17 @@ class Plan:
     confidence: float = 0.95
 
     @property
+    def game_title(self) -> str | None:
+        """What the game is called, or None if only the config's `title` can say."""
+        simulation = self.game.simulation
+        is_another_game = simulation.is_a_family or not simulation.deserves_its_title(self.scenarios[0].setup)
+        return None if self.title and is_another_game else simulation.title
+
+    @property
+    def name_of_game(self) -> str:
+        return self.game_title or self.title or ""
+
+    @property
     def sweep_paths(self) -> list[str]:
         return list(self.scenarios[0].sweep)
 

@@ -51,7 +51,9 @@ class Entry(Differences):
     wins: dict[str, Annotated[int, count(0, MAX_LEARNED)]] | None = Field(None, description="Those not named won none")
     winner: Annotated[tuple[str, ...] | None, _WINNERS] = Field(None, description="A name, or draw")
     games: Annotated[int | None, count(1, MAX_LEARNED)] = Field(None, description="Default: the sum of wins, or 1")
-    slaps: dict[str, Annotated[int, count(0, 10**9)]] | None = Field(None, description="Ratscrew: everyone's total")
+    slaps: dict[str, Annotated[int, count(0, 10**9)]] | None = Field(
+        None, description="Ratscrew and slap games: everyone's total"
+    )
     scores: _Totals | None = Field(None, description="Ratuki: everyone's total")
     tokens: dict[str, Annotated[int, count(0, MAX_TOKENS)]] | None = Field(None, description="Everyone's, at the end")
     minutes: Annotated[float | None, duration(above=True)] = Field(None, description="The average length")
@@ -238,7 +240,7 @@ def _faults(entry: Entry, names: list[str], counted: str) -> Iterator[Fault]:
     yield from _faults_of_everyones("tokens", entry, names)
     for key in ("slaps", "scores"):
         if key != counted and getattr(entry, key) is not None:
-            yield Fault((key,), f"belongs to the other game. Here, note {counted}")
+            yield Fault((key,), f"belongs to another game. Here, note {counted}")
 
     wins = sum((entry.wins or {}).values())
     if entry.winner and entry.wins is not None:

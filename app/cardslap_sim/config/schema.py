@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema
 
+from cardslap_analysis.text import listed
 from cardslap_sim.config.paths import AWAY
 from cardslap_sim.config.played import Entry, GamesAbove
 from cardslap_sim.config.settings import TopLevel
@@ -53,7 +54,7 @@ def _declared_notes(declared: Declaration) -> dict[str, Any]:
     label = declared.label_with_unit()
     notes: dict[str, Any] = {"title": label[0].upper() + label[1:], "description": declared.description}
     if declared.games:
-        games = " and ".join(game.capitalize() for game in declared.games)
+        games = listed(game.capitalize() for game in declared.games)
         notes["description"] = f"{games}: {declared.description[0].lower()}{declared.description[1:]}"
     if declared.is_common:
         notes["x-common"] = True
@@ -66,6 +67,8 @@ def _of_game(game: Game, rules: dict[str, Any]) -> dict[str, Any]:
         rules["properties"][rule]["x-examples"] = {choice: one._asdict() for choice, one in examples.items()}
     return {
         "title": simulation.title,
+        "x-family": simulation.is_a_family,
+        "x-counted": simulation.counted,
         "x-seats": [simulation.seats[0], simulation.seats[-1]],
         "x-handicaps": simulation.handicaps,
         "x-habits": [trait for trait, declared in simulation.traits.items() if declared.is_common],

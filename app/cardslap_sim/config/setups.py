@@ -119,7 +119,12 @@ def value_at(setup: Any, location: Location) -> Any:
         if isinstance(step, int):
             value = value[step]
         elif isinstance(value, Mapping):
-            value = value.get(step)
+            value = get(value, step)
+        elif isinstance(value, tuple) and "." in step:  # such as `run.length` among patterns
+            name, _, key = step.rpartition(".")
+            value = next(
+                (getattr(item, key, None) for item in value if folded(getattr(item, "name", "")) == name), None
+            )
         else:
             value = getattr(value, step, None)
     return value

@@ -189,11 +189,26 @@ def _default_trait(table: Table, player: dict[str, Any], key: str, game: Game) -
     return [item_name(pattern) for pattern in _items(patterns)]
 
 
-def _with_entry(current: Any, steps: list[str], value: Any) -> dict[str, Any]:
+def _with_entry(current: Any, steps: list[str], value: Any) -> Any:
+    """Such as a card's count in a deck, or `run.length` among patterns."""
+    if len(steps) == 1 and "." in steps[0] and not isinstance(current, Mapping | None):
+        return _with_setting_of_an_item(_items(current), steps[0], value)
     if len(steps) > 1 or not isinstance(current, Mapping | None):
         raise ValueError("goes too deep: this setting has no such entries. Set it whole")
-    others = without(current or {}, folded(steps[0]))
-    return others | {steps[0]: value}  # even `none`, so that a misspelt key is noticed
+    entries = dict(current or {})
+    put(entries, steps[0], value)  # even `none`, so that a misspelt key is noticed
+    return entries
+
+
+def _with_setting_of_an_item(items: list[Any], entry: str, value: Any) -> list[Any]:
+    name, _, key = entry.rpartition(".")
+    names = [folded(item_name(item)) for item in items]
+    if name not in names:
+        raise ValueError(unknown("item", name, names))
+    place = names.index(name)
+    item = dict(items[place]) if isinstance(items[place], Mapping) else {"pattern": items[place]}
+    put(item, key, value)
+    return [*items[:place], item, *items[place + 1 :]]
 
 
 def is_list_edit(value: object) -> bool:

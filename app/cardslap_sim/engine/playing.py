@@ -1,5 +1,6 @@
 """Plays what a store's plan still needs."""
 
+import warnings
 from collections.abc import Iterator
 
 from cardslap_analysis.statistics.estimates import Sample, estimate
@@ -11,12 +12,15 @@ from cardslap_sim.engine.scheduling import Job
 from cardslap_sim.storage.rows import Piece
 from cardslap_sim.storage.store import Entry, FolderStore, Store
 
+_ENDLESS_CARDS = 20_000  # in an average game: some six hours
+
 
 def play(store: Store, pool: Pool, progress: Progress) -> None:
     plan = store.plan
     total = plan.all_games
     done = _games_done(store)
     progress.show(done, total, "Starting")
+    has_warned = False
     for job, chunk in scheduling.play(_jobs(store), pool):
         before = store.entries.get(job.key)
         sample = chunk.sample.after(before.sample if before else None)
@@ -24,11 +28,29 @@ def play(store: Store, pool: Pool, progress: Progress) -> None:
         if is_done(plan, job.key, sample):
             done += job.stop - played  # games that `precision` has spared
             job.stop = played
+        if not has_warned and _seldom_ends(sample):
+            has_warned = True
+            _warn_of_endless_games(plan, plan.scenarios[job.key], sample)
         piece = None if chunk.rows is None else Piece(job.key, chunk.first, chunk.rows)
         store.enter(job.key, Entry(sample, is_done=played == job.stop), piece)
         done += chunk.games
         progress.advance(chunk.games, done, total, may_end_early=job.has_checks)
     store.save()
+
+
+def _seldom_ends(sample: Sample) -> bool:
+    return sample.tally.sum("cards") > _ENDLESS_CARDS * sample.tally.games
+
+
+def _warn_of_endless_games(plan: Plan, scenario: Scenario, sample: Sample) -> None:
+    """At once, since such a run can take hours."""
+    which = f" in '{scenario.name}'" if len(plan.scenarios) > 1 else ""
+    cards = round(sample.tally.sum("cards") / sample.tally.games, -3)
+    warnings.warn(
+        f"Games{which} seldom end: the first took about {cards:,.0f} cards each. They need a time limit, or another "
+        "way to win.",
+        stacklevel=5,
+    )
 
 
 def _games_done(store: Store) -> int:

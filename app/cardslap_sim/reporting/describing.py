@@ -52,7 +52,7 @@ def in_words(plan: Plan, name: str) -> str:
     if len(others) > _MOST_SCENARIOS:
         names.append(f"and {len(others) - _MOST_SCENARIOS:,} more")
     return page(
-        [f"{name} is valid: {plan.game.simulation.title}, {games}, seed {plan.seed}."],
+        [f"{name} is valid: {plan.name_of_game}, {games}, seed {plan.seed}."],
         section(f"Rules of {first.name}" if others else "Rules", described.rules),
         section("Players", described.players),
         section("Not known, but 90% sure to lie between", described.not_known),
@@ -128,7 +128,7 @@ def warn_of_doubts(plan: Plan) -> None:
         doubts += game.simulation.likely_slips(setup)
         baseline = plan.scenarios[scenario.baseline or 0].setup
         if scenario.changes and game.inputs(setup, plan.comeback) == game.inputs(baseline, plan.comeback):
-            doubts.append(f"The variant '{scenario.variant}' changes nothing in {game.simulation.title}.")
+            doubts.append(f"The variant '{scenario.variant}' changes nothing in {plan.name_of_game}.")
     for doubt in list(dict.fromkeys(doubts))[:_MOST_WARNINGS]:
         warnings.warn(doubt, stacklevel=4)
 

@@ -75,7 +75,7 @@ class Replay:
 
     @property
     def deal(self) -> list[list[str]] | None:
-        """Each player's starting cards, top card first, as `rules.deal` takes them. None in Ratuki."""
+        """Each player's starting cards, top card first, as `rules.deal` takes them. None in other games than Ratscrew."""
         return self._recording.deal
 
     def story(self) -> Iterator[str]:
@@ -87,7 +87,7 @@ class Replay:
         yield f"{shown(self._ending())}."
 
     def plot(self, ax: "Axes | None" = None, *, title: str | EllipsisType | None = ...) -> "Figure":
-        """Draws everyone's cards (Ratscrew) or score (Ratuki) over time into `ax`, or into a new figure."""
+        """Draws everyone's cards, or in Ratuki their score, over time into `ax`, or into a new figure."""
         from cardslap_analysis.charts.replay import draw_replay
 
         column, ylabel = self._recording.charted

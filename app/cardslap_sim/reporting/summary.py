@@ -245,7 +245,7 @@ class Summary:
         size = counted(self.games, "game")
         if len(self.plan.scenarios) > 1:
             size += f" in {counted(len(self.outcomes), 'scenario')}"
-        return f"{self.plan.game.simulation.title}, {size}" if self.plan.title else size
+        return f"{self.plan.game_title}, {size}" if self.plan.title and self.plan.game_title else size
 
     def _sentences(self, outcome: Outcome) -> list[str]:
         game, learned = self.plan.game, self.store.learned.offsets

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from cardslap_sim.ui import measuring, nights, scoring
+from cardslap_sim.ui import games, measuring, nights, scoring
 from cardslap_sim.ui.family import WHAT_IF, Family, Refused, folded
 from cardslap_sim.ui.files import Change
 from cardslap_sim.ui.sittings import Sitting, next_round, read_trials
@@ -20,14 +20,23 @@ def edit(family: Family, changes: dict[str, Any]) -> Change:
     return Change(f"the change to {family.wording.title(next(iter(changes)))}", family.edited(changes))
 
 
-def set_game(family: Family, game: str, sitting_out: list[str] | None = None) -> Change:
+def set_game(family: Family, game: str, title: str | None = None, sitting_out: list[str] | None = None) -> Change:
+    """A `title` says which slap game."""
+    wanted = games.Offered(game, title if game_schema(game)["x-family"] else None)
     for name in sitting_out or []:
         family = family.edited({f"players.{name}.away": True})
-    title, (_, most) = game_schema(game)["title"], game_schema(game)["x-seats"]
+    _, most = game_schema(game)["x-seats"]
     if too_many := family.seated[most:]:
         offer = {"label": f"Let {' and '.join(too_many)} sit out", "request": {"sitting_out": too_many}}
-        raise Refused(f"{title} seats {most} at most. Choose who sits out, and then change the game.", offer=offer)
-    return Change(f"changing to {title}", family.edited({"game": game}).with_marks(clock=None))
+        reason = f"{wanted.label} seats {most} at most. Choose who sits out, and then change the game."
+        raise Refused(reason, offer=offer)
+
+    changes: dict[str, Any] = {"game": game}
+    if game_schema(game)["x-family"]:
+        changes["title"] = wanted.title or "none"
+    if rules := games.rules_to_start_with(family, wanted):
+        changes |= {"rules": rules, "balance.minutes": family.settings["balance"]["minutes"]}
+    return Change(f"changing to {wanted.label}", family.edited(changes).with_marks(clock=None))
 
 
 def add_player(family: Family) -> Change:

@@ -13,6 +13,7 @@ from cardslap_sim.ui.jobs import Job
 
 _GAMES = 9_000, 50_000, 1_000_000  # for a first answer, which needs 30 draws, and for sharper ones
 _SINGLE_GAMES = {"series": None, "variants": None, "balance": None, "keep_games": 0}
+_ADDS_A_VARIANT = "add variants: {"
 _drawing = threading.Lock()  # matplotlib's settings are the whole process's
 
 
@@ -54,8 +55,8 @@ def answer(family: Family, job: Job) -> None:
 
 
 def _findings(family: Family, results: "cs.Results") -> list[str]:
-    plain = [family.wording.plain(finding) for finding in results.findings]
-    return [one for one in plain if not (one.startswith("To ") and family.wording.is_about_the_file(one))]
+    """Without those that are only advice on what to write in a config."""
+    return [family.wording.plain(one) for one in results.findings if _ADDS_A_VARIANT not in one]
 
 
 def checks_picture(results: "cs.Results") -> bytes:

@@ -6,18 +6,18 @@ from typing import Any
 
 from cardslap_sim.ui import disk, nights
 from cardslap_sim.ui.family import Family, Refused
+from cardslap_sim.ui.wording import game_schema
 
 GAMES_ON_A_PAGE = 10
-_TOTALS = {"ratscrew": "slaps", "ratuki": "scores"}
 
 
 def totals_key(family: Family) -> str:
     """What an entry of this game may count for each player."""
-    return _TOTALS[family.settings["game"]]
+    return game_schema(family.settings["game"])["x-counted"]
 
 
 def times_tonight(family: Family, at: datetime.datetime) -> set[datetime.datetime]:
-    """Games of either kind keep a night going."""
+    """Games of any kind keep a night going."""
     return nights.times_tonight(family.entries_of_all_games, family.marks, at)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import cardslap_sim as cs
-from cardslap_sim.ui import changes, measuring, nights, questions, record, scoring
+from cardslap_sim.ui import changes, games, measuring, nights, questions, record, scoring
 from cardslap_sim.ui.family import WHAT_IF, Family, Refused
 from cardslap_sim.ui.files import Change, ChangedElsewhere, Files
 from cardslap_sim.ui.jobs import Job
@@ -115,6 +115,7 @@ def _works_without(family: Family, make: Make, *paths: str) -> bool:
 def _shown(family: Family, minute: datetime.datetime) -> dict[str, Any]:
     return {
         "settings": {key: value for key, value in family.settings.items() if key not in _LONG_SETTINGS},
+        "offered": games.picker(family),
         "knownNames": family.known_names,
         "whatIf": {"variant": WHAT_IF, "changes": family.what_if, "rules": questions.what_if_rules(family)},
         "score": record.score(family, minute),

@@ -21,7 +21,7 @@ _OTHER_TITLES = {
     "variants": "a comparison in your file",
     "sweep": "a comparison in your file",
     "played": "the games that you have noted",
-    "other_games": "your record of the other game",
+    "other_games": "your record of another game",
     "players": "who is playing",
     "rules": "the house rules",
     "series": "the games in a row",
@@ -85,13 +85,13 @@ class Wording:
         starts = (title for start, title in _OTHER_TITLES.items() if f"{path}.".startswith(f"{start}."))
         return next(starts, "a setting in your file")
 
-    def is_about_the_file(self, sentence: str) -> bool:
+    def _is_about_the_file(self, sentence: str) -> bool:
         """Whether it says what to write in a config."""
         return bool(self._config_syntax.search(self._own_text.sub("", sentence)))
 
     def plain(self, message: str) -> str:
         first, *others = _ENDS_A_SENTENCE.split(message)
-        kept = [first, *(one for one in others if not self.is_about_the_file(one))]
+        kept = [first, *(one for one in others if not self._is_about_the_file(one))]
         return self._words.sub(self._in_words, " ".join(kept)).replace("your config", "your file")
 
     def _in_words(self, found: re.Match[str]) -> str:

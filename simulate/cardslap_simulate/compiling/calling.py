@@ -11,15 +11,15 @@ from cardslap_simulate.tables.lineups import Games, Lineups
 from cardslap_simulate.tables.setups import Setup
 
 
-def first_standing(setup: Setup, player_in: Sequence[int], ladder: Ladder) -> Array:
+def first_standing(setup: Setup, player_in: Sequence[int], ladder: Ladder | None) -> Array:
     """A `Standing` as each series begins. `player_in` has the player of each seat."""
-    handicaps = ladder.standing(setup)
+    handicaps = ladder.standing(setup) if ladder else [0] * len(player_in)
     standing = records(Standing)
     fill(
         standing[0],
         legs=setup.legs,
         step=setup.step,
-        most=ladder.most,
+        most=ladder.most if ladder else 0,
         start=[handicaps[player] for player in player_in],
         first_tokens=[setup.players[player].tokens for player in player_in],
         token_time=microseconds(setup.rules.token_ms),

@@ -48,14 +48,14 @@ def move_ladder(standing: Standing, players: int, raised: int) -> None:
 
 
 @inlined
-def take_token(standing: Standing, players: int, taker: int, still_in: int) -> None:
-    """With `catch_up`. If everyone who is still in then has a token, each of them puts one back."""
-    standing.tokens[taker] += 1
+def take_tokens(standing: Standing, players: int, takers: int, still_in: int) -> None:
+    """With `catch_up`, for a set of takers. If everyone who is still in then has a token, each puts one back."""
     all_have_one = True
     for seat in range(players):
+        standing.tokens[seat] += has(takers, seat)
         if has(still_in, seat) and standing.tokens[seat] == 0:
             all_have_one = False
     for seat in range(players):
         if all_have_one and has(still_in, seat):
             standing.tokens[seat] -= 1
-    standing.tokens[taker] = min(standing.tokens[taker], standing.max_tokens)
+        standing.tokens[seat] = min(standing.tokens[seat], standing.max_tokens)

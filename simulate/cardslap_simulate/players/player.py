@@ -29,7 +29,7 @@ MAX_TOLL, MAX_BONUS, MAX_HAND, MAX_TOKENS = 20, 1000, 5, 20
 HANDS_MS = {"table": 0, "lap": 80, "head": 130, "behind_back": 200}  # assumed
 
 BY_PROFILE = NO_DEFAULT  # profiles.py has its value
-RATSCREW, RATUKI = ["ratscrew"], ["ratuki"]
+RATSCREW, RATUKI, SLAPPING = ["ratscrew"], ["ratuki"], ["ratscrew", "slap"]
 
 Chance = Annotated[float, or_range(CHANCE, "log odds")]
 Shift = Annotated[float, or_range(SIGNED_MS, "ms")]
@@ -94,7 +94,7 @@ class Player(Settings):
         BY_PROFILE,
         "Further chance to miss, per step of difficulty",
         label="misses of hard patterns",
-        games=RATSCREW,
+        games=SLAPPING,
         is_measured=True,
         test_values=[0.5, 1],
     )
@@ -102,12 +102,12 @@ class Player(Settings):
         BY_PROFILE,
         "Delay per step of difficulty",
         label="reaction to hard patterns",
-        games=RATSCREW,
+        games=SLAPPING,
         is_measured=True,
         test_values=[20, 400],
     )
     false_slap: Chance = setting(
-        BY_PROFILE, "Chance to slap a card with no pattern", label="false slaps", games=RATSCREW, test_values=[0.2, 1]
+        BY_PROFILE, "Chance to slap a card with no pattern", label="false slaps", games=SLAPPING, test_values=[0.2, 1]
     )
     out_of_turn: Chance = setting(
         BY_PROFILE,
@@ -120,12 +120,12 @@ class Player(Settings):
         BY_PROFILE,
         "Time to lay a card",
         label="laying of a card",
-        games=RATSCREW,
+        games=SLAPPING,
         is_paced=True,
         test_values=[0, 1234.5],
     )
     own_card_ms: Shift = setting(
-        0, "Added when they laid the card", label="reaction to their own card", games=RATSCREW, test_values=[-40, 80]
+        0, "Added when they laid the card", label="reaction to their own card", games=SLAPPING, test_values=[-40, 80]
     )
     gamble: Gamble | None = setting(
         None,
@@ -135,7 +135,7 @@ class Player(Settings):
         test_values=[{"after": ["J", "Q"], "ms": 300}, {"pile": 4, "ms": 530.5}],
     )
     slap_share: Annotated[float | None, number(0, 10**9, percent=True)] = setting(
-        None, "Their share of the slaps counted at home", label="share of slaps", games=RATSCREW, test_values=[0, 1, 5]
+        None, "Their share of the slaps counted at home", label="share of slaps", games=SLAPPING, test_values=[0, 1, 5]
     )
     gives_up_min: Annotated[float | None, or_range(duration(), "logs")] = setting(
         None,
@@ -176,7 +176,7 @@ class Player(Settings):
     tokens: Annotated[int, count(0, MAX_TOKENS)] = setting(
         0,
         "How many they start with. Each one makes them wait a little",
-        games=RATSCREW + RATUKI,
+        games=SLAPPING + RATUKI,
         is_handicap=True,
         is_added=True,
         test_values=[1, 4, MAX_TOKENS],
@@ -184,7 +184,7 @@ class Player(Settings):
     forgiven: Switch = setting(
         False,
         "Their mistakes cost no cards, or in Ratuki no cards count against them",
-        games=RATSCREW + RATUKI,
+        games=SLAPPING + RATUKI,
         is_handicap=True,
         is_added=True,
         test_values=[True],
@@ -200,7 +200,7 @@ class Player(Settings):
     hands: Annotated[str, keyword(*HANDS_MS)] = setting(
         "table",
         "Where their hands wait between slaps",
-        games=RATSCREW,
+        games=SLAPPING,
         is_handicap=True,
         is_added=True,
         test_values=["lap", "head", "behind_back"],
@@ -218,7 +218,7 @@ class Player(Settings):
         None,
         "A bigger or smaller share of the deal",
         label="starting cards",
-        games=RATSCREW,
+        games=SLAPPING,
         is_handicap=True,
         test_values=[1, 30],
     )

@@ -36,7 +36,8 @@ def read_card(typed: object) -> Card:
     if match := _CARD.fullmatch(word):
         return Card(*match.groups())
     fault = "expected a card, not" if isinstance(typed, Mapping | list) else "unknown card"
-    raise ValueError(f"{fault} {quoted(typed)}. Write A, 2 to 10, J, Q, K or joker, with a suit as in 10H")
+    remedy = "Write A, 2 to 10, J, Q, K or joker, with a suit as in 10H. For cards of your own, use game: slap"
+    raise ValueError(f"{fault} {quoted(typed)}. {remedy}")
 
 
 def read_rank(typed: object) -> str:

@@ -1,4 +1,4 @@
-"""Tokens slow a player down, and with `catch_up` they move to whoever is doing well. Both games have them."""
+"""Tokens slow a player down, and with `catch_up` they move to whoever is doing well. Every game has them."""
 
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Any

@@ -27,6 +27,7 @@ class CardWords(Generic[Rules]):
     sections: Callable[[Setup[Rules]], list[Section]]
     token_rules: Callable[[Setup[Rules]], list[str]] = lambda _setup: []  # none where tokens play no part
     with_a_guest: Callable[[Setup[Rules]], list[str]] = lambda _setup: []  # what then changes for the table
+    without_house_rules: Callable[[Rules], Rules] = lambda rules: type(rules)()  # what differs from these is in bold
     ladder: Ladder | None = None
     ladder_meaning: Callable[[int], str] = lambda _amount: ""  # what so much of the ladder's handicap does
 
@@ -44,7 +45,7 @@ class CardWords(Generic[Rules]):
             corrections.append(Section("The ladder", [meaning, *_ladder_lines(setup, ladder)]))
             carried.append(ladder.handicap)
         sections = self.sections(setup)
-        usual_sections = self.sections(_without_house_rules(setup))
+        usual_sections = self.sections(Setup(self.without_house_rules(setup.rules), _without_handicaps(setup)))
         return RuleCard(
             tasks={player.name: self.tasks(setup, player) for player in setup.players},
             usual_task=self.usual_task(setup),
@@ -82,9 +83,8 @@ def all_are_forgiven(setup: Setup) -> bool:
     return all(player.forgiven for player in setup.players)
 
 
-def _without_house_rules(setup: Setup[Rules]) -> Setup[Rules]:
-    usual_rules = type(setup.rules)()
-    return Setup(usual_rules, tuple(Player.model_validate({"name": name}) for name in setup.names))
+def _without_handicaps(setup: Setup) -> tuple[Player, ...]:
+    return tuple(Player.model_validate({"name": name}) for name in setup.names)
 
 
 def _contents(sections: list[Section]) -> frozenset[str]:

@@ -29,5 +29,7 @@ def _label(group: type[Settings], path: str, with_unit: bool) -> str:
     if declared is None:
         return path
     if entry:
-        return f"{declared.label} ({entry})"
+        name, dot, setting = entry.rpartition(".")
+        is_of_an_item = dot and isinstance(declared.default, tuple)
+        return f"the {setting.replace('_', ' ')} of “{name}”" if is_of_an_item else f"{declared.label} ({entry})"
     return declared.label_with_unit() if with_unit else declared.label

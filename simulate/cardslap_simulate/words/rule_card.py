@@ -11,6 +11,7 @@ class Example(NamedTuple):
     name: str
     meaning: str
     cards: list[str]
+    is_own_text: bool = False  # a designer's, in which no letter stands for a suit
 
 
 class Section(NamedTuple):

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from cardslap_analysis.game import Analysis, Counting
 from cardslap_analysis.games.ratscrew.metrics import metrics, schema, settled
+from cardslap_analysis.slapping.metrics import player_guards
 
 if TYPE_CHECKING:
     from cardslap_analysis.charts.chart import Chart
@@ -23,7 +24,7 @@ def _findings() -> "GameFindings":
 
 
 def _charts() -> "dict[str, Chart]":
-    from cardslap_analysis.games.ratscrew.charts import CHARTS
+    from cardslap_analysis.slapping.charts import CHARTS
 
     return CHARTS
 
@@ -36,6 +37,6 @@ RATSCREW = Analysis(
     charts=_charts,
     settled=settled,
     guards={"slaps": {"min": 5}},
-    player_guards=lambda players: {"out_share": {"max": 0.4}, "slap_share": {"min": 1 / (3 * players)}},
+    player_guards=player_guards,
     noted_quantity="slaps",
 )

@@ -4,25 +4,12 @@ from collections.abc import Sequence
 
 from cardslap_analysis.counting.columns import COUNT, NULLABLE_COUNT, NUMBER, SWITCH, TEXT
 from cardslap_analysis.inputs import Inputs
-from cardslap_analysis.statistics.metrics import Metric, common, count, ending_rate, per_player, time_spent
+from cardslap_analysis.slapping import metrics as shared
+from cardslap_analysis.statistics.metrics import Metric
 
 
 def metrics(names: Sequence[str]) -> list[Metric]:
-    time_out = time_spent("out_minutes", "time_out", "Time out of cards")
-    return [
-        *common(names, cards_limited_by="max_cards"),
-        count("piles", "Piles collected"),
-        count("slaps", "Slaps won"),
-        count("slap_ins", "Slaps back in"),
-        count("mistakes", "False slaps and cards out of turn"),
-        ending_rate("first_win_rate", "Games won by whoever laid first"),
-        ending_rate("slap_in_win_rate", "Games whose winner had slapped back in"),
-        ending_rate("timed_out_rate", "Games ended by the time limit"),
-        *per_player(Metric("slap_share", "share", "slaps", "Share of slaps", of="slaps"), names),
-        *per_player(time_out, names),
-        *per_player(Metric("out_share", "share", "time_out", "Share of the time out of cards", of="clock"), names),
-        time_out._replace(label="Time out of cards, per player", per=time_out.per * len(names)),
-    ]
+    return shared.metrics(names, "False slaps and cards out of turn", has_slap_ins=True)
 
 
 def settled(inputs: Inputs) -> set[str]:
@@ -50,6 +37,5 @@ def schema(names: Sequence[str]) -> dict[str, str]:
         **dict.fromkeys(("winner_start", "winner_low"), NULLABLE_COUNT),
         **dict.fromkeys(("winner_slapped_in", "timed_out", "comeback"), SWITCH),
         "decided_at": NUMBER,
-        **{f"slaps.{name}": COUNT for name in names},
-        **{f"out_minutes.{name}": NUMBER for name in names},
+        **shared.players_columns(names),
     }

@@ -25,8 +25,8 @@ def edited(loaded: Loaded, values: Mapping[str, Any], is_correction: bool = Fals
     changes = [overrides.given(path, value, "") for path, value in values.items()]
     loaded = with_own_text(loaded)
     game = folded(get(values, "game"))
-    if game in GAMES and game != loaded.plan.game.name:
-        loaded = with_game(loaded, game)
+    if game in GAMES and _is_another_game(loaded, game, get(values, "title")):
+        loaded = with_game(loaded, game, get(values, "title"))
 
     # An entry has no name, so its comments can follow it only while no other entry comes or goes.
     in_entries = [change for change in changes if _is_in_an_entry(change.path)]
@@ -43,6 +43,11 @@ def edited(loaded: Loaded, values: Mapping[str, Any], is_correction: bool = Fals
     if tree is not loaded.tree:
         loaded = loading.load(spliced(loaded.document, tree))
     return renamed(loaded, new_names) if new_names else loaded
+
+
+def _is_another_game(loaded: Loaded, game: str, title: Any) -> bool:
+    """With `game`, a title names one of a family of games. By itself it only renames the one being played."""
+    return game != loaded.top.game or (title is not None and loading.game_key(game, title) != loaded.game_key)
 
 
 def with_own_text(loaded: Loaded) -> Loaded:

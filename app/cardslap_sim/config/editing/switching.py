@@ -1,5 +1,7 @@
 """Changes the game. What belongs to the old one waits under `other_games` until it is chosen again."""
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 from cardslap_sim.config import loading
@@ -14,27 +16,35 @@ from cardslap_sim.games import GAMES
 from cardslap_simulate.settings.reading import folded
 
 
-def with_game(loaded: Loaded, game: str) -> Loaded:
+def with_game(loaded: Loaded, game: str, title: Any) -> Loaded:
     loaded = with_old_comments_read(loaded)
-    old_game, returning = loaded.plan.game.name, loaded.other_games.get(game)
-    going = {key: value for key, value in loaded.tree.items() if folded(key) in OF_ONE_GAME}
-    coming = {key: value for key, value in returning.tree.items() if folded(key) in OF_ONE_GAME} if returning else {}
+    key = loading.game_key(game, title)
+    old_key, returning = loaded.game_key, loaded.other_games.get(key)
+    # A title is the table's, and stays, unless one of the two games goes by its title.
+    is_titled = [GAMES[name].simulation.is_a_family for name in (loaded.top.game, game)]
+    sections = (*OF_ONE_GAME, "title") if any(is_titled) else OF_ONE_GAME
+    going = _only(loaded.tree, sections)
+    coming = _only(get(loaded.top.other_games, key) if returning else {}, sections)
 
     others_key = typed_key(loaded.tree, "other_games") or "other_games"
-    others = without(loaded.top.other_games, game, old_game)
+    others = without(loaded.top.other_games, key, old_key)
     players = _with_handicaps_of(game, loaded, returning)
     if going or players != loaded.typed_players:
-        others[old_game] = going | {"players": loaded.typed_players}
-    tree = without(loaded.tree, *OF_ONE_GAME, "other_games")
+        others[old_key] = going | {"players": loaded.typed_players}
+    tree = without(loaded.tree, *sections, "other_games")
     put(tree, "game", game)
+    if is_titled[1] and title is not None and get(coming, "title") is None:
+        tree["title"] = title
+    elif is_titled[0] and not is_titled[1] and get(coming, "title") is None:
+        tree |= _tables_own_title(loaded)
     if players != loaded.typed_players:
         put(tree, "players", players)
     if others:
         tree[others_key] = others
 
     # Each section moves as it is, with its comments. The old ones go first, since the new may have the same keys.
-    lines_going = {(others_key, old_game, key): section_lines(loaded.document, key) for key in going}
-    lines_coming = {(key,): section_lines(loaded.document, others_key, game, key) for key in coming}
+    lines_going = {(others_key, old_key, one): section_lines(loaded.document, one) for one in going}
+    lines_coming = {(one,): section_lines(loaded.document, others_key, key, one) for one in coming}
     document = spliced(loaded.document, tree, moved=lines_going)
     if returning is None:
         return loading.load(document)
@@ -43,15 +53,27 @@ def with_game(loaded: Loaded, game: str) -> Loaded:
     return loading.load(spliced(document, document.tree | caught_up))
 
 
+def _only(tree: dict[str, Any], keys: Sequence[str]) -> dict[str, Any]:
+    return {key: value for key, value in tree.items() if folded(key) in keys}
+
+
+def _tables_own_title(loaded: Loaded) -> dict[str, Any]:
+    """It was left with whichever game the table played before one that goes by its title."""
+    kept = [other for other in loaded.other_games.values() if not other.plan.game.simulation.is_a_family]
+    return next(({"title": other.top.title} for other in kept if other.top.title), {})
+
+
 def _with_handicaps_of(game: str, loaded: Loaded, returning: Loaded | None) -> list[Any]:
-    """The players. A handicap that both games have, such as tokens, stays with the game that it was for."""
-    shared = [name for name in GAMES[game].simulation.handicaps if name in loaded.plan.game.simulation.handicaps]
+    """The players. A handicap that several of the file's games have, such as tokens, stays with the one it was for."""
+    games = [GAMES[game], loaded.plan.game]
+    games += [other.plan.game for other in loaded.other_games.values() if other is not returning]
+    uses = Counter(handicap for one in games for handicap in one.simulation.handicaps)
+    shared = [handicap for handicap, times in uses.items() if times > 1]
     earlier = returning.typed_players if returning else []
     earlier_by_name = dict(zip(names_in(earlier), earlier, strict=True))
     players = []
     for name, player in zip(names_in(loaded.typed_players), loaded.typed_players, strict=True):
-        own = {key: value for key, value in earlier_by_name.get(name, {}).items() if folded(key) in shared}
-        players.append(without(player, *shared) | own)
+        players.append(without(player, *shared) | _only(earlier_by_name.get(name, {}), shared))
     return players
 
 

@@ -74,7 +74,8 @@ function patternsToTick({ id, schema, read, save, ourItems }) {
  */
 function countsByCard({ id, schema, read, save }) {
   const takesZero = schema.anyOf[0].additionalProperties.anyOf[0].minimum === 0;
-  const cards = Object.keys({ ...schema.default, ...read() });
+  const isOfTheUsualCards = Object.keys(read()).every((card) => card in schema.default);
+  const cards = Object.keys(isOfTheUsualCards || !takesZero ? { ...schema.default, ...read() } : read());
   const withCount = (card, count) => {
     const counts = { ...read(), [card]: count ?? 0 };
     if (counts[card] === 0 && !takesZero) delete counts[card];

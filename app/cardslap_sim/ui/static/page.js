@@ -61,12 +61,14 @@ function savedStatus() {
   return page.wasChangedElsewhere ? "Updated from the file" : "Saved";
 }
 
+const gameName = () => page.state.offered.find((game) => game.isChosen).label;
+
 function header(isUsable) {
   return h(
     "header",
     {},
     h("span.faces", { "aria-hidden": "true" }, ["7S", "7H"].map(face)),
-    h("h1", {}, named(document.title), isUsable && h("small", {}, gameSchema().title)),
+    h("h1", {}, named(document.title), isUsable && h("small", {}, gameName())),
     isUsable && [
       h("small.saved", { role: "status", class: page.wasChangedElsewhere && "badge" }, savedStatus()),
       navigation(),
@@ -107,7 +109,9 @@ function usablePage() {
 
 function draw() {
   const isUsable = Boolean(!page.trouble && page.schema && page.state?.settings);
-  document.title = page.state?.settings?.title ?? "Game night";
+  const settings = page.state?.settings;
+  const titleIsTheGames = settings && gameSchema()["x-family"];
+  document.title = (!titleIsTheGames && settings?.title) || "Game night";
   const body = isUsable ? usablePage() : [h("main", {}, h("div.narrow", { role: "alert" }, whyUnusable()))];
   update(document.getElementById("page"), [header(isUsable), ...body]);
 }

@@ -7,10 +7,9 @@ export function gameSchema(game = settings().game) {
   return page.schema.allOf.find((part) => part.if.properties.game.const === game).then;
 }
 
-export const gameNames = () => page.schema.properties.game.anyOf[0].enum;
 export const ruleSchemas = () => gameSchema().properties.rules.anyOf[0].properties;
 export const playerSchemas = () => page.schema.$defs.Player.properties;
 export const seriesSchemas = () => page.schema.properties.series.anyOf[0].properties;
 
 /** Without the names of the games, with which a player's setting begins. */
-export const helpFor = (setting) => capital((setting.description ?? "").replace(/^\w+( and \w+)?: /, ""));
+export const helpFor = (setting) => capital((setting.description ?? "").replace(/^\w+(, \w+)*( and \w+)?: /, ""));

@@ -5,18 +5,19 @@ import { afterTick, choices, ruleControls } from "./controls.js";
 import { h, panel } from "./dom.js";
 import { messagesOf } from "./messages.js";
 import { whoIsPlaying } from "./players.js";
-import { gameNames, gameSchema } from "./schema.js";
 import { edit, set } from "./server.js";
 import { page, settings } from "./state.js";
 import { whatIfWith } from "./what_if.js";
 
 function gamePicker() {
-  const choose = (game) => set("game", "set_game", () => ({ game }));
+  const { offered } = page.state;
+  const choose = ({ game, title }) => set("game", "set_game", () => ({ game, title }));
+  const chosen = offered.find((game) => game.isChosen);
   return h(
     "section.panel.games",
     {},
     h("h2", { id: "game-title" }, "What are we playing?"),
-    choices("game", gameNames(), settings().game, choose, (game) => gameSchema(game).title),
+    choices("game", offered, chosen, choose, (game) => game.label),
     messagesOf("game"),
   );
 }

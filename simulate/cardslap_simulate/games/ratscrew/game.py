@@ -21,6 +21,7 @@ RATSCREW = Simulation(
     counted="slaps",
     card=card.card,
     kernel=_kernel,
+    deserves_its_title=rules.is_ratscrew,
     checks=rules.CHECKS,
     seated=rules.seated,
     resolved_rules=lambda setup: {"first": rules.first_player(setup) or rules.ROTATE},

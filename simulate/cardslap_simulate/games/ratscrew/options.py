@@ -2,23 +2,19 @@
 
 import itertools
 import math
-from collections.abc import Sequence
-from typing import Any
 
 from cardslap_simulate.game import Advice, Brief, Lever, Options
 from cardslap_simulate.games.ratscrew.rules import Rules, own_patterns
 from cardslap_simulate.players.player import HANDS_MS, MAX_TOLL, Player
+from cardslap_simulate.slapping.levers import forgiven_if_clumsy, leads_in_ms, slower_hands, slowness, time_limits
 from cardslap_simulate.tables.ladder import Ladder
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.tokens import MOST_TOKENS_LEVER, token_options
 
 LADDER = Ladder("toll", raises_winner=True, most=MAX_TOLL, default_step=2, steps=range(7), fine_step=1)
 
-_MISS_MS = 300  # missing every pattern is roughly as bad as being this much slower than a rival
 _EXTRA_PATTERNS = ("hoagie", "marriage", "top_bottom", "tens")
 _HARDER_PATTERNS = ("hoagie", "marriage")  # to which a quick player may be limited
-_PLAYING_SHARE = 0.84  # of a night. The rest goes on dealing
-_CLUMSY = 2  # someone with so many times the mistakes of the most careful player is forgiven them
 
 
 def _options(setup: Setup[Rules]) -> Options:
@@ -46,54 +42,15 @@ def _options(setup: Setup[Rules]) -> Options:
     return options
 
 
-def _slowness(player: Player) -> float:
-    return player.reflex.mean + player.shift_ms + _MISS_MS * player.miss
-
-
 def _levers(brief: Brief) -> list[Lever]:
     """Tokens or tolls share out the wins. These see that the slowest also get slaps, and that nobody sits out long."""
     players, rules = brief.setup.players, brief.setup.rules
-    slowest = max(map(_slowness, players))
-    leads = {player.name: slowest - _slowness(player) for player in players}  # in ms
-    limits = _limits_for_a_night(brief.minutes, len(players)) if brief.minutes else _limits(len(players))
+    leads, limits = leads_in_ms(players), time_limits(brief)
     patterns, head_starts = _one_pattern_for_the_quick(leads, rules), _more_cards_for_the_slow(leads, rules)
-    forgiven = _forgiven_if_clumsy(players)
+    forgiven = forgiven_if_clumsy({one.name: one.false_slap + one.out_of_turn for one in players if not one.gamble})
     if brief.tokens_move:
         return [patterns, MOST_TOKENS_LEVER, head_starts, [forgiven, {}], limits]
-    hands = [_slower_hands(leads, 1), _slower_hands(leads, 0.6), {}]
-    return [limits, hands, patterns, head_starts, [{}, forgiven]]
-
-
-def _limits(players: int) -> Lever:
-    limits = [None, 20, 15, 10, 7, 5] if players < 4 else [10, None, 20, 15, 7, 5]  # big tables play on for an hour
-    return [{"rules.time_limit_min": minutes} if minutes else {} for minutes in limits]
-
-
-def _limits_for_a_night(minutes: float, players: int) -> Lever:
-    """A short night gets short games. The first to be tried leave time for as many games as there are players."""
-    if minutes < 20:
-        limits = [4, 3, 5]
-    elif minutes < 50:
-        limits = [6, 5, 4, 8]
-    else:
-        limits = [max(8, int(minutes / 30)), 6, 5, 10]
-    limits.sort(key=lambda limit: limit * players > _PLAYING_SHARE * minutes)
-    return [{"rules.time_limit_min": limit} for limit in limits]
-
-
-def _forgiven_if_clumsy(players: Sequence[Player]) -> dict[str, Any]:
-    mistakes = {player.name: player.false_slap + player.out_of_turn for player in players if not player.gamble}
-    fewest = min(mistakes.values(), default=0)
-    return {f"players.{name}.forgiven": True for name, chance in mistakes.items() if chance > _CLUMSY * fewest}
-
-
-def _slower_hands(leads: dict[str, float], share: float) -> dict[str, Any]:
-    """Each player's hands wait where they lose about this share of their lead."""
-
-    def place_for(ms: float) -> str:
-        return min(HANDS_MS, key=lambda place: abs(HANDS_MS[place] - ms))
-
-    return {f"players.{name}.hands": place_for(share * lead) for name, lead in leads.items()}
+    return [limits, slower_hands(leads), patterns, head_starts, [{}, forgiven]]
 
 
 def _one_pattern_for_the_quick(leads: dict[str, float], rules: Rules) -> Lever:
@@ -136,7 +93,7 @@ ADVICE = Advice(
     options=_options,
     endings={"rules.time_limit_min": range(2, 31)},
     levers=_levers,
-    slowness=_slowness,
+    slowness=slowness,
     burdens=_burdens,
     is_unkind=_has_only_harder_patterns,
     cards=8 * 10**9,

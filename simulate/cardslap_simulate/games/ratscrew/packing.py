@@ -12,26 +12,28 @@ from cardslap_simulate.compiling.jit import (
     empty_columns,
     fill,
     is_uncompiled,
-    layout,
     named_columns,
     records,
     unsigned,
 )
 from cardslap_simulate.compiling.lanes.compiling import LanesKernel
-from cardslap_simulate.compiling.stream import as_chance, gap_scale
+from cardslap_simulate.compiling.stream import as_chance
 from cardslap_simulate.games.ratscrew.lanes import kernel as lanes_kernel
 from cardslap_simulate.games.ratscrew.lanes.state import Shape, as_bytes
 from cardslap_simulate.games.ratscrew.options import LADDER
-from cardslap_simulate.games.ratscrew.patterns import DIFFICULTY_LEVELS, AnyPattern
+from cardslap_simulate.games.ratscrew.patterns import AnyPattern
 from cardslap_simulate.games.ratscrew.quick_paths import IN_LANES, PLAIN
 from cardslap_simulate.games.ratscrew.rules import Rules, first_player, own_patterns, seated
 from cardslap_simulate.games.ratscrew.scalar import state
 from cardslap_simulate.games.ratscrew.scalar.kernel import play_games
 from cardslap_simulate.games.ratscrew.scalar.matching import RANK_CODES, SUIT_CODES, matcher
-from cardslap_simulate.games.ratscrew.scalar.state import NEVER, Event, Game, Lookups, Row, Seat, Table
-from cardslap_simulate.players.player import HANDS_MS, Player
-from cardslap_simulate.players.timing import microseconds, pack_reactions, pack_reflexes
+from cardslap_simulate.games.ratscrew.scalar.state import Event, Game, Lookups, Row, Seat, Table
+from cardslap_simulate.players.player import Player
+from cardslap_simulate.players.timing import microseconds
 from cardslap_simulate.settings.cards import Card, read_card
+from cardslap_simulate.slapping.rules import hand_sizes
+from cardslap_simulate.slapping.scalar.packing import Racers, table_fields
+from cardslap_simulate.slapping.scalar.state import NEVER, PLACE_SHIFT
 from cardslap_simulate.tables.lineups import Games, Lineups
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.tokens import uses_tokens
@@ -49,8 +51,7 @@ class Packed(NamedTuple):
     lookups: Lookups
     standing: Array
     pattern_bits: list[int]  # the kernel's number for each pattern of the config
-    reflex_spans: list[tuple[int, int]]  # by player
-    hands_ms: list[int]  # by player
+    racers: Racers
     shape: Shape | None  # of the lanes kernel, if that can play it
 
 
@@ -62,24 +63,20 @@ def pack(setup: Setup[Rules]) -> Packed:
         player_in.reverse()
     patterns = tuple(sorted(rules.slaps, key=lambda pattern: pattern.difficulty))
     matching = matcher(patterns)
-    reflexes, reflex_spans = pack_reflexes([player.reflex for player in setup.players])
+    racers = Racers.of(setup.players)
 
     table = records(Table)
     fill(
         table[0],
-        players=len(player_in),
-        everyone=(1 << len(player_in)) - 1,
         player_in=player_in,
         seat_of=np.argsort(player_in),
-        pattern_count=len(patterns),
-        difficulty=[pattern.difficulty for pattern in patterns],
         recent_mask=matching.recent_mask,
         bottom_patterns=matching.bottom_patterns,
         unsure_patterns=matching.unsure_patterns,
         has_gamblers=any(player.gamble for player in setup.players),
-        forgiven=as_set(setup.players[player].forgiven for player in player_in),
         may_give_up=as_set(setup.players[player].gives_up_min is not None for player in player_in),
         is_general=not PLAIN.supports(setup),
+        **table_fields(rules, [setup.players[player] for player in player_in], [one.difficulty for one in patterns]),
         **_deal_fields(setup, player_in),
         **_rule_fields(rules),
     )
@@ -90,11 +87,10 @@ def pack(setup: Setup[Rules]) -> Packed:
     return Packed(
         table=table,
         by_ranks=matching.by_ranks,
-        lookups=Lookups(matching.by_suits, matching.clauses, reflexes),
+        lookups=Lookups(matching.by_suits, matching.clauses, racers.reflexes),
         standing=first_standing(setup, player_in, LADDER),
         pattern_bits=[patterns.index(pattern) for pattern in rules.slaps],
-        reflex_spans=reflex_spans,
-        hands_ms=[HANDS_MS[player.hands] for player in setup.players],
+        racers=racers,
         shape=_lanes_shape(setup, patterns),
     )
 
@@ -125,10 +121,6 @@ def _rule_fields(rules: Rules) -> dict[str, int]:
         "shuffled_pickup": rules.pickup == "shuffled",
         "sole_holder_collects": rules.ending == "last_holder",
         "sole_layer_collects": rules.ending == "last_turn",
-        "time_limit": NEVER if rules.time_limit_min is None else microseconds(rules.time_limit_min * 60_000),
-        "max_cards": rules.max_cards,
-        "pickup_time": microseconds(rules.pickup_ms),
-        "penalty_time": microseconds(rules.penalty_ms),
     }
 
 
@@ -140,13 +132,14 @@ def _deal_fields(setup: Setup[Rules], player_in: list[int]) -> dict[str, Any]:
     else:
         cards = [read_card(card) for index in player_in for card in rules.deal[index]]
         fixed_sizes = [len(rules.deal[index]) for index in player_in]
+    deals_leftovers = rules.leftovers == "dealt"
     first, demands = first_player(setup), _demands(rules)
     return {
         "first": NOBODY if first is None else player_in.index(setup.names.index(first)),
         "deck_size": len(cards),
         "deck": [_encoded(card, index, demands.get(card.rank, 0)) for index, card in enumerate(cards)],
         "shuffled_deal": rules.deal is None,
-        "hand_size": [_hand_sizes(fixed_sizes, len(cards), rules, seat) for seat in range(len(player_in))],
+        "hand_size": [hand_sizes(fixed_sizes, len(cards), seat, deals_leftovers) for seat in range(len(player_in))],
     }
 
 
@@ -158,26 +151,10 @@ def _demands(rules: Rules) -> dict[str, int]:
 def _encoded(card: Card, index: int, demand: int) -> int:
     code = RANK_CODES[card.rank]
     code |= SUIT_CODES[card.suit] << state.SUIT_SHIFT
-    code |= (state.FIRST_PLACE + index) << state.PLACE_SHIFT
+    code |= (state.FIRST_PLACE + index) << PLACE_SHIFT
     if demand:
         code |= state.HAS_DEMAND | (demand & 0xFF) << state.DEMAND_SHIFT
     return code
-
-
-def _hand_sizes(fixed: list[int | None], deck_size: int, rules: Rules, first: int) -> list[int]:
-    """The starting hands, when the deal begins with the seat `first`."""
-    sizes = [cards or 0 for cards in fixed]
-    dealing_order = [*range(first, len(fixed)), *range(first)]
-    sharing = [seat for seat in dealing_order if fixed[seat] is None]
-    if not sharing:
-        return sizes
-    share, leftovers = divmod(deck_size - sum(sizes), len(sharing))
-    for seat in sharing:
-        sizes[seat] = share
-    if rules.leftovers == "dealt":
-        for seat in sharing[:leftovers]:
-            sizes[seat] += 1
-    return sizes
 
 
 def _player_fields(player: Player, rules: Rules, patterns: tuple[AnyPattern, ...]) -> dict[str, int]:
@@ -196,22 +173,9 @@ def _player_fields(player: Player, rules: Rules, patterns: tuple[AnyPattern, ...
 
 def _drawn_seats(packed: Packed, traits: dict[str, Array]) -> Array:
     """A `Seat` for each draw and seat."""
-    seats = np.zeros(traits["miss"].shape, layout(Seat))
-    shift_ms = traits["shift_ms"] + packed.hands_ms
-    pack_reactions(seats, packed.reflex_spans, shift_ms, traits["form_ms"])
-
-    levels = np.arange(DIFFICULTY_LEVELS)
-    notices_easiest, notices_next = 1 - traits["miss"][..., None], 1 - traits["difficulty_miss"][..., None]
-    seats["notices"] = as_chance(notices_easiest * notices_next**levels)
-    # Rounded together with the shift, so that the two add up to the nearest microsecond.
-    with_shift = microseconds(shift_ms[..., None] + levels * traits["difficulty_ms"][..., None])
-    seats["delay"] = with_shift - with_shift[..., :1]
-
-    seats["own_card_time"] = microseconds(traits["own_card_ms"])
-    seats["flip_time"] = microseconds(traits["flip_ms"])
-    seats["gives_up_after"] = microseconds(np.minimum(traits["gives_up_min"] * 60_000, _LONGER_THAN_A_GAME_MS))
     any_mistake = traits["false_slap"] + traits["out_of_turn"]
-    seats["mistake_gap"] = gap_scale(any_mistake)
+    seats = packed.racers.drawn(Seat, traits, any_mistake)
+    seats["gives_up_after"] = microseconds(np.minimum(traits["gives_up_min"] * 60_000, _LONGER_THAN_A_GAME_MS))
     seats["false_slap_share"] = as_chance(traits["false_slap"] / any_mistake.clip(1e-300))
 
     player_in = packed.table["player_in"][0, : seats.shape[1]]

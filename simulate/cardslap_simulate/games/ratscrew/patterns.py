@@ -9,8 +9,8 @@ from cardslap_simulate.settings.cards import PLAIN, WORDS_SCHEMA, read_card, wor
 from cardslap_simulate.settings.declaring import Settings
 from cardslap_simulate.settings.readers import Name, Reader, Switch, count, keyword
 from cardslap_simulate.settings.reading import folded, quoted, unknown
+from cardslap_simulate.slapping.rules import Difficulty, OrItsName
 
-MAX_PATTERNS = 32
 MAX_SLOTS = 4
 LETTERS = ("x", "y", "z")
 ANY_CARD = "*"
@@ -29,8 +29,6 @@ DIFFICULTIES = {
     "joker": 0,
 }
 
-DIFFICULTY_LEVELS = 4
-
 TEST_PATTERNS: list[list[Any]] = [
     [],
     ["double", "hoagie", "joker"],
@@ -42,7 +40,6 @@ TEST_PATTERNS: list[list[Any]] = [
     [{"name": "spades", "cards": "AS|2S|3S JS|KH|2", "difficulty": 2}, {"name": "hearts", "cards": "*H *S|J"}],
 ]
 
-Difficulty = Annotated[int, count(0, DIFFICULTY_LEVELS - 1)]
 Length = Annotated[int, count(2, MAX_SLOTS)]
 
 
@@ -145,11 +142,4 @@ def read_pattern(typed: Any) -> AnyPattern:
     return _WITH_OPTIONS.get(kind, BuiltIn).model_validate(settings)
 
 
-class _OrItsName:
-    """Tells the JSON Schema that a built-in pattern's name will do."""
-
-    def __get_pydantic_json_schema__(self, schema: Any, describe: Any) -> dict[str, Any]:
-        return {"anyOf": [{"enum": list(DIFFICULTIES)}, *describe(schema)["anyOf"]]}
-
-
-Pattern = Annotated[AnyPattern, BeforeValidator(read_pattern), _OrItsName()]
+Pattern = Annotated[AnyPattern, BeforeValidator(read_pattern), OrItsName(DIFFICULTIES)]

@@ -1,17 +1,25 @@
 """Ratscrew's rules as a config writes them, and the ways in which they can contradict each other."""
 
-import math
-from collections import Counter
 from collections.abc import Iterator
 from typing import Annotated
 
-from cardslap_simulate.games.ratscrew.patterns import MAX_PATTERNS, TEST_PATTERNS, Pattern, read_pattern
+from cardslap_simulate.games.ratscrew.patterns import TEST_PATTERNS, Pattern, read_pattern
 from cardslap_simulate.players.player import Player
-from cardslap_simulate.players.reflex import Shifted
 from cardslap_simulate.settings.cards import CARD_LIST, DECK, JOKER, MAX_CARDS, PACK, RANK, RANK_LIST, Card, read_card
 from cardslap_simulate.settings.declaring import Settings, setting
-from cardslap_simulate.settings.readers import LISTED, MS, Ms, Name, Switch, count, distinct_keys, duration, keyword
+from cardslap_simulate.settings.readers import LISTED, MS, Ms, Name, Switch, count, distinct_keys, keyword
 from cardslap_simulate.settings.reading import Fault, find_name, unknown
+from cardslap_simulate.slapping.rules import (
+    MaxCards,
+    TimeLimit,
+    faults_of_pattern_names,
+    faults_of_the_deal,
+    max_cards_rule,
+    penalty_ms_rule,
+    pickup_ms_rule,
+    time_limit_rule,
+)
+from cardslap_simulate.slapping.shares import share_checks, with_slap_shares
 from cardslap_simulate.tables.setups import Setup, check
 from cardslap_simulate.tables.tokens import (
     MaxTokens,
@@ -20,11 +28,8 @@ from cardslap_simulate.tables.tokens import (
     token_ms_rule,
     tokens_are_within_the_limit,
 )
-from cardslap_simulate.tables.unknowns import unknowns
 
 ROTATE = "rotate"
-# Among Weibull reflexes of one shape, the chance to be first is in proportion to scale ** -shape.
-_SHARE_SHAPE, _SHARE_SCALE_MS = 8, 600
 
 Cards = Annotated[tuple[str, ...], CARD_LIST]
 Challenges = Annotated[dict[Annotated[str, RANK], Annotated[int, count(1, 20)]], distinct_keys(RANK)]
@@ -147,21 +152,13 @@ class Rules(Settings):
         label="the ending",
         test_values=["last_turn", "all_cards"],
     )
-    time_limit_min: Annotated[float | None, duration()] = setting(
-        None,
-        "After this time, the player with most cards wins",
-        label="time limit",
-        is_common=True,
-        test_values=[0.2, 1],
-    )
+    time_limit_min: TimeLimit = time_limit_rule("After this time, the player with most cards wins")
     catch_up: Switch = catch_up_rule("Whoever wins a slap takes a token. Once everyone has one, each puts one back")
     max_tokens: MaxTokens = max_tokens_rule()
     token_ms: Ms = token_ms_rule(200)
-    max_cards: Annotated[int, count(1, 10**7)] = setting(
-        10**6, "A longer game is unfinished", label="most cards in a game", test_values=[1, 50]
-    )
-    pickup_ms: Ms = setting(2000, "Time that a collection takes", label="time to pick up", test_values=[0, 60_000])
-    penalty_ms: Ms = setting(1500, "Time that a mistake takes", label="time for a mistake", test_values=[0, 60_000])
+    max_cards: MaxCards = max_cards_rule()
+    pickup_ms: Ms = pickup_ms_rule()
+    penalty_ms: Ms = penalty_ms_rule()
 
     @property
     def cards(self) -> list[Card]:
@@ -175,6 +172,11 @@ class Rules(Settings):
     @property
     def pattern_names(self) -> list[str]:
         return [pattern.name for pattern in self.slaps]
+
+
+def is_ratscrew(setup: Setup[Rules]) -> bool:
+    """Slapjack, say, is not."""
+    return setup.rules.deck is None and setup.rules.challenges == Rules().challenges
 
 
 def first_player(setup: Setup[Rules]) -> str | None:
@@ -201,23 +203,7 @@ def anyone_gives_up(setup: Setup[Rules]) -> bool:
 
 
 def seated(setup: Setup[Rules]) -> tuple[Player, ...]:
-    """The players as they play: slap shares become reflexes with which each wins exactly that share."""
-    shares = [player.slap_share for player in setup.players if player.slap_share is not None]
-    if not shares:
-        return setup.players
-    return tuple(_with_share(player, share, shares) for player, share in zip(setup.players, shares, strict=True))
-
-
-def _with_share(player: Player, share: float, shares: list[float]) -> Player:
-    if share == 0:
-        return player.model_copy(update={"slaps": ()})
-    times_a_fair_share = max(len(shares) * share / sum(shares), 1e-20)
-    scale = _SHARE_SCALE_MS * times_a_fair_share ** (-1 / _SHARE_SHAPE)
-    mean = scale * math.gamma(1 + 1 / _SHARE_SHAPE)
-    variance = scale**2 * math.gamma(1 + 2 / _SHARE_SHAPE) - mean**2
-    reflex = Shifted(dist="weibull", mean=round(mean, 6), sd=round(math.sqrt(variance), 6))
-    flawless = {"miss": 0, "difficulty_miss": 0, "difficulty_ms": 0}
-    return player.model_copy(update={"reflex": reflex, "slap_share": share / sum(shares), **flawless})
+    return with_slap_shares(setup.players, never_slaps={"slaps": ()})
 
 
 @check("deal", "deck", "packs", "jokers")
@@ -239,23 +225,15 @@ def _cards_go_round(setup: Setup[Rules]) -> Iterator[Fault]:
     rules, players = setup.rules, setup.players
     deck_size = len(rules.cards)
     fixed = {seat: player.cards for seat, player in enumerate(players) if player.cards is not None}
-    left = deck_size - sum(fixed.values())
-    others = len(players) - len(fixed)
-    where = ("players", max(fixed), "cards") if fixed else ("rules", "deck")
     if rules.deal is not None:
         if len(rules.deal) != len(players):
             yield Fault(("rules", "deal"), f"needs one hand for each of {len(players)} players, not {len(rules.deal)}")
         elif any(cards != len(rules.deal[seat]) for seat, cards in fixed.items()):
-            yield Fault(where, "cannot be used with a fixed deal, which fixes every hand")
+            yield Fault(("players", max(fixed), "cards"), "cannot be used with a fixed deal, which fixes every hand")
         if deck_size > MAX_CARDS:
             yield Fault(("rules", "deal"), f"{deck_size:,} cards are over the limit of {MAX_CARDS}")
-    elif not others and left:
-        yield Fault(
-            where,
-            f"everyone has a number of cards, so they must add up to the deck's {deck_size}, not {deck_size - left}",
-        )
-    elif left < others:
-        yield Fault(where, f"everyone needs a card, which takes {deck_size - left + others}; the deck has {deck_size}")
+    else:
+        yield from faults_of_the_deal(players, deck_size, deals_all=True)
 
 
 @check("first", "name")
@@ -275,11 +253,7 @@ def _stoppers_do_not_challenge(setup: Setup[Rules]) -> Iterator[Fault]:
 @check("slaps")
 def _patterns_are_known(setup: Setup[Rules]) -> Iterator[Fault]:
     names = setup.rules.pattern_names
-    if len(names) > MAX_PATTERNS:
-        yield Fault(("rules", "slaps"), f"{len(names):,} patterns are over the limit of {MAX_PATTERNS}")
-    for name, times in Counter(names).items():
-        if times > 1:
-            yield Fault(("rules", "slaps"), f"'{name}' is listed {times} times. Give each its own name")
+    yield from faults_of_pattern_names(names)
     for seat, player in enumerate(setup.players):
         for name in player.slaps or ():
             if find_name(name, names) is None:
@@ -305,28 +279,6 @@ def _gamblers_are_not_forgiven(setup: Setup[Rules]) -> Iterator[Fault]:
             yield Fault(("players", seat, "forgiven"), "cannot go with gambling, or slapping unseen would cost nothing")
 
 
-@check("slap_share")
-def _all_have_shares_or_none(setup: Setup[Rules]) -> Iterator[Fault]:
-    if all(player.slap_share == 0 for player in setup.players):
-        yield Fault(("players", 0, "slap_share"), "must be above 0 for someone. For no slapping, write slaps: []")
-    if any(player.slap_share is not None for player in setup.players):
-        for seat, player in enumerate(setup.players):
-            if player.slap_share is None:
-                yield Fault(("players", seat, "slap_share"), "is needed for all players or for none")
-
-
-@check("slap_share")
-def _shares_need_exact_players(setup: Setup[Rules]) -> Iterator[Fault]:
-    if setup.players[0].slap_share is None:
-        return
-    if setup.is_typical or unknowns(setup, Player.traits_in("ratscrew")):
-        yield Fault(
-            ("players", 0, "slap_share"),
-            "goes with neither ranges nor uncertainty: typical. Note the slaps under played, as in "
-            f"played: [{{games: 3, slaps: {{{setup.names[0]}: 25, ...}}}}]",
-        )
-
-
 CHECKS = (
     _one_source_of_cards,
     _cards_go_round,
@@ -336,6 +288,5 @@ CHECKS = (
     _one_mistake_at_most,
     _gamblers_are_not_forgiven,
     tokens_are_within_the_limit,
-    _all_have_shares_or_none,
-    _shares_need_exact_players,
+    *share_checks("ratscrew"),
 )

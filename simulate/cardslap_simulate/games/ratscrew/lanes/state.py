@@ -10,9 +10,10 @@ from cardslap_simulate.compiling.jit import Array, layout
 from cardslap_simulate.compiling.lanes.chunk import Lane, PerSeat
 from cardslap_simulate.compiling.lanes.memory import LONGEST_COPY
 from cardslap_simulate.compiling.lanes.reactions import Reactions
-from cardslap_simulate.games.ratscrew.patterns import DIFFICULTY_LEVELS, BuiltIn
+from cardslap_simulate.games.ratscrew.patterns import BuiltIn
 from cardslap_simulate.games.ratscrew.scalar import state as scalar
 from cardslap_simulate.players.player import MAX_TOLL
+from cardslap_simulate.slapping.rules import DIFFICULTY_LEVELS
 
 MOST_PLAYERS = 6  # with more, lanes are no quicker
 MOST_PATTERNS = 16

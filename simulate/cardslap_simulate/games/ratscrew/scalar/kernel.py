@@ -6,7 +6,6 @@ in the second, plain copy, which is given only the tables that `quick_paths.PLAI
 
 from cardslap_simulate.compiling.bits import NOBODY, choose, has, lowest, next_after, size, sole_leader, without_lowest
 from cardslap_simulate.compiling.jit import Array, inlined, kernel, store_row, unsigned
-from cardslap_simulate.compiling.reactions import add_form
 from cardslap_simulate.compiling.series import begin_game, move_ladder
 from cardslap_simulate.compiling.stream import exponential, start
 from cardslap_simulate.games.ratscrew.scalar.hands import (
@@ -16,17 +15,12 @@ from cardslap_simulate.games.ratscrew.scalar.hands import (
     find_next_holders,
     has_demand,
     note_if_empty,
-    place_of,
     rank_of,
-    shuffle_pile,
-    take_pile,
 )
-from cardslap_simulate.games.ratscrew.scalar.mistakes import make_mistakes, plan_mistakes, who_is_given_the_pile
+from cardslap_simulate.games.ratscrew.scalar.mistakes import make_mistakes, who_is_given_the_pile
 from cardslap_simulate.games.ratscrew.scalar.recorder import record
 from cardslap_simulate.games.ratscrew.scalar.slapping import (
     confirm_suits,
-    count_patterns,
-    draw_next_race,
     race,
     retire,
     who_gambles,
@@ -42,6 +36,10 @@ from cardslap_simulate.games.ratscrew.scalar.state import (
     Happening,
     Lookups,
 )
+from cardslap_simulate.slapping.scalar.hands import place_of, shuffle_pile, take_pile
+from cardslap_simulate.slapping.scalar.mistakes import plan_mistakes
+from cardslap_simulate.slapping.scalar.races import count_patterns, draw_next_race, seat_racer
+from cardslap_simulate.slapping.scalar.rows import add_up_row, begin_row, note_leader, update_time_out
 
 MAX_WORK = 1 << 25  # in cards laid: under half a second, so that progress shows and little is lost
 
@@ -98,14 +96,8 @@ def seat_players(game: Game, seats: Array) -> None:
     table = game.table
     for seat in range(table.players):
         player = seats[seat]
-        table.reactions[seat] = player.reactions
-        add_form(game.stream, table.reactions[seat])
-        for pattern in range(table.pattern_count):
-            table.notices[pattern][seat] = player.notices[table.difficulty[pattern]]
-            table.delay[pattern][seat] = player.delay[table.difficulty[pattern]]
+        seat_racer(game, seat, player)
         table.lay_step[seat] = player.flip_time + (1 << COUNT_SHIFT)
-        table.own_card_time[seat] = player.own_card_time
-        table.mistake_gap[seat] = player.mistake_gap
         table.false_slap_share[seat] = player.false_slap_share
         table.gives_up_after[seat] = player.gives_up_after
 
@@ -120,20 +112,19 @@ def has_tolls(game: Game) -> bool:
 
 @inlined
 def set_up(game: Game, lookups: Lookups, first: int) -> None:
-    table, row = game.table, game.row
-    row.cards = row.piles = row.clock = row.slaps = row.slap_ins = row.mistakes = row.timed_out = row.decided = 0
-    game.leaders = game.slapped_in = game.retired = 0
-    game.winner = game.leader = NOBODY
+    table = game.table
+    begin_row(game)
+    game.row.slap_ins = game.slapped_in = game.retired = 0
     game.may_come_back = table.everyone if table.may_slap_in else 0
     for seat in range(table.players):
-        game.strikes[seat] = game.slaps_won[seat] = game.slap_ins[seat] = game.time_out[seat] = 0
+        game.strikes[seat] = game.slap_ins[seat] = 0
     deal(game, first)
     begin_pile(game, first, True)
     if table.burned_is_bottom and game.held[PILE]:
         game.bottom = rank_of(game.link[PILE])
     game.next_gap = exponential(game.stream)
     plan_mistakes(game, table.everyone)
-    draw_next_race(game, lookups, table.everyone)
+    draw_next_race(game, lookups.reflexes, table.everyone)
 
 
 @inlined
@@ -184,6 +175,8 @@ def play_game(game: Game, lookups: Lookups, log: Array, general: bool) -> None:
         is_over = collector != NOBODY and collect(game, log, collector, general)
         if game.holders != holders_before:
             update_time_out(game, game.holders ^ holders_before)
+            if general:
+                note_who_went_out(game, holders_before & ~game.holders)
             find_next_holders(game)
         elif not (was_planned or is_over):
             continue
@@ -298,9 +291,9 @@ def collect(game: Game, log: Array, collector: int, general: bool) -> bool:
     table, seat = game.table, unsigned(collector)
     cards = game.held[PILE]
     if general and table.shuffled_pickup:
-        shuffle_pile(game)
+        shuffle_pile(game, PILE)
     game.fewest[seat] = min(game.fewest[seat], game.held[seat])
-    take_pile(game, collector)
+    take_pile(game, collector, PILE)
     game.row.piles += 1
     game.row.clock += table.pickup_time
     if not has(game.holders, collector):
@@ -336,32 +329,23 @@ def update_leader(game: Game) -> None:
     table = game.table
     if game.leader != NOBODY and 2 * game.held[unsigned(game.leader)] >= table.deck_size:
         return  # nobody can be ahead of half the deck
-    leader = sole_leader(game.held, table.everyone, game.leader)
-    game.leaders += leader != game.leader
-    game.row.decided = choose(leader != game.leader, game.row.clock, game.row.decided)
-    game.leader = leader
+    note_leader(game, sole_leader(game.held, table.everyone, game.leader))
 
 
 @inlined
-def update_time_out(game: Game, seats: int) -> None:
-    """For those whom this card put out or brought back. Going out subtracts the clock, and coming back adds it."""
+def note_who_went_out(game: Game, seats: int) -> None:
     while seats:
-        seat = lowest(seats)
-        game.time_out[seat] += choose(has(game.holders, seat), game.row.clock, -game.row.clock)
-        game.out_since[seat] = game.row.clock
+        game.out_since[lowest(seats)] = game.row.clock
         seats = without_lowest(seats)
 
 
 @inlined
 def finish_row(game: Game, first: int) -> None:
     table, row, winner = game.table, game.row, game.winner
-    for seat in range(table.players):
-        row.slaps += game.slaps_won[seat]
-        game.time_out[seat] += choose(has(game.holders, seat), 0, row.clock)
+    add_up_row(game)
     row.first = table.player_in[first]
     row.winner = NOBODY
-    row.lead_changes = max(game.leaders - 1, 0)
-    row.winner_start = row.winner_low = row.winner_slapped_in = 0
+    row.winner_slapped_in = 0
     if winner != NOBODY:
         row.winner = table.player_in[winner]
         row.winner_start = table.hand_size[first][winner]

@@ -1,41 +1,14 @@
-"""Step 4 of a card: false slaps, cards out of turn, and what they cost.
+"""Step 4 of a card: false slaps, cards out of turn, and what they cost."""
 
-Mistakes are rare, so each player draws how many cards pass until their next one, not a chance on every card.
-A mistake that falls on a card with a pattern is dropped, which leaves the chance on other cards as it was.
-"""
-
-from cardslap_simulate.compiling.bits import NOBODY, choose, has, lowest, next_after, size, without_lowest
+from cardslap_simulate.compiling.bits import NOBODY, has, next_after, size
 from cardslap_simulate.compiling.jit import Array, inlined
-from cardslap_simulate.compiling.stream import draw, exponential, happens
-from cardslap_simulate.games.ratscrew.scalar.hands import append, burn, note_if_empty, take_top
+from cardslap_simulate.compiling.stream import draw, happens
+from cardslap_simulate.games.ratscrew.scalar.hands import burn, note_if_empty
 from cardslap_simulate.games.ratscrew.scalar.recorder import record
 from cardslap_simulate.games.ratscrew.scalar.slapping import may_slap
-from cardslap_simulate.games.ratscrew.scalar.state import NEVER, Game, Happening
+from cardslap_simulate.games.ratscrew.scalar.state import Game, Happening
 from cardslap_simulate.players.player import MAX_PLAYERS
-
-_LONGEST_GAP = 1e15  # in cards: longer than any game, and short of overflowing
-
-
-@inlined
-def plan_mistakes(game: Game, seats: int) -> None:
-    """Draws the card of these players' next mistake, and finds whose comes first of all."""
-    while seats:
-        seat = lowest(seats)
-        gap = min(game.next_gap * game.table.mistake_gap[seat], _LONGEST_GAP)
-        game.mistake_at[seat] = game.row.cards + 1 + int(gap)
-        game.next_gap = exponential(game.stream)
-        seats = without_lowest(seats)
-
-    earliest, offenders = NEVER, 0
-    seats = game.table.everyone
-    while seats:
-        seat = lowest(seats)
-        card = game.mistake_at[seat]
-        offenders = choose(card < earliest, 0, offenders) | ((card <= earliest) << seat)
-        earliest = choose(card < earliest, card, earliest)
-        seats = without_lowest(seats)
-    game.next_mistake = earliest
-    game.next_offenders = offenders
+from cardslap_simulate.slapping.scalar.hands import append, take_top
 
 
 @inlined

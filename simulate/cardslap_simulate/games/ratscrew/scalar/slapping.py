@@ -1,15 +1,13 @@
 """Step 3 of a card: the race for a pattern."""
 
 from cardslap_simulate.compiling.bits import NOBODY, choose, has, lowest, without_lowest
-from cardslap_simulate.compiling.jit import Array, inlined, unsigned
-from cardslap_simulate.compiling.reactions import prefetch_reaction, reaction_time
-from cardslap_simulate.compiling.series import take_token
-from cardslap_simulate.compiling.stream import draw, happens, tie_breaker
+from cardslap_simulate.compiling.jit import Array, inlined
+from cardslap_simulate.compiling.reactions import reaction_time
+from cardslap_simulate.compiling.series import take_tokens
+from cardslap_simulate.compiling.stream import happens
 from cardslap_simulate.games.ratscrew.scalar.hands import rank_of
 from cardslap_simulate.games.ratscrew.scalar.recorder import record
 from cardslap_simulate.games.ratscrew.scalar.state import (
-    NEVER,
-    NO_PATTERN,
     SUIT_CODE_COUNT,
     SUIT_SHIFT,
     Clause,
@@ -17,10 +15,8 @@ from cardslap_simulate.games.ratscrew.scalar.state import (
     Happening,
     Lookups,
 )
-
-# A hand in a race is one integer: its time, then a tie-breaker, then its seat. So the smallest wins, ties at random.
-_SEAT_BITS = 4
-_TIME_SHIFT = _SEAT_BITS + 16
+from cardslap_simulate.slapping.scalar.races import as_hand, count_patterns, draw_next_race, seat_of, time_of
+from cardslap_simulate.slapping.scalar.state import NEVER, NO_PATTERN
 
 
 @inlined
@@ -48,16 +44,6 @@ def who_gambles(game: Game, card: int) -> int:
 
 
 @inlined
-def draw_next_race(game: Game, lookups: Lookups, seats: int) -> None:
-    """Draws how these players will do in their next race. Drawn a race ahead, it is never waited for."""
-    while seats:
-        seat = lowest(seats)
-        game.race_draw[seat] = draw(game.stream)
-        prefetch_reaction(lookups.reflexes, game.table.reactions[seat], game.race_draw[seat])
-        seats = without_lowest(seats)
-
-
-@inlined
 def race(game: Game, lookups: Lookups, log: Array, layer: int, showing: int, gamblers: int, general: bool) -> int:
     """Returns whose hand lands first, or NOBODY."""
     table, earliest = game.table, NEVER
@@ -66,10 +52,9 @@ def race(game: Game, lookups: Lookups, log: Array, layer: int, showing: int, gam
         hand = _hand(game, lookups, lowest(seats), layer, showing, gamblers, general)
         earliest = choose(hand < earliest, hand, earliest)
         seats = without_lowest(seats)
-    draw_next_race(game, lookups, racers)
+    draw_next_race(game, lookups.reflexes, racers)
 
-    time = earliest >> _TIME_SHIFT
-    winner = earliest & ((1 << _SEAT_BITS) - 1)
+    time, winner = time_of(earliest), seat_of(earliest)
     if time > table.window:
         record(game, log, Happening.NO_SLAP, NOBODY, 0, showing)
         return NOBODY
@@ -84,7 +69,7 @@ def race(game: Game, lookups: Lookups, log: Array, layer: int, showing: int, gam
         if game.slap_ins[winner] >= table.max_slap_ins:
             retire(game, winner)
     if general and game.standing.catch_up:
-        take_token(game.standing, table.players, winner, game.holders | game.may_come_back | (1 << winner))
+        take_tokens(game.standing, table.players, 1 << winner, game.holders | game.may_come_back | (1 << winner))
     record(game, log, Happening.SLAP, winner, time, showing & table.patterns[winner])
     return winner
 
@@ -106,14 +91,7 @@ def _hand(game: Game, lookups: Lookups, seat: int, layer: int, showing: int, gam
         time = table.gamble_time[seat]
     if general:
         time += game.standing.tokens[seat] * game.standing.token_time
-    return choose(slaps, (time << _TIME_SHIFT) | (tie_breaker(bits) << _SEAT_BITS) | seat, NEVER)
-
-
-@inlined
-def count_patterns(counts: Array, patterns: int) -> None:
-    while patterns:
-        counts[unsigned(lowest(patterns))] += 1
-        patterns = without_lowest(patterns)
+    return choose(slaps, as_hand(time, bits, seat), NEVER)
 
 
 @inlined

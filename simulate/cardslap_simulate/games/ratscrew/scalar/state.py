@@ -9,80 +9,46 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from cardslap_simulate.compiling.jit import Array
-from cardslap_simulate.compiling.reactions import Reactions
-from cardslap_simulate.compiling.series import Standing
-from cardslap_simulate.compiling.stream import Stream
-from cardslap_simulate.games.ratscrew.patterns import DIFFICULTY_LEVELS, MAX_PATTERNS, MAX_SLOTS
+from cardslap_simulate.games.ratscrew.patterns import MAX_SLOTS
 from cardslap_simulate.players.player import MAX_PLAYERS
-from cardslap_simulate.settings.cards import MAX_CARDS
+from cardslap_simulate.slapping.scalar import state as shared
+from cardslap_simulate.slapping.scalar.state import PerSeat
 
-NEVER = 1 << 62
-
-# Hands and the pile are linked lists in one array, so that collecting is a splice.
-# Its first places are the lists' heads: one per seat, then the pile's. A place for each card follows.
-PILE = MAX_PLAYERS
+PILE = MAX_PLAYERS  # its list follows the hands
 FIRST_PLACE = PILE + 1
 
 # A card is one integer that carries all that laying it needs, so that takes no further lookup. From the lowest bit
 # up, it has its rank, the cards that it demands, its place among the links, its suit, and whether it demands any.
 DEMAND_SHIFT = 8
-PLACE_SHIFT = 16
 SUIT_SHIFT = 32
 HAS_DEMAND = -1 << 63  # the sign, which is the cheapest bit to test
 FACE = 15 | (15 << SUIT_SHIFT)  # rank and suit lie so far apart that one shift pushes both into `Game.recent`
 NO_CARD, PLAIN_RANK = 0, 15  # A to K are 1 to 13 and a joker is 14; suits are 1 to 4
 SUIT_CODE_COUNT = 5  # with 0 for no suit
 STOPPER = -1  # a stopper's demand: it leaves nothing owed, and nothing paid off
-NO_PATTERN = MAX_PATTERNS  # the number of a pattern that nobody notices
 
 # While cards are laid, one integer counts both the time, in its low bits, and the cards above them.
 COUNT_SHIFT = 39  # above any pile's time, and leaving room for any game's cards
 
-PerSeat = Annotated[list[int], MAX_PLAYERS]
-PerPattern = Annotated[list[int], MAX_PATTERNS + 1]  # the last entry is NO_PATTERN's
-PerPatternAndSeat = Annotated[list[list[int]], MAX_PATTERNS + 1, MAX_PLAYERS]
 
-
-class Seat:
-    """A player's settings in one draw."""
-
-    reactions: Reactions  # whose shift takes in where their hands wait
-    notices: Annotated[list[int], DIFFICULTY_LEVELS]  # a chance
-    delay: Annotated[list[int], DIFFICULTY_LEVELS]
-    own_card_time: int
-    flip_time: int
-    mistake_gap: float
+class Seat(shared.Seat):
     false_slap_share: int
     gives_up_after: int
 
 
-class Table:
-    """One scenario's rules and players. What a `Seat` holds is put in afresh for each game."""
-
-    players: int
-    everyone: int  # the set of all seats
+class Table(shared.Table):
     seat_of: PerSeat  # by place in the config's list
     player_in: PerSeat
-    hand_size: Annotated[list[list[int]], MAX_PLAYERS, MAX_PLAYERS]  # by who lays first, then by seat
     lay_step: PerSeat  # the time to lay a card, plus one card shifted by COUNT_SHIFT
-    reactions: Annotated[list[Reactions], MAX_PLAYERS]  # with this game's form
     patterns: PerSeat  # those that each may slap
-    pattern_count: int
-    difficulty: PerPattern
-    notices: PerPatternAndSeat  # a chance
-    delay: PerPatternAndSeat
-    own_card_time: PerSeat
     gamble_time: PerSeat
     gamble_ranks: PerSeat
     gamble_pile: PerSeat
-    mistake_gap: Annotated[list[float], MAX_PLAYERS]  # scales the number of cards between mistakes
     false_slap_share: PerSeat  # the chance that a mistake is a false slap
     gives_up_after: PerSeat  # so much time out
 
     is_general: int  # whether any setting is in use that the plain copy of the kernel does not support
 
-    deck_size: int
-    deck: Annotated[list[int], MAX_CARDS]
     shuffled_deal: int
     first: int  # a seat, or NOBODY to rotate
     recent_mask: int  # keeps of `Game.recent` what some pattern looks at
@@ -100,7 +66,6 @@ class Table:
     false_slap_gives_pile: int
     next_leads: int
     penalty_cards: int
-    forgiven: int  # a set of seats
     penalty_to_opponents: int
     penalty_to_layer: int
     lockout: int
@@ -108,10 +73,6 @@ class Table:
     shuffled_pickup: int
     sole_holder_collects: int
     sole_layer_collects: int
-    time_limit: int
-    max_cards: int
-    pickup_time: int
-    penalty_time: int
 
 
 class Clause:
@@ -131,38 +92,15 @@ class Lookups(NamedTuple):
     reflexes: Array
 
 
-class Row:
-    """What a game records."""
-
-    winner: int  # a player, or NOBODY
-    first: int
-    cards: int
-    piles: int
-    clock: int
-    slaps: int
+class Row(shared.Row):
     slap_ins: int
-    mistakes: int
-    lead_changes: int
-    winner_start: int
-    winner_low: int
     winner_slapped_in: int
-    timed_out: int
-    decided: int  # the clock when the leader last changed
 
 
-class Game:
-    """The game being played. Only `standing`, `shown`, `unslapped` and `events` carry on from one game to the next."""
-
-    table: Table  # in here, so that one pointer reaches everything
+class Game(shared.Game):
+    table: Table
     row: Row
-    stream: Stream
-    standing: Standing
-    link: Annotated[list[int], FIRST_PLACE + MAX_CARDS]  # the card that follows each place
-    last: Annotated[list[int], PILE + 1]  # the place at the end of each list
-    held: Annotated[list[int], PILE + 1]
-    loose: Annotated[list[int], MAX_CARDS]  # cards being shuffled
     next_holder: PerSeat
-    race_draw: PerSeat  # the draw for each player's next race
     turn: int
     stop_at: int  # the card at which laying must stop even if nothing shows
     challenger: int
@@ -171,27 +109,13 @@ class Game:
     bottom: int  # the rank that top_bottom compares with
     pile_began: int  # `row.cards` at the last collection
     pile_ranks: int  # the ranks laid on this pile; kept only for gamblers
-    holders: int  # those who have cards
     may_come_back: int  # who may slap even with no cards
     retired: int  # who may never again in this game
     locked_out: int
     slapped_in: int
-    leader: int  # the last to have strictly most cards
-    leaders: int  # how many times that has been someone new
-    winner: int
-    next_gap: float  # an exponential draw, made ahead so that it is never waited for
-    next_mistake: int  # the earliest of `mistake_at`
-    next_offenders: int  # those whose mistake that is
-    mistake_at: PerSeat  # the card on which each would next make a mistake
     strikes: PerSeat
-    fewest: PerSeat  # cards that each has been down to
-    slaps_won: PerSeat
     slap_ins: PerSeat
-    time_out: PerSeat
     out_since: PerSeat  # the clock when each last ran out of cards
-    shown: PerPattern
-    unslapped: PerPattern
-    events: int
     by_ranks: Annotated[list[np.uint32], 16**MAX_SLOTS]  # the patterns that the recent ranks allow
 
 

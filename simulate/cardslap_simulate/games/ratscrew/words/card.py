@@ -9,6 +9,7 @@ from cardslap_simulate.games.ratscrew.words import handicaps
 from cardslap_simulate.games.ratscrew.words.examples import example_of
 from cardslap_simulate.games.ratscrew.words.model import waiting_time
 from cardslap_simulate.players.player import MAX_PLAYERS
+from cardslap_simulate.slapping.words import seating
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.words.card_writing import CardWords, all_are_forgiven
 from cardslap_simulate.words.phrases import cards, listed, minutes, times
@@ -61,10 +62,7 @@ def _sections(setup: Setup[Rules]) -> list[Section]:
 def _dealing(setup: Setup[Rules]) -> Iterator[str]:
     rules = setup.rules
     is_pair = len(setup.players) == 2
-    if is_pair:
-        yield f"{listed(setup.names)} sit facing each other."
-    else:
-        yield f"Sit in this order, clockwise: {listed(setup.names)}."
+    yield seating(setup)
     if rules.deal:
         hands = [f"{name} has {' '.join(hand)}" for name, hand in zip(setup.names, rules.deal, strict=True)]
         yield f"The hands are fixed, top card first: {'; '.join(hands)}."

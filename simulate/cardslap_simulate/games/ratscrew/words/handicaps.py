@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from cardslap_simulate.games.ratscrew.rules import Rules, anyone_gives_up, own_patterns
 from cardslap_simulate.games.ratscrew.words.examples import example_of, spoken
 from cardslap_simulate.players.player import Player
+from cardslap_simulate.slapping.words import hands_tasks, rules_of_tokens, starting_cards_task, token_tasks
 from cardslap_simulate.tables.setups import Setup
-from cardslap_simulate.tables.tokens import uses_tokens
 from cardslap_simulate.words.card_writing import all_are_forgiven, tokens_to_start
-from cardslap_simulate.words.phrases import cards, listed, times
+from cardslap_simulate.words.phrases import cards, listed
 from cardslap_simulate.words.rule_card import Task
 
-HANDS = {"lap": "in your lap", "head": "on your head", "behind_back": "behind your back"}
 _NOUNS = ("double", "sandwich", "hoagie", "marriage", "divorce", "run", "flush", "joker")
 _MOST_PATTERNS_PICTURED = 3
 
@@ -36,16 +35,10 @@ def _slapping(rules: Rules, player: Player) -> Iterator[Task]:
         if rules.catch_up and player.tokens:  # they still count towards everyone having one
             yield Task("tokens", tokens_to_start(player.tokens), number=player.tokens)
         return
-    if rules.catch_up:
-        detail = "Knock on the table once for each token you have, then slap. If you are first, take a token."
-        yield Task("tokens", tokens_to_start(player.tokens), detail, player.tokens)
-    elif player.tokens:
-        yield Task("tokens", f"Knock on the table {times(player.tokens)} before you slap.", number=player.tokens)
+    yield from token_tasks(rules, player, "If you are first, take a token.")
     if own != rules.pattern_names:
         yield _patterns_task("Slap only", own, rules)
-    if player.hands != "table":
-        detail = "Lay cards with your other hand, from a pile on the table."
-        yield Task(player.hands, f"Keep your slapping hand {HANDS[player.hands]}.", detail)
+    yield from hands_tasks(player)
 
 
 def limits_on_slapping(setup: Setup[Rules]) -> Iterator[str]:
@@ -91,7 +84,7 @@ def _paying(setup: Setup[Rules], player: Player) -> Iterator[Task]:
 def _share_of_the_deal(setup: Setup[Rules], player: Player) -> Iterator[Task]:
     even_share = len(setup.rules.cards) / len(setup.players)
     if player.cards and not setup.rules.deal and abs(player.cards - even_share) >= 1:
-        yield Task("pile", f"Start each game with {cards(player.cards)}.", number=player.cards)
+        yield starting_cards_task(player.cards)
 
 
 def toll_meaning(toll: int) -> str:
@@ -104,24 +97,6 @@ def toll_meaning(toll: int) -> str:
 def token_rules(setup: Setup[Rules]) -> list[str]:
     rules = setup.rules
     slappers = [player for player in setup.players if own_patterns(player, rules)]
-    if not (uses_tokens(setup) and slappers):
-        return []
-    knocking = "Use coins or spoons as tokens. Before you slap, knock on the table once for each token you have."
-    if not rules.catch_up:
-        is_knocking = any(player.tokens for player in slappers)
-        return [knocking, "Nobody gains or loses tokens."] if is_knocking else []
-    putting_back = "If everyone then has a token, everyone puts one back."
-    if rules.slap_in != "always" or rules.strikes or rules.max_slap_ins or anyone_gives_up(setup):
-        putting_back = (
-            "If everyone who is still in then has a token, they each put one back. "
-            "You are out when you have no cards and may not slap back in."
-        )
-    lines = [
-        knocking,
-        "When you win the pile with a slap, take a token.",
-        putting_back,
-        f"After that, if you have more than {rules.max_tokens}, put the extra back.",
-    ]
-    if setup.series:
-        lines.append("Keep your tokens from one game to the next.")
-    return lines
+    can_be_out = rules.slap_in != "always" or rules.strikes or rules.max_slap_ins or anyone_gives_up(setup)
+    out = "You are out when you have no cards and may not slap back in." if can_be_out else ""
+    return rules_of_tokens(setup, slappers, "When you win the pile with a slap, take a token.", out)

@@ -3,7 +3,7 @@
 from cardslap_simulate.compiling.bits import NOBODY, choose, has, lowest, sole_leader, without_lowest
 from cardslap_simulate.compiling.jit import Array, inlined, kernel, store_row, unsigned
 from cardslap_simulate.compiling.reactions import add_form, reaction_time
-from cardslap_simulate.compiling.series import begin_game, move_ladder, take_token
+from cardslap_simulate.compiling.series import begin_game, move_ladder, take_tokens
 from cardslap_simulate.compiling.stream import any_of, draw, happens, start
 from cardslap_simulate.games.ratuki.scalar.cards import (
     biggest,
@@ -227,7 +227,7 @@ def land(table: Table, game: Game, log: Array, seat: int) -> bool:
         kind = Happening.TAKE
         wait = table.pickup_time
         if game.standing.catch_up:
-            take_token(game.standing, table.players, seat, (1 << table.players) - 1)
+            take_tokens(game.standing, table.players, 1 << seat, (1 << table.players) - 1)
     show(table, game, place, number)
     if in_piles(hand):
         draw_card(table, game, hand, slot)

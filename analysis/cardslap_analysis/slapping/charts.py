@@ -1,4 +1,4 @@
-"""Ratscrew's charts."""
+"""The charts of a game in which players race for cards."""
 
 import math
 
@@ -9,7 +9,7 @@ from cardslap_analysis.charts import canvas, distributions, parts, players
 from cardslap_analysis.charts.chart import Chart, View, unless_settled
 from cardslap_analysis.findings.cut_short import cut_effect, figure_text
 from cardslap_analysis.findings.figures import amount, percent
-from cardslap_analysis.games.ratscrew import findings
+from cardslap_analysis.slapping import findings
 from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_analysis.statistics.outcome import Outcome
 from cardslap_analysis.text import counted
@@ -18,7 +18,7 @@ _SHORTEST_AXIS = 4  # cards
 _SHARE_OF_A_GAME = 0.1  # the least that the axis of time out shows
 
 
-def _comeback(ax: Axes, view: View) -> str:
+def draw_falls(ax: Axes, view: View) -> str:
     outcome = view.first
     starts = outcome.tally.histograms["winner_start"]
     largest_hand = starts.quantile(1) if starts.total else 0
@@ -29,7 +29,7 @@ def _comeback(ax: Axes, view: View) -> str:
     threshold = most if fewest == most and starts.total else None
     parts.comeback_curve(ax, cards, shares, xlabel, threshold, figure_text(outcome, "comeback_rate"))
     if fewest == most:
-        return findings.comeback(outcome)
+        return findings.fell_far(outcome)
     # No one point of the curve is the comebacks, so the title gives one that is on it.
     share = cut_effect(outcome, "comeback_rate").qualify(percent(Estimate(shares[fewest])))
     return f"In {share} of games the winner had been down to {counted(fewest, 'card')} or fewer"
@@ -91,7 +91,7 @@ CHARTS = {
     "length": distributions.LENGTH,
     "still_going": distributions.STILL_GOING,
     "wins": players.WINS,
-    "comeback": Chart(_comeback, is_informative=unless_settled("comeback_rate")),
+    "comeback": Chart(draw_falls, is_informative=unless_settled("comeback_rate")),
     "decided": distributions.DECIDED,
     "slaps": Chart(_slaps, height=players.bars_height, is_informative=unless_settled("slaps")),
     "patterns": Chart(

@@ -1,0 +1,1 @@
+"""What a slap game's games show."""

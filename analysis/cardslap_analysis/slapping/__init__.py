@@ -1,0 +1,1 @@
+"""What the analyses of Ratscrew and the slap games share."""

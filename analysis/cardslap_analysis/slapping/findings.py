@@ -1,0 +1,70 @@
+"""What a game in which players race for cards shows, in sentences."""
+
+from cardslap_analysis.findings.cut_short import figure_text, up_to_the_cut
+from cardslap_analysis.findings.figures import exact_percent
+from cardslap_analysis.findings.sentences import decided, fair_share, how_many_winners, length, ranking, wins
+from cardslap_analysis.findings.uncertainty import plausible_text
+from cardslap_analysis.statistics.outcome import Outcome
+
+_SHORT_WAIT = 0.01  # of a game
+_NOTICEABLY_LONGER = 1.1
+_EVEN_SLAPS = 0.01  # the gap between the highest and the lowest share
+
+
+def sentences(outcome: Outcome, of_comebacks: list[str]) -> list[str]:
+    found = length(outcome)
+    if outcome.value("timed_out_rate"):
+        found.append(f"The time limit ends {figure_text(outcome, 'timed_out_rate')} of games.")
+    found += [*wins(outcome), *(of_comebacks if has_comebacks(outcome) else []), *decided(outcome)]
+    if can_sit_out(outcome):
+        found.append(f"{sitting_out(outcome)}.")
+    return found
+
+
+def has_comebacks(outcome: Outcome) -> bool:
+    return not outcome.is_settled("comeback_rate") and fair_share(outcome) > 0
+
+
+def fell_far(outcome: Outcome) -> str:
+    threshold = outcome.inputs.comeback
+    share = {0.25: "a quarter", 0.5: "half"}.get(threshold, exact_percent(threshold))
+    return f"{how_many_winners(outcome, 'comeback_rate')} had been down to {share} of their starting cards or fewer"
+
+
+def is_never_out_for_long(outcome: Outcome) -> bool:
+    longest = max(found.value or 0 for found in outcome.by_player("out_minutes"))
+    return longest <= _SHORT_WAIT * outcome.value("minutes")
+
+
+def can_sit_out(outcome: Outcome) -> bool:
+    """Between two players, a game is as good as over when one runs out."""
+    return not outcome.is_settled("out_minutes") and (len(outcome.names) > 2 or not is_never_out_for_long(outcome))
+
+
+def sitting_out(outcome: Outcome) -> str:
+    if is_never_out_for_long(outcome):
+        return "Nobody spends long out of cards" + up_to_the_cut(outcome, "out_minutes")
+    (longest, most), *_, (shortest, least) = ranking(outcome, "out_minutes")
+    game = f"an average game of {figure_text(outcome, 'minutes')}"
+    if outcome.anyone_stands_out("out_minutes") and (most.value or 0) > _NOTICEABLY_LONGER * (least.value or 0):
+        long, short = (figure_text(outcome, f"out_minutes.{name}") for name in (longest, shortest))
+        return f"{longest} sits out longest, for {long} of {game}; {shortest} for {short}"
+    return f"On average a player sits out for {figure_text(outcome, 'out_minutes')} of {game}"
+
+
+def who_wins_slaps(outcome: Outcome) -> str:
+    (best, most), *_, (worst, least) = ranking(outcome, "slap_share")
+    if most.value is None:
+        return "Nobody wins a slap"
+    stands_out = outcome.anyone_stands_out("slap_share")
+    if f"slap_share.{best}" in outcome.plausible:
+        if not stands_out:
+            return "It is not known who wins most of the slaps"
+        highest, lowest = (plausible_text(outcome, f"slap_share.{name}") for name in (best, worst))
+        return f"{best} plausibly wins {highest} of the slaps, and {worst} {lowest}"
+    if most.value - (least.value or 0) <= _EVEN_SLAPS:
+        return f"An average game has {figure_text(outcome, 'slaps')} slaps, shared about evenly"
+    highest, lowest = (figure_text(outcome, f"slap_share.{name}") for name in (best, worst))
+    if stands_out:
+        return f"{best} wins {highest} of the slaps, and {worst} {lowest}"
+    return f"Each player wins from {lowest} to {highest} of the slaps, with no clear difference"

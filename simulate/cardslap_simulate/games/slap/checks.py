@@ -1,0 +1,145 @@
+"""Rules that contradict each other, and those that are allowed but look like a slip."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from cardslap_simulate.games.slap.deck import key_of, read_card
+from cardslap_simulate.games.slap.rules import Rules, starting_hands
+from cardslap_simulate.games.slap.triggers import AnyTrigger, OneOf, Sum
+from cardslap_simulate.settings.reading import Fault, quoted, unknown
+from cardslap_simulate.slapping.rules import faults_of_pattern_names, faults_of_the_deal
+from cardslap_simulate.slapping.shares import share_checks
+from cardslap_simulate.tables.setups import Setup, check
+from cardslap_simulate.tables.tokens import tokens_are_within_the_limit
+
+_NEED_OWN_PILES = ("racers", "stake", "turn_over")
+_NEED_AN_AIM = {"penalty": "collect", "slap_in": "collect", "ending": "collect", "last_slap": "shed"}
+_MANY_CARDS = 80  # in play. The time that equal players need to gather them all grows with the square of that
+
+
+@check("deck", "hand", "cards")
+def _cards_go_round(setup: Setup[Rules]) -> Iterator[Fault]:
+    yield from faults_of_the_deal(setup.players, setup.rules.deck_size, deals_all=setup.rules.hand is None)
+
+
+@check("piles", "aim", "slaps")
+def _every_rule_can_apply(setup: Setup[Rules]) -> Iterator[Fault]:
+    rules = setup.rules
+    in_use = rules.model_dump(exclude_defaults=True)
+    for key in in_use:
+        if key in _NEED_OWN_PILES and not rules.has_own_piles:
+            yield Fault(("rules", key), "is only for games in which each player has their own pile")
+        elif key in ("racers", "stake") and not rules.has_trigger("pair"):
+            yield Fault(("rules", key), "is only for games in which a pair is slapped")
+        elif _NEED_AN_AIM.get(key, rules.aim) != rules.aim:
+            yield Fault(("rules", key), f"is only for games whose aim is to {_NEED_AN_AIM[key]}")
+    if rules.last_slap and rules.racers == "pair":
+        yield Fault(("rules", "last_slap"), "cannot be won if only a pair's owners race, since the winner has no pile")
+
+
+@check("deck", "chant", "slaps")
+def _kinds_are_in_the_deck(setup: Setup[Rules]) -> Iterator[Fault]:
+    rules, kinds = setup.rules, setup.rules.kinds
+    named = [("chant", kind) for kind in rules.chant]
+    named += [("slaps", kind) for trigger in rules.slaps if isinstance(trigger, OneOf) for kind in trigger.cards]
+    for key, kind in dict.fromkeys(named):
+        if key_of(kind) not in kinds:
+            is_a_card = any(key_of(card) == key_of(kind) for card in rules.deck)
+            with_a_number = f"{quoted(kind)} is a card. Give only its kind, without the number"
+            message = with_a_number if is_a_card else unknown("kind", kind, kinds.values())
+            yield Fault(("rules", key), f"names no kind of card in the deck: {message}")
+
+
+@check("deck", "chant", "slaps", "piles")
+def _a_race_can_come(setup: Setup[Rules]) -> Iterator[Fault]:
+    rules = setup.rules
+    faults = [*faults_of_pattern_names([trigger.name for trigger in rules.slaps])]
+    faults += [Fault(("rules", "slaps"), fault) for trigger in rules.slaps for fault in _unfit(trigger, rules)]
+    if not rules.slaps:
+        faults.append(Fault(("rules", "slaps"), "needs at least one thing to slap"))
+    yield from faults
+    if faults or any(_kinds_are_in_the_deck.faults(setup)):
+        return
+    reasons = [_why_it_never_shows(trigger, setup) for trigger in rules.slaps]
+    if all(reasons):
+        yield Fault(("rules", "deck"), f"can never bring a race: {'; '.join(reasons)}")
+
+
+def _unfit(trigger: AnyTrigger, rules: Rules) -> Iterator[str]:
+    if isinstance(trigger, Sum):
+        if not rules.has_own_piles:
+            yield f"'{trigger.name}' adds up the top cards, so each player needs their own pile"
+    elif isinstance(trigger, OneOf):
+        if not trigger.cards:
+            yield f"'{trigger.name}' names no card"
+    elif trigger.pattern == "sandwich" and rules.has_own_piles:
+        yield "a sandwich needs everyone to lay on one pile"
+    elif trigger.pattern == "chant" and not rules.chant:
+        yield "the chant cannot be slapped, since there is none. Give the kinds to call"
+
+
+def _why_it_never_shows(trigger: AnyTrigger, setup: Setup[Rules]) -> str:
+    """Nothing, if it can."""
+    copies = Counter(card.kind for card in setup.rules.cards)
+    if isinstance(trigger, Sum):
+        if any(_can_add_up(kind, trigger.sum, setup) for kind in copies):
+            return ""
+        return f"no {len(setup.players)} cards or fewer of one kind add up to {trigger.sum}"
+    if isinstance(trigger, OneOf) or trigger.pattern == "chant":
+        kinds = trigger.cards if isinstance(trigger, OneOf) else setup.rules.chant
+        return "" if any(copies[key_of(kind)] for kind in kinds) else f"there is no card for '{trigger.name}'"
+    if max(copies.values(), default=0) < 2:
+        return "no two cards are of one kind"
+    if trigger.pattern == "sandwich" and len(copies) < 2:
+        return "a sandwich needs a second kind of card"
+    return ""
+
+
+def _can_add_up(kind: str, total: int, setup: Setup[Rules]) -> bool:
+    """With one top card for each player at most."""
+    fewest_cards = {0: 0}  # by the sum that they make
+    for number in (card.number for card in setup.rules.cards if card.kind == kind):
+        for made, cards in list(fewest_cards.items()):
+            if made + number <= total and cards < len(setup.players):
+                fewest_cards[made + number] = min(fewest_cards.get(made + number, cards + 1), cards + 1)
+    return total in fewest_cards
+
+
+CHECKS = (
+    _cards_go_round,
+    _every_rule_can_apply,
+    _kinds_are_in_the_deck,
+    _a_race_can_come,
+    tokens_are_within_the_limit,
+    *share_checks("slap"),
+)
+
+
+def likely_slips(setup: Setup[Rules]) -> Iterator[str]:
+    rules = setup.rules
+    for trigger in rules.slaps:
+        if reason := _why_it_never_shows(trigger, setup):
+            yield f"'{trigger.name}' can never be slapped: {reason}."
+    if rules.chant and not rules.has_trigger("chant"):
+        yield "The chant changes nothing, since it is not among the things to slap."
+    numbered = [spelling for spelling in rules.deck if read_card(spelling).number > 1]
+    if numbered and not any(isinstance(trigger, Sum) for trigger in rules.slaps):
+        kind = read_card(numbered[0]).kind
+        yield f"'{numbered[0]}' is read as a card of the kind '{kind}', whose number no rule uses."
+    if rules.time_limit_min is None and (reason := _why_it_seldom_ends(setup)):
+        yield f"This game may seldom end: {reason}. A time limit would end it."
+
+
+def _why_it_seldom_ends(setup: Setup[Rules]) -> str:
+    """Nothing, unless the rules alone show it. A run also warns, as soon as its first games turn out very long."""
+    rules, in_play = setup.rules, sum(starting_hands(setup))
+    if not rules.has_own_piles:
+        return ""
+    pairs = sum(copies * (copies - 1) // 2 for copies in Counter(card.kind for card in rules.cards).values())
+    pairs_in_play = pairs * (in_play / rules.deck_size) ** 2
+    is_only_for_pairs = len(rules.slaps) == 1 and rules.has_trigger("pair")
+    if is_only_for_pairs and pairs_in_play < len(setup.players) and (rules.turn_over or not rules.sheds):
+        return "the cards in play hold few pairs, and go round and round until one shows"
+    if rules.stake == "pair" and not rules.sheds and in_play >= _MANY_CARDS:
+        return f"someone must gather all {in_play} cards, and each race wins only a few"
+    return ""

@@ -1,0 +1,70 @@
+"""What `balance` tries in a slap game unless told otherwise. It leaves the game itself as it was designed."""
+
+from cardslap_simulate.game import Advice, Brief, Lever, Options
+from cardslap_simulate.games.slap.rules import Rules, starting_hands
+from cardslap_simulate.players.player import HANDS_MS, Player
+from cardslap_simulate.slapping.levers import forgiven_if_clumsy, leads_in_ms, slower_hands, slowness, time_limits
+from cardslap_simulate.tables.setups import Setup
+from cardslap_simulate.tables.tokens import MOST_TOKENS_LEVER, token_options
+
+_NEARLY_AS_SLOW = 120  # ms
+
+
+def _usual_hand(setup: Setup[Rules]) -> int:
+    even_share = setup.rules.deck_size // len(setup.players)
+    return min(even_share, setup.rules.hand or even_share)
+
+
+def _options(setup: Setup[Rules]) -> Options:
+    usual = _usual_hand(setup)
+    options = token_options(setup)
+    for name in setup.names:
+        options[f"players.{name}.cards"] = range(max(usual // 4, 1), 2 * usual + 1)
+        options[f"players.{name}.hands"] = list(HANDS_MS)
+    options["rules.time_limit_min"] = range(5, 31)
+    return options
+
+
+def _levers(brief: Brief) -> list[Lever]:
+    players = brief.setup.players
+    leads, limits = leads_in_ms(players), time_limits(brief)
+    forgiven = forgiven_if_clumsy({player.name: player.false_slap for player in players})
+    head_starts = _head_starts(brief.setup, leads)
+    if brief.tokens_move:
+        return [head_starts, MOST_TOKENS_LEVER, [forgiven, {}], [{}, *slower_hands(leads)[:-1]], limits]
+    return [slower_hands(leads), head_starts, [forgiven, {}], limits]
+
+
+def _head_starts(setup: Setup[Rules], leads: dict[str, float]) -> Lever:
+    """The slow get more cards to lose, or when shedding fewer to be rid of."""
+    shares = (0.85, 0.7, 0.55, 0.4) if setup.rules.sheds else (1.2, 1.4, 1.6)
+    ways: Lever = [{}]
+    for most_lead in (1, _NEARLY_AS_SLOW):
+        slow = [name for name, lead in leads.items() if lead < most_lead]
+        for share in shares if len(slow) < len(leads) else ():
+            way = {f"players.{name}.cards": max(round(share * _usual_hand(setup)), 1) for name in slow}
+            if way not in ways:
+                ways.append(way)
+    return ways
+
+
+def _burdens(setup: Setup[Rules], player: Player) -> dict[str, float]:
+    hands = dict(zip(setup.names, starting_hands(setup), strict=True))
+    cards = player.cards or min(hands[other.name] for other in setup.players if not other.cards)
+    return {
+        "tokens": player.tokens,
+        "forgiven": not player.forgiven,
+        "hands": HANDS_MS[player.hands],
+        "cards": cards if setup.rules.sheds else -cards,
+    }
+
+
+ADVICE = Advice(
+    options=_options,
+    endings={"rules.time_limit_min": range(2, 31)},
+    levers=_levers,
+    slowness=slowness,
+    burdens=_burdens,
+    seats_matter=lambda setup: setup.rules.sheds,  # since the slowest usually lays next
+    cards=4 * 10**9,
+)

@@ -1,0 +1,99 @@
+"""Turns a slap game's rules and players into the kernel's arrays, and plays games from them."""
+
+import functools
+from typing import Any, NamedTuple
+
+from cardslap_simulate.compiling.bits import as_set
+from cardslap_simulate.compiling.calling import first_standing, play_whole_blocks
+from cardslap_simulate.compiling.jit import Array, empty_columns, fill, is_uncompiled, named_columns, records, unsigned
+from cardslap_simulate.games.slap.deck import key_of
+from cardslap_simulate.games.slap.rules import Rules, seated, starting_hands
+from cardslap_simulate.games.slap.scalar.kernel import play_games
+from cardslap_simulate.games.slap.scalar.state import FIRST_PLACE, NO_KIND, NUMBER_SHIFT, Event, Game, Row, Table
+from cardslap_simulate.games.slap.triggers import AnyTrigger, OneOf, Sum, is_built_in
+from cardslap_simulate.players.timing import microseconds
+from cardslap_simulate.slapping.scalar.packing import Racers, table_fields
+from cardslap_simulate.slapping.scalar.state import PLACE_SHIFT, Seat
+from cardslap_simulate.tables.lineups import Games, Lineups
+from cardslap_simulate.tables.setups import Setup
+
+needs_compiling = functools.partial(is_uncompiled, play_games)
+
+
+class Packed(NamedTuple):
+    table: Array
+    standing: Array
+    racers: Racers
+    kinds: list[str]  # their keys, by the kernel's number
+    trigger_bits: list[int]  # the kernel's number for each trigger of the config
+
+
+def pack(setup: Setup[Rules]) -> Packed:
+    rules, players = setup.rules, seated(setup)
+    seats, kinds = range(len(players)), sorted(rules.kinds)
+    triggers = sorted(rules.slaps, key=lambda trigger: trigger.difficulty)
+    deck = [
+        kinds.index(kind) | number << NUMBER_SHIFT | place << PLACE_SHIFT
+        for place, (kind, number) in enumerate(rules.cards, start=FIRST_PLACE)
+    ]
+    table = records(Table)
+    fill(
+        table[0],
+        **table_fields(rules, players, [trigger.difficulty for trigger in triggers]),
+        **_trigger_fields(triggers, kinds),
+        deck=deck,
+        deck_size=len(deck),
+        hand_size=[starting_hands(setup, first) for first in seats],
+        chant=[kinds.index(key_of(kind)) for kind in rules.chant] or [NO_KIND],
+        chant_length=len(rules.chant),
+        own_piles=rules.has_own_piles,
+        sheds=rules.sheds,
+        pair_races=rules.racers == "pair",
+        pair_is_stake=rules.stake == "pair",
+        pays=rules.penalty == "pay",
+        slap_in=rules.slap_in,
+        turn_over=rules.turn_over,
+        last_two=rules.ending == "last_two",
+        last_slap=rules.last_slap,
+    )
+    trigger_bits = [triggers.index(trigger) for trigger in rules.slaps]
+    return Packed(table, first_standing(setup, seats, None), Racers.of(players), kinds, trigger_bits)
+
+
+def _trigger_fields(triggers: list[AnyTrigger], kinds: list[str]) -> dict[str, Any]:
+    named = [set(map(key_of, trigger.cards)) if isinstance(trigger, OneOf) else set() for trigger in triggers]
+    return {
+        "pair_triggers": as_set(is_built_in(trigger, "pair") for trigger in triggers),
+        "sandwich_triggers": as_set(is_built_in(trigger, "sandwich") for trigger in triggers),
+        "chant_triggers": as_set(is_built_in(trigger, "chant") for trigger in triggers),
+        "sum_triggers": as_set(isinstance(trigger, Sum) for trigger in triggers),
+        "triggers_of_kind": [as_set(kind in own for own in named) for kind in kinds],
+        "sum_wanted": [trigger.sum if isinstance(trigger, Sum) else 0 for trigger in triggers],
+        "action_time": microseconds([trigger.action_ms for trigger in triggers]),
+    }
+
+
+def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> dict[str, Array]:
+    """Plays one block or more. The arrays go by game, by player and game, or by trigger."""
+    players = packed.table["players"][0]
+    game = records(Game)
+    fill(game[0], table=packed.table[0], standing=packed.standing[0])
+    game["standing"]["block"] = lineups.block
+    draws = packed.racers.drawn(Seat, lineups.traits, lineups.traits["false_slap"])
+    out = columns, slaps_won, time_out, tokens = tuple(empty_columns(Row, games.most, players, players, players))
+    log = records(Event, 0) if log is None else log
+
+    def play_rows(first: int, stop: int) -> int:
+        return play_games(
+            game, packed.racers.reflexes, draws, unsigned(games.seed), games.first, (first, stop), out, log
+        )
+
+    played = play_whole_blocks(play_rows, games.most, lineups.block, games.on_pause)
+    return named_columns(Row, columns[:, :played]) | {
+        "slaps_won": slaps_won[:, :played],
+        "time_out": time_out[:, :played],
+        "tokens": tokens[:, :played],
+        "shown": game["shown"][0, packed.trigger_bits],
+        "slapped": (game["shown"] - game["unslapped"])[0, packed.trigger_bits],
+        "events": game["events"],
+    }

@@ -1,0 +1,1 @@
+"""The kernel that plays one game at a time."""

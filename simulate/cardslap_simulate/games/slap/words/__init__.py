@@ -1,0 +1,1 @@
+"""A slap game in words."""

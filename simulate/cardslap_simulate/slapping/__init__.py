@@ -1,0 +1,1 @@
+"""What Ratscrew and the slap games share."""

@@ -1,0 +1,1 @@
+"""The records and steps that the scalar kernels of Ratscrew and the slap games share."""

@@ -1,0 +1,60 @@
+"""Fills in the shared fields of the records."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cardslap_simulate.compiling.bits import as_set
+from cardslap_simulate.compiling.jit import Array, layout
+from cardslap_simulate.compiling.stream import as_chance, gap_scale
+from cardslap_simulate.players.player import HANDS_MS, Player
+from cardslap_simulate.players.timing import microseconds, pack_reactions, pack_reflexes
+from cardslap_simulate.slapping.rules import DIFFICULTY_LEVELS
+from cardslap_simulate.slapping.scalar.state import NEVER
+
+
+class Racers(NamedTuple):
+    """What is the same about the players in every draw."""
+
+    reflexes: Array
+    reflex_spans: list[tuple[int, int]]  # by player
+    hands_ms: list[int]  # by player
+
+    @classmethod
+    def of(cls, players: Sequence[Player]) -> "Racers":
+        reflexes, spans = pack_reflexes([player.reflex for player in players])
+        return cls(reflexes, spans, [HANDS_MS[player.hands] for player in players])
+
+    def drawn(self, seat: type, traits: dict[str, Array], mistakes: Array) -> Array:
+        """A record of that kind for each draw and player. `mistakes` is the chance of one, on a card that allows it."""
+        seats = np.zeros(traits["miss"].shape, layout(seat))
+        shift_ms = traits["shift_ms"] + self.hands_ms
+        pack_reactions(seats, self.reflex_spans, shift_ms, traits["form_ms"])
+
+        levels = np.arange(DIFFICULTY_LEVELS)
+        notices_easiest, notices_next = 1 - traits["miss"][..., None], 1 - traits["difficulty_miss"][..., None]
+        seats["notices"] = as_chance(notices_easiest * notices_next**levels)
+        # Rounded together with the shift, so that the two add up to the nearest microsecond.
+        with_shift = microseconds(shift_ms[..., None] + levels * traits["difficulty_ms"][..., None])
+        seats["delay"] = with_shift - with_shift[..., :1]
+
+        seats["own_card_time"] = microseconds(traits["own_card_ms"])
+        seats["flip_time"] = microseconds(traits["flip_ms"])
+        seats["mistake_gap"] = gap_scale(mistakes)
+        return seats
+
+
+def table_fields(rules: Any, by_seat: Sequence[Player], difficulties: list[int]) -> dict[str, Any]:
+    """Of a `Table`, apart from the deal. `difficulties` are the patterns', from the easiest up."""
+    return {
+        "players": len(by_seat),
+        "everyone": (1 << len(by_seat)) - 1,
+        "forgiven": as_set(player.forgiven for player in by_seat),
+        "time_limit": NEVER if rules.time_limit_min is None else microseconds(rules.time_limit_min * 60_000),
+        "max_cards": rules.max_cards,
+        "pickup_time": microseconds(rules.pickup_ms),
+        "penalty_time": microseconds(rules.penalty_ms),
+        "pattern_count": len(difficulties),
+        "difficulty": difficulties,
+    }
