@@ -1,4 +1,4 @@
-"""Plays millions of games of Egyptian Ratscrew, Ratuki and slap games of your own, to settle arguments about house rules.
+"""Plays Egyptian Ratscrew, Ratuki or a slap game of your own millions of times, to settle arguments about house rules.
 
 Only the names in `__all__` are public. Every submodule is private and may change.
 """

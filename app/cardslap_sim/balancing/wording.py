@@ -87,7 +87,7 @@ class Wording:
             return []
         if min(map(age_of, self._answer.loaded.own.players)) < _YOUNGEST_WITHIN_REACH:
             return [f"With a child under {_YOUNGEST_WITHIN_REACH}, a fair night is often out of reach."]
-        return ["A longer night would give the table more time to even out."]
+        return ["A longer night may help, since it gives the table more time to even out."]
 
     @property
     def hints(self) -> list[str]:

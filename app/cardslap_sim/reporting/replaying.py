@@ -75,7 +75,7 @@ class Replay:
 
     @property
     def deal(self) -> list[list[str]] | None:
-        """Each player's starting cards, top card first, as `rules.deal` takes them. None in other games than Ratscrew."""
+        """Each player's starting cards, top card first, as `rules.deal` takes them. Only Ratscrew has them."""
         return self._recording.deal
 
     def story(self) -> Iterator[str]:

@@ -88,6 +88,7 @@
  * @property {any} settings As `Config.settings` gives them.
  * @property {string[]} warnings
  * @property {string[]} knownNames
+ * @property {{game: string, title: string | null, label: string, isChosen: boolean}[]} offered The games to pick from.
  * @property {{variant: string, changes: Record<string, any>, rules: Record<string, any>}} whatIf
  * @property {Score} score
  * @property {{seconds: number, limit: number | null, isRunning: boolean}} clock
