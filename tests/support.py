@@ -136,6 +136,14 @@ def ratuki(players=2, **rules):
     return {"game": "ratuki", "players": players, "rules": rules}
 
 
+def slap(players=2, **rules):
+    return {"game": "slap", "players": players, "rules": rules}
+
+
+def shipped(name, **overrides):
+    return cs.load_config(PROJECT / f"configs/{name}.yaml", overrides=overrides)
+
+
 def metrics(config, **arguments):
     """The first scenario's metrics, by name."""
     summary = cs.run(config, keep_games=0, **arguments).summary

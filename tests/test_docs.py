@@ -8,6 +8,7 @@ import cardslap_sim as cs
 from support import PROJECT, cli, write_config
 
 PAGES = [PROJECT / "README.md", PROJECT / "results/README.md", *sorted((PROJECT / "docs").glob("*.md"))]
+WALK_THROUGH = PROJECT / "docs/designing.md"
 
 
 def blocks(page, language):
@@ -15,9 +16,8 @@ def blocks(page, language):
 
 
 def pages_with(language):
-    return pytest.mark.parametrize(
-        "page", [page for page in PAGES if blocks(page, language)], ids=lambda page: page.name
-    )
+    pages = [page for page in PAGES if blocks(page, language) and page != WALK_THROUGH]
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
 
 
 @pages_with("python")
@@ -42,6 +42,22 @@ def test_the_readme_shows_what_its_config_really_prints(here):
     config, output = blocks(PAGES[0], "yaml")[0], blocks(PAGES[0], "text")[0]
     printed = cli("run", write_config(config), "--no-report").stdout
     assert " ".join(output.split()) in " ".join(printed.split())
+
+
+@pytest.mark.slow
+def test_the_walk_through_takes_a_deck_to_a_report(here):
+    steps = re.findall(r"^```(\w+)\n(.*?)^```", WALK_THROUGH.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
+    game, printed = "", ""
+    for language, block in steps:
+        if language == "yaml":
+            write_config(game + block, "zoo.yaml")
+            game = game or block
+        elif language == "sh":
+            printed = "".join(cli(*line.split()[1:], env={"BROWSER": "true"}).stdout for line in block.splitlines())
+        else:
+            assert " ".join(block.split()) in " ".join(printed.split())
+    report = here / printed.split("Results: ")[1].split()[0] / "report.html"
+    assert "Best player wins" in report.read_text(encoding="utf-8")
 
 
 def anchors(page):

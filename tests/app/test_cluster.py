@@ -10,7 +10,7 @@ import pytest
 import cardslap_sim as cs
 from cardslap_sim.engine import chunks, cluster
 from cardslap_sim.engine.progress import Progress
-from support import COMMAND, FAMILY, assert_same_results, cli, ratscrew, ratuki, work_of, write_config
+from support import COMMAND, FAMILY, assert_same_results, cli, ratscrew, ratuki, shipped, work_of, write_config
 
 distributed = pytest.importorskip("distributed", reason="needs the extra `cluster`")
 
@@ -85,6 +85,8 @@ def test_a_cluster_gives_the_local_results_even_when_a_worker_dies(dask, monkeyp
 
     search = ratuki(FAMILY[:2]) | {"balance": {"options": {"players.Mia.bonus": [10, 20, 30]}, "budget": 8000}}
     assert cs.balance(search, cluster=dask.client).metrics == cs.balance(search).metrics
+    taco_cat = shipped("taco-cat", games=7600)
+    assert_same_results(cs.run(taco_cat, cluster=dask.client), cs.run(taco_cat))
 
     monkeypatch.setattr(cluster.Cluster, "chunk_games", 200)
     known = []

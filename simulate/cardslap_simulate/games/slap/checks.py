@@ -14,7 +14,12 @@ from cardslap_simulate.tables.tokens import tokens_are_within_the_limit
 
 _NEED_OWN_PILES = ("racers", "stake", "turn_over")
 _NEED_AN_AIM = {"penalty": "collect", "slap_in": "collect", "ending": "collect", "last_slap": "shed"}
-_MANY_CARDS = 80  # in play. The time that equal players need to gather them all grows with the square of that
+
+# Past these, equal adults who collect with a pile each were found to need an hour or more.
+_CARDS_TO_A_PAIR = 8
+_SMALL_DECK = 20
+_FULL_DECK = 50
+_CARDS_TIMES_BYSTANDERS = 200
 
 
 @check("deck", "hand", "cards")
@@ -133,13 +138,13 @@ def likely_slips(setup: Setup[Rules]) -> Iterator[str]:
 def _why_it_seldom_ends(setup: Setup[Rules]) -> str:
     """Nothing, unless the rules alone show it. A run also warns, as soon as its first games turn out very long."""
     rules, in_play = setup.rules, sum(starting_hands(setup))
-    if not rules.has_own_piles:
+    if rules.sheds or not rules.has_own_piles or in_play < _SMALL_DECK:
         return ""
     pairs = sum(copies * (copies - 1) // 2 for copies in Counter(card.kind for card in rules.cards).values())
     pairs_in_play = pairs * (in_play / rules.deck_size) ** 2
-    is_only_for_pairs = len(rules.slaps) == 1 and rules.has_trigger("pair")
-    if is_only_for_pairs and pairs_in_play < len(setup.players) and (rules.turn_over or not rules.sheds):
+    if len(rules.slaps) == 1 and rules.has_trigger("pair") and pairs_in_play * _CARDS_TO_A_PAIR < in_play:
         return "the cards in play hold few pairs, and go round and round until one shows"
-    if rules.stake == "pair" and not rules.sheds and in_play >= _MANY_CARDS:
-        return f"someone must gather all {in_play} cards, and each race wins only a few"
+    bystanders = len(setup.players) - 2  # who may slap in when the last two are about to finish
+    if rules.slap_in and in_play >= _FULL_DECK and in_play * bystanders >= _CARDS_TIMES_BYSTANDERS:
+        return f"someone must gather all {in_play} cards, while everyone who is out can slap back in"
     return ""

@@ -8,6 +8,7 @@ from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.tokens import MOST_TOKENS_LEVER, token_options
 
 _NEARLY_AS_SLOW = 120  # ms
+_SHORTEST_GAME = {"rules.time_limit_min": 3}  # any shorter, and the night would go on dealing
 
 
 def _usual_hand(setup: Setup[Rules]) -> int:
@@ -28,6 +29,8 @@ def _options(setup: Setup[Rules]) -> Options:
 def _levers(brief: Brief) -> list[Lever]:
     players = brief.setup.players
     leads, limits = leads_in_ms(players), time_limits(brief)
+    if brief.minutes and _SHORTEST_GAME not in limits:  # it has few races in which the quick can pull away
+        limits.append(_SHORTEST_GAME)
     forgiven = forgiven_if_clumsy({player.name: player.false_slap for player in players})
     head_starts = _head_starts(brief.setup, leads)
     if brief.tokens_move:
@@ -37,7 +40,7 @@ def _levers(brief: Brief) -> list[Lever]:
 
 def _head_starts(setup: Setup[Rules], leads: dict[str, float]) -> Lever:
     """The slow get more cards to lose, or when shedding fewer to be rid of."""
-    shares = (0.85, 0.7, 0.55, 0.4) if setup.rules.sheds else (1.2, 1.4, 1.6)
+    shares = (0.85, 0.7, 0.55, 0.4, 0.3) if setup.rules.sheds else (1.2, 1.4, 1.6, 1.8)
     ways: Lever = [{}]
     for most_lead in (1, _NEARLY_AS_SLOW):
         slow = [name for name, lead in leads.items() if lead < most_lead]

@@ -1,0 +1,103 @@
+"""A slap game's rules: figures that can be worked out exactly, and what is refused or warned of."""
+
+import math
+import warnings
+
+import numpy as np
+import pytest
+
+import cardslap_sim as cs
+from support import metrics, perfect, refusal, rows, shipped, slap
+
+RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]
+
+
+def share_with_no_race(rules, cards, games):
+    return (rows(slap(perfect(0, 0, 0, 0), **rules, max_cards=cards), games).slaps == 0).mean()
+
+
+def test_a_whole_pack_passes_the_chant_as_often_as_in_frustration_solitaire():
+    rules, exact, games = {"aim": "shed", "chant": RANKS, "slaps": ["chant"], "last_slap": True}, 0.0162327, 300_000
+    assert share_with_no_race(rules, 52, games) == pytest.approx(exact, abs=4.5 * math.sqrt(exact / games))
+
+
+def test_taco_cats_first_race_is_on_the_card_that_arithmetic_gives():
+    rules = {key: shipped("taco-cat").settings["rules"][key] for key in ("deck", "hand", "chant", "slaps", "aim")}
+    games, longest = 50_000, 26  # a wait of more cards adds under 0.001 to the mean
+    waits = np.array([1, *(share_with_no_race(rules, cards, games) for cards in range(1, longest))])
+    assert waits.sum() == pytest.approx(3.16866, abs=4.5 * 2.6 / math.sqrt(games))  # the wait's sd is 2.6
+
+
+@pytest.mark.parametrize(
+    ("rules", "words"),
+    [
+        ({"deck": {"taco": 1, "cat": 1}}, "can never bring a race: no two cards are of one kind"),
+        ({"deck": {"taco": 8}, "slaps": ["sandwich"]}, "a sandwich needs a second kind"),
+        ({"deck": {"2 plum": 9}, "piles": "own", "slaps": [{"name": "five", "sum": 5}]}, "add up to 5"),
+        ({"deck": {"1 plum": 9}, "piles": "own", "slaps": [{"name": "five", "sum": 5}]}, "no 2 cards or fewer"),
+        ({"deck": {"taco": 8, "cat": 0}, "slaps": [{"name": "meow", "cards": ["cat"]}]}, "no card for 'meow'"),
+        ({"deck": {"taco": 8}, "chant": ["tacco"], "slaps": ["chant"]}, "Did you mean 'taco'?"),
+        ({"deck": {"3 plum": 8}, "slaps": [{"name": "fruit", "cards": ["3 plum"]}]}, "Give only its kind"),
+        ({"slaps": ["chant"]}, "Give the kinds to call"),
+        ({"slaps": []}, "at least one thing to slap"),
+        ({"slaps": ["double"]}, "unknown trigger 'double'"),
+        ({"slaps": [{"name": "five", "sum": 5}]}, "each player needs their own pile"),
+        ({"slaps": ["sandwich"], "piles": "own"}, "one pile"),
+        ({"stake": "pair"}, "rules.stake: is only for games in which each player has their own pile"),
+        ({"aim": "shed", "slap_in": True}, "rules.slap_in: is only for games whose aim is to collect"),
+        ({"last_slap": True}, "whose aim is to shed"),
+        ({"aim": "shed", "piles": "own", "racers": "pair", "last_slap": True}, "rules.last_slap: cannot be won"),
+        ({"deck": {"Taco": 4, "taco": 4}}, "'taco' is repeated"),
+        ({"deck": {"100 plum": 4}}, "from 1 to 99"),
+        ({"deck": {"taco": 400, "cat": 33}}, "433 cards are over the limit of 432"),
+        ({"deck": {f"kind {number}": 2 for number in range(65)}}, "65 kinds of card are over the limit of 64"),
+    ],
+)
+def test_a_game_that_cannot_be_played_is_refused_with_the_reason(rules, words):
+    assert words in " ".join(refusal(slap(**rules)))
+
+
+def test_a_deck_is_the_same_in_any_order_case_or_way_of_typing_an_accent():
+    composed = slap(deck={"Café": 6, "タコ": 5, "3 plum": 4}, chant=["café", "plum"], slaps=["chant"])
+    decomposed = slap(deck={"3  Plum": 4, "cafe\u0301": 6, "タコ": 5}, chant="CAFÉ, plum", slaps=["chant"])
+    with warnings.catch_warnings(action="ignore"):  # that the 3 is unused
+        assert rows(composed, 50).equals(rows(decomposed, 50))
+
+
+FEW_PAIRS = {"twin": 2, **{f"kind {number}": 1 for number in range(48)}}
+
+
+@pytest.mark.parametrize(
+    ("config", "reason"),
+    [
+        (slap(3, piles="own", deck=FEW_PAIRS), "few pairs"),
+        (slap(8, piles="own", slap_in=True), "can slap back in"),
+    ],
+)
+def test_check_warns_of_a_game_that_seldom_ends_and_is_right(config, reason):
+    with pytest.warns(UserWarning, match=f"may seldom end.*{reason}"):
+        str(cs.load_config(config))
+    with warnings.catch_warnings(action="ignore"):
+        assert metrics(config, games=100).value["minutes.median"] > 60
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        slap(3, piles="own", deck=FEW_PAIRS, time_limit_min=5),
+        slap(3, piles="own", deck=FEW_PAIRS, aim="shed"),
+        slap(3, piles="own", slap_in=True),
+        slap(8, piles="own"),
+    ],
+)
+@pytest.mark.filterwarnings("error")
+def test_a_game_that_ends_gets_no_warning(config):
+    assert metrics(config, games=100).value["minutes.median"] < 15
+
+
+def test_a_run_warns_of_endless_games_that_the_rules_did_not_show():
+    twins = dict.fromkeys(RANKS, 2)  # they go round in a fixed order, and never meet
+    with pytest.warns(UserWarning, match="Games seldom end"):
+        assert cs.run(
+            slap(3, deck=twins, piles="own", stake="pair", turn_over=True, max_cards=50_000), games=20
+        ).complete
