@@ -20,10 +20,13 @@ LENGTH_OF_A_NIGHT = ("series.games", "series.step", "rules.time_limit_min", "rul
 
 
 class Study:
+    prefix = "study-"  # of its config's name
+
     def __init__(self, name: str, **overrides: Any) -> None:
         print(f"Playing {name} ...", flush=True)
         self.name = name
-        self.results = cs.run(cs.load_config(CONFIGS / f"study-{name}.yaml", overrides=overrides))
+        self.config = cs.load_config(CONFIGS / f"{self.prefix}{name}.yaml", overrides=overrides)
+        self.results = cs.run(self.config)
 
     def rows(self, metric: str, variant: str = "baseline") -> list[Any]:
         """One for each point of the sweep."""
@@ -74,6 +77,16 @@ class Family(Study):
         )
 
 
+class SlapGame(Study):
+    """A shipped example, played by four equal adults, and with a child in the first one's seat."""
+
+    prefix = ""
+
+    def __init__(self, name: str) -> None:
+        with_a_child = {"with a child": {"players.P1.profile": "child"}}
+        super().__init__(name, players=4, uncertainty="none", games=200_000, skill_probe_ms=50, variants=with_a_child)
+
+
 def _of_the_table(changes: dict[str, Any]) -> dict[str, Any]:
     return {path: value for path, value in changes.items() if not path.startswith("players.")}
 
@@ -105,7 +118,7 @@ def main() -> None:
         "changes": changes,
     }
     article = templates.from_string((HERE / "article.md.jinja").read_text(encoding="utf-8"))
-    (HERE / "README.md").write_text(article.render(study=Study, family=Family), encoding="utf-8")
+    (HERE / "README.md").write_text(article.render(study=Study, family=Family, slap_game=SlapGame), encoding="utf-8")
     cs.run(CONFIGS / "starter.yaml").plot("wins").savefig(HERE / "charts/starter-wins.png", dpi=DPI)
     picture_the_card()
 
