@@ -1,4 +1,4 @@
-"""Player profiles and reflexes, and the bookkeeping that both games share."""
+"""Player profiles and reflexes, and the bookkeeping that the games share."""
 
 import functools
 import math
@@ -55,6 +55,9 @@ DEFAULTS = {
     "forgiven": False,
 }
 
+MINUTE = 60_000
+HANDS_MS = {"table": 0, "lap": 80, "head": 130, "behind_back": 200}
+
 
 def read_players(entries):
     """The settings of each player in seating order, from a count or a list."""
@@ -96,11 +99,31 @@ def find_form(players, rng):
             player.shift_ms += rng.gauss(0, player.form_ms)
 
 
-def take_token(taker, still_in, rules):
+def notices(player, difficulty, rng):
+    return rng.random() < (1 - player.miss) * (1 - player.difficulty_miss) ** difficulty
+
+
+def reaction_ms(player, difficulty, is_layer, rng):
+    """When a slapping hand lands, before any tokens."""
+    ms = draw_reflex(player.reflex, rng) + player.shift_ms + difficulty * player.difficulty_ms
+    ms += HANDS_MS[player.hands]
+    if is_layer:
+        ms += player.own_card_ms
+    return max(ms, 0)
+
+
+def one_with(extreme, times, rng):
+    """The player whose time is the `min` or the `max`. Ties go at random."""
+    wanted = extreme(times.values())
+    return rng.choice([player for player, ms in times.items() if ms == wanted])
+
+
+def take_tokens(takers, still_in, rules):
     """The players are settings, whose `tokens` change as the game goes on."""
     if not rules.catch_up:
         return
-    taker.tokens += 1
+    for player in takers:
+        player.tokens += 1
     if all(player.tokens for player in still_in):
         for player in still_in:
             player.tokens -= 1
@@ -112,7 +135,7 @@ def play_series(play, config, first_game, rng):
     """The rows of one series. `play` is a game's own."""
     is_ratscrew = config["game"] == "ratscrew"
     setting, default_step, most = ("toll", 2, 20) if is_ratscrew else ("bonus", 10, 1000)
-    step = config["series"].get("step", default_step)
+    step = 0 if config["game"] == "slap" else config["series"].get("step", default_step)  # it has no ladder
     entries = [{"name": entry} if isinstance(entry, str) else entry for entry in config["players"]]
     handicaps, rows = {entry["name"]: entry.get(setting, 0) for entry in entries}, []
     tokens = {entry["name"]: entry.get("tokens", 0) for entry in entries}

@@ -4,14 +4,17 @@ from types import SimpleNamespace
 
 from reference.patterns import JOKER, RANKS, SUITS, Card, Pattern, read_cards, read_ranks, shows
 from reference.players import (
+    MINUTE,
     Lead,
     apply_slap_shares,
-    draw_reflex,
     exactly,
     find_form,
+    notices,
+    one_with,
+    reaction_ms,
     read_players,
     sole_leader,
-    take_token,
+    take_tokens,
 )
 
 RULES = {
@@ -47,9 +50,6 @@ RULES = {
     "pickup_ms": 2000,
     "penalty_ms": 1500,
 }
-
-MINUTE = 60_000
-HANDS_MS = {"table": 0, "lap": 80, "head": 130, "behind_back": 200}
 
 
 def play(config, game, rng):
@@ -300,24 +300,18 @@ class Table:
                 landings[player] = ms
         if not landings:
             return None
-        earliest = min(landings.values())
-        slapper = self.rng.choice([player for player, ms in landings.items() if ms == earliest])
-        self.clock += earliest
+        slapper = one_with(min, landings, self.rng)
+        self.clock += landings[slapper]
         self.count_slap(slapper, showing)
         still_in = [player.settings for player in self.players if player is slapper or self.is_still_in(player)]
-        take_token(slapper.settings, still_in, self.rules)
+        take_tokens([slapper.settings], still_in, self.rules)
         return slapper
 
     def react(self, player, difficulty, is_layer):
         """When the player's hand lands, or None if they overlook the pattern."""
-        settings = player.settings
-        if self.rng.random() >= (1 - settings.miss) * (1 - settings.difficulty_miss) ** difficulty:
+        if not notices(player.settings, difficulty, self.rng):
             return None
-        ms = draw_reflex(settings.reflex, self.rng) + settings.shift_ms + difficulty * settings.difficulty_ms
-        ms += HANDS_MS[settings.hands]
-        if is_layer:
-            ms += settings.own_card_ms
-        return max(ms, 0)
+        return reaction_ms(player.settings, difficulty, is_layer, self.rng)
 
     def count_slap(self, slapper, showing):
         slapper.slaps += 1

@@ -3,7 +3,7 @@
 from collections import namedtuple
 from types import SimpleNamespace
 
-from reference.players import Lead, draw_reflex, exactly, find_form, read_players, sole_leader, take_token
+from reference.players import MINUTE, Lead, draw_reflex, exactly, find_form, read_players, sole_leader, take_tokens
 
 WILD = "wild"
 
@@ -28,7 +28,6 @@ RULES = {
 }
 
 MAX_EVENTS = 10_000_000
-MINUTE = 60_000
 
 # A play whose stack is None opens a new one.
 Play = namedtuple("Play", ["card", "stack"])
@@ -326,7 +325,7 @@ class Table:
     def take(self, player, card, stack):
         self.stacks.remove(stack)
         player.score_pile += [*stack.cards, card]
-        take_token(player.settings, [other.settings for other in self.players], self.rules)
+        take_tokens([player.settings], [other.settings for other in self.players], self.rules)
         if card == WILD:
             player.wild_takes += 1
         else:

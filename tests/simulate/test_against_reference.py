@@ -9,6 +9,7 @@ import cardslap_sim as cs
 from random_tables import random_tables
 from reference import ratscrew as plain_ratscrew
 from reference import ratuki as plain_ratuki
+from reference import slap as plain_slap
 from reference.players import play_series
 from support import FAMILY, arrays, assert_same_mean, perfect, ratscrew, ratuki, rows
 
@@ -46,19 +47,77 @@ def pattern_name(pattern):
 def test_ratscrew_without_chance_agrees_exactly():
     rng = random.Random(0)
     for config in 5 * random_tables("ratscrew"):
-        assert_agrees_exactly(without_chance(config, rng))
+        config = without_chance(config, rng)
+        theirs = plain_ratscrew.play(config, 0, random.Random(0))
+        if theirs["winner"] is None:
+            theirs["winner_slapped_in"] = False
+        assert_agrees_exactly(config, theirs)
 
 
-def assert_agrees_exactly(config):
-    ours, raw = rows(config, 1, threads=1).iloc[0].to_dict(), arrays(config, 1)
+def slap(players, **rules):
+    return {"game": "slap", "players": players, "rules": rules}
+
+
+def with_chance_only_in_shuffles(config, rng):
+    """No two hands land together, and overlooking and false slaps are certain or never."""
+    players = []
+    for seat, typed in enumerate(config["players"]):
+        player = {key: value for key, value in typed.items() if key not in BY_CHANCE}
+        player |= {"name": f"P{seat + 1}", "profile": "perfect", "shift_ms": seat / 100 + seat * 7 % 17}
+        player |= rng.choice([{}, {}, {}, {"miss": 1}, {"difficulty_miss": 1}])
+        if "false_slap" in player:
+            player["false_slap"] = 1
+        players.append(player)
+    return slap(players, **{"slaps": ["pair"]} | config["rules"])
+
+
+FRUIT = {f"{number} {fruit}": 4 - number for number in (1, 2, 3) for fruit in ("lime", "plum", "fig")}
+FOUR = {"name": "four", "sum": 4}
+ACTION = {"name": "action", "cards": ["6"], "action_ms": 700}
+SHORT_DECK = dict.fromkeys(["A", "2", "3", "4", "5", "6"], 4)
+OWN_PILES = {"deck": SHORT_DECK, "piles": "own"}
+CHANT = {"chant": ["A", "2", "3", "4", "5"], "slaps": ["chant", "pair"]}
+SLAP_RULES = [
+    {"deck": SHORT_DECK, "slaps": ["sandwich", "pair"], "slap_in": True, "time_limit_min": 1.5},
+    OWN_PILES | {"stake": "pair", "turn_over": True, "penalty": "pay", "time_limit_min": 2},
+    OWN_PILES | CHANT | {"racers": "pair", "stake": "pair", "hand": 3, "catch_up": True, "max_tokens": 2},
+    {"deck": FRUIT, "piles": "own", "slaps": [FOUR], "penalty": "pay", "ending": "last_two"},
+    {"deck": SHORT_DECK, "aim": "shed", "catch_up": True} | CHANT,
+    {"deck": SHORT_DECK, "aim": "shed", "hand": 4, "chant": ["A", "6"], "slaps": ["chant", ACTION], "last_slap": True},
+    OWN_PILES | {"aim": "shed", "racers": "pair", "stake": "pair", "slaps": [{"pattern": "pair", "difficulty": 2}]},
+    {
+        "deck": FRUIT,
+        "piles": "own",
+        "aim": "shed",
+        "slaps": [FOUR, {"pattern": "pair", "difficulty": 2, "action_ms": 300}],
+        "stake": "pair",
+        "turn_over": True,
+        "time_limit_min": 0.7,
+    },
+]
+
+
+@pytest.mark.filterwarnings("ignore:.*whose number no rule uses", "ignore:The chant changes nothing")
+def test_slap_agrees_exactly_on_the_same_shuffles():
+    rng = random.Random(0)
+    tables = [*([{}] * players for players in (2, 3, 4, 5)), [{"cards": 1}, {}, {"false_slap": 1}]]
+    chosen = [slap(players, max_cards=300, **rules) for rules in SLAP_RULES for players in tables]
+    for config in 2 * (random_tables("slap") + chosen):
+        assert_slap_agrees_exactly(with_chance_only_in_shuffles(config, rng) | {"seed": rng.randrange(1000)})
+
+
+def assert_slap_agrees_exactly(config):
+    seen = cs.replay(config).events.query("event == 'lay'").card.tolist()
+    assert_agrees_exactly(config, plain_slap.play(config, 0, random.Random(0), seen))
+
+
+def assert_agrees_exactly(config, theirs):
+    ours, raw = rows(config, 1, threads=1).iloc[0].to_dict(), arrays(config, 1, config.get("seed", 0))
     for index, name in enumerate(map(pattern_name, config["rules"]["slaps"])):
         ours[f"shown.{name}"], ours[f"slapped.{name}"] = raw["shown"][index], raw["slapped"][index]
-    theirs = plain_ratscrew.play(config, 0, random.Random(0))
     last_event = cs.replay(config).events.iloc[-1] if config["rules"].get("catch_up") else {}
     for name, tokens in theirs.pop("tokens").items():
         assert last_event.get(f"tokens.{name}", tokens) == tokens, config
-    if theirs["winner"] is None:
-        theirs["winner_slapped_in"] = False
     assert {key: None if pd.isna(ours[key]) else ours[key] for key in theirs} == pytest.approx(theirs), config
 
 
@@ -76,6 +135,12 @@ WITH_TOKENS = [
     {"name": "A", "tokens": 2},
     {"name": "B", "age": 7, "forgiven": True},
     {"name": "C", "age": 70, "tokens": 1},
+]
+UNEVEN = [
+    {"name": "A", "cards": 4, "false_slap": 0.08, "tokens": 1, "own_card_ms": -150},
+    {"name": "B", "age": 7, "forgiven": True, "false_slap": 0.05},
+    {"name": "C", "age": 70, "hands": "head", "form_ms": 80},
+    {"name": "D", "miss": 0.3, "shift_ms": -560},
 ]
 CAREFUL = [
     {"name": "A", "style": "careful", "patience": 1},
@@ -100,6 +165,8 @@ CAREFUL = [
         (plain_ratuki, ratuki(AGED, target=50)),
         (plain_ratuki, ratuki(CAREFUL, wild="any_number", junk="in_order", round_ends="all_cards", rounds=2)),
         (plain_ratuki, ratuki(perfect(0, 0, 0, 0), hand_size=2, stacks=2, rounds=1, ties="play_on")),
+        *((plain_slap, slap(UNEVEN, **rules)) for rules in SLAP_RULES),
+        (plain_slap, slap(perfect(0, 0, 0), deck=SHORT_DECK, aim="shed", **CHANT)),  # every race is a tie
     ],
 )
 @pytest.mark.slow
@@ -134,6 +201,8 @@ def test_ratuki_tallies_agree_in_distribution():
         (plain_ratuki, ratuki(AGED, rounds=1)),
         (plain_ratscrew, ratscrew(WITH_TOKENS, time_limit_min=2, catch_up=True, max_tokens=3, slap_in="never")),
         (plain_ratuki, ratuki(WITH_TOKENS, rounds=1, catch_up=True, hand_counts=True)),
+        (plain_slap, slap(WITH_TOKENS, deck=SHORT_DECK, time_limit_min=1, catch_up=True, max_tokens=3)),
+        (plain_slap, slap(WITH_TOKENS, deck=SHORT_DECK, aim="shed", catch_up=True, **CHANT)),
     ],
 )
 @pytest.mark.slow
