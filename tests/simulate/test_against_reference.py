@@ -84,7 +84,7 @@ SLAP_RULES = [
     {"deck": FRUIT, "piles": "own", "slaps": [FOUR], "penalty": "pay", "ending": "last_two"},
     {"deck": SHORT_DECK, "aim": "shed", "catch_up": True} | CHANT,
     {"deck": SHORT_DECK, "aim": "shed", "hand": 4, "chant": ["A", "6"], "slaps": ["chant", ACTION], "last_slap": True},
-    OWN_PILES | {"aim": "shed", "racers": "pair", "stake": "pair", "slaps": [{"pattern": "pair", "difficulty": 2}]},
+    OWN_PILES | {"aim": "shed", "racers": "pair", "stake": "pair", "hand": 3},  # stocks often run out together
     {
         "deck": FRUIT,
         "piles": "own",
