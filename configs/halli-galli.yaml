@@ -1,4 +1,5 @@
-# Halli Galli: ring the bell when the top cards show exactly five of one fruit.
+# How long is Halli Galli, and who wins?
+# Ring the bell when the top cards show exactly five of one fruit.
 # It follows second-hand accounts of the rules, and two fans' counts of the cards. The name is its publisher's.
 game: slap
 title: Halli Galli

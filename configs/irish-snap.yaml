@@ -1,4 +1,5 @@
-# Irish Snap: call ace to king as you lay, and slap a match or a pair. The slowest takes the pile.
+# How long is Irish Snap, and who wins?
+# Call ace to king as you lay, and slap a match or a pair. The slowest takes the pile.
 # It follows second-hand accounts of the rules.
 game: slap
 title: Irish Snap

@@ -1,4 +1,5 @@
-# Jungle Speed: two players whose shapes match race for the totem, and the slower takes both piles.
+# How long is Jungle Speed, and who wins?
+# Two players whose shapes match race for the totem, and the slower takes both piles.
 # It follows second-hand accounts of the rules, and has no special cards. The name is its publisher's.
 game: slap
 title: Jungle Speed

@@ -1,4 +1,5 @@
-# Snap, with a pile each: slap when two piles show the same rank, and win those two.
+# How long is Snap with a pile each, and who wins?
+# Slap when two piles show the same rank, and win those two.
 # It follows second-hand accounts of the rules, and has no snap pool.
 game: slap
 title: Snap

@@ -1,4 +1,5 @@
-# Taco Cat Goat Cheese Pizza: a chant, and three cards that need a gesture before the slap.
+# How long is Taco Cat Goat Cheese Pizza, and who wins?
+# It has a chant, and three cards that need a gesture before the slap.
 # It follows second-hand accounts of the rules, and one fan's count of the cards. The name is its publisher's.
 game: slap
 title: Taco Cat

@@ -56,7 +56,7 @@ def test_the_walk_through_takes_a_deck_to_a_report(here):
             printed = "".join(cli(*line.split()[1:], env={"BROWSER": "true"}).stdout for line in block.splitlines())
         else:
             assert " ".join(block.split()) in " ".join(printed.split())
-    report = here / printed.split("Results: ")[1].split()[0] / "report.html"
+    report = here / printed.split("Report: ")[1].strip()
     assert "Best player wins" in report.read_text(encoding="utf-8")
 
 

@@ -1,7 +1,7 @@
 """The public functions. Each imports its heavy libraries when it is called."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fnmatch import fnmatch
 from importlib import resources
 from pathlib import Path
@@ -155,6 +155,7 @@ def run(
     overwrite: bool = False,
     report: bool = True,
     progress: Callback | None = None,
+    on_findings: Callable[["Results"], object] = lambda _results: None,
 ) -> "Results":
     """Plays a config's scenarios.
 
@@ -166,12 +167,14 @@ def run(
     the charts and the page.
 
     `progress(done, total, label)` is called several times a second, and stops the job by raising.
+    `on_findings(results)` is called as soon as they are known, before the report is drawn.
     """
     from cardslap_sim import running
     from cardslap_sim.reporting.results import Results
 
     loaded = _load(config, games=games, seed=seed, keep_games=keep_games)
-    return Results(running.run(loaded, _options(out, overwrite, threads, cluster, report, progress)))
+    options = _options(out, overwrite, threads, cluster, report, progress)
+    return Results(running.run(loaded, options, lambda summary: on_findings(Results(summary))))
 
 
 def open_results(folder: PathLike) -> "Results":
@@ -209,6 +212,7 @@ def balance(
     overwrite: bool = False,
     report: bool = True,
     progress: Callback | None = None,
+    on_findings: Callable[["Balance"], object] = lambda _balance: None,
 ) -> "Balance":
     """Searches for house rules that meet the goals of the config's `balance` section, or else make it fair.
 
@@ -219,7 +223,8 @@ def balance(
     from cardslap_sim.balancing.result import Balance
 
     loaded = _load(config, games=games, seed=seed)
-    return Balance(job.balance(loaded, _options(out, overwrite, threads, cluster, report, progress)))
+    options = _options(out, overwrite, threads, cluster, report, progress)
+    return Balance(job.balance(loaded, options, lambda answer: on_findings(Balance(answer))))
 
 
 def _load(config: ConfigLike, changes: Sequence[Change] = (), **arguments: Any) -> loading.Loaded:

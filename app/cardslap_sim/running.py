@@ -12,11 +12,11 @@ from cardslap_analysis.statistics.estimates import is_tallied
 from cardslap_sim.config.loading import Loaded
 from cardslap_sim.config.plan import Plan, digest
 from cardslap_sim.engine import playing
-from cardslap_sim.engine.pools import open_pool, tell_of_compiling
+from cardslap_sim.engine.pools import open_pool
 from cardslap_sim.engine.progress import LOG, Progress
 from cardslap_sim.learning.job import learned_from
 from cardslap_sim.reporting.describing import warn_of_doubts
-from cardslap_sim.reporting.outputs import publish, write_config
+from cardslap_sim.reporting.outputs import write_config, write_run_report, write_tables
 from cardslap_sim.reporting.replaying import Replay, find_game
 from cardslap_sim.reporting.summary import Summary
 from cardslap_sim.storage.folder import Damaged, Folder
@@ -52,7 +52,7 @@ class Options(NamedTuple):
         return Folder.claim(path, command, identity, self.overwrite, goes_on)
 
 
-def run(loaded: Loaded, options: Options) -> Summary:
+def run(loaded: Loaded, options: Options, on_findings: Callable[[Summary], object]) -> Summary:
     plan = loaded.plan
     warn_of_doubts(plan)
     with (
@@ -69,7 +69,10 @@ def run(loaded: Loaded, options: Options) -> Summary:
             store.put_in_order()
         summary = Summary(store)
         if folder:
-            publish(summary, folder, options.report)
+            write_tables(summary, folder)
+        on_findings(summary)
+        if folder and options.report:
+            write_run_report(summary, folder)
     return summary
 
 
@@ -140,7 +143,5 @@ def replay(plan: Plan, game: int, scenario: str | None) -> Replay:
     progress = Progress(None)
     if plan.played:
         LOG.info("Learning from the games played, as a run does ...")
-    else:
-        tell_of_compiling(plan.game)
     with open_pool(None, None, progress) as pool:
         return Replay(plan, *where, learned_from(plan, pool, progress, None))

@@ -84,7 +84,7 @@ def test_an_even_table_names_nobody_and_only_many_slaps_back_in_need_explaining(
     four, two = played(ratscrew(4))[0], played(ratscrew(2))[0]
     assert stating(four, 25)
     assert not re.search(r"P\d", " ".join(four[1:] + two[1:]))
-    assert ["nobody tires" in " ".join(findings) for findings in (four, two)] == [True, False]
+    assert ["wait for ever" in " ".join(findings) for findings in (four, two)] == [True, False]
 
 
 def test_the_time_limit_is_told():

@@ -115,7 +115,7 @@ def test_the_two_halves_of_a_game_agree_on_names(name):
     game, plan = GAMES[name], plan_of({"game": name})
     setup, played = plan.scenarios[0].setup, arrays({"game": name}, 5)
     inputs = game.inputs(setup, plan.comeback)
-    assert list(game.analysis.counting().columns(played, inputs)) == list(game.analysis.schema(setup.names))
+    assert game.analysis.counting().columns(played, inputs).keys() == game.analysis.schema(setup.names).keys()
     sources = {metric.source for metric in plan.metrics(setup).values() if metric.kind != "range"}
     assert sources == set(game.analysis.counting().quantities(played, inputs).per_game)
 

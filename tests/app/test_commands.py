@@ -161,7 +161,21 @@ def test_the_public_names():
         "balance examples fit load_config open_results reflex_test replay report run schema"
     )
     assert public(cs.Config) == "after_game before_last_game edited game games save scenarios seed settings"
-    assert public(cs.Results) == "card charts complete draws effects findings folder games highlights plot summary"
+    assert (
+        public(cs.Results) == "card charts checks complete draws effects findings folder games highlights plot summary"
+    )
     assert public(cs.Replay) == "deal events plot row story"
     assert public(cs.Balance) == "candidates card changes config findings folder games met metrics"
     assert all(getattr(cs, name).__doc__ for name in cs.__all__)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("job", "table"), [(cs.run, "summary.csv"), (cs.balance, "best.yaml")])
+def test_findings_are_given_before_the_report_is_drawn(job, table, here):
+    def on_findings(found):
+        seen.append((found.findings, (found.folder / table).exists(), (found.folder / "report.html").exists()))
+
+    seen, config = [], {"game": "ratscrew", "players": 2, "balance": {"options": {"players.P1.toll": [1]}}}
+    found = job(config, games=500, out="out", on_findings=on_findings)
+    assert seen == [(found.findings, True, False)]
+    assert (here / "out/report.html").exists()

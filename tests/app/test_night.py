@@ -10,7 +10,7 @@ from cardslap_sim.balancing.goals import Goals
 from cardslap_sim.balancing.likeness import Likeness
 from cardslap_sim.balancing.space import Space
 from cardslap_sim.games import GAMES
-from support import metrics, plan_of
+from support import metrics, plan_of, shipped
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -32,7 +32,8 @@ def handicaps(config, name):
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.slow
 def test_a_family_gets_a_fair_half_hour_in_which_playing_beats_not_playing(game):
-    found = cs.balance(family(game, FOUR, minutes=30), out="out", report=False)
+    rules = shipped("snap").settings["rules"] if game == "slap" else {}
+    found = cs.balance(family(game, FOUR, minutes=30) | {"rules": rules}, out="out", report=False)
     again = metrics(found.config, seed=99).value
     assert found.met
     assert again["unfairness"] <= 0.15

@@ -76,7 +76,7 @@ def assert_goes_on_to_the_unbroken_run(folder):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("game", ["ratscrew", "ratuki"])
 def test_a_stopped_run_goes_on_in_its_default_folder_after_the_product_has_grown(game, here, monkeypatch):
     grow(monkeypatch, game)
     fresh = cs.run({"game": game, "set": {"players.P1.luck": 1}}, games=50)

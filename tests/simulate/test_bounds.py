@@ -10,7 +10,7 @@ import pytest
 CHECKED = os.environ | {"NUMBA_BOUNDSCHECK": "1"}
 
 
-@pytest.mark.parametrize("game", ["ratscrew", "ratuki"])
+@pytest.mark.parametrize("game", ["ratscrew", "ratuki", "slap_game"])
 @pytest.mark.slow
 def test_the_properties_hold_with_bounds_checks_on(game):
     tests = Path(__file__).with_name("test_properties.py")
@@ -28,7 +28,7 @@ from cardslap_sim.engine.chunks import play_arrays, prepare
 from cardslap_sim.storage.learned import NOTHING
 plan = cs.load_config({"game": "ratscrew"})._loaded.plan
 work = prepare(plan, plan.scenarios[0].setup, NOTHING)
-work.packed.reflex_spans[0] = len(work.packed.lookups.reflexes), 1
+work.packed.racers.reflex_spans[0] = len(work.packed.lookups.reflexes), 1
 play_arrays(work, 0, 1)
 """
     assert (

@@ -8,7 +8,8 @@ import pytest
 
 import cardslap_sim as cs
 from cardslap_simulate.compiling import cache
-from cardslap_simulate.games.ratscrew.scalar import kernel, state
+from cardslap_simulate.games.ratscrew.scalar import kernel
+from cardslap_simulate.slapping.scalar import state
 from support import COMMAND, ratscrew, write_config
 
 SMALL = """

@@ -34,7 +34,7 @@ pytestmark = pytest.mark.skipif(not compiling.width(), reason="this processor ha
 def fresh_lanes(patch, game, price=0):
     """Returns a list that gains how many games the lanes played of each chunk."""
     usual, played = PACKING[game].LANES, []
-    lanes = compiling.LanesKernel(usual._play_games, price)
+    lanes = compiling.LanesKernel(usual._play_games, usual._scalar, price)
     play = lanes.play
     lanes.play = lambda *given, **arrays: played.append(play(*given, **arrays)) or played[-1]
     patch.setattr(PACKING[game], "LANES", lanes)
@@ -172,7 +172,8 @@ def test_long_games_cut_a_chunk_short_between_blocks_and_very_long_ones_go_to_th
     assert assert_same_games(ratuki(rounds=100), 300) == 0
 
 
-def test_a_small_job_never_waits_for_the_compiler_and_later_jobs_use_what_a_big_one_compiled(here, monkeypatch):
+def test_once_the_scalar_kernel_is_there_only_a_big_job_compiles_lanes_and_later_jobs_use_them(here, monkeypatch):
+    monkeypatch.setattr(compiling, "is_uncompiled", lambda _scalar: False)
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(here))
     played = fresh_lanes(monkeypatch, "ratscrew", ratscrew_packing.LANES.price)
     cs.run(ratscrew(), games=100_000)
@@ -183,3 +184,34 @@ def test_a_small_job_never_waits_for_the_compiler_and_later_jobs_use_what_a_big_
     played = fresh_lanes(monkeypatch, "ratscrew", sys.maxsize)
     cs.run(ratscrew(pickup_ms=1, slap_in="never"), games=1000)
     assert played == [1000]
+
+
+def compiled_on_a_new_machine(monkeypatch, here, config, games=300):
+    """The number of shapes that a run compiles, and whether it also calls the scalar kernel."""
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(here / "cache"))
+    monkeypatch.setattr(compiling, "is_uncompiled", lambda _scalar: True)
+    played = fresh_lanes(monkeypatch, "ratscrew", price=10**8)
+    assert cs.run(config, games=games, threads=2).complete
+    return len(list(here.glob("cache/*"))), 0 in played
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("changes", "shapes", "needs_scalar"),
+    [
+        ({"sweep": {"rules.pickup_ms": [1, 2, 3, 4, 5]}, "series": {"games": 10}}, 1, False),
+        ({"sweep": {"players": [2, 3, 4, 5]}}, 0, True),
+        ({"variants": {"shuffled": {"rules.pickup": "shuffled"}}}, 0, True),
+    ],
+)
+def test_a_first_run_compiles_lanes_only_in_place_of_the_scalar_kernel(
+    changes, shapes, needs_scalar, monkeypatch, here
+):
+    assert compiled_on_a_new_machine(monkeypatch, here, ratscrew() | changes) == (shapes, needs_scalar)
+
+
+@pytest.mark.slow
+def test_lanes_that_mostly_idle_soon_give_way_to_the_scalar_kernel(monkeypatch, here):
+    monkeypatch.setattr(compiling, "_MOST_IDLE_PASSES", 1)
+    sweep = {"sweep": {"rules.pickup_ms": [1, 2, 3, 4, 5]}}
+    assert compiled_on_a_new_machine(monkeypatch, here, ratscrew() | sweep, games=10) == (1, True)

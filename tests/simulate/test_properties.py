@@ -13,6 +13,9 @@ from cardslap_simulate.games.ratscrew.quick_paths import PLAIN
 from cardslap_simulate.games.ratscrew.scalar import state as ratscrew_state
 from cardslap_simulate.games.ratuki import packing as ratuki_packing
 from cardslap_simulate.games.ratuki.scalar import state as ratuki_state
+from cardslap_simulate.games.slap import packing as slap_packing
+from cardslap_simulate.games.slap.scalar import state as slap_state
+from cardslap_simulate.slapping.scalar.state import PLACE_SHIFT
 from random_tables import COUNT, random_tables
 from support import metrics, perfect, ratscrew, ratuki, rows, work_of
 
@@ -57,14 +60,27 @@ def test_ratscrews_plain_copy_plays_the_same_games_as_the_general_one():
         assert all(np.array_equal(plain[name], general[name]) for name in plain if name != "loose"), config
 
 
-def test_no_ratscrew_card_is_lost_or_doubled(ratscrew_table):
-    game, table = last_state(ratscrew_packing, ratscrew_table)
+def cards_in(game, lists):
     found = []
-    for place in [*range(table["players"]), ratscrew_state.PILE]:
+    for place in lists:
         for _ in range(game["held"][place]):
             found.append(game["link"][place])
-            place = found[-1] >> ratscrew_state.PLACE_SHIFT & 0xFFFF
+            place = found[-1] >> PLACE_SHIFT & 0xFFFF
+    return found
+
+
+def test_no_ratscrew_card_is_lost_or_doubled(ratscrew_table):
+    game, table = last_state(ratscrew_packing, ratscrew_table)
+    found = cards_in(game, [*range(table["players"]), ratscrew_state.PILE])
     assert sorted(found) == sorted(table["deck"][: table["deck_size"]])
+
+
+def test_no_card_of_a_slap_game_is_lost_or_doubled():
+    for config in random_tables("slap"):
+        game, table = last_state(slap_packing, config)
+        found = cards_in(game, range(slap_state.FIRST_PLACE))
+        assert len(found) == len(set(found)) == table["hand_size"][0].sum(), config
+        assert set(found) <= set(table["deck"][: table["deck_size"]])
 
 
 def test_ratuki_keeps_count(ratuki_table):

@@ -48,7 +48,7 @@ def test_long_and_awkward_names_stay_text_and_wrap_on_every_screen(new_tab, link
             if screen in ("Our table", "What if", "Tonight", "Reflexes"):
                 text = tab.locator("main").inner_text()
                 assert all(name in text for name in AWKWARD_NAMES)
-            assert not tab.locator("img, bdi *").count()
+            assert not tab.locator("img:not(.chart), bdi *").count()
             assert not tab.evaluate(CUT_OFF)
             assert tab.evaluate("document.documentElement.scrollWidth") <= tab.viewport_size["width"]
 

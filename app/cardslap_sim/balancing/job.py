@@ -2,7 +2,7 @@
 
 import contextlib
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from cardslap_sim.balancing.answer import Answer, Choice, Nudge, RunnerUp
@@ -12,7 +12,7 @@ from cardslap_sim.balancing.exploring import explore
 from cardslap_sim.balancing.goals import Goals
 from cardslap_sim.balancing.idling import idle_setups, idle_wins
 from cardslap_sim.balancing.race import Race, SearchOver, Stage
-from cardslap_sim.balancing.result import publish
+from cardslap_sim.balancing.result import write_answer, write_balance_report
 from cardslap_sim.balancing.solving import solve
 from cardslap_sim.balancing.space import Space
 from cardslap_sim.balancing.stored import stored_choice
@@ -35,7 +35,7 @@ _FEWEST_CANDIDATES = 30  # that a small budget should pay for
 _PART_OF_EVERY_ID = "57680fb6a4cf08b7"  # since format 1
 
 
-def balance(loaded: Loaded, options: Options) -> Answer:
+def balance(loaded: Loaded, options: Options, on_findings: Callable[[Answer], object]) -> Answer:
     space, plan = Space(loaded), loaded.plan
     if "skill_edge" not in loaded.search.goals:
         plan = dataclasses.replace(plan, skill_probe_ms=None)
@@ -55,9 +55,13 @@ def balance(loaded: Loaded, options: Options) -> Answer:
             choice = _search(loaded, space, bench, budget, folder)
         answer = _confirmed(loaded, space, bench, choice, budget)
         if folder:
-            publish(answer, folder, options.report)
-    options.progress.show(100, 100, f"{answer.games:,} games")
-    return dataclasses.replace(answer, folder=folder.path if folder else None)
+            answer = dataclasses.replace(answer, folder=folder.path)
+            write_answer(answer, folder)
+        options.progress.show(100, 100, f"{answer.games:,} games")
+        on_findings(answer)
+        if folder and options.report:
+            write_balance_report(answer, folder)
+    return answer
 
 
 def _search(loaded: Loaded, space: Space, bench: Bench, budget: Budget, folder: Folder | None) -> Choice:

@@ -15,12 +15,13 @@ from cardslap_sim.reporting.outputs import footer, json_bytes, write_report
 from cardslap_sim.storage.folder import Folder
 
 
-def publish(answer: Answer, folder: Folder, report: bool) -> None:
+def write_answer(answer: Answer, folder: Folder) -> None:
     heading = "# The rules that `cardslap-sim balance` chose. `cardslap-sim run` plays them.\n"
     best = heading + as_yaml(answer.best_config)
     folder.write_outputs({"best.yaml": best.encode(), "balance.json": json_bytes(answer.to_json())})
-    if not report:
-        return
+
+
+def write_balance_report(answer: Answer, folder: Folder) -> None:
     from cardslap_analysis.charts import distributions, players, series_and_draws
     from cardslap_analysis.charts.chart import Picture, View
 

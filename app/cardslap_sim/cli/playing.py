@@ -1,6 +1,7 @@
 """`run`, `balance`, `report` and `replay`."""
 
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +39,9 @@ def balance(**given: Any) -> None:
 @open_option
 def report(folder: Path, open_report: bool) -> None:
     """Rebuild the tables, charts and report of a results folder, finished or not."""
-    _present(cs.report(folder), has_report=True, open_report=open_report)
+    results = cs.report(folder)
+    _say_findings(results)
+    _say_where(results, has_report=True, open_report=open_report)
 
 
 @click.command()
@@ -66,15 +69,24 @@ def _play(job: Callable[..., Any], no_report: bool, open_report: bool, quiet: bo
     config = load(given["config"], given["assignments"], games=given["games"], seed=given["seed"])
     passed_on = {key: given[key] for key in ("overwrite", "threads", "cluster")}
     out = given["out"] or True  # True asks for the default folder
-    with terminal.progress(quiet) as progress:
-        found = job(config, out=out, report=not no_report, progress=progress, **passed_on)
-    return _present(found, has_report=not no_report, open_report=open_report)
+    with ExitStack() as showing_progress:
+
+        def on_findings(found: object) -> None:
+            showing_progress.close()
+            _say_findings(found)
+
+        progress = showing_progress.enter_context(terminal.progress(quiet))
+        found = job(config, out=out, report=not no_report, progress=progress, on_findings=on_findings, **passed_on)
+    return _say_where(found, has_report=not no_report, open_report=open_report)
 
 
-def _present(found: "cs.Results | cs.Balance", *, has_report: bool, open_report: bool) -> Path:
-    """Prints the findings and where they are stored. Returns that folder."""
-    folder = found.folder or Path()
+def _say_findings(found: object) -> None:
     terminal.say_page(f"{found}\n")
+
+
+def _say_where(found: "cs.Results | cs.Balance", *, has_report: bool, open_report: bool) -> Path:
+    """Returns the results folder."""
+    folder = found.folder or Path()
     if has_report:
         terminal.say_path("Report", folder / "report.html")
     else:

@@ -7,7 +7,7 @@ shared with the config, and so are replaced and never changed in place.
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from cardslap_sim.config.paths import SECTIONS, Change, Target, get, names_in, put, resolve, without
+from cardslap_sim.config.paths import SECTIONS, Change, Target, get, names_in, put, resolve, typed_key, without
 from cardslap_sim.games import Game
 from cardslap_simulate.players.profiles import usual_traits
 from cardslap_simulate.settings.reading import Location, by_key, find_name, folded, is_cleared, read_number, unknown
@@ -195,9 +195,10 @@ def _with_entry(current: Any, steps: list[str], value: Any) -> Any:
         return _with_setting_of_an_item(_items(current), steps[0], value)
     if len(steps) > 1 or not isinstance(current, Mapping | None):
         raise ValueError("goes too deep: this setting has no such entries. Set it whole")
-    entries = dict(current or {})
-    put(entries, steps[0], value)  # even `none`, so that a misspelt key is noticed
-    return entries
+    # It must go last, since the order of a Ratscrew deck decides its games. Even `none` goes in, so that a misspelt
+    # key is noticed.
+    entries, key = current or {}, folded(steps[0])
+    return without(entries, key) | {typed_key(entries, key) or steps[0]: value}
 
 
 def _with_setting_of_an_item(items: list[Any], entry: str, value: Any) -> list[Any]:

@@ -8,10 +8,9 @@ from numbers import Integral
 from typing import Any
 
 from cardslap_analysis.statistics.tally import MAX_CHUNK
-from cardslap_sim.engine.chunks import Chunk, Pool, Work, kernel_of, play_chunk
-from cardslap_sim.engine.progress import LOG, Progress
+from cardslap_sim.engine.chunks import Chunk, Pool, Work, play_chunk
+from cardslap_sim.engine.progress import Progress
 from cardslap_sim.errors import InputError
-from cardslap_sim.games import GAMES, Game
 
 MAX_THREADS = 1024
 
@@ -29,14 +28,10 @@ class Threads:
         self._progress = progress
         self.workers = workers
         self.in_flight = 2 * workers + 2  # enough that no worker waits while a chunk is stored
-        self._has_started = False
         self._is_closed = False
         self._games_in_long_blocks = 0
 
     def share(self, work: Work) -> Work:
-        if not self._has_started:
-            tell_of_compiling(GAMES[work.game])
-        self._has_started = True
         return work._replace(on_pause=self._on_pause)
 
     def _on_pause(self, games: int) -> None:
@@ -73,11 +68,6 @@ def open_pool(threads: int | None, cluster: Any, progress: Progress) -> Iterator
     workers = int(threads or _cores())
     with closing(Threads(ThreadPoolExecutor(workers), workers, progress)) as threads_pool:
         yield threads_pool
-
-
-def tell_of_compiling(game: Game) -> None:
-    if kernel_of(game).needs_compiling():
-        LOG.info("Compiling, first run only ...")
 
 
 def _cores() -> int:

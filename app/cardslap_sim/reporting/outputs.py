@@ -27,7 +27,7 @@ def json_bytes(value: object) -> bytes:
     return (json.dumps(value, indent=1, allow_nan=False) + "\n").encode()
 
 
-def publish(summary: Summary, folder: Folder, report: bool) -> None:
+def write_tables(summary: Summary, folder: Folder) -> None:
     folder.write_outputs({"summary.json": json_bytes(summary.to_json()), "summary.csv": csv_bytes(summary.to_frame())})
     if len(summary.plan.sweep_paths) > 1:
         folder.write_outputs({"effects.csv": csv_bytes(summary.effects_frame())})
@@ -35,17 +35,19 @@ def publish(summary: Summary, folder: Folder, report: bool) -> None:
         folder.write_outputs({"checks.csv": csv_bytes(summary.checks_frame())})
     if summary.plan.is_uncertain:
         folder.write_outputs({"draws.parquet": summary.draws_frame().to_parquet(index=False)})
-    if report:
-        from cardslap_analysis.reports.run_report import run_report
-        from cardslap_sim.reporting.plotting import Gallery
 
-        pictures = Gallery(summary).render_all()
-        highlights = summary.highlights(summary.outcomes[0]) if summary.outcomes else {}
-        expected = summary.expected() if summary.outcomes else None
-        page = run_report(
-            summary.findings, highlights, expected, summary.outcomes, summary.headlines, pictures, footer(summary.plan)
-        )
-        write_report(folder, page, pictures)
+
+def write_run_report(summary: Summary, folder: Folder) -> None:
+    from cardslap_analysis.reports.run_report import run_report
+    from cardslap_sim.reporting.plotting import Gallery
+
+    pictures = Gallery(summary).render_all()
+    highlights = summary.highlights(summary.outcomes[0]) if summary.outcomes else {}
+    expected = summary.expected() if summary.outcomes else None
+    page = run_report(
+        summary.findings, highlights, expected, summary.outcomes, summary.headlines, pictures, footer(summary.plan)
+    )
+    write_report(folder, page, pictures)
 
 
 def write_report(folder: Folder, page: str, pictures: Sequence["Picture"]) -> None:
@@ -105,5 +107,6 @@ def rebuild(path: Path) -> Summary:
         if errors:
             raise errors[0]
         summary = Summary(store)
-        publish(summary, store.folder, report=True)
+        write_tables(summary, store.folder)
+        write_run_report(summary, store.folder)
     return summary

@@ -4,6 +4,7 @@ import contextlib
 import gzip
 import hashlib
 import inspect
+import logging
 import os
 import pickle
 import sys
@@ -14,6 +15,10 @@ from typing import Any
 
 import numba
 import platformdirs
+
+
+def tell_of_compiling() -> None:
+    logging.getLogger("cardslap_sim").info("Compiling, first run only ...")
 
 
 def fingerprint(*code: Callable[..., Any]) -> str:
@@ -84,6 +89,7 @@ class KernelCache:
             if saved_for == signature:
                 context.refresh()
                 return numba.core.compiler.CompileResult._rebuild(context, *parts)
+        tell_of_compiling()
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:

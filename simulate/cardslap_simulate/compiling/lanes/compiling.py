@@ -1,18 +1,18 @@
-"""Compiles a lanes kernel for one shape of table, once the scalar kernel has played enough of it to pay for that."""
+"""Compiles a lanes kernel for one shape of table, where that saves time, and calls it."""
 
 import ctypes
 import functools
 import re
 import threading
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 from llvmlite import binding, ir
 
-from cardslap_simulate.compiling.cache import Stored, processor
-from cardslap_simulate.compiling.jit import Array, fill, records
+from cardslap_simulate.compiling.cache import Stored, processor, tell_of_compiling
+from cardslap_simulate.compiling.jit import Array, fill, is_uncompiled, records
 from cardslap_simulate.compiling.lanes.chunk import DECK_AT, LANES_AT, LONGEST_MS, Chunk, Job
 from cardslap_simulate.compiling.lanes.memory import LANES, Bytes, Lanes, Shared
 from cardslap_simulate.compiling.lanes.vectors import trace
@@ -21,6 +21,9 @@ from cardslap_simulate.compiling.versions import IS_TRIED
 from cardslap_simulate.tables.lineups import Games, Lineups
 
 FEWEST_SERIES = 8 * LANES  # in a chunk. With fewer, most lanes would idle while the longest game ends
+# Compiling the scalar kernel takes as long as compiling several shapes, or as many more passes than these.
+_MOST_SHAPES_AT_ONCE = 3
+_MOST_IDLE_PASSES = 1 << 21
 
 
 @functools.cache
@@ -85,28 +88,51 @@ def _zeros(size: int) -> Array:
 
 
 class LanesKernel:
-    """A game's kernel in lanes, compiled for each shape of table that is played enough.
+    """A game's kernel in lanes, which is compiled anew for each shape of table.
 
     A shape is a hashable value with all that is fixed at compile time. It also gives `lane`, the record of one lane,
     `bytes`, the room for that lane's cards, and `has_tokens`.
+
+    A shape is compiled at once if that spares compiling the scalar kernel, and otherwise when the scalar kernel has
+    played enough of it.
     """
 
-    def __init__(self, play_games: Callable[[Chunk, Lanes], None], price: int) -> None:
+    def __init__(self, play_games: Callable[[Chunk, Lanes], None], scalar: Any, price: int) -> None:
         self._play_games = play_games
+        self._scalar = scalar
         self.price = price  # of compiling, as the cards that the scalar kernel plays in that time
         self._scalar_cards = Counter[Any]()  # by shape
+        self._expected: set[Any] = set()  # the shapes of jobs that lanes can play alone
+        self._idle_passes = 0  # in chunks that were too small for lanes
         self._compiled: dict[Any, Callable[..., None] | None] = {}
         self._compiling = threading.Lock()
 
+    def expect(self, tables: Iterable[Any]) -> None:
+        """Hears of all that a job will play, as packed tables with a `shape`."""
+        if not is_uncompiled(self._scalar):
+            return
+        shapes = set()
+        for table in tables:
+            shapes.add(table.shape)
+            if table.shape is None or len(shapes) > _MOST_SHAPES_AT_ONCE:
+                return
+        self._expected |= shapes
+
     def note_scalar(self, shape: Any, cards: Array) -> None:
         self._scalar_cards[shape] += int(cards.sum())
+
+    def _spares_the_scalar_kernel(self, shape: Any) -> bool:
+        return shape in self._expected and self._idle_passes < _MOST_IDLE_PASSES and is_uncompiled(self._scalar)
 
     def play(self, shape: Any, deck: Array, lineups: Lineups, games: Games, **arrays: Array) -> int:
         """How many games it played. With 0 the scalar kernel must play them, and clear any totals first.
 
         `arrays` are for the kernel's `Chunk`. All games have `standing`, `draws`, `reflexes`, `columns` and `tokens`.
         """
-        if shape is None or not width() or games.most < FEWEST_SERIES * arrays["standing"]["legs"][0]:
+        if shape is None or not width():
+            return 0
+        is_small = games.most < FEWEST_SERIES * arrays["standing"]["legs"][0]
+        if is_small and not self._spares_the_scalar_kernel(shape):
             return 0
         reflexes = arrays["reflexes"]
         if max(lineups.longest_ms(), reflexes.max() / 1000, -reflexes.min() / 1000) > LONGEST_MS:
@@ -123,20 +149,29 @@ class LanesKernel:
         cards = _zeros(LANES_AT + LANES * shape.bytes)
         cards[DECK_AT:LANES_AT][: len(deck)] = deck
         function(_zeros(LANES * shape.lane.itemsize), cards, *arrays.values())
+        if is_small:
+            self._idle_passes += int(job["passes"][0])
         return int(job["games"][0]) if job["finished"] == job["games"] else 0
 
     def _function(self, shape: Any, arrays: dict[str, Array]) -> Callable[..., None] | None:
-        """From memory, from the cache on disk, or compiled now if the shape has been played enough."""
+        """From memory, from the cache on disk, or compiled now if it is due."""
         if shape not in self._compiled:
             code = self._stored(shape, arrays).read()
             self._compiled.setdefault(shape, loaded(code) if code else None)
-        is_due = self._compiled[shape] is None and self._scalar_cards[shape] >= self.price
-        # While one thread compiles, the others go on with the scalar kernel.
-        if is_due and self._compiling.acquire(blocking=False):
+        if self._compiled[shape]:
+            return self._compiled[shape]
+
+        # While one thread compiles, the others go on with the scalar kernel, unless they would have to compile that.
+        must_wait = self._spares_the_scalar_kernel(shape)
+        is_due = must_wait or self._scalar_cards[shape] >= self.price
+        if is_due and self._compiling.acquire(blocking=must_wait):
             try:
-                code = self._compile(shape, arrays)
-                self._stored(shape, arrays).write(code)
-                self._compiled[shape] = loaded(code)
+                if self._compiled[shape] is None:
+                    if must_wait:
+                        tell_of_compiling()
+                    code = self._compile(shape, arrays)
+                    self._stored(shape, arrays).write(code)
+                    self._compiled[shape] = loaded(code)
             finally:
                 self._compiling.release()
         return self._compiled[shape]

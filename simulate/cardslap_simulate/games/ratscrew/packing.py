@@ -1,6 +1,5 @@
 """Turns Ratscrew's rules and players into the kernel's arrays, and plays games from them."""
 
-import functools
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +10,6 @@ from cardslap_simulate.compiling.jit import (
     Array,
     empty_columns,
     fill,
-    is_uncompiled,
     named_columns,
     records,
     unsigned,
@@ -38,8 +36,7 @@ from cardslap_simulate.tables.lineups import Games, Lineups
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.tokens import uses_tokens
 
-needs_compiling = functools.partial(is_uncompiled, play_games)
-LANES = LanesKernel(lanes_kernel.play_games, price=10**8)
+LANES = LanesKernel(lanes_kernel.play_games, scalar=play_games, price=10**8)
 
 _NO_WINDOW = 1 << 40  # later than any hand, and earlier than a hand that never comes
 _LONGER_THAN_A_GAME_MS = NEVER // 1000

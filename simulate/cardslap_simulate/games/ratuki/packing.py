@@ -1,12 +1,11 @@
 """Turns Ratuki's rules and players into the kernel's arrays, and plays games from them."""
 
-import functools
 from typing import NamedTuple
 
 import numpy as np
 
 from cardslap_simulate.compiling.calling import first_standing, play_whole_blocks
-from cardslap_simulate.compiling.jit import Array, empty_columns, fill, is_uncompiled, named_columns, records, unsigned
+from cardslap_simulate.compiling.jit import Array, empty_columns, fill, named_columns, records, unsigned
 from cardslap_simulate.compiling.lanes.compiling import LanesKernel
 from cardslap_simulate.compiling.stream import as_chance
 from cardslap_simulate.games.ratuki.lanes import kernel as lanes_kernel
@@ -22,8 +21,7 @@ from cardslap_simulate.tables.lineups import Games, Lineups
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.tokens import uses_tokens
 
-needs_compiling = functools.partial(is_uncompiled, play_games)
-LANES = LanesKernel(lanes_kernel.play_games, price=10**7)
+LANES = LanesKernel(lanes_kernel.play_games, scalar=play_games, price=10**7)
 
 _TOTALS = ("rounds_ended", "five_takes", "wild_takes")  # by player, over all the games
 

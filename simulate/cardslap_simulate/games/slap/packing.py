@@ -1,11 +1,10 @@
 """Turns a slap game's rules and players into the kernel's arrays, and plays games from them."""
 
-import functools
 from typing import Any, NamedTuple
 
 from cardslap_simulate.compiling.bits import as_set
 from cardslap_simulate.compiling.calling import first_standing, play_whole_blocks
-from cardslap_simulate.compiling.jit import Array, empty_columns, fill, is_uncompiled, named_columns, records, unsigned
+from cardslap_simulate.compiling.jit import Array, empty_columns, fill, named_columns, records, unsigned
 from cardslap_simulate.games.slap.deck import key_of
 from cardslap_simulate.games.slap.rules import Rules, seated, starting_hands
 from cardslap_simulate.games.slap.scalar.kernel import play_games
@@ -16,8 +15,6 @@ from cardslap_simulate.slapping.scalar.packing import Racers, table_fields
 from cardslap_simulate.slapping.scalar.state import PLACE_SHIFT, Seat
 from cardslap_simulate.tables.lineups import Games, Lineups
 from cardslap_simulate.tables.setups import Setup
-
-needs_compiling = functools.partial(is_uncompiled, play_games)
 
 
 class Packed(NamedTuple):

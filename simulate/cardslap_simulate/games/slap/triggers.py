@@ -15,7 +15,7 @@ from cardslap_simulate.slapping.rules import Difficulty, OrItsName
 DIFFICULTIES = {"pair": 0, "sandwich": 1, "chant": 1}
 
 
-class BuiltIn(Settings):
+class BuiltInTrigger(Settings):
     """A built-in trigger."""
 
     pattern: Annotated[str, keyword(*DIFFICULTIES, kind="trigger")]
@@ -50,7 +50,7 @@ class Sum(Settings):
     action_ms: Ms = 0
 
 
-AnyTrigger = BuiltIn | OneOf | Sum
+AnyTrigger = BuiltInTrigger | OneOf | Sum
 
 
 def read_trigger(typed: Any) -> AnyTrigger:
@@ -61,14 +61,14 @@ def read_trigger(typed: Any) -> AnyTrigger:
     if "pattern" in by_key:
         if folded(by_key["pattern"]) not in DIFFICULTIES:
             raise ValueError(unknown("trigger", by_key["pattern"], DIFFICULTIES))
-        return BuiltIn.model_validate(settings)
+        return BuiltInTrigger.model_validate(settings)
     if ("cards" in by_key) == ("sum" in by_key):
         raise ValueError("needs pattern (a built-in trigger), or a name with either cards or sum (your own)")
     return OneOf.model_validate(settings) if "cards" in by_key else Sum.model_validate(settings)
 
 
 def is_built_in(trigger: AnyTrigger, pattern: str) -> bool:
-    return isinstance(trigger, BuiltIn) and trigger.pattern == pattern
+    return isinstance(trigger, BuiltInTrigger) and trigger.pattern == pattern
 
 
 Trigger = Annotated[AnyTrigger, BeforeValidator(read_trigger), OrItsName(DIFFICULTIES)]
