@@ -80,9 +80,9 @@ def test_a_report_leaves_out_the_charts_of_what_is_settled_and_its_folder_keeps_
 def test_every_finding_and_chart_of_one_scenario_says_which():
     results = cs.run(ratscrew() | {"sweep": {"players": [3, 6]}}, games=1000)
     *findings, _caveat = results.findings
-    assert all("players: 3" in finding for finding in findings)
-    assert "players: 3" in " ".join(results.plot("time_out").get_suptitle().split())
-    assert "players: 6" in " ".join(results.plot("time_out", scenarios="baseline (players=6)").get_suptitle().split())
+    assert all("3 players" in finding for finding in findings)
+    assert "3 players" in " ".join(results.plot("time_out").get_suptitle().split())
+    assert "6 players" in " ".join(results.plot("time_out", scenarios="baseline (players=6)").get_suptitle().split())
 
 
 def test_shares_of_doubt_find_the_truth_and_rank_no_twin_first():

@@ -56,7 +56,7 @@ class Findings(NamedTuple):
 
 
 def scenario_heading(outcome: Outcome, among: Sequence[Outcome]) -> str:
-    """Words that say which of a run's scenarios a finding is about, such as `With players: 2`."""
+    """Words that say which of a run's scenarios a finding is about, such as `With 2 players`."""
     if len(outcome.sweep) > _MOST_PATHS_NAMED and outcome is among[0]:
         return "In the first scenario"
     has_variants = any(other.variant != outcome.variant for other in among)

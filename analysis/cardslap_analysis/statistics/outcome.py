@@ -67,9 +67,12 @@ class Outcome:
 
     def settings_in_words(self, values: Mapping[str, Any]) -> str:
         """Such as `slapping back in: never, packs: 2`."""
-        return ", ".join(
-            f"{self.path_in_words(path, with_unit=True)}: {spoken(value)}" for path, value in values.items()
-        )
+        return ", ".join(self._setting_in_words(path, value) for path, value in values.items())
+
+    def _setting_in_words(self, path: str, value: Any) -> str:
+        if path == "players" and isinstance(value, int):
+            return f"{value} players"
+        return f"{self.path_in_words(path, with_unit=True)}: {spoken(value)}"
 
     @property
     def point(self) -> str:
