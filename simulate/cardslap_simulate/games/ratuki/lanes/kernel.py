@@ -21,11 +21,16 @@ from cardslap_simulate.compiling.lanes.stream import any_of, draw, happens
 from cardslap_simulate.compiling.lanes.vectors import choose, count_bits, maximum, minimum, only, rarely
 from cardslap_simulate.games.ratuki.lanes import cards
 from cardslap_simulate.games.ratuki.lanes.state import (
+    CHOOSE,
+    DRAW,
     FIVE,
     FOUR,
     GOES_ON,
+    LAND,
+    LOOK,
     NEW_STACK,
     NO_SLOT,
+    NOTHING,
     ONE,
     SLOT,
     STALLED,
@@ -38,7 +43,7 @@ from cardslap_simulate.games.ratuki.scalar.state import SHORTEST_REACTION, Row
 
 
 def play_games(chunk: Chunk, lanes: Lanes) -> None:
-    """In a pass each game has its next event: a look or a landing."""
+    """In a pass each game has a landing and then a look, as far as those come next. Mostly they take turns."""
     for _ in chunk.passes():
         for game in lanes.one_by_one(lambda game: (game.ending != GOES_ON) | (game.is_on == 0)):
             with rarely(game.is_on):
@@ -52,21 +57,22 @@ def play_games(chunk: Chunk, lanes: Lanes) -> None:
         for game in lanes.together():
             find_next_to_act(chunk, game)
         for game in lanes.together():
-            with only(game.lands == 0):
-                look(chunk, game)
-        for game in lanes.together():
-            with only(game.options):
-                game.chosen = any_of(game.stream, game.options)
-        for game in lanes.together():
-            with only(game.options):
-                aim_or_junk(chunk, game)
-        for game in lanes.together():
-            with only(game.lands):
+            with only(game.to_do == LAND):
                 land(chunk, game)
         for game in lanes.together():
-            with only(game.to_fill != NO_SLOT):
-                cards.draw_card(chunk, game, game.hands[game.seat], game.to_fill)
-                game.due[game.seat] += game.seats[game.seat].draw_time
+            with only(game.to_do == DRAW):
+                fill_slot(chunk, game)
+        for game in lanes.together():
+            find_next_to_act(chunk, game)
+        for game in lanes.together():
+            with only(game.to_do == LOOK):
+                look(chunk, game)
+        for game in lanes.together():
+            with only(game.to_do == CHOOSE):
+                game.chosen = any_of(game.stream, game.options)
+        for game in lanes.together():
+            with only(game.to_do == CHOOSE):
+                aim_or_junk(chunk, game)
 
 
 def set_up(chunk: Chunk, game: Any, players: list[Any]) -> None:
@@ -92,17 +98,16 @@ def begin_round(chunk: Chunk, game: Any) -> None:
 
 
 def find_next_to_act(chunk: Chunk, game: Any) -> None:
-    """Moves the clock to the next event, and finds whose it is. Ties go at random."""
-    wait = minimum(*(game.due[seat] for seat in chunk.seats))
-    game.now += wait
-    for seat in chunk.seats:
-        game.due[seat] -= wait
-    game.seat = union(choose(game.due[seat] == 0, seat, EMPTY) for seat in chunk.seats)
-    with rarely(without_lowest(game.seat)):
-        game.seat = any_of(game.stream, game.seat)
-    game.lands = game.hands[game.seat].in_flight != NO_SLOT
-    game.options = EMPTY
-    game.to_fill = NO_SLOT
+    """Once the last event is done, moves the clock to the next, and finds whose it is. Ties go at random."""
+    with only((game.to_do == NOTHING) & (game.ending == GOES_ON)):
+        wait = minimum(*(game.due[seat] for seat in chunk.seats))
+        game.now += wait
+        for seat in chunk.seats:
+            game.due[seat] -= wait
+        game.seat = union(choose(game.due[seat] == 0, seat, EMPTY) for seat in chunk.seats)
+        with rarely(without_lowest(game.seat)):
+            game.seat = any_of(game.stream, game.seat)
+        game.to_do = choose(game.hands[game.seat].in_flight == NO_SLOT, LOOK, LAND)
 
 
 def look(chunk: Chunk, game: Any) -> None:
@@ -117,6 +122,7 @@ def look(chunk: Chunk, game: Any) -> None:
     reaching = player.reach_time + chunk.token_time(game, game.seat)
     moving = choose(plays, reaching, choose(game.options, player.junk_time, 0))
     game.due[game.seat] = reaction + moving
+    game.to_do = choose(game.options, CHOOSE, NOTHING)
 
 
 def aim_or_junk(chunk: Chunk, game: Any) -> None:
@@ -129,6 +135,13 @@ def aim_or_junk(chunk: Chunk, game: Any) -> None:
     with only(game.aims == 0):
         cards.junk_card(chunk, hand, slot)
         game.to_fill = slot
+    game.to_do = choose(game.aims, NOTHING, DRAW)
+
+
+def fill_slot(chunk: Chunk, game: Any) -> None:
+    cards.draw_card(chunk, game, game.hands[game.seat], game.to_fill)
+    game.due[game.seat] += game.seats[game.seat].draw_time
+    game.to_do = NOTHING
 
 
 def best_plays(chunk: Chunk, game: Any, player: Any, hand: Any) -> Any:
@@ -162,11 +175,12 @@ def land(chunk: Chunk, game: Any) -> None:
     fits = has_bit(game.takes[card], aim)
     hand.in_flight = NO_SLOT
     game.lost_races += ~fits
+    left = cards.in_piles(hand)
+    game.to_fill = slot
+    game.to_do = choose(fits & (left != 0), DRAW, NOTHING)
     with only(fits):
         cards.give_up(hand, slot)
         play_card(chunk, game, card, aim)
-        left = cards.in_piles(hand)
-        game.to_fill = choose(left, slot, NO_SLOT)
         is_out = choose(chunk.table.play_out_hand, (left == 0) & (hand.cards == 0), left <= 1)  # once they have drawn
         game.ending = choose(is_out, game.seat, choose(cards.is_stalled(game), STALLED, GOES_ON))
 

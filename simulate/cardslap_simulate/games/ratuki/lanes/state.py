@@ -28,6 +28,7 @@ FIRST_BIT_OF_EACH_SLOT = sum(1 << (SLOT * slot) for slot in range(MOST_SLOTS))
 NO_SLOT = -1
 
 GOES_ON, STALLED = 0, -1  # how a round ends, unless by a seat going out
+NOTHING, LAND, DRAW, LOOK, CHOOSE = range(5)  # the step that a lane waits for
 
 PerKind = Annotated[list[int32], len(KINDS)]
 
@@ -81,12 +82,12 @@ class Game(Lane):
     hands: Annotated[list[Hand], "players"]
     due: PerSeat  # from now
     now: int
-    seat: int32  # who acts in this pass
-    lands: int32  # whether that is a landing, or a look
+    seat: int32  # whose event it is
+    to_do: int32
     aims: int32  # whether the look found a play
     options: int32  # those plays, or else the slots to junk from
     chosen: int32
-    to_fill: int32  # the slot that they then draw to, or NO_SLOT
+    to_fill: int32  # the slot that they then draw to
     ending: int32
     stacks: int32
     showing: Annotated[list[int32], 4]
