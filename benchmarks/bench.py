@@ -17,6 +17,8 @@ from pathlib import Path
 from typing import Any
 from unittest import mock
 
+from ruamel.yaml import YAML
+
 import cardslap_sim as cs
 from cardslap_analysis.statistics.tally import MAX_CHUNK
 from cardslap_sim.engine import chunks
@@ -31,7 +33,7 @@ from cardslap_simulate.players import timing
 
 HERE = Path(__file__).parent
 sys.path.append(str(HERE.parent / "tests"))
-from reference import ratscrew, ratuki  # noqa: E402
+from reference import ratscrew, ratuki, slap  # noqa: E402
 from support import BY_AGE, WORKLOADS  # noqa: E402
 
 Config = dict[str, Any]
@@ -41,6 +43,24 @@ AWKWARD: dict[str, Config] = {
     "16 players, 8 packs": {"game": "ratscrew", "players": 16, "rules": {"packs": 8}},
     "eight cards": {"game": "ratscrew", "players": 2, "rules": {"deck": "2 2 3 3 4 4 J J", "pickup": "shuffled"}},
     "ratuki five": {"game": "ratuki", "players": 5},
+}
+MORE_WORKLOADS: dict[str, Config] = {
+    "six adults": {"game": "ratscrew", "players": 6},
+    "a night with tokens": {
+        "game": "ratscrew",
+        "players": [
+            one | {"tokens": tokens, "forgiven": not tokens} for one, tokens in zip(BY_AGE, (4, 0, 4), strict=True)
+        ],
+        "uncertainty": "typical",
+        "series": {"games": 4, "step": 0},
+        "rules": {"catch_up": True, "max_tokens": 6, "time_limit_min": 6},
+    },
+    "one-pile snap": {"game": "slap", "players": 3},
+    "halli galli": {
+        "game": "slap",
+        "players": 3,
+        "rules": YAML(typ="safe").load(cs.examples()["halli-galli"])["rules"],
+    },
 }
 FIGURES = HERE.parents[1] / "shared" / "data" / "figures.json"
 YARDSTICK = HERE.parents[1] / "shared" / "speed" / "yardstick.c"
@@ -82,7 +102,8 @@ class Workload:
             return self.ns_per_card()
 
     def python_ns_per_card(self) -> float:
-        player, rng, cards = {"ratscrew": ratscrew, "ratuki": ratuki}[self.config["game"]], random.Random(0), []
+        player = {"ratscrew": ratscrew, "ratuki": ratuki, "slap": slap}[self.config["game"]]
+        rng, cards = random.Random(0), []
         took = seconds(lambda: cards.extend(player.play(self.config, game, rng)["cards"] for game in range(60)))
         return took * 1e9 / sum(cards)
 
@@ -107,11 +128,12 @@ def c_baseline(folder: Path) -> dict[str, Timed]:
 
 
 def speed(folder: Path) -> None:
-    workloads = {name: Workload(config, 1) for name, config in WORKLOADS.items()}
+    workloads = {name: Workload(config, 1) for name, config in (WORKLOADS | MORE_WORKLOADS).items()}
     measures = c_baseline(folder)
     for name, workload in workloads.items():
         measures |= {name: workload.ns_per_card, f"{name}, 2": lambda one=workload: one.ns_per_card(2)}
-        measures[f"{name}, scalar"] = workload.scalar_ns_per_card
+        if workload.config["game"] != "slap":  # which has no lanes
+            measures[f"{name}, scalar"] = workload.scalar_ns_per_card
     ns = best_of(5, measures)
     print("| workload | games/s | ns per card | ratio to C | to the yardstick | to scalar | to Python | two threads |")
     print("|---" + "|--:" * 7 + "|")
@@ -127,21 +149,29 @@ def speed(folder: Path) -> None:
         print(f"| the C baseline | | {ns['C']:.1f} | 1 | | | | {ns['C'] / ns['C, 2']:.2f} |")
 
 
+def share_outside_the_kernel(config: Config, folder: Path) -> float:
+    """Of the processor time of 10 million games. The GIL is held for no more than this."""
+    play, in_kernel = compiling.LanesKernel.play, []
+
+    def timed_play(*given: Any, **arrays: Any) -> int:
+        began = time.thread_time()
+        played = play(*given, **arrays)
+        in_kernel.append(time.thread_time() - began)
+        return played
+
+    cs.run(config, games=20_000)
+    began = time.process_time()
+    with mock.patch.object(compiling.LanesKernel, "play", timed_play):
+        cs.run(config, games=10**7, threads=1, out=folder / "long", overwrite=True, report=False)
+    return 1 - sum(in_kernel) / (time.process_time() - began)
+
+
 def overheads(folder: Path) -> None:
+    for name in ("two adults", "four adults", "a night with tokens"):
+        share = share_outside_the_kernel((WORKLOADS | MORE_WORKLOADS)[name], folder)
+        row(f"time outside the kernel, in 10 million games of {name}", f"{share:.1%}")
     workload = Workload(WORKLOADS["two adults"], 0.3)
     plan = cs.load_config(workload.config)._loaded.plan
-    play, in_kernel = packing.play, []
-
-    def timed_play(*arguments: Any) -> Any:
-        began = time.thread_time()
-        arrays = play(*arguments)
-        in_kernel.append(time.thread_time() - began)
-        return arrays
-
-    packing.play, began = timed_play, time.process_time()
-    cs.run(workload.config, games=10**7, out=folder / "long", report=False)
-    packing.play, share = play, 1 - sum(in_kernel) / (time.process_time() - began)
-    row("tallying and storing, of the processor time of 10 million games", f"{share:.1%}")
     took = best_of(5, {str(times): lambda n=times: seconds(lambda: workload.run(times=n)) for times in (1, 10)})
     row("ten times the games, in time", f"{took['10'] / took['1']:.1f} times")
 
@@ -227,6 +257,26 @@ def command(*arguments: object, **environment: str) -> tuple[float, float]:
     return time.perf_counter() - began, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
+def first_answers(folder: Path) -> None:
+    config = folder / "family.yaml"
+    config.write_text(json.dumps({"game": "ratscrew", "players": BY_AGE, "uncertainty": "typical", "games": 10_000}))
+    line = [*COMMAND, "run", config, "--quiet", "--threads", "1", "--overwrite", "--out", folder / "family"]
+
+    def to_the_findings_and_the_end(cache: str) -> tuple[float, float]:
+        began = time.perf_counter()
+        with subprocess.Popen(line, stdout=subprocess.PIPE, env=os.environ | {"NUMBA_CACHE_DIR": cache}) as process:
+            process.stdout.readline()
+            to_the_findings = time.perf_counter() - began
+            process.communicate()
+        assert process.returncode == 0
+        return to_the_findings, time.perf_counter() - began
+
+    caches = [str(folder / f"cache {number}") for number in range(3)]
+    for which in ("a first run", "a later run"):
+        findings, report = map(min, zip(*map(to_the_findings_and_the_end, caches), strict=True))
+        row(f"10,000 games of a family, {which}: to the findings; to the report", f"{findings:.1f} s; {report:.1f} s")
+
+
 def commands(folder: Path) -> None:
     config = folder / "two.yaml"
     config.write_text(json.dumps(WORKLOADS["two adults"]))
@@ -237,14 +287,6 @@ def commands(folder: Path) -> None:
 
     row("`--help`; `check`", f"{command('--help')[0]:.2f} s; {command('check', config)[0]:.2f} s")
 
-    def small_run(is_first: bool) -> float:
-        if is_first:
-            shutil.rmtree(folder / "cache", ignore_errors=True)
-        return run(10_000, NUMBA_CACHE_DIR=str(folder / "cache"))[0]
-
-    first = min(small_run(is_first=True) for _ in range(3))
-    later = min(small_run(is_first=False) for _ in range(7))
-    row("10,000 games with the report, as a command: a first run; a later run", f"{first:.1f} s; {later:.1f} s")
     run(10**6, "--no-report")  # compiling would count in the peak
     small, large, kept = run(10**6)[1], run(10**7)[1], run(10**7, "--set", "keep_games=all")[1]
     row(
@@ -280,6 +322,7 @@ def main() -> None:
         print("| measure | figure |\n|---|--:|")
         if hasattr(os, "wait4"):
             commands(folder)  # first, since a child's peak memory counts its parent's at the fork
+        first_answers(folder)
         overheads(folder)
         cliffs(folder)
         real_people(folder)
