@@ -176,7 +176,7 @@ def overheads(folder: Path) -> None:
     row("ten times the games, in time", f"{took['10'] / took['1']:.1f} times")
 
     def build() -> float:
-        for cached in (timing.reflex_table, matching.matcher, matching._shape):
+        for cached in (timing.reflex_table, matching.matcher, matching._needs, matching._accepted):
             cached.cache_clear()
         return seconds(lambda: packing.pack(setup))
 
@@ -316,7 +316,7 @@ def row(what: str, figure: str) -> None:
 
 def main() -> None:
     packing.LANES.price = ratuki_packing.LANES.price = 0  # so that a warm-up compiles them
-    warnings.filterwarnings("ignore", "With under 30 draws")
+    warnings.filterwarnings("ignore", "With under 30 draws|Games seldom end")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         print("| measure | figure |\n|---|--:|")
