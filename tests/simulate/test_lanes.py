@@ -43,8 +43,9 @@ def fresh_lanes(patch, game, price=0):
 
 def assert_same_games(config, games, first=0, seed=0):
     """Returns how many of them the lanes played."""
-    work = work_of(config)._replace(seed=seed)
     with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(ratscrew_packing, "_width_to_beat_scalar", lambda _setup: 0)
+        work = work_of(config)._replace(seed=seed)
         played = fresh_lanes(patch, config["game"])
         ours = play_arrays(work, first, games)
     scalar, done = work._replace(packed=work.packed._replace(shape=None)), 0
@@ -184,6 +185,14 @@ def test_once_the_scalar_kernel_is_there_only_a_big_job_compiles_lanes_and_later
     played = fresh_lanes(monkeypatch, "ratscrew", sys.maxsize)
     cs.run(ratscrew(pickup_ms=1, slap_in="never"), games=1000)
     assert played == [1000]
+
+
+def test_narrow_vectors_leave_a_big_plain_table_to_the_scalar_kernel(monkeypatch):
+    monkeypatch.setattr(compiling, "width", lambda: 8)
+    played = fresh_lanes(monkeypatch, "ratscrew")
+    for config in (ratscrew(5), ratscrew(5, time_limit_min=5)):
+        play_arrays(work_of(config), 0, 300)
+    assert played == [0, 300]
 
 
 def compiled_on_a_new_machine(monkeypatch, here, config, games=300):

@@ -124,15 +124,18 @@ class LanesKernel:
     def _spares_the_scalar_kernel(self, shape: Any) -> bool:
         return shape in self._expected and self._idle_passes < _MOST_IDLE_PASSES and is_uncompiled(self._scalar)
 
-    def play(self, shape: Any, deck: Array, lineups: Lineups, games: Games, **arrays: Array) -> int:
+    def play(
+        self, shape: Any, deck: Array, lineups: Lineups, games: Games, needs_width: int = 0, **arrays: Array
+    ) -> int:
         """How many games it played. With 0 the scalar kernel must play them, and clear any totals first.
 
+        With vectors narrower than `needs_width`, the scalar kernel is the quicker at this table.
         `arrays` are for the kernel's `Chunk`. All games have `standing`, `draws`, `reflexes`, `columns` and `tokens`.
         """
         if shape is None or not width():
             return 0
         is_small = games.most < FEWEST_SERIES * arrays["standing"]["legs"][0]
-        if is_small and not self._spares_the_scalar_kernel(shape):
+        if (is_small or width() < needs_width) and not self._spares_the_scalar_kernel(shape):
             return 0
         reflexes = arrays["reflexes"]
         if max(lineups.longest_ms(), reflexes.max() / 1000, -reflexes.min() / 1000) > LONGEST_MS:

@@ -50,6 +50,7 @@ class Packed(NamedTuple):
     pattern_bits: list[int]  # the kernel's number for each pattern of the config
     racers: Racers
     shape: Shape | None  # of the lanes kernel, if that can play it
+    needs_width: int  # of the processor's vectors, for lanes to beat the scalar kernel
 
 
 def pack(setup: Setup[Rules]) -> Packed:
@@ -89,6 +90,7 @@ def pack(setup: Setup[Rules]) -> Packed:
         pattern_bits=[patterns.index(pattern) for pattern in rules.slaps],
         racers=racers,
         shape=_lanes_shape(setup, patterns),
+        needs_width=_width_to_beat_scalar(setup),
     )
 
 
@@ -97,6 +99,12 @@ def _lanes_shape(setup: Setup[Rules], patterns: tuple[Any, ...]) -> Shape | None
         return None
     demands = sorted((RANK_CODES[rank], demand) for rank, demand in _demands(setup.rules).items())
     return Shape(len(setup.players), len(setup.rules.cards), tuple(demands), patterns, uses_tokens(setup))
+
+
+def _width_to_beat_scalar(setup: Setup[Rules]) -> int:
+    """Lanes pay for every seat in every pass, and the scalar kernel is at its best with plain rules and no tolls."""
+    has_tolls = setup.step or any(player.toll for player in setup.players)
+    return 16 if len(setup.players) > 4 and PLAIN.supports(setup) and not has_tolls else 8
 
 
 def _rule_fields(rules: Rules) -> dict[str, int]:
@@ -196,6 +204,7 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
             as_bytes(table["deck"][0, : table["deck_size"][0]]),
             lineups,
             games,
+            packed.needs_width,
             table=table,
             draws=draws,
             reflexes=packed.lookups.reflexes,
