@@ -209,7 +209,7 @@ def compiled_on_a_new_machine(monkeypatch, here, config, games=300):
     ("changes", "shapes", "needs_scalar"),
     [
         ({"sweep": {"rules.pickup_ms": [1, 2, 3, 4, 5]}, "series": {"games": 10}}, 1, False),
-        ({"sweep": {"players": [2, 3, 4, 5]}}, 0, True),
+        ({"sweep": {"rules.jokers": {"from": 0, "to": 6}}}, 0, True),
         ({"variants": {"shuffled": {"rules.pickup": "shuffled"}}}, 0, True),
     ],
 )

@@ -21,8 +21,8 @@ from cardslap_simulate.compiling.versions import IS_TRIED
 from cardslap_simulate.tables.lineups import Games, Lineups
 
 FEWEST_SERIES = 8 * LANES  # in a chunk. With fewer, most lanes would idle while the longest game ends
-# Compiling the scalar kernel takes as long as compiling several shapes, or as many more passes than these.
-_MOST_SHAPES_AT_ONCE = 3
+# To spare compiling the scalar kernel, it is worth compiling so many shapes, and playing so many half-empty passes.
+_MOST_SHAPES_AT_ONCE = 6
 _MOST_IDLE_PASSES = 1 << 21
 
 
