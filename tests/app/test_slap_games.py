@@ -68,6 +68,13 @@ def test_a_cards_count_and_a_triggers_setting_can_be_swept_and_ranked():
     )
 
 
+def test_findings_spell_swept_cards_and_triggers_as_the_designer_did():
+    config = slap(deck={"Mr. Fox": 8, "Hen": 8}, slaps=[{"name": "Dr. Salute", "cards": ["Hen"]}])
+    sweep = {"rules.deck.mr. fox": [4, 8], "rules.slaps.Dr. Salute.action_ms": [0, 500]}
+    first = cs.run(config | {"sweep": sweep}, games=100).findings[0]
+    assert ("(Mr. Fox)" in first, "“Dr. Salute”" in first) == (True, True)
+
+
 @pytest.mark.slow
 def test_it_learns_from_games_played():
     before = metrics(shipped("halli-galli"), games=15_000).value

@@ -48,6 +48,7 @@ def test_taco_cats_first_race_is_on_the_card_that_arithmetic_gives():
         ({"last_slap": True}, "whose aim is to shed"),
         ({"aim": "shed", "piles": "own", "racers": "pair", "last_slap": True}, "rules.last_slap: cannot be won"),
         ({"deck": {"Taco": 4, "taco": 4}}, "'taco' is repeated"),
+        ({"deck": {"lion": 12, "seal:12": None}}, "'seal:12' has no count"),
         ({"deck": {"100 plum": 4}}, "from 1 to 99"),
         ({"deck": {"taco": 400, "cat": 33}}, "433 cards are over the limit of 432"),
         ({"deck": {f"kind {number}": 2 for number in range(65)}}, "65 kinds of card are over the limit of 64"),
@@ -62,6 +63,20 @@ def test_a_deck_is_the_same_in_any_order_case_or_way_of_typing_an_accent():
     decomposed = slap(deck={"3  Plum": 4, "cafe\u0301": 6, "タコ": 5}, chant="CAFÉ, plum", slaps=["chant"])
     with warnings.catch_warnings(action="ignore"):  # that the 3 is unused
         assert rows(composed, 50).equals(rows(decomposed, 50))
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"sweep": {"rules.deck.gorillas": [0, 8]}}, "'gorilla' and 'gorillas' are two kinds"),
+        ({"rules.deck.narwal": 8}, "'narwhal' and 'narwal' are two kinds"),
+        ({"rules.slaps.gesture.action_ms": 0.7}, "only 0.7 ms. Is that in seconds"),
+        ({"rules": {"deck": {"taco": 8}, "chant": [], "slaps": ["pair"]}}, "The whole deck is of the kind 'taco'"),
+    ],
+)
+def test_a_likely_slip_gets_a_warning(changes, words):
+    with pytest.warns(UserWarning, match=words):
+        str(shipped("taco-cat", **changes))
 
 
 FEW_PAIRS = {"twin": 2, **{f"kind {number}": 1 for number in range(48)}}

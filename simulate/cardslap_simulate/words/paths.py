@@ -1,7 +1,10 @@
 """Paths in a player's words, for sentences, axes and legends: `players.Mia.cards` is "Mia's starting cards"."""
 
+from collections.abc import Mapping
+
 from cardslap_simulate.players.player import Player
 from cardslap_simulate.settings.declaring import Settings
+from cardslap_simulate.settings.reading import folded
 from cardslap_simulate.tables.setups import Series, Setup
 
 
@@ -12,7 +15,7 @@ def in_words(path: str, setup: Setup, *, with_unit: bool = True) -> str:
     if section == "series":
         return _label(Series, rest, with_unit)
     if section == "rules":
-        return _label(type(setup.rules), rest, with_unit)
+        return _label(type(setup.rules), _as_spelt(rest, setup.rules), with_unit)
 
     owners = [name for name in (*setup.names, "*") if rest.startswith(f"{name}.")]
     if not owners:
@@ -20,6 +23,17 @@ def in_words(path: str, setup: Setup, *, with_unit: bool = True) -> str:
     owner = max(owners, key=len)  # a name may hold a dot
     label = _label(Player, rest.removeprefix(f"{owner}."), with_unit)
     return f"everyone's {label}" if owner == "*" else f"{owner}'s {label}"
+
+
+def _as_spelt(path: str, rules: Settings) -> str:
+    """A path is in lower case. This gives the card or pattern in it the capitals that the rules have."""
+    key, _, entry = path.partition(".")
+    value = getattr(rules, key, None)
+    if isinstance(value, Mapping):
+        return next((f"{key}.{card}" for card in value if folded(card) == entry), path)
+    name, _, setting = entry.rpartition(".")
+    names = [getattr(item, "name", "") for item in value] if name and isinstance(value, tuple) else []
+    return next((f"{key}.{spelt}.{setting}" for spelt in names if folded(spelt) == name), path)
 
 
 def _label(group: type[Settings], path: str, with_unit: bool) -> str:

@@ -1,7 +1,9 @@
 """Rules that contradict each other, and those that are allowed but look like a slip."""
 
+import itertools
 from collections import Counter
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 
 from cardslap_simulate.games.slap.deck import key_of, read_card
 from cardslap_simulate.games.slap.rules import Rules, starting_hands
@@ -14,6 +16,8 @@ from cardslap_simulate.tables.tokens import tokens_are_within_the_limit
 
 _NEED_OWN_PILES = ("racers", "stake", "turn_over")
 _NEED_AN_AIM = {"penalty": "collect", "slap_in": "collect", "ending": "collect", "last_slap": "shed"}
+_NEARLY_THE_SAME = 0.85  # as `cat` and `cats` are
+_SHORTEST_ACTION_MS = 10
 
 # Past these, equal adults who collect with a pile each were found to need an hour or more.
 _CARDS_TO_A_PAIR = 8
@@ -125,6 +129,9 @@ def likely_slips(setup: Setup[Rules]) -> Iterator[str]:
     for trigger in rules.slaps:
         if reason := _why_it_never_shows(trigger, setup):
             yield f"'{trigger.name}' can never be slapped: {reason}."
+        if 0 < trigger.action_ms < _SHORTEST_ACTION_MS:
+            yield f"The action for '{trigger.name}' takes only {trigger.action_ms:g} ms. Is that in seconds?"
+    yield from _slips_in_the_kinds(rules)
     if rules.chant and not rules.has_trigger("chant"):
         yield "The chant changes nothing, since it is not among the things to slap."
     numbered = [spelling for spelling in rules.deck if read_card(spelling).number > 1]
@@ -133,6 +140,17 @@ def likely_slips(setup: Setup[Rules]) -> Iterator[str]:
         yield f"'{numbered[0]}' is read as a card of the kind '{kind}', whose number no rule uses."
     if rules.time_limit_min is None and (reason := _why_it_seldom_ends(setup)):
         yield f"This game may seldom end: {reason}. A time limit would end it."
+
+
+def _slips_in_the_kinds(rules: Rules) -> Iterator[str]:
+    """A path with a misspelt card adds a kind, and a deck that was meant to change one count replaces them all."""
+    kinds = rules.kinds
+    if len(kinds) == 1 and rules.has_trigger("pair"):
+        yield f"The whole deck is of the kind '{next(iter(kinds.values()))}', so any two cards are a pair."
+    unnumbered = [kind for kind in kinds if not any(map(str.isdigit, kind))]
+    for one, other in itertools.combinations(unnumbered, 2):
+        if len(one) != len(other) and SequenceMatcher(None, one, other).ratio() >= _NEARLY_THE_SAME:
+            yield f"'{kinds[one]}' and '{kinds[other]}' are two kinds of card. If they should be one, spell them alike."
 
 
 def _why_it_seldom_ends(setup: Setup[Rules]) -> str:
