@@ -3,19 +3,8 @@
 from types import SimpleNamespace
 
 from reference.patterns import JOKER, RANKS, SUITS, Card, Pattern, read_cards, read_ranks, shows
-from reference.players import (
-    MINUTE,
-    Lead,
-    apply_slap_shares,
-    exactly,
-    find_form,
-    notices,
-    one_with,
-    reaction_ms,
-    read_players,
-    sole_leader,
-    take_tokens,
-)
+from reference.players import MINUTE, exactly, notices, one_with, reaction_ms, sole_leader, take_tokens
+from reference.slapping import SlappingTable, todays_players
 
 RULES = {
     "packs": 1,
@@ -55,9 +44,7 @@ RULES = {
 def play(config, game, rng):
     """Play game number `game` of a config and return what it records."""
     table = Table(config, game, rng)
-    table.deal()
-    while table.winner is None and table.cards < table.rules.max_cards:
-        table.one_card()
+    table.play_to_the_end()
     assert table.every_card() == table.cards_dealt
     return table.record(config.get("comeback", 0.25))
 
@@ -100,40 +87,26 @@ class Player:
         return card
 
 
-class Table:
+def first_player(rules, players, game):
+    if rules.first is None and rules.deal is not None:
+        return players[0]
+    if rules.first in (None, "rotate"):
+        return players[game % len(players)]
+    return next(player for player in players if player.name == rules.first)
+
+
+class Table(SlappingTable):
     def __init__(self, config, game, rng):
-        self.rng = rng
-        self.rules = read_rules(config)
-        settings = read_players(config["players"])
-        apply_slap_shares(settings)
-        find_form(settings, rng)
-        self.players = [Player(each, self.rules.slaps) for each in settings]
-        self.first = self.first_player(game)
-        self.on_turn = self.first
+        rules = read_rules(config)
+        players = [Player(each, rules.slaps) for each in todays_players(config, rng)]
+        super().__init__(rules, players, first_player(rules, players, game), rng)
         self.laid = []
         self.burned = []  # lowest first
         self.cards_dealt = []
         self.challenger = None
         self.owed = 0
-        self.winner = None
-        self.timed_out = False
-        self.clock = 0
-        self.cards = 0
-        self.piles = 0
-        self.mistakes = 0
-        self.lead = Lead()
-        self.shown = {pattern.name: 0 for pattern in self.rules.slaps}
-        self.slapped = {pattern.name: 0 for pattern in self.rules.slaps}
 
     # Seats
-
-    def first_player(self, game):
-        first = self.rules.first
-        if first is None and self.rules.deal is not None:
-            return self.players[0]
-        if first in (None, "rotate"):
-            return self.players[game % len(self.players)]
-        return next(player for player in self.players if player.name == first)
 
     def starting_with(self, player):
         """Everyone once, in the direction of play."""
@@ -433,29 +406,11 @@ class Table:
 
     def record(self, comeback):
         winner = self.winner
-        row = {
-            "status": "finished" if winner else "unfinished",
-            "winner": winner.name if winner else None,
-            "first": self.first.name,
-            "cards": self.cards,
-            "piles": self.piles,
-            "minutes": self.clock / MINUTE,
-            "slaps": sum(player.slaps for player in self.players),
+        return self.shared_columns() | {
             "slap_ins": sum(player.slap_ins for player in self.players),
-            "mistakes": self.mistakes,
-            "lead_changes": self.lead.changes,
             "decided_at": self.lead.decided_at(winner, self.clock),
             "winner_start": winner.start if winner else None,
             "winner_low": winner.low if winner else None,
             "winner_slapped_in": winner.slap_ins > 0 if winner else None,
-            "timed_out": self.timed_out,
             "comeback": winner is not None and winner.low <= exactly(comeback) * winner.start,
         }
-        row["tokens"] = {player.name: player.settings.tokens for player in self.players}  # at the end
-        for player in self.players:
-            row[f"slaps.{player.name}"] = player.slaps
-            row[f"out_minutes.{player.name}"] = player.out_ms / MINUTE
-        for name in self.shown:
-            row[f"shown.{name}"] = self.shown[name]
-            row[f"slapped.{name}"] = self.slapped[name]
-        return row

@@ -5,19 +5,8 @@ from types import SimpleNamespace
 from typing import NamedTuple
 
 from reference.patterns import RANKS
-from reference.players import (
-    MINUTE,
-    Lead,
-    apply_slap_shares,
-    exactly,
-    find_form,
-    notices,
-    one_with,
-    reaction_ms,
-    read_players,
-    sole_leader,
-    take_tokens,
-)
+from reference.players import MINUTE, exactly, notices, one_with, reaction_ms, sole_leader, take_tokens
+from reference.slapping import SlappingTable, todays_players
 
 RULES = {
     "deck": dict.fromkeys(RANKS, 4),
@@ -53,9 +42,7 @@ def play(config, game, rng, seen=None):
     stays unknown until it is first laid. From then on it must turn up just where it was seen.
     """
     table = Table(config, game, rng, seen)
-    table.deal()
-    while table.winner is None and table.cards < table.rules.max_cards:
-        table.one_card()
+    table.play_to_the_end()
     return table.record(config.get("comeback", 0.25))
 
 
@@ -110,30 +97,15 @@ class Player:
         return len(self.stock) + len(self.pile)
 
 
-class Table:
+class Table(SlappingTable):
     def __init__(self, config, game, rng, seen):
-        self.rng = rng
+        players = [Player(each) for each in todays_players(config, rng)]
+        super().__init__(read_rules(config), players, players[game % len(players)], rng)
         self.seen = seen
-        self.rules = read_rules(config)
         self.shedding = self.rules.aim == "shed"
-        settings = read_players(config["players"])
-        apply_slap_shares(settings)
-        find_form(settings, rng)
-        self.players = [Player(each) for each in settings]
-        self.first = self.players[game % len(self.players)]
-        self.on_turn = self.first
         self.middle = []  # the one pile
         self.pot = []  # in the order burned
         self.calls = 0  # since the last taking
-        self.winner = None
-        self.timed_out = False
-        self.clock = 0
-        self.cards = 0
-        self.piles = 0
-        self.mistakes = 0
-        self.lead = Lead()
-        self.shown = {trigger.name: 0 for trigger in self.rules.slaps}
-        self.slapped = {trigger.name: 0 for trigger in self.rules.slaps}
 
     # Seats
 
@@ -364,28 +336,10 @@ class Table:
 
     def record(self, comeback):
         winner = self.winner
-        row = {
-            "status": "finished" if winner else "unfinished",
-            "winner": winner.name if winner else None,
-            "first": self.first.name,
-            "cards": self.cards,
-            "piles": self.piles,
-            "minutes": self.clock / MINUTE,
-            "slaps": sum(player.slaps for player in self.players),
-            "mistakes": self.mistakes,
-            "lead_changes": self.lead.changes,
+        return self.shared_columns() | {
             "decided_at": self.lead.decided_at(winner, self.clock) if winner is self.lead.last else 1,
             "winner_start": winner.counts[0] if winner else None,
             "winner_low": min(winner.counts) if winner else None,
             "winner_high": max(winner.counts) if winner else None,
-            "timed_out": self.timed_out,
             "comeback": self.came_back(comeback),
         }
-        row["tokens"] = {player.name: player.settings.tokens for player in self.players}  # at the end
-        for player in self.players:
-            row[f"slaps.{player.name}"] = player.slaps
-            row[f"out_minutes.{player.name}"] = player.out_ms / MINUTE
-        for name in self.shown:
-            row[f"shown.{name}"] = self.shown[name]
-            row[f"slapped.{name}"] = self.slapped[name]
-        return row

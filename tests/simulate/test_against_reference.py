@@ -11,7 +11,7 @@ from reference import ratscrew as plain_ratscrew
 from reference import ratuki as plain_ratuki
 from reference import slap as plain_slap
 from reference.players import play_series
-from support import FAMILY, arrays, assert_same_mean, perfect, ratscrew, ratuki, rows
+from support import FAMILY, arrays, assert_same_mean, perfect, ratscrew, ratuki, rows, slap
 
 RANKS = ["A", "2", "3", "4", "5", "6", "9", "10", "J", "Q", "K"]
 CARDS = [*(rank + suit for rank in RANKS for suit in ("", "H", "S")), "joker", "-"]
@@ -52,10 +52,6 @@ def test_ratscrew_without_chance_agrees_exactly():
         if theirs["winner"] is None:
             theirs["winner_slapped_in"] = False
         assert_agrees_exactly(config, theirs)
-
-
-def slap(players, **rules):
-    return {"game": "slap", "players": players, "rules": rules}
 
 
 def with_chance_only_in_shuffles(config, rng):
