@@ -60,7 +60,7 @@ class Kernel(Generic[Rules, Packed]):
     pack: Callable[[Setup[Rules]], Packed]  # its result must pickle
     play: Callable[[Packed, Lineups, Games], Arrays]  # it may stop early, between blocks
     replay: Callable[[Setup[Rules], Lineups, int, int], Recording]  # given the seed and the game
-    expect: Callable[[Iterable[Packed]], None] = lambda _tables: None  # all of a job's, so as to compile least
+    expect: Callable[[Iterable[Setup[Rules]]], None] = lambda _setups: None  # all of a job's, so as to compile least
 
 
 class Brief(NamedTuple):

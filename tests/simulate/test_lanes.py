@@ -44,7 +44,7 @@ def fresh_lanes(patch, game, price=0):
 def assert_same_games(config, games, first=0, seed=0):
     """Returns how many of them the lanes played."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(ratscrew_packing, "_width_to_beat_scalar", lambda _setup: 0)
+        patch.setattr(ratscrew_packing, "_width_to_beat_scalar", lambda *_: 0)
         work = work_of(config)._replace(seed=seed)
         played = fresh_lanes(patch, config["game"])
         ours = play_arrays(work, first, games)

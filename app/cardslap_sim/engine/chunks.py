@@ -1,7 +1,7 @@
 """The unit of work: some games of one scenario, played and tallied. It runs on a thread or on a cluster's worker."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -53,12 +53,6 @@ def kernel_of(game: Game) -> Kernel[Any, Any]:
     if numba.config.DISABLE_JIT:
         raise InputError("NUMBA_DISABLE_JIT is set, but games can be played only by compiled code. Unset it")
     return game.simulation.kernel()
-
-
-def expect(game: Game, setups: Iterable[Setup]) -> None:
-    """Tells the kernel all that a job will play. It packs only as many as it looks at."""
-    kernel = kernel_of(game)
-    kernel.expect(map(kernel.pack, setups))
 
 
 def draws_of(plan: Plan, setup: Setup, learned: Learned) -> Draws:

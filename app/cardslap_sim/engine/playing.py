@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from cardslap_analysis.statistics.estimates import Sample, estimate
 from cardslap_sim.config.plan import Plan, Scenario, in_blocks
 from cardslap_sim.engine import scheduling
-from cardslap_sim.engine.chunks import Pool, expect, prepare
+from cardslap_sim.engine.chunks import Pool, kernel_of, prepare
 from cardslap_sim.engine.progress import LOG, Progress
 from cardslap_sim.engine.scheduling import Job
 from cardslap_sim.storage.rows import Piece
@@ -65,7 +65,7 @@ def _games_done(store: Store) -> int:
 def _jobs(store: Store) -> Iterator[Job]:
     plan = store.plan
     if not store.is_complete:
-        expect(plan.game, (scenario.setup for scenario in plan.scenarios))
+        kernel_of(plan.game).expect(scenario.setup for scenario in plan.scenarios)
     for index, scenario in enumerate(plan.scenarios):
         entry = store.entries.get(index)
         if entry and entry.is_done:

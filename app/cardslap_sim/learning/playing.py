@@ -10,7 +10,7 @@ from cardslap_analysis.statistics.histogram import Floats
 from cardslap_analysis.statistics.tally import Tally
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.engine import scheduling
-from cardslap_sim.engine.chunks import Pool, expect, prepare
+from cardslap_sim.engine.chunks import Pool, kernel_of, prepare
 from cardslap_sim.learning.record import Group, Sums
 from cardslap_sim.storage.learned import Learned
 
@@ -36,7 +36,7 @@ class Rehearsal:
 
     def _jobs(self, groups: Sequence[Group], drawn: Learned, tables: int) -> Iterator[scheduling.Job]:
         """One for each part, in which each table plays one block of as many games as the part has."""
-        expect(self._plan.game, (part.setup for group in groups for part in group.parts))
+        kernel_of(self._plan.game).expect(part.setup for group in groups for part in group.parts)
         for index, group in enumerate(groups):
             for part in group.parts:
                 work = prepare(self._plan, part.setup, drawn)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from cardslap_simulate.players.player import Player
 from cardslap_simulate.settings.declaring import Settings
-from cardslap_simulate.settings.reading import folded
+from cardslap_simulate.settings.reading import find_name
 from cardslap_simulate.tables.setups import Series, Setup
 
 
@@ -30,10 +30,11 @@ def _as_spelt(path: str, rules: Settings) -> str:
     key, _, entry = path.partition(".")
     value = getattr(rules, key, None)
     if isinstance(value, Mapping):
-        return next((f"{key}.{card}" for card in value if folded(card) == entry), path)
+        return f"{key}.{find_name(entry, list(value)) or entry}" if entry else path
     name, _, setting = entry.rpartition(".")
     names = [getattr(item, "name", "") for item in value] if name and isinstance(value, tuple) else []
-    return next((f"{key}.{spelt}.{setting}" for spelt in names if folded(spelt) == name), path)
+    spelt = find_name(name, names)
+    return f"{key}.{spelt}.{setting}" if spelt else path
 
 
 def _label(group: type[Settings], path: str, with_unit: bool) -> str:

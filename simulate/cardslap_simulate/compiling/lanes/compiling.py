@@ -107,16 +107,16 @@ class LanesKernel:
         self._compiled: dict[Any, Callable[..., None] | None] = {}
         self._compiling = threading.Lock()
 
-    def expect(self, tables: Iterable[Any]) -> None:
-        """Hears of all that a job will play, as packed tables with a `shape`."""
+    def expect(self, shapes: Iterable[Any]) -> None:
+        """Hears of all that a job will play. None is a table that lanes cannot."""
         if not is_uncompiled(self._scalar):
             return
-        shapes = set()
-        for table in tables:
-            shapes.add(table.shape)
-            if table.shape is None or len(shapes) > _MOST_SHAPES_AT_ONCE:
+        distinct = set()
+        for shape in shapes:
+            distinct.add(shape)
+            if shape is None or len(distinct) > _MOST_SHAPES_AT_ONCE:
                 return
-        self._expected |= shapes
+        self._expected |= distinct
 
     def note_scalar(self, shape: Any, cards: Array) -> None:
         self._scalar_cards[shape] += int(cards.sum())

@@ -9,7 +9,7 @@ from cardslap_simulate.players.player import MAX_PLAYERS
 def _kernel() -> Kernel:
     from cardslap_simulate.games.ratscrew import packing, replay
 
-    return Kernel(packing.pack, packing.play, replay.replay, packing.LANES.expect)
+    return Kernel(packing.pack, packing.play, replay.replay, packing.expect)
 
 
 RATSCREW = Simulation(

@@ -1,5 +1,6 @@
 """Turns Ratscrew's rules and players into the kernel's arrays, and plays games from them."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -59,7 +60,7 @@ def pack(setup: Setup[Rules]) -> Packed:
     player_in = list(range(len(setup.players)))  # by seat
     if rules.direction == "counterclockwise":
         player_in.reverse()
-    patterns = tuple(sorted(rules.slaps, key=lambda pattern: pattern.difficulty))
+    patterns, is_plain = _from_the_easiest(rules), PLAIN.supports(setup)
     matching = matcher(patterns)
     racers = Racers.of(setup.players)
 
@@ -73,7 +74,7 @@ def pack(setup: Setup[Rules]) -> Packed:
         unsure_patterns=matching.unsure_patterns,
         has_gamblers=any(player.gamble for player in setup.players),
         may_give_up=as_set(setup.players[player].gives_up_min is not None for player in player_in),
-        is_general=not PLAIN.supports(setup),
+        is_general=not is_plain,
         **table_fields(rules, [setup.players[player] for player in player_in], [one.difficulty for one in patterns]),
         **_deal_fields(setup, player_in),
         **_rule_fields(rules),
@@ -89,22 +90,31 @@ def pack(setup: Setup[Rules]) -> Packed:
         standing=first_standing(setup, player_in, LADDER),
         pattern_bits=[patterns.index(pattern) for pattern in rules.slaps],
         racers=racers,
-        shape=_lanes_shape(setup, patterns),
-        needs_width=_width_to_beat_scalar(setup),
+        shape=_lanes_shape(setup),
+        needs_width=_width_to_beat_scalar(setup, is_plain),
     )
 
 
-def _lanes_shape(setup: Setup[Rules], patterns: tuple[Any, ...]) -> Shape | None:
+def _from_the_easiest(rules: Rules) -> tuple[Any, ...]:
+    return tuple(sorted(rules.slaps, key=lambda pattern: pattern.difficulty))
+
+
+def expect(setups: Iterable[Setup[Rules]]) -> None:
+    LANES.expect(map(_lanes_shape, setups))
+
+
+def _lanes_shape(setup: Setup[Rules]) -> Shape | None:
     if not IN_LANES.supports(setup):
         return None
     demands = sorted((RANK_CODES[rank], demand) for rank, demand in _demands(setup.rules).items())
+    patterns = _from_the_easiest(setup.rules)
     return Shape(len(setup.players), len(setup.rules.cards), tuple(demands), patterns, uses_tokens(setup))
 
 
-def _width_to_beat_scalar(setup: Setup[Rules]) -> int:
+def _width_to_beat_scalar(setup: Setup[Rules], is_plain: bool) -> int:
     """Lanes pay for every seat in every pass, and the scalar kernel is at its best with plain rules and no tolls."""
     has_tolls = setup.step or any(player.toll for player in setup.players)
-    return 16 if len(setup.players) > 4 and PLAIN.supports(setup) and not has_tolls else 8
+    return 16 if len(setup.players) > 4 and is_plain and not has_tolls else 8
 
 
 def _rule_fields(rules: Rules) -> dict[str, int]:

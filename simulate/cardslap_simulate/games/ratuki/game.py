@@ -7,7 +7,7 @@ from cardslap_simulate.games.ratuki import options, rules, words
 def _kernel() -> Kernel:
     from cardslap_simulate.games.ratuki import packing, replay
 
-    return Kernel(packing.pack, packing.play, replay.replay, packing.LANES.expect)
+    return Kernel(packing.pack, packing.play, replay.replay, packing.expect)
 
 
 RATUKI = Simulation(

@@ -1,5 +1,6 @@
 """Turns Ratuki's rules and players into the kernel's arrays, and plays games from them."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -74,10 +75,17 @@ def pack(setup: Setup[Rules]) -> Packed:
 
     standing = first_standing(setup, range(len(players)), LADDER)
     reflexes, reflex_spans = pack_reflexes([player.reflex for player in players])
-    shape = None
-    if IN_LANES.supports(setup):
-        shape = Shape(len(players), stacks_allowed(setup), rules.wild == "captures", uses_tokens(setup))
-    return Packed(table, reflexes, reflex_spans, round_scores, standing, shape)
+    return Packed(table, reflexes, reflex_spans, round_scores, standing, _lanes_shape(setup))
+
+
+def expect(setups: Iterable[Setup[Rules]]) -> None:
+    LANES.expect(map(_lanes_shape, setups))
+
+
+def _lanes_shape(setup: Setup[Rules]) -> Shape | None:
+    if not IN_LANES.supports(setup):
+        return None
+    return Shape(len(setup.players), stacks_allowed(setup), setup.rules.wild == "captures", uses_tokens(setup))
 
 
 def _possible_round_scores(setup: Setup[Rules]) -> range:
