@@ -82,6 +82,14 @@ def test_it_learns_from_games_played():
     assert before["win_rate.Gran"] < 0.4 < 0.6 < after.summary.set_index("metric").value["win_rate.Gran"]
 
 
+def test_a_card_can_be_taken_out_by_its_path():
+    edited, overridden = (
+        shipped("taco-cat").edited({"rules.deck.cat": None}),
+        shipped("taco-cat", **{"rules.deck.cat": None}),
+    )
+    assert edited.settings["rules"]["deck"]["cat"] == overridden.settings["rules"]["deck"]["cat"] == 0
+
+
 def test_each_slap_game_keeps_its_own_record():
     snap = shipped("snap").after_game("Mia")
     mine = snap.edited({"game": "slap", "title": "Mine"}).edited({"rules.aim": "shed"}).after_game("Dad")

@@ -196,9 +196,9 @@ def _with_entry(current: Any, steps: list[str], value: Any) -> Any:
     if len(steps) > 1 or not isinstance(current, Mapping | None):
         raise ValueError("goes too deep: this setting has no such entries. Set it whole")
     # It must go last, since the order of a Ratscrew deck decides its games. Even `none` goes in, so that a misspelt
-    # key is noticed.
+    # key is noticed, and as that word, since an entry with no value at all may be a slip of typing.
     entries, key = current or {}, folded(steps[0])
-    return without(entries, key) | {typed_key(entries, key) or steps[0]: value}
+    return without(entries, key) | {typed_key(entries, key) or steps[0]: "none" if value is None else value}
 
 
 def _with_setting_of_an_item(items: list[Any], entry: str, value: Any) -> list[Any]:

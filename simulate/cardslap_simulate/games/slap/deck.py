@@ -53,10 +53,10 @@ def _read_deck(typed: object) -> dict[str, int]:
         if (key_of(kind), number) in seen:
             raise ValueError(f"the card {quoted(spelling)} is repeated")
         seen.add((key_of(kind), number))
-        if is_cleared(copies):  # YAML reads `seal:12` and `seal 12` as a name with no value
+        if copies is None:  # YAML reads `seal:12` and `seal 12` as a name with no value
             raise ValueError(f"{quoted(spelling)} has no count. Write it like 'taco: 8', with a colon and then a space")
         try:
-            deck[read_text(spelling)] = _COPIES.read(copies)
+            deck[read_text(spelling)] = 0 if is_cleared(copies) else _COPIES.read(copies)
         except ValueError as error:
             raise ValueError(f"the count of {quoted(spelling)}: {error}") from None
     kinds = len({kind for kind, _ in seen})
