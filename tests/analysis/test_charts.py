@@ -90,6 +90,20 @@ def test_no_line_crosses_the_label_of_a_mark(chart):
     assert not any(box.overlaps(ax.bbox) for box in labels)
 
 
+@pytest.mark.parametrize("players", [3, 6, 7, 9])
+def test_a_legend_reads_along_its_rows_with_each_players_own_colour(players):
+    names = [f"Player {seat}" for seat in range(players)]
+    figure = cs.run(ratscrew(names, max_cards=50) | {"variants": {"a": {"rules.slap_in": "never"}}}, games=40).plot(
+        "wins"
+    )
+    figure.draw_without_rendering()
+    ax = figure.axes[0]
+    keys = list(zip(ax.get_legend().get_texts(), ax.get_legend().legend_handles, strict=True))
+    keys.sort(key=lambda key: (-round(key[0].get_window_extent().y0), key[0].get_window_extent().x0))
+    assert [text.get_text() for text, _ in keys] == names
+    assert [swatch.get_facecolor() for _, swatch in keys] == [bars[0].get_facecolor() for bars in ax.containers]
+
+
 STYLE = {
     "font.size": 30,
     "font.family": "serif",

@@ -143,20 +143,23 @@ def legend(
 ) -> None:
     """Above the axes, where no line can cross it."""
     names = [label(name, width, 3) for name in names]
+    columns = _columns(names)
+    # matplotlib fills a column at a time, and people read a row at a time.
+    order = sorted(range(len(names)), key=lambda place: place % columns)
     # Names go in afterwards, since matplotlib hides a label that starts with an underscore.
     box = ax.legend(
-        handles,
+        [handles[place] for place in order],
         ["."] * len(names),
         loc="lower right",
         bbox_to_anchor=(1, 1),
-        ncols=_columns(names),
+        ncols=columns,
         frameon=False,
         borderaxespad=0,
         labelspacing=0.3,
         columnspacing=1,
     )
-    for text, name in zip(box.get_texts(), names, strict=True):
-        text.set_text(name)
+    for text, place in zip(box.get_texts(), order, strict=True):
+        text.set_text(names[place])
 
 
 def _legend_lines(ax: Axes) -> int:
