@@ -1,10 +1,12 @@
 """A night, its clock and the list of games, as the server works them out."""
 
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import cardslap_sim as cs
+from cardslap_sim.ui import questions
 from support import BY_AGE
 from ui.client import Page, files
 from ui.test_words import TYPED, assert_plain
@@ -64,6 +66,20 @@ def test_a_new_night_can_begin_within_the_minute_and_be_undone(open_page, wait):
         page.refusal("take_back")
     page.do("undo")
     assert games_tonight() == 1
+
+
+def test_a_card_that_is_taken_up_after_some_games_begins_a_night(open_page, wait, monkeypatch):
+    def finds_a_card(_family, job):
+        job.kept = SimpleNamespace(changes={"series.games": 2})
+
+    monkeypatch.setitem(questions.QUESTIONS, "fair", finds_a_card)
+    page = open_page(WITH_TOKENS)
+    for winner in ("Dad", "Dad"):
+        page.do("won", name=winner)
+    page.do("ask", question="fair")
+    page.finished("fair")
+    assert (page.do("adopt")["score"]["gamesTonight"], len(played())) == (0, 2)
+    assert page.do("undo")["score"]["gamesTonight"] == 2
 
 
 @pytest.mark.parametrize(

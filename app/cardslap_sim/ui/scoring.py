@@ -34,10 +34,14 @@ def reset_clock(family: Family) -> Change:
 
 
 def new_night(family: Family) -> Change:
+    return Change("starting a new night", in_a_new_night(family))
+
+
+def in_a_new_night(family: Family) -> Family:
     times = record.times_tonight(family, nights.this_minute())
     if not times:
         raise Refused("No game has been noted tonight, so this is a new night already.")
-    return Change("starting a new night", family.with_marks(night_ended=max(times), clock=None))
+    return family.with_marks(night_ended=max(times), clock=None)
 
 
 def won(family: Family, name: str) -> Change:

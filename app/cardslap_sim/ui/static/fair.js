@@ -84,6 +84,7 @@ function found({ result: { met, findings }, warnings }) {
     met ? h("p.verdict", {}, findings[0]) : notice(NOT_MET),
     warnings.map(notice),
     h("p.buttons", { id: "adopt" }, h("button.go", { onclick: adopt }, "Play by this card")),
+    page.state.score.gamesTonight > 0 && h("p.small", {}, "That starts a new night. The games so far are kept."),
     messagesOf("adopt"),
     card("fair"),
     h("details", { id: "fair-findings" }, summary, bullets(findings)),
