@@ -99,7 +99,7 @@ class Config:
         replace_file(loading.home_expanded(file), self._loaded.document.encoded(self._loaded.as_text()))
 
     def __str__(self) -> str:
-        describing.warn_of_doubts(self._loaded.plan)
+        describing.warn_of_doubts(self._loaded)
         describing.warn_of_goals(self._loaded)
         return describing.in_words(self._loaded.plan, self._loaded.document.name or "The config")
 

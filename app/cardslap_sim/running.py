@@ -54,7 +54,7 @@ class Options(NamedTuple):
 
 def run(loaded: Loaded, options: Options, on_findings: Callable[[Summary], object]) -> Summary:
     plan = loaded.plan
-    warn_of_doubts(plan)
+    warn_of_doubts(loaded)
     with (
         open_pool(options.threads, options.cluster, options.progress) as pool,
         options.claim(loaded, "run", plan.to_json, functools.partial(_goes_on, plan)) as folder,

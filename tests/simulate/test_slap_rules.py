@@ -68,8 +68,10 @@ def test_a_deck_is_the_same_in_any_order_case_or_way_of_typing_an_accent():
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
-        ({"sweep": {"rules.deck.gorillas": [0, 8]}}, "'gorilla' and 'gorillas' are two kinds"),
-        ({"rules.deck.narwal": 8}, "'narwhal' and 'narwal' are two kinds"),
+        ({"rules": {"deck": {"plum": 8, "plums": 8}, "chant": [], "slaps": ["pair"]}}, "'plum' and 'plums' are two"),
+        ({"sweep": {"rules.deck.tcao": [0, 8]}}, "'tcao' is added to the deck as a new card. Did you mean 'taco'"),
+        ({"variants": {"more": {"rules": {"deck.Tako": 9}}}}, "'tako' is added .* Did you mean 'taco'"),
+        ({"rules.deck.pitza": 8}, "'pitza' is added .* Did you mean 'pizza'"),
         ({"rules.slaps.gesture.action_ms": 0.7}, "only 0.7 ms. Is that in seconds"),
         ({"rules": {"deck": {"taco": 8}, "chant": [], "slaps": ["pair"]}}, "The whole deck is of the kind 'taco'"),
     ],
@@ -77,6 +79,12 @@ def test_a_deck_is_the_same_in_any_order_case_or_way_of_typing_an_accent():
 def test_a_likely_slip_gets_a_warning(changes, words):
     with pytest.warns(UserWarning, match=words):
         str(shipped("taco-cat", **changes))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(("example", "card"), [("taco-cat", "TACO"), ("taco-cat", "lion"), ("halli-galli", "6 plum")])
+def test_a_path_to_a_card_of_the_deck_or_to_a_really_new_one_gets_no_warning(example, card):
+    assert "is valid" in str(shipped(example, sweep={f"rules.deck.{card}": [1, 2]}))
 
 
 FEW_PAIRS = {"twin": 2, **{f"kind {number}": 1 for number in range(48)}}

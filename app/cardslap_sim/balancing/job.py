@@ -40,7 +40,7 @@ def balance(loaded: Loaded, options: Options, on_findings: Callable[[Answer], ob
     if "skill_edge" not in loaded.search.goals:
         plan = dataclasses.replace(plan, skill_probe_ms=None)
     budget = share_out(plan, space, loaded.search.budget)
-    warn_of_doubts(plan)
+    warn_of_doubts(loaded)
     if len(plan.scenarios) > 1:
         LOG.info("The search starts from the table's own rules, and leaves any other scenarios aside.")
     with (

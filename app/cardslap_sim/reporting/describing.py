@@ -2,7 +2,7 @@
 
 import itertools
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from cardslap_analysis.inputs import Description
@@ -10,9 +10,11 @@ from cardslap_analysis.statistics.checks import misfit_in_words
 from cardslap_analysis.statistics.metrics import FEWEST_BLOCKS
 from cardslap_analysis.text import counted, listed, page, section, spelled
 from cardslap_sim.config.loading import Loaded
+from cardslap_sim.config.paths import get, typed_key
 from cardslap_sim.config.plan import Noted, Plan
 from cardslap_sim.games import Game
 from cardslap_sim.reporting.lessons import doubts_of_played
+from cardslap_simulate.settings.reading import folded, nearest
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.words import players as player_words
 
@@ -117,10 +119,24 @@ def _doubts_of_rates(plan: Plan) -> Iterator[str]:
                 yield f"The rate '{name}' takes decided_at to go past 1. For nine tenths, write 0.9 or 90%."
 
 
-def warn_of_doubts(plan: Plan) -> None:
+def _doubts_of_paths(loaded: Loaded) -> Iterator[str]:
+    """A path may add a card to a deck, so a misspelt card cannot be refused."""
+    paths = [*(change.path for change in loaded.common), *loaded.plan.sweep_paths]
+    paths += [path for scenario in loaded.plan.scenarios for path in scenario.changes]
+    for path in dict.fromkeys(map(folded, paths)):
+        if not path.startswith("rules.deck."):
+            continue
+        deck, card = get(loaded.base.rules, "deck"), path.removeprefix("rules.deck.")
+        is_new = isinstance(deck, Mapping) and typed_key(deck, card) is None
+        is_numbered = any(map(str.isdigit, card))  # `6 plum` is near `5 plum`, and no slip
+        if is_new and not is_numbered and (meant := nearest(card, list(deck))):
+            yield f"'{card}' is added to the deck as a new card. Did you mean '{meant}'?"
+
+
+def warn_of_doubts(loaded: Loaded) -> None:
     """Of what is valid but looks like a slip, in each variant at the sweep's last point."""
-    game = plan.game
-    doubts = [*doubts_of_blocks(plan), *_doubts_of_rates(plan)]
+    plan, game = loaded.plan, loaded.plan.game
+    doubts = [*doubts_of_blocks(plan), *_doubts_of_rates(plan), *_doubts_of_paths(loaded)]
     last_of_each_variant = {scenario.variant: scenario for scenario in plan.scenarios}
     for scenario in last_of_each_variant.values():
         setup = scenario.setup

@@ -49,18 +49,18 @@ def unknown(kind: str, word: object, known: Iterable[str]) -> str:
         return f"expected one {kind}, not {quoted(word)}. Choose from: {', '.join(choices)}"
     if not choices:
         return f"unknown {kind} {quoted(word)}. There is none to choose from"
-    meant = _nearest(str(word)[:100].casefold(), choices)
+    meant = nearest(str(word)[:100].casefold(), choices)
     if meant is not None:
         return f"unknown {kind} {quoted(word)}. Did you mean '{meant}'?"
     return f"unknown {kind} {quoted(word)}. Choose from: {', '.join(choices)}"
 
 
-def _nearest(typed: str, choices: Sequence[str]) -> str | None:
+def nearest(typed: str, choices: Sequence[str]) -> str | None:
     """The choice of which `typed` could be a misspelling or the first word."""
     kind, dot, name = typed.partition(".")
     of_that_kind = {choice.partition(".")[2]: choice for choice in choices if choice.startswith(f"{kind}.")}
     if dot and of_that_kind:  # `win_rate.Gran` has many letters of `win_rate.Dad`, and is not near it
-        return of_that_kind.get(_nearest(name, list(of_that_kind)) or "")
+        return of_that_kind.get(nearest(name, list(of_that_kind)) or "")
 
     likeness = {choice: difflib.SequenceMatcher(None, typed, choice.casefold()).ratio() for choice in choices}
     near = [

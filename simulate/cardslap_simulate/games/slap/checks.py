@@ -143,7 +143,7 @@ def likely_slips(setup: Setup[Rules]) -> Iterator[str]:
 
 
 def _slips_in_the_kinds(rules: Rules) -> Iterator[str]:
-    """A path with a misspelt card adds a kind, and a deck that was meant to change one count replaces them all."""
+    """A deck that was meant to change one count replaces them all, and a stray plural makes a second kind."""
     kinds = rules.kinds
     if len(kinds) == 1 and rules.has_trigger("pair"):
         yield f"The whole deck is of the kind '{next(iter(kinds.values()))}', so any two cards are a pair."
