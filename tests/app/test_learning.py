@@ -89,6 +89,32 @@ def test_what_cannot_be_explained_is_named_in_a_warning_and_the_findings(config,
     assert any("Do not trust" in finding and what.rpartition(".")[2] in finding for finding in results.findings)
 
 
+@pytest.mark.parametrize("slaps", [(0, 0, 0), (12, 3, 10), (3000, 500, 2500)])
+@pytest.mark.slow
+@pytest.mark.usefixtures("few_tables")
+def test_a_number_of_slaps_that_cannot_be_is_named_and_does_not_bend_the_length(slaps):
+    entry = {
+        "wins": {"Dad": 6, "Gran": 4},
+        "minutes": 10,
+        "slaps": dict(zip(["Dad", "Mia", "Gran"], slaps, strict=True)),
+    }
+    with pytest.warns(UserWarning, match="the slaps in an average game .* that slaps are totals"):
+        results = run(ratscrew(AGED) | {"played": [entry]})
+    assert results.checks.query("not fits").what.tolist() == ["slaps_per_game"]
+    minutes = results.summary.set_index("metric").loc["minutes"]
+    assert minutes.plausible_low < 10 < minutes.plausible_high
+    assert "slaps in an average game" in results.plot("checks").texts[0].get_text().replace("\n", " ")
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("few_tables")
+def test_games_with_no_winner_are_said_to_teach_nothing_and_pass_no_check():
+    assert "; 8 draws" in str(cs.load_config(ratscrew(AGED) | {"played": [{"wins": {"Dad": 2}, "games": 10}]}))
+    results = run(ratscrew(AGED) | {"played": [{"winner": "draw"}]})
+    assert results.checks.empty
+    assert any("1 game with no winner" in finding for finding in results.findings)
+
+
 @pytest.mark.slow
 @pytest.mark.usefixtures("few_tables")
 def test_records_that_the_model_made_seldom_fail():

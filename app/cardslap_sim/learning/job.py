@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from cardslap_analysis.statistics.checks import Check
+from cardslap_analysis.statistics.checks import SLAPS_PER_GAME, Check
 from cardslap_analysis.statistics.histogram import Floats
 from cardslap_analysis.statistics.tally import KEPT_DRAWS
 from cardslap_analysis.text import counted
@@ -73,6 +73,10 @@ def _learn_or_recall(plan: Plan, pool: Pool, progress: Progress) -> Learned:
     learned = dict(RECENT).get(key)
     if learned is None:
         learned = _Learner(plan, groups, pool, progress).learn()
+        if learned.offsets and any(check.what == SLAPS_PER_GAME for check in learned.checks):
+            # To explain such a number of slaps, the tables have been bent away from the wins and the minutes.
+            by_shares = [group._replace(trusts_only_shares=True) for group in groups]
+            learned = _Learner(plan, by_shares, pool, progress).learn()
         RECENT.append((key, learned))
     return learned
 

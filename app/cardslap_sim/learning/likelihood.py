@@ -125,7 +125,10 @@ def _amounts(group: Group, played: Played) -> tuple[Floats, Floats]:
     totals = np.vstack([played.sums.totals / played.games, group.noted.totals / group.games])
     minutes = np.vstack([played.sums.minutes / played.games, group.noted.minutes / group.games])
     columns = [np.empty((len(totals), 0))]
-    if group.kind.has_totals:
+    if group.trusts_only_shares:
+        if group.noted.totals.any():
+            columns.append(np.sqrt(totals / (totals.sum(axis=1, keepdims=True) + _TINY)))
+    elif group.kind.has_totals:
         are_counts = totals.min() >= 0  # scores can be negative
         columns.append(np.sqrt(totals) if are_counts else totals)
     if group.kind.has_minutes:

@@ -46,6 +46,7 @@ class Group(NamedTuple):
     kind: Kind
     parts: list[Part]
     noted: Sums  # with zeros for what was not
+    trusts_only_shares: bool = False  # of the slaps, and not how many there were
 
     @property
     def games(self) -> int:

@@ -79,6 +79,8 @@ def _entry_in_words(plan: Plan, entry: Noted) -> str:
     parts = [f"{counted(entry.games, 'game')} between {listed(entry.setup.names)}"]
     if entry.wins:
         parts.append(f"wins: {by_name(entry.wins)}")
+        if draws := entry.games - sum(entry.wins):
+            parts.append(counted(draws, "draw"))
     if entry.totals:
         parts.append(f"{plan.game.simulation.counted}: {by_name(entry.totals)}")
     if entry.minutes:

@@ -39,7 +39,14 @@ def what_was_learned(plan: Plan, offsets: Mapping[str, "Floats"]) -> str:
         games = f"latest {games}"
     changed = f"Against what was expected, {listed(moves)}" if moves else "Everyone seems much as was expected"
     caution = " Check that each time that you noted is for one game." if shared_pace > _SUSPICIOUSLY_SLOW else ""
-    return f"The figures below take in your {games}. {changed}.{caution}"
+    return f"The figures below take in your {games}. {_of_draws(plan)}{changed}.{caution}"
+
+
+def _of_draws(plan: Plan) -> str:
+    """Of those that the model cannot give. They may be games whose winners were left out by mistake."""
+    undrawable = [entry for entry in plan.played if not plan.game.simulation.can_draw(entry.setup)]
+    draws = sum(entry.games - sum(entry.wins) for entry in undrawable if entry.wins)
+    return f"{counted(draws, 'game')} with no winner can tell nothing of who wins. " if draws else ""
 
 
 def _take_out_shared_pace(means: dict[str, float]) -> float:

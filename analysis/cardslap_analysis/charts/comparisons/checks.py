@@ -9,10 +9,16 @@ from matplotlib.patches import Patch
 from cardslap_analysis.charts import canvas
 from cardslap_analysis.charts.chart import Chart
 from cardslap_analysis.charts.parts import name_rows, rows_height
-from cardslap_analysis.statistics.checks import Check
+from cardslap_analysis.statistics.checks import SLAPS_PER_GAME, Check
 from cardslap_analysis.text import listed
 
-_HEADINGS = {"wins": "Games won", "slaps": "Share of the slaps", "scores": "Average score", "minutes": "Minutes"}
+_HEADINGS = {
+    "wins": "Games won",
+    "slaps": "Share of the slaps",
+    "scores": "Average score",
+    SLAPS_PER_GAME: "Slaps",
+    "minutes": "Minutes",
+}
 _EXPECTED, _ALARM = "#b9cfe3", "#d55e00"
 _ROW_INCHES = 0.27
 _BAND_THICKNESS = 0.62  # of a row
