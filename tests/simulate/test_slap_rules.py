@@ -65,12 +65,19 @@ def test_a_deck_is_the_same_in_any_order_case_or_way_of_typing_an_accent():
         assert rows(composed, 50).equals(rows(decomposed, 50))
 
 
+def sums(deck):
+    return {"deck": deck, "chant": [], "piles": "own", "slaps": [{"name": "five", "sum": 5}]}
+
+
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
         ({"rules": {"deck": {"plum": 8, "plums": 8}, "chant": [], "slaps": ["pair"]}}, "'plum' and 'plums' are two"),
         ({"sweep": {"rules.deck.tcao": [0, 8]}}, "'tcao' is added to the deck as a new card. Did you mean 'taco'"),
         ({"variants": {"more": {"rules": {"deck.Tako": 9}}}}, "'tako' is added .* Did you mean 'taco'"),
+        ({"rules": sums({"1 cherry": 5, "2 cherries": 4, "3 cherries": 3})}, "'cherry' and 'cherries' are two"),
+        ({"rules": sums({"2 вишни": 4, "3 вишни": 3, "1 вишня": 5})}, "'вишни' and 'вишня' are two"),
+        ({"rules": sums({"2 いぬ": 4, "3 いぬ": 4, "3ねこ": 4})}, "'3ねこ' is read as a kind of its own"),
         ({"rules.deck.pitza": 8}, "'pitza' is added .* Did you mean 'pizza'"),
         ({"rules.slaps.gesture.action_ms": 0.7}, "only 0.7 ms. Is that in seconds"),
         ({"rules": {"deck": {"taco": 8}, "chant": [], "slaps": ["pair"]}}, "The whole deck is of the kind 'taco'"),

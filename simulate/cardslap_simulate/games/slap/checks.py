@@ -1,6 +1,7 @@
 """Rules that contradict each other, and those that are allowed but look like a slip."""
 
 import itertools
+import re
 from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
@@ -17,6 +18,8 @@ from cardslap_simulate.tables.tokens import tokens_are_within_the_limit
 _NEED_OWN_PILES = ("racers", "stake", "turn_over")
 _NEED_AN_AIM = {"penalty": "collect", "slap_in": "collect", "ending": "collect", "last_slap": "shed"}
 _NEARLY_THE_SAME = 0.85  # as `cat` and `cats` are
+_LIKE_A_PLURAL = 0.6  # as `cherries` is of `cherry`
+_NUMBER_WITH_NO_SPACE = re.compile(r"\d+\D")
 _SHORTEST_ACTION_MS = 10
 
 # Past these, equal adults who collect with a pile each were found to need an hour or more.
@@ -147,10 +150,21 @@ def _slips_in_the_kinds(rules: Rules) -> Iterator[str]:
     kinds = rules.kinds
     if len(kinds) == 1 and rules.has_trigger("pair"):
         yield f"The whole deck is of the kind '{next(iter(kinds.values()))}', so any two cards are a pair."
+    numbers = {kind: {card.number for card in rules.cards if card.kind == kind} for kind in kinds}
     unnumbered = [kind for kind in kinds if not any(map(str.isdigit, kind))]
     for one, other in itertools.combinations(unnumbered, 2):
-        if len(one) != len(other) and SequenceMatcher(None, one, other).ratio() >= _NEARLY_THE_SAME:
+        likeness = SequenceMatcher(None, one, other).ratio()
+        is_misspelt = len(one) != len(other) and likeness >= _NEARLY_THE_SAME
+        if is_misspelt or (likeness >= _LIKE_A_PLURAL and _are_one_and_many(numbers[one], numbers[other])):
             yield f"'{kinds[one]}' and '{kinds[other]}' are two kinds of card. If they should be one, spell them alike."
+    joined = [spelling for spelling in kinds.values() if _NUMBER_WITH_NO_SPACE.match(spelling)]
+    if joined and any(isinstance(trigger, Sum) for trigger in rules.slaps):
+        yield f"'{joined[0]}' is read as a kind of its own that counts 1. For a number, put a space after it."
+
+
+def _are_one_and_many(numbers: set[int], others: set[int]) -> bool:
+    """As in `1 cherry` beside `2 cherries` and `3 cherries`."""
+    return (numbers == {1} and 1 not in others) or (others == {1} and 1 not in numbers)
 
 
 def _why_it_seldom_ends(setup: Setup[Rules]) -> str:
