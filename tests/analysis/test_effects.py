@@ -42,6 +42,14 @@ def test_shares_are_those_of_a_plain_analysis_of_variance(here):
     pd.testing.assert_frame_equal(pd.read_csv("out/effects.csv"), results.effects)
 
 
+def test_of_two_rules_that_matter_alike_both_are_named():
+    sweep = {f"players.{name}.flip_ms": [500, 5000] for name in ("Ann", "Bo")}
+    findings = cs.run(ratscrew(["Ann", "Bo"]) | {"sweep": sweep}, games=20_000, keep_games=0).findings
+    of_length = next(finding for finding in findings if "matters most" in finding)
+    assert "Ann's" in of_length
+    assert "Bo's" in of_length
+
+
 def test_noise_is_taken_off_a_path_that_changes_nothing():
     config = ratscrew() | {"sweep": {"rules.deck": reordered(12), "rules.pickup_ms": [2000, 2500]}}
     results = cs.run(config, games=500, keep_games=0)

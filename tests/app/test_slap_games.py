@@ -108,6 +108,25 @@ def test_a_game_with_its_own_title_and_its_own_deck_or_challenges_is_not_called_
     assert ("Egyptian Ratscrew" in str(results) + results.card) == is_subtitled
 
 
+@pytest.mark.parametrize(
+    ("config", "is_told"),
+    [(slap(16), True), (slap(4, hand=3), False), (slap(4, hand=4), True), (slap(4, hand=3, slap_in=True), True)],
+)
+def test_comebacks_are_no_finding_where_they_would_be_from_no_cards(config, is_told):
+    assert any("starting cards" in finding for finding in cs.run(config, games=200).findings) == is_told
+
+
+@pytest.mark.parametrize(("players", "is_told"), [(3, False), (["Ann", "Bo", {"name": "Mia", "age": 8}], True)])
+def test_a_card_says_that_seats_matter_only_if_the_players_differ(players, is_told):
+    assert ("Seats matter" in cs.run(slap(players, aim="shed"), games=20).card) == is_told
+
+
+def test_words_that_run_from_right_to_left_keep_their_places_in_a_line():
+    card = cs.run(slap(["سلمى", "עדי לוי", "Bo"], deck={"موز": 5, "تفاح": 6}), games=20).card
+    assert "سلمى\u200e, עדי לוי\u200e and Bo" in card
+    assert "موز\u200e; 6 of تفاح\u200e" in card or "تفاح\u200e; 5 of موز\u200e" in card
+
+
 def test_a_finding_says_that_seats_matter_when_shedding():
     players = [{"name": "Mia", "profile": "child"}, "Ann", "Bo", "Cy"]
     results = cs.run(shipped("irish-snap", players=players, uncertainty="none"), games=20_000)

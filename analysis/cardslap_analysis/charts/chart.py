@@ -17,6 +17,7 @@ class View(NamedTuple):
 
     outcomes: Sequence[Outcome]
     metric: str = ""
+    colour_order: Sequence[str] = ()  # the players' names, where they keep the colours of another seating
 
     @property
     def first(self) -> Outcome:

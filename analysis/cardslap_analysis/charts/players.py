@@ -25,10 +25,10 @@ def ridges_height(view: View) -> float:
     return parts.rows_height(names, 0.4 if len(names) <= _MOST_TALL_RIDGES else 0.3)
 
 
-def player_bars(ax: Axes, outcome: Outcome, metric: str, xlabel: str) -> None:
+def player_bars(ax: Axes, outcome: Outcome, metric: str, xlabel: str, colour_order: Sequence[str] = ()) -> None:
     """A bar for each player: their figure and its interval, or their plausible range."""
     metrics = [f"{metric}.{name}" for name in outcome.names]
-    colours = [canvas.colour(seat) for seat in range(len(metrics))]
+    colours = [canvas.colour((colour_order or outcome.names).index(name)) for name in outcome.names]
     if all(name in outcome.plausible for name in metrics):
         _plausible_bars(ax, outcome, metrics, colours)
         canvas.style(ax, f"{xlabel}\nplausible range; dot: best guess", grid="x")
@@ -53,7 +53,7 @@ def _plausible_bars(ax: Axes, outcome: Outcome, metrics: Sequence[str], colours:
 
 def _wins(ax: Axes, view: View) -> str:
     outcome = view.first
-    player_bars(ax, outcome, "win_rate", "Share of games won")
+    player_bars(ax, outcome, "win_rate", "Share of games won", view.colour_order)
     has_drawn_games = "draw_rate" in outcome.specs and outcome.value("draw_rate")
     name = "fair share after draws" if has_drawn_games else "fair share"
     parts.mark(ax, {f"{name}: {sentences.fair_share_text(outcome)}": sentences.fair_share(outcome)})

@@ -12,6 +12,7 @@ from cardslap_analysis.statistics.outcome import Outcome
 from cardslap_analysis.text import capitalised, listed, spoken
 
 _SMALLEST_TO_MENTION = 0.05  # of the variation
+_ABOUT_AS_MUCH = 0.9  # of the largest share
 
 
 def findings(points: Sequence[Outcome], metrics: Sequence[str]) -> list[str]:
@@ -46,6 +47,8 @@ def what_matters(points: Sequence[Outcome], metric: str) -> list[str]:
         if cut_effect_on_any(points, metric):
             main += " up to the cut"
         sentences = [main, _what_it_does(points, metric, top.paths[0])]
+        if level := [one for one in singles[1:] if one.share >= _ABOUT_AS_MUCH * top.share]:
+            sentences.append(f"About as much comes from {listed(effect_name(first, one) for one in level)}")
     elif pairs:
         sentences = [f"{label}: no rule clearly matters by itself"]
     else:

@@ -70,7 +70,7 @@ def verdict(outcome: Outcome) -> str:
                 f"Wins are probably shared about evenly: each plausibly wins {_plausible_wins(outcome, *outcome.names)}"
             )
         anyone = _plausible_wins(outcome, *outcome.names)
-        return f"It is not known who wins most: for each player, anything from {anyone} is plausible"
+        return f"It is not known who wins most: each player's share is plausibly somewhere from {anyone}"
     if is_even:
         return f"Wins are probably shared about evenly: {best}, who wins most on average, plausibly wins {plausible}"
 

@@ -27,7 +27,9 @@ def write_balance_report(answer: Answer, folder: Folder) -> None:
 
     sides = [dataclasses.replace(answer.before, variant="before"), dataclasses.replace(answer.after, variant="after")]
     pictures = [
-        Picture.of(f"wins_{one.variant}", players.WINS, View([one], ""), f"{one.variant.capitalize()}. ")
+        Picture.of(
+            f"wins_{one.variant}", players.WINS, View([one], "", answer.before.names), f"{one.variant.capitalize()}. "
+        )
         for one in sides
     ]
     pictures.append(Picture.of("lengths", distributions.STILL_GOING, View(sides, "minutes")))

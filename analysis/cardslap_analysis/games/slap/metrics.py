@@ -1,5 +1,6 @@
 """A slap game's metrics and columns."""
 
+import math
 from collections.abc import Sequence
 
 from cardslap_analysis.counting.columns import COUNT, NULLABLE_COUNT, NUMBER, SWITCH, TEXT
@@ -25,7 +26,16 @@ def settled(inputs: Inputs) -> set[str]:
         names |= {"out_minutes", "out_share"}
     if inputs.comeback == (0 if sheds(inputs) else 1):  # every winner has had their starting cards
         names.add("comeback_rate")
+    if not sheds(inputs) and not inputs.rules["slap_in"] and inputs.exact_comeback * _largest_hand(inputs) < 1:
+        names.add("comeback_rate")  # it would be a comeback from no cards, and whoever has none is out
     return names
+
+
+def _largest_hand(inputs: Inputs) -> int:
+    own = [player["cards"] for player in inputs.players if player["cards"]]
+    sharing = len(inputs.players) - len(own)
+    share = math.ceil((sum(inputs.rules["deck"].values()) - sum(own)) / sharing) if sharing else 0
+    return max([*own, min(share, inputs.rules["hand"] or share)])
 
 
 def player_guards(inputs: Inputs) -> dict[str, dict[str, float]]:

@@ -191,7 +191,8 @@ def _in_short(setup: Setup[Rules]) -> list[str]:
         lines.append(
             f"Set a timer for {minutes(rules.time_limit_min)} a game. If it rings, {_who_is_ahead(rules)} wins."
         )
-    if rules.sheds and len(setup.players) > 2:
+    are_alike = len({repr(player.model_dump(exclude={"name"})) for player in setup.players}) == 1
+    if rules.sheds and len(setup.players) > 2 and not are_alike:
         lines.append(f"Seats matter. {seating(setup)}")
     if all_are_forgiven(setup):
         lines.append("Mistakes cost nobody any cards.")
