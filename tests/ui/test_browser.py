@@ -52,10 +52,13 @@ def test_on_a_phone_from_names_and_ages_to_the_end_of_a_night(tab, link_to, wait
     wait(minutes=limit + 1)
     tab.reload()
     expect(tab.locator(".clock")).to_contain_text("Time is up")
-    button(tab, "Mia won").tap()
+    button(tab, "Dad won").tap()
     expect(tab.locator("output")).to_have_text([str(one["tokens"]) for one in card["players"]])
     press(tab, "One token more for Mia")
     press(tab, "Save")
+    expect(heading).to_contain_text("Game 2 of")
+    for label in ("Take back: Dad won", "Mia won", "Save"):  # it was the wrong winner, with the right tokens
+        press(tab, label)
     tokens = {one["name"]: one["tokens"] for one in card["players"]}
     tokens["Mia"] += 1
     expect(tab.locator(".handicap b")).to_have_text([str(count) for count in tokens.values()])

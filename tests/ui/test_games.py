@@ -31,6 +31,27 @@ def test_a_shipped_game_comes_back_with_the_familys_own_rules(open_page):
     assert len(labels(page)) == len(SHIPPED)
 
 
+def test_a_new_game_starts_with_the_time_that_the_family_has_and_then_keeps_its_own(open_page):
+    page = open_page(FAMILY | {"balance": {"minutes": 30}})
+    assert page.do("set_game", game="ratuki")["settings"]["balance"]["minutes"] == 30
+    page.do("set_minutes", minutes=45)
+    assert page.do("set_game", game="slap", title="Snap")["settings"]["balance"]["minutes"] == 45
+    assert page.do("set_game", game="ratscrew")["settings"]["balance"]["minutes"] == 30
+
+
+def test_each_game_keeps_its_seats_and_its_record(open_page):
+    def names(state):
+        return [player["name"] for player in state["settings"]["players"]]
+
+    page = open_page(FAMILY)
+    page.do("won", name="Mia")
+    page.do("set_game", game="slap", title="Taco Cat")
+    page.do("edit", changes={"players": [BY_AGE[0], {"name": "Sam"}, BY_AGE[2], BY_AGE[1]]})
+    assert names(page.do("set_game", game="ratscrew")) == ["Dad", "Mia", "Gran", "Sam"]
+    assert [(game["players"], game["wins"]) for game in page.games()] == [(["Dad", "Mia", "Gran"], [0, 1, 0])]
+    assert names(page.do("set_game", game="slap", title="Taco Cat")) == ["Dad", "Sam", "Gran", "Mia"]
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("tab", ["phone"], indirect=True)
 def test_on_a_phone_a_family_picks_taco_cat_and_gets_a_card_for_it(tab, link_to):

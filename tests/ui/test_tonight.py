@@ -68,17 +68,36 @@ def test_a_new_night_can_begin_within_the_minute_and_be_undone(open_page, wait):
     assert games_tonight() == 1
 
 
-def test_a_card_that_is_taken_up_after_some_games_begins_a_night(open_page, wait, monkeypatch):
-    def finds_a_card(_family, job):
-        job.kept = SimpleNamespace(changes={"series.games": 2})
+@pytest.fixture
+def play_by(monkeypatch):
+    """Takes up a card with these changes, as if a search had found it."""
 
-    monkeypatch.setitem(questions.QUESTIONS, "fair", finds_a_card)
+    def take_up(page, changes):
+        def find(_family, job):
+            job.kept = SimpleNamespace(changes=changes)
+
+        monkeypatch.setitem(questions.QUESTIONS, "fair", find)
+        page.do("ask", question="fair")
+        page.finished("fair")
+        return page.do("adopt")
+
+    return take_up
+
+
+def test_those_who_sit_out_with_no_handicaps_get_a_guests_from_a_new_card(open_page, play_by):
+    away = [{"name": "Mum", "age": 38}, {"name": "Tom", "profile": "child"}, {"name": "Al", "age": 30, "tokens": 1}]
+    page = open_page(FAMILY | {"players": BY_AGE + [one | {"away": True} for one in away]})
+    card = {"players.Dad.tokens": 3, "players.Dad.slaps": ["double"], "players.Mia.forgiven": True}
+    players = play_by(page, card)["settings"]["players"][3:]
+    handicaps = [(one["tokens"], one["slaps"], one["forgiven"]) for one in players]
+    assert handicaps == [(3, ["double"], False), (0, None, True), (1, None, False)]
+
+
+def test_a_card_that_is_taken_up_after_some_games_begins_a_night(open_page, wait, play_by):
     page = open_page(WITH_TOKENS)
     for winner in ("Dad", "Dad"):
         page.do("won", name=winner)
-    page.do("ask", question="fair")
-    page.finished("fair")
-    assert (page.do("adopt")["score"]["gamesTonight"], len(played())) == (0, 2)
+    assert (play_by(page, {"series.games": 2})["score"]["gamesTonight"], len(played())) == (0, 2)
     assert page.do("undo")["score"]["gamesTonight"] == 2
 
 

@@ -56,7 +56,7 @@ class Wording:
         parts = ["No rules that were tried meet the goals. These come nearest."]
         parts += [self._failure(bound) for bound in unmet]
         if all(self._is_inside(bound) for bound in unmet):
-            parts.append("More games would narrow that.")
+            parts.append("So these rules may well do.")
         parts += self._what_is_in_the_way()
         if self._choice.ran_out and not self._answer.loaded.search.minutes:
             parts.append("The search ran out of games, and a longer one may find more.")
@@ -114,7 +114,7 @@ class Wording:
         value, interval = cells_against(bound.metric, self._answer.figures[bound.metric.name], bound.limit)
         if bound.metric.name not in OF_THE_SEARCH:
             value = f"{cut_effect(self._after, bound.metric.name).qualify(value)} ({interval})"
-        doubt = ", which is not surely within that" if self._is_inside(bound) else ""
+        doubt = ", but that figure is too rough to be sure of" if self._is_inside(bound) else ""
         return f"{_goal(bound)}, and it is {value}{doubt}."
 
     def _guards_in_the_way(self) -> list[Bound]:

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from cardslap_sim.ui import games, measuring, nights, scoring
+import cardslap_sim as cs
+from cardslap_sim.ui import games, measuring, nights, record, scoring
 from cardslap_sim.ui.family import WHAT_IF, Family, Refused, folded
 from cardslap_sim.ui.files import Change
 from cardslap_sim.ui.sittings import Sitting, next_round, read_trials
@@ -34,8 +35,7 @@ def set_game(family: Family, game: str, title: str | None = None, sitting_out: l
     changes: dict[str, Any] = {"game": game}
     if game_schema(game)["x-family"]:
         changes["title"] = wanted.title or "none"
-    if rules := games.rules_to_start_with(family, wanted):
-        changes |= {"rules": rules, "balance.minutes": family.settings["balance"]["minutes"]}
+    changes |= games.to_start_with(family, wanted)
     return Change(f"changing to {wanted.label}", family.edited(changes).with_marks(clock=None))
 
 
@@ -62,8 +62,34 @@ def add_guest(family: Family, name: str, age: int | float | str | None) -> Chang
     _check_seats(family, [*family.seated, name])
     # Only the name as it was spelt leads to the games of someone who has been here before.
     name = next((known for known in family.names_in_games if folded(known) == folded(name)), name)
-    handicaps = family.settings["guests"]["adult" if age >= _ADULT_AGE else "child"]
-    return Change(f"{name} joining in", family.edited({"players": {"add": [{"name": name, "age": age} | handicaps]}}))
+    guest = {"name": name, "age": age}
+    guest |= _guests_handicaps(family, guest)
+    return Change(f"{name} joining in", family.edited({"players": {"add": [guest]}}))
+
+
+def _guests_handicaps(family: Family, player: dict[str, Any]) -> dict[str, Any]:
+    is_child = player["profile"] == "child" if player["age"] is None else player["age"] < _ADULT_AGE
+    return family.settings["guests"]["child" if is_child else "adult"]
+
+
+def play_by_card(family: Family, changes: dict[str, Any]) -> Change:
+    """A card says how many games to play from now on, so it begins a night.
+
+    It has no box for those who sit out. If they have no handicaps of their own, they will join as guests do.
+    """
+    family = family.edited(changes)
+    traits = cs.schema()["$defs"]["Player"]["properties"]
+    handicaps = game_schema(family.settings["game"])["x-handicaps"]
+    as_guests = {}
+    for player in family.settings["players"]:
+        if player["away"] and all(player[key] == traits[key]["default"] for key in handicaps):
+            for key, value in _guests_handicaps(family, player).items():
+                as_guests[f"players.{player['name']}.{key}"] = value
+    if as_guests:
+        family = family.edited(as_guests)
+    if record.numbers_tonight(family, nights.this_minute()):
+        family = scoring.in_a_new_night(family)
+    return Change("playing by the new card", family)
 
 
 def _check_is_new(name: str, names: list[str]) -> None:

@@ -50,9 +50,12 @@ def _shipped() -> dict[Offered, Any]:
     return found
 
 
-def rules_to_start_with(family: Family, wanted: Offered) -> Any:
-    """None for a game that the file has already, or that needs no rules."""
-    return None if any(map(wanted.is_same_as, _own(family))) else _shipped().get(wanted)
+def to_start_with(family: Family, wanted: Offered) -> dict[str, Any]:
+    """By path, for a game that is new to the file: any rules that it needs, and the time that the family has."""
+    if any(map(wanted.is_same_as, _own(family))):
+        return {}
+    values = {"rules": _shipped().get(wanted), "balance.minutes": family.settings["balance"]["minutes"]}
+    return {path: value for path, value in values.items() if value}
 
 
 def picker(family: Family) -> list[dict[str, Any]]:

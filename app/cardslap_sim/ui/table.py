@@ -66,11 +66,7 @@ class Table:
         self.files.change(seen, make_or_explain, typing)
 
     def adopt(self, family: Family) -> Change:
-        """A card says how many games to play from now on, so it begins a night."""
-        adopted = family.edited(self.found("fair").changes)
-        if record.numbers_tonight(family, nights.this_minute()):
-            adopted = scoring.in_a_new_night(adopted)
-        return Change("playing by the new card", adopted)
+        return changes.play_by_card(family, self.found("fair").changes)
 
     def ask(self, question: str) -> None:
         """It cancels the one before."""

@@ -92,7 +92,8 @@ class Wording:
     def plain(self, message: str) -> str:
         first, *others = _ENDS_A_SENTENCE.split(message)
         kept = [first, *(one for one in others if not self._is_about_the_file(one))]
-        return self._words.sub(self._in_words, " ".join(kept)).replace("your config", "your file")
+        in_words = self._words.sub(self._in_words, " ".join(kept))
+        return in_words.replace("your config", "your file").replace("the baseline", "your own rules")
 
     def _in_words(self, found: re.Match[str]) -> str:
         if found["path"]:

@@ -53,13 +53,13 @@ class CardWords(Generic[Rules]):
             series=[f"Play {setup.legs} games in a row."] if setup.series else [],
             in_short=self.in_short(setup),
             next_time=_next_time(carried),
-            guests=self._guests(setup),
+            guests=self._guests(setup, carried),
             sections=sections,
             house_rules=_contents(sections) - _contents(usual_sections),
             sheet=_score_sheet(setup, ladder, [f"{what.capitalize()} next time" for what in carried]),
         )
 
-    def _guests(self, setup: Setup[Rules]) -> list[str]:
+    def _guests(self, setup: Setup[Rules], carried: list[str]) -> list[str]:
         handicaps = guest_handicaps(setup, self.game)
         told = {}
         for profile, who in _GUESTS.items():
@@ -69,6 +69,8 @@ class CardWords(Generic[Rules]):
         if len(set(told.values())) == 1:
             told = {"A child or an adult": told["A child"]}
         lines = [f"{who}: {text}" for who, text in told.items()]
+        if carried:
+            lines.append(f"Later on, copy the {listed(carried)} of the youngest child, or the youngest adult.")
         if len(setup.players) == self.most_players:
             lines.append("The table is full, so a guest takes someone's place.")
         return lines + self.with_a_guest(setup)

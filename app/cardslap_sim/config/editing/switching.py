@@ -74,6 +74,9 @@ def _with_handicaps_of(game: str, loaded: Loaded, returning: Loaded | None) -> l
     players = []
     for name, player in zip(names_in(loaded.typed_players), loaded.typed_players, strict=True):
         players.append(without(player, *shared) | _only(earlier_by_name.get(name, {}), shared))
+    if any(one.simulation.is_a_family for one in games):  # a slap game's card may have changed the seats
+        seats = {name: seat for seat, name in enumerate(earlier_by_name)}
+        players.sort(key=lambda player: seats.get(names_in([player])[0], len(seats)))
     return players
 
 

@@ -30,7 +30,7 @@ function guestForm() {
       h("button", { onclick: join }, "Join"),
     ),
     messagesOf("guest"),
-    h("p.small", {}, "They take the last seat, and start with what the card gives a guest."),
+    h("p.small", {}, "They take the last seat, and start with what the card below now gives a guest."),
   ];
 }
 

@@ -25,8 +25,9 @@ export function resultOf({ games, players, wins }) {
 /**
  * @param {Game} game
  * @param {"after" | "list"} place
+ * @param {Partial<Mending>} offered What the form starts with, in place of the game's own.
  */
-export function startMending(game, place) {
+export function startMending(game, place, offered = {}) {
   const asTexts = (amounts) => game.players.map((_, seat) => String(amounts?.[seat] ?? ""));
   page.mending = {
     game,
@@ -37,6 +38,7 @@ export function startMending(game, place) {
     tokens: game.tokens && [...game.tokens],
     areTokensGiven: game.hasTokensNoted || place === "after",
     isChanged: false,
+    ...offered,
   };
   page.refusals.delete("mend");
   page.render();

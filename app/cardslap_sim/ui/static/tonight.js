@@ -16,11 +16,17 @@ const hasLadder = () => settings().series?.step > 0;
 const seated = () => settings().players.filter((player) => !player.away);
 const hasTokens = () => settings().rules.catch_up || seated().some((player) => player.tokens > 0);
 
+/** The game that was just taken back. The right winner may be tapped next, and the tokens are then as it had them. */
+let takenBack = null;
+
 function noteGame(action, details = {}) {
   const askForTokens = () => {
     const { last } = page.state.score;
+    const isNotedAgain = takenBack?.hasTokensNoted && String(takenBack.players) === String(last?.players);
+    const offered = isNotedAgain ? { tokens: takenBack.tokens, isChanged: true } : {};
+    takenBack = null;
     if (!last?.setsNextTokens) return;
-    startMending(last, "after");
+    startMending(last, "after", offered);
     scrollTo({ top: 0, behavior: "instant" });
   };
   act("won", action, () => details, askForTokens);
@@ -62,7 +68,11 @@ function handicapsNote() {
 function takeBackButton() {
   const { version, score } = page.state;
   if (score.last?.games !== 1) return null;
-  const onclick = () => act("won", "take_back", () => ({ version })); // that game, and none that was noted since
+  const remember = () => {
+    takenBack = score.last;
+  };
+  // With the version, it takes back that game, and none that was noted since.
+  const onclick = () => act("won", "take_back", () => ({ version }), remember);
   return h("button.take-back", { id: "take-back", onclick }, "Take back: ", named(resultOf(score.last)));
 }
 
@@ -79,7 +89,8 @@ function newNightButton(selector) {
 
 function nightIsDone() {
   const { gamesTonight, mostWins } = page.state.score;
-  const result = mostWins.length ? `${listed(mostWins)} won the most.` : "Nobody won any.";
+  const outcome = mostWins.length > 1 ? "tied for the most wins" : "won the most";
+  const result = mostWins.length ? `${listed(mostWins)} ${outcome}.` : "Nobody won any.";
   const verdict = h("p.verdict", {}, `You played ${counted(gamesTonight, "game")}. ${result}`);
   return panel("The night is done", verdict, newNightButton("button.go"));
 }
