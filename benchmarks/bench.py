@@ -23,12 +23,12 @@ import cardslap_sim as cs
 from cardslap_analysis.statistics.tally import MAX_CHUNK
 from cardslap_sim.engine import chunks
 from cardslap_sim.storage.learned import NOTHING
+from cardslap_sim.ui.page_state import PageState
 from cardslap_sim.ui.routes import make_app
-from cardslap_sim.ui.table import Table
-from cardslap_simulate.compiling.lanes import compiling
 from cardslap_simulate.games.ratscrew import packing
 from cardslap_simulate.games.ratscrew.scalar import matching
 from cardslap_simulate.games.ratuki import packing as ratuki_packing
+from cardslap_simulate.kernels import lanes_calling
 from cardslap_simulate.players import timing
 
 HERE = Path(__file__).parent
@@ -98,7 +98,7 @@ class Workload:
         return seconds(lambda: self.run(threads)) * 1e9 / self.cards
 
     def scalar_ns_per_card(self) -> float:
-        with mock.patch.object(compiling, "width", lambda: 0):
+        with mock.patch.object(lanes_calling, "width", lambda: 0):
             return self.ns_per_card()
 
     def python_ns_per_card(self) -> float:
@@ -151,7 +151,7 @@ def speed(folder: Path) -> None:
 
 def share_outside_the_kernel(config: Config, folder: Path) -> float:
     """Of the processor time of 10 million games. The GIL is held for no more than this."""
-    play, in_kernel = compiling.LanesKernel.play, []
+    play, in_kernel = lanes_calling.LanesKernel.play, []
 
     def timed_play(*given: Any, **arrays: Any) -> int:
         began = time.thread_time()
@@ -161,7 +161,7 @@ def share_outside_the_kernel(config: Config, folder: Path) -> float:
 
     cs.run(config, games=20_000)
     began = time.process_time()
-    with mock.patch.object(compiling.LanesKernel, "play", timed_play):
+    with mock.patch.object(lanes_calling.LanesKernel, "play", timed_play):
         cs.run(config, games=10**7, threads=1, out=folder / "long", overwrite=True, report=False)
     return 1 - sum(in_kernel) / (time.process_time() - began)
 
@@ -232,7 +232,7 @@ def page(folder: Path) -> None:
     }
     for name, config in tables.items():
         (folder / "page.yaml").write_text(json.dumps(config | {"uncertainty": "typical"}))
-        client = make_app(table := Table(folder / "page.yaml"), "token", ["localhost"]).test_client()
+        client = make_app(table := PageState(folder / "page.yaml"), "token", ["localhost"]).test_client()
 
         def first_answer(ms: int, client: Any = client) -> None:
             edit = {"version": client.get("/state?token=token").json["version"], "changes": {"rules.pickup_ms": ms}}

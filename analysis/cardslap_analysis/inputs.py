@@ -36,7 +36,7 @@ class Description(NamedTuple):
     """A scenario's inputs in plain words."""
 
     who: str  # a sentence that names the players
-    card: Any  # the rules as reports/templates/card.html lays them out
+    card: Any  # the rules as html/templates/card.html lays them out
     rules: list[str]
     players: list[str]
     not_known: list[str]

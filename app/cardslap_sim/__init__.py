@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     )
     from cardslap_sim.balancing.result import Balance
     from cardslap_sim.errors import ClusterError, ConfigError, InputError
-    from cardslap_sim.people.fitting import Fit, fit
+    from cardslap_sim.measuring.fitting import Fit, fit
     from cardslap_sim.reporting.replaying import Replay
     from cardslap_sim.reporting.results import Results
 
@@ -35,7 +35,7 @@ __all__ = [
 _HOMES = {
     "Balance": "balancing.result",
     **dict.fromkeys(("ClusterError", "ConfigError", "InputError"), "errors"),
-    **dict.fromkeys(("Fit", "fit"), "people.fitting"),
+    **dict.fromkeys(("Fit", "fit"), "measuring.fitting"),
     "Replay": "reporting.replaying",
     "Results": "reporting.results",
 }

@@ -138,7 +138,7 @@ def examples() -> dict[str, str]:
 
 def reflex_test(file: PathLike, names: Sequence[str] = ()) -> None:
     """Writes the reflex test, a page that works offline. It replaces an earlier page and no other file."""
-    from cardslap_sim.people.reflex_page.page import write_page
+    from cardslap_sim.measuring.reflex_page.page import write_page
 
     write_page(loading.home_expanded(file), names)
 

@@ -8,7 +8,7 @@ from cardslap_simulate.players.player import Player
 from cardslap_simulate.settings.declaring import Declaration
 from cardslap_simulate.tables.ladder import Ladder
 from cardslap_simulate.tables.lineups import Games, Lineups
-from cardslap_simulate.tables.setups import Check, Rules, Setup
+from cardslap_simulate.tables.setups import Constraint, Rules, Setup
 from cardslap_simulate.words.players import reactions_only
 from cardslap_simulate.words.rule_card import Example, RuleCard
 
@@ -100,7 +100,7 @@ class Simulation(Generic[Rules]):
     # All the rest is optional.
     is_a_family: bool = False  # of games. A config's title then names its game, and each has a record of its own
     deserves_its_title: Callable[[Setup[Rules]], bool] = lambda _setup: True  # or its rules make it another game
-    checks: Sequence[Check] = ()
+    checks: Sequence[Constraint] = ()
     seated: Callable[[Setup[Rules]], tuple[Player, ...]] = lambda setup: setup.players  # the players as they play
     # The rules whose default depends on the table, with their values at this one.
     resolved_rules: Callable[[Setup[Rules]], dict[str, Any]] = lambda _setup: {}

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import cardslap_sim as cs
-from cardslap_sim.config.sampling import spread_evenly
+from cardslap_sim.config.sweep_sample import spread_evenly
 from support import FAMILY, ratscrew, refusal
 
 SWEEP = {"rules.slap_in": ["always", "never"], "rules.penalty_cards": [0, 1, 5], "rules.pickup_ms": [1000, 4000]}

@@ -7,7 +7,7 @@ import pytest
 import cardslap_sim as cs
 from cardslap_analysis.game import Analysis
 from cardslap_analysis.inputs import SeriesInputs
-from cardslap_analysis.statistics.metrics import Wording
+from cardslap_analysis.statistics.metrics import ChangeWords
 from cardslap_sim.games import GAMES, Game
 from support import FAMILY, ratscrew
 
@@ -29,7 +29,7 @@ def test_metrics_columns_and_counting_are_enough(monkeypatch):
 
 
 def test_a_headline_brings_its_own_wording(monkeypatch):
-    wording = Wording("Heaps", "heaps", "{} more heaps are taken", "{} fewer heaps are taken")
+    wording = ChangeWords("Heaps", "heaps", "{} more heaps are taken", "{} fewer heaps are taken")
 
     def metrics(names):
         usual = RATSCREW.analysis.metrics(names)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import cardslap_sim as cs
-from cardslap_analysis.reports.tables import metrics_table
+from cardslap_analysis.html.grids import metrics_table
 from cardslap_analysis.statistics.plausible import shares_of_doubt
 from interval_coverage import uncertain_race
 from support import BY_AGE, FAMILY, ratscrew, ratuki

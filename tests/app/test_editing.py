@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import cardslap_sim as cs
 from cardslap_sim.config.document import as_yaml, on_one_line, read_text
-from cardslap_sim.config.editing.splicing import spliced
+from cardslap_sim.config.rewriting.splicing import spliced
 from support import BY_AGE, HAND_WRITTEN, as_played, loaded, plan_of, rows, text_of, write_config
 
 pytestmark = pytest.mark.usefixtures("here")

@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 import cardslap_sim as cs
-from cardslap_sim.learning import job, sampling
-from cardslap_sim.learning.record import pooled
+from cardslap_sim.learning import job, posterior
+from cardslap_sim.learning.pooling import pooled
 from support import plan_of, ratscrew, ratuki, shared_cases
 
 pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.filterwarnings("error:The model does not fit")]
@@ -30,7 +30,7 @@ def run(config, **options):
 def test_the_sampler_finds_a_posterior_that_is_known_exactly():
     """A standard normal prior, and x + y measured as 6 with an sd of 0.1."""
     rng = np.random.default_rng(0)
-    tables = sampling.posterior(lambda one: -((one[:, 0] + one[:, 1] - 6) ** 2) * 50, rng.normal(size=(4096, 3)), rng)
+    tables = posterior.posterior(lambda one: -((one[:, 0] + one[:, 1] - 6) ** 2) * 50, rng.normal(size=(4096, 3)), rng)
     assert tables.mean(axis=0) == pytest.approx([6 / 2.01, 6 / 2.01, 0], abs=0.1)
     assert tables.std(axis=0) == pytest.approx([(1 - 1 / 2.01) ** 0.5] * 2 + [1], abs=0.08)
 

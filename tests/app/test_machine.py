@@ -257,6 +257,8 @@ def test_the_sdist_holds_all_the_tests_and_builds_a_wheel(here):
     assert tests_in(source) == {file for file in tests_in(PROJECT) if not litter & set(file.parts)}
     build("wheel", source)
     with zipfile.ZipFile(next(here.glob("*.whl"))) as wheel:
-        assert {"cardslap_configs/starter.yaml", "cardslap_sim/people/reflex_page/page.html"} <= set(wheel.namelist())
+        assert {"cardslap_configs/starter.yaml", "cardslap_sim/measuring/reflex_page/page.html"} <= set(
+            wheel.namelist()
+        )
         served = {f"cardslap_sim/ui/static/{file.name}" for file in PROJECT.glob("app/cardslap_sim/ui/static/*.*s*")}
         assert {"cardslap_sim/ui/static/page.html", *served} <= set(wheel.namelist())

@@ -93,7 +93,7 @@ def grow(monkeypatch, name):
     """Adds a headline metric with quantiles, a column and a player's setting, as a later version would."""
 
     class Luckier(Player):
-        luck: Annotated[int, count(0, 9)] = setting(0, "Made up", is_added=True, test_values=[9])
+        luck: Annotated[int, count(0, 9)] = setting(0, "Made up", test_values=[9])
 
     game, usual = GAMES[name], GAMES[name].analysis.counting()
 
@@ -125,7 +125,7 @@ def stored_answer():
 @pytest.mark.slow
 def test_a_finished_search_gives_its_stored_answer_every_time(here, monkeypatch):
     folder, stored = copy_of("balance-finished", here), stored_answer()
-    monkeypatch.setattr("cardslap_sim.balancing.job.Race", None)
+    monkeypatch.setattr("cardslap_sim.balancing.job.Contest", None)
     for report in (True, False):
         found = cs.balance("night.yaml", out=True, report=report)
         assert [found.met, found.changes, found.candidates, found.games] == [

@@ -71,7 +71,7 @@ print(multiply(21), "loaded" if multiply.stats.cache_hits else "compiled")
 """
 PLAYS = """
 import cardslap_sim as cs
-from cardslap_simulate.compiling.lanes.compiling import width
+from cardslap_simulate.kernels.lanes_calling import width
 print(width(), cs.run({config!r}).games.cards.sum())
 """
 

@@ -11,7 +11,6 @@ import pytest
 import cardslap_sim as cs
 from cardslap_sim.engine.chunks import play_arrays
 from cardslap_sim.games import GAMES
-from cardslap_simulate.compiling.lanes import chunk, compiling
 from cardslap_simulate.games.ratscrew import packing as ratscrew_packing
 from cardslap_simulate.games.ratscrew import quick_paths as ratscrew_paths
 from cardslap_simulate.games.ratscrew.lanes.patterns import shows
@@ -19,6 +18,7 @@ from cardslap_simulate.games.ratscrew.patterns import DIFFICULTIES, read_pattern
 from cardslap_simulate.games.ratscrew.scalar.matching import matcher
 from cardslap_simulate.games.ratuki import packing as ratuki_packing
 from cardslap_simulate.games.ratuki import quick_paths as ratuki_paths
+from cardslap_simulate.kernels import lanes_calling, lanes_series
 from cardslap_simulate.players.player import Player
 from cardslap_simulate.settings.declaring import setting
 from cardslap_simulate.settings.readers import Switch
@@ -28,13 +28,13 @@ from support import FAMILY, WORKLOADS, perfect, ratscrew, ratuki, work_of
 PACKING = {"ratscrew": ratscrew_packing, "ratuki": ratuki_packing}
 IN_LANES = {"ratscrew": ratscrew_paths.IN_LANES, "ratuki": ratuki_paths.IN_LANES}
 TABLES = 40
-pytestmark = pytest.mark.skipif(not compiling.width(), reason="this processor has no lanes")
+pytestmark = pytest.mark.skipif(not lanes_calling.width(), reason="this processor has no lanes")
 
 
 def fresh_lanes(patch, game, price=0):
     """Returns a list that gains how many games the lanes played of each chunk."""
     usual, played = PACKING[game].LANES, []
-    lanes = compiling.LanesKernel(usual._play_games, usual._scalar, price)
+    lanes = lanes_calling.LanesKernel(usual._play_games, usual._scalar, price)
     play = lanes.play
     lanes.play = lambda *given, **arrays: played.append(play(*given, **arrays)) or played[-1]
     patch.setattr(PACKING[game], "LANES", lanes)
@@ -64,7 +64,7 @@ def assert_same_games(config, games, first=0, seed=0):
 
 def assert_lanes_play_it(config):
     block, legs = work_of(config).inputs.block, config.get("series", {}).get("games", 1)
-    games = -(-compiling.FEWEST_SERIES * legs // block) * block
+    games = -(-lanes_calling.FEWEST_SERIES * legs // block) * block
     assert assert_same_games(config, games, first=block * (10**12 // block), seed=2**64 - 1) > 0
 
 
@@ -95,7 +95,7 @@ def test_a_setting_that_no_quick_path_claims_takes_the_general_kernel(game, monk
     monkeypatch.setattr("cardslap_sim.config.setups.Player", NewPlayer)
     for changes in ({}, {"rules.blindfolds": False}, {"rules.blindfolds": True}, {"players.P2.sneezes": True}):
         config, is_on = {"game": game, "set": changes}, any(changes.values())
-        assert assert_same_games(config, compiling.FEWEST_SERIES) == (0 if is_on else compiling.FEWEST_SERIES)
+        assert assert_same_games(config, lanes_calling.FEWEST_SERIES) == (0 if is_on else lanes_calling.FEWEST_SERIES)
         if game == "ratscrew":
             assert work_of(config).packed.table["is_general"] == is_on
 
@@ -112,7 +112,7 @@ def test_many_games_of_each_workload(name):
 
 @pytest.mark.parametrize("config", [ratscrew(FAMILY, slaps=list(DIFFICULTIES), jokers=2), ratuki(FAMILY)], ids=PACKING)
 def test_narrower_vectors_play_the_same_games(config, monkeypatch):
-    monkeypatch.setattr(compiling, "width", lambda: 8)
+    monkeypatch.setattr(lanes_calling, "width", lambda: 8)
     assert assert_same_games(config, 2000) == 2000
 
 
@@ -162,19 +162,19 @@ def test_a_patterns_comparisons_agree_with_its_table_on_any_four_cards(typed):
     ids=lambda config: str(config["rules"] or config["players"]),
 )
 def test_what_lanes_cannot_play_goes_to_the_scalar_kernel(config):
-    assert assert_same_games(config, compiling.FEWEST_SERIES) == 0
+    assert assert_same_games(config, lanes_calling.FEWEST_SERIES) == 0
 
 
 def test_long_games_cut_a_chunk_short_between_blocks_and_very_long_ones_go_to_the_scalar_kernel(monkeypatch):
-    monkeypatch.setattr(chunk, "ENOUGH_PASSES", 1000)
-    monkeypatch.setattr(chunk, "MOST_PASSES", 4000)
+    monkeypatch.setattr(lanes_series, "ENOUGH_PASSES", 1000)
+    monkeypatch.setattr(lanes_series, "MOST_PASSES", 4000)
     assert assert_same_games(ratscrew() | {"uncertainty": "typical"}, 10_000) in range(250, 2000, 250)
     assert assert_same_games(ratscrew(6, packs=2), 300) == 0
     assert assert_same_games(ratuki(rounds=100), 300) == 0
 
 
 def test_once_the_scalar_kernel_is_there_only_a_big_job_compiles_lanes_and_later_jobs_use_them(here, monkeypatch):
-    monkeypatch.setattr(compiling, "is_uncompiled", lambda _scalar: False)
+    monkeypatch.setattr(lanes_calling, "is_uncompiled", lambda _scalar: False)
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(here))
     played = fresh_lanes(monkeypatch, "ratscrew", ratscrew_packing.LANES.price)
     cs.run(ratscrew(), games=100_000)
@@ -188,7 +188,7 @@ def test_once_the_scalar_kernel_is_there_only_a_big_job_compiles_lanes_and_later
 
 
 def test_narrow_vectors_leave_a_big_plain_table_to_the_scalar_kernel(monkeypatch):
-    monkeypatch.setattr(compiling, "width", lambda: 8)
+    monkeypatch.setattr(lanes_calling, "width", lambda: 8)
     played = fresh_lanes(monkeypatch, "ratscrew")
     for config in (ratscrew(5), ratscrew(5, time_limit_min=5)):
         play_arrays(work_of(config), 0, 300)
@@ -198,7 +198,7 @@ def test_narrow_vectors_leave_a_big_plain_table_to_the_scalar_kernel(monkeypatch
 def compiled_on_a_new_machine(monkeypatch, here, config, games=300):
     """The number of shapes that a run compiles, and whether it also calls the scalar kernel."""
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(here / "cache"))
-    monkeypatch.setattr(compiling, "is_uncompiled", lambda _scalar: True)
+    monkeypatch.setattr(lanes_calling, "is_uncompiled", lambda _scalar: True)
     played = fresh_lanes(monkeypatch, "ratscrew", price=10**8)
     assert cs.run(config, games=games, threads=2).complete
     return len(list(here.glob("cache/*"))), 0 in played
@@ -221,6 +221,6 @@ def test_a_first_run_compiles_lanes_only_in_place_of_the_scalar_kernel(
 
 @pytest.mark.slow
 def test_lanes_that_mostly_idle_soon_give_way_to_the_scalar_kernel(monkeypatch, here):
-    monkeypatch.setattr(compiling, "_MOST_IDLE_PASSES", 1)
+    monkeypatch.setattr(lanes_calling, "_MOST_IDLE_PASSES", 1)
     sweep = {"sweep": {"rules.pickup_ms": [1, 2, 3, 4, 5]}}
     assert compiled_on_a_new_machine(monkeypatch, here, ratscrew() | sweep, games=10) == (1, True)

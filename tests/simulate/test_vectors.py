@@ -9,9 +9,9 @@ import pytest
 from cardslap_simulate.compiling import stream as scalar
 from cardslap_simulate.compiling.jit import records
 from cardslap_simulate.compiling.lanes import sets, stream
-from cardslap_simulate.compiling.lanes.compiling import loaded, machine_code
 from cardslap_simulate.compiling.lanes.memory import LANES, Bytes, Lanes, variable
 from cardslap_simulate.compiling.lanes.vectors import choose, count_bits, minimum, only, rarely, repeat
+from cardslap_simulate.kernels.lanes_calling import loaded, machine_code
 
 each_width = pytest.mark.parametrize("width", [1, 8, 16])
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from cardslap_sim.ui.page_state import PageState
 from cardslap_sim.ui.routes import make_app
-from cardslap_sim.ui.table import Table
 
 HOST = "127.0.0.1:8000"
 
@@ -23,7 +23,7 @@ class Page:
     """Each has a server of its own, so a new one is as after a restart."""
 
     def __init__(self, config="config.yaml"):
-        self.table = Table(Path(config))
+        self.table = PageState(Path(config))
         self.client = make_app(self.table, "secret", [HOST]).test_client()
 
     def get(self, path):

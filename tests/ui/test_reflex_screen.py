@@ -11,7 +11,7 @@ from ui.client import Page, sitting
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:Too few trials")]
 
-PLAYER = (PROJECT / "tests/people/player.js").read_text(encoding="utf-8").rstrip().rstrip(";")
+PLAYER = (PROJECT / "tests/measuring/player.js").read_text(encoding="utf-8").rstrip().rstrip(";")
 HABITS = {"ms": 420, "spread": 10, "sandwichMs": 80, "every": {"double": 5, "sandwich": 3, "none": 30}}
 FAMILY = {"game": "ratscrew", "players": ["Dad", {"name": "=Mia", "age": 8}]}
 

@@ -13,9 +13,9 @@ import pytest
 from click.testing import CliRunner
 
 import cardslap_sim as cs
-from cardslap_sim.cli.page import ui
+from cardslap_sim.cli.page_command import ui
 from cardslap_sim.learning import job as learning
-from cardslap_sim.ui import jobs, serving
+from cardslap_sim.ui import inquiries, serving
 from cardslap_sim.ui.routes import MOST_BYTES
 from support import BY_AGE, HAND_WRITTEN, cli, write_config
 from ui.client import Page
@@ -219,7 +219,7 @@ def test_each_thread_keeps_its_own_warnings_whatever_a_library_left_behind():
     both_are_listening = threading.Barrier(2)
 
     def warn(name):
-        with jobs.caught_warnings(caught[name]):
+        with inquiries.caught_warnings(caught[name]):
             both_are_listening.wait()
             warnings.warn(name, stacklevel=1)
             both_are_listening.wait()

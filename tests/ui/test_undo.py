@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import cardslap_sim as cs
-from cardslap_sim.ui import changes, history
+from cardslap_sim.ui import actions, undo
 from support import BY_AGE, HAND_WRITTEN, write_config
 from ui.client import Page, files, sitting
 
@@ -44,7 +44,7 @@ AN_EVENING = [
 
 @pytest.mark.slow
 def test_every_change_is_undone_and_redone_byte_for_byte_after_a_restart(open_page):
-    assert {action for action, _, _ in AN_EVENING} == {change.__name__ for change in changes.CHANGES}
+    assert {action for action, _, _ in AN_EVENING} == {change.__name__ for change in actions.ACTIONS}
     page = open_page(HAND_WRITTEN)
     versions = [files()]
     for action, arguments, _ in AN_EVENING:
@@ -100,7 +100,7 @@ def test_what_is_typed_in_one_go_is_undone_at_once(open_page):
 
 @pytest.mark.parametrize(("limit", "value", "kept"), [("MOST_STEPS", 3, 3), ("MOST_BYTES", 1, 1)])
 def test_the_history_is_bounded(open_page, monkeypatch, limit, value, kept):
-    monkeypatch.setattr(history, limit, value)
+    monkeypatch.setattr(undo, limit, value)
     page = open_page(FAMILY)
     for age in range(10, 16):
         page.do("set_age", name="Mia", age=age)

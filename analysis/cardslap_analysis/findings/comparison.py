@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cardslap_analysis.findings.cut_short import change_text, cut_effect_on_any, cut_effects_on_change, figure_text
 from cardslap_analysis.findings.figures import about, amount, percent
 from cardslap_analysis.findings.uncertainty import plausible_text
-from cardslap_analysis.statistics.metrics import Estimate, Wording
+from cardslap_analysis.statistics.metrics import ChangeWords, Estimate
 from cardslap_analysis.statistics.outcome import Outcome, any_two_differ, first_of_each_variant, lowest_and_highest
 from cardslap_analysis.text import listed
 
@@ -115,7 +115,7 @@ def _subject(outcome: Outcome, metric: str) -> str:
     return f"{label[0].lower()}{label[1:]}:"
 
 
-def _wording(outcome: Outcome, metric: str) -> Wording:
+def _wording(outcome: Outcome, metric: str) -> ChangeWords:
     """The metric's own, or else one made from its label."""
     spec = outcome.specs[metric]
     if spec.wording:
@@ -123,13 +123,15 @@ def _wording(outcome: Outcome, metric: str) -> Wording:
     if metric.startswith(("win_rate.", "rate.")):
         kind, _, name = metric.partition(".")
         topic = f"{name}'s win rate" if kind == "win_rate" else spec.label
-        return Wording(spec.label, topic, topic + " rises by {}", topic + " falls by {}")
+        return ChangeWords(spec.label, topic, topic + " rises by {}", topic + " falls by {}")
     subject = _subject(outcome, metric)
     note = ""
     probed_in_baseline = (outcome.baseline or outcome).names[0]
     if metric == "skill_edge" and probed_in_baseline != outcome.names[0]:
         note = f" (from what {probed_in_baseline}'s gained)"
-    return Wording(spec.label, subject.removesuffix(":"), subject + " up by {}" + note, subject + " down by {}" + note)
+    return ChangeWords(
+        spec.label, subject.removesuffix(":"), subject + " up by {}" + note, subject + " down by {}" + note
+    )
 
 
 def _in_proportion(outcome: Outcome, metric: str) -> str:

@@ -29,15 +29,15 @@ class TooFewTimesError(ValueError):
     """Not enough is left to fit."""
 
 
-class Estimate(NamedTuple):
+class Fitted(NamedTuple):
     """A value and its 95% interval."""
 
     value: float
     low: float
     high: float
 
-    def clipped(self, least: float = -np.inf, most: float = np.inf) -> "Estimate":
-        return Estimate(*(min(max(float(number), least), most) for number in self))
+    def clipped(self, least: float = -np.inf, most: float = np.inf) -> "Fitted":
+        return Fitted(*(min(max(float(number), least), most) for number in self))
 
 
 @dataclass(frozen=True)
@@ -49,10 +49,10 @@ class Reflexes:
 
     times: Times
     curve: Curve
-    mean: Estimate
+    mean: Fitted
     standard_error: float
     dropped: dict[str, int]
-    settings: dict[str, Estimate] = field(default_factory=dict)
+    settings: dict[str, Fitted] = field(default_factory=dict)
     misses: tuple[int, int] | None = None
 
 
@@ -120,41 +120,41 @@ def _require(count: int, what: str) -> None:
         raise TooFewTimesError(f"a fit needs {MIN_TIMES} {what} from {FASTEST_MS} to {SLOWEST_MS:,} ms, not {count}")
 
 
-def _mean(times: Times, count: int) -> tuple[Estimate, float]:
+def _mean(times: Times, count: int) -> tuple[Fitted, float]:
     """Student's interval and the standard error, for a mean that rests on `count` of the times."""
     error = float(times.std(ddof=1) / np.sqrt(count))
     margin = stats.t.ppf(_UPPER_QUANTILE, count - 1) * error
-    return Estimate(float(times.mean()), float(times.mean() - margin), float(times.mean() + margin)), error
+    return Fitted(float(times.mean()), float(times.mean() - margin), float(times.mean() + margin)), error
 
 
-def _delay(easy: Times, hard: Times) -> Estimate:
+def _delay(easy: Times, hard: Times) -> Fitted:
     """How much longer the hard times are on average, with Student's interval."""
     freedom = len(easy) + len(hard) - 2
     variance = (len(easy) * easy.var() + len(hard) * hard.var()) / freedom
     margin = stats.t.ppf(_UPPER_QUANTILE, freedom) * np.sqrt(variance * (1 / len(easy) + 1 / len(hard)))
     gap = hard.mean() - easy.mean()
-    return Estimate(gap, gap - margin, gap + margin).clipped(least=0.0)
+    return Fitted(gap, gap - margin, gap + margin).clipped(least=0.0)
 
 
-def _rate(happened: NDArray[np.bool_]) -> Estimate:
+def _rate(happened: NDArray[np.bool_]) -> Fitted:
     low, high = stats.binomtest(int(happened.sum()), len(happened)).proportion_ci(method="wilson")
-    return Estimate(float(happened.mean()), float(low), float(high))
+    return Fitted(float(happened.mean()), float(low), float(high))
 
 
 def _miss_rates(
     easy_seen: NDArray[np.bool_], hard_seen: NDArray[np.bool_]
-) -> tuple[NDArray[np.bool_], dict[str, Estimate]]:
+) -> tuple[NDArray[np.bool_], dict[str, Fitted]]:
     """The trials behind `miss`, and the rates. A sandwich is seen with chance (1 - miss) * (1 - difficulty_miss)."""
     if not len(hard_seen):
         return ~easy_seen, {"miss": _rate(~easy_seen)}
     ratio = _ratio_of_rates(hard_seen, easy_seen)
-    difficulty_miss = Estimate(1 - ratio.value, 1 - ratio.high, 1 - ratio.low).clipped(least=0.0)
+    difficulty_miss = Fitted(1 - ratio.value, 1 - ratio.high, 1 - ratio.low).clipped(least=0.0)
     # Sandwiches cannot be the easier, so when they seem so the likeliest account is one rate for both.
     seen = easy_seen if ratio.value < 1 else np.concatenate([easy_seen, hard_seen])
     return ~seen, {"miss": _rate(~seen), "difficulty_miss": difficulty_miss}
 
 
-def _ratio_of_rates(top: NDArray[np.bool_], bottom: NDArray[np.bool_]) -> Estimate:
+def _ratio_of_rates(top: NDArray[np.bool_], bottom: NDArray[np.bool_]) -> Fitted:
     """With Katz's interval. Half a trial is added to each count, so that it holds at rates of 0 and 1."""
     ratio = top.mean() / bottom.mean()
     hits = np.array([top.sum(), bottom.sum()]) + 0.5
@@ -163,4 +163,4 @@ def _ratio_of_rates(top: NDArray[np.bool_], bottom: NDArray[np.bool_]) -> Estima
     centre = top_rate / bottom_rate
     log_variance = (1 / hits - 1 / (trials + 0.5)).sum()
     factor = np.exp(stats.norm.ppf(_UPPER_QUANTILE) * np.sqrt(log_variance))
-    return Estimate(ratio, min(centre / factor, ratio), max(centre * factor, ratio))
+    return Fitted(ratio, min(centre / factor, ratio), max(centre * factor, ratio))

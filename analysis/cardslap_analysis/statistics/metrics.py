@@ -51,7 +51,7 @@ class Plausible(NamedTuple):
     high: float
 
 
-class Wording(NamedTuple):
+class ChangeWords(NamedTuple):
     """How findings and tables speak of a headline metric. A metric that has none goes by its label."""
 
     heading: str  # of its column in the table of scenarios
@@ -84,7 +84,7 @@ class Metric(NamedTuple):
     only_grows: bool = False  # as a game goes on. Cutting games short can then only make it too low
     limited_by: str = ""  # the rule that cuts a game short when this quantity reaches it
     has_quantiles: bool = False
-    wording: Wording | None = None
+    wording: ChangeWords | None = None
 
     @property
     def full_label(self) -> str:
@@ -124,7 +124,7 @@ def ending_rate(name: str, label: str) -> Metric:
     return rate(name, label)._replace(only_grows=True)
 
 
-def with_quantiles(metric: Metric, median_wording: Wording | None = None) -> list[Metric]:
+def with_quantiles(metric: Metric, median_wording: ChangeWords | None = None) -> list[Metric]:
     """A mean, and then its quantiles. Its quantity needs a histogram."""
     quantiles = [
         metric._replace(
@@ -148,20 +148,20 @@ def per_player(metric: Metric, names: Sequence[str]) -> list[Metric]:
 
 
 _MINUTES = time_spent("minutes", "clock", "Game length")._replace(
-    wording=Wording("Minutes", "length", "games average {} longer", "games average {} shorter")
+    wording=ChangeWords("Minutes", "length", "games average {} longer", "games average {} shorter")
 )
-_USUAL_LENGTH = Wording("Minutes", "length", "a game is usually {} longer", "a game is usually {} shorter")
+_USUAL_LENGTH = ChangeWords("Minutes", "length", "a game is usually {} longer", "a game is usually {} shorter")
 _COMEBACKS = ending_rate("comeback_rate", "Games won by a comeback")._replace(
-    wording=Wording("Comebacks", "comebacks", "comebacks rise by {}", "comebacks fall by {}")
+    wording=ChangeWords("Comebacks", "comebacks", "comebacks rise by {}", "comebacks fall by {}")
 )
 _UNFAIRNESS = Metric("unfairness", "range", "win_rate", "Gap in win rates")._replace(
-    wording=Wording(
+    wording=ChangeWords(
         "Gap in win rates", "fairness", "the gap in win rates widens by {}", "the gap in win rates narrows by {}"
     )
 )
 _DECIDED_AT = mean("decided_at", "Share of a game played when it is decided")._replace(
     per=WHOLE_GAME,
-    wording=Wording(
+    wording=ChangeWords(
         "Decided at", "when it is decided", "it is decided {} later in the game", "it is decided {} earlier in the game"
     ),
 )

@@ -4,8 +4,8 @@ import itertools
 import random
 from collections.abc import Iterable, Iterator
 
+from cardslap_sim.balancing.contest import Contest
 from cardslap_sim.balancing.neighbours import Neighbours
-from cardslap_sim.balancing.race import Race
 from cardslap_sim.balancing.space import Candidate
 from cardslap_sim.balancing.trials import Trial
 
@@ -17,24 +17,24 @@ _HOPELESS = 3  # a miss beyond which more games would tell nothing new
 _BENEFIT_OF_THE_DOUBT = -0.4  # a margin, in intervals
 
 
-def explore(race: Race) -> None:
+def explore(contest: Contest) -> None:
     """With the goals met and no objective, it could only find simpler rules, which not every search can afford."""
-    if not race.space.approach.explores:
+    if not contest.space.approach.explores:
         return
-    is_polish = race.archive.safe and not race.goals.objective
-    if race.space.is_small or race.space.approach.polishes or not is_polish:
-        race.trials.show("trying small changes")
-        _Explorer(race).run()
+    is_polish = contest.archive.safe and not contest.goals.objective
+    if contest.space.is_small or contest.space.approach.polishes or not is_polish:
+        contest.trials.show("trying small changes")
+        _Explorer(contest).run()
 
 
 class _Explorer:
-    def __init__(self, race: Race) -> None:
-        self._race = race
-        self._space = race.space
-        self._goals = race.goals
-        self._archive = race.archive
-        self._rng = random.Random(race.trials.plan.seed)
-        self._neighbours = Neighbours(race.space, race.goals, self._rng)
+    def __init__(self, contest: Contest) -> None:
+        self._contest = contest
+        self._space = contest.space
+        self._goals = contest.goals
+        self._archive = contest.archive
+        self._rng = random.Random(contest.trials.plan.seed)
+        self._neighbours = Neighbours(contest.space, contest.goals, self._rng)
 
     def run(self) -> None:
         self._sort_out([])
@@ -43,7 +43,7 @@ class _Explorer:
             generation = self._untried(self._space.everything() if self._space.is_small else self._near_the_best())
             if not generation:
                 return
-            self._race.play_more(generation)
+            self._contest.play_more(generation)
             self._sort_out(generation)
             idle_generations += 1
             if self._standard() < best_so_far:
@@ -59,7 +59,7 @@ class _Explorer:
 
     def _standard(self) -> tuple[float, ...]:
         """Of the choice. It is rounded, so that it falls only when the choice gets really better."""
-        choice = self._race.choice()
+        choice = self._contest.choice()
         if not self._archive.safe:
             return 1, round(self._archive.miss(choice), 1)
         if self._goals.objective:
@@ -79,14 +79,14 @@ class _Explorer:
         """The levels worth games: those that could beat the choice, or while there is none, the nearest."""
         levels = self._archive.levels()
         if self._archive.safe and not self._goals.objective:
-            effort = self._race.choice().effort
+            effort = self._contest.choice().effort
             return [levels[level] for level in (effort, effort - 1, effort - 2) if level in levels]
         return list(levels.values())[:_LEVELS]
 
     def _sort_out(self, newcomers: list[Candidate]) -> None:
         """Gives more games to those at the top until they have earned their places, and to those that could win."""
         while True:
-            choice = self._race.choice()
+            choice = self._contest.choice()
             tops = [(place, trial) for level in self._contenders() for place, trial in enumerate(level[:_TOP])]
             unproven = [trial.candidate for place, trial in tops if self._is_unproven(trial, place)]
             entrants = dict.fromkeys([*newcomers, *(trial.candidate for _, trial in tops)])
@@ -95,17 +95,17 @@ class _Explorer:
             unsettled = list(dict.fromkeys([*unproven, *(trial.candidate for trial in hopefuls[:_TOP])]))
             if not unsettled:
                 return
-            self._race.play_more(unsettled)
+            self._contest.play_more(unsettled)
 
     def _is_unproven(self, trial: Trial, place: int) -> bool:
         """Of thousands of short trials, the best are mostly the lucky ones."""
         needed = _GAMES_FOR_THE_BEST if place == 0 else _GAMES_FOR_THE_TOP
         is_near = self._archive.miss(trial) < _HOPELESS
-        return is_near and trial.games < needed and not self._race.has_all_its_games(trial)
+        return is_near and trial.games < needed and not self._contest.has_all_its_games(trial)
 
     def _could_win(self, trial: Trial, choice: Trial) -> bool:
         archive = self._archive
-        if self._race.has_all_its_games(trial):
+        if self._contest.has_all_its_games(trial):
             return False
         if archive.safe and archive.preference(trial) > archive.preference(choice):
             return False

@@ -8,10 +8,10 @@ from typing import Any
 from cardslap_sim.balancing.answer import Answer, Choice, Nudge, RunnerUp
 from cardslap_sim.balancing.bench import Bench
 from cardslap_sim.balancing.budget import Budget, share_out
+from cardslap_sim.balancing.contest import Contest, SearchOver, Stage
 from cardslap_sim.balancing.exploring import explore
 from cardslap_sim.balancing.goals import Goals
 from cardslap_sim.balancing.idling import idle_setups, idle_wins
-from cardslap_sim.balancing.race import Race, SearchOver, Stage
 from cardslap_sim.balancing.result import write_answer, write_balance_report
 from cardslap_sim.balancing.solving import solve
 from cardslap_sim.balancing.space import Space
@@ -76,16 +76,16 @@ def _search(loaded: Loaded, space: Space, bench: Bench, budget: Budget, folder: 
     first_games = space.approach.first_games
     if budget.search_games is not None:
         first_games = max(min(first_games, budget.search_games // _FEWEST_CANDIDATES), 10)
-    race = Race(space, goals, trials, first_games, budget.fresh_games)
+    contest = Contest(space, goals, trials, first_games, budget.fresh_games)
 
     with contextlib.suppress(SearchOver):
-        race.play_more([()])
+        contest.play_more([()])
         for stage in STAGES:
-            stage(race)
-            race.prove_choice()
+            stage(contest)
+            contest.prove_choice()
     trials.save()
 
-    choice, tried = race.choice(), race.archive.trials
+    choice, tried = contest.choice(), contest.archive.trials
     cards = choice.figures["cards"].value or 1
     fresh_games = budget.fresh_games
     if budget.search_games is None:
@@ -93,7 +93,7 @@ def _search(loaded: Loaded, space: Space, bench: Bench, budget: Budget, folder: 
     return Choice(
         goals=goals,
         changes=space.all_changes(choice.candidate),
-        runners_up=[RunnerUp(space.all_changes(one.candidate), one) for one in race.runners_up(_MOST_RUNNERS_UP)],
+        runners_up=[RunnerUp(space.all_changes(one.candidate), one) for one in contest.runners_up(_MOST_RUNNERS_UP)],
         in_the_way=goals.in_the_way([trial.figures for trial in tried.values()]),
         candidates=len(tried),
         skipped=space.skipped,

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from cardslap_analysis.findings.tonight import Expected
-from cardslap_analysis.reports.pages import card_page
-from cardslap_analysis.reports.rendering import render
+from cardslap_analysis.html.pages import card_page
+from cardslap_analysis.html.rendering import render
 from cardslap_analysis.text import page, section
 from cardslap_sim.balancing.answer import Answer, by_path
-from cardslap_sim.balancing.wording import Wording
+from cardslap_sim.balancing.verdict import Verdict
 from cardslap_sim.config.document import as_yaml
 from cardslap_sim.reporting.outputs import footer, json_bytes, write_report
 from cardslap_sim.storage.folder import Folder
@@ -38,7 +38,7 @@ def write_balance_report(answer: Answer, folder: Folder) -> None:
     html = render(
         "balance.html",
         title=answer.title,
-        wording=Wording(answer),
+        verdict=Verdict(answer),
         answer=answer,
         described=answer.after.describe(),
         expected=_expected(answer),
@@ -57,7 +57,7 @@ class Balance:
 
     def __init__(self, answer: Answer) -> None:
         self._answer = answer
-        self._wording = Wording(answer)
+        self._verdict = Verdict(answer)
 
     @property
     def met(self) -> bool:
@@ -92,13 +92,13 @@ class Balance:
     @property
     def findings(self) -> list[str]:
         """The verdict, the rule card, and the table before and after, in sentences. Their wording may change."""
-        wording = self._wording
-        return [wording.verdict, *wording.house_rules, *wording.sentences, wording.caveat]
+        verdict = self._verdict
+        return [verdict.headline, *verdict.house_rules, *verdict.sentences, verdict.caveat]
 
     @property
     def card(self) -> str:
         """The chosen rules as one HTML page, to print and play from."""
-        return card_page(self._answer.after, self._answer.title, _expected(self._answer), self._wording.warning)
+        return card_page(self._answer.after, self._answer.title, _expected(self._answer), self._verdict.warning)
 
     @property
     def folder(self) -> Path | None:
@@ -106,18 +106,18 @@ class Balance:
         return self._answer.folder
 
     def __str__(self) -> str:
-        wording = self._wording
+        verdict = self._verdict
         return page(
-            [self._answer.title, wording.verdict],
-            section("House rules", wording.house_rules),
-            section("What they do", wording.sentences),
-            [wording.caveat],
-            section("In the config", wording.hints),
+            [self._answer.title, verdict.headline],
+            section("House rules", verdict.house_rules),
+            section("What they do", verdict.sentences),
+            [verdict.caveat],
+            section("In the config", verdict.hints),
         )
 
     def __repr__(self) -> str:
         return f"<Balance: met={self.met}, changes={self.changes}>"
 
     def _repr_html_(self) -> str:
-        wording = self._wording
-        return render("notebook.html", lines=[wording.verdict, *wording.house_rules], table=wording.before_and_after())
+        verdict = self._verdict
+        return render("notebook.html", lines=[verdict.headline, *verdict.house_rules], table=verdict.before_and_after())

@@ -5,7 +5,7 @@ A lever is a few ways to even a table out in one respect, such as how far away t
 
 from typing import Any, NamedTuple
 
-from cardslap_sim.balancing.race import Race
+from cardslap_sim.balancing.contest import Contest
 from cardslap_sim.balancing.space import CATCH_UP, GAMES, SEATING, STEP, Candidate
 from cardslap_sim.balancing.trials import AtRest, Trial
 from cardslap_simulate.game import Brief
@@ -25,42 +25,42 @@ class Position(NamedTuple):
         return self._replace(ways=(*self.ways[:lever], way, *self.ways[lever + 1 :]))
 
 
-def solve(race: Race) -> None:
+def solve(contest: Contest) -> None:
     """With tokens if it may, and then with the ladder. It treats equals differently only if all else fails."""
-    if race.space.is_small:
+    if contest.space.is_small:
         return
-    race.trials.show("solving for the handicaps")
-    ways_to_correct = [True, False] if True in race.space.values_of(CATCH_UP) else [tokens_move(race.space.base)]
-    for treats_equals_alike in (True, False) if race.trials.likeness.has_equals else (True,):
+    contest.trials.show("solving for the handicaps")
+    ways_to_correct = [True, False] if True in contest.space.values_of(CATCH_UP) else [tokens_move(contest.space.base)]
+    for treats_equals_alike in (True, False) if contest.trials.likeness.has_equals else (True,):
         for with_tokens in ways_to_correct:
-            _Solver(race, with_tokens, treats_equals_alike).run()
-            race.prove_choice()
-            if race.archive.safe:
+            _Solver(contest, with_tokens, treats_equals_alike).run()
+            contest.prove_choice()
+            if contest.archive.safe:
                 return
 
 
 class _Solver:
-    def __init__(self, race: Race, with_tokens: bool, treats_equals_alike: bool) -> None:
-        self._race = race
-        self._space = space = race.space
-        self._archive = race.archive
+    def __init__(self, contest: Contest, with_tokens: bool, treats_equals_alike: bool) -> None:
+        self._contest = contest
+        self._space = space = contest.space
+        self._archive = contest.archive
         self._with_tokens = with_tokens
         self._treats_equals_alike = treats_equals_alike
-        simulation = race.trials.plan.game.simulation
+        simulation = contest.trials.plan.game.simulation
         self._ladder = simulation.ladder
         self._levers = simulation.advice.levers(Brief(self._exact(space.base), with_tokens, space.minutes))
         if seatings := space.values_of(SEATING):
             self._levers.append([{}, *({SEATING: seating} for seating in seatings)])
         self._steps = [step for step in space.values_of(STEP)[:_MOST_STEPS] if isinstance(step, int)]
         self._steps = self._steps or [space.base.step]
-        handicap = "tokens" if with_tokens else race.trials.plan.game.ladder_handicap
+        handicap = "tokens" if with_tokens else contest.trials.plan.game.ladder_handicap
         paths = [f"players.{name}.{handicap}" for name in space.base.names]
         self._handicap_paths = paths if any(space.values_of(path) for path in paths) else []
         self._at_rest: dict[Candidate, AtRest] = {}  # by what the levers change, whatever the step
 
     def _exact(self, setup: Setup) -> Setup:
-        guess = self._race.trials.best_guess(setup)
-        return self._race.trials.likeness.with_equals_alike(guess) if self._treats_equals_alike else guess
+        guess = self._contest.trials.best_guess(setup)
+        return self._contest.trials.likeness.with_equals_alike(guess) if self._treats_equals_alike else guess
 
     def run(self) -> None:
         start = Position((0,) * len(self._levers), self._first_step())
@@ -115,14 +115,14 @@ class _Solver:
         for lever, ways in enumerate(self._levers):
             if {} in ways:
                 position = self._best_of([position, position.with_way(lever, ways.index({}))])
-        for change in self._race.choice().candidate:
+        for change in self._contest.choice().candidate:
             option, _ = change
             if self._space.options[option].path == STEP or self._space.is_a_nights_own(option):
                 continue
-            choice = self._race.choice()
+            choice = self._contest.choice()
             fewer = tuple(other for other in choice.candidate if other != change)
             setup = self._space.setup(fewer)
-            if setup and self._race.trials.likeness.oddities(setup) <= choice.oddities:
+            if setup and self._contest.trials.likeness.oddities(setup) <= choice.oddities:
                 self._winner([choice.candidate, fewer])
 
     def _pulled(self, position: Position) -> dict[str, Any]:
@@ -146,11 +146,11 @@ class _Solver:
         if self._treats_equals_alike:
             is_a_help = self._ladder and not (self._with_tokens or self._ladder.raises_winner)  # as a bonus is
             sign = -1 if is_a_help else 1
-            handicaps = [sign * one for one in self._race.trials.likeness.evened([sign * one for one in handicaps])]
+            handicaps = [sign * one for one in self._contest.trials.likeness.evened([sign * one for one in handicaps])]
         return [round(handicap - min(handicaps)) for handicap in handicaps]
 
     def _is_chosen(self, position: Position) -> bool:
-        return bool(self._archive.safe) and self._candidate(position) == self._race.choice().candidate
+        return bool(self._archive.safe) and self._candidate(position) == self._contest.choice().candidate
 
     def _will_do(self, position: Position) -> bool:
         trial = self._archive.safe.get(self._candidate(position))
@@ -175,12 +175,12 @@ class _Solver:
             setup = None if pulled in self._at_rest else self._space.setup(pulled)
             if setup:
                 unsolved[pulled] = self._exact(setup)
-        self._at_rest |= zip(unsolved, self._race.trials.at_rest(list(unsolved.values())), strict=False)
+        self._at_rest |= zip(unsolved, self._contest.trials.at_rest(list(unsolved.values())), strict=False)
 
     def _winner(self, candidates: list[Candidate]) -> Candidate:
         """Whoever leads plays more, until it has had as many games as any, and has proved that it meets the goals."""
-        race, archive = self._race, self._archive
-        race.play_more([candidate for candidate in candidates if candidate not in archive.trials])
+        contest, archive = self._contest, self._archive
+        contest.play_more([candidate for candidate in candidates if candidate not in archive.trials])
         while True:
             trials = [archive.trials[candidate] for candidate in candidates]
             leader = min(trials, key=self._standing)
@@ -188,9 +188,9 @@ class _Solver:
                 is_settled = leader.candidate in archive.safe
             else:
                 is_settled = leader.games >= max(trial.games for trial in trials)
-            if is_settled or race.has_all_its_games(leader):
+            if is_settled or contest.has_all_its_games(leader):
                 return leader.candidate
-            race.play_more([leader.candidate])
+            contest.play_more([leader.candidate])
 
     def _standing(self, trial: Trial) -> tuple[Any, ...]:
         return self._archive.miss(trial), self._archive.preference(trial)

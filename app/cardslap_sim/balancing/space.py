@@ -13,7 +13,7 @@ from cardslap_sim.config.loading import Loaded
 from cardslap_sim.config.paths import Change, resolve
 from cardslap_sim.config.setups import Built, build, value_at
 from cardslap_sim.config.sweeps import Axis, Steps
-from cardslap_sim.config.tables import changed
+from cardslap_sim.config.typed_table import changed
 from cardslap_sim.errors import ConfigError, ConfigFault
 from cardslap_simulate.game import Options
 from cardslap_simulate.tables.setups import Setup

@@ -10,7 +10,7 @@ from typing import NoReturn
 import click
 
 import cardslap_sim as cs
-from cardslap_sim.cli import configs, page, people, playing, terminal
+from cardslap_sim.cli import config_commands, measuring_commands, page_command, run_commands, terminal
 
 # Exit statuses.
 _FAILED = 1
@@ -20,7 +20,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 @click.group(
-    commands=[*page.COMMANDS, *configs.COMMANDS, *playing.COMMANDS, *people.COMMANDS],
+    commands=[*page_command.COMMANDS, *config_commands.COMMANDS, *run_commands.COMMANDS, *measuring_commands.COMMANDS],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(cs.__version__, prog_name="cardslap-sim")

@@ -9,7 +9,7 @@ from typing import Any
 
 from cardslap_sim.config import overrides
 from cardslap_sim.config.document import Document, as_yaml, read_file
-from cardslap_sim.config.history import keeping_meaning
+from cardslap_sim.config.games_above import keeping_meaning
 from cardslap_sim.config.parsing import plain
 from cardslap_sim.config.paths import Change, flatten, get, put, without
 from cardslap_sim.config.plan import Plan, Scenario, in_blocks
@@ -20,7 +20,7 @@ from cardslap_sim.config.scenarios import MOST_FAULTS, expand
 from cardslap_sim.config.searches import Search, read_search
 from cardslap_sim.config.settings import OF_ONE_GAME, TopLevel
 from cardslap_sim.config.setups import build, validated
-from cardslap_sim.config.tables import Base, Problem, changed
+from cardslap_sim.config.typed_table import Base, Problem, changed
 from cardslap_sim.errors import ConfigError, ConfigFault
 from cardslap_sim.games import GAMES
 from cardslap_simulate.settings.reading import Fault, Location, folded, is_cleared, quoted, unknown

@@ -12,7 +12,7 @@ from pydantic import Field
 from cardslap_sim.config.paths import AWAY, flatten, get, names_in, typed_key, without
 from cardslap_sim.config.plan import Noted
 from cardslap_sim.config.setups import checked_table, problems_of, validated
-from cardslap_sim.config.tables import Base, Changed, Problem, Table, changed, without_players
+from cardslap_sim.config.typed_table import Base, Changed, Problem, TypedTable, changed, without_players
 from cardslap_simulate.players.player import MAX_TOKENS
 from cardslap_simulate.settings.declaring import Settings
 from cardslap_simulate.settings.readers import LISTED, NAME, Name, Reader, count, duration
@@ -83,13 +83,13 @@ def positions_of_entries(items: Sequence[Any]) -> list[int]:
     return [position for position, item in enumerate(items) if not is_games_above(item)]
 
 
-def own_table(base: Base) -> Table:
+def own_table(base: Base) -> TypedTable:
     """The config's table as an entry starts from it: with no series, and with those who are away today seated."""
     table = changed(base._replace(series=None)).table
     return table | {"players": [without(player, AWAY) for player in table["players"]]}
 
 
-def table_with(base: Base, table: Table, differences: Differences, origin: Location = ()) -> Changed:
+def table_with(base: Base, table: TypedTable, differences: Differences, origin: Location = ()) -> Changed:
     """Its problems are those of the differences themselves. The table is not yet validated."""
     changes = list(flatten(differences.changes, (*origin, "with")))
     found = changed(base._replace(**table), changes)

@@ -6,7 +6,7 @@ from cardslap_analysis.statistics.metrics import Metric
 from cardslap_sim.config.paths import is_about
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.config.searches import not_a_share
-from cardslap_sim.config.tables import Problem
+from cardslap_sim.config.typed_table import Problem
 from cardslap_simulate.settings.reading import find_name, folded, unknown
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from cardslap_analysis.counting.columns import STATUSES, SWITCH, TEXT
 from cardslap_sim.config.paths import is_about
 from cardslap_sim.config.plan import Plan
-from cardslap_sim.config.tables import Problem
+from cardslap_sim.config.typed_table import Problem
 from cardslap_simulate.settings.readers import number
 from cardslap_simulate.settings.reading import by_key, find_name, is_cleared, quoted, read_name, read_switch, unknown
 

@@ -7,11 +7,11 @@ from typing import Any
 from cardslap_analysis.text import spelled
 from cardslap_sim.config.paths import AWAY, Change, flatten
 from cardslap_sim.config.plan import BASELINE, Scenario
-from cardslap_sim.config.sampling import spread_evenly
 from cardslap_sim.config.settings import TopLevel
 from cardslap_sim.config.setups import Built, build, value_at
+from cardslap_sim.config.sweep_sample import spread_evenly
 from cardslap_sim.config.sweeps import Axis, read_axes
-from cardslap_sim.config.tables import Base, Problem
+from cardslap_sim.config.typed_table import Base, Problem
 from cardslap_simulate.settings.ranges import Range
 from cardslap_simulate.settings.reading import Location, folded, is_cleared, quoted, read_name
 

@@ -10,7 +10,7 @@ from cardslap_sim.config.plan import Plan
 from cardslap_sim.config.settings import Goal, TopLevel
 from cardslap_sim.config.setups import build
 from cardslap_sim.config.sweeps import Axis, Steps, read_axes
-from cardslap_sim.config.tables import Base, Problem
+from cardslap_sim.config.typed_table import Base, Problem
 from cardslap_simulate.settings.reading import find_name, unknown
 from cardslap_simulate.tables.setups import Series
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from pydantic import ValidationError
 
 from cardslap_sim.config.paths import AWAY, EVERYONE, Change, Target, get, names_in, typed_key, without
-from cardslap_sim.config.tables import Base, Problem, Table, changed, without_players, wrong_number_of_players
+from cardslap_sim.config.typed_table import Base, Problem, TypedTable, changed, without_players, wrong_number_of_players
 from cardslap_sim.games import Game
 from cardslap_simulate.players.player import Player
 from cardslap_simulate.settings.declaring import Settings, faults_of
@@ -23,7 +23,7 @@ class Built(NamedTuple):
     setup: Setup | None  # of those who are seated
     listed: Setup | None  # the same with those who are away, so that a location's seat fits it
     problems: list[Problem]
-    table: Table  # as typed, with the changes made
+    table: TypedTable  # as typed, with the changes made
     targets: dict[Location, Target]  # by the origin of each change
     origins: dict[Location, Location]  # for each changed location, the origin of the last change to it
 
@@ -60,7 +60,7 @@ def build(base: Base, changes: Sequence[Change] = ()) -> Built:
     return Built(checked.setup, checked.listed, [], table, targets, origins)
 
 
-def problems_of(checked: Checked, table: Table, origins: Mapping[Location, Location]) -> list[Problem]:
+def problems_of(checked: Checked, table: TypedTable, origins: Mapping[Location, Location]) -> list[Problem]:
     problems = []
     for faults, is_contradiction in ((checked.faults, False), (checked.contradictions, True)):
         for location, message in faults:
@@ -69,7 +69,7 @@ def problems_of(checked: Checked, table: Table, origins: Mapping[Location, Locat
     return problems
 
 
-def checked_table(game: Game, table: Table, is_typical: bool) -> Checked:
+def checked_table(game: Game, table: TypedTable, is_typical: bool) -> Checked:
     return _checked(game, _Typed(repr(table), table), is_typical)
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from cardslap_analysis.text import spelled
 from cardslap_sim.config.paths import flatten, is_range
-from cardslap_sim.config.tables import Problem
+from cardslap_sim.config.typed_table import Problem
 from cardslap_simulate.settings.reading import Location, by_key, folded, is_cleared, plain_number, read_number
 
 _RANGE_KEYS = ("from", "to", "step")

@@ -10,7 +10,7 @@ from cardslap_sim.engine.chunks import Pool, kernel_of, prepare
 from cardslap_sim.engine.progress import LOG, Progress
 from cardslap_sim.engine.scheduling import Job
 from cardslap_sim.storage.rows import Piece
-from cardslap_sim.storage.store import Entry, FolderStore, Store
+from cardslap_sim.storage.store import FolderStore, Store, Tallied
 
 _ENDLESS_CARDS = 20_000  # in an average game: some six hours
 
@@ -32,7 +32,7 @@ def play(store: Store, pool: Pool, progress: Progress) -> None:
             has_warned = True
             _warn_of_endless_games(plan, plan.scenarios[job.key], sample)
         piece = None if chunk.rows is None else Piece(job.key, chunk.first, chunk.rows)
-        store.enter(job.key, Entry(sample, is_done=played == job.stop), piece)
+        store.enter(job.key, Tallied(sample, is_done=played == job.stop), piece)
         done += chunk.games
         progress.advance(chunk.games, done, total, may_end_early=job.has_checks)
     store.save()

@@ -6,7 +6,7 @@ import numpy as np
 
 from cardslap_analysis.statistics.checks import SLAPS_PER_GAME, Check
 from cardslap_analysis.statistics.histogram import Floats
-from cardslap_sim.learning.record import Group, Sums
+from cardslap_sim.learning.pooling import Group, Sums
 
 FALSE_ALARMS = 0.1  # the most often that any check fails on a record that the model itself made
 _DIGITS = 6

@@ -16,10 +16,10 @@ from cardslap_sim.config.plan import Plan, digest
 from cardslap_sim.engine.chunks import Pool
 from cardslap_sim.engine.progress import Progress
 from cardslap_sim.learning.checking import checks
-from cardslap_sim.learning.playing import Rehearsal
+from cardslap_sim.learning.pooling import Group, Sums, pooled
+from cardslap_sim.learning.posterior import posterior
 from cardslap_sim.learning.prior import Prior
-from cardslap_sim.learning.record import Group, Sums, pooled
-from cardslap_sim.learning.sampling import posterior
+from cardslap_sim.learning.rehearsal import Rehearsal
 from cardslap_sim.reporting.describing import doubts_of_the_model
 from cardslap_sim.storage.folder import Damaged, Folder
 from cardslap_sim.storage.learned import NOTHING, Learned
@@ -140,12 +140,12 @@ class _Learner:
 
     def _fitted(self, rounds: list[_Round]) -> "Likelihood":
         # It imports scipy's optimiser, which a run without `played` should not wait for.
-        from cardslap_sim.learning.likelihood import Likelihood, Played
+        from cardslap_sim.learning.likelihood import Likelihood, Rehearsed
 
         played = []
         for index, group in enumerate(self._thinned):
             by_field = zip(*(one.sums[index] for one in rounds), strict=True)
-            played.append(Played(group.games, Sums(*map(np.vstack, by_field))))
+            played.append(Rehearsed(group.games, Sums(*map(np.vstack, by_field))))
         with threadpool_limits(1):  # on matrices this small, threads only wait for each other
             return Likelihood(np.vstack([one.offsets for one in rounds]), self._groups, played, self._draws_count)
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy import optimize, special
 
 from cardslap_analysis.statistics.histogram import Floats
-from cardslap_sim.learning.record import Group, Sums
+from cardslap_sim.learning.pooling import Group, Sums
 
 _TINY = 1e-9
 _LEAST_SD = 0.01  # of a transformed total. Without it, one that never varies would be matched without end
@@ -23,7 +23,7 @@ _MOST_ITERATIONS = 100
 _RARE = 0.001
 
 
-class Played(NamedTuple):
+class Rehearsed(NamedTuple):
     """A group's games, or some of them, as the tables played them."""
 
     games: int
@@ -31,7 +31,9 @@ class Played(NamedTuple):
 
 
 class Likelihood:
-    def __init__(self, offsets: Floats, groups: Sequence[Group], played: Sequence[Played], draws_count: bool) -> None:
+    def __init__(
+        self, offsets: Floats, groups: Sequence[Group], played: Sequence[Rehearsed], draws_count: bool
+    ) -> None:
         """`offsets` has a row for each table. `draws_count` is whether the model has games that nobody wins."""
         self._terms = _Terms(offsets)
         terms, penalties = self._terms.of(offsets), self._terms.penalties
@@ -74,7 +76,7 @@ class _Terms:
 class _Fit:
     """For one group of games."""
 
-    def __init__(self, terms: Floats, penalties: Floats, group: Group, played: Played, draws_count: bool) -> None:
+    def __init__(self, terms: Floats, penalties: Floats, group: Group, played: Rehearsed, draws_count: bool) -> None:
         # A draw that the model cannot give says nothing about who wins.
         self._outcomes = slice(None) if draws_count else slice(-1)
         self._wins = group.noted.wins[0, self._outcomes] * group.kind.has_wins
@@ -120,7 +122,7 @@ class _Fit:
         return log_chances @ self._wins - (misses**2).sum(axis=1) / 2
 
 
-def _amounts(group: Group, played: Played) -> tuple[Floats, Floats]:
+def _amounts(group: Group, played: Rehearsed) -> tuple[Floats, Floats]:
     """The played and the noted amounts per game, on a scale where their noise is about the same at any size."""
     totals = np.vstack([played.sums.totals / played.games, group.noted.totals / group.games])
     minutes = np.vstack([played.sums.minutes / played.games, group.noted.minutes / group.games])

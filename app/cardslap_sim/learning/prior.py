@@ -10,7 +10,7 @@ import numpy as np
 
 from cardslap_analysis.statistics.histogram import Floats
 from cardslap_sim.games import Game
-from cardslap_sim.learning.record import Group
+from cardslap_sim.learning.pooling import Group
 from cardslap_simulate.settings.ranges import Range
 
 # These are assumed.

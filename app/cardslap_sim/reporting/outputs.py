@@ -38,7 +38,7 @@ def write_tables(summary: Summary, folder: Folder) -> None:
 
 
 def write_run_report(summary: Summary, folder: Folder) -> None:
-    from cardslap_analysis.reports.run_report import run_report
+    from cardslap_analysis.html.run_report import run_report
     from cardslap_sim.reporting.plotting import Gallery
 
     pictures = Gallery(summary).render_all()

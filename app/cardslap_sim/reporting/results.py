@@ -71,7 +71,7 @@ class Results:
     @property
     def card(self) -> str:
         """The first scenario's rules as one HTML page, to print and play from."""
-        from cardslap_analysis.reports.pages import card_page
+        from cardslap_analysis.html.pages import card_page
 
         if not self._summary.outcomes:
             raise InputError("no games have been played yet, so there is no card")
@@ -123,7 +123,7 @@ class Results:
         return f"<Results: {found.title!r}, {found.subtitle!r}>"
 
     def _repr_html_(self) -> str:
-        from cardslap_analysis.reports.pages import notebook_table
+        from cardslap_analysis.html.pages import notebook_table
 
         summary = self._summary
         return notebook_table(summary.findings, summary.outcomes, summary.headlines)

@@ -30,7 +30,7 @@ _ROWS_PER_PART = 200_000
 _OPEN_PARTS = 4  # how many are kept in memory while rows are read in order
 
 
-class Entry(NamedTuple):
+class Tallied(NamedTuple):
     """A scenario's games from 0 on, and whether they are all that it needs."""
 
     sample: Sample
@@ -56,7 +56,7 @@ class Store:
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        self.entries: dict[int, Entry] = {}
+        self.entries: dict[int, Tallied] = {}
         self.learned = NOTHING
         self._pieces: list[Piece] = []
 
@@ -68,7 +68,7 @@ class Store:
     def is_complete(self) -> bool:
         return sum(entry.is_done for entry in self.entries.values()) == len(self.plan.scenarios)
 
-    def enter(self, scenario: int, entry: Entry, piece: Piece | None) -> None:
+    def enter(self, scenario: int, entry: Tallied, piece: Piece | None) -> None:
         self.entries[scenario] = entry
         if piece:
             self._pieces.append(piece)
@@ -120,7 +120,7 @@ class FolderStore(Store):
                 return RowLayout(self.plan, columns_of(self.folder.read(name)))
         return RowLayout(self.plan)
 
-    def enter(self, scenario: int, entry: Entry, piece: Piece | None) -> None:
+    def enter(self, scenario: int, entry: Tallied, piece: Piece | None) -> None:
         if piece:
             piece = self._without_stored_rows(piece)
         super().enter(scenario, entry, piece)
@@ -158,7 +158,7 @@ class FolderStore(Store):
 
     def take_over(self, is_done: Callable[[int, Sample], bool]) -> None:
         """Saves this plan as the folder's, in one commit. The folder is new, or its plan was lost or asked for less."""
-        self.entries = {index: Entry(sample, is_done(index, sample)) for index, (sample, _) in self.entries.items()}
+        self.entries = {index: Tallied(sample, is_done(index, sample)) for index, (sample, _) in self.entries.items()}
         self._unsaved = set(self.entries)
         self._old_plans = self.folder.names(_PLANS)
         name = self.folder.next_name(_PLANS, ".json.gz") if self._old_plans else _FIRST_PLAN
@@ -237,7 +237,7 @@ def _fill_a_part(pieces: list[Piece]) -> bool:
     return sum(len(piece.rows) for piece in pieces) >= _ROWS_PER_PART
 
 
-def _entry_to_json(scenario: int, entry: Entry) -> dict[str, Any]:
+def _entry_to_json(scenario: int, entry: Tallied) -> dict[str, Any]:
     tally, probe = entry.sample
     return {
         "scenario": scenario,
@@ -247,9 +247,9 @@ def _entry_to_json(scenario: int, entry: Entry) -> dict[str, Any]:
     }
 
 
-def _entry_from_json(record: dict[str, Any]) -> Entry:
+def _entry_from_json(record: dict[str, Any]) -> Tallied:
     probe = Tally.from_json(record["probe"]) if record["probe"] else None
-    return Entry(Sample(Tally.from_json(record["tally"]), probe), record["done"])
+    return Tallied(Sample(Tally.from_json(record["tally"]), probe), record["done"])
 
 
 def saved_plan(folder: Folder) -> Plan:

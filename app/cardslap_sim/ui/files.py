@@ -13,8 +13,8 @@ from typing import Any, Literal, NamedTuple
 import cardslap_sim as cs
 from cardslap_sim.ui import disk, nights, sittings
 from cardslap_sim.ui.family import Family
-from cardslap_sim.ui.history import Digests, History, Role, folder_for
-from cardslap_sim.ui.jobs import caught_warnings
+from cardslap_sim.ui.inquiries import caught_warnings
+from cardslap_sim.ui.undo import Digests, Role, UndoLog, folder_for
 
 _FIRST_CONFIG = """\
 # Our table. `cardslap-sim ui` keeps this file, and you may edit it too.
@@ -32,7 +32,7 @@ class ChangedElsewhere(Exception):
     """The files are no longer the version that a change was meant for."""
 
 
-class Change(NamedTuple):
+class Action(NamedTuple):
     label: str  # what follows "Undo: "
     family: Family  # as the change leaves it
 
@@ -63,7 +63,7 @@ class Files:
         self.config_path = config
         self.sittings_path = config.with_name(f"{config.stem}-reflexes.csv")
         self._marks_path = folder_for(config) / "night.json"
-        self.history = History({"config": config, "sittings": self.sittings_path, "marks": self._marks_path})
+        self.history = UndoLog({"config": config, "sittings": self.sittings_path, "marks": self._marks_path})
         self.lock = threading.RLock()
         self._loaded: LoadedConfig | None = None
         self._version: Version | None = None
@@ -91,7 +91,7 @@ class Files:
                 self._version = known
             return known
 
-    def change(self, seen: str | None, make: Callable[[Family], Change], typing: str = "") -> None:
+    def change(self, seen: str | None, make: Callable[[Family], Action], typing: str = "") -> None:
         """Saves a change to the version with the id `seen`, or with None to any version."""
         with self._locked(seen) as version:
             if version.family is None:

@@ -9,7 +9,7 @@ from typing import Any
 
 import cardslap_sim as cs
 from cardslap_sim.ui.family import WHAT_IF, Family
-from cardslap_sim.ui.jobs import Job
+from cardslap_sim.ui.inquiries import Inquiry
 
 _GAMES = 9_000, 50_000, 1_000_000  # for a first answer, which needs 30 draws, and for sharper ones
 _SINGLE_GAMES = {"series": None, "variants": None, "balance": None, "keep_games": 0}
@@ -25,7 +25,7 @@ def what_if_rules(family: Family) -> dict[str, Any]:
     return cs.load_config(family.config, overrides=left_out | family.what_if).settings["rules"]
 
 
-def answer(family: Family, job: Job) -> None:
+def answer(family: Family, inquiry: Inquiry) -> None:
     """For the config's own table and the What if, with more and more of the very games that `run` plays.
 
     The odds for the next game are those of single games, from the handicaps as they now stand.
@@ -38,10 +38,10 @@ def answer(family: Family, job: Job) -> None:
         single_games = cs.load_config(family.config, overrides=left_out | _SINGLE_GAMES)
     stages = sorted({min(games, family.settings["games"]) for games in _GAMES})
     for games in stages:
-        results = cs.run(question, games=games, progress=job.progress)
-        next_game = cs.run(single_games, games=games, progress=job.progress) if single_games else results
-        job.kept = results
-        job.shown = {
+        results = cs.run(question, games=games, progress=inquiry.progress)
+        next_game = cs.run(single_games, games=games, progress=inquiry.progress) if single_games else results
+        inquiry.kept = results
+        inquiry.shown = {
             "scenarios": [_headlines(results, scenario) for scenario in results.highlights],
             "findings": _findings(family, results),
             "checks": json.loads(results.checks.to_json(orient="records")),
@@ -79,17 +79,17 @@ def _headlines(results: "cs.Results", scenario: str) -> list[dict[str, Any]]:
     return [rows[metric] | words for metric, words in highlights.items() if metric in rows]
 
 
-def fair_rules(family: Family, job: Job) -> None:
-    found = cs.balance(family.config, progress=job.progress)
-    job.kept = found
-    job.shown = {"met": found.met, "findings": [family.wording.plain(finding) for finding in found.findings]}
+def fair_rules(family: Family, inquiry: Inquiry) -> None:
+    found = cs.balance(family.config, progress=inquiry.progress)
+    inquiry.kept = found
+    inquiry.shown = {"met": found.met, "findings": [family.wording.plain(finding) for finding in found.findings]}
 
 
-def report(family: Family, job: Job) -> None:
+def report(family: Family, inquiry: Inquiry) -> None:
     with _drawing, tempfile.TemporaryDirectory() as folder:
-        cs.run(family.config, keep_games=0, out=folder, progress=job.progress)
-        job.kept = Path(folder, "report.html").read_bytes()
-        job.shown = True
+        cs.run(family.config, keep_games=0, out=folder, progress=inquiry.progress)
+        inquiry.kept = Path(folder, "report.html").read_bytes()
+        inquiry.shown = True
 
 
 def reflex_test() -> bytes:

@@ -13,10 +13,10 @@ from flask import Flask, Response, abort, request, send_from_directory
 from werkzeug.exceptions import HTTPException
 
 import cardslap_sim as cs
-from cardslap_sim.ui import changes, questions
-from cardslap_sim.ui.files import Change, ChangedElsewhere
+from cardslap_sim.ui import actions, questions
+from cardslap_sim.ui.files import Action, ChangedElsewhere
 from cardslap_sim.ui.guards import guard
-from cardslap_sim.ui.table import Table
+from cardslap_sim.ui.page_state import PageState
 from cardslap_sim.ui.wording import of_system_error
 
 MOST_BYTES = 100_000  # in a request
@@ -43,13 +43,13 @@ class _ToAsk(_Arguments):
     question: Literal["fair", "report"]
 
 
-def make_app(table: Table, token: str, hosts: Collection[str]) -> Flask:
+def make_app(served: PageState, token: str, hosts: Collection[str]) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MOST_BYTES
     guard(app, token, hosts)
-    _serve_documents(app, table)
-    _serve_actions(app, table)
-    _explain_failures(app, table)
+    _serve_documents(app, served)
+    _serve_actions(app, served)
+    _explain_failures(app, served)
     return app
 
 
@@ -57,7 +57,7 @@ def _json(value: Any, status: int = HTTPStatus.OK) -> Response:
     return Response(json.dumps(value), status, mimetype="application/json")  # Flask's own would sort the keys
 
 
-def _serve_documents(app: Flask, table: Table) -> None:
+def _serve_documents(app: Flask, served: PageState) -> None:
     @app.get("/")
     def page() -> Response:
         return static("page.html")
@@ -72,29 +72,29 @@ def _serve_documents(app: Flask, table: Table) -> None:
 
     @app.get("/state")
     def state() -> Response:
-        return _json(table.state())
+        return _json(served.state())
 
     @app.get("/games/<int:page>")
     def games(page: int) -> Response:
-        return _json(table.games(page))
+        return _json(served.games(page))
 
     @app.get("/card/<any(answer, fair):question>")
     def card(question: str) -> str:
         try:
-            return table.found(question).card
+            return served.found(question).card
         except ChangedElsewhere:
             abort(HTTPStatus.CONFLICT, "The table has changed, and its new card is not ready yet.")
 
     @app.get("/checks")
     def checks() -> Response:
         try:
-            return Response(questions.checks_picture(table.found("answer")), mimetype="image/svg+xml")
+            return Response(questions.checks_picture(served.found("answer")), mimetype="image/svg+xml")
         except (ChangedElsewhere, cs.InputError):
             abort(HTTPStatus.CONFLICT, "Your games have changed, and their new picture is not ready yet.")
 
     @app.get("/report")
     def report() -> bytes:
-        return table.last_report() or abort(HTTPStatus.NOT_FOUND, "Make the report again, under Take it away.")
+        return served.last_report() or abort(HTTPStatus.NOT_FOUND, "Make the report again, under Take it away.")
 
     @app.get("/reflex-test")
     def reflex_test() -> bytes:
@@ -102,10 +102,10 @@ def _serve_documents(app: Flask, table: Table) -> None:
 
     @app.get("/config")
     def config() -> Response:
-        return Response(table.files.current().loaded.data, mimetype="text/plain")
+        return Response(served.files.current().loaded.data, mimetype="text/plain")
 
 
-def _serve_actions(app: Flask, table: Table) -> None:
+def _serve_actions(app: Flask, served: PageState) -> None:
     def serve(name: str, arguments: type[_Arguments], act: Callable[[Any], None]) -> None:
         def view() -> Response:
             if not request.is_json:
@@ -114,40 +114,40 @@ def _serve_actions(app: Flask, table: Table) -> None:
                 given = arguments.model_validate_json(request.get_data())
             except pydantic.ValidationError:
                 abort(HTTPStatus.BAD_REQUEST, "That could not be read. It may hold half of a character.")
-            with table.files.lock:
+            with served.files.lock:
                 act(given)
-                return _json(table.state())
+                return _json(served.state())
 
         app.add_url_rule(f"/{name}", f"action {name}", view, methods=["POST"])
 
-    def serve_change(change: Callable[..., Change]) -> None:
+    def serve_change(change: Callable[..., Action]) -> None:
         own = _own_arguments(change)
 
         def act(given: _ToChange) -> None:
             make = functools.partial(change, **{name: getattr(given, name) for name in own})
-            table.change(given.version, make, typing=given.typing, drop_what_if=given.drop_what_if)
+            served.change(given.version, make, typing=given.typing, drop_what_if=given.drop_what_if)
 
         serve(change.__name__, pydantic.create_model(change.__name__, __base__=_ToChange, **own), act)
 
-    for change in [*changes.CHANGES, table.adopt]:
+    for change in [*actions.ACTIONS, served.adopt]:
         serve_change(change)
-    serve("undo", _ToReverse, lambda given: table.files.reverse(given.version, "undo"))
-    serve("redo", _ToReverse, lambda given: table.files.reverse(given.version, "redo"))
-    serve("ask", _ToAsk, lambda given: table.ask(given.question))
-    serve("stop", _ToAsk, lambda given: table.stop(given.question))
+    serve("undo", _ToReverse, lambda given: served.files.reverse(given.version, "undo"))
+    serve("redo", _ToReverse, lambda given: served.files.reverse(given.version, "redo"))
+    serve("ask", _ToAsk, lambda given: served.ask(given.question))
+    serve("stop", _ToAsk, lambda given: served.stop(given.question))
 
 
-def _own_arguments(change: Callable[..., Change]) -> dict[str, Any]:
+def _own_arguments(change: Callable[..., Action]) -> dict[str, Any]:
     """Those after the family, each with its type and default as pydantic takes them."""
     _family, *parameters = inspect.signature(change).parameters.values()
     return {one.name: (one.annotation, ... if one.default is one.empty else one.default) for one in parameters}
 
 
-def _explain_failures(app: Flask, table: Table) -> None:
+def _explain_failures(app: Flask, served: PageState) -> None:
     @app.errorhandler(ChangedElsewhere)
     def changed(_error: Exception) -> Response:
         reason = "The table was changed elsewhere, so this was not done. Look, then try again."
-        return _json({"errors": [reason], "state": table.state()}, HTTPStatus.CONFLICT)
+        return _json({"errors": [reason], "state": served.state()}, HTTPStatus.CONFLICT)
 
     @app.errorhandler(cs.InputError)
     def refused(error: cs.InputError) -> Response:

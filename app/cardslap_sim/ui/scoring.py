@@ -5,7 +5,7 @@ from typing import Any
 
 from cardslap_sim.ui import nights, record
 from cardslap_sim.ui.family import Family, Refused, folded
-from cardslap_sim.ui.files import Change
+from cardslap_sim.ui.files import Action
 
 _DRAW = "draw"
 _SECONDS_IN_A_MINUTE = 60
@@ -24,17 +24,17 @@ def clock_state(family: Family) -> dict[str, Any]:
     return {"seconds": seconds, "limit": limit, "isRunning": bool(clock and clock.is_running)}
 
 
-def set_clock(family: Family, is_running: bool) -> Change:
+def set_clock(family: Family, is_running: bool) -> Action:
     clock = nights.clock_at(clock_state(family)["seconds"], is_running=is_running)
-    return Change("starting the clock" if is_running else "pausing the clock", family.with_marks(clock=clock))
+    return Action("starting the clock" if is_running else "pausing the clock", family.with_marks(clock=clock))
 
 
-def reset_clock(family: Family) -> Change:
-    return Change("resetting the clock", family.with_marks(clock=None))
+def reset_clock(family: Family) -> Action:
+    return Action("resetting the clock", family.with_marks(clock=None))
 
 
-def new_night(family: Family) -> Change:
-    return Change("starting a new night", in_a_new_night(family))
+def new_night(family: Family) -> Action:
+    return Action("starting a new night", in_a_new_night(family))
 
 
 def in_a_new_night(family: Family) -> Family:
@@ -44,12 +44,12 @@ def in_a_new_night(family: Family) -> Family:
     return family.with_marks(night_ended=max(times), clock=None)
 
 
-def won(family: Family, name: str) -> Change:
-    return Change(f"{name} won", _after_game(family, name))
+def won(family: Family, name: str) -> Action:
+    return Action(f"{name} won", _after_game(family, name))
 
 
-def drawn(family: Family) -> Change:
-    return Change("the draw", _after_game(family, _a_draw(family.seated)))
+def drawn(family: Family) -> Action:
+    return Action("the draw", _after_game(family, _a_draw(family.seated)))
 
 
 def _a_draw(names: list[str]) -> str | list[str]:
@@ -63,7 +63,7 @@ def _after_game(family: Family, winner: str | list[str]) -> Family:
     return family.with_config(config).with_marks(clock=None)
 
 
-def take_back(family: Family) -> Change:
+def take_back(family: Family) -> Action:
     """Its minutes go back on the clock, since the right winner may be tapped next."""
     played = family.settings["played"]
     if len(played) - 1 not in record.numbers_tonight(family, nights.this_minute()):
@@ -71,12 +71,12 @@ def take_back(family: Family) -> Change:
     minutes = played[-1]["minutes"]
     if minutes and family.marks.clock_in_use() is None:
         family = family.with_marks(clock=nights.clock_at(minutes * _SECONDS_IN_A_MINUTE, is_running=False))
-    return Change("taking back a game", family.with_config(family.config.before_last_game()))
+    return Action("taking back a game", family.with_config(family.config.before_last_game()))
 
 
-def remove_game(family: Family, key: str) -> Change:
+def remove_game(family: Family, key: str) -> Action:
     """The handicaps for the next game stay as they are."""
-    return Change("removing a game", family.edited({f"played.{record.number_of(family, key)}": None}))
+    return Action("removing a game", family.edited({f"played.{record.number_of(family, key)}": None}))
 
 
 def mend_game(
@@ -86,7 +86,7 @@ def mend_game(
     minutes: Typed,
     totals: list[Typed] | None,
     tokens: list[int] | None,
-) -> Change:
+) -> Action:
     """The lists are in the order of that game's players. Only what differs is written."""
     number = record.number_of(family, key)
     entry = family.settings["played"][number]
@@ -105,7 +105,7 @@ def mend_game(
     changes = {f"played.{number}.{setting}": value for setting, value in differences.items()}
     if differences.get("tokens") and record.sets_next_tokens(family, number):
         changes |= _next_tokens(family, differences["tokens"])
-    return Change("the change to a game's details", family.edited(changes) if changes else family)
+    return Action("the change to a game's details", family.edited(changes) if changes else family)
 
 
 def _by_name(entry: dict[str, Any], amounts: list[Any] | None, what: str) -> dict[str, Any] | None:
@@ -128,7 +128,7 @@ def _next_tokens(family: Family, tokens: dict[str, int]) -> dict[str, int]:
     return {f"players.{name}.tokens": tokens[name] for name in moved}
 
 
-CHANGES: list[Callable[..., Change]] = [
+ACTIONS: list[Callable[..., Action]] = [
     won,
     drawn,
     take_back,

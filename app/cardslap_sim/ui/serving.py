@@ -10,9 +10,9 @@ from pathlib import Path
 import waitress
 
 import cardslap_sim as cs
-from cardslap_sim.ui import jobs
+from cardslap_sim.ui import inquiries
+from cardslap_sim.ui.page_state import PageState
 from cardslap_sim.ui.routes import MOST_BYTES, make_app
-from cardslap_sim.ui.table import Table
 
 _LOOPBACK = "127.0.0.1"
 _SOMEWHERE_OUTSIDE = ("192.0.2.1", 9)  # an address that is reserved for examples
@@ -52,11 +52,11 @@ class Server:
         token = secrets.token_urlsafe(_TOKEN_BYTES)
         self.links = [f"http://{address}:{port}/?token={token}" for address in addresses]
         hosts = [f"{name}:{port}".removesuffix(":80") for name in (*addresses, "localhost")]
-        app = make_app(Table(config), token, hosts)
+        app = make_app(PageState(config), token, hosts)
         self._server = waitress.create_server(app, sockets=sockets, threads=_THREADS, max_request_body_size=MOST_BYTES)
 
     def run(self) -> None:
-        jobs.show_notes_in_jobs()
+        inquiries.show_notes_in_inquiries()
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         self._server.run()
 

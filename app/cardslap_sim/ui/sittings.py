@@ -20,7 +20,7 @@ _FASTEST_MS = 100
 _FEWEST_DOUBLES = 3
 
 
-class Trial(NamedTuple):
+class ShownCard(NamedTuple):
     """One card, as the file has it."""
 
     number: str
@@ -33,7 +33,7 @@ class Sitting(NamedTuple):
     name: str
     round: int
     date: str  # empty if it is not known
-    trials: tuple[Trial, ...]
+    trials: tuple[ShownCard, ...]
 
     def catches(self, *patterns: str) -> list[float]:
         """The times of the slaps on these patterns, without those that were too quick to be reactions."""
@@ -66,11 +66,11 @@ def next_round(sittings: Iterable[Sitting]) -> int:
     return 1 + max((sitting.round for sitting in sittings), default=0)
 
 
-def read_trials(lines: Sequence[str]) -> tuple[Trial, ...]:
+def read_trials(lines: Sequence[str]) -> tuple[ShownCard, ...]:
     """From what the reflex test sends, which is a line such as `7H,double,412.5` for each card."""
     if not lines or not all(_TRIAL.fullmatch(line) for line in lines):
         raise cs.InputError("That is not a sitting of the reflex test")
-    return tuple(Trial(str(number), *line.split(",")) for number, line in enumerate(lines, start=1))
+    return tuple(ShownCard(str(number), *line.split(",")) for number, line in enumerate(lines, start=1))
 
 
 def from_csv(data: bytes | None) -> tuple[Sitting, ...]:
@@ -82,13 +82,13 @@ def from_csv(data: bytes | None) -> tuple[Sitting, ...]:
         rows = [[*row, ""] for row in rows]
     elif headings != _HEADINGS:
         raise ValueError("other columns")
-    trials: dict[tuple[str, int], list[Trial]] = {}
+    trials: dict[tuple[str, int], list[ShownCard]] = {}
     dates: dict[tuple[str, int], str] = {}
     for name, round_number, number, card, pattern, ms, date in rows:
         key = (_APOSTROPHE.sub("", name), int(round_number))
         if not _TRIAL.fullmatch(f"{card},{pattern},{ms}") or dates.setdefault(key, date) != date:
             raise ValueError("not a trial of this sitting")
-        trials.setdefault(key, []).append(Trial(number, card, pattern, ms))
+        trials.setdefault(key, []).append(ShownCard(number, card, pattern, ms))
     return tuple(Sitting(*key, dates[key], tuple(own)) for key, own in trials.items())
 
 

@@ -57,9 +57,7 @@ class Player(Settings):
     profile: Annotated[str, keyword(*PROFILES, kind="profile")] | None = setting(
         "adult", "The kind of player that they are most like", test_values=["child", "expert", "perfect"]
     )
-    age: Annotated[float | None, AGE] = setting(
-        None, "In years, in place of profile", is_added=True, test_values=[4, 90]
-    )
+    age: Annotated[float | None, AGE] = setting(None, "In years, in place of profile", off=None, test_values=[4, 90])
 
     # What people are like.
     reflex: Reflex = setting(
@@ -81,13 +79,14 @@ class Player(Settings):
         "Added to every reflex draw",
         label="reaction time",
         unit="ms added",
+        off=0,
         test_values=[-900, -5000, 40, "-100 to 100"],
     )
     form_ms: Ms = setting(
         0,
         "The sd of a shift that is drawn anew for each game",
         label="swings of form",
-        is_added=True,
+        off=0,
         test_values=[300],
     )
     difficulty_miss: Chance = setting(
@@ -125,17 +124,28 @@ class Player(Settings):
         test_values=[0, 1234.5],
     )
     own_card_ms: Shift = setting(
-        0, "Added when they laid the card", label="reaction to their own card", games=SLAPPING, test_values=[-40, 80]
+        0,
+        "Added when they laid the card",
+        label="reaction to their own card",
+        games=SLAPPING,
+        off=0,
+        test_values=[-40, 80],
     )
     gamble: Gamble | None = setting(
         None,
         "When they slap unseen",
         label="slapping unseen",
         games=RATSCREW,
+        off=None,
         test_values=[{"after": ["J", "Q"], "ms": 300}, {"pile": 4, "ms": 530.5}],
     )
     slap_share: Annotated[float | None, number(0, 10**9, percent=True)] = setting(
-        None, "Their share of the slaps counted at home", label="share of slaps", games=SLAPPING, test_values=[0, 1, 5]
+        None,
+        "Their share of the slaps counted at home",
+        label="share of slaps",
+        games=SLAPPING,
+        off=None,
+        test_values=[0, 1, 5],
     )
     gives_up_min: Annotated[float | None, or_range(duration(), "logs")] = setting(
         None,
@@ -143,7 +153,7 @@ class Player(Settings):
         label="time before giving up",
         games=RATSCREW,
         is_common=True,
-        is_added=True,
+        off=None,
         test_values=[0, 0.1, "0.05 to 1"],
     )
     reach_ms: Duration = setting(
@@ -159,7 +169,7 @@ class Player(Settings):
         1,
         "Multiplies the times that they take to move cards",
         label="pace with the cards",
-        is_added=True,
+        off=1,
         test_values=[1.5],
     )
     style: Annotated[str, keyword("greedy", "careful")] = setting(
@@ -178,7 +188,7 @@ class Player(Settings):
         "How many they start with. Each one makes them wait a little",
         games=SLAPPING + RATUKI,
         is_handicap=True,
-        is_added=True,
+        off=0,
         test_values=[1, 4, MAX_TOKENS],
     )
     forgiven: Switch = setting(
@@ -186,7 +196,7 @@ class Player(Settings):
         "Their mistakes cost no cards, or in Ratuki no cards count against them",
         games=SLAPPING + RATUKI,
         is_handicap=True,
-        is_added=True,
+        off=False,
         test_values=[True],
     )
     toll: Annotated[int, count(0, MAX_TOLL)] = setting(
@@ -194,7 +204,7 @@ class Player(Settings):
         "Cards that they burn after taking a pile",
         games=RATSCREW,
         is_handicap=True,
-        is_added=True,
+        off=0,
         test_values=[1, MAX_TOLL],
     )
     hands: Annotated[str, keyword(*HANDS_MS)] = setting(
@@ -202,7 +212,7 @@ class Player(Settings):
         "Where their hands wait between slaps",
         games=SLAPPING,
         is_handicap=True,
-        is_added=True,
+        off="table",
         test_values=["lap", "head", "behind_back"],
     )
     slaps: Annotated[tuple[Name, ...], LISTED] | None = setting(
@@ -212,6 +222,7 @@ class Player(Settings):
         games=RATSCREW,
         empty_form="[]",
         is_handicap=True,
+        off=None,
         test_values=[[], ["double"], ["sandwich", "marriage"]],
     )
     cards: Annotated[int | None, count(1, MAX_CARDS)] = setting(
@@ -220,21 +231,22 @@ class Player(Settings):
         label="starting cards",
         games=SLAPPING,
         is_handicap=True,
+        off=None,
         test_values=[1, 30],
     )
     bonus: Annotated[int, count(0, MAX_BONUS)] = setting(
-        0, "Points added to their score each round", games=RATUKI, is_handicap=True, test_values=[7, MAX_BONUS]
+        0, "Points added to their score each round", games=RATUKI, is_handicap=True, off=0, test_values=[7, MAX_BONUS]
     )
     hand_size: Annotated[int | None, count(1, MAX_HAND)] = setting(
         None,
         "How many cards they hold, in place of the usual",
         games=RATUKI,
         is_handicap=True,
-        is_added=True,
+        off=None,
         test_values=[1, MAX_HAND],
     )
     points_per_card: Annotated[int, count(1, 20)] = setting(
-        1, "The worth of each card that they take", games=RATUKI, is_handicap=True, test_values=[20]
+        1, "The worth of each card that they take", games=RATUKI, is_handicap=True, off=1, test_values=[20]
     )
 
     @classmethod

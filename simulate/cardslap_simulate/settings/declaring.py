@@ -8,7 +8,7 @@ The annotation gives its type, limits, unit and the scale of its ranges. `settin
 import functools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
@@ -16,6 +16,7 @@ from cardslap_simulate.settings.readers import Reader, Scale
 from cardslap_simulate.settings.reading import Fault, Location, folded, is_cleared, quoted, unknown
 
 NO_DEFAULT: Any = ...
+NEVER_OFF: Any = ...
 _REFUSED = "refused: "
 
 
@@ -28,7 +29,7 @@ class Declaration:
     unit: str  # if its reader's does not say enough
     empty_form: str  # how to write "empty", where `none` could mean either that or the default
     is_common: bool  # tables often differ in it, so a form shows it first
-    is_added: bool  # since format 1. At its default it gives the old games, and leaves a results folder's id alone
+    off: Any  # the value at which it adds nothing to a game, whatever the default is. Most times and sizes have none
     is_handicap: bool  # a trait that a table agrees on. The others say what people are like
     is_paced: bool  # a time that `pace` multiplies
     is_measured: bool  # in the measured profiles
@@ -57,12 +58,12 @@ def setting(
     description: str,
     *,
     test_values: Sequence[Any],
+    off: Any = NEVER_OFF,
     label: str = "",
     games: Sequence[str] = (),
     unit: str = "",
     empty_form: str = "",
     is_common: bool = False,
-    is_added: bool = False,
     is_handicap: bool = False,
     is_paced: bool = False,
     is_measured: bool = False,
@@ -79,7 +80,7 @@ def setting(
         unit=unit,
         empty_form=empty_form,
         is_common=is_common,
-        is_added=is_added,
+        off=off,
         is_handicap=is_handicap,
         is_paced=is_paced,
         is_measured=is_measured,
@@ -155,10 +156,20 @@ class Settings(BaseModel):
         """A hook for defaults that depend on another setting."""
         return settings
 
+    def in_use(self) -> dict[str, Any]:
+        """The declared settings that are not switched off."""
+        return {key: getattr(self, key) for key, one in self.declarations().items() if getattr(self, key) != one.off}
+
     def saved(self) -> dict[str, Any]:
-        """As JSON, with the defaults written out, so that new defaults cannot change an old folder."""
-        added = {key: one.default for key, one in self.declarations().items() if one.is_added}
-        return {key: as_json(value) for key, value in self if key not in added or value != added[key]}
+        """As JSON, with every value, so that no later default can change what it means."""
+        return {key: as_json(value) for key, value in self}
+
+    @classmethod
+    def from_saved(cls, saved: Mapping[str, Any]) -> Self:
+        """The reverse of `saved`. A setting that is newer than what was saved is off, and null is no default."""
+        values = {key: one.off for key, one in cls.declarations().items() if one.off is not NEVER_OFF} | dict(saved)
+        nulls = {key: None for key, value in values.items() if value is None}
+        return cls.model_validate(values).model_copy(update=nulls)
 
 
 def as_json(value: Any) -> Any:

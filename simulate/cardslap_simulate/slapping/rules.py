@@ -28,7 +28,7 @@ class OrItsName:
 
 
 def time_limit_rule(description: str) -> Any:
-    return setting(None, description, label="time limit", is_common=True, test_values=[0.2, 1])
+    return setting(None, description, label="time limit", off=None, is_common=True, test_values=[0.2, 1])
 
 
 def max_cards_rule() -> Any:

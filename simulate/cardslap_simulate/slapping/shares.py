@@ -7,7 +7,7 @@ from typing import Any
 from cardslap_simulate.players.player import Player
 from cardslap_simulate.players.reflex import Shifted
 from cardslap_simulate.settings.reading import Fault
-from cardslap_simulate.tables.setups import Check, Setup
+from cardslap_simulate.tables.setups import Constraint, Setup
 from cardslap_simulate.tables.unknowns import unknowns
 
 # Among Weibull reflexes of one shape, the chance to be first is in proportion to scale ** -shape.
@@ -35,10 +35,10 @@ def _with_share(player: Player, share: float, shares: list[float]) -> Player:
     return player.model_copy(update={"reflex": reflex, "slap_share": share / sum(shares), **flawless})
 
 
-def share_checks(game: str) -> tuple[Check, ...]:
+def share_checks(game: str) -> tuple[Constraint, ...]:
     return (
-        Check(("slap_share",), _all_have_shares_or_none),
-        Check(("slap_share",), lambda setup: _shares_need_exact_players(setup, game)),
+        Constraint(("slap_share",), _all_have_shares_or_none),
+        Constraint(("slap_share",), lambda setup: _shares_need_exact_players(setup, game)),
     )
 
 

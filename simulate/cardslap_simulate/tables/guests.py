@@ -25,7 +25,7 @@ def is_child(player: Player) -> bool:
 
 
 def guest_handicaps(setup: Setup, game: str) -> dict[str, dict[str, Any]]:
-    """For a `child` and for an `adult`, the handicaps that are not the default.
+    """For a `child` and for an `adult`, the handicaps that are not switched off.
 
     A child starts like the youngest child here, and an adult like the youngest adult, or else the oldest child.
     Among adults who have handicaps, a child has none and is forgiven.
@@ -44,5 +44,5 @@ def _handicaps(player: Player, game: str) -> dict[str, Any]:
     return {
         trait: as_json(getattr(player, trait))
         for trait, declared in Player.traits_in(game).items()
-        if declared.is_handicap and trait != _OF_THE_DEAL and getattr(player, trait) != declared.default
+        if declared.is_handicap and trait != _OF_THE_DEAL and getattr(player, trait) != declared.off
     }

@@ -1,6 +1,6 @@
 """Which tables a quicker way of playing can take.
 
-A quick path lists the settings that it supports. Any other setting that is away from its default sends the table to
+A quick path lists the settings that it supports. Any other setting that is not switched off sends the table to
 the general kernel, so a new rule is played rightly before any quick path has heard of it.
 """
 
@@ -53,11 +53,8 @@ class QuickPath:
         )
 
     def _in_use(self, settings: Settings) -> Iterator[tuple[str, Declaration, Any]]:
-        """The settings of this game that are away from their defaults."""
-        declarations = settings.declarations()
-        for key, value in settings:
-            if key == "name":
-                continue
-            declared = declarations[key]
-            if declared.is_used_in(self.game) and value != declared.default:
+        """The settings of this game that are not switched off."""
+        for key, value in settings.in_use().items():
+            declared = settings.declarations()[key]
+            if declared.is_used_in(self.game):
                 yield key, declared, value

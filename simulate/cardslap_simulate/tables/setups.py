@@ -64,12 +64,12 @@ class Setup(NamedTuple, Generic[Rules]):
         return self.with_traits(seat, shift_ms=shift + ms)
 
 
-class Check(NamedTuple):
+class Constraint(NamedTuple):
     """Finds settings that contradict each other. It is skipped when a setting that it `reads` is itself wrong."""
 
     reads: tuple[str, ...]
     faults: Callable[[Setup], Iterator[Fault]]
 
 
-def check(*reads: str) -> Callable[[Callable[[Setup], Iterator[Fault]]], Check]:
-    return lambda faults: Check(reads, faults)
+def constraint(*reads: str) -> Callable[[Callable[[Setup], Iterator[Fault]]], Constraint]:
+    return lambda faults: Constraint(reads, faults)

@@ -7,7 +7,7 @@ from cardslap_simulate.players.player import MAX_TOKENS
 from cardslap_simulate.settings.declaring import setting
 from cardslap_simulate.settings.readers import count
 from cardslap_simulate.settings.reading import Fault
-from cardslap_simulate.tables.setups import Setup, check
+from cardslap_simulate.tables.setups import Setup, constraint
 
 MaxTokens = Annotated[int, count(1, MAX_TOKENS)]
 
@@ -17,16 +17,16 @@ MOST_TOKENS_LEVER: list[dict[str, Any]] = [{"rules.max_tokens": 7}, {}, {"rules.
 
 def token_ms_rule(default: int) -> Any:
     description = "What one token costs. It is assumed"
-    return setting(default, description, label="time for a token", is_added=True, test_values=[0, 35, 3000])
+    return setting(default, description, label="time for a token", test_values=[0, 35, 3000])
 
 
 def catch_up_rule(description: str) -> Any:
-    return setting(False, description, label="tokens move", is_common=True, is_added=True, test_values=[True])
+    return setting(False, description, label="tokens move", off=False, is_common=True, test_values=[True])
 
 
 def max_tokens_rule() -> Any:
     description = "Nobody keeps more tokens than this"
-    return setting(5, description, label="most tokens", is_added=True, test_values=[1, MAX_TOKENS])
+    return setting(5, description, label="most tokens", test_values=[1, MAX_TOKENS])
 
 
 def tokens_move(setup: Setup) -> bool:
@@ -51,7 +51,7 @@ def token_options(setup: Setup) -> dict[str, Sequence[Any]]:
     return options
 
 
-@check("tokens", "max_tokens")
+@constraint("tokens", "max_tokens")
 def tokens_are_within_the_limit(setup: Setup) -> Iterator[Fault]:
     most = setup.rules.max_tokens
     for seat, player in enumerate(setup.players):

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from cardslap_analysis.counting.columns import COUNT, NULLABLE_COUNT, NUMBER, SWITCH, TEXT
 from cardslap_analysis.inputs import Inputs
 from cardslap_analysis.statistics.metrics import (
+    ChangeWords,
     Metric,
-    Wording,
     common,
     count,
     ending_rate,
@@ -17,11 +17,11 @@ from cardslap_analysis.statistics.metrics import (
 
 _ROUNDS = count("rounds", "Rounds", "rounds")._replace(limited_by="max_rounds")
 _SPREAD = mean("spread", "Score of first less last", "points")._replace(
-    wording=Wording(
+    wording=ChangeWords(
         "Spread", "score spread", "first and last finish {} further apart", "first and last finish {} closer"
     )
 )
-_USUAL_SPREAD = Wording(
+_USUAL_SPREAD = ChangeWords(
     "Spread",
     "score spread",
     "first and last usually finish {} further apart",

@@ -5,13 +5,13 @@ from typing import Any
 
 from cardslap_sim.config import loading, overrides
 from cardslap_sim.config.editing.renaming import renamed
-from cardslap_sim.config.editing.splicing import spliced
 from cardslap_sim.config.editing.switching import with_game
-from cardslap_sim.config.history import corrected, keeping_meaning, without_idle_lines
+from cardslap_sim.config.games_above import corrected, keeping_meaning, without_idle_lines
 from cardslap_sim.config.loading import Loaded
 from cardslap_sim.config.paths import Change, flatten, get, names_in, put, resolve, typed_key, without
+from cardslap_sim.config.rewriting.splicing import spliced
 from cardslap_sim.config.setups import Built, build
-from cardslap_sim.config.tables import Table, is_list_edit, owner_of, without_players
+from cardslap_sim.config.typed_table import TypedTable, is_list_edit, owner_of, without_players
 from cardslap_sim.errors import ConfigError, ConfigFault
 from cardslap_sim.games import GAMES
 from cardslap_simulate.settings.reading import find_name, folded, read_name, unknown
@@ -154,7 +154,7 @@ def _with_table(loaded: Loaded, tree: dict[str, Any], changes: list[Change], is_
     return tree
 
 
-def _set_would_undo(loaded: Loaded, table: Table, changes: list[Change]) -> bool:
+def _set_would_undo(loaded: Loaded, table: TypedTable, changes: list[Change]) -> bool:
     """Whether the config's `set` overrides some of the changes that led to this table."""
     if not loaded.common:
         return False
@@ -162,14 +162,14 @@ def _set_would_undo(loaded: Loaded, table: Table, changes: list[Change]) -> bool
     return build(loaded.base._replace(**table), loaded.common).listed != wanted
 
 
-def _keeping_meaning(played: list[Any], loaded: Loaded, table: Table) -> list[Any]:
+def _keeping_meaning(played: list[Any], loaded: Loaded, table: TypedTable) -> list[Any]:
     try:
         return keeping_meaning(played, loaded.base, loaded.base._replace(**table))
     except ValueError:  # a list that was given with the edit is at fault, and loading says how
         return played
 
 
-def _without_cleared(built: Built) -> Table:
+def _without_cleared(built: Built) -> TypedTable:
     """A setting that was changed to None is taken out."""
     table = built.table | {"players": list(built.table["players"])}
     for target in built.targets.values():

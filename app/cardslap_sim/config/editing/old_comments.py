@@ -10,10 +10,10 @@ from typing import Any
 
 from cardslap_sim.config import loading
 from cardslap_sim.config.document import Document, read_text
-from cardslap_sim.config.editing.splicing import section_lines, spliced
-from cardslap_sim.config.history import keeping_meaning, table_above
+from cardslap_sim.config.games_above import keeping_meaning, table_above
 from cardslap_sim.config.loading import Loaded
 from cardslap_sim.config.paths import get, put, typed_key
+from cardslap_sim.config.rewriting.splicing import section_lines, spliced
 from cardslap_sim.games import GAMES
 
 _MARK = "# kept for {}| "

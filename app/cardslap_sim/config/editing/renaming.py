@@ -5,10 +5,10 @@ from typing import Any
 
 from cardslap_sim.config import loading
 from cardslap_sim.config.editing.old_comments import with_old_comments_read
-from cardslap_sim.config.editing.splicing import spliced
 from cardslap_sim.config.loading import Loaded
 from cardslap_sim.config.paths import PLAYER_KEYS, get, names_in, put, split_at_name
 from cardslap_sim.config.played import GAMES_ABOVE
+from cardslap_sim.config.rewriting.splicing import spliced
 from cardslap_sim.errors import ConfigError, ConfigFault
 from cardslap_sim.games import GAMES
 from cardslap_simulate.settings.reading import find_name, folded

@@ -6,12 +6,12 @@ from typing import Any
 
 from cardslap_sim.config import loading
 from cardslap_sim.config.editing.old_comments import with_old_comments_read
-from cardslap_sim.config.editing.splicing import section_lines, spliced
-from cardslap_sim.config.history import keeping_meaning
+from cardslap_sim.config.games_above import keeping_meaning
 from cardslap_sim.config.loading import Loaded
 from cardslap_sim.config.paths import get, names_in, put, typed_key, without
+from cardslap_sim.config.rewriting.splicing import section_lines, spliced
 from cardslap_sim.config.settings import OF_ONE_GAME
-from cardslap_sim.config.tables import changed, without_players
+from cardslap_sim.config.typed_table import changed, without_players
 from cardslap_sim.games import GAMES
 from cardslap_simulate.settings.reading import folded
 

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cardslap_simulate.compiling.bits import NOBODY, as_set
-from cardslap_simulate.compiling.calling import first_standing, play_whole_blocks
 from cardslap_simulate.compiling.jit import (
     Array,
     empty_columns,
@@ -15,7 +14,6 @@ from cardslap_simulate.compiling.jit import (
     records,
     unsigned,
 )
-from cardslap_simulate.compiling.lanes.compiling import LanesKernel
 from cardslap_simulate.compiling.stream import as_chance
 from cardslap_simulate.games.ratscrew.lanes import kernel as lanes_kernel
 from cardslap_simulate.games.ratscrew.lanes.state import Shape, as_bytes
@@ -27,6 +25,8 @@ from cardslap_simulate.games.ratscrew.scalar import state
 from cardslap_simulate.games.ratscrew.scalar.kernel import play_games
 from cardslap_simulate.games.ratscrew.scalar.matching import RANK_CODES, SUIT_CODES, matcher
 from cardslap_simulate.games.ratscrew.scalar.state import Event, Game, Lookups, Row, Seat, Table
+from cardslap_simulate.kernels.calling import first_standing, play_whole_blocks
+from cardslap_simulate.kernels.lanes_calling import LanesKernel
 from cardslap_simulate.players.player import Player
 from cardslap_simulate.players.timing import microseconds
 from cardslap_simulate.settings.cards import Card, read_card

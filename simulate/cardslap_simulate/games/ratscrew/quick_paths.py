@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from cardslap_simulate.compiling.lanes.chunk import LONGEST_MS, LONGEST_TOKEN_MS
 from cardslap_simulate.games.ratscrew.lanes import patterns as lanes_patterns
 from cardslap_simulate.games.ratscrew.lanes.state import MOST_BURNED, MOST_CARDS, MOST_PATTERNS, MOST_PLAYERS
 from cardslap_simulate.games.ratscrew.patterns import AnyPattern, BuiltIn
 from cardslap_simulate.games.ratscrew.scalar.matching import needs_only_ranks
+from cardslap_simulate.kernels.lanes_series import LONGEST_MS, LONGEST_TOKEN_MS
 from cardslap_simulate.players.player import MAX_PLAYERS
 from cardslap_simulate.tables.quick_paths import QuickPath, any_value, one_of
 
@@ -16,18 +16,19 @@ _RULES_OF_BOTH = {
     "packs": any_value,
     "jokers": any_value,
     "first": any_value,
-    "direction": one_of("counterclockwise"),
-    "leftovers": one_of("pile"),
+    "direction": one_of("clockwise", "counterclockwise"),
+    "leftovers": one_of("dealt", "pile"),
     "challenges": any_value,
     "stoppers": any_value,
-    "short_payer": one_of("challenger_collects"),
+    "short_payer": one_of("next_continues", "challenger_collects"),
     "window_ms": any_value,
     "strikes": any_value,
-    "burned_cards": one_of("bottom"),
-    "ending": one_of("last_turn", "all_cards"),
+    "burned_cards": one_of("dead", "bottom"),
+    "ending": one_of("last_holder", "last_turn", "all_cards"),
     "max_cards": any_value,
     "pickup_ms": any_value,
     "penalty_ms": any_value,
+    "max_tokens": any_value,
 }
 _TRAITS_OF_BOTH = {
     "profile": any_value,
@@ -56,9 +57,10 @@ PLAIN = QuickPath(
         "deck": any_value,
         "deal": any_value,
         "slaps": needs_only_ranks,
-        "slap_in": one_of("never"),
+        "slap_in": one_of("always", "never"),
         "penalty_cards": any_value,
         "penalty_to": one_of("opponents", "layer"),
+        "token_ms": any_value,  # nobody here has tokens
     },
     # A toll can come and go with the ladder, so the kernel itself sends each game that has one the general way.
     traits={**_TRAITS_OF_BOTH, "slap_share": any_value, "toll": any_value},
@@ -78,12 +80,11 @@ IN_LANES = QuickPath(
         **_RULES_OF_BOTH,
         "slaps": _lanes_can_match,
         "slap_last_card": any_value,
-        "slap_in": one_of("never", "same_pile"),
+        "slap_in": one_of("always", "never", "same_pile"),
         "penalty_cards": lambda cards: cards <= MOST_BURNED,
         "lockout": any_value,
         "time_limit_min": any_value,
         "catch_up": any_value,
-        "max_tokens": any_value,
         "token_ms": lambda ms: ms <= LONGEST_TOKEN_MS,
     },
     traits={

@@ -5,13 +5,13 @@ from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cardslap_simulate.compiling.calling import as_tuples, record
 from cardslap_simulate.compiling.jit import Array
 from cardslap_simulate.game import Line, Recording
 from cardslap_simulate.games.ratscrew import packing
 from cardslap_simulate.games.ratscrew.rules import Rules, own_patterns
 from cardslap_simulate.games.ratscrew.scalar.matching import RANK_CODES, SUIT_CODES
 from cardslap_simulate.games.ratscrew.scalar.state import PILE, SUIT_SHIFT, Event, Happening
+from cardslap_simulate.kernels.calling import as_tuples, record
 from cardslap_simulate.settings.cards import Card, read_card
 from cardslap_simulate.tables.lineups import Games, Lineups
 from cardslap_simulate.tables.setups import Setup

@@ -20,7 +20,7 @@ from cardslap_simulate.slapping.rules import (
     time_limit_rule,
 )
 from cardslap_simulate.slapping.shares import share_checks, with_slap_shares
-from cardslap_simulate.tables.setups import Setup, check
+from cardslap_simulate.tables.setups import Setup, constraint
 from cardslap_simulate.tables.tokens import (
     MaxTokens,
     catch_up_rule,
@@ -44,10 +44,15 @@ class Rules(Settings):
         None,
         "A custom deck in place of packs and jokers",
         label="the deck",
+        off=None,
         test_values=["2H 2S 3H 3S 4 4 5H 6H 9 10H 10 JS QH KH A joker - -"],
     )
     deal: Annotated[tuple[Cards, ...], LISTED] | None = setting(
-        None, "Fixed hands, top card first", label="the fixed hands", test_values=[["2 J 3H 5 K 5", "3H 2 Q 10 -"]]
+        None,
+        "Fixed hands, top card first",
+        label="the fixed hands",
+        off=None,
+        test_values=[["2 J 3H 5 K 5", "3H 2 Q 10 -"]],
     )
     first: Name | None = setting(
         None, "Who lays first: a player's name, or rotate", label="who lays first", test_values=[ROTATE, "P2"]
@@ -91,10 +96,11 @@ class Rules(Settings):
         True,
         "Whether a card that pays off a challenge can be slapped",
         label="slapping the last card paid",
+        off=True,
         test_values=[False],
     )
     window_ms: Annotated[float | None, MS] = setting(
-        None, "A later hand is too late", label="time to slap", test_values=[505, 560]
+        None, "A later hand is too late", label="time to slap", off=None, test_values=[505, 560]
     )
     slap_in: Annotated[str, keyword("always", "never", "same_pile")] = setting(
         "always",
@@ -104,13 +110,13 @@ class Rules(Settings):
         test_values=["never", "same_pile"],
     )
     strikes: Annotated[int | None, count(1, 10**6)] = setting(
-        None, "False slaps with no cards after which a player cannot slap in", test_values=[1, 2]
+        None, "False slaps with no cards after which a player cannot slap in", off=None, test_values=[1, 2]
     )
     max_slap_ins: Annotated[int | None, count(1, 10**6)] = setting(
         None,
         "How often in a game one player may slap back in",
         label="most slaps back in",
-        is_added=True,
+        off=None,
         test_values=[1, 3],
     )
     penalty_cards: Annotated[int, count(0, 10)] = setting(
@@ -120,16 +126,19 @@ class Rules(Settings):
         "pile",
         "Under the pile, to each opponent, or to whoever laid the last card",
         label="where penalties go",
+        off="pile",
         test_values=["opponents", "layer"],
     )
     false_slap_pile: Annotated[str, keyword("stays", "given")] = setting(
         "stays",
         "After a false slap the pile stays, or is given to whoever laid the last card",
         label="the pile after a false slap",
-        is_added=True,
+        off="stays",
         test_values=["given"],
     )
-    lockout: Switch = setting(False, "A false slap bars slapping until the next collection", test_values=[True])
+    lockout: Switch = setting(
+        False, "A false slap bars slapping until the next collection", off=False, test_values=[True]
+    )
     burned_cards: Annotated[str, keyword("dead", "bottom")] = setting(
         "dead", "Burned cards are dead, or the lowest counts as the pile's bottom card", test_values=["bottom"]
     )
@@ -137,13 +146,14 @@ class Rules(Settings):
         "in_order",
         "Whether a pile is shuffled as it is taken",
         label="how piles are picked up",
+        off="in_order",
         test_values=["shuffled"],
     )
     leads: Annotated[str, keyword("collector", "next")] = setting(
         "collector",
         "Whoever took the pile starts the new one, or the next player does",
         label="who starts a new pile",
-        is_added=True,
+        off="collector",
         test_values=["next"],
     )
     ending: Annotated[str, keyword("last_holder", "last_turn", "all_cards")] = setting(
@@ -206,7 +216,7 @@ def seated(setup: Setup[Rules]) -> tuple[Player, ...]:
     return with_slap_shares(setup.players, never_slaps={"slaps": ()})
 
 
-@check("deal", "deck", "packs", "jokers")
+@constraint("deal", "deck", "packs", "jokers")
 def _one_source_of_cards(setup: Setup[Rules]) -> Iterator[Fault]:
     rules = setup.rules
     if not (rules.deal or rules.deck):
@@ -220,7 +230,7 @@ def _one_source_of_cards(setup: Setup[Rules]) -> Iterator[Fault]:
         yield Fault(("rules", "jokers"), message)
 
 
-@check("deal", "deck", "packs", "jokers", "cards")
+@constraint("deal", "deck", "packs", "jokers", "cards")
 def _cards_go_round(setup: Setup[Rules]) -> Iterator[Fault]:
     rules, players = setup.rules, setup.players
     deck_size = len(rules.cards)
@@ -236,21 +246,21 @@ def _cards_go_round(setup: Setup[Rules]) -> Iterator[Fault]:
         yield from faults_of_the_deal(players, deck_size, deals_all=True)
 
 
-@check("first", "name")
+@constraint("first", "name")
 def _first_is_a_player(setup: Setup[Rules]) -> Iterator[Fault]:
     first, known = setup.rules.first, [*setup.names, ROTATE]
     if first is not None and find_name(first, known) is None:
         yield Fault(("rules", "first"), unknown("player", first, known))
 
 
-@check("stoppers", "challenges")
+@constraint("stoppers", "challenges")
 def _stoppers_do_not_challenge(setup: Setup[Rules]) -> Iterator[Fault]:
     for rank in setup.rules.stoppers:
         if rank in setup.rules.challenges:
             yield Fault(("rules", "stoppers"), f"{rank} is also a challenge rank, and cannot be both")
 
 
-@check("slaps")
+@constraint("slaps")
 def _patterns_are_known(setup: Setup[Rules]) -> Iterator[Fault]:
     names = setup.rules.pattern_names
     yield from faults_of_pattern_names(names)
@@ -262,7 +272,7 @@ def _patterns_are_known(setup: Setup[Rules]) -> Iterator[Fault]:
                 )
 
 
-@check("false_slap", "out_of_turn")
+@constraint("false_slap", "out_of_turn")
 def _one_mistake_at_most(setup: Setup[Rules]) -> Iterator[Fault]:
     for seat, player in enumerate(setup.players):
         if player.false_slap + player.out_of_turn > 1 + 1e-12:
@@ -272,7 +282,7 @@ def _one_mistake_at_most(setup: Setup[Rules]) -> Iterator[Fault]:
             )
 
 
-@check("forgiven", "gamble")
+@constraint("forgiven", "gamble")
 def _gamblers_are_not_forgiven(setup: Setup[Rules]) -> Iterator[Fault]:
     for seat, player in enumerate(setup.players):
         if player.forgiven and player.gamble:

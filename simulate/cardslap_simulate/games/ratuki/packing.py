@@ -5,9 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardslap_simulate.compiling.calling import first_standing, play_whole_blocks
 from cardslap_simulate.compiling.jit import Array, empty_columns, fill, named_columns, records, unsigned
-from cardslap_simulate.compiling.lanes.compiling import LanesKernel
 from cardslap_simulate.compiling.stream import as_chance
 from cardslap_simulate.games.ratuki.lanes import kernel as lanes_kernel
 from cardslap_simulate.games.ratuki.lanes.state import Shape, as_bytes
@@ -16,6 +14,8 @@ from cardslap_simulate.games.ratuki.quick_paths import IN_LANES
 from cardslap_simulate.games.ratuki.rules import KINDS, MAX_MISS, Rules, stacks_allowed
 from cardslap_simulate.games.ratuki.scalar.kernel import play_games
 from cardslap_simulate.games.ratuki.scalar.state import Event, Game, Row, Table
+from cardslap_simulate.kernels.calling import first_standing, play_whole_blocks
+from cardslap_simulate.kernels.lanes_calling import LanesKernel
 from cardslap_simulate.players.player import MAX_BONUS
 from cardslap_simulate.players.timing import microseconds, pack_reactions, pack_reflexes
 from cardslap_simulate.tables.lineups import Games, Lineups

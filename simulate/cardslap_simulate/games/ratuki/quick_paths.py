@@ -1,8 +1,8 @@
 """The tables that Ratuki's lanes can play. Any setting that is not listed takes the scalar kernel."""
 
-from cardslap_simulate.compiling.lanes.chunk import LONGEST_MS, LONGEST_TOKEN_MS
 from cardslap_simulate.games.ratuki.lanes.state import MOST_SLOTS, MOST_STACKS, RING
 from cardslap_simulate.games.ratuki.rules import MAX_SEATS
+from cardslap_simulate.kernels.lanes_series import LONGEST_MS, LONGEST_TOKEN_MS
 from cardslap_simulate.tables.quick_paths import QuickPath, any_value, one_of
 
 IN_LANES = QuickPath(
@@ -12,14 +12,14 @@ IN_LANES = QuickPath(
         "deck": lambda copies: sum(copies.values()) <= RING,
         "hand_size": lambda cards: cards <= MOST_SLOTS,
         "stacks": lambda stacks: stacks <= MOST_STACKS,
-        "wild": one_of("any_number"),
-        "junk": one_of("in_order"),
-        "round_ends": one_of("all_cards"),
+        "wild": one_of("captures", "any_number"),
+        "junk": one_of("shuffled", "in_order"),
+        "round_ends": one_of("piles_empty", "all_cards"),
         "hand_counts": any_value,
         "floor_at_zero": any_value,
         "target": any_value,
         "rounds": any_value,
-        "ties": one_of("play_on"),
+        "ties": one_of("draw", "play_on"),
         "catch_up": any_value,
         "max_tokens": any_value,
         "token_ms": lambda ms: ms <= LONGEST_TOKEN_MS,
@@ -38,7 +38,7 @@ IN_LANES = QuickPath(
         "draw_ms": any_value,
         "junk_ms": any_value,
         "pace": any_value,
-        "style": one_of("careful"),
+        "style": one_of("greedy", "careful"),
         "wild_min": any_value,
         "patience": any_value,
         "tokens": any_value,

@@ -3,12 +3,12 @@
 import functools
 from collections.abc import Iterator
 
-from cardslap_simulate.compiling.calling import as_tuples, record
 from cardslap_simulate.compiling.jit import Array
 from cardslap_simulate.game import Line, Recording
 from cardslap_simulate.games.ratuki import packing
 from cardslap_simulate.games.ratuki.rules import KINDS, Rules
 from cardslap_simulate.games.ratuki.scalar.state import Event, Happening
+from cardslap_simulate.kernels.calling import as_tuples, record
 from cardslap_simulate.tables.lineups import Lineups
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.tokens import uses_tokens

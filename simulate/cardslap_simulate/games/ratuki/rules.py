@@ -7,7 +7,7 @@ from cardslap_simulate.players.player import MAX_HAND
 from cardslap_simulate.settings.declaring import Settings, setting
 from cardslap_simulate.settings.readers import Ms, Reader, Switch, count, distinct_keys, keyword
 from cardslap_simulate.settings.reading import Fault, folded, unknown
-from cardslap_simulate.tables.setups import Setup, check
+from cardslap_simulate.tables.setups import Setup, constraint
 from cardslap_simulate.tables.tokens import (
     MaxTokens,
     catch_up_rule,
@@ -54,6 +54,7 @@ class Rules(Settings):
         None,
         "Most stacks on the table at once. Default: the number of players",
         label="most stacks",
+        off=None,
         test_values=[1, 5, MAX_STACKS],
     )
     wild: Annotated[str, keyword("captures", "any_number")] = setting(
@@ -80,7 +81,7 @@ class Rules(Settings):
         100, "Points that end the game", label="target score", is_common=True, test_values=[1, 30]
     )
     rounds: Annotated[int | None, count(1, 10_000)] = setting(
-        None, "Rounds to play, in place of a target", is_common=True, test_values=[1, 2]
+        None, "Rounds to play, in place of a target", is_common=True, off=None, test_values=[1, 2]
     )
     ties: Annotated[str, keyword("draw", "play_on")] = setting(
         "draw", "Equal top scores at the end", test_values=["play_on"]
@@ -105,7 +106,7 @@ def stacks_allowed(setup: Setup[Rules]) -> int:
     return setup.rules.stacks or len(setup.players)
 
 
-@check("deck", "hand_size")
+@constraint("deck", "hand_size")
 def _deck_can_be_played(setup: Setup[Rules]) -> Iterator[Fault]:
     rules, where = setup.rules, ("rules", "deck")
     if rules.deck_size > MAX_DECK:
@@ -119,7 +120,7 @@ def _deck_can_be_played(setup: Setup[Rules]) -> Iterator[Fault]:
         yield Fault(where, "has no card that opens a stack. It needs a 1 or a wild")
 
 
-@check("rounds", "max_rounds")
+@constraint("rounds", "max_rounds")
 def _rounds_fit(setup: Setup[Rules]) -> Iterator[Fault]:
     rules = setup.rules
     if rules.rounds and rules.rounds > rules.max_rounds:
@@ -129,7 +130,7 @@ def _rounds_fit(setup: Setup[Rules]) -> Iterator[Fault]:
         )
 
 
-@check("miss")
+@constraint("miss")
 def _everyone_sees_something(setup: Setup[Rules]) -> Iterator[Fault]:
     for seat, player in enumerate(setup.players):
         if player.miss > MAX_MISS:

@@ -12,7 +12,7 @@ from cardslap_simulate.games.slap.triggers import AnyTrigger, OneOf, Sum
 from cardslap_simulate.settings.reading import Fault, quoted, unknown
 from cardslap_simulate.slapping.rules import faults_of_pattern_names, faults_of_the_deal
 from cardslap_simulate.slapping.shares import share_checks
-from cardslap_simulate.tables.setups import Setup, check
+from cardslap_simulate.tables.setups import Setup, constraint
 from cardslap_simulate.tables.tokens import tokens_are_within_the_limit
 
 _NEED_OWN_PILES = ("racers", "stake", "turn_over")
@@ -29,16 +29,15 @@ _FULL_DECK = 50
 _CARDS_TIMES_BYSTANDERS = 200
 
 
-@check("deck", "hand", "cards")
+@constraint("deck", "hand", "cards")
 def _cards_go_round(setup: Setup[Rules]) -> Iterator[Fault]:
     yield from faults_of_the_deal(setup.players, setup.rules.deck_size, deals_all=setup.rules.hand is None)
 
 
-@check("piles", "aim", "slaps")
+@constraint("piles", "aim", "slaps")
 def _every_rule_can_apply(setup: Setup[Rules]) -> Iterator[Fault]:
     rules = setup.rules
-    in_use = rules.model_dump(exclude_defaults=True)
-    for key in in_use:
+    for key in rules.in_use():
         if key in _NEED_OWN_PILES and not rules.has_own_piles:
             yield Fault(("rules", key), "is only for games in which each player has their own pile")
         elif key in ("racers", "stake") and not rules.has_trigger("pair"):
@@ -49,7 +48,7 @@ def _every_rule_can_apply(setup: Setup[Rules]) -> Iterator[Fault]:
         yield Fault(("rules", "last_slap"), "cannot be won if only a pair's owners race, since the winner has no pile")
 
 
-@check("deck", "chant", "slaps")
+@constraint("deck", "chant", "slaps")
 def _kinds_are_in_the_deck(setup: Setup[Rules]) -> Iterator[Fault]:
     rules, kinds = setup.rules, setup.rules.kinds
     named = [("chant", kind) for kind in rules.chant]
@@ -62,7 +61,7 @@ def _kinds_are_in_the_deck(setup: Setup[Rules]) -> Iterator[Fault]:
             yield Fault(("rules", key), f"names no kind of card in the deck: {message}")
 
 
-@check("deck", "chant", "slaps", "piles")
+@constraint("deck", "chant", "slaps", "piles")
 def _a_race_can_come(setup: Setup[Rules]) -> Iterator[Fault]:
     rules = setup.rules
     faults = [*faults_of_pattern_names([trigger.name for trigger in rules.slaps])]

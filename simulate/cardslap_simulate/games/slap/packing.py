@@ -3,13 +3,13 @@
 from typing import Any, NamedTuple
 
 from cardslap_simulate.compiling.bits import as_set
-from cardslap_simulate.compiling.calling import first_standing, play_whole_blocks
 from cardslap_simulate.compiling.jit import Array, empty_columns, fill, named_columns, records, unsigned
 from cardslap_simulate.games.slap.deck import key_of
 from cardslap_simulate.games.slap.rules import Rules, seated, starting_hands
 from cardslap_simulate.games.slap.scalar.kernel import play_games
 from cardslap_simulate.games.slap.scalar.state import FIRST_PLACE, NO_KIND, NUMBER_SHIFT, Event, Game, Row, Table
 from cardslap_simulate.games.slap.triggers import AnyTrigger, OneOf, Sum, is_built_in
+from cardslap_simulate.kernels.calling import first_standing, play_whole_blocks
 from cardslap_simulate.players.timing import microseconds
 from cardslap_simulate.slapping.scalar.packing import Racers, table_fields
 from cardslap_simulate.slapping.scalar.state import PLACE_SHIFT, Seat

@@ -4,13 +4,13 @@ import functools
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cardslap_simulate.compiling.calling import as_tuples, record
 from cardslap_simulate.compiling.jit import Array
 from cardslap_simulate.game import Line, Recording
 from cardslap_simulate.games.slap import packing
 from cardslap_simulate.games.slap.deck import key_of, read_card
 from cardslap_simulate.games.slap.rules import Rules
 from cardslap_simulate.games.slap.scalar.state import MIDDLE, NUMBER_SHIFT, OWN_PILE, POT, Event, Happening
+from cardslap_simulate.kernels.calling import as_tuples, record
 from cardslap_simulate.tables.lineups import Lineups
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.tokens import uses_tokens

@@ -32,7 +32,7 @@ class Rules(Settings):
         test_values=[{"A": 6, "2 A": 3, "3 a": 2, "2": 5, "4 K": 2, "K": 3, "タコ": 2, "joker": 0}],
     )
     hand: Annotated[int | None, count(1, MAX_CARDS)] = setting(
-        None, "Cards for each player, with the rest set aside", label="cards each", test_values=[1, 6]
+        None, "Cards for each player, with the rest set aside", label="cards each", off=None, test_values=[1, 6]
     )
     piles: Annotated[str, keyword("one", "own")] = setting(
         "one", "All lay on one pile, or each on their own", is_common=True, test_values=["own"]
@@ -64,36 +64,52 @@ class Rules(Settings):
         test_values=["shed"],
     )
     racers: Annotated[str, keyword("all", "pair")] = setting(
-        "all", "Everyone races for a pair, or only the owners of those piles", label="who races", test_values=["pair"]
+        "all",
+        "Everyone races for a pair, or only the owners of those piles",
+        label="who races",
+        off="all",
+        test_values=["pair"],
     )
     stake: Annotated[str, keyword("all", "pair")] = setting(
-        "all", "A pair wins all the piles, or only the paired ones", label="the piles at stake", test_values=["pair"]
+        "all",
+        "A pair wins all the piles, or only the paired ones",
+        label="the piles at stake",
+        off="all",
+        test_values=["pair"],
     )
     penalty: Annotated[str, keyword("burn", "pay")] = setting(
         "burn",
         "When collecting, a false slap costs one card to the pot, or one to each other player",
         label="the penalty",
+        off="burn",
         test_values=["pay"],
     )
     slap_in: Switch = setting(
-        False, "When collecting, may a player with no cards slap?", label="slapping back in", test_values=[True]
+        False,
+        "When collecting, may a player with no cards slap?",
+        label="slapping back in",
+        off=False,
+        test_values=[True],
     )
     turn_over: Switch = setting(
         False,
         "Someone with nothing to lay turns their own pile over",
         label="turning a pile over",
+        off=False,
         test_values=[True],
     )
     ending: Annotated[str, keyword("last_holder", "last_two")] = setting(
         "last_holder",
         "When collecting, play until one is left, or until one of the last two takes cards",
         label="the ending",
+        off="last_holder",
         test_values=["last_two"],
     )
     last_slap: Switch = setting(
         False,
         "When shedding, you must also be first in a race once your cards are gone",
         label="a last slap to win",
+        off=False,
         test_values=[True],
     )
     time_limit_min: TimeLimit = time_limit_rule("After this time, whoever is ahead wins")

@@ -2,8 +2,8 @@
 
 from cardslap_simulate.compiling.bits import lowest, without_lowest
 from cardslap_simulate.compiling.jit import Array, inlined, unsigned
-from cardslap_simulate.compiling.reactions import add_form, prefetch_reaction
 from cardslap_simulate.compiling.stream import draw, tie_breaker
+from cardslap_simulate.kernels.reactions import add_form, prefetch_reaction
 from cardslap_simulate.slapping.scalar.state import Game, Seat
 
 # A hand in a race is one integer: its time, then a tie-breaker, then its seat. So the smallest wins, ties at random.

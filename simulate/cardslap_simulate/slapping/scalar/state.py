@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from cardslap_simulate.compiling.reactions import Reactions
-from cardslap_simulate.compiling.series import Standing
 from cardslap_simulate.compiling.stream import Stream
+from cardslap_simulate.kernels.reactions import Reactions
+from cardslap_simulate.kernels.series import Standing
 from cardslap_simulate.players.player import MAX_PLAYERS
 from cardslap_simulate.settings.cards import MAX_CARDS
 from cardslap_simulate.slapping.rules import DIFFICULTY_LEVELS, MAX_PATTERNS

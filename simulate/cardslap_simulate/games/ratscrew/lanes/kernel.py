@@ -5,9 +5,7 @@ from typing import Any
 from numpy import int32
 
 from cardslap_simulate.compiling.bits import NOBODY
-from cardslap_simulate.compiling.lanes.chunk import Chunk
 from cardslap_simulate.compiling.lanes.memory import Lanes
-from cardslap_simulate.compiling.lanes.reactions import take_reactions
 from cardslap_simulate.compiling.lanes.sets import (
     EMPTY,
     first_bits,
@@ -25,9 +23,11 @@ from cardslap_simulate.games.ratscrew.lanes.patterns import rank_of, shows
 from cardslap_simulate.games.ratscrew.lanes.slapping import draw_next_race, make_mistakes, plan_mistakes, race
 from cardslap_simulate.games.ratscrew.lanes.state import CARDS_A_PASS
 from cardslap_simulate.games.ratscrew.scalar.state import NO_CARD, Row
+from cardslap_simulate.kernels.lanes_reactions import take_reactions
+from cardslap_simulate.kernels.lanes_series import AllLanes
 
 
-def play_games(chunk: Chunk, lanes: Lanes) -> None:
+def play_games(chunk: AllLanes, lanes: Lanes) -> None:
     """In a pass each game lays cards up to one on which something happens, and takes that through steps 3 to 6."""
     for _ in chunk.passes():
         for game in lanes.one_by_one(lambda game: game.is_on == 0):
@@ -58,7 +58,7 @@ def play_games(chunk: Chunk, lanes: Lanes) -> None:
                 game.is_on = False
 
 
-def seat_players(chunk: Chunk, game: Any, players: list[Any]) -> None:
+def seat_players(chunk: AllLanes, game: Any, players: list[Any]) -> None:
     for seat, player in zip(chunk.seats, players, strict=True):
         take_reactions(chunk, game, game.reactions[seat], player.reactions)
         for difficulty in chunk.shape.by_difficulty:
@@ -70,7 +70,7 @@ def seat_players(chunk: Chunk, game: Any, players: list[Any]) -> None:
         game.false_slap_share[seat] = player.false_slap_share
 
 
-def set_up(chunk: Chunk, game: Any) -> None:
+def set_up(chunk: AllLanes, game: Any) -> None:
     table, everyone = chunk.table, vector(sum(chunk.seats), int32)
     rotated = table.seat_of[(chunk.job.first_game + game.index) % len(chunk.seats)]
     game.is_on = True
@@ -100,7 +100,7 @@ def begin_pile(game: Any, layer: Any) -> None:
     game.locked_out = EMPTY
 
 
-def begin_laying(chunk: Chunk, game: Any) -> None:
+def begin_laying(chunk: AllLanes, game: Any) -> None:
     next_due = minimum(game.next_mistake, chunk.table.max_cards.to(int32))
     has_one_holder = without_lowest(game.holders) == EMPTY
     game.stop_at = choose(has_one_holder, game.cards + 1, next_due)
@@ -110,7 +110,7 @@ def begin_laying(chunk: Chunk, game: Any) -> None:
     hands.peek(chunk, game)
 
 
-def lay(chunk: Chunk, game: Any, number: int) -> None:
+def lay(chunk: AllLanes, game: Any, number: int) -> None:
     """Steps 1 and 2, for a pass's card of this number. A lane goes on while its cards only pass the turn."""
     if number:
         game.turn = choose(keeps_paying(game), game.turn, next_bit(game.turn, game.holders))
@@ -130,7 +130,7 @@ def lay(chunk: Chunk, game: Any, number: int) -> None:
     game.goes_on = ~(any_shows | (game.owed == 0) | (under == NO_CARD) | (game.cards == game.stop_at))
 
 
-def end_laying(chunk: Chunk, game: Any) -> None:
+def end_laying(chunk: AllLanes, game: Any) -> None:
     patterns = enumerate(chunk.shape.patterns)
     game.showing = union(choose(shows(one, game.recent, game.bottom), 1 << bit, 0) for bit, one in patterns)
     hands.move_laid(chunk, game)
@@ -141,7 +141,7 @@ def keeps_paying(game: Any) -> Any:
     return (game.demand == 0) & (game.owed > 0)
 
 
-def pass_turn(chunk: Chunk, game: Any) -> None:
+def pass_turn(chunk: AllLanes, game: Any) -> None:
     """Steps 5 and 6. Sets who lays next, and who collects if nobody has slapped."""
     table = chunk.table
     layer, holders = game.turn, game.holders
@@ -161,14 +161,14 @@ def pass_turn(chunk: Chunk, game: Any) -> None:
     game.turn = choose(lays_again, layer, next_bit(layer, next_layers))
 
 
-def move_clock(chunk: Chunk, game: Any) -> None:
+def move_clock(chunk: AllLanes, game: Any) -> None:
     elapsed = game.elapsed + choose(game.collector, chunk.table.pickup_time.to(int32), 0)
     game.clock += elapsed
     for seat in chunk.seats:
         game.time_out[seat] += choose(has_bit(game.holders_before, seat), 0, elapsed)
 
 
-def collect(chunk: Chunk, game: Any) -> None:
+def collect(chunk: AllLanes, game: Any) -> None:
     table, seat = chunk.table, game.collector
     game.fewest[seat] = minimum(game.fewest[seat], game.held[seat])
     hands.take_pile(chunk, game, seat)
@@ -197,7 +197,7 @@ def collect(chunk: Chunk, game: Any) -> None:
         hands.burn(chunk, game, seat, toll)
 
 
-def finish_row(chunk: Chunk, game: Any) -> None:
+def finish_row(chunk: AllLanes, game: Any) -> None:
     table, winner = chunk.table, game.winner
     first = number_of(game.first)
     winners_seat = maximum(number_of(winner), 0)  # with no winner it is not used, but must be safe to read

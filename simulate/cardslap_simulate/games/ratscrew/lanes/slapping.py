@@ -4,13 +4,13 @@ from typing import Any
 
 from numpy import int32
 
-from cardslap_simulate.compiling.lanes.chunk import Chunk
 from cardslap_simulate.compiling.lanes.memory import variable
-from cardslap_simulate.compiling.lanes.reactions import reaction_time
 from cardslap_simulate.compiling.lanes.sets import EMPTY, first_bits, has_bit, lowest_bit, next_bit, number_of, union
 from cardslap_simulate.compiling.lanes.stream import draw, exponential, happens, tie_breaker
 from cardslap_simulate.compiling.lanes.vectors import choose, minimum, only, rarely, repeat
 from cardslap_simulate.games.ratscrew.lanes.hands import burn, find_holders
+from cardslap_simulate.kernels.lanes_reactions import reaction_time
+from cardslap_simulate.kernels.lanes_series import AllLanes
 
 _NEVER = (1 << 31) - 1
 _LONGEST_GAP = 1e9  # in cards: longer than any game, and within 32 bits
@@ -20,19 +20,19 @@ def may_slap(game: Any) -> Any:
     return (game.holders | game.may_come_back) & ~game.locked_out
 
 
-def is_safe(chunk: Chunk, game: Any) -> Any:
+def is_safe(chunk: AllLanes, game: Any) -> Any:
     """Whether the top card skips steps 3 and 4."""
     return (game.owed == 0) & (chunk.table.last_card_is_safe != 0)
 
 
-def draw_next_race(chunk: Chunk, game: Any, seats: Any) -> None:
+def draw_next_race(chunk: AllLanes, game: Any, seats: Any) -> None:
     """Draws how these players will do in their next race."""
     for seat in chunk.seats:
         with only(has_bit(seats, seat)):
             game.race_draw[seat] = draw(game.stream)
 
 
-def race(chunk: Chunk, game: Any) -> None:
+def race(chunk: AllLanes, game: Any) -> None:
     """Makes whoever's hand lands first the collector."""
     table = chunk.table
     racers = choose((game.showing != 0) & ~is_safe(chunk, game), may_slap(game), EMPTY)
@@ -63,7 +63,7 @@ def race(chunk: Chunk, game: Any) -> None:
         game.unslapped[pattern] += has_bit(game.showing & ~slapped, pattern)
 
 
-def _hand(chunk: Chunk, game: Any, seat: int, patterns: Any) -> tuple[Any, Any]:
+def _hand(chunk: AllLanes, game: Any, seat: int, patterns: Any) -> tuple[Any, Any]:
     """Whether a player notices the easiest of these patterns, and when their hand then lands."""
     chance = delay = 0
     for difficulty, those in reversed(chunk.shape.by_difficulty.items()):  # the easiest last, so that it counts
@@ -75,7 +75,7 @@ def _hand(chunk: Chunk, game: Any, seat: int, patterns: Any) -> tuple[Any, Any]:
     return happens(bits, chance), time
 
 
-def plan_mistakes(chunk: Chunk, game: Any, seats: Any) -> None:
+def plan_mistakes(chunk: AllLanes, game: Any, seats: Any) -> None:
     left = variable(seats)
     for _ in repeat(lambda: left.value):
         seat = lowest_bit(left.value)
@@ -86,7 +86,7 @@ def plan_mistakes(chunk: Chunk, game: Any, seats: Any) -> None:
     game.next_mistake = minimum(*(game.mistake_at[seat] for seat in chunk.seats))
 
 
-def make_mistakes(chunk: Chunk, game: Any) -> None:
+def make_mistakes(chunk: AllLanes, game: Any) -> None:
     """From the layer round."""
     mistaken = union(choose(game.mistake_at[seat] == game.cards, seat, EMPTY) for seat in chunk.seats)
     offenders = variable(choose((game.showing == 0) & ~is_safe(chunk, game), mistaken, EMPTY))
@@ -97,7 +97,7 @@ def make_mistakes(chunk: Chunk, game: Any) -> None:
     plan_mistakes(chunk, game, mistaken)
 
 
-def _make_mistake(chunk: Chunk, game: Any, seat: Any) -> None:
+def _make_mistake(chunk: AllLanes, game: Any, seat: Any) -> None:
     table = chunk.table
     is_slap = happens(draw(game.stream), game.false_slap_share[seat])
     has_cards = has_bit(game.holders, seat)

@@ -7,11 +7,11 @@ import numpy as np
 from numpy import int32, uint64
 
 from cardslap_simulate.compiling.jit import Array, layout
-from cardslap_simulate.compiling.lanes.chunk import Lane, PerSeat
 from cardslap_simulate.compiling.lanes.memory import LONGEST_COPY
-from cardslap_simulate.compiling.lanes.reactions import Reactions
 from cardslap_simulate.games.ratscrew.patterns import BuiltIn
 from cardslap_simulate.games.ratscrew.scalar import state as scalar
+from cardslap_simulate.kernels.lanes_reactions import Reactions
+from cardslap_simulate.kernels.lanes_series import Lane, PerSeat
 from cardslap_simulate.players.player import MAX_TOLL
 from cardslap_simulate.slapping.rules import DIFFICULTY_LEVELS
 

@@ -6,7 +6,6 @@ in the second, plain copy, which is given only the tables that `quick_paths.PLAI
 
 from cardslap_simulate.compiling.bits import NOBODY, choose, has, lowest, next_after, size, sole_leader, without_lowest
 from cardslap_simulate.compiling.jit import Array, inlined, kernel, store_row, unsigned
-from cardslap_simulate.compiling.series import begin_game, move_ladder
 from cardslap_simulate.compiling.stream import exponential, start
 from cardslap_simulate.games.ratscrew.scalar.hands import (
     burn,
@@ -36,6 +35,7 @@ from cardslap_simulate.games.ratscrew.scalar.state import (
     Happening,
     Lookups,
 )
+from cardslap_simulate.kernels.series import begin_game, move_ladder
 from cardslap_simulate.slapping.scalar.hands import place_of, shuffle_pile, take_pile
 from cardslap_simulate.slapping.scalar.mistakes import plan_mistakes
 from cardslap_simulate.slapping.scalar.races import count_patterns, draw_next_race, seat_racer

@@ -2,8 +2,6 @@
 
 from cardslap_simulate.compiling.bits import NOBODY, choose, has, lowest, without_lowest
 from cardslap_simulate.compiling.jit import Array, inlined
-from cardslap_simulate.compiling.reactions import reaction_time
-from cardslap_simulate.compiling.series import take_tokens
 from cardslap_simulate.compiling.stream import happens
 from cardslap_simulate.games.ratscrew.scalar.hands import rank_of
 from cardslap_simulate.games.ratscrew.scalar.recorder import record
@@ -15,6 +13,8 @@ from cardslap_simulate.games.ratscrew.scalar.state import (
     Happening,
     Lookups,
 )
+from cardslap_simulate.kernels.reactions import reaction_time
+from cardslap_simulate.kernels.series import take_tokens
 from cardslap_simulate.slapping.scalar.races import as_hand, count_patterns, draw_next_race, seat_of, time_of
 from cardslap_simulate.slapping.scalar.state import NEVER, NO_PATTERN
 

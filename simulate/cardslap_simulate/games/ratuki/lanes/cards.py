@@ -4,7 +4,6 @@ from typing import Any
 
 from numpy import int32
 
-from cardslap_simulate.compiling.lanes.chunk import DECK_AT, Chunk
 from cardslap_simulate.compiling.lanes.memory import variable
 from cardslap_simulate.compiling.lanes.sets import first_bits, has_bit, union, with_most
 from cardslap_simulate.compiling.lanes.stream import below
@@ -24,11 +23,12 @@ from cardslap_simulate.games.ratuki.lanes.state import (
     TWO,
     WILD,
 )
+from cardslap_simulate.kernels.lanes_series import DECK_AT, AllLanes
 
 SHOWN = (ONE, TWO, THREE, FOUR)
 
 
-def deal(chunk: Chunk, game: Any) -> None:
+def deal(chunk: AllLanes, game: Any) -> None:
     table = chunk.table
     for number, seat in enumerate(chunk.seats):
         hand = game.hands[seat]
@@ -61,7 +61,7 @@ def _in_ring(hand: Any, position: Any) -> Any:
     return hand.ring + (position & (RING - 1))
 
 
-def draw_card(chunk: Chunk, game: Any, hand: Any, slot: Any) -> None:
+def draw_card(chunk: AllLanes, game: Any, hand: Any, slot: Any) -> None:
     """Fills a slot from piles that are not both empty."""
     draw_top = hand.draw_top
     with only(draw_top == hand.junk_start):
@@ -79,13 +79,13 @@ def give_up(hand: Any, slot: Any) -> None:
     hand.cards &= ~(SLOT_MASK << slot)
 
 
-def junk_card(chunk: Chunk, hand: Any, slot: Any) -> None:
+def junk_card(chunk: AllLanes, hand: Any, slot: Any) -> None:
     chunk.cards.write(_in_ring(hand, hand.junk_end), card_in(hand, slot))
     hand.junk_end += 1
     give_up(hand, slot)
 
 
-def clear_table(chunk: Chunk, game: Any) -> None:
+def clear_table(chunk: AllLanes, game: Any) -> None:
     for place in first_bits(chunk.shape.places):
         game.height[place] = 0
     for number, kind in enumerate(KINDS, start=1):
@@ -98,7 +98,7 @@ def number_on(game: Any, place: Any) -> Any:
     return union(choose(has_bit(game.showing[number], place), number, 0) for number in SHOWN)
 
 
-def show(chunk: Chunk, game: Any, place: Any, number: Any) -> None:
+def show(chunk: AllLanes, game: Any, place: Any, number: Any) -> None:
     """Makes the stack in this place show a number, or takes it off the table. Then finds the "Legal plays"."""
     showing = {}
     for kind in SHOWN:
@@ -119,7 +119,7 @@ def is_stalled(game: Any) -> Any:
     return union(choose(game.unplayed[kind], game.takes[kind], 0) for kind in KINDS) == 0
 
 
-def biggest(chunk: Chunk, game: Any, places: Any, at_least: Any) -> Any:
+def biggest(chunk: AllLanes, game: Any, places: Any, at_least: Any) -> Any:
     """Those of `places` with the most cards, if that is `at_least`."""
     heights = {
         place: choose(has_bit(places, place), game.height[place], -1) for place in first_bits(chunk.shape.places)

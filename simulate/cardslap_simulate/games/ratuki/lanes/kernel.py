@@ -5,9 +5,7 @@ from typing import Any
 from numpy import int32
 
 from cardslap_simulate.compiling.jit import layout
-from cardslap_simulate.compiling.lanes.chunk import Chunk
 from cardslap_simulate.compiling.lanes.memory import Lanes
-from cardslap_simulate.compiling.lanes.reactions import reaction_time, take_reactions
 from cardslap_simulate.compiling.lanes.sets import (
     EMPTY,
     has_bit,
@@ -40,9 +38,11 @@ from cardslap_simulate.games.ratuki.lanes.state import (
     Seat,
 )
 from cardslap_simulate.games.ratuki.scalar.state import SHORTEST_REACTION, Row
+from cardslap_simulate.kernels.lanes_reactions import reaction_time, take_reactions
+from cardslap_simulate.kernels.lanes_series import AllLanes
 
 
-def play_games(chunk: Chunk, lanes: Lanes) -> None:
+def play_games(chunk: AllLanes, lanes: Lanes) -> None:
     """In a pass each game has a landing and then a look, as far as those come next. Mostly they take turns."""
     for _ in chunk.passes():
         for game in lanes.one_by_one(lambda game: (game.ending != GOES_ON) | (game.is_on == 0)):
@@ -75,7 +75,7 @@ def play_games(chunk: Chunk, lanes: Lanes) -> None:
                 aim_or_junk(chunk, game)
 
 
-def set_up(chunk: Chunk, game: Any, players: list[Any]) -> None:
+def set_up(chunk: AllLanes, game: Any, players: list[Any]) -> None:
     game.is_on = True
     game.drawn = game.rounds = game.stalled_rounds = game.clock = game.cards = game.lost_races = 0
     game.lead_changes = game.decided = game.has_reached_end = 0
@@ -88,7 +88,7 @@ def set_up(chunk: Chunk, game: Any, players: list[Any]) -> None:
         game.total[seat] = game.deficit[seat] = 0
 
 
-def begin_round(chunk: Chunk, game: Any) -> None:
+def begin_round(chunk: AllLanes, game: Any) -> None:
     cards.clear_table(chunk, game)
     cards.deal(chunk, game)
     game.now = 0
@@ -97,7 +97,7 @@ def begin_round(chunk: Chunk, game: Any) -> None:
         game.due[seat] = game.five_takes[seat] = game.wild_takes[seat] = 0
 
 
-def find_next_to_act(chunk: Chunk, game: Any) -> None:
+def find_next_to_act(chunk: AllLanes, game: Any) -> None:
     """Once the last event is done, moves the clock to the next, and finds whose it is. Ties go at random."""
     with only((game.to_do == NOTHING) & (game.ending == GOES_ON)):
         wait = minimum(*(game.due[seat] for seat in chunk.seats))
@@ -110,7 +110,7 @@ def find_next_to_act(chunk: Chunk, game: Any) -> None:
         game.to_do = choose(game.hands[game.seat].in_flight == NO_SLOT, LOOK, LAND)
 
 
-def look(chunk: Chunk, game: Any) -> None:
+def look(chunk: AllLanes, game: Any) -> None:
     player, hand = game.seats[game.seat], game.hands[game.seat]
     bits = draw(game.stream)
     reaction = reaction_time(chunk, player.reactions, bits, 0, SHORTEST_REACTION)
@@ -125,7 +125,7 @@ def look(chunk: Chunk, game: Any) -> None:
     game.to_do = choose(game.options, CHOOSE, NOTHING)
 
 
-def aim_or_junk(chunk: Chunk, game: Any) -> None:
+def aim_or_junk(chunk: AllLanes, game: Any) -> None:
     hand = game.hands[game.seat]
     chosen_bit = count_bits(game.chosen - 1)
     slot = chosen_bit // SLOT * SLOT
@@ -138,13 +138,13 @@ def aim_or_junk(chunk: Chunk, game: Any) -> None:
     game.to_do = choose(game.aims, NOTHING, DRAW)
 
 
-def fill_slot(chunk: Chunk, game: Any) -> None:
+def fill_slot(chunk: AllLanes, game: Any) -> None:
     cards.draw_card(chunk, game, game.hands[game.seat], game.to_fill)
     game.due[game.seat] += game.seats[game.seat].draw_time
     game.to_do = NOTHING
 
 
-def best_plays(chunk: Chunk, game: Any, player: Any, hand: Any) -> Any:
+def best_plays(chunk: AllLanes, game: Any, player: Any, hand: Any) -> Any:
     """The plays of the first kind that exists."""
     slots, takes = cards.slots_of(hand), game.takes
     has_five = (slots[FIVE] != 0) & (takes[FIVE] != 0)
@@ -166,7 +166,7 @@ def least_wanted(player: Any, hand: Any) -> Any:
     return choose(spare, spare, slots[FIVE] | slots[WILD])
 
 
-def land(chunk: Chunk, game: Any) -> None:
+def land(chunk: AllLanes, game: Any) -> None:
     """After a lost race the player is still due, and so looks at once."""
     hand = game.hands[game.seat]
     slot = maximum(hand.in_flight, 0)  # a lane that is held back has NO_SLOT
@@ -185,7 +185,7 @@ def land(chunk: Chunk, game: Any) -> None:
         game.ending = choose(is_out, game.seat, choose(cards.is_stalled(game), STALLED, GOES_ON))
 
 
-def play_card(chunk: Chunk, game: Any, card: Any, aim: Any) -> None:
+def play_card(chunk: AllLanes, game: Any, card: Any, aim: Any) -> None:
     seat, opens = game.seat, aim == NEW_STACK
     game.cards += 1
     game.unplayed[card] -= 1
@@ -205,7 +205,7 @@ def play_card(chunk: Chunk, game: Any, card: Any, aim: Any) -> None:
         chunk.take_token(game, seat, sum(chunk.seats))
 
 
-def score_round(chunk: Chunk, game: Any) -> None:
+def score_round(chunk: AllLanes, game: Any) -> None:
     table = chunk.table
     for number, seat in enumerate(chunk.seats):
         hand = game.hands[seat]
@@ -224,7 +224,7 @@ def score_round(chunk: Chunk, game: Any) -> None:
     game.clock += game.now + table.shuffle_time
 
 
-def judge(chunk: Chunk, game: Any) -> None:
+def judge(chunk: AllLanes, game: Any) -> None:
     """Finds who leads, and whether the game is over."""
     table = chunk.table
     highest = maximum(*(game.total[seat] for seat in chunk.seats))
@@ -242,7 +242,7 @@ def judge(chunk: Chunk, game: Any) -> None:
     game.is_on = (game.winner == EMPTY) & (game.drawn == 0) & (game.rounds < table.max_rounds)
 
 
-def finish_row(chunk: Chunk, game: Any) -> None:
+def finish_row(chunk: AllLanes, game: Any) -> None:
     totals = [game.total[seat] for seat in chunk.seats]
     highest, second = maximum(*totals[:2]), minimum(*totals[:2])
     for total in totals[2:]:

@@ -6,10 +6,10 @@ import numpy as np
 from numpy import int32
 
 from cardslap_simulate.compiling.jit import Array, layout
-from cardslap_simulate.compiling.lanes.chunk import Lane, PerSeat
-from cardslap_simulate.compiling.lanes.reactions import Reactions
 from cardslap_simulate.compiling.lanes.sets import first_bits
 from cardslap_simulate.games.ratuki.rules import MAX_SEATS
+from cardslap_simulate.kernels.lanes_reactions import Reactions
+from cardslap_simulate.kernels.lanes_series import Lane, PerSeat
 
 RING = 64  # a player's draw and junk piles follow each other round a ring of this many bytes
 

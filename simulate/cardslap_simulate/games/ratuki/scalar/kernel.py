@@ -2,8 +2,6 @@
 
 from cardslap_simulate.compiling.bits import NOBODY, choose, has, lowest, sole_leader, without_lowest
 from cardslap_simulate.compiling.jit import Array, inlined, kernel, store_row, unsigned
-from cardslap_simulate.compiling.reactions import add_form, reaction_time
-from cardslap_simulate.compiling.series import begin_game, move_ladder, take_tokens
 from cardslap_simulate.compiling.stream import any_of, draw, happens, start
 from cardslap_simulate.games.ratuki.scalar.cards import (
     biggest,
@@ -29,6 +27,8 @@ from cardslap_simulate.games.ratuki.scalar.state import (
     Seat,
     Table,
 )
+from cardslap_simulate.kernels.reactions import add_form, reaction_time
+from cardslap_simulate.kernels.series import begin_game, move_ladder, take_tokens
 
 MAX_WORK = 1 << 24  # in events: under half a second, so that progress shows and little is lost
 

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import numpy as np
 
-from cardslap_simulate.compiling.reactions import Reactions
-from cardslap_simulate.compiling.series import Standing
 from cardslap_simulate.compiling.stream import Stream
 from cardslap_simulate.games.ratuki.rules import MAX_DECK, MAX_SEATS, MAX_STACKS
+from cardslap_simulate.kernels.reactions import Reactions
+from cardslap_simulate.kernels.series import Standing
 from cardslap_simulate.players.player import MAX_HAND
 
 MAX_EVENTS = 10_000_000

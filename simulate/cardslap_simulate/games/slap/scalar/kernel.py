@@ -2,12 +2,12 @@
 
 from cardslap_simulate.compiling.bits import NOBODY, has, lowest, next_after, size, without_lowest
 from cardslap_simulate.compiling.jit import Array, inlined, kernel, store_row, unsigned
-from cardslap_simulate.compiling.series import begin_game
 from cardslap_simulate.compiling.stream import exponential, start
 from cardslap_simulate.games.slap.scalar.cards import cards_of, kind_of, lay, shuffle_own_piles, take, who_is_ahead
 from cardslap_simulate.games.slap.scalar.recorder import record
 from cardslap_simulate.games.slap.scalar.slapping import make_false_slaps, may_race, race
 from cardslap_simulate.games.slap.scalar.state import MIDDLE, NO_KIND, OWN_PILE, POT, Game, Happening
+from cardslap_simulate.kernels.series import begin_game
 from cardslap_simulate.slapping.scalar.hands import deal_hands, link_up
 from cardslap_simulate.slapping.scalar.mistakes import plan_mistakes
 from cardslap_simulate.slapping.scalar.races import draw_next_race, seat_racer

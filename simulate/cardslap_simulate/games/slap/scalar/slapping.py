@@ -2,12 +2,12 @@
 
 from cardslap_simulate.compiling.bits import NOBODY, choose, has, lowest, next_after, without_lowest
 from cardslap_simulate.compiling.jit import Array, inlined
-from cardslap_simulate.compiling.reactions import reaction_time
-from cardslap_simulate.compiling.series import take_tokens
 from cardslap_simulate.compiling.stream import happens
 from cardslap_simulate.games.slap.scalar.cards import find_holders, first_from, from_stock
 from cardslap_simulate.games.slap.scalar.recorder import record
 from cardslap_simulate.games.slap.scalar.state import POT, Game, Happening
+from cardslap_simulate.kernels.reactions import reaction_time
+from cardslap_simulate.kernels.series import take_tokens
 from cardslap_simulate.slapping.scalar.hands import append
 from cardslap_simulate.slapping.scalar.races import as_hand, count_patterns, delayed, draw_next_race, seat_of, time_of
 from cardslap_simulate.slapping.scalar.state import NEVER

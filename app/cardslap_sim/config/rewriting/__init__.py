@@ -1,0 +1,1 @@
+"""Writes changed values into a config's text, and keeps its comments."""

@@ -1,0 +1,124 @@
+"""All that the page shows, and the work that goes on for it."""
+
+import datetime
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import cardslap_sim as cs
+from cardslap_sim.ui import actions, games, measured, nights, questions, record, scoring
+from cardslap_sim.ui.family import WHAT_IF, Family, Refused
+from cardslap_sim.ui.files import Action, ChangedElsewhere, Files
+from cardslap_sim.ui.inquiries import Inquiry
+
+_LONG_SETTINGS = ("played", "other_games")  # too long to send every second
+
+Make = Callable[[Family], Action]
+
+
+class PageState:
+    def __init__(self, config: Path) -> None:
+        self.files = Files(config)
+        self._inquiries: dict[str, Inquiry] = {}
+
+    def state(self) -> dict[str, Any]:
+        """If the config has changed, this also stops the work on the old one and sets a new answer going."""
+        with self.files.lock:
+            version = self.files.current()
+            digest = version.digests["config"]
+            for inquiry in self._inquiries.values():
+                if inquiry.config_digest != digest:
+                    inquiry.stop()
+            state = {"file": str(self.files.config_path), "version": version.id, "faults": version.loaded.faults}
+            if version.family is None:
+                return state
+            state |= _shown(version.family, nights.this_minute())
+            if self._needs_an_answer(digest):
+                self.ask("answer")
+            return state | {
+                "warnings": [version.family.wording.plain(warning) for warning in version.loaded.warnings],
+                "clock": scoring.clock_state(version.family),
+                "sittingsFile": self.files.sittings_path.name,
+                "history": self.files.history_state(version),
+                **{question: inquiry.state(digest) for question, inquiry in self._inquiries.items()},
+            }
+
+    def games(self, page: int) -> dict[str, Any]:
+        family = self.files.current().family
+        if family is None:
+            raise ChangedElsewhere
+        return record.page_of_games(family, page)
+
+    def _needs_an_answer(self, digest: str) -> bool:
+        inquiry = self._inquiries.get("answer")
+        return inquiry is None or inquiry.config_digest != digest or inquiry.was_stopped
+
+    def change(self, seen: str | None, make: Make, *, typing: str = "", drop_what_if: bool = False) -> None:
+        def make_or_explain(family: Family) -> Action:
+            if drop_what_if:
+                family = actions.without_what_if(family)
+            try:
+                return make(family)
+            except cs.InputError as error:
+                raise _refusal(family, make, error) from None
+
+        self.files.change(seen, make_or_explain, typing)
+
+    def adopt(self, family: Family) -> Action:
+        return actions.play_by_card(family, self.found("fair").changes)
+
+    def ask(self, question: str) -> None:
+        """It cancels the one before."""
+        self.stop(question)
+        version = self.files.current()
+        if version.family:
+            work = functools.partial(questions.QUESTIONS[question], version.family)
+            self._inquiries[question] = Inquiry(version.digests["config"], version.family.wording, work)
+
+    def stop(self, question: str) -> None:
+        if question in self._inquiries:
+            self._inquiries[question].stop()
+
+    def found(self, question: str) -> Any:
+        """What an inquiry found, unless that is for another version of the config."""
+        inquiry = self._inquiries.get(question)
+        if inquiry is None or inquiry.kept is None or inquiry.config_digest != self.files.current().digests["config"]:
+            raise ChangedElsewhere
+        return inquiry.kept
+
+    def last_report(self) -> bytes | None:
+        """Even if the table has changed since, so that whoever is reading it can reload it."""
+        return self._inquiries["report"].kept if "report" in self._inquiries else None
+
+
+def _refusal(family: Family, make: Make, error: "cs.InputError") -> Refused:
+    """A change that is fine in itself may clash with something that is not on the screen."""
+    if family.what_if and _works_without(family, make, f"variants.{WHAT_IF}"):
+        offer = {"label": "Drop the What if, and go on", "request": {"drop_what_if": True}}
+        return Refused("That does not go with the rules that you are trying under What if.", offer=offer)
+    has_comparisons = family.settings["sweep"] or family.settings["variants"].keys() - {WHAT_IF}
+    if has_comparisons and _works_without(family, make, "variants", "sweep", "sample"):
+        return Refused("That does not go with a comparison that is written in your file. Edit the file first.")
+    return error if isinstance(error, Refused) else Refused(*family.wording.error(error))
+
+
+def _works_without(family: Family, make: Make, *paths: str) -> bool:
+    try:
+        make(family.edited(dict.fromkeys(paths)))
+    except cs.InputError:
+        return False
+    return True
+
+
+@functools.lru_cache(maxsize=1)
+def _shown(family: Family, minute: datetime.datetime) -> dict[str, Any]:
+    return {
+        "settings": {key: value for key, value in family.settings.items() if key not in _LONG_SETTINGS},
+        "offered": games.picker(family),
+        "knownNames": family.known_names,
+        "whatIf": {"variant": WHAT_IF, "changes": family.what_if, "rules": questions.what_if_rules(family)},
+        "score": record.score(family, minute),
+        "people": measured.people(family),
+        "sittingsFault": family.sittings_fault,
+    }

@@ -1,0 +1,1 @@
+"""The rules of play that the kernels of all games share, and the Python that calls them."""

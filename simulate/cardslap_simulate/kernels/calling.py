@@ -1,0 +1,58 @@
+"""The plain Python around every scalar kernel: it starts a series, plays whole blocks, or records one game."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from cardslap_simulate.compiling.jit import Array, fill, records
+from cardslap_simulate.kernels.series import Standing
+from cardslap_simulate.players.timing import microseconds
+from cardslap_simulate.tables.ladder import Ladder
+from cardslap_simulate.tables.lineups import Games, Lineups
+from cardslap_simulate.tables.setups import Setup
+
+
+def first_standing(setup: Setup, player_in: Sequence[int], ladder: Ladder | None) -> Array:
+    """A `Standing` as each series begins. `player_in` has the player of each seat."""
+    handicaps = ladder.standing(setup) if ladder else [0] * len(player_in)
+    standing = records(Standing)
+    fill(
+        standing[0],
+        legs=setup.legs,
+        step=setup.step,
+        most=ladder.most if ladder else 0,
+        start=[handicaps[player] for player in player_in],
+        first_tokens=[setup.players[player].tokens for player in player_in],
+        token_time=microseconds(setup.rules.token_ms),
+        catch_up=setup.rules.catch_up,
+        max_tokens=setup.rules.max_tokens,
+    )
+    return standing
+
+
+def play_whole_blocks(play: Callable[[int, int], int], games: int, block: int, on_pause: Callable[[int], None]) -> int:
+    """Plays one block or more of so many games, and returns how many games that was.
+
+    `play(first, stop)` is a kernel, which stops after about half a second and returns the next game to play. One
+    block can take minutes, so `on_pause` hears of the games played at each stop within one, and may raise.
+    """
+    reported, played = 0, play(0, games)
+    end_of_block = min((played + block - 1) // block * block, games)
+    while played < end_of_block:
+        on_pause(played - reported)
+        reported, played = played, play(played, end_of_block)
+    return played
+
+
+def record(
+    play: Callable[..., dict[str, Array]], event: type, packed: Any, lineups: Lineups, seed: int, game: int
+) -> tuple[dict[str, Array], Array]:
+    """Plays the game twice: to count its events, and then to write them down."""
+    events = play(packed, lineups, Games(seed, game, 1), records(event, 1))["events"][0]
+    log = records(event, events)
+    return play(packed, lineups, Games(seed, game, 1), log), log
+
+
+def as_tuples(log: Array) -> Iterator[tuple[Any, ...]]:
+    """Events as plain tuples, which are quicker to read, without converting millions at once."""
+    for start in range(0, len(log), 10_000):
+        yield from log[start : start + 10_000].tolist()
