@@ -21,20 +21,20 @@ if TYPE_CHECKING:
         schema,
     )
     from cardslap_sim.balancing.result import Balance
-    from cardslap_sim.errors import ClusterError, ConfigError, InputError
+    from cardslap_sim.errors import ClusterError, ConfigError, InputError, Message
     from cardslap_sim.measuring.fitting import Fit, fit
     from cardslap_sim.reporting.replaying import Replay
     from cardslap_sim.reporting.results import Results
 
 __all__ = [
-    "Balance", "ClusterError", "Config", "ConfigError", "Fit", "InputError", "Replay", "Results", "balance",
-    "examples", "fit", "load_config", "open_results", "reflex_test", "replay", "report", "run", "schema",
+    "Balance", "ClusterError", "Config", "ConfigError", "Fit", "InputError", "Message", "Replay", "Results",
+    "balance", "examples", "fit", "load_config", "open_results", "reflex_test", "replay", "report", "run", "schema",
 ]  # fmt: skip
 
 # Names are imported on first use, so that `--help` does not wait for numba and pandas. The others are in `api`.
 _HOMES = {
     "Balance": "balancing.result",
-    **dict.fromkeys(("ClusterError", "ConfigError", "InputError"), "errors"),
+    **dict.fromkeys(("ClusterError", "ConfigError", "InputError", "Message"), "errors"),
     **dict.fromkeys(("Fit", "fit"), "measuring.fitting"),
     "Replay": "reporting.replaying",
     "Results": "reporting.results",

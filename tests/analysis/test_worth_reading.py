@@ -161,7 +161,7 @@ def test_only_the_terminal_names_a_key_or_a_command(game, here):
     without_metric_names = re.sub(r"<br><small>[a-z_]+(\.\w+)?</small>", "", page)
     text = html.unescape(re.sub(r"<[^>]*>", " ", without_metric_names))
     technical = r"[a-z]_[a-z]|[{}`]|--[a-z]|cardslap-sim|players\.[A-Z]|config|yaml"
-    findings = [one for one in results.findings if "gives_up_min: 2" not in one]  # that one is a variant to try
+    findings = results.findings
     assert re.findall(technical, " ".join([text, *findings]), re.IGNORECASE) == []
     assert "played: [" in str(results)
 
@@ -197,5 +197,5 @@ def test_what_if_says_when_it_cannot_tell_yet():
 )
 def test_findings_say_where_giving_up_would_matter_and_how_to_see_it(more, matters):
     results = cs.run({"game": "ratscrew", "players": 4} | more, games=500)
-    assert any("players.*.gives_up_min: 2" in finding for finding in results.findings) == matters
-    assert ("wait for ever" in str(results), "gives_up_min" in str(results)) == (matters, matters)
+    assert any("wait for ever" in finding for finding in results.findings) == matters
+    assert ("wait for ever" in str(results), "players.*.gives_up_min: 2" in str(results)) == (matters, matters)

@@ -157,7 +157,7 @@ def test_the_public_names():
         return " ".join(name for name in dir(thing) if not name.startswith("_"))
 
     assert public(cs) == (
-        "Balance ClusterError Config ConfigError Fit InputError Replay Results "
+        "Balance ClusterError Config ConfigError Fit InputError Message Replay Results "
         "balance examples fit load_config open_results reflex_test replay report run schema"
     )
     assert public(cs.Config) == "after_game before_last_game edited game games save scenarios seed settings"

@@ -1,12 +1,15 @@
 """No message on the page names a config key, a flag or YAML."""
 
 import html
+import pickle
 import re
+import warnings
 from pathlib import Path
 
 import pytest
 
 import cardslap_sim as cs
+from cardslap_sim.ui.inquiries import caught_warnings
 from cardslap_sim.ui.wording import Wording, game_schema
 from support import BY_AGE
 
@@ -14,8 +17,9 @@ CONFIG_WORDS = re.compile(
     r"""
     \b[a-z]+_[a-z_]+\b                                              # slap_in
     | \b(?:rules|players|series|balance|minutes|played|variants)\.\w  # rules.slaps
-    | \b(?:uncertainty|jokers|slaps|name|age|with|budget):\ (?:typical|none|\d|\[)
-    | --\w | [{}`] | \[\] | YAML | \bconfig\b(?!\.yaml|-reflexes) | \bunfairness\b | \bof\ played\b | \bfrom\ played\b
+    | \b(?:uncertainty|game|key|jokers|slaps|name|age|with|budget):\ (?:typical|none|slap|value|\d|\[)
+    | --\w | [{}`] | \[\] | YAML | \bconfig\b(?!\.yaml|-reflexes) | \bthe\ baseline\b
+    | \bunfairness\b | \bof\ played\b | \bfrom\ played\b
     """,
     re.VERBOSE,
 )
@@ -29,6 +33,9 @@ CLASHES = {
         {"players.Dad.cards": 40, "players.Mia.cards": 40},
         {"players.Dad.cards": 10, "players.Mia.cards": 10, "players.Gran.cards": 10},
         {"players.Mia.slaps": "double", "rules.slaps": {"remove": ["double"]}},
+        {"players.Mia.false_slap": 0.7, "players.Mia.out_of_turn": 0.7},
+        {"players.Mia.tokens": 5, "rules.max_tokens": 2},
+        {"players.Mia.gamble": {"pile": 3}, "players.Mia.forgiven": True},
         {"rules.challenges": {"J": 1}, "rules.stoppers": "10", "rules.challenges.10": 1},
     ],
     "ratuki": [
@@ -38,6 +45,18 @@ CLASHES = {
         {"rules.deck": {"1": 4}, "players.Mia.hand_size": 5},
         {"rules.rounds": 50, "rules.max_rounds": 5},
     ],
+    "slap": [
+        {"rules.penalty": "pay", "rules.aim": "shed"},
+        {"rules.racers": "pair"},
+        {"rules.piles": "own", "rules.turn_over": True, "rules.slaps": ["sandwich"]},
+        {"rules.slaps": []},
+        {"rules.slaps": ["chant"]},
+        {"rules.chant": "taco"},
+        {"rules.deck": {"A": 1, "K": 1, "Q": 1}},
+        {"rules.deck": {"A": -1}},
+        {"rules.deck": {"A": "many"}},
+        {"players.Mia.cards": 40, "rules.deck": {"A": 9}},
+    ],
 }
 DOUBTFUL = {
     "a pattern that cannot show": {"rules": {"slaps": ["joker"]}},
@@ -45,6 +64,10 @@ DOUBTFUL = {
     "a name with an age in it": {"players": ["Dad", "Mia (8)"]},
     "too few draws": {"uncertainty": "typical"},
     "too few series": {"series": {"games": 12}},
+    "one person known exactly": {
+        "players": ["Dad", {"name": "Mia", "shift_ms": "0 to 50"}],
+        "played": [{"winner": "Mia"}],
+    },
     "nothing to learn": {"uncertainty": "none", "played": [{"winner": "Mia"}]},
     "an idle What if": {"variants": {"what if": {"rules.penalty_cards": 1}}},
     "seconds for ms": {"players": ["Dad", {"name": "Mia", "reflex": {"dist": "constant", "ms": 0.5}}]},
@@ -65,8 +88,8 @@ def assert_plain(messages):
 def paths_with_controls(game):
     schema = game_schema(game)
     rules = schema["properties"]["rules"]["anyOf"][0]["properties"].keys() - {"deal"}
-    handicaps = [f"players.Mia.{key}" for key in schema["x-handicaps"]]
-    return [*(f"rules.{key}" for key in sorted(rules)), *handicaps, "series.games", "series.step"]
+    traits = [f"players.Mia.{key}" for key in cs.schema()["$defs"]["Player"]["properties"] if key != "name"]
+    return [*(f"rules.{key}" for key in sorted(rules)), *traits, "series.games", "series.step"]
 
 
 @pytest.mark.slow
@@ -80,6 +103,8 @@ def test_whatever_is_typed_into_any_box_is_refused_in_plain_words(open_page, gam
     requests += [("won", {"name": "Nobody"}), ("take_back", {}), ("remove_player", {"name": "Nobody"})]
     requests += [("add_guest", {"name": "Sam", "age": typed}) for typed in [*TYPED, None]]
     requests += [("add_guest", {"name": typed, "age": 9}) for typed in ("", "*", "dad", "x" * 300)]
+    for path in ("rules.max_tokens", "rules.deck", "rules.slaps"):
+        requests += [("edit", {"changes": {"variants.what if": {path: typed}}}) for typed in TYPED]
     messages = []
     for action, arguments in requests:
         reply = page.send(action, **arguments).json
@@ -88,6 +113,17 @@ def test_whatever_is_typed_into_any_box_is_refused_in_plain_words(open_page, gam
             messages.append(reply["history"]["undo"]["label"])
             page.do("undo")
     assert_plain(messages)
+
+
+@pytest.mark.parametrize("game", CLASHES)
+def test_whatever_is_noted_of_a_game_is_refused_in_plain_words(open_page, game):
+    page = open_page({"game": game, "players": BY_AGE[:2], "played": [{"wins": {"Mia": 2}}]})
+    (noted,) = page.games()
+    details = [{"minutes": typed} for typed in (-1, 0, 10**12, "many", "1 to 2")]
+    details += [{key: [typed, 1]} for key in ("wins", "totals") for typed in (-(10**12), 1.5, "many", "1.000")]
+    details += [{"tokens": [typed, 1]} for typed in (-1, 10**12)]
+    replies = [page.mend(noted, 422, **one) for one in details]
+    assert_plain([error for reply in replies for error in reply["errors"]])
 
 
 @pytest.mark.parametrize(("game", "steps"), [(game, steps) for game in CLASHES for steps in CLASHES[game]])
@@ -166,9 +202,48 @@ def test_a_file_in_a_code_page_keeps_its_warning_and_its_bytes(open_page):
     assert [player["name"] for player in cs.load_config("config.yaml").settings["players"]] == ["Dad", "Zoë"]
 
 
-def test_names_and_quoted_text_are_left_as_they_are():
-    wording = Wording("ratuki", ["hand_size", "Dr. Who", "{Al}", "rules.deck"])
-    message = "Dr. Who beats hand_size and rules.deck. So does {Al}, with 'max_rounds' in my_table.yaml."
-    assert wording.plain(message) == message
-    message = "players.Dr. Who.bonus needs max_rounds. Write rounds: 3."
-    assert wording.plain(message) == "Dr. Who's bonus needs most rounds."
+def test_names_and_quoted_text_are_left_as_they_are(open_page):
+    names = ["hand_size", "dr. Who", "{Al}", "rules.deck"]
+    page = open_page({"game": "ratuki", "players": names})
+    for name in names:
+        assert f"“{name}'s bonus”" in page.refusal("edit", changes={f"players.{name}.bonus": 10**12})
+    assert "'max_rounds: 3'" in page.refusal("edit", changes={"rules.target": "max_rounds: 3"})
+
+
+def test_a_setting_is_the_subject_of_its_fault_and_a_clash_is_told_apart(open_page):
+    (fault,) = faults_of({"game": "slap", "rules": {"aim": "shed", "penalty": "pay"}})
+    sentence = f"“The penalty” {fault.message}"
+    page = open_page({"game": "slap", "rules": {"aim": "shed"}})
+    assert page.refusal("edit", changes={"rules.penalty": "pay"}) == sentence
+
+    page.do("edit", changes={"rules.aim": "collect", "rules.penalty": "pay"})
+    clash = page.refusal("edit", changes={"rules.aim": "shed"})
+    assert clash.endswith(f": {sentence}")
+
+
+def test_a_fault_that_names_other_settings_gives_keys_in_the_terminal_and_titles_on_the_page(open_page):
+    (fault,) = faults_of({"game": "ratscrew", "players": [{"name": "Al", "false_slap": 0.7, "out_of_turn": 0.6}, "Bo"]})
+    assert "out_of_turn (0.6)" in fault.message
+    assert [part.path for part in fault.parts if part.path] == ["players.Al.false_slap", "players.Al.out_of_turn"]
+    page = open_page({"game": "ratscrew", "players": ["Al", "Bo"]})
+    refusal = page.refusal("edit", changes={"players.Al.false_slap": 0.7, "players.Al.out_of_turn": 0.6})
+    assert "“Al's cards out of turn” (0.6)" in refusal
+
+
+def test_a_message_keeps_its_parts_in_a_pickle_an_error_and_a_warning():
+    (fault,) = faults_of({"game": "ratscrew", "rules": {"deck": "A, taco"}})
+    assert "advice" in [part.kind for part in fault.parts]
+    assert pickle.loads(pickle.dumps(cs.ConfigError(fault))).faults[0].parts == fault.parts
+    caught = []
+    with caught_warnings(caught):
+        warnings.warn(fault.message, stacklevel=1)
+    assert caught[0].parts == fault.parts
+    (line,) = Wording("ratscrew").error(cs.InputError(fault.message))
+    assert "'taco'" in line
+    assert_plain([line])
+
+
+def faults_of(config):
+    with pytest.raises(cs.ConfigError) as raised:
+        cs.load_config(config)
+    return raised.value.faults

@@ -12,6 +12,7 @@ from cardslap_analysis.text import listed
 
 _MOST_SENTENCES = 20
 _MOST_SENTENCES_OF_SEVERAL_PATHS = 3  # such a point says little by itself, and "which rule matters" says the rest
+OWN_RULES = "your own rules"  # the baseline, in words that need no config
 _MANY_COMPARISONS = 5
 _MANY_UNFINISHED = 0.01
 _NOTICEABLE = 0.1  # a change of ten points in a percentage, or of a tenth in any other figure
@@ -168,7 +169,7 @@ def comparisons(outcomes: Sequence[Outcome], headlines: Sequence[str]) -> Compar
 
     baseline_points = [one for one in outcomes if one.variant == first.variant]
     if len(baseline_points) > 2:
-        where = " in the baseline" if has_swept_variants else ""
+        where = f" under {OWN_RULES}" if has_swept_variants else ""
         remarks.append(f"{extremes(baseline_points, headlines[0])}{where}.")
     if len(compared) >= _MANY_COMPARISONS:
         remarks.append(
@@ -180,10 +181,10 @@ def comparisons(outcomes: Sequence[Outcome], headlines: Sequence[str]) -> Compar
 
 def _what_is_compared_with(first: Outcome, has_swept_variants: bool) -> str:
     if has_swept_variants:
-        return "the baseline with the same other settings"
+        return f"{OWN_RULES} with the same other settings"
     if len(first.sweep) > 2:
         return "the first scenario"
-    return first.point or "the baseline"
+    return first.point or OWN_RULES
 
 
 def _scenario(outcome: Outcome, first: Outcome, headlines: Sequence[str]) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from cardslap_analysis.findings import sentences, uncertainty
-from cardslap_analysis.findings.comparison import Comparison, what_changes
+from cardslap_analysis.findings.comparison import OWN_RULES, Comparison, what_changes
 from cardslap_analysis.findings.cut_short import figure_text
 from cardslap_analysis.findings.tonight import Expected, what_to_expect
 from cardslap_analysis.statistics.outcome import Outcome
@@ -19,7 +19,7 @@ Highlights = dict[str, dict[str, str]]  # by metric: a `heading`, a `figure` and
 class Findings(NamedTuple):
     """A run in words, for the terminal and the report.
 
-    Only `advice` and `variants` may name a config's keys, or a command.
+    Only `advice` may name a config's keys or a command, since the page shows the rest to people who see neither.
     """
 
     title: str
@@ -31,13 +31,11 @@ class Findings(NamedTuple):
     comparison: Comparison = Comparison("", [], [])
     caveats: Sequence[str] = ()
     advice: Sequence[str] = ()  # for whoever writes the config. Only the terminal shows it
-    variants: Sequence[str] = ()  # that would show how much an assumption matters. The report leaves them out
+    variants: Sequence[str] = ()
 
     def as_list(self) -> list[str]:
         """With no headings to stand under, each finding says by itself which scenarios it is about."""
-        about_the_first = [
-            f"{self.heading}: {one}" if self.heading else one for one in (*self.sentences, *self.variants)
-        ]
+        about_the_first = [f"{self.heading}: {one}" if self.heading else one for one in self.sentences]
         changes = [
             f"{one.removesuffix('.')} (compared with {self.comparison.against})." for one in self.comparison.changes
         ]
@@ -51,7 +49,7 @@ class Findings(NamedTuple):
             section("Which rule matters", self.effects),
             section(self.comparison.heading, self.comparison.changes + self.comparison.remarks),
             [" ".join(self.caveats)] if self.caveats else [],
-            section("What you can do next", [*self.variants, *self.advice]),
+            section("What you can do next", self.advice),
         )
 
 
@@ -60,11 +58,11 @@ def scenario_heading(outcome: Outcome, among: Sequence[Outcome]) -> str:
     if len(outcome.sweep) > _MOST_PATHS_NAMED and outcome is among[0]:
         return "In the first scenario"
     has_variants = any(other.variant != outcome.variant for other in among)
-    variant = "the baseline" if outcome.variant == "baseline" else f"“{outcome.variant}”"
+    variant = f"Under {OWN_RULES}" if outcome.variant == "baseline" else f"In “{outcome.variant}”"
     if has_variants and outcome.sweep:
-        return f"In {variant}, with {outcome.point}"
+        return f"{variant}, with {outcome.point}"
     if has_variants:
-        return f"In {variant}"
+        return variant
     return f"With {outcome.point}" if outcome.sweep else ""
 
 
@@ -118,7 +116,7 @@ class GameFindings:
     sentences: Callable[[Outcome], list[str]] = _shared_sentences
     highlights: Callable[[Outcome], Highlights] = _nothing  # besides how long it takes and who wins
     advice: Callable[[Outcome], list[str]] = _no_sentences  # for whoever writes the config
-    variants: Callable[[Outcome], list[str]] = _no_sentences  # see `Findings`
+    variants: Callable[[Outcome], list[str]] = _no_sentences
     given_shares: Callable[[Outcome], dict[str, float]] = _nothing  # by player, how much of their score is a bonus
     gifts: Callable[[Outcome], list[str]] = _no_sentences  # for the card, where much of a score is not earned
 

@@ -6,6 +6,7 @@ from cardslap_analysis.statistics.metrics import FEWEST_BLOCKS
 from cardslap_sim.balancing.space import Space
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.errors import ConfigError, ConfigFault
+from cardslap_simulate.settings.messages import predicate
 
 _FEWEST_FRESH_GAMES = 20_000  # with fewer, even perfect rules would have too wide an interval to count as fair
 
@@ -28,7 +29,8 @@ def share_out(plan: Plan, space: Space, budget: int | None) -> Budget:
     games, spare = budget // plan.plays_per_game, block - 1
     if games < 3 * block:
         least = 3 * block * plan.plays_per_game
-        raise ConfigError(ConfigFault(f"must be at least {least:,} for this table and goals", path="balance.budget"))
+        message = predicate(f"must be at least {least:,} for this table and goals")
+        raise ConfigError(ConfigFault(message, path="balance.budget"))
 
     def part(wanted: int, most: int) -> int:
         return max(min(wanted, most - spare), 1)

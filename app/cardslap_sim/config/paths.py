@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from cardslap_simulate.players.player import Player
+from cardslap_simulate.settings.messages import predicate
 from cardslap_simulate.settings.reading import Location, find_name, folded, quoted, read_name, unknown
 
 EVERYONE = "*"
@@ -92,7 +93,7 @@ def is_range(value: object) -> bool:
 def resolve(path: str, names: tuple[str, ...]) -> Target:
     """Raises ValueError for a path that leads nowhere."""
     if len(path) > MAX_PATH_LENGTH:
-        raise ValueError(f"is longer than the limit of {MAX_PATH_LENGTH} characters for a path")
+        raise ValueError(predicate(f"is longer than the limit of {MAX_PATH_LENGTH} characters for a path"))
     head, _, rest = path.strip().partition(".")
     section = folded(head)
     if section not in SECTIONS:

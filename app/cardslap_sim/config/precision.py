@@ -7,6 +7,7 @@ from cardslap_sim.config.paths import is_about
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.config.searches import not_a_share
 from cardslap_sim.config.typed_table import Problem
+from cardslap_simulate.settings.messages import predicate
 from cardslap_simulate.settings.reading import find_name, folded, unknown
 
 
@@ -43,8 +44,8 @@ def _meant(key: str, metrics: Mapping[str, Metric]) -> list[str]:
     if name in usable:
         return [name]
     if name is not None:
-        raise ValueError(f"takes means and rates, and {name} is neither")
+        raise ValueError(predicate(f"takes means and rates, and {name} is neither"))
     each_players = [other for other in usable if other.startswith(f"{folded(key)}.")]
     if not each_players:
-        raise ValueError(unknown("metric", key, [*usable, "win_rate"]))
+        raise ValueError(unknown("metric", key, [*usable, "win_rate"], are_keywords=True))
     return each_players

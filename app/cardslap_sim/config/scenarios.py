@@ -12,6 +12,7 @@ from cardslap_sim.config.setups import Built, build, value_at
 from cardslap_sim.config.sweep_sample import spread_evenly
 from cardslap_sim.config.sweeps import Axis, read_axes
 from cardslap_sim.config.typed_table import Base, Problem
+from cardslap_simulate.settings.messages import Message, advice, predicate
 from cardslap_simulate.settings.ranges import Range
 from cardslap_simulate.settings.reading import Location, folded, is_cleared, quoted, read_name
 
@@ -24,7 +25,9 @@ def expand(base: Base, top: TopLevel, common: Sequence[Change], problems: list[P
     variants = _variants(top.variants, problems)
     axes = read_axes(top.sweep, ("sweep",), problems)
     if top.sample and not top.sweep:
-        problems.append(Problem(("sample",), "sample", "picks among the points of a sweep, and there is no sweep"))
+        problems.append(
+            Problem(("sample",), "sample", predicate("picks among the points of a sweep, and there is no sweep"))
+        )
     points = math.prod(len(axis.values) for axis in axes)
     if top.sample:
         points = min(points, top.sample)
@@ -73,7 +76,7 @@ def _too_many(count: int, has_sweep: bool) -> Problem:
     amount = f"{count:,}" if count < 10**18 else "so many"
     message = f"{amount} scenarios are over the limit of {MAX_SCENARIOS:,}"
     if has_sweep:
-        return Problem(("sweep",), "sweep", f"{message}. With sample: N, only N points are played")
+        return Problem(("sweep",), "sweep", Message(message, advice(". With sample: N, only N points are played")))
     return Problem(("variants",), "variants", message)
 
 
@@ -81,7 +84,7 @@ def _with_scenario(problem: Problem, scenario: str) -> Problem:
     """Names the scenario, unless the place of the fault already does."""
     if not scenario or problem.origin[0] in ("variants", "sweep"):
         return problem
-    return problem._replace(message=f"{problem.message} (in the scenario '{scenario}')")
+    return problem._replace(message=Message(problem.message, advice(f" (in the scenario '{scenario}')")))
 
 
 def _baseline(variant: str, point: int, has_variants: bool) -> int | None:

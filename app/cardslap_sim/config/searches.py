@@ -11,6 +11,7 @@ from cardslap_sim.config.settings import Goal, TopLevel
 from cardslap_sim.config.setups import build
 from cardslap_sim.config.sweeps import Axis, Steps, read_axes
 from cardslap_sim.config.typed_table import Base, Problem
+from cardslap_simulate.settings.messages import predicate
 from cardslap_simulate.settings.reading import find_name, unknown
 from cardslap_simulate.tables.setups import Series
 
@@ -53,7 +54,7 @@ def _read_goals(
             continue
         size = max(abs(goal.min or 0), abs(goal.max or 0))
         if name is None:
-            message = unknown("metric", key, metrics)
+            message = unknown("metric", key, metrics, are_keywords=True)
         elif name in goals:
             message = "this metric is repeated"
         elif metrics[name].is_percent and size > 1:
@@ -63,7 +64,9 @@ def _read_goals(
             continue
         problems.append(Problem(("balance", "goals", key), f"balance.goals.{key}", message))
     if sum(goal.objective is not None for goal in goals.values()) > 1:
-        problems.append(Problem(("balance", "goals"), "balance.goals", "takes at most one maximize or minimize"))
+        problems.append(
+            Problem(("balance", "goals"), "balance.goals", predicate("takes at most one maximize or minimize"))
+        )
     return goals
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from cardslap_analysis.text import counted, listed
 from cardslap_sim.config.plan import Plan, Scenario
 from cardslap_simulate.players.player import Player
+from cardslap_simulate.settings.messages import Message, advice
 from cardslap_simulate.settings.ranges import Range
 from cardslap_simulate.settings.reading import folded
 from cardslap_simulate.tables.setups import Setup
@@ -83,9 +84,10 @@ def doubts_of_played(plan: Plan) -> Iterator[str]:
     exact = [player for seat, player in enumerate(first.players) if seat not in uncertain_seats]
     names = [player.name for player in exact if player.profile != "perfect"]
     if names:
-        yield (
-            f"Nothing is learned about {listed(names)}: whoever has no range is taken to be known exactly, unless the "
-            "uncertainty is typical. So the answer may be too sure."
+        yield Message(
+            f"Nothing is learned about {listed(names)}: whoever has no range is taken to be known exactly",
+            advice(", unless the uncertainty is typical"),
+            ". So the answer may be too sure.",
         )
 
     first_of_each_variant: dict[str, Scenario] = {}

@@ -10,7 +10,6 @@ from typing import Any
 import cardslap_sim as cs
 from cardslap_sim.ui.wording import Wording
 
-_STARTING = "Starting"  # the API's first label
 _this_thread = threading.local()
 
 
@@ -26,7 +25,7 @@ class Inquiry:
         self.is_busy = True
         self.was_stopped = False
         self._wording = wording
-        self._label = _STARTING
+        self._label = "Starting"
         self._share = 0.0
         self._errors: list[str] = []
         self._warnings: list[str] = []
@@ -55,7 +54,7 @@ class Inquiry:
         if not self.is_busy:
             raise _Stopped
         self._share = done / total
-        if label != _STARTING:  # which would hide a note that the kernel is being compiled
+        if done:  # the first label would hide a note that the kernel is being compiled
             self.note(label)
 
     def note(self, label: str) -> None:

@@ -13,7 +13,6 @@ from cardslap_sim.ui.inquiries import Inquiry
 
 _GAMES = 9_000, 50_000, 1_000_000  # for a first answer, which needs 30 draws, and for sharper ones
 _SINGLE_GAMES = {"series": None, "variants": None, "balance": None, "keep_games": 0}
-_ADDS_A_VARIANT = "add variants: {"
 _drawing = threading.Lock()  # matplotlib's settings are the whole process's
 
 
@@ -43,7 +42,7 @@ def answer(family: Family, inquiry: Inquiry) -> None:
         inquiry.kept = results
         inquiry.shown = {
             "scenarios": [_headlines(results, scenario) for scenario in results.highlights],
-            "findings": _findings(family, results),
+            "findings": [family.wording.plain(finding) for finding in results.findings],
             "checks": json.loads(results.checks.to_json(orient="records")),
             "games": _games_played(results),
             "nextGame": {
@@ -52,11 +51,6 @@ def answer(family: Family, inquiry: Inquiry) -> None:
             },
             "isFinal": games == stages[-1],
         }
-
-
-def _findings(family: Family, results: "cs.Results") -> list[str]:
-    """Without those that are only advice on what to write in a config."""
-    return [family.wording.plain(one) for one in results.findings if _ADDS_A_VARIANT not in one]
 
 
 def checks_picture(results: "cs.Results") -> bytes:

@@ -1,12 +1,10 @@
-"""Puts the API's messages into the page's words. All that the page shows of them passes through here.
+"""Words the API's messages for the page, from their parts. Nothing here reads their English.
 
-The API speaks to someone who is editing a config: "needs more cards than hand_size (3)". Here a setting goes by its
-title in the schema, and advice on what to write in a config is left out.
+A setting goes by its title in the schema, and advice on what to write in a config is left out.
 """
 
 import functools
-import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import cardslap_sim as cs
@@ -16,18 +14,18 @@ _OTHER_TITLES = {
     "balance.goals.minutes.p90": "when a game should be over",
     "balance.minutes": "how long you have",
     "balance.without": "which handicaps are welcome",
+    "balance.budget": "the most games for the search",
     "balance": "your wishes for a fair card",
     "variants.what if": "your What if",
     "variants": "a comparison in your file",
     "sweep": "a comparison in your file",
-    "played": "the games that you have noted",
+    "played": "your record of games",
     "other_games": "your record of another game",
     "players": "who is playing",
     "rules": "the house rules",
     "series": "the games in a row",
 }
-_QUOTED = r"(?<!\w)'[^'\n]*'(?!\w)"
-_ENDS_A_SENTENCE = re.compile(r"(?<=[.?])\s+(?=[A-Z])")
+_NOTED = ("wins", "minutes", "slaps", "scores", "tokens")  # the boxes of a noted game
 
 
 @functools.cache
@@ -53,76 +51,81 @@ def _titles(game: str) -> dict[str, dict[str, str]]:
     }
 
 
-def _any_of(words: Iterable[str]) -> str:
-    """A pattern that prefers the longest."""
-    return "|".join(re.escape(word) for word in sorted(words, key=len, reverse=True))
-
-
 class Wording:
-    """For one table. People's names and anything in quotes are the user's own text, and stay as they are."""
+    """For one game."""
 
-    def __init__(self, game: str, names: Collection[str]) -> None:
+    def __init__(self, game: str, _names: Iterable[str] = ()) -> None:
         self._titles = _titles(game)
-        self._names = names
-        name = _any_of(names)
-        keys = {*_top_level_keys(), *(key for section in self._titles.values() for key in section)}
-        self._own_text = re.compile(rf"{_QUOTED}|(?<!\w)(?:{name})(?!\w)")
-        self._config_syntax = re.compile(rf"[{{}}`]|\[\]|--\w|\bYAML\b|\bbalance\.\w|\b(?:{_any_of(keys)}): \S")
-        path = rf"players\.(?:{name}|\*)\.\w+|(?:rules|series|balance|played)(?:\.\w+)+"
-        key = r"(?<![\w/\\.-])[a-z]+(?:_[a-z0-9]+)+(?![\w/\\-]|\.\w)"  # such as slap_in, but not my_table.yaml
-        self._words = re.compile(rf"{self._own_text.pattern}|\b(?P<path>{path})|(?P<key>{key})")
 
     def title(self, path: str) -> str:
         """`players.Mia.cards` is "Mia's starting cards"."""
-        section, _, rest = path.partition(".")
-        owner, _, setting = rest.rpartition(".")
-        if section == "players" and setting in self._titles["players"] and owner:
-            whose = "everyone" if owner == "*" else owner
-            return f"{whose}'s {self._titles['players'][setting]}"
-        key = rest.partition(".")[0]
-        if section in ("rules", "series") and key in self._titles[section]:
-            return self._titles[section][key]
-        starts = (title for start, title in _OTHER_TITLES.items() if f"{path}.".startswith(f"{start}."))
+        match path.split("."):  # a name may hold dots
+            case ["players", _, *_, "name"]:
+                return "the name"
+            case ["players", *name, key] if name and key in self._titles["players"]:
+                whose = "everyone" if name == ["*"] else ".".join(name)
+                return f"{whose}'s {self._titles['players'][key]}"
+            case ["rules" | "series" as section, key, *_] if key in self._titles[section]:
+                return self._titles[section][key]
+            case ["played", _, key, *name] if key in _NOTED:
+                return f"{'.'.join(name)}'s {key}" if name else key
+        starts = (title for start, title in _OTHER_TITLES.items() if _is_under(path, start))
         return next(starts, "a setting in your file")
 
-    def _is_about_the_file(self, sentence: str) -> bool:
-        """Whether it says what to write in a config."""
-        return bool(self._config_syntax.search(self._own_text.sub("", sentence)))
+    def _mention(self, path: str) -> str:
+        """In quotes any title is one thing, so “Jokers” and “Who races” take the same verb as “The deck”."""
+        steps, title = path.split("."), self.title(path)
+        match steps:
+            case ["rules", _, *entry] if entry:
+                return f"“{_capitalised(title)}: {'.'.join(entry)}”"
+            case ["players", _, *_, key] if key != "name" and key in self._titles["players"]:
+                return f"“{title}”"  # a name stays as it was typed
+            case ["played", _, key, _, *_] if key in _NOTED:
+                return f"“{title}”"
+        return f"“{_capitalised(title)}”"
 
-    def plain(self, message: str) -> str:
-        first, *others = _ENDS_A_SENTENCE.split(message)
-        kept = [first, *(one for one in others if not self._is_about_the_file(one))]
-        in_words = self._words.sub(self._in_words, " ".join(kept))
-        return in_words.replace("your config", "your file").replace("the baseline", "your own rules")
-
-    def _in_words(self, found: re.Match[str]) -> str:
-        if found["path"]:
-            return self.title(found["path"])
-        if key := found["key"]:
-            titles = self._titles["players"] | self._titles["rules"]
-            return titles.get(key, key.replace("_", " "))
-        return found[0]
+    def plain(self, message: str, subject: str = "") -> str:
+        """`subject` is the path of the setting that it is about."""
+        words = []
+        for part in cs.Message(message).parts:
+            if part.kind == "text":
+                words.append(part.text)
+            elif part.kind == "setting":
+                words.append(self._mention(part.path))
+            elif part.kind == "subject":
+                words.append(f"{self._mention(subject)} ")
+        return "".join(words)
 
     def error(self, error: Exception, changes: Mapping[str, Any] | None = None) -> list[str]:
-        """A line for each fault. One that is not in the settings being changed says which setting it is in."""
+        """A sentence for each fault. `changes` are those that were refused, by path."""
         if isinstance(error, OSError):
             return [of_system_error(error)]
-        if not isinstance(error, cs.ConfigError):
-            return [_capitalised(self.plain(str(line))) for line in error.args]
-        touched = _paths_in(changes or {})
-        lines = []
-        for fault in error.faults:
-            message = self.plain(fault.message)
-            is_touched = any(f"{fault.path}.".startswith(f"{path}.") for path in touched)
-            if fault.path and not is_touched and not fault.path.endswith(".name"):
-                message = f"That does not go with {self.title(fault.path)}: {message}"
-            lines.append(message if message.startswith(tuple(self._names)) else _capitalised(message))
-        return list(dict.fromkeys(lines))
+        if isinstance(error, cs.ConfigError):
+            faults = [(fault.path, fault.message) for fault in error.faults]
+        else:
+            faults = [("", str(message)) for message in error.args]
+        return list(dict.fromkeys(self._fault(path, message, _paths_in(changes or {})) for path, message in faults))
+
+    def _fault(self, path: str, message: str, changed: list[str]) -> str:
+        """A clause always follows a colon, since it may begin with a name that must not get a capital."""
+        words = self.plain(message, path)
+        is_a_clash = bool(path and changed) and not _is_among(path, changed)
+        if cs.Message(message).parts[0].kind == "subject":
+            return f"That does not go with another setting: {words}" if is_a_clash else words
+        if is_a_clash:
+            return f"That does not go with {self._mention(path)}: {words}"
+        if path and changed:
+            return f"{self._mention(path)} cannot take that: {words}"
+        return f"That cannot be done: {words}"
 
 
-@functools.cache
-def _top_level_keys() -> list[str]:
-    return list(cs.schema()["properties"])
+def _is_under(path: str, start: str) -> bool:
+    return f"{path}.".startswith(f"{start}.")
+
+
+def _is_among(path: str, changed: Iterable[str]) -> bool:
+    is_a_new_name = path.endswith(".name")  # whose path has that name, where the change has the old one
+    return is_a_new_name or any(_is_under(path, start) for start in changed)
 
 
 def _paths_in(changes: Mapping[str, Any]) -> list[str]:

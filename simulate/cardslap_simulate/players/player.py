@@ -9,6 +9,7 @@ from cardslap_simulate.players.profiles import AGE, PROFILES, usual_traits
 from cardslap_simulate.players.reflex import Reflex
 from cardslap_simulate.settings.cards import MAX_CARDS, RANK_LIST
 from cardslap_simulate.settings.declaring import NO_DEFAULT, Declaration, Settings, refuse, setting
+from cardslap_simulate.settings.messages import advice, predicate
 from cardslap_simulate.settings.ranges import or_range
 from cardslap_simulate.settings.readers import (
     CHANCE,
@@ -46,7 +47,11 @@ class Gamble(Settings):
     @model_validator(mode="after")
     def _has_one_trigger(self) -> Self:
         if (self.after is None) == (self.pile is None):
-            raise ValueError("needs either after: [ranks] or pile: N, and not both")
+            raise ValueError(
+                predicate(
+                    "needs either ranks or a size of pile, and not both", advice(". Write after: [ranks] or pile: N")
+                )
+            )
         return self
 
 
@@ -255,7 +260,7 @@ class Player(Settings):
             return usual_traits(settings.get("profile"), None) | settings
         filled = usual_traits(None, settings["age"]) | {"profile": None} | settings
         if "profile" in settings:
-            refuse(filled, "age", "goes in place of profile, so give only one of the two")
+            refuse(filled, "age", predicate("goes in place of profile, so give only one of the two"))
         return filled
 
     @classmethod

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, model_validator
 
 from cardslap_simulate.settings.declaring import Settings
+from cardslap_simulate.settings.messages import Message, advice, predicate
 from cardslap_simulate.settings.readers import LISTED, Ms, PositiveMs, keyword
 from cardslap_simulate.settings.reading import folded, quoted, unknown
 
@@ -105,12 +106,13 @@ def read_reflex(typed: Any) -> Distribution:
     if isinstance(typed, Distribution):
         return typed
     if not isinstance(typed, Mapping):
-        raise ValueError(f"expected a distribution like {{dist: normal, mean: 550, sd: 90}}, not {quoted(typed)}")
+        example = advice(" like {dist: normal, mean: 550, sd: 90}")
+        raise ValueError(Message("expected a distribution", example, f", not {quoted(typed)}"))
     family = next((value for key, value in typed.items() if folded(key) == "dist"), None)
     if family is None:
-        raise ValueError(f"needs dist, one of: {', '.join(_FAMILIES)}")
+        raise ValueError(predicate(f"needs dist, one of: {', '.join(_FAMILIES)}"))
     if folded(family) not in _FAMILIES:
-        raise ValueError(unknown("dist", family, _FAMILIES))
+        raise ValueError(unknown("dist", family, _FAMILIES, are_keywords=True))
     return _FAMILIES[folded(family)].model_validate(typed)
 
 

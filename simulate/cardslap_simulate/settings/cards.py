@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from cardslap_simulate.settings.messages import Message, advice, predicate, said_of
 from cardslap_simulate.settings.readers import Reader, count
 from cardslap_simulate.settings.reading import is_cleared, quoted
 
@@ -36,8 +37,8 @@ def read_card(typed: object) -> Card:
     if match := _CARD.fullmatch(word):
         return Card(*match.groups())
     fault = "expected a card, not" if isinstance(typed, Mapping | list) else "unknown card"
-    remedy = "Write A, 2 to 10, J, Q, K or joker, with a suit as in 10H. For cards of your own, use game: slap"
-    raise ValueError(f"{fault} {quoted(typed)}. {remedy}")
+    remedy = "Write A, 2 to 10, J, Q, K or joker, with a suit as in 10H"
+    raise ValueError(Message(f"{fault} {quoted(typed)}. {remedy}", advice(". For cards of your own, use game: slap")))
 
 
 def read_rank(typed: object) -> str:
@@ -62,7 +63,7 @@ def read_cards(typed: object) -> tuple[str, ...]:
     if len(words) > MAX_CARDS:
         raise ValueError(f"{len(words):,} cards are over the limit of {MAX_CARDS}")
     if not words:
-        raise ValueError("needs at least one card")
+        raise ValueError(predicate("needs at least one card"))
     return tuple(str(read_card(word)) for word in words)
 
 
@@ -78,7 +79,7 @@ def _read_deck(typed: object) -> tuple[str, ...]:
         try:
             copies[card] = 0 if is_cleared(amount) else _COPIES.read(amount)
         except ValueError as error:
-            raise ValueError(f"the count of {card}: {error}") from None
+            raise ValueError(said_of(f"the count of {card}", str(error))) from None
     return read_cards([str(card) for card, amount in copies.items() for _ in range(amount)])
 
 

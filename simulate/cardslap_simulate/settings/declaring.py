@@ -12,6 +12,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
+from cardslap_simulate.settings.messages import Message, advice, predicate
 from cardslap_simulate.settings.readers import Reader, Scale
 from cardslap_simulate.settings.reading import Fault, Location, folded, is_cleared, quoted, unknown
 
@@ -139,7 +140,7 @@ class Settings(BaseModel):
             key = folded(typed_key)
             declared = cls.declarations().get(key)
             if key not in cls.known_keys():
-                refuse(settings, key, unknown("key", typed_key, sorted(cls.known_keys())))
+                refuse(settings, key, unknown("key", typed_key, sorted(cls.known_keys()), are_keywords=True))
             elif key in settings:
                 refuse(settings, key, f"the key '{key}' is repeated")
             elif value is None:
@@ -148,7 +149,7 @@ class Settings(BaseModel):
                 settings[key] = value
             elif declared and declared.empty_form:
                 remedy = f"Write {declared.empty_form} for no {key}, or leave the key out for the default"
-                refuse(settings, key, f"'none' is ambiguous. {remedy}")
+                refuse(settings, key, Message("'none' is ambiguous", advice(f". {remedy}")))
         return cls._with_defaults(settings)
 
     @classmethod
@@ -190,9 +191,9 @@ def faults_of(error: ValidationError, under: Location = ()) -> list[Fault]:
         elif detail["type"] == "value_error":
             message = str(detail["ctx"]["error"])
         elif detail["type"] == "missing":
-            message = "is required"
+            message = predicate("is required")
         elif detail["type"] in ("model_type", "dict_type"):
-            message = f"expected settings written as key: value, not {quoted(given)}"
+            message = Message("expected settings", advice(" written as key: value"), f", not {quoted(given)}")
         else:
             message = detail["msg"]
         steps = [step for step in detail["loc"] if step != "[key]"]

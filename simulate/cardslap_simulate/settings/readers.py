@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, WrapValidator
 from pydantic_core import core_schema
 
+from cardslap_simulate.settings.messages import predicate
 from cardslap_simulate.settings.reading import (
     folded,
     is_cleared,
@@ -61,7 +62,7 @@ def number(
                 message += f". For a percentage, write {exact}%"
             raise ValueError(message)
         if exact < lowest or (above and float(exact) == low):
-            raise ValueError(f"must be {'above' if above else 'at least'} {low:,}, not {quoted(value)}")
+            raise ValueError(predicate(f"must be {'above' if above else 'at least'} {low:,}, not {quoted(value)}"))
         if whole and exact != exact.to_integral_value():
             raise ValueError(f"expected a whole number, not {quoted(value)}")
         return plain_number(exact)
@@ -93,7 +94,7 @@ def duration(*, above: bool = False) -> Reader:
 def keyword(*words: str, kind: str = "value") -> Reader:
     def read(value: object) -> str:
         if not isinstance(value, str) or folded(value) not in words:
-            raise ValueError(unknown(kind, value, words))
+            raise ValueError(unknown(kind, value, words, are_keywords=True))
         return folded(value)
 
     return Reader(read, {"enum": list(words)})

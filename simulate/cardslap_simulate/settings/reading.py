@@ -7,6 +7,8 @@ from decimal import Decimal, InvalidOperation
 from numbers import Real
 from typing import Any, NamedTuple
 
+from cardslap_simulate.settings.messages import Message, advice, predicate
+
 MAX_NAME_LENGTH = 200
 RANGE = re.compile(r"(\S{1,40}?(?: %)?)\s+to\s+(\S{1,40}(?: %)?)", re.IGNORECASE)
 
@@ -42,17 +44,20 @@ def quoted(value: object) -> str:
     return text
 
 
-def unknown(kind: str, word: object, known: Iterable[str]) -> str:
-    """The message for a word that is not among `known`, with the likeliest remedy."""
+def unknown(kind: str, word: object, known: Iterable[str], *, are_keywords: bool = False) -> str:
+    """The message for a word that is not among `known`, with the likeliest remedy.
+
+    Only a config spells keywords out. The page has buttons for them.
+    """
     choices = list(dict.fromkeys(known))
+    fault, remedy = f"unknown {kind} {quoted(word)}", f". Choose from: {', '.join(choices)}"
     if isinstance(word, Mapping | list | tuple):
-        return f"expected one {kind}, not {quoted(word)}. Choose from: {', '.join(choices)}"
-    if not choices:
-        return f"unknown {kind} {quoted(word)}. There is none to choose from"
-    meant = nearest(str(word)[:100].casefold(), choices)
-    if meant is not None:
-        return f"unknown {kind} {quoted(word)}. Did you mean '{meant}'?"
-    return f"unknown {kind} {quoted(word)}. Choose from: {', '.join(choices)}"
+        fault = f"expected one {kind}, not {quoted(word)}"
+    elif not choices:
+        remedy = ". There is none to choose from"
+    elif (meant := nearest(str(word)[:100].casefold(), choices)) is not None:
+        remedy = f". Did you mean '{meant}'?"
+    return Message(fault, advice(remedy) if are_keywords else remedy)
 
 
 def nearest(typed: str, choices: Sequence[str]) -> str | None:
@@ -99,7 +104,7 @@ def by_key(typed: Mapping[str, Any], keys: Sequence[str]) -> dict[str, Any]:
     entries: dict[str, Any] = {}
     for key, value in typed.items():
         if folded(key) not in keys:
-            raise ValueError(unknown("key", key, keys))
+            raise ValueError(unknown("key", key, keys, are_keywords=True))
         if folded(key) in entries:
             raise ValueError(f"the key '{key}' is repeated")
         entries[folded(key)] = value
@@ -142,16 +147,18 @@ def plain_number(number: Decimal) -> int | float:
 
 def read_name(value: object) -> str:
     if not isinstance(value, str | Real):
-        raise ValueError(f"expected text, not {quoted(value)}. Put quotes around text that has brackets")
+        raise ValueError(
+            Message(f"expected text, not {quoted(value)}", advice(". Put quotes around text that has brackets"))
+        )
     name = str(value).lower() if isinstance(value, bool) else str(value)
     if not name.strip():
-        raise ValueError("must not be empty")
+        raise ValueError(predicate("must not be empty"))
     if len(name) > MAX_NAME_LENGTH:
-        raise ValueError(f"is longer than the limit of {MAX_NAME_LENGTH} characters")
+        raise ValueError(predicate(f"is longer than the limit of {MAX_NAME_LENGTH} characters"))
     try:  # JSON spells an emoji as two surrogates
         return name.encode("utf-16", "surrogatepass").decode("utf-16")
     except UnicodeDecodeError:
-        raise ValueError("holds half of a Unicode character") from None
+        raise ValueError(predicate("holds half of a Unicode character")) from None
 
 
 def read_switch(value: object) -> bool:

@@ -26,7 +26,7 @@ def _giving_up_would_matter(outcome: Outcome) -> bool:
     return any(player["gives_up_min"] is None and (wait.value or 0) >= _LONG_WAIT for player, wait in waits)
 
 
-def _variants(outcome: Outcome) -> list[str]:
+def _advice(outcome: Outcome) -> list[str]:
     if not _giving_up_would_matter(outcome):
         return []
     change = f"players.*.gives_up_min: {_LONG_WAIT}"
@@ -48,4 +48,4 @@ def _comebacks(outcome: Outcome) -> list[str]:
     return [f"{finding} In {share} of games they had run out and slapped back in."]
 
 
-FINDINGS = GameFindings(sentences=_sentences, highlights=_highlights, variants=_variants)
+FINDINGS = GameFindings(sentences=_sentences, highlights=_highlights, advice=_advice)

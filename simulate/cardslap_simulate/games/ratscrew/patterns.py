@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, model_validator
 
 from cardslap_simulate.settings.cards import PLAIN, WORDS_SCHEMA, read_card, words_of
 from cardslap_simulate.settings.declaring import Settings
+from cardslap_simulate.settings.messages import predicate
 from cardslap_simulate.settings.readers import Name, Reader, Switch, count, keyword
 from cardslap_simulate.settings.reading import folded, quoted, unknown
 from cardslap_simulate.slapping.rules import Difficulty, OrItsName
@@ -79,7 +80,7 @@ def _read_slots(typed: object) -> str:
         typed = "|".join(part.strip() for part in typed.split("|"))  # `J | Q` is one slot
     words = words_of(typed)
     if not 1 <= len(words) <= MAX_SLOTS:
-        raise ValueError(f"needs 1 to {MAX_SLOTS} slots, not {len(words)}")
+        raise ValueError(predicate(f"needs 1 to {MAX_SLOTS} slots, not {len(words)}"))
     return " ".join(_read_slot(word) for word in words)
 
 
@@ -134,11 +135,11 @@ def read_pattern(typed: Any) -> AnyPattern:
     by_key = {folded(key): value for key, value in settings.items()}
     if "pattern" not in by_key:
         if "cards" not in by_key:
-            raise ValueError("needs pattern (a built-in one), or name and cards (your own)")
+            raise ValueError(predicate("needs pattern (a built-in one), or name and cards (your own)"))
         return Custom.model_validate(settings)
     kind = folded(by_key["pattern"])
     if kind not in DIFFICULTIES:
-        raise ValueError(unknown("pattern", by_key["pattern"], DIFFICULTIES))
+        raise ValueError(unknown("pattern", by_key["pattern"], DIFFICULTIES, are_keywords=True))
     return _WITH_OPTIONS.get(kind, BuiltIn).model_validate(settings)
 
 

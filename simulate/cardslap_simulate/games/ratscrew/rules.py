@@ -7,6 +7,7 @@ from cardslap_simulate.games.ratscrew.patterns import TEST_PATTERNS, Pattern, re
 from cardslap_simulate.players.player import Player
 from cardslap_simulate.settings.cards import CARD_LIST, DECK, JOKER, MAX_CARDS, PACK, RANK, RANK_LIST, Card, read_card
 from cardslap_simulate.settings.declaring import Settings, setting
+from cardslap_simulate.settings.messages import Message, named, predicate
 from cardslap_simulate.settings.readers import LISTED, MS, Ms, Name, Switch, count, distinct_keys, keyword
 from cardslap_simulate.settings.reading import Fault, find_name, unknown
 from cardslap_simulate.slapping.rules import (
@@ -221,7 +222,9 @@ def _one_source_of_cards(setup: Setup[Rules]) -> Iterator[Fault]:
     rules = setup.rules
     if not (rules.deal or rules.deck):
         return
-    message = f"cannot be used with {'a fixed deal' if rules.deal else 'a deck of your own'}, which lists every card"
+    message = predicate(
+        f"cannot be used with {'a fixed deal' if rules.deal else 'a deck of your own'}, which lists every card"
+    )
     if rules.deal and rules.deck:
         yield Fault(("rules", "deck"), message)
     if rules.packs != 1:
@@ -237,9 +240,14 @@ def _cards_go_round(setup: Setup[Rules]) -> Iterator[Fault]:
     fixed = {seat: player.cards for seat, player in enumerate(players) if player.cards is not None}
     if rules.deal is not None:
         if len(rules.deal) != len(players):
-            yield Fault(("rules", "deal"), f"needs one hand for each of {len(players)} players, not {len(rules.deal)}")
+            yield Fault(
+                ("rules", "deal"),
+                predicate(f"needs one hand for each of {len(players)} players, not {len(rules.deal)}"),
+            )
         elif any(cards != len(rules.deal[seat]) for seat, cards in fixed.items()):
-            yield Fault(("players", max(fixed), "cards"), "cannot be used with a fixed deal, which fixes every hand")
+            yield Fault(
+                ("players", max(fixed), "cards"), predicate("cannot be used with a fixed deal, which fixes every hand")
+            )
         if deck_size > MAX_CARDS:
             yield Fault(("rules", "deal"), f"{deck_size:,} cards are over the limit of {MAX_CARDS}")
     else:
@@ -267,26 +275,32 @@ def _patterns_are_known(setup: Setup[Rules]) -> Iterator[Fault]:
     for seat, player in enumerate(setup.players):
         for name in player.slaps or ():
             if find_name(name, names) is None:
-                yield Fault(
-                    ("players", seat, "slaps"), f"is not one that the table slaps: {unknown('pattern', name, names)}"
-                )
+                which = unknown("pattern", name, names, are_keywords=True)
+                message = predicate("names a pattern that is not one that the table slaps: ", which)
+                yield Fault(("players", seat, "slaps"), message)
 
 
 @constraint("false_slap", "out_of_turn")
 def _one_mistake_at_most(setup: Setup[Rules]) -> Iterator[Fault]:
     for seat, player in enumerate(setup.players):
         if player.false_slap + player.out_of_turn > 1 + 1e-12:
-            yield Fault(
-                ("players", seat, "false_slap"),
-                f"false_slap ({player.false_slap:g}) and out_of_turn ({player.out_of_turn:g}) add up to more than 1",
+            message = Message(
+                named(f"players.{player.name}.false_slap"),
+                f" ({player.false_slap:g}) and ",
+                named(f"players.{player.name}.out_of_turn"),
+                f" ({player.out_of_turn:g}) add up to more than 1",
             )
+            yield Fault(("players", seat, "false_slap"), message)
 
 
 @constraint("forgiven", "gamble")
 def _gamblers_are_not_forgiven(setup: Setup[Rules]) -> Iterator[Fault]:
     for seat, player in enumerate(setup.players):
         if player.forgiven and player.gamble:
-            yield Fault(("players", seat, "forgiven"), "cannot go with gambling, or slapping unseen would cost nothing")
+            yield Fault(
+                ("players", seat, "forgiven"),
+                predicate("cannot go with gambling, or slapping unseen would cost nothing"),
+            )
 
 
 CHECKS = (

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from cardslap_simulate.players.player import MAX_HAND
 from cardslap_simulate.settings.declaring import Settings, setting
+from cardslap_simulate.settings.messages import predicate
 from cardslap_simulate.settings.readers import Ms, Reader, Switch, count, distinct_keys, keyword
 from cardslap_simulate.settings.reading import Fault, folded, unknown
 from cardslap_simulate.tables.setups import Setup, constraint
@@ -112,12 +113,14 @@ def _deck_can_be_played(setup: Setup[Rules]) -> Iterator[Fault]:
     if rules.deck_size > MAX_DECK:
         yield Fault(where, f"{rules.deck_size:,} cards are over the limit of {MAX_DECK}")
     if rules.deck_size <= rules.hand_size:
-        yield Fault(where, f"needs more cards than a hand of {rules.hand_size}, and has {rules.deck_size}")
+        yield Fault(where, predicate(f"needs more cards than a hand of {rules.hand_size}, and has {rules.deck_size}"))
     for seat, player in enumerate(setup.players):
         if rules.deck_size <= (player.hand_size or 0):
-            yield Fault(("players", seat, "hand_size"), f"must be less than the deck's {rules.deck_size} cards")
+            yield Fault(
+                ("players", seat, "hand_size"), predicate(f"must be less than the deck's {rules.deck_size} cards")
+            )
     if not (rules.deck.get("1") or rules.deck.get("wild")):
-        yield Fault(where, "has no card that opens a stack. It needs a 1 or a wild")
+        yield Fault(where, predicate("has no card that opens a stack. It needs a 1 or a wild"))
 
 
 @constraint("rounds", "max_rounds")
@@ -134,7 +137,9 @@ def _rounds_fit(setup: Setup[Rules]) -> Iterator[Fault]:
 def _everyone_sees_something(setup: Setup[Rules]) -> Iterator[Fault]:
     for seat, player in enumerate(setup.players):
         if player.miss > MAX_MISS:
-            yield Fault(("players", seat, "miss"), f"is at most {MAX_MISS} in Ratuki, or nothing is ever played")
+            yield Fault(
+                ("players", seat, "miss"), predicate(f"is at most {MAX_MISS} in Ratuki, or nothing is ever played")
+            )
 
 
 CHECKS = (_deck_can_be_played, _rounds_fit, _everyone_sees_something, tokens_are_within_the_limit)

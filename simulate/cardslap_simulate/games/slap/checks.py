@@ -9,6 +9,7 @@ from difflib import SequenceMatcher
 from cardslap_simulate.games.slap.deck import key_of, read_card
 from cardslap_simulate.games.slap.rules import Rules, starting_hands
 from cardslap_simulate.games.slap.triggers import AnyTrigger, OneOf, Sum
+from cardslap_simulate.settings.messages import predicate
 from cardslap_simulate.settings.reading import Fault, quoted, unknown
 from cardslap_simulate.slapping.rules import faults_of_pattern_names, faults_of_the_deal
 from cardslap_simulate.slapping.shares import share_checks
@@ -39,13 +40,16 @@ def _every_rule_can_apply(setup: Setup[Rules]) -> Iterator[Fault]:
     rules = setup.rules
     for key in rules.in_use():
         if key in _NEED_OWN_PILES and not rules.has_own_piles:
-            yield Fault(("rules", key), "is only for games in which each player has their own pile")
+            yield Fault(("rules", key), predicate("is only for games in which each player has their own pile"))
         elif key in ("racers", "stake") and not rules.has_trigger("pair"):
-            yield Fault(("rules", key), "is only for games in which a pair is slapped")
+            yield Fault(("rules", key), predicate("is only for games in which a pair is slapped"))
         elif _NEED_AN_AIM.get(key, rules.aim) != rules.aim:
-            yield Fault(("rules", key), f"is only for games whose aim is to {_NEED_AN_AIM[key]}")
+            yield Fault(("rules", key), predicate(f"is only for games whose aim is to {_NEED_AN_AIM[key]}"))
     if rules.last_slap and rules.racers == "pair":
-        yield Fault(("rules", "last_slap"), "cannot be won if only a pair's owners race, since the winner has no pile")
+        yield Fault(
+            ("rules", "last_slap"),
+            predicate("cannot be won if only a pair's owners race, since the winner has no pile"),
+        )
 
 
 @constraint("deck", "chant", "slaps")
@@ -58,7 +62,7 @@ def _kinds_are_in_the_deck(setup: Setup[Rules]) -> Iterator[Fault]:
             is_a_card = any(key_of(card) == key_of(kind) for card in rules.deck)
             with_a_number = f"{quoted(kind)} is a card. Give only its kind, without the number"
             message = with_a_number if is_a_card else unknown("kind", kind, kinds.values())
-            yield Fault(("rules", key), f"names no kind of card in the deck: {message}")
+            yield Fault(("rules", key), predicate(f"names no kind of card in the deck: {message}"))
 
 
 @constraint("deck", "chant", "slaps", "piles")
@@ -67,13 +71,13 @@ def _a_race_can_come(setup: Setup[Rules]) -> Iterator[Fault]:
     faults = [*faults_of_pattern_names([trigger.name for trigger in rules.slaps])]
     faults += [Fault(("rules", "slaps"), fault) for trigger in rules.slaps for fault in _unfit(trigger, rules)]
     if not rules.slaps:
-        faults.append(Fault(("rules", "slaps"), "needs at least one thing to slap"))
+        faults.append(Fault(("rules", "slaps"), predicate("needs at least one thing to slap")))
     yield from faults
     if faults or any(_kinds_are_in_the_deck.faults(setup)):
         return
     reasons = [_why_it_never_shows(trigger, setup) for trigger in rules.slaps]
     if all(reasons):
-        yield Fault(("rules", "deck"), f"can never bring a race: {'; '.join(reasons)}")
+        yield Fault(("rules", "deck"), predicate(f"can never bring a race: {'; '.join(reasons)}"))
 
 
 def _unfit(trigger: AnyTrigger, rules: Rules) -> Iterator[str]:

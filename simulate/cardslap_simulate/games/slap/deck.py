@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from cardslap_simulate.settings.cards import MAX_CARDS, RANKS, WORDS_SCHEMA
+from cardslap_simulate.settings.messages import Message, advice, said_of
 from cardslap_simulate.settings.readers import Reader, count
 from cardslap_simulate.settings.reading import folded, is_cleared, quoted, read_name
 
@@ -45,7 +46,9 @@ def read_card(typed: object) -> Card:
 
 def _read_deck(typed: object) -> dict[str, int]:
     if not isinstance(typed, Mapping):
-        raise ValueError(f"expected counts by card, as in {{taco: 8, 3 banana: 2}}, not {quoted(typed)}")
+        raise ValueError(
+            Message("expected counts by card", advice(", as in {taco: 8, 3 banana: 2}"), f", not {quoted(typed)}")
+        )
     deck: dict[str, int] = {}
     seen: set[tuple[str, int]] = set()
     for spelling, copies in typed.items():
@@ -54,11 +57,12 @@ def _read_deck(typed: object) -> dict[str, int]:
             raise ValueError(f"the card {quoted(spelling)} is repeated")
         seen.add((key_of(kind), number))
         if copies is None:  # YAML reads `seal:12` and `seal 12` as a name with no value
-            raise ValueError(f"{quoted(spelling)} has no count. Write it like 'taco: 8', with a colon and then a space")
+            remedy = advice(". Write it like 'taco: 8', with a colon and then a space")
+            raise ValueError(Message(f"{quoted(spelling)} has no count", remedy))
         try:
             deck[read_text(spelling)] = 0 if is_cleared(copies) else _COPIES.read(copies)
         except ValueError as error:
-            raise ValueError(f"the count of {quoted(spelling)}: {error}") from None
+            raise ValueError(said_of(f"the count of {quoted(spelling)}", str(error))) from None
     kinds = len({kind for kind, _ in seen})
     if kinds > MAX_KINDS:
         raise ValueError(f"{kinds:,} kinds of card are over the limit of {MAX_KINDS}")

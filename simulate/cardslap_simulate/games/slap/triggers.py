@@ -8,6 +8,7 @@ from pydantic import BeforeValidator
 from cardslap_simulate.games.slap.deck import KINDS, MAX_NUMBER
 from cardslap_simulate.players.player import MAX_PLAYERS
 from cardslap_simulate.settings.declaring import Settings
+from cardslap_simulate.settings.messages import predicate
 from cardslap_simulate.settings.readers import Ms, Name, count, keyword
 from cardslap_simulate.settings.reading import folded, unknown
 from cardslap_simulate.slapping.rules import Difficulty, OrItsName
@@ -60,10 +61,10 @@ def read_trigger(typed: Any) -> AnyTrigger:
     by_key = {folded(key): value for key, value in settings.items()}
     if "pattern" in by_key:
         if folded(by_key["pattern"]) not in DIFFICULTIES:
-            raise ValueError(unknown("trigger", by_key["pattern"], DIFFICULTIES))
+            raise ValueError(unknown("trigger", by_key["pattern"], DIFFICULTIES, are_keywords=True))
         return BuiltInTrigger.model_validate(settings)
     if ("cards" in by_key) == ("sum" in by_key):
-        raise ValueError("needs pattern (a built-in trigger), or a name with either cards or sum (your own)")
+        raise ValueError(predicate("needs pattern (a built-in trigger), or a name with either cards or sum (your own)"))
     return OneOf.model_validate(settings) if "cards" in by_key else Sum.model_validate(settings)
 
 
