@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 CREATOR = "cardslap-sim"  # in the metadata of charts
+OWN_RULES = "your own rules"  # the baseline, in words that need no config
 
 # Control characters, line separators, and the marks that reverse the text after them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -36,6 +37,10 @@ def counted(amount: int, noun: str) -> str:
 def capitalised(text: str) -> str:
     """Unlike `str.capitalize`, it leaves the other letters alone."""
     return text[:1].upper() + text[1:]
+
+
+def in_scenario(name: str) -> str:
+    return f"under {OWN_RULES}" if name == "baseline" else f"in '{name}'"
 
 
 def spelled(value: object) -> str:

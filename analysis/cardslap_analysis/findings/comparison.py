@@ -8,11 +8,10 @@ from cardslap_analysis.findings.figures import about, amount, percent
 from cardslap_analysis.findings.uncertainty import plausible_text
 from cardslap_analysis.statistics.metrics import ChangeWords, Estimate
 from cardslap_analysis.statistics.outcome import Outcome, any_two_differ, first_of_each_variant, lowest_and_highest
-from cardslap_analysis.text import listed
+from cardslap_analysis.text import OWN_RULES, listed
 
 _MOST_SENTENCES = 20
 _MOST_SENTENCES_OF_SEVERAL_PATHS = 3  # such a point says little by itself, and "which rule matters" says the rest
-OWN_RULES = "your own rules"  # the baseline, in words that need no config
 _MANY_COMPARISONS = 5
 _MANY_UNFINISHED = 0.01
 _NOTICEABLE = 0.1  # a change of ten points in a percentage, or of a tenth in any other figure

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from cardslap_analysis.findings import sentences, uncertainty
-from cardslap_analysis.findings.comparison import OWN_RULES, Comparison, what_changes
+from cardslap_analysis.findings.comparison import Comparison, what_changes
 from cardslap_analysis.findings.cut_short import figure_text
 from cardslap_analysis.findings.tonight import Expected, what_to_expect
 from cardslap_analysis.statistics.outcome import Outcome
-from cardslap_analysis.text import capitalised, page, section
+from cardslap_analysis.text import OWN_RULES, capitalised, page, section
 
 _MOST_PATHS_NAMED = 3
 

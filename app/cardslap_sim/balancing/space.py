@@ -16,6 +16,7 @@ from cardslap_sim.config.sweeps import Axis, Steps
 from cardslap_sim.config.typed_table import changed
 from cardslap_sim.errors import ConfigError, ConfigFault
 from cardslap_simulate.game import Options
+from cardslap_simulate.settings.messages import Message
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.tokens import tokens_move
 
@@ -33,7 +34,7 @@ class Space:
         self._loaded = loaded
         own = build(loaded.base, loaded.common)
         if own.setup is None:
-            faults = [ConfigFault(f"without the sweep, {one.message}", path=one.path) for one in own.problems]
+            faults = [ConfigFault(Message(one.message, " (without the sweep)"), path=one.path) for one in own.problems]
             raise ConfigError(*faults)
         self.own: Setup = own.setup  # the table as the config has it
         self.minutes = loaded.search.minutes

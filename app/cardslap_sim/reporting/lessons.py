@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from cardslap_analysis.text import counted, listed
+from cardslap_analysis.text import capitalised, counted, in_scenario, listed
 from cardslap_sim.config.plan import Plan, Scenario
 from cardslap_simulate.players.player import Player
 from cardslap_simulate.settings.messages import Message, advice
@@ -100,13 +100,14 @@ def doubts_of_played(plan: Plan) -> Iterator[str]:
 def _doubts_of_scenario(plan: Plan, scenario: Scenario, learned: Mapping[str, Unknown]) -> Iterator[str]:
     shared = [unknown for unknown in plan.game.unknowns(scenario.setup) if folded(unknown.path) in learned]
     if not shared:
-        yield f"Your games change nothing in '{scenario.name}', since they tell nothing about those players."
+        yield f"Your games change nothing {in_scenario(scenario.name)}, since they tell nothing about those players."
     for unknown in shared:
         player: Player = scenario.setup.players[unknown.seat]
         has_own_range = isinstance(getattr(player, unknown.setting), Range)
         if has_own_range and not math.isclose(unknown.sd, learned[folded(unknown.path)].sd):
             what = in_words(unknown.path, scenario.setup, with_unit=False)
             yield (
-                f"In '{scenario.name}', only the middle of the range of {what} counts, and what your games showed is "
-                "added to it. For the whole range to count, give it to the player in every scenario."
+                f"{capitalised(in_scenario(scenario.name))}, only the middle of the range of {what} counts, and what "
+                "your games showed is added to it. For the whole range to count, give it to the player in every "
+                "scenario."
             )
