@@ -4,6 +4,7 @@ import copy
 import tempfile
 from pathlib import Path
 
+import pandas as pd
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
@@ -56,12 +57,41 @@ class Family:
         self.players = {name: {"age": age, "away": False} for name, age in (("Dad", 41), ("Mia", 8), ("Gran", 70))}
         for name, player in self.players.items():
             player |= {"toll": 0, "bonus": 0, "comment": f"# about {name}"}
+        self.former = {}  # what those who left are like, if they have games
+        self.measured = {}  # by name, their mean reflex
         self.rule = {"ratscrew": 1, "ratuki": 3}
         self.played = {"ratscrew": [], "ratuki": []}  # each game has its winner, rule and everyone's handicap
 
     @property
     def seated(self):
         return [name for name, player in self.players.items() if not player["away"]]
+
+    @property
+    def in_games(self):
+        return {name for games in self.played.values() for game in games for name in game["handicaps"]}
+
+    @property
+    def ages(self):
+        return {name: player["age"] for name, player in (self.former | self.players).items()}
+
+    def as_if_nobody_had_left(self):
+        """As a config in which they only sit out, and each game spells its table out."""
+        handicap, rule = HANDICAP[self.game], RULE[self.game]
+        everyone = {name: {"away": True} for name in self.former if name in self.in_games}
+        everyone |= {name: {"away": one["away"], handicap: one[handicap]} for name, one in self.players.items()}
+        players = [
+            {"name": name, "age": self.ages[name], **seat, **self.reflex(name)} for name, seat in everyone.items()
+        ]
+        played = []
+        for game in self.played[self.game]:
+            seats = [{"name": name, handicap: amount} for name, amount in game["handicaps"].items()]
+            played.append({"winner": [game["winner"]], "with": {f"rules.{rule}": game["rule"], "players": seats}})
+        series = {"games": 9, "step": 2} if self.game == "ratscrew" else None
+        rules = {rule: self.rule[self.game]}
+        return {"game": self.game, "players": players, "rules": rules, "series": series, "played": played}
+
+    def reflex(self, name):
+        return {"reflex": {"dist": "normal", "mean": self.measured[name], "sd": 60}} if name in self.measured else {}
 
     def note(self, winner):
         handicaps = {name: self.players[name][HANDICAP[self.game]] for name in self.seated}
@@ -73,6 +103,7 @@ class Family:
 
     def rename(self, new_names):
         self.players = {new_names.get(name, name): player for name, player in self.players.items()}
+        self.measured = {new_names.get(name, name): ms for name, ms in self.measured.items()}
         for game in [*self.played["ratscrew"], *self.played["ratuki"]]:
             game["winner"] = new_names.get(game["winner"], game["winner"])
             game["handicaps"] = {new_names.get(name, name): one for name, one in game["handicaps"].items()}
@@ -140,6 +171,21 @@ class RecordMachine(RuleBasedStateMachine):
         self.edit({f"players.{name}.age": age}, correction=True)
         self.family.players[name]["age"] = age
 
+    @rule(place=places, ms=st.sampled_from([None, 350, 700]))
+    def measure_or_guess(self, place, ms):
+        """Also of someone who has left."""
+        name = pick(self.family.ages, place)
+        self.family.measured = {other: own for other, own in self.family.measured.items() if other != name}
+        self.family.measured |= {name: ms} if ms else {}
+        self.edit({f"players.{name}.reflex": self.family.reflex(name).get("reflex")}, correction=True)
+
+    @precondition(lambda self: self.family.former and len(self.family.seated) < MOST_SEATED)
+    @rule(place=places)
+    def come_back(self, place):
+        name = pick(self.family.former, place)
+        self.edit({"players": {"add": [name]}})
+        self.family.players[name] = self.family.former.pop(name) | {"away": False, "toll": 0, "bonus": 0, "comment": ""}
+
     @rule()
     def change_game(self):
         other = "ratuki" if self.family.game == "ratscrew" else "ratscrew"
@@ -152,6 +198,7 @@ class RecordMachine(RuleBasedStateMachine):
         if name not in self.family.players:
             self.edit({"players": {"add": [{"name": name, "age": 30}]}})
             self.family.players[name] = {"age": 30, "away": False, "toll": 0, "bonus": 0, "comment": ""}
+            self.family.former.pop(name, None)
             self.used_names.add(name)
 
     @precondition(lambda self: len(self.family.seated) > 2)
@@ -159,7 +206,12 @@ class RecordMachine(RuleBasedStateMachine):
     def leave(self, place):
         name = pick(self.family.players, place)
         self.edit({"players": {"remove": [name]}})
-        comment = self.family.players.pop(name)["comment"]
+        person = self.family.players.pop(name)
+        if name in self.family.in_games:
+            self.family.former[name] = person
+        else:
+            self.family.measured.pop(name, None)
+        comment = person["comment"]
         assert not comment or comment not in self.file.read_text(encoding="utf-8")
 
     @rule(place=places)
@@ -174,6 +226,8 @@ class RecordMachine(RuleBasedStateMachine):
     def rename(self, place, new):
         """Or swap two names. A name that has been used before may be refused, and then nothing changes."""
         old = pick(self.family.players, place)
+        if new in self.family.former:  # that would make two people one
+            return
         new_names = {old: new, new: old} if new in self.family.players else {old: new}
         try:
             self.edit({f"players.{name}.name": to for name, to in new_names.items()})
@@ -198,6 +252,25 @@ class RecordMachine(RuleBasedStateMachine):
         for game, expected in family.played.items():
             own = loaded if game == family.game else loaded.other_games.get(game)
             assert [as_modelled(entry.noted, game) for entry in (own.record if own else [])] == expected
+            for player in (player for entry in (own.record if own else []) for player in entry.noted.setup.players):
+                measured = player.reflex.mean if player.reflex.dist == "normal" else None
+                assert (player.age, measured) == (family.ages[player.name], family.measured.get(player.name))
+
+
+class AnswersMachine(RecordMachine):
+    """It begins with someone who was measured, won and left, and ends by learning from whatever the record then is."""
+
+    def __init__(self):
+        super().__init__()
+        self.measure_or_guess(2, 350)
+        for place in (2, 0, 2):
+            self.note_a_game(place)
+        self.leave(2)
+
+    def teardown(self):
+        ours, plain = (cs.run(one, games=400).summary for one in (self.config(), self.family.as_if_nobody_had_left()))
+        super().teardown()
+        pd.testing.assert_frame_equal(ours, plain, check_exact=True)
 
 
 def as_modelled(noted, game):

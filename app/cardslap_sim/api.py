@@ -12,13 +12,15 @@ from cardslap_sim.config.overrides import from_option, given
 from cardslap_sim.config.parsing import plain
 from cardslap_sim.config.paths import Change
 from cardslap_sim.engine.progress import Callback, Progress
+from cardslap_sim.errors import InputError
 from cardslap_sim.reporting import describing
 
 if TYPE_CHECKING:
     from cardslap_sim.balancing.result import Balance
+    from cardslap_sim.claiming import Options
     from cardslap_sim.reporting.replaying import Replay
     from cardslap_sim.reporting.results import Results
-    from cardslap_sim.running import Options
+    from cardslap_sim.reporting.summary import Summary
 
 PathLike = str | os.PathLike[str]
 
@@ -172,9 +174,14 @@ def run(
     from cardslap_sim import running
     from cardslap_sim.reporting.results import Results
 
-    loaded = _load(config, games=games, seed=seed, keep_games=keep_games)
+    def tell(summary: "Summary") -> None:
+        on_findings(Results(summary))
+
     options = _options(out, overwrite, threads, cluster, report, progress)
-    return Results(running.run(loaded, options, lambda summary: on_findings(Results(summary))))
+    folder = _as_folder(config, options, seed=seed, keep_games=keep_games)
+    if folder:
+        return Results(running.go_on(folder, _count_of_games(games), options, tell))
+    return Results(running.run(_load(config, games=games, seed=seed, keep_games=keep_games), options, tell))
 
 
 def open_results(folder: PathLike) -> "Results":
@@ -220,11 +227,38 @@ def balance(
     The other arguments are those of `run`.
     """
     from cardslap_sim.balancing import job
-    from cardslap_sim.balancing.result import Balance
+    from cardslap_sim.claiming import own_config
+    from cardslap_sim.storage.folder import Folder
 
-    loaded = _load(config, games=games, seed=seed)
     options = _options(out, overwrite, threads, cluster, report, progress)
-    return Balance(job.balance(loaded, options, lambda answer: on_findings(Balance(answer))))
+    folder = _as_folder(config, options, seed=seed, games=games)
+    if folder is None:
+        return job.balance(_load(config, games=games, seed=seed), options, on_findings)
+    if Folder.open(folder).command != "balance":
+        raise InputError(f"{folder} holds a run, and not a search. Give its config.yaml instead")
+    return job.balance(own_config(folder), options._replace(out=folder), on_findings)
+
+
+def _as_folder(config: ConfigLike, options: "Options", **fixed: object) -> Path | None:
+    """If a results folder was given in place of a config. It has its own value for each of `fixed`."""
+    if not (isinstance(config, str | os.PathLike) and _path(config).is_dir()):
+        return None
+    folder = _path(config)
+    refused = [name for name, value in fixed.items() if value is not None]
+    if options.overwrite:
+        refused.append("overwrite")
+    if isinstance(options.out, Path) and options.out.resolve() != folder.resolve():
+        refused.append("out")
+    if refused:
+        raise InputError(
+            f"a results folder goes on as it was begun, so {refused[0]} cannot be given with one. For something else, "
+            f"give {folder / 'config.yaml'}"
+        )
+    return folder
+
+
+def _count_of_games(games: object) -> int | None:
+    return None if games is None else _load({"game": "ratscrew"}, games=games).plan.games
 
 
 def _load(config: ConfigLike, changes: Sequence[Change] = (), **arguments: Any) -> loading.Loaded:
@@ -251,7 +285,7 @@ def _options(
     report: bool,
     progress: Callback | None,
 ) -> "Options":
-    from cardslap_sim.running import Options
+    from cardslap_sim.claiming import Options
 
     folder = _path(out) if isinstance(out, str | os.PathLike) else bool(out)
     return Options(Progress(progress), folder, overwrite, threads, cluster, report)

@@ -5,68 +5,80 @@ import functools
 import shutil
 import warnings
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
 
-from cardslap_analysis.statistics.estimates import is_tallied
-from cardslap_sim.config.loading import Loaded
+from cardslap_sim.claiming import Claim, Options, own_document
+from cardslap_sim.config.loading import Loaded, load
+from cardslap_sim.config.paths import without
 from cardslap_sim.config.plan import Plan, digest
+from cardslap_sim.config.upgrading import saying
 from cardslap_sim.engine import playing
 from cardslap_sim.engine.pools import open_pool
 from cardslap_sim.engine.progress import LOG, Progress
+from cardslap_sim.errors import ConfigError, InputError
 from cardslap_sim.learning.job import learned_from
 from cardslap_sim.reporting.describing import warn_of_doubts
-from cardslap_sim.reporting.outputs import write_config, write_run_report, write_tables
+from cardslap_sim.reporting.outputs import folder_of_a_run, write_config, write_run_report, write_tables
 from cardslap_sim.reporting.replaying import Replay, find_game
 from cardslap_sim.reporting.summary import Summary
-from cardslap_sim.storage.folder import Damaged, Folder
+from cardslap_sim.storage.folder import CONFIG, Damaged, Folder
 from cardslap_sim.storage.store import FolderStore, Store, saved_plan
 
-_ID_CHARACTERS = 8  # in the name of a default folder
 _BYTES_PER_ROW = 20  # on disk, about
 _BYTES_PER_ROW_IN_MEMORY = 60
 _MANY_BYTES_IN_MEMORY = 2 * 10**9
 
 
-class Options(NamedTuple):
-    """How a job is carried out. None of this changes a number."""
-
-    progress: Progress
-    out: Path | bool  # True for the default folder, and False for none
-    overwrite: bool
-    threads: int | None
-    cluster: Any
-    report: bool
-
-    def claim(
-        self, loaded: Loaded, command: str, job: Callable[[], Any], goes_on: Callable[[Folder], bool] = lambda _: False
-    ) -> contextlib.AbstractContextManager[Folder | None]:
-        """Locks and opens the folder to write, if there is one. `job()` is everything that decides the results."""
-        if not self.out:
-            return contextlib.nullcontext()
-        identity = digest([command, job()])
-        if isinstance(self.out, Path):
-            path = self.out
-        else:
-            path = Path("results", f"{loaded.stem}-{identity[:_ID_CHARACTERS]}").absolute()
-        return Folder.claim(path, command, identity, self.overwrite, goes_on)
+OnFindings = Callable[[Summary], object]
 
 
-def run(loaded: Loaded, options: Options, on_findings: Callable[[Summary], object]) -> Summary:
-    plan = loaded.plan
+def run(loaded: Loaded, options: Options, on_findings: OnFindings) -> Summary:
     warn_of_doubts(loaded)
-    with (
-        open_pool(options.threads, options.cluster, options.progress) as pool,
-        options.claim(loaded, "run", plan.to_json, functools.partial(_goes_on, plan)) as folder,
-    ):
-        store = _resume(loaded, folder) if folder else Store(plan)
+    return _run(loaded.plan, loaded.stem, functools.partial(write_config, loaded=loaded), options, on_findings)
+
+
+def go_on(path: Path, games: int | None, options: Options, on_findings: OnFindings) -> Summary:
+    """With a folder's own plan, whatever the defaults now are."""
+    stored = saved_plan(folder_of_a_run(path))
+    plan = replace(stored, games=games or stored.games, model=stored.game.simulation.model)
+    out = path
+    if plan.model != stored.model:
+        out = path.with_name(f"{path.name}-model-{plan.model}")
+        warnings.warn(
+            f"{path} was played with model {stored.model} of this game, and today's is {plan.model}. It is kept as it "
+            f"is, and its settings are played afresh in {out}.",
+            stacklevel=3,
+        )
+    elif plan.all_games < stored.all_games:
+        raise InputError(f"{path} is a run of {stored.games:,} games, and can only go on to more")
+
+    def keep_config(folder: Folder) -> None:
+        """It says what is played, but the plan decides, so one that is lost or spoilt is no reason to stop."""
+        with contextlib.suppress(ConfigError):
+            document = own_document(path)
+            if plan.games != stored.games and isinstance(document.tree, dict):
+                document = saying(document, without(document.tree, "games") | {"games": plan.games})
+            folder.write_outputs({CONFIG: load(document).with_defaults_pinned().encode()})
+
+    return _run(plan, "", keep_config, options._replace(out=out), on_findings)
+
+
+def _run(
+    plan: Plan, stem: str, keep_config: Callable[[Folder], None], options: Options, on_findings: OnFindings
+) -> Summary:
+    claim = Claim("run", stem, plan.to_json, functools.partial(_is_in, plan), functools.partial(_goes_on_in, plan))
+    with open_pool(options.threads, options.cluster, options.progress) as pool, claim.folder(options) as folder:
+        store = _resume(plan, folder, keep_config) if folder else Store(plan)
         store.learned = learned_from(plan, pool, options.progress, folder)
         if isinstance(store, FolderStore):
             playing.mend_rows(store, pool)
+
         _warn_of_room(store, folder)
         playing.play(store, pool, options.progress)
         if isinstance(store, FolderStore):
             store.put_in_order()
+
         summary = Summary(store)
         if folder:
             write_tables(summary, folder)
@@ -76,27 +88,25 @@ def run(loaded: Loaded, options: Options, on_findings: Callable[[Summary], objec
     return summary
 
 
-def _goes_on(plan: Plan, folder: Folder) -> bool:
-    """Whether the plan only asks for more of the folder's games."""
+def _is_in(plan: Plan, folder: Folder) -> bool:
+    stored = saved_plan(folder)
+    return plan.goes_on_from(stored) and stored.goes_on_from(plan)
+
+
+def _goes_on_in(plan: Plan, folder: Folder) -> bool:
     if not plan.goes_on_from(saved_plan(folder)):
         return False
-    # An older version may not have tallied a metric that `precision` now names.
-    for index, entry in FolderStore(plan, folder, forgiving=True).entries.items():
-        metrics = plan.metrics(plan.scenarios[index].setup)
-        if not all(is_tallied(metrics[name], entry.sample.tally) for name in plan.precision if name in metrics):
-            return False
-    return True
+    return FolderStore(plan, folder, forgiving=True).plan.absent.isdisjoint(plan.precision)
 
 
-def _resume(loaded: Loaded, folder: Folder) -> FolderStore:
-    plan = loaded.plan
+def _resume(plan: Plan, folder: Folder, keep_config: Callable[[Folder], None]) -> FolderStore:
     store = FolderStore(plan, folder, forgiving=True)
     has_this_plan = _has_plan(folder, plan)
     if not (has_this_plan and store.is_complete):
         folder.discard_outputs()
     if not has_this_plan:
         store.take_over(functools.partial(playing.is_done, plan))
-    write_config(folder, loaded)
+    keep_config(folder)
 
     played = sum(entry.games for entry in store.entries.values())
     if played and store.is_complete:
@@ -116,9 +126,9 @@ def _has_plan(folder: Folder, plan: Plan) -> bool:
 def _warn_of_room(store: Store, folder: Folder | None) -> None:
     """Warns if the rows that are still to come will not fit on the disk, or take much memory."""
     plan = store.plan
-    rows = plan.keep_games * len(plan.scenarios)
+    rows = plan.kept_games * len(plan.scenarios)
     for entry in store.entries.values():
-        rows -= plan.keep_games if entry.is_done else min(entry.games, plan.keep_games)
+        rows -= plan.kept_games if entry.is_done else min(entry.games, plan.kept_games)
 
     if folder:
         needed = rows * _BYTES_PER_ROW

@@ -289,7 +289,7 @@ def test_overrides_come_before_variants_and_survive_in_the_saved_config(more):
     loaded = loading.load(given, [*map(overrides.from_option, options), overrides.from_option("games=1e3")])
     plan = loaded.plan
     assert [one.setup.players[-1].miss for one in plan.scenarios] == ([0.2, 0.2, 0.5, 0.5] if more else [0.2])
-    assert (len(plan.scenarios[0].setup.rules.slaps), plan.keep_games, plan.title) == (4, 1000, "a: b")
+    assert (len(plan.scenarios[0].setup.rules.slaps), plan.kept_games, plan.title) == (4, 1000, "a: b")
     assert plan_of(write_config(loaded.as_text())) == plan
 
 

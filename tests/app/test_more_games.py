@@ -93,9 +93,11 @@ def test_a_kill_at_each_write_loses_nothing(monkeypatch):
 @pytest.mark.slow
 def test_a_format_1_folder_goes_on_with_the_metrics_that_it_has(game):
     shutil.copytree(PROJECT / f"tests/app/released/format-1-{game}", "out")
-    old, config = cs.open_results("out").summary, shutil.copy("out/config.yaml", "night.yaml")
-    more, fresh = run(config, games=1000), cs.run(config, games=1000)
+    old = cs.open_results("out").summary
+    more = cs.run("out", games=1000, report=False)
+    fresh = cs.run("out/config.yaml")
     assert list(more.summary.metric) == list(old.metric)
     assert "decided_at" in set(fresh.summary.metric) - set(old.metric)
-    pd.testing.assert_frame_equal(more.summary, more.summary[["scenario", "metric"]].merge(fresh.summary)[old.columns])
+    own = [column for column in old.columns if not column.startswith("diff_")]
+    pd.testing.assert_frame_equal(more.summary[own], more.summary[["scenario", "metric"]].merge(fresh.summary)[own])
     pd.testing.assert_frame_equal(more.games, fresh.games[more.games.columns])

@@ -91,7 +91,7 @@ def test_there_is_room_for_an_entry_for_each_of_1000_games():
 
 def test_typical_is_the_default_only_with_played_and_no_range():
     def is_typical(**more):
-        return plan_of(ratscrew() | more).scenarios[0].setup.is_typical
+        return bool(plan_of(ratscrew() | more).scenarios[0].setup.typical_sds)
 
     played, ranged = [{"winner": "P1"}], ["P1", {"miss": "1% to 9%"}]
     assert [is_typical(), is_typical(played=played), is_typical(played=played, players=ranged)] == [False, True, False]

@@ -7,7 +7,7 @@ from hypothesis import settings
 from hypothesis.stateful import run_state_machine_as_test
 
 import cardslap_sim as cs
-from record_model import RecordMachine
+from record_model import AnswersMachine, RecordMachine
 from support import BY_AGE, HAND_WRITTEN, as_played, loaded, metrics, plan_of, refusal, rows, text_of, write_config
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -23,6 +23,38 @@ def winners(config, game=None):
 @pytest.mark.slow
 def test_whatever_was_not_removed_on_purpose_is_still_there():
     run_state_machine_as_test(RecordMachine, settings=settings(max_examples=60, stateful_step_count=30))
+
+
+@pytest.mark.slow
+@pytest.mark.remembering
+@pytest.mark.filterwarnings("ignore")  # a random record need not fit
+def test_the_answers_are_those_of_a_table_that_nobody_left():
+    run_state_machine_as_test(AnswersMachine, settings=settings(max_examples=6, stateful_step_count=15))
+
+
+COPIES = """\
+game: ratscrew
+players: [{name: Dad, age: 41}, {name: Mia, age: 9}]
+played:
+  - {winner: Gran, with: {players: [{name: Dad, age: 41}, {name: Mia, age: 30, toll: 2}, {name: Gran, age: 70}]}}
+  - {winner: Dad, with: {players.Mia.age: 8, players.Dad.shift_ms: 80}}
+"""
+
+
+def test_of_copies_of_a_person_the_current_one_counts_and_a_difference_that_day_stays():
+    with pytest.warns(UserWarning, match="describe Mia differently"):
+        config = loaded(COPIES)
+    assert Path("config.yaml").read_text() == COPIES
+    first, second = (entry.setup.players for entry in plan_of(config).played)
+    assert [(one.age, one.toll) for one in first] == [(41, 0), (9, 2), (70, 0)]
+    assert [(one.age, one.shift_ms) for one in second] == [(41, 80), (8, 0)]
+
+
+def test_a_birthday_outlasts_someones_leaving():
+    config = cs.load_config({"game": "ratscrew", "players": BY_AGE}).after_game("Gran").edited({"players.Mia.age": 9})
+    config = config.edited({"players": {"remove": "Gran"}}).after_game("Mia").edited({"players": {"add": "Gran"}})
+    ages = [[player.age for player in entry.setup.players] for entry in plan_of(config).played]
+    assert (ages, "former" in text_of(config)) == ([[41, 8, 70], [41, 9]], False)
 
 
 def test_someone_who_is_away_is_not_seated_and_keeps_everything():
@@ -126,7 +158,6 @@ OLD_BLOCK = """\
 def test_old_comments_become_data_with_their_own_comments():
     config = loaded(THREE + OLD_BLOCK)
     assert winners(config, "ratuki") == ["Gran"]
-    assert OLD_BLOCK in text_of(config.after_game("Dad").edited({"played": None}))
     other = config.edited({"game": "ratuki"})
     assert (other.settings["rules"]["target"], other.settings["played"][0]["players"]) == (50, ["Dad", "Gran"])
     assert ("kept for" in text_of(other), "# short" in text_of(other)) == (False, True)

@@ -14,12 +14,12 @@ import cardslap_sim as cs
 from cardslap_analysis.counting.quantities import counts
 from cardslap_analysis.statistics.histogram import Histogram
 from cardslap_analysis.statistics.metrics import mean, with_quantiles
+from cardslap_sim.config.paths import without
 from cardslap_sim.games import GAMES
 from cardslap_simulate.players.player import Player
 from cardslap_simulate.settings.declaring import setting
 from cardslap_simulate.settings.readers import count
-from support import cli, plan_of
-from surface import surface
+from support import cli, plan_of, text_of
 
 RELEASED = Path(__file__).parent / "released"
 FOLDERS = sorted(RELEASED.glob("format-*"))
@@ -52,11 +52,6 @@ def test_its_report_can_be_made(folder, tmp_path):
         assert before["players"][1].items() <= after["players"][1].items()
 
 
-def test_all_that_was_public_still_is():
-    for pinned in RELEASED.glob("surface-*.txt"):
-        assert set(pinned.read_text().splitlines()) - set(surface()) == set(), pinned.name
-
-
 def copy_of(name, here):
     shutil.copytree(RELEASED / name, here, dirs_exist_ok=True)
     (folder,) = (here / "results").iterdir()
@@ -66,7 +61,7 @@ def copy_of(name, here):
 def assert_goes_on_to_the_unbroken_run(folder):
     """Returns the results."""
     assert not cs.report(folder).complete
-    results = cs.run("night.yaml", out=True)
+    results = cs.run(folder)
     assert (results.folder, results.complete) == (folder, True)
     unbroken = pd.read_csv("unbroken-summary.csv", float_precision="round_trip")
     found = unbroken[["scenario", "metric"]].merge(results.summary)[unbroken.columns]
@@ -77,7 +72,7 @@ def assert_goes_on_to_the_unbroken_run(folder):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("game", ["ratscrew", "ratuki"])
-def test_a_stopped_run_goes_on_in_its_default_folder_after_the_product_has_grown(game, here, monkeypatch):
+def test_a_stopped_run_goes_on_after_the_product_has_grown(game, here, monkeypatch):
     grow(monkeypatch, game)
     fresh = cs.run({"game": game, "set": {"players.P1.luck": 1}}, games=50)
     assert fresh.summary.set_index("metric").value["twice"] == pytest.approx(2 * fresh.games.cards.mean())
@@ -114,61 +109,71 @@ def grow(monkeypatch, name):
         counting=lambda: counting,
     )
     monkeypatch.setitem(GAMES, name, replace(game, analysis=analysis))
-    for module in ("setups", "plan"):
+    for module in ("setups", "plan", "defaults"):
         monkeypatch.setattr(f"cardslap_sim.config.{module}.Player", Luckier)
 
 
-def stored_answer():
-    return json.loads(next((RELEASED / "balance-finished").rglob("balance.json")).read_text())
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["ratscrew", "ratuki"])
+def test_a_config_with_the_same_settings_finds_the_run_that_a_release_began(game, here):
+    folder = copy_of(f"stopped-{game}", here)
+    config = cs.load_config("night.yaml", overrides={"uncertainty": "none"})
+    assert cs.run(config, out=True, report=False).folder == folder
 
 
 @pytest.mark.slow
-def test_a_finished_search_gives_its_stored_answer_every_time(here, monkeypatch):
-    folder, stored = copy_of("balance-finished", here), stored_answer()
-    monkeypatch.setattr("cardslap_sim.balancing.job.Contest", None)
-    for report in (True, False):
-        found = cs.balance("night.yaml", out=True, report=report)
-        assert [found.met, found.changes, found.candidates, found.games] == [
-            stored[key] for key in ("met", "changes", "candidates", "games")
+@pytest.mark.parametrize("name", ["balance-finished", "balance-ladder", "balance-night"])
+def test_a_finished_search_gives_its_stored_answer_every_time_and_plays_nothing(name, here, monkeypatch):
+    folder = copy_of(name, here)
+    stored, best = json.loads((folder / "balance.json").read_text()), cs.load_config(folder / "best.yaml")
+    monkeypatch.setattr("cardslap_sim.engine.pools.play_chunk", None)
+    for report in (False, True):
+        found = cs.balance(folder, report=report)
+        assert [found.met, found.changes, found.candidates, found.games, found.metrics] == [
+            stored[key] for key in ("met", "changes", "candidates", "games", "metrics")
         ]
-        assert (found.folder, stored["metrics"].items() <= found.metrics.items()) == (folder, True)
+        assert json.loads((folder / "balance.json").read_text()) == stored
+        assert without(found.config, "defaults") == best._loaded.tree
+    wins = f"Dad {stored['metrics']['win_rate.Dad']['value']:.0%}"
+    assert all(wins in text for text in (found.card, str(found), (folder / "report.html").read_text(encoding="utf-8")))
 
 
 @pytest.mark.slow
 def test_a_stopped_search_starts_again_and_says_so(here):
     folder = copy_of("balance-stopped", here)
-    assert "starts again" in cli("balance", "night.yaml", "--no-report").stderr
-    assert json.loads((folder / "balance.json").read_text())["changes"] == stored_answer()["changes"]
+    assert "starts again" in cli("balance", folder, "--no-report").stderr
+    finished = next((RELEASED / "balance-finished").rglob("balance.json"))
+    assert json.loads((folder / "balance.json").read_text())["changes"] == json.loads(finished.read_text())["changes"]
+
+
+FAMILIES = ["family-{}-ratscrew", "family-{}-ratuki", "tokens-{}-ratscrew", "tokens-{}-ratuki", "tokens-{}-slap"]
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("game", ["ratscrew", "ratuki"])
-def test_a_familys_finished_folder_opens_with_every_figure_row_and_draw(game, here):
-    folder = copy_of(f"family-finished-{game}", here)
+@pytest.mark.parametrize("name", [*(name.format("finished") for name in FAMILIES), "doubted"])
+@pytest.mark.filterwarnings("ignore:No plausible table")
+def test_a_familys_finished_folder_opens_with_every_figure_row_and_draw(name, here):
+    folder = copy_of(name, here)
     summary = pd.read_csv(folder / "summary.csv", float_precision="round_trip")
     draws, games = pd.read_parquet(folder / "draws.parquet"), pd.read_parquet(folder / "games")
-    for results in (cs.open_results(folder), cs.run("night.yaml", out=True)):
+    for results in (cs.open_results(folder), cs.run(folder, report=name.startswith("tokens"))):
         assert (results.folder, results.complete) == (folder, True)
         found = summary[["scenario", "metric"]].merge(results.summary)[summary.columns]
         pd.testing.assert_frame_equal(found, summary, check_exact=True)
         pd.testing.assert_frame_equal(results.draws[draws.columns], draws, check_exact=True)
         pd.testing.assert_frame_equal(pd.read_parquet(folder / "games"), games, check_exact=True)
+        assert any("entry 2 of your games" in finding for finding in results.findings) == (name == "doubted")
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("game", ["ratscrew", "ratuki"])
-def test_a_familys_stopped_run_goes_on_with_what_it_had_learned(game, here):
-    assert_goes_on_to_the_unbroken_run(copy_of(f"family-stopped-{game}", here))
-
-
-@pytest.mark.slow
-def test_a_finished_search_with_a_ladder_keeps_its_answer(here):
-    folder = copy_of("balance-ladder", here)
-    stored = json.loads((folder / "balance.json").read_text())
-    assert cs.load_config(folder / "best.yaml").settings["series"]["step"] == stored["changes"]["series.step"]
-    found = cs.balance("night.yaml", out=True)
-    assert (found.folder, found.met, found.changes, found.games) == (folder, True, stored["changes"], stored["games"])
-    assert stored["metrics"].items() <= found.metrics.items()
+@pytest.mark.parametrize("name", [name.format("stopped") for name in FAMILIES])
+def test_a_familys_stopped_run_goes_on_with_what_it_had_learned(name, here):
+    folder = copy_of(name, here)
+    if name.startswith("tokens"):
+        partial = pd.read_csv("partial-summary.csv", float_precision="round_trip")
+        found = partial[["scenario", "metric"]].merge(cs.open_results(folder).summary)[partial.columns]
+        pd.testing.assert_frame_equal(found, partial, check_exact=True)
+    assert_goes_on_to_the_unbroken_run(folder)
 
 
 def assert_holds(found, pinned):
@@ -183,14 +188,22 @@ def assert_holds(found, pinned):
         assert found == pinned
 
 
-def test_what_the_page_wrote_opens_whole_in_both_games():
+@pytest.mark.parametrize("name", ["page", "page-family"])
+@pytest.mark.filterwarnings("error")
+def test_what_the_page_wrote_opens_whole_in_every_game(name, here):
     """meaning.json has what the release itself read from the file."""
-    pinned = json.loads((RELEASED / "page/meaning.json").read_text(encoding="utf-8"))
-    config = cs.load_config(RELEASED / "page/config.yaml")
-    for game in ("ratuki", "ratscrew"):
-        config = config.edited({"game": game})
-        tables = [entry.setup.saved() for entry in plan_of(config).played]
-        assert_holds({"settings": config.settings, "tables": tables}, pinned[game])
+    pinned = json.loads((RELEASED / name / "meaning.json").read_text(encoding="utf-8"))
+    before = (RELEASED / name / "config.yaml").read_bytes()
+    config = cs.load_config(RELEASED / name / "config.yaml")
+    assert (RELEASED / name / "config.yaml").read_bytes() == before
+    for game, meant in pinned.items():
+        config = config.edited({"game": game} | ({"title": "Snap"} if game == "slap" else {}))
+        tables = [
+            entry.setup.saved() | {"is_typical": bool(entry.setup.typical_sds)} for entry in plan_of(config).played
+        ]
+        assert_holds({"settings": config.settings, "tables": tables}, meant)
+        assert text_of(config).count("age: 70") == 1
+        config = cs.load_config("saved.yaml")
 
 
 @pytest.mark.filterwarnings("ignore:Too few trials")

@@ -152,22 +152,24 @@ def folders_left_by_every_kill(monkeypatch, **arguments):
 
 
 @pytest.mark.slow
-def test_no_kill_leaves_rows_twice_in_a_folder_that_says_it_is_complete(monkeypatch):
+def test_no_kill_leaves_a_row_twice(monkeypatch):
     monkeypatch.setattr(store, "_ROWS_PER_PART", 400)
     run(games=300)
     copies = folders_left_by_every_kill(monkeypatch, games=600)
     unbroken = cs.run(SMALL, games=600)
-    with_rows_twice = 0
+    with_rows_waiting = 0
     for copy in copies:
         left, rows = cs.open_results(copy), pd.read_parquet(copy / "games")
-        with_rows_twice += rows.duplicated(["scenario", "game"]).any()
+        assert rows.empty or not rows.duplicated(["scenario", "game"]).any()
+        assert len(left.games) >= 600
+        with_rows_waiting += any(copy.glob("state/part-*"))
         if left.complete or (copy / "summary.json").exists():
             pd.testing.assert_frame_equal(rows, left.games)
         shutil.rmtree("out")
         copy.rename("out")
         assert run(games=600).complete
         assert_whole(unbroken)
-    assert with_rows_twice >= 4  # so kills came both before the new parts were committed, and after
+    assert with_rows_waiting >= 4  # so kills came both before the new parts were committed, and after
 
 
 def test_a_run_is_not_complete_while_windows_keeps_an_old_part(monkeypatch):
@@ -185,10 +187,10 @@ def test_a_run_is_not_complete_while_windows_keeps_an_old_part(monkeypatch):
     assert_whole(cs.run(SMALL, games=600))
 
 
-def test_drafts_are_swept_wherever_a_version_left_them():
+def test_drafts_are_swept():
     unbroken = run()
     Path("out/charts").mkdir()
-    for name in ("games/.part-000000009.parquet", "state/.part-000000009.parquet", ".summary.csv", "charts/.wins.png"):
+    for name in ("games/.part-000000009.parquet", "state/.part-000000009.parquet", "charts/.wins.png"):
         Path("out", f"{name}.unfinished").write_text("half")
     run()
     assert_whole(unbroken)
@@ -254,7 +256,7 @@ def test_a_damaged_manifest_is_named_and_overwrite_starts_again(text):
 def test_a_newer_format_is_refused(file):
     run()
     path = Path("out", file)
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 2}))
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 3}))
     for attempt in (lambda: cs.open_results("out"), run, lambda: run(overwrite=True)):
         with pytest.raises(cs.InputError, match="upgrade"):
             attempt()

@@ -86,13 +86,14 @@ def test_those_tables_vary_every_setting_that_the_lanes_claim(game):
 @pytest.mark.parametrize("game", IN_LANES)
 def test_a_setting_that_no_quick_path_claims_takes_the_general_kernel(game, monkeypatch):
     class NewRules(GAMES[game].simulation.rules):
-        blindfolds: Switch = setting(False, "A made-up rule", test_values=[True])
+        blindfolds: Switch = setting(False, "A made-up rule", off=False, test_values=[True])
 
     class NewPlayer(Player):
-        sneezes: Switch = setting(False, "A made-up trait", test_values=[True])
+        sneezes: Switch = setting(False, "A made-up trait", off=False, test_values=[True])
 
     monkeypatch.setitem(GAMES, game, replace(GAMES[game], simulation=replace(GAMES[game].simulation, rules=NewRules)))
-    monkeypatch.setattr("cardslap_sim.config.setups.Player", NewPlayer)
+    for module in ("setups", "defaults"):
+        monkeypatch.setattr(f"cardslap_sim.config.{module}.Player", NewPlayer)
     for changes in ({}, {"rules.blindfolds": False}, {"rules.blindfolds": True}, {"players.P2.sneezes": True}):
         config, is_on = {"game": game, "set": changes}, any(changes.values())
         assert assert_same_games(config, lanes_calling.FEWEST_SERIES) == (0 if is_on else lanes_calling.FEWEST_SERIES)

@@ -69,12 +69,40 @@ def test_a_newcomer_who_takes_the_name_of_someone_who_left_is_that_person(open_p
     assert page.person("Gran")["source"] is None
     page.do("add_player")
     page.do("rename", name="Player 3", to=to)
-    assert (page.person(to)["source"], used(page, to)) == ("guess", [])
-    page.do("use_sittings", name=to)
-    assert used(page, to) == [1]
+    assert (page.person(to)["source"], used(page, to)) == ("sittings", [1])
+    assert page.player(to)["age"] == 70
     assert wins(page) == {"Dad": 0, "Mia": 0, to: 1}
     page.do("set_game", game="ratuki")
     assert wins(page) == {"Dad": 0, "Mia": 0, to: 1}
+
+
+@pytest.mark.slow
+@pytest.mark.remembering
+@pytest.mark.parametrize("then", ["use_sittings", "use_guess", "delete_sitting", "delete_sitting while she is gone"])
+def test_the_odds_of_someone_who_was_removed_are_as_if_she_had_stayed(open_page, then):
+    def odds(is_removed):
+        for path in Path().glob("config*"):
+            path.unlink()
+        page = open_page(FAMILY)
+        page.do("add_sitting", name="Gran", trials=sitting(430))
+        page.do("use_sittings", name="Gran")
+        page.do("add_sitting", name="Gran", trials=sitting(470))
+        for winner in ("Gran", "Dad", "Gran"):
+            page.do("won", name=winner)
+        action, _, when = then.partition(" ")
+        arguments = {"name": "Gran"} | ({"round": 1} if action == "delete_sitting" else {})
+        if is_removed:
+            page.do("remove_player", name="Gran")
+        if when:
+            page.do(action, **arguments)
+        if is_removed:
+            page.do("add_player")
+            page.do("rename", name="Player 3", to="Gran")
+        if not when:
+            page.do(action, **arguments)
+        return cs.run("config.yaml", games=500).summary
+
+    pd.testing.assert_frame_equal(odds(is_removed=True), odds(is_removed=False), check_exact=True)
 
 
 def test_a_new_player_is_never_someone_who_left(open_page):

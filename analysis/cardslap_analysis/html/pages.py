@@ -6,14 +6,14 @@ from cardslap_analysis.findings.run import Findings
 from cardslap_analysis.findings.tonight import Expected
 from cardslap_analysis.html.grids import Grid, metrics_table, scenarios_table
 from cardslap_analysis.html.rendering import render
+from cardslap_analysis.inputs import Description
 from cardslap_analysis.statistics.outcome import Outcome
 
 _MOST_NOTEBOOK_ROWS = 30
 
 
-def card_page(outcome: Outcome, title: str, expected: Expected, warning: str = "") -> str:
-    card = outcome.describe().card
-    return render("card_page.html", card=card, title=title, expected=expected, warning=warning, footer="")
+def card_page(described: Description, title: str, expected: Expected, warning: str = "") -> str:
+    return render("card_page.html", card=described.card, title=title, expected=expected, warning=warning, footer="")
 
 
 def notebook_table(findings: Findings, outcomes: Sequence[Outcome], headlines: Sequence[str]) -> str:

@@ -134,10 +134,8 @@ class Tally:
     def from_json(cls, saved: dict[str, Any]) -> Self:
         parts: dict[str, Any] = dict(saved, batch_games=np.array(saved["batch_games"], np.int64))
         for part in ("histograms", "square_histograms"):
-            parts[part] = {name: Histogram.from_json(histogram) for name, histogram in saved.get(part, {}).items()}
-        parts["halves"] = {
-            name: np.array(sums, np.int64).reshape(-1, 2) for name, sums in saved.get("halves", {}).items()
-        }
+            parts[part] = {name: Histogram.from_json(histogram) for name, histogram in saved[part].items()}
+        parts["halves"] = {name: np.array(sums, np.int64).reshape(-1, 2) for name, sums in saved["halves"].items()}
         return cls(**parts)
 
 

@@ -4,9 +4,9 @@ import copy
 import dataclasses
 import functools
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any, NamedTuple
 
+from cardslap_analysis.findings.tonight import Expected
 from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_analysis.statistics.outcome import Outcome
 from cardslap_sim.balancing.goals import OF_THE_SEARCH, Bound, Figures, Goals
@@ -15,7 +15,7 @@ from cardslap_sim.balancing.trials import Trial
 from cardslap_sim.config.loading import Loaded
 from cardslap_sim.config.paths import Change, without
 from cardslap_sim.reporting.summary import as_json, metrics_as_json
-from cardslap_sim.storage.folder import FORMAT
+from cardslap_sim.storage.upgrading import FORMAT
 from cardslap_sim.version import __version__
 
 
@@ -47,7 +47,6 @@ class Choice(NamedTuple):
     games: int
     fresh_games: int  # to confirm it on
     most_cards: float  # in an average game, before or after
-    is_stored: bool = False  # by an earlier version, so that `games` has the fresh ones too
 
 
 @dataclasses.dataclass(frozen=True)
@@ -59,7 +58,6 @@ class Answer:
     nudged: dict[Nudge, Outcome]
     idle: dict[str, Estimate]  # each player's win rate if they do not try
     games: int
-    folder: Path | None = None
 
     @functools.cached_property
     def figures(self) -> Figures:
@@ -73,6 +71,11 @@ class Answer:
     @property
     def metrics(self) -> dict[str, Any]:
         return _metrics(self.after)
+
+    @property
+    def expected(self) -> Expected:
+        """For the card."""
+        return self.loaded.plan.game.analysis.findings().expected(self.after)
 
     @property
     def title(self) -> str:

@@ -62,15 +62,15 @@ class Bound(NamedTuple):
         return self.excess(0 if never_happened else self.worst(estimate)) <= 0
 
 
-def _guards(plan: Plan, space: Space, for_each_player: bool, against_idling: bool) -> dict[str, Goal]:
+def _guards(plan: Plan, space: Space) -> dict[str, Goal]:
     analysis, setup = plan.game.analysis, space.base
     inputs = plan.game.inputs(setup, plan.comeback)
     guards = {**_GUARDS, **analysis.guards}
-    if for_each_player:
+    if space.approach.guards_each_player:
         for metric, limits in analysis.player_guards(inputs).items():
             guards |= {f"{metric}.{name}": limits for name in setup.names}
         guards[BONUS_SHARE.name] = {"max": 0.5}
-    if against_idling:
+    if space.has_default_options:
         guards[IDLE_SHARE.name] = {"max": MOST_IDLE_SHARE}
     if space.minutes:
         guards["series_minutes"] = {"min": space.minutes / 2}
@@ -106,13 +106,11 @@ def _winless_by_luck(players: int, games: int) -> float:
 
 
 class Goals:
-    def __init__(
-        self, plan: Plan, space: Space, asked: Mapping[str, Goal], *, guards_each_player: bool, guards_idling: bool
-    ) -> None:
+    def __init__(self, plan: Plan, space: Space, asked: Mapping[str, Goal]) -> None:
         metrics = plan.metrics(space.base) | {BONUS_SHARE.name: BONUS_SHARE, IDLE_SHARE.name: IDLE_SHARE}
         goals = _with_defaults(asked, plan, space)
         bounded = {name: goal for name, goal in goals.items() if goal.objective is None}
-        guards = _guards(plan, space, guards_each_player, guards_idling)
+        guards = _guards(plan, space)
         guards = {name: goal for name, goal in guards.items() if name not in bounded}
         self.bounds: list[Bound] = []
         for name, goal in (bounded | guards).items():

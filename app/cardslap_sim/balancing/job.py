@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -10,21 +11,23 @@ from cardslap_sim.balancing.bench import Bench
 from cardslap_sim.balancing.budget import Budget, share_out
 from cardslap_sim.balancing.contest import Contest, SearchOver, Stage
 from cardslap_sim.balancing.exploring import explore
+from cardslap_sim.balancing.finished import Finished
 from cardslap_sim.balancing.goals import Goals
 from cardslap_sim.balancing.idling import idle_setups, idle_wins
-from cardslap_sim.balancing.result import write_answer, write_balance_report
+from cardslap_sim.balancing.result import Balance, write_answer, write_balance_report
 from cardslap_sim.balancing.solving import solve
 from cardslap_sim.balancing.space import Space
-from cardslap_sim.balancing.stored import stored_choice
 from cardslap_sim.balancing.trials import SEARCH_SHARE, Trials
+from cardslap_sim.claiming import Claim, Options, own_config
 from cardslap_sim.config.loading import Loaded
+from cardslap_sim.config.plan import digest
 from cardslap_sim.config.setups import build
 from cardslap_sim.engine.pools import open_pool
 from cardslap_sim.engine.progress import LOG
+from cardslap_sim.errors import ConfigError
 from cardslap_sim.learning.job import learned_from
 from cardslap_sim.reporting.describing import warn_of_doubts
-from cardslap_sim.reporting.outputs import write_config
-from cardslap_sim.running import Options
+from cardslap_sim.reporting.outputs import write_config, write_report
 from cardslap_sim.storage.folder import Folder
 
 STAGES: Sequence[Stage] = (solve, explore)
@@ -32,10 +35,9 @@ STAGES: Sequence[Stage] = (solve, explore)
 _NUDGE_MS = 50
 _MOST_RUNNERS_UP = 8
 _FEWEST_CANDIDATES = 30  # that a small budget should pay for
-_PART_OF_EVERY_ID = "57680fb6a4cf08b7"  # since format 1
 
 
-def balance(loaded: Loaded, options: Options, on_findings: Callable[[Answer], object]) -> Answer:
+def balance(loaded: Loaded, options: Options, on_findings: Callable[[Balance], object]) -> Balance:
     space, plan = Space(loaded), loaded.plan
     if "skill_edge" not in loaded.search.goals:
         plan = dataclasses.replace(plan, skill_probe_ms=None)
@@ -43,35 +45,38 @@ def balance(loaded: Loaded, options: Options, on_findings: Callable[[Answer], ob
     warn_of_doubts(loaded)
     if len(plan.scenarios) > 1:
         LOG.info("The search starts from the table's own rules, and leaves any other scenarios aside.")
-    with (
-        open_pool(options.threads, options.cluster, options.progress) as pool,
-        options.claim(loaded, "balance", lambda: _identity(loaded)) as folder,
-    ):
+    is_in = functools.partial(_is_in, loaded)
+    claim = Claim("balance", loaded.stem, lambda: _identity(loaded), is_in, is_in)
+    with open_pool(options.threads, options.cluster, options.progress) as pool, claim.folder(options) as folder:
+        finished, answer = None, None
         if folder:
             write_config(folder, loaded)
-        bench = Bench(plan, pool, options.progress, learned_from(plan, pool, options.progress, folder))
-        choice = stored_choice(folder, loaded, space) if folder else None
-        if choice is None:
-            choice = _search(loaded, space, bench, budget, folder)
-        answer = _confirmed(loaded, space, bench, choice, budget)
+            finished = Finished.read(folder, loaded)
+        lacks_report = folder and options.report and not folder.has_output("report.html")
+
+        # A report's charts need the games. Only the version that searched can follow its journal back to them.
+        if finished is None or (folder and lacks_report and folder.is_of_this_version):
+            bench = Bench(plan, pool, options.progress, learned_from(plan, pool, options.progress, folder))
+            answer = _confirmed(loaded, space, bench, _search(loaded, space, bench, budget, folder), budget)
+            finished = Finished.of(answer)
+        else:
+            LOG.info("This search is already finished. To search again, add --overwrite.")
         if folder:
-            answer = dataclasses.replace(answer, folder=folder.path)
-            write_answer(answer, folder)
-        options.progress.show(100, 100, f"{answer.games:,} games")
-        on_findings(answer)
-        if folder and options.report:
+            finished.save(folder)
+            write_answer(finished, folder)
+
+        found = Balance(finished, folder.path if folder else None)
+        options.progress.show(100, 100, f"{found.games:,} games")
+        on_findings(found)
+        if folder and options.report and answer:
             write_balance_report(answer, folder)
-    return answer
+        elif folder and lacks_report:
+            write_report(folder, finished.card, pictures=[])
+    return found
 
 
 def _search(loaded: Loaded, space: Space, bench: Bench, budget: Budget, folder: Folder | None) -> Choice:
-    goals = Goals(
-        bench.plan,
-        space,
-        loaded.search.goals,
-        guards_each_player=space.approach.guards_each_player,
-        guards_idling=space.has_default_options,
-    )
+    goals = Goals(bench.plan, space, loaded.search.goals)
     trials = Trials(bench, space, goals, budget.search_games, folder)
     first_games = space.approach.first_games
     if budget.search_games is not None:
@@ -132,9 +137,7 @@ def _confirmed(loaded: Loaded, space: Space, bench: Bench, choice: Choice, budge
     after, before, *others = played
     nudged, idle = others[: len(nudges)], others[len(nudges) :]
 
-    games = choice.games
-    if not choice.is_stored:
-        games += sum(outcome.games for outcome in played) * bench.plan.plays_per_game
+    games = choice.games + sum(outcome.games for outcome in played) * bench.plan.plays_per_game
     if not choice.changes:  # the same rules, so the same figures
         before = after
     return Answer(loaded, choice, before, after, dict(zip(nudges, nudged, strict=True)), idle_wins(idle), games)
@@ -143,7 +146,13 @@ def _confirmed(loaded: Loaded, space: Space, bench: Bench, choice: Choice, budge
 def _identity(loaded: Loaded) -> Any:
     """The journal numbers options and their values, so it only fits the same options."""
     options = [(axis.path, repr(axis.values)) for axis in loaded.search.options]
-    later_keys: list[Any] = sorted(loaded.top.balance.without)
-    if loaded.search.minutes:
-        later_keys.append(loaded.search.minutes)
-    return [loaded.plan.to_json(), options, loaded.search.goals, loaded.search.budget, _PART_OF_EVERY_ID, *later_keys]
+    search, without = loaded.search, sorted(loaded.top.balance.without)
+    return [loaded.plan.to_json(), options, search.goals, search.budget, search.minutes, without]
+
+
+def _is_in(loaded: Loaded, folder: Folder) -> bool:
+    """A search's folder has no plan, so this goes by its config."""
+    try:
+        return digest(_identity(own_config(folder.path))) == digest(_identity(loaded))
+    except ConfigError:
+        return False

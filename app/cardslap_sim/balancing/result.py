@@ -1,24 +1,23 @@
 """What a search found: for Python, and as the files of its folder."""
 
+import copy
 import dataclasses
 from pathlib import Path
 from typing import Any
 
-from cardslap_analysis.findings.tonight import Expected
-from cardslap_analysis.html.pages import card_page
 from cardslap_analysis.html.rendering import render
-from cardslap_analysis.text import page, section
-from cardslap_sim.balancing.answer import Answer, by_path
+from cardslap_sim.balancing.answer import Answer
+from cardslap_sim.balancing.finished import Finished
 from cardslap_sim.balancing.verdict import Verdict
 from cardslap_sim.config.document import as_yaml
 from cardslap_sim.reporting.outputs import footer, json_bytes, write_report
 from cardslap_sim.storage.folder import Folder
 
 
-def write_answer(answer: Answer, folder: Folder) -> None:
+def write_answer(finished: Finished, folder: Folder) -> None:
     heading = "# The rules that `cardslap-sim balance` chose. `cardslap-sim run` plays them.\n"
-    best = heading + as_yaml(answer.best_config)
-    folder.write_outputs({"best.yaml": best.encode(), "balance.json": json_bytes(answer.to_json())})
+    best = heading + as_yaml(finished.config)
+    folder.write_outputs({"best.yaml": best.encode(), "balance.json": json_bytes(finished.figures)})
 
 
 def write_balance_report(answer: Answer, folder: Folder) -> None:
@@ -41,83 +40,81 @@ def write_balance_report(answer: Answer, folder: Folder) -> None:
         verdict=Verdict(answer),
         answer=answer,
         described=answer.after.describe(),
-        expected=_expected(answer),
+        expected=answer.expected,
         pictures=pictures,
         footer=footer(answer.loaded.plan),
     )
     write_report(folder, html, pictures)
 
 
-def _expected(answer: Answer) -> Expected:
-    return answer.loaded.plan.game.analysis.findings().expected(answer.after)
-
-
 class Balance:
-    """What `balance` returns. Its figures come from fresh games, played once after the search had chosen."""
+    """What `balance` returns. Its figures come from fresh games, played once after the search had chosen.
 
-    def __init__(self, answer: Answer) -> None:
-        self._answer = answer
-        self._verdict = Verdict(answer)
+    `print` shows the verdict and the rules, as the command does.
+
+    Examples
+    --------
+    >>> import cardslap_sim as cs
+    >>> options = {"players.P2.cards": [20, 26, 30]}
+    >>> found = cs.balance({"game": "ratscrew", "players": 2, "uncertainty": "none", "balance": {"options": options}})
+    >>> found.met, found.changes
+    (True, {})
+    """
+
+    def __init__(self, finished: Finished, folder: Path | None) -> None:
+        self._finished = finished
+        self._folder = folder
 
     @property
     def met(self) -> bool:
         """Whether each goal's whole interval is inside its bound. If not, these are the nearest rules found."""
-        return not self._answer.unmet
+        return self._finished.figures["met"]
 
     @property
     def changes(self) -> dict[str, Any]:
         """The chosen values, by path."""
-        return by_path(self._answer.choice.changes)
+        return copy.deepcopy(self._finished.figures["changes"])
 
     @property
     def metrics(self) -> dict[str, dict[str, float | None]]:
         """Each metric's `value`, `low` and `high` under the chosen rules, as in balance.json."""
-        return self._answer.metrics
+        return copy.deepcopy(self._finished.figures["metrics"])
 
     @property
     def config(self) -> dict[str, Any]:
         """The config with the changes made, as in best.yaml. `run` takes it."""
-        return self._answer.best_config
+        return copy.deepcopy(self._finished.config)
 
     @property
     def candidates(self) -> int:
         """How many sets of rules were played."""
-        return self._answer.choice.candidates
+        return self._finished.figures["candidates"]
 
     @property
     def games(self) -> int:
         """How many games were played in all."""
-        return self._answer.games
+        return self._finished.figures["games"]
 
     @property
     def findings(self) -> list[str]:
         """The verdict, the rule card, and the table before and after, in sentences. Their wording may change."""
-        verdict = self._verdict
-        return [verdict.headline, *verdict.house_rules, *verdict.sentences, verdict.caveat]
+        return list(self._finished.findings)
 
     @property
     def card(self) -> str:
         """The chosen rules as one HTML page, to print and play from."""
-        return card_page(self._answer.after, self._answer.title, _expected(self._answer), self._verdict.warning)
+        return self._finished.card
 
     @property
     def folder(self) -> Path | None:
         """The results folder, if there is one."""
-        return self._answer.folder
+        return self._folder
 
     def __str__(self) -> str:
-        verdict = self._verdict
-        return page(
-            [self._answer.title, verdict.headline],
-            section("House rules", verdict.house_rules),
-            section("What they do", verdict.sentences),
-            [verdict.caveat],
-            section("In the config", verdict.hints),
-        )
+        return self._finished.text
 
     def __repr__(self) -> str:
         return f"<Balance: met={self.met}, changes={self.changes}>"
 
     def _repr_html_(self) -> str:
-        verdict = self._verdict
-        return render("notebook.html", lines=[verdict.headline, *verdict.house_rules], table=verdict.before_and_after())
+        return self._finished.notebook

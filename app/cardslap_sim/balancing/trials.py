@@ -16,8 +16,10 @@ from cardslap_sim.balancing.idling import idle_setups, idle_wins
 from cardslap_sim.balancing.likeness import Likeness
 from cardslap_sim.balancing.space import Candidate, Space
 from cardslap_sim.config.plan import in_blocks
+from cardslap_sim.engine.progress import LOG
 from cardslap_sim.storage.folder import Damaged, Folder
 from cardslap_sim.storage.store import SAVE_SECONDS
+from cardslap_sim.version import __version__
 from cardslap_simulate.settings.ranges import from_scale
 from cardslap_simulate.tables.setups import Series, Setup
 from cardslap_simulate.tables.tokens import tokens_move
@@ -25,7 +27,6 @@ from cardslap_simulate.tables.tokens import tokens_move
 SEARCH_SHARE = 0.9  # of the whole job, as progress shows it
 
 _JOURNAL = "state/trials-"
-_JOURNAL_VERSION = 3  # raise it whenever a journal's candidates or figures would mean something else
 _TRIALS_PER_BUDGET = 10_000  # what a game's `Advice.cards` buys, if the games cost nothing
 _SETTLING_GAMES, _SETTLING_LEGS = 1000, 100
 _MOST_IDLE_GAMES = 8000
@@ -171,7 +172,7 @@ class Trials:
 
     def best_guess(self, setup: Setup) -> Setup:
         """With exact players: each unknown at its middle, after whatever was learned."""
-        guess = setup._replace(is_typical=False)
+        guess = setup._replace(typical_sds={})
         for unknown in self.plan.game.unknowns(setup):
             learned = self._bench.learned.offsets.get(unknown.path, np.zeros(1))
             middle = from_scale(unknown.centre + round(float(learned.mean()), 3), unknown.scale)
@@ -197,7 +198,7 @@ class Trials:
     def save(self) -> None:
         if self._folder and self._unsaved:
             name = self._folder.next_name(_JOURNAL, ".json.gz")
-            self._folder.add_json(name, self._unsaved, search=_JOURNAL_VERSION)
+            self._folder.add_json(name, self._unsaved, version=__version__)
             self._folder.commit()
         self._unsaved = []
         self._save_at = time.monotonic() + SAVE_SECONDS
@@ -207,17 +208,12 @@ def _cards_per_game(trial: Trial) -> float:
     return trial.figures["cards"].value or 0
 
 
-def is_of_the_first_release(folder: Folder) -> bool:
-    return any("search" not in folder.files[name] for name in folder.names(_JOURNAL))
-
-
-def outdated_journal(folder: Folder) -> list[str]:
-    """The files of a search whose candidates meant something else."""
-    return [name for name in folder.names(_JOURNAL) if folder.files[name].get("search") != _JOURNAL_VERSION]
-
-
 def _saved(folder: Folder) -> Iterator[Trial]:
-    for name in folder.names(_JOURNAL):
+    """Another version's candidates may mean something else, so a search that it left unfinished starts again."""
+    own = [name for name in folder.names(_JOURNAL) if folder.files[name].get("version") == __version__]
+    if folder.names(_JOURNAL) and not own:
+        LOG.info("This search was begun by another version and not finished, so it starts again.")
+    for name in own:
         with contextlib.suppress(Damaged):  # its trials are simply played again
             for candidate, games, figures, *others in folder.read_json(name):
                 estimates = {metric: Estimate(*estimate) for metric, estimate in figures.items()}

@@ -17,7 +17,8 @@ from cardslap_sim.cli.options import chart_option, config_options, load, open_op
 def run(**given: Any) -> None:
     """Play a config's games, print the findings and write a results folder.
 
-    After a stop of any kind, the same command goes on from where it was.
+    After a stop of any kind, the same command goes on from where it was. So does a results folder in place of
+    CONFIG, with the settings that it was begun with, and with --games to more games.
     """
     _play(cs.run, **given)
 
@@ -28,7 +29,7 @@ def balance(**given: Any) -> None:
     """Search for house rules that make a table fair, or meet the config's goals.
 
     --games is the number of fresh games that confirm the choice, if that is over 20,000.
-    After a stop, the same command goes on.
+    After a stop, the same command goes on. So does a results folder in place of CONFIG.
     """
     folder = _play(cs.balance, **given)
     terminal.say_path("Config", folder / "best.yaml")
@@ -66,8 +67,13 @@ def replay(config: Path, assignments: tuple[str, ...], chart: Path | None, as_js
 def _play(job: Callable[..., Any], no_report: bool, open_report: bool, quiet: bool, **given: Any) -> Path:
     if open_report and no_report:
         raise click.UsageError("--open needs the report, so it cannot go with --no-report.")
-    config = load(given["config"], given["assignments"], games=given["games"], seed=given["seed"])
-    passed_on = {key: given[key] for key in ("overwrite", "threads", "cluster")}
+    config, passed_on = given["config"], {key: given[key] for key in ("overwrite", "threads", "cluster")}
+    if not config.is_dir():
+        config = load(config, given["assignments"], games=given["games"], seed=given["seed"])
+    elif given["assignments"]:
+        raise click.UsageError("A results folder goes on as it was begun, so it cannot go with --set.")
+    else:
+        passed_on |= {"games": given["games"], "seed": given["seed"]}
     out = given["out"] or True  # True asks for the default folder
     with ExitStack() as showing_progress:
 

@@ -1,13 +1,14 @@
 """Keeps the games under `played` meaning what they did when the config's own table changes."""
 
 import itertools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from cardslap_sim.config.paths import Change, get, names_in, put, typed_key
+from cardslap_sim.config.paths import get, names_in
+from cardslap_sim.config.people import person_in, seat_of
 from cardslap_sim.config.played import GAMES_ABOVE, differences_of, is_games_above, own_table, table_with
-from cardslap_sim.config.typed_table import Base, TypedTable, changed, is_list_edit
-from cardslap_simulate.settings.reading import folded
+from cardslap_sim.config.typed_table import Base, TypedTable, is_list_edit
+from cardslap_simulate.settings.reading import find_name, folded
 
 
 def keeping_meaning(items: Sequence[Any], before: Base, now: Base) -> list[Any]:
@@ -38,50 +39,16 @@ def without_idle_lines(items: Sequence[Any]) -> list[Any]:
     return list(itertools.dropwhile(is_games_above, items))
 
 
-def corrected(tree: Mapping[str, Any], base: Base, changes: Sequence[Change]) -> dict[str, Any]:
-    """A config, with changes to players made too wherever its records list players of their own."""
-    of_players = [change for change in changes if folded(change.path).startswith("players.")]
-
-    def players(typed: Any) -> Any:
-        if not isinstance(typed, list):
-            return typed
-        found = changed(base._replace(players=typed), of_players)
-        return found.table["players"] if found.origins else typed
-
-    def entry(typed: Any) -> Any:
-        typed = _with_changed(typed, GAMES_ABOVE, entry)
-        return _with_changed(typed, "with", lambda own: _with_changed(own, "players", players))
-
-    def record(typed: Any) -> Any:
-        return [entry(item) for item in typed] if isinstance(typed, list) else entry(typed)
-
-    def other_games(typed: Any) -> Any:
-        for game in list(typed) if isinstance(typed, dict) else ():
-            typed = _with_changed(typed, game, lambda kept: _with_changed(kept, "players", players))
-            typed = _with_changed(typed, game, lambda kept: _with_changed(kept, "played", record))
-        return typed
-
-    return _with_changed(_with_changed(tree, "played", record), "other_games", other_games)
-
-
-def _with_changed(mapping: Any, key: str, change: Callable[[Any], Any]) -> Any:
-    """A copy with one value changed, or the mapping itself if that changes nothing."""
-    if typed_key(mapping, key) is None:
-        return mapping
-    value = change(get(mapping, key))
-    if value is get(mapping, key):
-        return mapping
-    copy = dict(mapping)
-    put(copy, key, value)
-    return copy
-
-
 def _way_back(now: TypedTable, then: TypedTable) -> tuple[dict[str, Any], list[str]]:
     """The changes by path, and who has joined since."""
     changes = _differences("rules", now["rules"], then["rules"])
     names_now, names_then = names_in(now["players"]), names_in(then["players"])
     if [name for name in names_now if name in names_then] != names_then:  # someone has left, or changed seats
-        return changes | {"players": then["players"]}, []
+        changes["players"] = [seat_of(player) for player in then["players"]]
+        for name, player in zip(names_then, then["players"], strict=True):
+            known = now["people"].get(find_name(name, list(now["people"])), {})
+            changes |= _differences(f"players.{name}", known, person_in(player))
+        return changes, []
     players_now = dict(zip(names_now, now["players"], strict=True))
     for name, player in zip(names_then, then["players"], strict=True):
         changes |= _differences(f"players.{name}", players_now[name], player)

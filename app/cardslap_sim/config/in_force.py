@@ -1,14 +1,12 @@
 """A config as plain data, in the standard spellings and with its defaults filled in."""
 
-import contextlib
 import copy
 from typing import Any
 
-from cardslap_sim.config.editing.old_comments import with_old_comments_read
 from cardslap_sim.config.loading import Loaded
 from cardslap_sim.config.played import Played
 from cardslap_sim.config.settings import Goal
-from cardslap_sim.errors import ConfigError
+from cardslap_sim.config.setups import player_of
 from cardslap_simulate.settings.declaring import Settings, as_json
 from cardslap_simulate.tables.guests import guest_handicaps
 
@@ -22,6 +20,7 @@ def in_force(loaded: Loaded) -> dict[str, Any]:
         "games": plan.games,
         "seed": plan.seed,
         "players": [_plain(player) | {"away": player.name not in seated} for player in loaded.listed.players],
+        "former_players": _former_players(loaded),
         "rules": _plain(setup.rules),
         "series": _plain(setup.series),
         "guests": guest_handicaps(setup, plan.game.name),
@@ -39,9 +38,12 @@ def in_force(loaded: Loaded) -> dict[str, Any]:
     }
 
 
+def _former_players(loaded: Loaded) -> list[dict[str, Any]]:
+    entries = [{"name": name, **person} for name, person in loaded.top.former_players.items()]
+    return [_plain(player_of(loaded.base, entry)) for entry in entries]
+
+
 def _other_games(loaded: Loaded) -> dict[str, Any]:
-    with contextlib.suppress(ConfigError):  # a fault in a comment matters only once the game is changed
-        loaded = with_old_comments_read(loaded)
     return {
         key: {"game": other.top.game, "title": other.top.title, "played": _entries(other)}
         for key, other in loaded.other_games.items()

@@ -2,31 +2,36 @@
 
 import functools
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from pydantic import ValidationError
+
 from cardslap_sim.config import overrides
+from cardslap_sim.config.defaults import Defaults, defaults_of
 from cardslap_sim.config.document import Document, as_yaml, read_file
 from cardslap_sim.config.games_above import keeping_meaning
 from cardslap_sim.config.parsing import plain
 from cardslap_sim.config.paths import Change, flatten, get, put, without
-from cardslap_sim.config.plan import Plan, Scenario, in_blocks
+from cardslap_sim.config.people import FORMER, people_in, with_people
+from cardslap_sim.config.plan import Plan, Scenario, rows_by_default
 from cardslap_sim.config.played import Played, latest, read_played
 from cardslap_sim.config.precision import read_precision
 from cardslap_sim.config.rates import read_rates
+from cardslap_sim.config.rewriting.splicing import spliced
 from cardslap_sim.config.scenarios import MOST_FAULTS, expand
 from cardslap_sim.config.searches import Search, read_search
 from cardslap_sim.config.settings import OF_ONE_GAME, TopLevel
-from cardslap_sim.config.setups import build, validated
+from cardslap_sim.config.setups import build, player_of, validated
 from cardslap_sim.config.typed_table import Base, Problem, changed
+from cardslap_sim.config.upgrading import upgraded
 from cardslap_sim.errors import ConfigError, ConfigFault
 from cardslap_sim.games import GAMES
+from cardslap_simulate.settings.declaring import faults_of
 from cardslap_simulate.settings.reading import Fault, Location, folded, is_cleared, quoted, unknown
 from cardslap_simulate.tables.setups import Setup
-
-_SHARED_ROWS = 1_000_000  # that are stored by default, among all scenarios
 
 
 @dataclass(frozen=True)
@@ -80,6 +85,13 @@ class Loaded:
             tree = self.with_changes([])
         return as_yaml(tree)
 
+    def with_defaults_pinned(self) -> str:
+        """The same, for a results folder: it gives these settings whatever the defaults later are."""
+        document = self.document.with_text(self.as_text())
+        return (
+            spliced(document, without(document.tree, "defaults") | {"defaults": self.base.defaults.saved()}).text or ""
+        )
+
     def with_changes(self, changes: Sequence[Change]) -> dict[str, Any]:
         """The config's tree, with all changes written into its rules and players."""
         tree = without(self.tree, "set")
@@ -126,7 +138,8 @@ def read(source: str | os.PathLike[str] | Mapping[str, Any]) -> Document:
     return read_file(home_expanded(source))
 
 
-def load(document: Document, changes: Sequence[Change] = ()) -> Loaded:
+def load(written: Document, changes: Sequence[Change] = ()) -> Loaded:
+    document = upgraded(written)
     tree = {} if document.tree is None else document.tree
     if not isinstance(tree, dict):
         message = "expected settings written as key: value, such as game: ratscrew"
@@ -142,7 +155,7 @@ def load(document: Document, changes: Sequence[Change] = ()) -> Loaded:
     problems = [_top_level_problem(fault) for fault in document.faults]
     loaded = _validated(document, tree, changes, problems)
     if loaded is None or problems:
-        raise _refusal(document, problems, overridden)
+        raise _refusal(written, problems, overridden)
     return loaded
 
 
@@ -156,7 +169,17 @@ def _validated(
         problems += _problems_in_any_game(tree)
         return None
 
-    base = _base(top)
+    try:
+        defaults = defaults_of(GAMES[top.game], top.defaults)
+        left_out = {key: value for key, value in defaults.config.items() if key not in top.model_fields_set}
+        usual = TopLevel.model_validate({"game": top.game, **left_out})
+    except ValidationError as error:
+        problems += map(_top_level_problem, faults_of(error, ("defaults",)))
+        return None
+    top = top.model_copy(update={key: getattr(usual, key) for key in left_out})
+
+    base = _base(top, defaults)
+    problems += _problems_of_former_players(base)
     common = [*flatten(top.set, ("set",)), *overrides.of_the_table(changes)]
     scenarios = expand(base, top, common, problems)
     record = read_played(base, top.played, problems)
@@ -166,12 +189,12 @@ def _validated(
         plan = replace(plan, rates=read_rates(plan, top.rates, away, problems))
         plan = replace(plan, precision=read_precision(plan, top.precision, away, problems))
     search = read_search(plan, base, top, common, problems)
-    return Loaded(document, plan, search, top, base, tree, common, changes, record, _other_games(top, problems))
+    return Loaded(document, plan, search, top, base, tree, common, changes, record, _other_games(top, base, problems))
 
 
-def _base(top: TopLevel) -> Base:
+def _base(top: TopLevel, defaults: Defaults) -> Base:
     game = GAMES[top.game]
-    base = Base(game, top.rules, top.players, top.series, is_typical=top.uncertainty == "typical")
+    base = Base(game, defaults, top.rules, top.players, top.series, top.uncertainty == "typical", top.former_players)
     if top.played and top.uncertainty is None:
         # With no range of their own, there would be nothing to learn about the players.
         own = build(base).listed
@@ -180,18 +203,23 @@ def _base(top: TopLevel) -> Base:
     return base
 
 
+def _problems_of_former_players(base: Base) -> Iterator[Problem]:
+    for name, person in base.people.items():
+        faults: list[Fault] = []
+        player_of(base, {"name": name, **person}, faults)
+        yield from (_top_level_problem(Fault((FORMER, name, *location), message)) for location, message in faults)
+
+
 def _plan(top: TopLevel, scenarios: list[Scenario], record: list[Played]) -> Plan:
     game, played = GAMES[top.game], latest(record)
-    most_games = max((in_blocks(top.games, game.block(one.setup)) for one in scenarios), default=0)
-    keep_games = _SHARED_ROWS // max(len(scenarios), 1) if top.keep_games is None else top.keep_games
     return Plan(
         game=game,
         model=game.simulation.model,
         title=top.title,
         games=top.games,
         seed=top.seed,
-        comeback=game.analysis.default_comeback if top.comeback is None else top.comeback,
-        keep_games=min(keep_games, most_games),
+        comeback=top.comeback or 0,
+        keep_games=rows_by_default(len(scenarios)) if top.keep_games is None else top.keep_games,
         precision={},
         skill_probe_ms=top.skill_probe_ms,
         scenarios=tuple(scenarios),
@@ -201,8 +229,9 @@ def _plan(top: TopLevel, scenarios: list[Scenario], record: list[Played]) -> Pla
     )
 
 
-def _other_games(top: TopLevel, problems: list[Problem]) -> dict[str, Loaded]:
+def _other_games(top: TopLevel, base: Base, problems: list[Problem]) -> dict[str, Loaded]:
     found: dict[str, Loaded] = {}
+    people = base.people | people_in(base.players)
     for typed_name, kept in top.other_games.items():
         name, own_problems = folded(typed_name), list[Problem]()
         message = _fault_of_other_game(name, kept, game_key(top.game, top.title), list(found))
@@ -211,7 +240,8 @@ def _other_games(top: TopLevel, problems: list[Problem]) -> dict[str, Loaded]:
         elif not is_cleared(kept):
             # How sure we are of the players is for the day when this game is chosen again.
             game, _, title = typed_name.partition("/")
-            tree = {"game": game, "uncertainty": "none", **kept}
+            tree = {"game": game, "uncertainty": "none", FORMER: people, **kept}
+            put(tree, "players", with_people(get(kept, "players"), people))
             if title and get(tree, "title") is None:
                 put(tree, "title", title)
             loaded = _validated(Document(tree), tree, (), own_problems)
@@ -255,8 +285,8 @@ def _top_level_problem(fault: Fault) -> Problem:
 
 def _problems_in_any_game(tree: dict[str, Any]) -> list[Problem]:
     """With no game to go by, what is wrong with the rules and players in the game that fits them best."""
-    by_game = [build(Base(game, get(tree, "rules"), get(tree, "players"))).problems for game in GAMES.values()]
-    return min(by_game, key=len)
+    bases = [Base(game, defaults_of(game), get(tree, "rules"), get(tree, "players")) for game in GAMES.values()]
+    return min((build(base).problems for base in bases), key=len)
 
 
 def _refusal(document: Document, problems: Sequence[Problem], overridden: Mapping[Location, Location]) -> ConfigError:

@@ -15,6 +15,7 @@ from cardslap_simulate.tables.setups import Series, Setup
 from cardslap_simulate.tables.tokens import uses_tokens
 
 BASELINE = "baseline"
+_SHARED_ROWS = 1_000_000  # that are stored by default, among all scenarios
 
 
 @dataclass(frozen=True)
@@ -49,15 +50,15 @@ class Plan:
     games: int
     seed: int
     comeback: float
-    keep_games: int
+    keep_games: int  # as asked for, which may be more than are played
     precision: dict[str, float]
     skill_probe_ms: float | None
     scenarios: tuple[Scenario, ...]
-    # What came after format 1 has a default, at which it is left out of `to_json`.
     played: tuple[Noted, ...] = ()  # the latest games, which learning uses
     older_entries: int = 0  # that come before those
     rates: tuple[Any, ...] = ()  # each a name and its tests, which are a column, a comparison and a value
     confidence: float = 0.95
+    absent: frozenset[str] = frozenset()  # metrics that a folder's games were played without. This is no part of its id
 
     @property
     def game_title(self) -> str | None:
@@ -100,15 +101,26 @@ class Plan:
             is_tighter = all(self.precision.get(name, math.inf) <= old for name, old in earlier.precision.items())
             if not (earlier.precision and is_tighter):
                 return False
-        kept_all = earlier.keep_games >= max(earlier.games_of(scenario.setup) for scenario in earlier.scenarios)
-        if self.keep_games < earlier.keep_games or (self.keep_games > earlier.keep_games and not kept_all):
+        kept_all = earlier.kept_games == earlier.most_games
+        if self.kept_games < earlier.kept_games or (self.kept_games > earlier.kept_games and not kept_all):
             return False
+
         alike = replace(self, games=earlier.games, precision=earlier.precision, keep_games=earlier.keep_games)
         return digest(alike.to_json()) == digest(earlier.to_json())
 
     def games_of(self, setup: Setup) -> int:
         """In whole series, or whole draws."""
         return in_blocks(self.games, self.game.block(setup))
+
+    @functools.cached_property
+    def most_games(self) -> int:
+        """Of any one scenario."""
+        return max(self.games_of(scenario.setup) for scenario in self.scenarios)
+
+    @property
+    def kept_games(self) -> int:
+        """The rows that a scenario stores, at most."""
+        return min(self.keep_games, self.most_games)
 
     @functools.cached_property
     def all_games(self) -> int:
@@ -121,19 +133,18 @@ class Plan:
         if self.skill_probe_ms:
             metrics.append(skill_edge(setup.names[0], self.skill_probe_ms))
         metrics += [rate(f"rate.{name}", f"“{name}”") for name, _ in self.rates]
-        return {metric.name: metric._replace(confidence=self.confidence) for metric in metrics}
+        return {
+            metric.name: metric._replace(confidence=self.confidence)
+            for metric in metrics
+            if metric.name not in self.absent
+        }
 
     def to_json(self) -> dict[str, Any]:
-        """Its hash is a results folder's id."""
-        saved = {
-            field.name: getattr(self, field.name)
-            for field in fields(self)
-            if getattr(self, field.name) != field.default
-        }
+        """Every value in force. Its hash is a results folder's id."""
+        saved = {field.name: getattr(self, field.name) for field in fields(self) if field.name != "absent"}
         saved["game"] = self.game.name
         saved["scenarios"] = [_saved(scenario) for scenario in self.scenarios]
-        if self.played:
-            saved["played"] = [_saved(entry) for entry in self.played]
+        saved["played"] = [_saved(entry) for entry in self.played]
         return saved
 
     @classmethod
@@ -142,8 +153,8 @@ class Plan:
         parts: dict[str, Any] = {
             "game": game,
             "scenarios": tuple(Scenario(**_with_setup(scenario, game)) for scenario in saved["scenarios"]),
-            "played": tuple(Noted(**_with_setup(entry, game)) for entry in saved.get("played", ())),
-            "rates": tuple(saved.get("rates", ())),
+            "played": tuple(Noted(**_with_setup(entry, game)) for entry in saved["played"]),
+            "rates": tuple(saved["rates"]),
         }
         return cls(**(saved | parts))
 
@@ -155,14 +166,21 @@ def _saved(part: Scenario | Noted) -> dict[str, Any]:
 def _with_setup(saved: dict[str, Any], game: Game) -> dict[str, Any]:
     """The fields of a saved scenario or entry, with its setup made again."""
     setup = saved["setup"]
-    rules = game.simulation.rules.model_validate(setup["rules"])
-    players = tuple(Player.model_validate(player) for player in setup["players"])
-    series = Series(**setup["series"]) if setup.get("series") else None
-    return saved | {"setup": Setup(rules, players, series, setup.get("is_typical", False))}
+    validated = {
+        "rules": game.simulation.rules.from_saved(setup["rules"]),
+        "players": tuple(Player.from_saved(player) for player in setup["players"]),
+        "series": Series.from_saved(setup["series"]) if setup["series"] else None,
+    }
+    return saved | {"setup": Setup(**setup | validated)}
 
 
 def _names_at(setups: list[Setup]) -> list[str]:
     return list(dict.fromkeys(name for setup in setups for name in setup.names))
+
+
+def rows_by_default(scenarios: int) -> int:
+    """For each scenario."""
+    return _SHARED_ROWS // max(scenarios, 1)
 
 
 def in_blocks(games: int, block: int) -> int:

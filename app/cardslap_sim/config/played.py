@@ -2,6 +2,7 @@
 
 That is the config's own table, changed by each `games_above` from the end of the list up to the entry, and then by the
 entry's own `with` and `absent`. So a change of rules or players adds one line, however long the record is.
+On the way, a table also carries its `people`: what everyone was like by then, seated or not.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,6 +11,7 @@ from typing import Annotated, Any, ClassVar, NamedTuple
 from pydantic import Field
 
 from cardslap_sim.config.paths import AWAY, flatten, get, names_in, typed_key, without
+from cardslap_sim.config.people import people_in, with_people
 from cardslap_sim.config.plan import Noted
 from cardslap_sim.config.setups import checked_table, problems_of, validated
 from cardslap_sim.config.typed_table import Base, Changed, Problem, TypedTable, changed, without_players
@@ -86,13 +88,20 @@ def positions_of_entries(items: Sequence[Any]) -> list[int]:
 def own_table(base: Base) -> TypedTable:
     """The config's table as an entry starts from it: with no series, and with those who are away today seated."""
     table = changed(base._replace(series=None)).table
-    return table | {"players": [without(player, AWAY) for player in table["players"]]}
+    players = [without(player, AWAY) for player in table["players"]]
+    return table | {"players": players, "people": base.people | people_in(players)}
 
 
 def table_with(base: Base, table: TypedTable, differences: Differences, origin: Location = ()) -> Changed:
     """Its problems are those of the differences themselves. The table is not yet validated."""
-    changes = list(flatten(differences.changes, (*origin, "with")))
+    changes = [
+        change._replace(value=with_people(change.value, table["people"]))
+        if folded(change.path) == "players"
+        else change
+        for change in flatten(differences.changes, (*origin, "with"))
+    ]
     found = changed(base._replace(**table), changes)
+    found.table["people"] = table["people"] | people_in(found.table["players"])
     if found.table["series"]:
         message = "an entry ignores series. Give each player's handicap as it stood"
         found.problems.append(Problem((*origin, "with"), "with", message))
@@ -195,9 +204,8 @@ class _Reading:
         )
 
     def _setup(self, entry: Entry, origin: Location, path: str) -> Setup | None:
-        game, is_typical = self._base.game, self._base.is_typical
         found = table_with(self._base, self._table, entry, origin)
-        checked = checked_table(game, found.table, is_typical)
+        checked = checked_table(self._base, found.table)
         problems = problems_of(checked, found.table, found.origins)
         if not (problems or found.problems):
             return checked.setup
@@ -205,7 +213,7 @@ class _Reading:
         self._report_differences(found.problems, path)
         # A fault of the config's own table is reported with the scenarios' too, and must be worded alike to count once.
         today = own_table(self._base)
-        own = problems_of(checked_table(game, today, is_typical), today, {})
+        own = problems_of(checked_table(self._base, today), today, {})
         for problem in problems:
             if problem in own:
                 self._problems.append(problem)

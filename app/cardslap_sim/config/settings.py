@@ -14,6 +14,7 @@ MAX_GAMES = 10**12
 # The keys that wait under `other_games` while another game is played.
 OF_ONE_GAME = (
     "rules", "series", "played", "comeback", "set", "variants", "sweep", "sample", "rates", "precision", "balance",
+    "defaults",
 )  # fmt: skip
 _GAMES = count(1, MAX_GAMES)
 _STORED_GAMES = count(0, MAX_GAMES)
@@ -88,8 +89,11 @@ class TopLevel(Settings):
         None, description="typical: players differ from their settings as much as real people do"
     )
     played: Annotated[tuple[Any, ...], LISTED] = Field((), description="Real games to learn from")
+    former_players: dict[str, dict[str, Any]] = Field(
+        {}, description="By name: the age and reflexes of those who were in earlier games, and have left"
+    )
     other_games: dict[str, Any] = Field(
-        {}, description="By game: its rules, games played and players, kept until it is played again"
+        {}, description="By game: its rules, games played and seats, kept until it is played again"
     )
     set: dict[str, Any] = Field({}, description="Changes by path that hold in every scenario, as --set makes")
     variants: dict[str, Any] = Field({}, description="House rules to compare, each a set of changes by path")
@@ -108,4 +112,5 @@ class TopLevel(Settings):
     skill_probe_ms: Annotated[float | None, POSITIVE_MS] = Field(
         None, description="Also play with the first player this much faster, for skill_edge"
     )
+    defaults: dict[str, Any] = Field({}, description="Written by a results folder: the defaults that it was run with")
     balance: BalanceSettings = Field(default_factory=lambda: BalanceSettings.model_validate({}))

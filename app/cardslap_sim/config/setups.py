@@ -7,14 +7,14 @@ from typing import Any, NamedTuple, TypeVar
 
 from pydantic import ValidationError
 
-from cardslap_sim.config.paths import AWAY, EVERYONE, Change, Target, get, names_in, typed_key, without
+from cardslap_sim.config.defaults import Defaults
+from cardslap_sim.config.paths import AWAY, EVERYONE, SECTIONS, Change, Target, get, names_in, typed_key, without
 from cardslap_sim.config.typed_table import Base, Problem, TypedTable, changed, without_players, wrong_number_of_players
 from cardslap_sim.games import Game
 from cardslap_simulate.players.player import Player
 from cardslap_simulate.settings.declaring import Settings, faults_of
 from cardslap_simulate.settings.reading import Fault, Location, folded, is_cleared, read_switch
 from cardslap_simulate.tables.setups import Series, Setup
-from cardslap_simulate.tables.unknowns import with_typical_form
 
 Model = TypeVar("Model", bound=Settings)
 
@@ -53,7 +53,7 @@ class _Typed:
 
 def build(base: Base, changes: Sequence[Change] = ()) -> Built:
     table, problems, targets, origins = changed(base, changes)
-    checked = checked_table(base.game, table, base.is_typical)
+    checked = checked_table(base, table)
     problems = problems + problems_of(checked, table, origins)
     if problems:
         return Built(None, None, problems, table, targets, origins)
@@ -69,12 +69,13 @@ def problems_of(checked: Checked, table: TypedTable, origins: Mapping[Location, 
     return problems
 
 
-def checked_table(game: Game, table: TypedTable, is_typical: bool) -> Checked:
-    return _checked(game, _Typed(repr(table), table), is_typical)
+def checked_table(base: Base, table: TypedTable) -> Checked:
+    sections = {section: table[section] for section in SECTIONS}
+    return _checked(base.game, base.defaults, _Typed(repr(sections), sections), base.is_typical)
 
 
 @functools.lru_cache(maxsize=8192)  # every edit loads the config again, with each table of its record
-def _checked(game: Game, typed: _Typed, is_typical: bool) -> Checked:
+def _checked(game: Game, defaults: Defaults, typed: _Typed, is_typical: bool) -> Checked:
     table, faults = typed.value, list[Fault]()
     names = names_in(table["players"])
     away = [name for seat, name in enumerate(names) if _is_away(table["players"][seat], seat, faults)]
@@ -83,18 +84,29 @@ def _checked(game: Game, typed: _Typed, is_typical: bool) -> Checked:
         faults.append(Fault(("players",), wrong_number_of_players(game, len(seats))))
 
     rules = validated(game.simulation.rules, without_players(table, away)["rules"], ("rules",), faults)
-    players = [_player(entry, seat, is_typical, faults) for seat, entry in enumerate(table["players"])]
-    series = _series(game, table["series"], faults)
+    players = [_player(entry, seat, defaults, is_typical, faults) for seat, entry in enumerate(table["players"])]
+    series = _series(game, defaults, table["series"], faults)
     faults += _faults_of_names(names)
     if rules is None or not all(players) or len(seats) not in game.simulation.seats:
         return Checked(None, None, faults, [])
 
-    listed = Setup(rules, tuple(filter(None, players)), series, is_typical)
-    setup = listed._replace(players=tuple(listed.players[seat] for seat in seats))
+    listed = _setup(rules, list(filter(None, players)), series, defaults, is_typical)
+    setup = _setup(rules, [listed.players[seat] for seat in seats], series, defaults, is_typical)
     faulty_keys = {step for fault in faults for step in fault.location}
     checks = [check for check in game.simulation.checks if faulty_keys.isdisjoint(check.reads)]
     contradictions = [_among_listed(fault, seats) for check in checks for fault in check.faults(setup)]
     return Checked(setup, listed, faults, contradictions)
+
+
+def _setup(
+    rules: Settings, players: list[Player], series: Series | None, defaults: Defaults, is_typical: bool
+) -> Setup:
+    typical_sds = {player.name: defaults.typical.sds(player) for player in players if is_typical and _is_human(player)}
+    return Setup(defaults.filled_rules(rules), tuple(players), series, typical_sds, defaults.hands_ms)
+
+
+def _is_human(player: Player) -> bool:
+    return player.profile != "perfect"
 
 
 def validated(model: type[Model], typed: Any, under: Location, faults: list[Fault]) -> Model | None:
@@ -139,18 +151,34 @@ def _is_away(player: dict[str, Any], seat: int, faults: list[Fault]) -> bool:
         return False
 
 
-def _player(entry: dict[str, Any], seat: int, is_typical: bool, faults: list[Fault]) -> Player | None:
+def player_of(base: Base, entry: dict[str, Any], faults: list[Fault] | None = None) -> Player | None:
+    """Someone who is at no table. Any faults go into the list."""
+    player, found = _validated_player(_Typed(repr(entry), entry), base.defaults, base.is_typical)
+    if faults is not None:
+        faults += found
+    return player
+
+
+def _player(
+    entry: dict[str, Any], seat: int, defaults: Defaults, is_typical: bool, faults: list[Fault]
+) -> Player | None:
     traits = without(entry, AWAY)
-    player, found = _validated_player(Player, _Typed(repr(traits), traits), is_typical)
+    player, found = _validated_player(_Typed(repr(traits), traits), defaults, is_typical)
     faults += [Fault(("players", seat, *location), message) for location, message in found]
     return player
 
 
 @functools.lru_cache(maxsize=4096)  # most tables of a record, a sweep or a search have the same few players
-def _validated_player(model: type[Player], typed: _Typed, is_typical: bool) -> tuple[Player | None, list[Fault]]:
+def _validated_player(typed: _Typed, defaults: Defaults, is_typical: bool) -> tuple[Player | None, list[Fault]]:
     faults: list[Fault] = []
-    player = validated(model, typed.value, (), faults)
-    return with_typical_form(player) if player and is_typical else player, faults
+    player = validated(Player, typed.value, (), faults)
+    if player is None:
+        return None, faults
+    given = [folded(key) for key, value in typed.value.items() if not is_cleared(value)]
+    player = defaults.filled_player(player, given)
+    if is_typical and _is_human(player) and "form_ms" not in given:  # real people have good and bad days
+        player = player.model_copy(update={"form_ms": defaults.typical.form_ms})
+    return player, faults
 
 
 def _faults_of_names(names: list[str]) -> list[Fault]:
@@ -163,16 +191,14 @@ def _faults_of_names(names: list[str]) -> list[Fault]:
     return faults
 
 
-def _series(game: Game, typed: Any, faults: list[Fault]) -> Series | None:
+def _series(game: Game, defaults: Defaults, typed: Any, faults: list[Fault]) -> Series | None:
     is_switched_off = typed_key(typed, "games") is not None and is_cleared(get(typed, "games"))
     if typed == {} or is_switched_off:
         return None
-    series, ladder = validated(Series, typed, ("series",), faults), game.simulation.ladder
-    if series and series.step is None:
-        return series.model_copy(update={"step": ladder.default_step if ladder else 0})
-    if series and series.step and not ladder:
+    series = validated(Series, typed, ("series",), faults)
+    if series and series.step and not game.simulation.ladder:
         faults.append(Fault(("series", "step"), f"{game.simulation.title} has no ladder"))
-    return series
+    return defaults.filled_series(series) if series else None
 
 
 def _among_listed(fault: Fault, seats: list[int]) -> Fault:

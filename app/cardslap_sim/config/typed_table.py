@@ -7,13 +7,15 @@ shared with the config, and so are replaced and never changed in place.
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from cardslap_sim.config.defaults import Defaults
 from cardslap_sim.config.paths import SECTIONS, Change, Target, get, names_in, put, resolve, typed_key, without
+from cardslap_sim.config.people import People
 from cardslap_sim.games import Game
-from cardslap_simulate.players.profiles import usual_traits
 from cardslap_simulate.settings.reading import Location, by_key, find_name, folded, is_cleared, read_number, unknown
 
-DEFAULT_PLAYERS = 4
 MAX_LISTED = 64  # players, with those who are away
+
+_NOBODY: People = {}
 
 TypedTable = dict[str, Any]
 
@@ -31,10 +33,12 @@ class Base(NamedTuple):
     """A config's own table, as typed."""
 
     game: Game
+    defaults: Defaults
     rules: Any
     players: Any
     series: Any = None
     is_typical: bool = False
+    people: People = _NOBODY  # what anyone is like whom `players` does not describe
 
 
 class Changed(NamedTuple):
@@ -61,16 +65,16 @@ def changed(base: Base, changes: Sequence[Change] = ()) -> Changed:
         elif isinstance(table[section], dict):
             table[section] = dict(table[section])
     try:
-        table["players"] = _listed_players(table["players"], base.game)
+        table["players"] = _listed_players(table["players"], base)
     except ValueError as error:
         found.problems.append(Problem(found.origins.get(("players",), ("players",)), "players", str(error)))
         table["players"] = []
 
-    _change_parts(found, [*_take_out_list_edits(table), *changes], base.game)
+    _change_parts(found, [*_take_out_list_edits(table), *changes], base)
     return found
 
 
-def _change_parts(found: Changed, changes: Sequence[Change], game: Game) -> None:
+def _change_parts(found: Changed, changes: Sequence[Change], base: Base) -> None:
     names = tuple(names_in(found.table["players"]))
     parts = []
     for change in changes:
@@ -86,7 +90,7 @@ def _change_parts(found: Changed, changes: Sequence[Change], game: Game) -> None
 
     for location, change in sorted(parts, key=lambda part: len(part[0])):
         try:
-            _apply(found.table, location, change.value, game)
+            _apply(found.table, location, change.value, base)
             found.origins[location] = change.origin
         except ValueError as error:
             found.problems.append(Problem(change.origin, change.path, str(error)))
@@ -107,7 +111,10 @@ def wrong_number_of_players(game: Game, amount: Any) -> str:
     return f"{game.simulation.title} takes {seats[0]} to {seats[-1]} players (the limit), not {amount:.15g}"
 
 
-def _listed_players(typed: Any, game: Game) -> list[Any]:
+def _listed_players(typed: Any, base: Base) -> list[Any]:
+    game = base.game
+    if is_cleared(typed):
+        typed = base.defaults.config["players"]
     if isinstance(typed, Mapping):
         raise ValueError("expected a count or a list. Start each player's line with a dash: - {name: Mia}")
     if not isinstance(typed, list):
@@ -125,8 +132,6 @@ def _listed_players(typed: Any, game: Game) -> list[Any]:
 
 
 def _count_of_players(typed: Any, game: Game) -> int:
-    if is_cleared(typed):
-        return DEFAULT_PLAYERS
     try:
         amount = read_number(typed)
     except ValueError:
@@ -155,7 +160,7 @@ def owner_of(table: TypedTable, location: Location) -> tuple[Any, list[str]]:
     return table[str(location[0])], [str(step) for step in location[1:]]
 
 
-def _apply(table: TypedTable, location: Location, value: Any, game: Game) -> None:
+def _apply(table: TypedTable, location: Location, value: Any, base: Base) -> None:
     """Sets one rule or trait, or one entry of it. Raises ValueError if it cannot."""
     owner, (key, *deeper) = owner_of(table, location)
     if not isinstance(owner, dict):
@@ -164,28 +169,23 @@ def _apply(table: TypedTable, location: Location, value: Any, game: Game) -> Non
         current = get(owner, key)
         if is_cleared(current):
             is_rule = location[0] == "rules"
-            current = _default_rule(key, game) if is_rule else _default_trait(table, owner, key, game)
-            if deeper and is_rule and current is None and key in game.simulation.rules.model_fields:
+            current = _default_rule(key, base) if is_rule else _default_trait(table, owner, key, base)
+            if deeper and is_rule and current is None and key in base.defaults.rules:
                 raise ValueError(f"{key} has no entries by default. Set it whole, or give one in the config to change")
         value = _with_entry(current, deeper, value) if deeper else _edited_list(current, value)
     put(owner, key, value)
 
 
-def _default_rule(key: str, game: Game) -> Any:
-    """As it would be typed."""
-    declared = game.simulation.rules.declarations().get(key)
-    default = declared.default if declared else None
-    if isinstance(default, tuple):
-        return [getattr(item, "name", item) for item in default]
-    return default
+def _default_rule(key: str, base: Base) -> Any:
+    return base.defaults.rules.get(key)
 
 
-def _default_trait(table: TypedTable, player: dict[str, Any], key: str, game: Game) -> Any:
+def _default_trait(table: TypedTable, player: dict[str, Any], key: str, base: Base) -> Any:
     if key != "slaps":
-        return usual_traits(get(player, "profile"), get(player, "age")).get(key)
+        return base.defaults.traits(get(player, "profile"), get(player, "age")).get(key)
     patterns = get(table["rules"], key)  # a player may slap all of the table's
     if is_cleared(patterns):
-        patterns = _default_rule(key, game)
+        patterns = _default_rule(key, base)
     return [item_name(pattern) for pattern in _items(patterns)]
 
 

@@ -75,7 +75,7 @@ def _jobs(store: Store) -> Iterator[Job]:
             work=prepare(plan, scenario.setup, store.learned),
             first=entry.games if entry else 0,
             stop=plan.games_of(scenario.setup),
-            keep_until=plan.keep_games,
+            keep_until=plan.kept_games,
             has_checks=bool(plan.precision),
         )
 

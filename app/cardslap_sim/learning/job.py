@@ -57,14 +57,14 @@ def learned_from(plan: Plan, pool: Pool, progress: Progress, folder: Folder | No
         learned = _learn_or_recall(plan, pool, progress)
         if folder:
             learned.save(folder)
-    for message in doubts_of_the_model(plan, learned):
+    for message in doubts_of_the_model(learned):
         warnings.warn(message, stacklevel=4)
     return learned
 
 
 def _learn_or_recall(plan: Plan, pool: Pool, progress: Progress) -> Learned:
     """Cached, since learning does not depend on the variant."""
-    groups = pooled(plan.played)
+    groups = pooled(plan.played, plan.game.simulation.traits)
     record = [
         [group.kind, [(part.key, part.games) for part in group.parts], [sums.tolist() for sums in group.noted]]
         for group in groups

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -61,9 +61,15 @@ class Group(NamedTuple):
         return self._replace(parts=[self.parts[index]._replace(games=count) for index, count in counts.items()])
 
 
-def pooled(entries: Sequence[Noted]) -> list[Group]:
+def _key(setup: Setup, traits: Collection[str]) -> str:
+    saved = setup.saved()
+    return digest(saved | {"players": [{key: one[key] for key in ("name", *traits)} for one in saved["players"]]})
+
+
+def pooled(entries: Sequence[Noted], traits: Collection[str]) -> list[Group]:
+    """Only the `traits` that the game uses tell two tables apart."""
     setups = {id(entry.setup): entry.setup for entry in entries}  # a long record shares a few among its entries
-    keys = {number: digest(setup.saved()) for number, setup in setups.items()}
+    keys = {number: _key(setup, traits) for number, setup in setups.items()}
 
     def key_of(entry: Noted) -> str:
         return keys[id(entry.setup)]

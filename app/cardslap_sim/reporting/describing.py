@@ -88,14 +88,9 @@ def _entry_in_words(plan: Plan, entry: Noted) -> str:
     return "; ".join(parts)
 
 
-def doubts_of_the_model(plan: Plan, learned: "Learned") -> list[str]:
+def doubts_of_the_model(learned: "Learned") -> list[str]:
     """Where it does not fit the games played."""
-    return misfit_in_words(learned.checks) + [
-        f"No plausible table would give entry {plan.older_entries + index + 1} of your games "
-        f"({_entry_in_words(plan, plan.played[index])}). Check it for a slip, that any time is for one game, and that "
-        "any rule that was different is noted with it."
-        for index in learned.doubted[:_MOST_WARNINGS]
-    ]
+    return [*misfit_in_words(learned.checks), *learned.warnings]
 
 
 def doubts_of_blocks(plan: Plan) -> Iterator[str]:

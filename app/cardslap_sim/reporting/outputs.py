@@ -60,7 +60,7 @@ def write_config(folder: Folder, loaded: Loaded) -> None:
     copy, source = folder.path / CONFIG, Path(loaded.document.name)
     is_being_run = copy.exists() and source.is_file() and copy.samefile(source)
     if not (folder.files and is_being_run):
-        folder.write_outputs({CONFIG: loaded.as_text().encode()})
+        folder.write_outputs({CONFIG: loaded.with_defaults_pinned().encode()})
 
 
 def csv_bytes(table: pd.DataFrame) -> bytes:
@@ -86,12 +86,18 @@ def read_store(path: Path) -> FolderStore:
     return _read_store(path)
 
 
-def _read_store(path: Path) -> FolderStore:
+def folder_of_a_run(path: Path) -> Folder:
     folder = Folder.open(path)
     if folder.command != "run":
         raise InputError(
-            f"{path} was written by {folder.command}, not by run. Open its report.html, or run its best.yaml"
+            f"{path} was written by {folder.command}, not by run. Open its report.html, run its best.yaml, or give it "
+            f"to cardslap-sim {folder.command}"
         )
+    return folder
+
+
+def _read_store(path: Path) -> FolderStore:
+    folder = folder_of_a_run(path)
     plan = saved_plan(folder)
     store = FolderStore(plan, folder, forgiving=False)
     if plan.played and store.entries:

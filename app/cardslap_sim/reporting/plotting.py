@@ -34,8 +34,8 @@ def _charts_of(summary: Summary) -> dict[str, Chart]:
     charts["rates"] = players.RATES
 
     def can_be_drawn(chart: Chart) -> bool:
-        lacks_metric = chart.metric and chart.metric not in outcomes[0].specs  # as an older folder may
-        return not lacks_metric and any(map(chart.applies_to, outcomes))
+        has_its_metric = not chart.metric or any(chart.metric in outcome.specs for outcome in outcomes)
+        return has_its_metric and any(map(chart.applies_to, outcomes))
 
     return {name: chart for name, chart in charts.items() if can_be_drawn(chart)}
 

@@ -75,7 +75,7 @@ class Results:
 
         if not self._summary.outcomes:
             raise InputError("no games have been played yet, so there is no card")
-        return card_page(self._summary.outcomes[0], self._summary.findings.title, self._summary.expected())
+        return card_page(self._summary.outcomes[0].describe(), self._summary.findings.title, self._summary.expected())
 
     @property
     def complete(self) -> bool:

@@ -1,7 +1,7 @@
 """A run's outcomes: as the summary files hold them, and in sentences."""
 
 import functools
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from typing import Any
 
 import pandas as pd
@@ -14,7 +14,7 @@ from cardslap_analysis.findings.tonight import Expected
 from cardslap_analysis.findings.uncertainty import how_to_find_out
 from cardslap_analysis.statistics.checks import Check
 from cardslap_analysis.statistics.effects import effects, points_of
-from cardslap_analysis.statistics.estimates import Sample, is_tallied
+from cardslap_analysis.statistics.estimates import Sample
 from cardslap_analysis.statistics.histogram import Floats
 from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_analysis.statistics.outcome import Outcome, cutoff_for_clear_changes
@@ -25,10 +25,10 @@ from cardslap_sim.engine.chunks import draws_of
 from cardslap_sim.engine.playing import is_precise
 from cardslap_sim.reporting.describing import describe, doubts_of_blocks, doubts_of_the_model
 from cardslap_sim.reporting.lessons import what_was_learned
-from cardslap_sim.storage.folder import FORMAT
 from cardslap_sim.storage.learned import Learned
 from cardslap_sim.storage.rows import sweep_columns
 from cardslap_sim.storage.store import Store
+from cardslap_sim.storage.upgrading import FORMAT
 from cardslap_sim.version import __version__
 from cardslap_simulate.players.timing import QUANTILES_PER_PLAYER, reflex_table
 from cardslap_simulate.settings.reading import folded
@@ -47,10 +47,9 @@ def outcome_of(
     sample: Sample,
     learned: Learned,
     baseline: Outcome | None = None,
-    without: Collection[str] = (),
     cutoff: Callable[[], float] = lambda: 0.0,
 ) -> Outcome:
-    """It has the plan's metrics, `without` some. With no `cutoff`, no change from a baseline counts as clear."""
+    """With no `cutoff`, no change from a baseline counts as clear."""
     setup = scenario.setup
     inputs = plan.game.inputs(setup, plan.comeback)
     return Outcome(
@@ -59,7 +58,7 @@ def outcome_of(
         scenario.sweep,
         scenario.changes,
         inputs,
-        {name: metric for name, metric in plan.metrics(setup).items() if name not in without},
+        plan.metrics(setup),
         plan.game.analysis.settled(inputs),
         sample,
         baseline,
@@ -121,17 +120,11 @@ class Summary:
     @functools.cached_property
     def _by_index(self) -> dict[int, Outcome]:
         outcomes: dict[int, Outcome] = {}
-        never_tallied = {  # in a folder that an earlier version began
-            name
-            for index, entry in self.store.entries.items()
-            for name, metric in self.plan.metrics(self.plan.scenarios[index].setup).items()
-            if not is_tallied(metric, entry.sample.tally)
-        }
         for index, entry in sorted(self.store.entries.items()):
             scenario = self.plan.scenarios[index]
             baseline = None if scenario.baseline is None else outcomes.get(scenario.baseline)
             outcomes[index] = outcome_of(
-                self.plan, scenario, entry.sample, self.store.learned, baseline, never_tallied, lambda: self._cutoff
+                self.plan, scenario, entry.sample, self.store.learned, baseline, lambda: self._cutoff
             )
         return outcomes
 
@@ -268,7 +261,7 @@ class Summary:
         if imprecise := self._imprecise_scenarios():
             scenarios = counted(imprecise, "scenario")
             notices.append(f"The cap on games came before the precision asked for, in {scenarios}.")
-        return [*notices, *doubts_of_blocks(plan), *doubts_of_the_model(plan, self.store.learned)]
+        return [*notices, *doubts_of_blocks(plan), *doubts_of_the_model(self.store.learned)]
 
     def _imprecise_scenarios(self) -> int:
         """How many finished without the precision that was asked for."""

@@ -4,6 +4,7 @@ docs/format.md describes what is in it.
 """
 
 import contextlib
+import functools
 import gzip
 import hashlib
 import json
@@ -15,12 +16,14 @@ from typing import Any, Self
 from cardslap_analysis.text import CREATOR
 from cardslap_sim.config.plan import digest
 from cardslap_sim.errors import InputError
-from cardslap_sim.storage.files import is_draft, locked, write_whole
+from cardslap_sim.storage.files import is_draft, locked, sync_folder, write_whole
+from cardslap_sim.storage.upgrading import FORMAT, upgraded_file, upgraded_manifest
 from cardslap_sim.version import __version__
 
-FORMAT = 1
 CONFIG = "config.yaml"
 
+PLANS = "state/plan-"
+FIRST_PLAN = f"{PLANS}1.json.gz"
 _MANIFEST = "state/manifest.json"
 _LOCK = "state/lock"
 _HEAD_BYTES = 2000  # within which a chart names its maker
@@ -31,7 +34,7 @@ _USUAL_OUTPUTS = {
     "balance": (CONFIG, "best.yaml", "balance.json", "report.html"),
 }
 # A manifest may come from anywhere, so a name in it counts only if it has one of these forms.
-_DATA = re.compile(r"games/part-\d+\.parquet|state/(plan|learned|tallies|trials)-\d+\.json\.gz")
+_DATA = re.compile(r"games/part-\d+\.parquet|state/(plan|learned|tallies|trials|answer)-\d+\.json\.gz")
 _OUTPUT = re.compile(r"(charts/)?\w+\.\w+")
 # What file managers, shares and the top of a disk put in a folder unasked.
 _SYSTEM_FILE = re.compile(
@@ -62,9 +65,9 @@ class Folder:
         return self._manifest["command"]
 
     @property
-    def begun_by(self) -> str:
-        """The version of cardslap-sim."""
-        return self._manifest["version"]
+    def is_of_this_version(self) -> bool:
+        """Whether this version of cardslap-sim began it."""
+        return self._manifest["version"] == __version__
 
     @property
     def files(self) -> dict[str, dict[str, Any]]:
@@ -80,7 +83,7 @@ class Folder:
         if isinstance(manifest, dict):
             checksum = manifest.pop("checksum", None)
             if checksum == digest(manifest):
-                return cls(path, manifest)
+                return cls(path, upgraded_manifest(manifest))
         if any(_DATA.fullmatch(f"state/{file.name}") for file in (path / "state").glob("*")):
             raise Damaged(f"{path / _MANIFEST} is missing or damaged. Run the config again with --overwrite")
         if path.exists():
@@ -94,7 +97,7 @@ class Folder:
     ) -> Iterator[Self]:
         """Locks and opens a folder for writing.
 
-        It may be new, or hold the job with this `identity`, or hold a shorter job that `goes_on` accepts.
+        It may be new, or hold the job with this `identity`, or hold a job that `goes_on` accepts or itself refuses.
         """
         heading = {"format": FORMAT, "version": __version__, "command": command, "id": identity}
         cls._existing(path, heading, overwrite)  # refuses a user's own folder before a lock file goes into it
@@ -107,13 +110,13 @@ class Folder:
                 folder = cls(path, heading | {"files": {}, "outputs": [CONFIG]})
                 folder.commit()
             elif folder._manifest["id"] != identity:
-                if folder.command != command or not goes_on(folder):
+                if not goes_on(folder):
                     raise InputError(
                         f"{path} holds results of another config, or more games than this one asks for. "
                         "Choose another --out, or add --overwrite"
                     )
                 folder._manifest["id"] = identity  # saved by the next commit, which must also save the new plan
-            if folder.has_unlisted_rows():
+            if not folder.has_listed_rows():
                 folder.discard_outputs()  # any that were made since the stop say that the run is not complete
             folder._sweep()
             yield folder
@@ -140,10 +143,13 @@ class Folder:
         with locked(path / _LOCK):
             yield
 
-    def add(self, name: str, data: bytes, **holds: Any) -> None:
-        """Writes data, which counts from the next `commit`. `holds` describes it in the manifest."""
-        self._write(name, data)
-        self.files[name] = {"sha256": hashlib.sha256(data).hexdigest(), **holds}
+    def add(self, name: str, data: bytes, *, waits: bool = False, **holds: Any) -> None:
+        """Writes data, which counts from the next `commit`. `holds` describes it in the manifest.
+
+        Rows that replace others must wait in state/ until those are gone, or games/ would have both.
+        """
+        self._write(_waiting(name) if waits else name, data)
+        self.files[name] = {"format": FORMAT, "sha256": hashlib.sha256(data).hexdigest(), **holds}
 
     def add_json(self, name: str, value: Any, **holds: Any) -> None:
         text = json.dumps(value, separators=(",", ":"))
@@ -158,10 +164,24 @@ class Folder:
         number = int(last.removeprefix(prefix).removesuffix(suffix)) + 1
         return f"{prefix}{number:09}{suffix}"
 
-    def has_unlisted_rows(self) -> bool:
-        """Whether games/ has a file that is not committed, or not yet deleted. pandas would read it with the rest."""
+    def has_listed_rows(self) -> bool:
+        """Whether games/ has just the files that count. Other programs read it without the manifest."""
+        return not (self._unlisted_parts() or self._waiting_parts())
+
+    def _unlisted_parts(self) -> list[str]:
         names = (f"games/{file.name}" for file in (self.path / "games").glob("*"))
-        return any(_DATA.fullmatch(name) and name not in self.files for name in names)
+        return [name for name in names if _DATA.fullmatch(name) and name not in self.files]
+
+    def _waiting_parts(self) -> list[str]:
+        return [name for name in self.names("games/") if (self.path / _waiting(name)).exists()]
+
+    def move_waiting_rows(self) -> None:
+        """Into games/, unless that still has a file that they replace."""
+        sync_folder(self.path / "games")  # so that no power cut brings such a file back
+        for name in [] if self._unlisted_parts() else self._waiting_parts():
+            waiting = self.path / _waiting(name)
+            self._write(name, waiting.read_bytes())  # a rename would fail where games/ is a link to another disk
+            waiting.unlink()
 
     def commit(self, dropping: Sequence[str] = ()) -> None:
         """In one step, makes the added files count and those in `dropping` not. Then deletes the latter."""
@@ -173,14 +193,23 @@ class Folder:
                 (self.path / name).unlink()
 
     def read(self, name: str) -> bytes:
-        with contextlib.suppress(FileNotFoundError):
-            data = (self.path / name).read_bytes()
-            if name in self.files and hashlib.sha256(data).hexdigest() == self.files[name]["sha256"]:
-                return data
+        for place in (name, _waiting(name)):
+            with contextlib.suppress(FileNotFoundError):
+                data = (self.path / place).read_bytes()
+                if name in self.files and hashlib.sha256(data).hexdigest() == self.files[name]["sha256"]:
+                    return data
         raise Damaged(f"{self.path / name} is missing or damaged. The command that made it, run again, mends it")
 
     def read_json(self, name: str) -> Any:
-        return json.loads(gzip.decompress(self.read(name)))
+        """In today's format."""
+        saved = json.loads(gzip.decompress(self.read(name)))
+        return upgraded_file(name, self.files[name]["format"], saved, functools.cache(self.read_plan))
+
+    def read_plan(self) -> Any:
+        return self.read_json(next(iter(self.names(PLANS)), FIRST_PLAN))  # with none, this raises Damaged
+
+    def has_output(self, name: str) -> bool:
+        return name in self._manifest["outputs"] and (self.path / name).exists()
 
     def write_outputs(self, outputs: Mapping[str, bytes]) -> None:
         """Lists them in the manifest first, so that ours can always be told from a user's own files."""
@@ -208,14 +237,20 @@ class Folder:
 
         On some disks macOS puts a file `._NAME` beside each file. Those go too, or globs would take them for data.
         """
-        for inner in ("", *_INNER_FOLDERS):  # version 0.1 left a draft beside its file
+        for inner in _INNER_FOLDERS:
             for file in (self.path / inner).glob("*"):
                 usual_name = file.name.removeprefix("._")
-                looks_like_data = _DATA.fullmatch(f"{inner}/{usual_name}")
-                if is_draft(file) or (looks_like_data and f"{inner}/{file.name}" not in self.files):
+                home = "games" if inner == "state" and usual_name.startswith("part-") else inner
+                looks_like_data = _DATA.fullmatch(f"{home}/{usual_name}")
+                if is_draft(file) or (looks_like_data and f"{home}/{file.name}" not in self.files):
                     # macOS deletes `._NAME` along with its file, and Windows keeps a file that is being read.
                     with contextlib.suppress(FileNotFoundError, PermissionError):
                         file.unlink()
+        self.move_waiting_rows()
+
+
+def _waiting(name: str) -> str:
+    return name.replace("games/", "state/")
 
 
 class _NotResults(InputError):

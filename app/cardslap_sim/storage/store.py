@@ -4,25 +4,23 @@ import contextlib
 import functools
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 from pydantic import ValidationError
 
-from cardslap_analysis.statistics.estimates import Sample
+from cardslap_analysis.statistics.estimates import Sample, is_tallied
 from cardslap_analysis.statistics.tally import Tally
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.errors import InputError
-from cardslap_sim.storage.files import sync_folder
-from cardslap_sim.storage.folder import Damaged, Folder
+from cardslap_sim.storage.folder import FIRST_PLAN, PLANS, Damaged, Folder
 from cardslap_sim.storage.learned import NOTHING
 from cardslap_sim.storage.rows import Piece, RowLayout, columns_of, from_parquet
 
 # How the names of a folder's files begin.
-_PLANS = "state/plan-"
 _TALLIES = "state/tallies-"
 _PARTS = "games/part-"
-_FIRST_PLAN = f"{_PLANS}1.json.gz"
 
 SAVE_SECONDS = 2.0
 _FIRST_SAVE_SECONDS = 0.2
@@ -93,7 +91,8 @@ class FolderStore(Store):
         self._save_at = time.monotonic() + _FIRST_SAVE_SECONDS
         self._read_tallies(forgiving=forgiving)
         self._rows_at_start = {span.scenario: span.stop for span in self._spans()}
-        self._has_unlisted_rows = folder.has_unlisted_rows()
+        self._has_listed_rows = folder.has_listed_rows()
+        self.plan = replace(plan, absent=frozenset(self._untallied_metrics()))
 
     def _read_tallies(self, *, forgiving: bool) -> None:
         for name in self.folder.names(_TALLIES):
@@ -107,10 +106,15 @@ class FolderStore(Store):
                 self.entries[record["scenario"]] = _entry_from_json(record)
                 self._tally_files[record["scenario"]] = name
 
+    def _untallied_metrics(self) -> Iterator[str]:
+        for index, entry in self.entries.items():
+            metrics = self.plan.metrics(self.plan.scenarios[index].setup)
+            yield from (name for name, metric in metrics.items() if not is_tallied(metric, entry.sample.tally))
+
     @property
     def is_complete(self) -> bool:
         """Not until games/ has each row once and in order, since other programs read it without the manifest."""
-        return super().is_complete and self._is_in_order() and not self._has_unlisted_rows
+        return super().is_complete and self._is_in_order() and self._has_listed_rows
 
     @functools.cached_property
     def layout(self) -> RowLayout:
@@ -160,8 +164,8 @@ class FolderStore(Store):
         """Saves this plan as the folder's, in one commit. The folder is new, or its plan was lost or asked for less."""
         self.entries = {index: Tallied(sample, is_done(index, sample)) for index, (sample, _) in self.entries.items()}
         self._unsaved = set(self.entries)
-        self._old_plans = self.folder.names(_PLANS)
-        name = self.folder.next_name(_PLANS, ".json.gz") if self._old_plans else _FIRST_PLAN
+        self._old_plans = self.folder.names(PLANS)
+        name = self.folder.next_name(PLANS, ".json.gz") if self._old_plans else FIRST_PLAN
         self.folder.add_json(name, self.plan.to_json())
         if self._unsaved or self._old_plans:
             self.save()
@@ -176,13 +180,13 @@ class FolderStore(Store):
         pieces: list[Piece] = []
         for piece in self._pieces_in_order():
             if _fill_a_part(pieces):
-                self._write_next_part(pieces)
+                self._write_next_part(pieces, waits=True)
                 pieces = []
             pieces.append(piece)
-        self._write_next_part(pieces)
+        self._write_next_part(pieces, waits=True)
         self.folder.commit(dropping=old_parts)
-        sync_folder(self.folder.path / "games")  # so that no power cut brings an old part back
-        self._has_unlisted_rows = self.folder.has_unlisted_rows()
+        self.folder.move_waiting_rows()
+        self._has_listed_rows = self.folder.has_listed_rows()
 
     def _is_in_order(self) -> bool:
         spans = self._spans()
@@ -207,17 +211,17 @@ class FolderStore(Store):
             rows = read_part(span.part).slice(span.first_row, span.stop - span.first)
             yield Piece(span.scenario, span.first, rows)
 
-    def _write_next_part(self, pieces: list[Piece]) -> None:
-        self.write_part(self.folder.next_name(_PARTS, ".parquet"), pieces)
+    def _write_next_part(self, pieces: list[Piece], waits: bool = False) -> None:
+        self.write_part(self.folder.next_name(_PARTS, ".parquet"), pieces, waits)
 
-    def write_part(self, name: str, pieces: list[Piece]) -> None:
+    def write_part(self, name: str, pieces: list[Piece], waits: bool = False) -> None:
         firsts: dict[int, int] = {}
         stops: dict[int, int] = {}
         for piece in pieces:
             firsts.setdefault(piece.scenario, piece.first)
             stops[piece.scenario] = piece.stop
         games = [[scenario, firsts[scenario], stops[scenario]] for scenario in firsts]
-        self.folder.add(name, self.layout.to_parquet(pieces), games=games)
+        self.folder.add(name, self.layout.to_parquet(pieces), waits=waits, games=games)
 
     def damaged_parts(self) -> dict[str, Damaged]:
         damaged = {}
@@ -253,8 +257,7 @@ def _entry_from_json(record: dict[str, Any]) -> Tallied:
 
 
 def saved_plan(folder: Folder) -> Plan:
-    names = folder.names(_PLANS)
-    saved = folder.read_json(names[0] if names else _FIRST_PLAN)  # with none, this raises Damaged
+    saved = folder.read_plan()
     try:
         return Plan.from_json(saved)
     except (KeyError, TypeError, ValidationError):

@@ -153,6 +153,8 @@ def rename(family: Family, name: str, to: str) -> Action:
         )
 
     renamed = family
+    if left_games and left_games[0] in family.people and family.player(name)["age"] == _NEWCOMERS_AGE:
+        renamed = renamed.edited({f"players.{name}.age": None}, correction=True)  # so that their own age comes back
     if left_games and to not in left_games:  # only the name as it was spelt leads to those games
         renamed = renamed.edited({f"players.{name}.name": left_games[0]})
         name = left_games[0]
@@ -203,9 +205,9 @@ def delete_sitting(family: Family, name: str, round: int) -> Action:
     if going is None:
         raise Refused("That sitting has gone already.")
     owner = family.owner_of(going)
-    used = measured.in_use(family.player(owner), family.sittings_of(owner)) if owner in family.names else ()
+    used = measured.in_use(family.people[owner], family.sittings_of(owner)) if owner in family.people else ()
     if going in used:
-        family = measured.measured_by(family, owner, tuple(one for one in measured.usable(used) if one != going))
+        family = measured.measured_by(family, owner, tuple(one for one in used if one != going))
     staying = [one for one in family.sittings if one != going]
     return Action(f"deleting {owner}'s sitting {round}", family.with_sittings(*staying))
 

@@ -79,9 +79,14 @@ class Family:
             raise Refused(f"{name} is no longer at the table")
         return self.settings["players"][self.names.index(name)]
 
+    @functools.cached_property
+    def people(self) -> dict[str, dict[str, Any]]:
+        """By name, the settings of those at the table, and of those who left it with games to their name."""
+        return {person["name"]: person for person in (*self.settings["players"], *self.settings["former_players"])}
+
     def owner_of(self, sitting: Sitting) -> str:
         """As for `fit`, a sitting of "Papa" is one of "papa"."""
-        alike = [name for name in self.names if folded(name) == folded(sitting.name)]
+        alike = [name for name in self.people if folded(name) == folded(sitting.name)]
         return alike[0] if len(alike) == 1 else sitting.name
 
     def sittings_of(self, name: str) -> tuple[Sitting, ...]:

@@ -29,11 +29,11 @@ def in_use(player: dict[str, Any], own: Sittings) -> Sittings:
     """The sittings that the player's settings come from. Any that they sat afterwards are not among them."""
     if not own or _is_guessed(player):
         return ()
-    for choice in (usable(own), own):  # older versions used the flawed ones too
-        for count in range(len(choice), 0, -1):
-            fitted = _in_force(_trials_of(choice[:count]))
-            if fitted and all(player[key] == value for key, value in fitted.items()):
-                return choice[:count]
+    choice = usable(own)
+    for count in range(len(choice), 0, -1):
+        fitted = _in_force(_trials_of(choice[:count]))
+        if fitted and all(player[key] == value for key, value in fitted.items()):
+            return choice[:count]
     return ()
 
 
@@ -61,8 +61,9 @@ def _person(family: Family, name: str) -> dict[str, Any]:
     own = family.sittings_of(name)
     used: Sittings = ()
     source = None
+    if name in family.people:
+        used = in_use(family.people[name], own)
     if name in family.names:
-        used = in_use(family.player(name), own)
         source = "sittings" if used else _other_source(family.player(name))
     return {
         "name": name,

@@ -10,7 +10,6 @@ from typing import NamedTuple
 import cardslap_sim as cs
 
 _HEADINGS = ["player", "round", "trial", "card", "pattern", "rt_ms", "date"]
-_HEADINGS_WITHOUT_DATE = _HEADINGS[:-1]  # as older files have them
 _TRIAL = re.compile(r"(10|[2-9AJQK])[SHDC],(none|double|sandwich),(\d{1,5}(\.\d+)?)?", re.ASCII)
 # A spreadsheet would run a name that starts like a formula, so such a name gets an apostrophe.
 _NEEDS_APOSTROPHE = re.compile(r"^(?=[-=+@'])")
@@ -77,14 +76,16 @@ def from_csv(data: bytes | None) -> tuple[Sitting, ...]:
     """Raises ValueError or csv.Error for anything that `as_csv` could not write back whole."""
     if not data:
         return ()
-    headings, *rows = [row for row in csv.reader(io.StringIO(data.decode("utf-8-sig"), newline="")) if row]
-    if headings == _HEADINGS_WITHOUT_DATE:
-        rows = [[*row, ""] for row in rows]
-    elif headings != _HEADINGS:
+    rows = csv.DictReader(io.StringIO(data.decode("utf-8-sig"), newline=""))
+    if {*(rows.fieldnames or ()), "date"} != {*_HEADINGS}:
         raise ValueError("other columns")
+
     trials: dict[tuple[str, int], list[ShownCard]] = {}
     dates: dict[tuple[str, int], str] = {}
-    for name, round_number, number, card, pattern, ms, date in rows:
+    for row in rows:
+        if None in row or None in row.values():
+            raise ValueError("too many cells, or too few")
+        name, round_number, number, card, pattern, ms, date = (row.get(heading, "") for heading in _HEADINGS)
         key = (_APOSTROPHE.sub("", name), int(round_number))
         if not _TRIAL.fullmatch(f"{card},{pattern},{ms}") or dates.setdefault(key, date) != date:
             raise ValueError("not a trial of this sitting")

@@ -35,20 +35,21 @@ _TABLE: dict[str, tuple[Any, ...]] = {
 }
 # fmt: on
 
+Profiles = dict[str, dict[str, Any]]  # the traits of each, as typed
 PROFILES = {name: {trait: row[column] for trait, row in _TABLE.items()} for column, name in enumerate(_NAMES)}
 
 
-def usual_traits(profile: object, age: object) -> dict[str, Any]:
+def usual_traits(profile: object, age: object, profiles: Profiles = PROFILES) -> dict[str, Any]:
     """Those of an age, or else of a profile, each as typed. One that is wrong is left for validation to report."""
     with contextlib.suppress(ValueError):
-        return _traits_at(AGE.read(age))
-    return PROFILES.get(folded(profile), PROFILES["adult"])
+        return _traits_at(AGE.read(age), profiles)
+    return profiles.get(folded(profile), profiles["adult"])
 
 
-def _traits_at(years: float) -> dict[str, Any]:
+def _traits_at(years: float, profiles: Profiles) -> dict[str, Any]:
     if years >= _ADULT_AGE:
-        return _between(PROFILES["adult"], PROFILES["senior"], (years - _ADULT_AGE) / (_SENIOR_AGE - _ADULT_AGE))
-    return _between(PROFILES["adult"], PROFILES["child"], _youth(years) / _youth(_CHILD_AGE))
+        return _between(profiles["adult"], profiles["senior"], (years - _ADULT_AGE) / (_SENIOR_AGE - _ADULT_AGE))
+    return _between(profiles["adult"], profiles["child"], _youth(years) / _youth(_CHILD_AGE))
 
 
 def _youth(years: float) -> float:

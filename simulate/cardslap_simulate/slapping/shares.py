@@ -54,7 +54,7 @@ def _all_have_shares_or_none(setup: Setup) -> Iterator[Fault]:
 def _shares_need_exact_players(setup: Setup, game: str) -> Iterator[Fault]:
     if setup.players[0].slap_share is None:
         return
-    if setup.is_typical or unknowns(setup, Player.traits_in(game)):
+    if setup.typical_sds or unknowns(setup, Player.traits_in(game)):
         yield Fault(
             ("players", 0, "slap_share"),
             "goes with neither ranges nor uncertainty: typical. Note the slaps under played, as in "

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from cardslap_simulate.players.player import HANDS_MS, Player
+from cardslap_simulate.players.player import Player
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.tokens import uses_tokens
 from cardslap_simulate.words.card_writing import tokens_to_start
@@ -84,7 +84,7 @@ def racing_habits(player: Player, other_mistakes: str = "") -> list[str]:
 def assumed_times(setup: Setup) -> list[str]:
     rules = setup.rules
     places = dict.fromkeys(player.hands for player in setup.players if player.hands != "table")
-    delays = [f"A slapping hand {_HANDS[place]} adds {HANDS_MS[place]} ms to a slap." for place in places]
+    delays = [f"A slapping hand {_HANDS[place]} adds {setup.hands_ms[place]:g} ms to a slap." for place in places]
     if uses_tokens(setup):
         delays.append(f"Each token, which is one knock on the table, adds {rules.token_ms:g} ms to a slap.")
     return [

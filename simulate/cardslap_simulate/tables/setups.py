@@ -1,9 +1,9 @@
 """A table's rules and players, and checks that they fit together."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 
-from cardslap_simulate.players.player import Player
+from cardslap_simulate.players.player import HANDS_MS, Player
 from cardslap_simulate.settings.declaring import NO_DEFAULT, Settings, as_json, setting
 from cardslap_simulate.settings.ranges import Range
 from cardslap_simulate.settings.readers import count
@@ -29,7 +29,9 @@ class Setup(NamedTuple, Generic[Rules]):
     rules: Rules
     players: tuple[Player, ...]
     series: Series | None = None  # with its step filled in
-    is_typical: bool = False  # whether players differ from their settings as much as real people do
+    # For each player who differs from their settings as real people do: by trait, the sd of that on its scale.
+    typical_sds: Mapping[str, Mapping[str, float]] = {}
+    hands_ms: Mapping[str, float] = HANDS_MS  # what each place of the hands adds to a slap
 
     @property
     def names(self) -> list[str]:
@@ -48,7 +50,7 @@ class Setup(NamedTuple, Generic[Rules]):
         return self.series.step
 
     def saved(self) -> dict[str, Any]:
-        return {key: as_json(value) for key, value in self._asdict().items() if value}
+        return {key: as_json(value) for key, value in self._asdict().items()}
 
     def with_traits(self, seat: int, **traits: Any) -> "Setup[Rules]":
         """The same table with one player changed. The values are not validated."""

@@ -1,17 +1,38 @@
 """What is not known about a table's players: their ranges, and how far real people are from a profile."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from cardslap_simulate.players.player import Player
-from cardslap_simulate.settings.declaring import Declaration
+from cardslap_simulate.settings.declaring import Declaration, Settings
 from cardslap_simulate.settings.ranges import Z_90, Range, fits_scale, from_scale, to_scale
-from cardslap_simulate.settings.readers import Scale
+from cardslap_simulate.settings.readers import Ms, Scale, number
 from cardslap_simulate.tables.setups import Setup
 
-TYPICAL_FORM_MS = 45
 GAMES_PER_DRAW = 250
 _GROWN_UP = 18  # years
+
+Size = Annotated[float, number(0, 10)]
+
+
+class Typical(Settings):
+    """How much real people differ, as standard deviations on each trait's scale. docs/people.md has the sources."""
+
+    shift_ms: Ms = 65
+    shift_share: Size = 0.1  # of their mean reflex, where that is more
+    miss: Size = 0.5
+    young_miss: Size = 0.9
+    pace: Size = 0.2
+    form_ms: Ms = 45  # from one game to the next
+
+    def sds(self, player: Player) -> dict[str, float]:
+        """Among people who are like this player."""
+        is_young = player.profile == "child" or (player.age is not None and player.age < _GROWN_UP)
+        return {
+            "shift_ms": max(self.shift_ms, round(self.shift_share * player.reflex.mean, 9)),
+            "miss": self.young_miss if is_young else self.miss,
+            "pace": self.pace,
+        }
 
 
 class Unknown(NamedTuple):
@@ -36,7 +57,7 @@ def unknowns(setup: Setup, traits: Mapping[str, Declaration]) -> list[Unknown]:
     scales = {trait: declared.scale for trait, declared in traits.items() if declared.scale}
     found = []
     for seat, player in enumerate(setup.players):
-        typical_sds = _typical_sds(player) if setup.is_typical else {}
+        typical_sds = setup.typical_sds.get(player.name, {})
         for trait, scale in scales.items():
             value = getattr(player, trait)
             sd = value.sd if isinstance(value, Range) else typical_sds.get(trait)
@@ -44,21 +65,6 @@ def unknowns(setup: Setup, traits: Mapping[str, Declaration]) -> list[Unknown]:
                 path = f"players.{player.name}.{trait}"
                 found.append(Unknown(path, seat, trait, scale, to_scale(float(value), scale), sd))
     return found
-
-
-def _typical_sds(player: Player) -> dict[str, float]:
-    """How much people who are like this player differ, on each trait's scale. docs/people.md has the sources."""
-    if player.profile == "perfect":
-        return {}
-    is_young = player.profile == "child" or (player.age is not None and player.age < _GROWN_UP)
-    return {"shift_ms": max(65, player.reflex.mean / 10), "miss": 0.9 if is_young else 0.5, "pace": 0.2}
-
-
-def with_typical_form(player: Player) -> Player:
-    """Real people have good and bad days, unless the config says how much."""
-    if player.profile == "perfect" or "form_ms" in player.model_fields_set:
-        return player
-    return player.model_copy(update={"form_ms": TYPICAL_FORM_MS})
 
 
 def block_of(setup: Setup, traits: Mapping[str, Declaration]) -> int:

@@ -9,7 +9,7 @@ from cardslap_simulate.players.profiles import MEASURED_PROFILES, PROFILES
 from cardslap_simulate.players.reflex import Empirical
 from cardslap_simulate.settings.declaring import Declaration
 from cardslap_simulate.tables.setups import Setup
-from cardslap_simulate.tables.unknowns import TYPICAL_FORM_MS, Unknown, unknowns
+from cardslap_simulate.tables.unknowns import Typical, Unknown, unknowns
 from cardslap_simulate.words.phrases import chance, listed
 
 _FASTEST_HUMAN_MS = 100
@@ -85,9 +85,8 @@ def _three_figures(number: float) -> str:
 def _given_traits(player: Player, traits: Traits, setup: Setup) -> tuple[str, ...]:
     """Those that the config itself gives."""
     given = [trait for trait in player.own_traits() if trait in traits]
-    if setup.is_typical and player.form_ms == TYPICAL_FORM_MS:
-        given.remove("form_ms")
-    return tuple(given)
+    has_typical_form = player.name in setup.typical_sds and player.form_ms == Typical().form_ms
+    return tuple(trait for trait in given if not (trait == "form_ms" and has_typical_form))
 
 
 def sources(setup: Setup, traits: Traits) -> Sources:
@@ -114,7 +113,7 @@ def sources(setup: Setup, traits: Traits) -> Sources:
             found.given.append(f"{listed(names)}: {labels(given)}.")
         if assumed:
             found.assumed.append(f"{listed(names)}: {labels(assumed)} ({source}).")
-    if setup.is_typical:
+    if setup.typical_sds:
         found.measured.append(
             "How much people differ in reaction time and misses, and vary in form, from the n-back trials of others."
         )

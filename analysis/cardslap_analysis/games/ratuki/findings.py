@@ -129,18 +129,11 @@ def _given_shares(outcome: Outcome) -> dict[str, float]:
     """For each player with a bonus, the share of their score that it makes up."""
     shares = {}
     for seat, name in enumerate(outcome.names):
-        bonus = _bonus_points(outcome, seat)
+        bonus = outcome.tally.totals["bonus_points"][seat]
         score = outcome.tally.sum(f"score.{seat}")
         if bonus:
             shares[name] = min(bonus / max(score, 1), 1.0)
     return shares
-
-
-def _bonus_points(outcome: Outcome, seat: int) -> float:
-    """Over all games. Results stored by an earlier version lack the total, so the starting bonus stands in."""
-    if "bonus_points" in outcome.tally.totals:
-        return float(outcome.tally.totals["bonus_points"][seat])
-    return float(outcome.inputs.players[seat]["bonus"] * outcome.tally.sum("rounds"))
 
 
 def _gifts(outcome: Outcome) -> list[str]:

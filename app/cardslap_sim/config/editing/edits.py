@@ -6,9 +6,10 @@ from typing import Any
 from cardslap_sim.config import loading, overrides
 from cardslap_sim.config.editing.renaming import renamed
 from cardslap_sim.config.editing.switching import with_game
-from cardslap_sim.config.games_above import corrected, keeping_meaning, without_idle_lines
+from cardslap_sim.config.games_above import keeping_meaning, without_idle_lines
 from cardslap_sim.config.loading import Loaded
-from cardslap_sim.config.paths import Change, flatten, get, names_in, put, resolve, typed_key, without
+from cardslap_sim.config.paths import Change, flatten, get, names_in, put, resolve, split_at_name, typed_key, without
+from cardslap_sim.config.people import FORMER, People, people_in, person_in, with_people
 from cardslap_sim.config.rewriting.splicing import spliced
 from cardslap_sim.config.setups import Built, build
 from cardslap_sim.config.typed_table import TypedTable, is_list_edit, owner_of, without_players
@@ -37,7 +38,8 @@ def edited(loaded: Loaded, values: Mapping[str, Any], is_correction: bool = Fals
 
     tree = _with_top_level(loaded.tree, [one for one in changes if not overrides.is_of_the_table(one)])
     spelt_out = [part for change in changes for part in _spelt_out(loaded, change)]
-    new_names, of_table = _split_off_renames(loaded, overrides.of_the_table(spelt_out))
+    tree, of_table = _with_former_players_changed(loaded, tree, overrides.of_the_table(spelt_out))
+    new_names, of_table = _split_off_renames(loaded, of_table)
     if of_table:
         tree = _with_table(loaded, tree, of_table, is_correction)
     if tree is not loaded.tree:
@@ -102,7 +104,8 @@ def _spelt_out(loaded: Loaded, change: Change) -> list[Change]:
     table = {"rules": loaded.base.rules, "players": loaded.typed_players}
     leaving = [name_among(name, names_in(table["players"])) for name in _one_or_more(get(change.value, "remove"))]
     staying = without_players(table, leaving)
-    changes = [change._replace(value=[*staying["players"], *_one_or_more(get(change.value, "add"))])]
+    joining = with_people(_one_or_more(get(change.value, "add")), loaded.base.people)
+    changes = [change._replace(value=[*staying["players"], *joining])]
     if staying["rules"] != table["rules"]:  # whoever was to lay first is leaving
         changes.append(overrides.given("rules.first", None, ""))
     return changes
@@ -112,6 +115,23 @@ def _one_or_more(typed: Any) -> list[Any]:
     if typed is None:
         return []
     return typed if isinstance(typed, list) else [typed]
+
+
+def _with_former_players_changed(
+    loaded: Loaded, tree: dict[str, Any], changes: Sequence[Change]
+) -> tuple[dict[str, Any], list[Change]]:
+    """A path such as `players.Gran.age` still reaches someone who has left. Also returns the other changes."""
+    if any(folded(change.path) == "players" for change in changes):  # which may bring them back
+        return tree, list(changes)
+    former, others = dict(loaded.base.people), []
+    for change in changes:
+        section, _, rest = change.path.partition(".")
+        name, trait = split_at_name(rest, [*names_in(loaded.typed_players), *former]) or ("", "")
+        if folded(section) == "players" and name in former and person_in({trait: True}):
+            former[name] = person_in(without(former[name], folded(trait)) | {trait: change.value})
+        else:
+            others.append(change)
+    return (tree if former == loaded.base.people else without(tree, FORMER) | {FORMER: former}), others
 
 
 def _split_off_renames(loaded: Loaded, changes: Sequence[Change]) -> tuple[dict[str, str], list[Change]]:
@@ -146,12 +166,26 @@ def _with_table(loaded: Loaded, tree: dict[str, Any], changes: list[Change], is_
     if _set_would_undo(loaded, table, changes):  # so they go there too
         put(tree, "set", {change.path: change.value for change in [*flatten(loaded.top.set, ()), *changes]})
 
+    leaving = _leaving_with_games(loaded, tree, table)
+    if leaving:
+        put(tree, FORMER, (get(tree, FORMER) or {}) | leaving)
     played = overrides.as_list(get(tree, "played"))
-    if is_correction:
-        tree = corrected(tree, loaded.base, changes)
-    elif played and not built.problems:  # with a problem, loading refuses it
-        _put_or_drop(tree, "played", _keeping_meaning(played, loaded, table))
+    if played and not is_correction and not built.problems:  # with a problem, loading refuses it
+        _put_or_drop(tree, "played", _keeping_meaning(played, loaded, table | {"people": loaded.base.people | leaving}))
     return tree
+
+
+def _leaving_with_games(loaded: Loaded, tree: dict[str, Any], table: TypedTable) -> People:
+    """Those whom this table lacks, and whose games still need to know what they are like."""
+    records = [game.record for game in (loaded, *loaded.other_games.values())]
+    in_games = {folded(name) for record in records for entry in record for name in entry.noted.setup.names}
+    has_new_games = get(tree, "played") is not get(loaded.tree, "played")
+    staying = names_in(table["players"])
+    return {
+        name: person
+        for name, person in people_in(loaded.typed_players).items()
+        if person and name not in staying and (has_new_games or folded(name) in in_games)
+    }
 
 
 def _set_would_undo(loaded: Loaded, table: TypedTable, changes: list[Change]) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from cardslap_sim.config import loading
-from cardslap_sim.config.editing.old_comments import with_old_comments_read
 from cardslap_sim.config.loading import Loaded
 from cardslap_sim.config.paths import PLAYER_KEYS, get, names_in, put, split_at_name
 from cardslap_sim.config.played import GAMES_ABOVE
@@ -18,7 +17,7 @@ Rule = Callable[[Any], Any]  # for a value: the same with its names changed
 
 def renamed(loaded: Loaded, new_names: Mapping[str, str]) -> Loaded:
     """`new_names` go by the old ones, and all change at once."""
-    loaded = _with_everyone_named(with_old_comments_read(loaded))
+    loaded = _with_everyone_named(loaded)
     _refuse_namesakes(loaded, new_names)
     everyone = list(dict.fromkeys(name for names in _tables(loaded) for name in names))
     tree = _Renamer(new_names, everyone).config(loaded.tree)

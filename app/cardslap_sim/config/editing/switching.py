@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from cardslap_sim.config import loading
-from cardslap_sim.config.editing.old_comments import with_old_comments_read
 from cardslap_sim.config.games_above import keeping_meaning
 from cardslap_sim.config.loading import Loaded
 from cardslap_sim.config.paths import get, names_in, put, typed_key, without
+from cardslap_sim.config.people import seat_of
 from cardslap_sim.config.rewriting.splicing import section_lines, spliced
 from cardslap_sim.config.settings import OF_ONE_GAME
 from cardslap_sim.config.typed_table import changed, without_players
@@ -17,7 +17,6 @@ from cardslap_simulate.settings.reading import folded
 
 
 def with_game(loaded: Loaded, game: str, title: Any) -> Loaded:
-    loaded = with_old_comments_read(loaded)
     key = loading.game_key(game, title)
     old_key, returning = loaded.game_key, loaded.other_games.get(key)
     # A title is the table's, and stays, unless one of the two games goes by its title.
@@ -30,7 +29,7 @@ def with_game(loaded: Loaded, game: str, title: Any) -> Loaded:
     others = without(loaded.top.other_games, key, old_key)
     players = _with_handicaps_of(game, loaded, returning)
     if going or players != loaded.typed_players:
-        others[old_key] = going | {"players": loaded.typed_players}
+        others[old_key] = going | {"players": [seat_of(player) for player in loaded.typed_players]}
     tree = without(loaded.tree, *sections, "other_games")
     put(tree, "game", game)
     if is_titled[1] and title is not None and get(coming, "title") is None:

@@ -62,7 +62,7 @@ def pack(setup: Setup[Rules]) -> Packed:
         player_in.reverse()
     patterns, is_plain = _from_the_easiest(rules), PLAIN.supports(setup)
     matching = matcher(patterns)
-    racers = Racers.of(setup.players)
+    racers = Racers.of(setup)
 
     table = records(Table)
     fill(

@@ -26,7 +26,8 @@ class Packed(NamedTuple):
 
 
 def pack(setup: Setup[Rules]) -> Packed:
-    rules, players = setup.rules, seated(setup)
+    setup = setup._replace(players=seated(setup))
+    rules, players = setup.rules, setup.players
     seats, kinds = range(len(players)), sorted(rules.kinds)
     triggers = sorted(rules.slaps, key=lambda trigger: trigger.difficulty)
     deck = [
@@ -54,7 +55,7 @@ def pack(setup: Setup[Rules]) -> Packed:
         last_slap=rules.last_slap,
     )
     trigger_bits = [triggers.index(trigger) for trigger in rules.slaps]
-    return Packed(table, first_standing(setup, seats, None), Racers.of(players), kinds, trigger_bits)
+    return Packed(table, first_standing(setup, seats, None), Racers.of(setup), kinds, trigger_bits)
 
 
 def _trigger_fields(triggers: list[AnyTrigger], kinds: list[str]) -> dict[str, Any]:

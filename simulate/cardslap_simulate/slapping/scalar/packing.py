@@ -8,10 +8,11 @@ import numpy as np
 from cardslap_simulate.compiling.bits import as_set
 from cardslap_simulate.compiling.jit import Array, layout
 from cardslap_simulate.compiling.stream import as_chance, gap_scale
-from cardslap_simulate.players.player import HANDS_MS, Player
+from cardslap_simulate.players.player import Player
 from cardslap_simulate.players.timing import microseconds, pack_reactions, pack_reflexes
 from cardslap_simulate.slapping.rules import DIFFICULTY_LEVELS
 from cardslap_simulate.slapping.scalar.state import NEVER
+from cardslap_simulate.tables.setups import Setup
 
 
 class Racers(NamedTuple):
@@ -19,12 +20,12 @@ class Racers(NamedTuple):
 
     reflexes: Array
     reflex_spans: list[tuple[int, int]]  # by player
-    hands_ms: list[int]  # by player
+    hands_ms: list[float]  # by player
 
     @classmethod
-    def of(cls, players: Sequence[Player]) -> "Racers":
-        reflexes, spans = pack_reflexes([player.reflex for player in players])
-        return cls(reflexes, spans, [HANDS_MS[player.hands] for player in players])
+    def of(cls, setup: Setup) -> "Racers":
+        reflexes, spans = pack_reflexes([player.reflex for player in setup.players])
+        return cls(reflexes, spans, [setup.hands_ms[player.hands] for player in setup.players])
 
     def drawn(self, seat: type, traits: dict[str, Array], mistakes: Array) -> Array:
         """A record of that kind for each draw and player. `mistakes` is the chance of one, on a card that allows it."""
