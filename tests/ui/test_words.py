@@ -35,6 +35,7 @@ CLASHES = {
         {"players.Mia.slaps": "double", "rules.slaps": {"remove": ["double"]}},
         {"players.Mia.false_slap": 0.7, "players.Mia.out_of_turn": 0.7},
         {"players.Mia.tokens": 5, "rules.max_tokens": 2},
+        {"players.*.slap_share": 1, "players.Mia.shift_ms": "0 to 50"},
         {"players.Mia.gamble": {"pile": 3}, "players.Mia.forgiven": True},
         {"rules.challenges": {"J": 1}, "rules.stoppers": "10", "rules.challenges.10": 1},
     ],
@@ -154,6 +155,7 @@ def text_of(document):
 def test_what_falls_short_is_in_plain_words(open_page, game):
     wishes = {"goals": {"minutes.p90": {"max": 0.01}}, "budget": 20_000}
     page = open_page({"game": game, "players": BY_AGE[:2], "uncertainty": "typical", "balance": wishes})
+    page.do("edit", changes={"rates": {"round": {"minutes": 5}}})  # which brings a warning
     page.do("ask", question="fair")
     search = page.finished("fair")
     assert not search["result"]["met"]

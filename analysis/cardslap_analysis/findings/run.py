@@ -31,7 +31,6 @@ class Findings(NamedTuple):
     comparison: Comparison = Comparison("", [], [])
     caveats: Sequence[str] = ()
     advice: Sequence[str] = ()  # for whoever writes the config. Only the terminal shows it
-    variants: Sequence[str] = ()
 
     def as_list(self) -> list[str]:
         """With no headings to stand under, each finding says by itself which scenarios it is about."""
@@ -116,7 +115,6 @@ class GameFindings:
     sentences: Callable[[Outcome], list[str]] = _shared_sentences
     highlights: Callable[[Outcome], Highlights] = _nothing  # besides how long it takes and who wins
     advice: Callable[[Outcome], list[str]] = _no_sentences  # for whoever writes the config
-    variants: Callable[[Outcome], list[str]] = _no_sentences
     given_shares: Callable[[Outcome], dict[str, float]] = _nothing  # by player, how much of their score is a bonus
     gifts: Callable[[Outcome], list[str]] = _no_sentences  # for the card, where much of a score is not earned
 

@@ -17,6 +17,7 @@ from cardslap_sim.config.setups import checked_table, problems_of, validated
 from cardslap_sim.config.typed_table import Base, Changed, Problem, TypedTable, changed, without_players
 from cardslap_simulate.players.player import MAX_TOKENS
 from cardslap_simulate.settings.declaring import Settings
+from cardslap_simulate.settings.messages import advice, predicate
 from cardslap_simulate.settings.readers import LISTED, NAME, Name, Reader, count, duration
 from cardslap_simulate.settings.reading import Fault, Location, find_name, folded, is_cleared, read_name, unknown
 from cardslap_simulate.tables.setups import Setup
@@ -248,20 +249,20 @@ def _faults(entry: Entry, names: list[str], counted: str) -> Iterator[Fault]:
     yield from _faults_of_everyones("tokens", entry, names)
     for key in ("slaps", "scores"):
         if key != counted and getattr(entry, key) is not None:
-            yield Fault((key,), f"belongs to another game. Here, note {counted}")
+            yield Fault((key,), predicate(f"belongs to another game. Here, note {counted}"))
 
     wins = sum((entry.wins or {}).values())
     if entry.winner and entry.wins is not None:
         yield Fault(("winner",), "give either wins or winner")
     elif entry.winner and (entry.games or 1) > 1:
         example = "{}" if _is_draw(entry, names) else f"{{{entry.winner[0]}: {entry.games}}}"
-        yield Fault(("winner",), f"is for one game. For {entry.games}, write wins: {example}")
+        yield Fault(("winner",), predicate("is for one game", advice(f". For {entry.games}, write wins: {example}")))
     if entry.games and wins > entry.games:
         yield Fault(("wins",), f"{wins} wins are more than the entry's {entry.games} games")
     elif wins > MAX_LEARNED:
         yield Fault(("wins",), f"{wins:,} games are over the limit of {MAX_LEARNED:,} for one entry")
     if all(noted is None for noted in (entry.wins, entry.winner, entry.slaps, entry.scores, entry.minutes)):
-        yield Fault((), f"has nothing to learn from. Note wins, winner, {counted} or minutes")
+        yield Fault((), predicate(f"has nothing to learn from. Note wins, winner, {counted} or minutes"))
 
 
 def _faults_of_everyones(key: str, entry: Entry, names: list[str]) -> Iterator[Fault]:
@@ -273,7 +274,8 @@ def _faults_of_everyones(key: str, entry: Entry, names: list[str]) -> Iterator[F
     found = [find_name(name, names) for name in amounts]
     missing = [name for name in names if name not in found]
     if missing and all(found):
-        yield Fault((key,), f"needs everyone present, and lacks {', '.join(missing)}. Write 0, or list them as absent")
+        lacks = f"needs everyone present, and lacks {', '.join(missing)}. Write 0"
+        yield Fault((key,), predicate(lacks, advice(", or list them as absent")))
 
 
 def _faults_of_names(key: str, typed_names: list[str], entry: Entry, names: list[str]) -> Iterator[Fault]:

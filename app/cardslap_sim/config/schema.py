@@ -56,6 +56,7 @@ def _declared_notes(declared: Declaration) -> dict[str, Any]:
     if declared.games:
         games = listed(game.capitalize() for game in declared.games)
         notes["description"] = f"{games}: {declared.description[0].lower()}{declared.description[1:]}"
+        notes["x-help"] = declared.description  # for the page, which shows one game at a time
     if declared.is_common:
         notes["x-common"] = True
     return notes

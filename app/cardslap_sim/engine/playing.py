@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterator
 
 from cardslap_analysis.statistics.estimates import Sample, estimate
+from cardslap_analysis.text import in_scenario
 from cardslap_sim.config.plan import Plan, Scenario, in_blocks
 from cardslap_sim.engine import scheduling
 from cardslap_sim.engine.chunks import Pool, kernel_of, prepare
@@ -44,7 +45,7 @@ def _seldom_ends(sample: Sample) -> bool:
 
 def _warn_of_endless_games(plan: Plan, scenario: Scenario, sample: Sample) -> None:
     """At once, since such a run can take hours."""
-    which = f" in '{scenario.name}'" if len(plan.scenarios) > 1 else ""
+    which = f" {in_scenario(scenario.name)}" if len(plan.scenarios) > 1 else ""
     cards = round(sample.tally.sum("cards") / sample.tally.games, -3)
     warnings.warn(
         f"Games{which} seldom end: the first took about {cards:,.0f} cards each. They need a time limit, or another "

@@ -14,6 +14,7 @@ from cardslap_sim.config.paths import get, typed_key
 from cardslap_sim.config.plan import Noted, Plan
 from cardslap_sim.games import Game
 from cardslap_sim.reporting.lessons import doubts_of_played
+from cardslap_simulate.settings.messages import Message, advice
 from cardslap_simulate.settings.reading import folded, nearest
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.words import players as player_words
@@ -111,9 +112,11 @@ def _doubts_of_rates(plan: Plan) -> Iterator[str]:
             values = value if comparison == "in" else [value]
             is_a_time = "minutes" in column.partition(".")[0]
             if is_a_time and comparison == "in" and any(values):
-                yield f"The rate '{name}' asks for exactly so many minutes. For a span, write {{min: ..., max: ...}}."
+                remedy = advice(" For a span, write {min: ..., max: ...}.")
+                yield Message(f"The rate '{name}' asks for exactly so many minutes.", remedy)
             elif column == "decided_at" and max(values) > 1:
-                yield f"The rate '{name}' takes decided_at to go past 1. For nine tenths, write 0.9 or 90%."
+                remedy = advice(" For a decided_at of nine tenths, write 0.9 or 90%.")
+                yield Message(f"The rate '{name}' takes a share of the game to go past 1.", remedy)
 
 
 def _doubts_of_paths(loaded: Loaded) -> Iterator[str]:

@@ -19,7 +19,7 @@ from cardslap_analysis.statistics.histogram import Floats
 from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_analysis.statistics.outcome import Outcome, cutoff_for_clear_changes
 from cardslap_analysis.statistics.tally import KEPT_DRAWS
-from cardslap_analysis.text import counted
+from cardslap_analysis.text import OWN_RULES, counted
 from cardslap_sim.config.plan import Plan, Scenario
 from cardslap_sim.engine.chunks import draws_of
 from cardslap_sim.engine.playing import is_precise
@@ -225,14 +225,13 @@ class Summary:
             comparison=comparisons(outcomes, self.headlines),
             caveats=caveats(outcomes),
             advice=advice,
-            variants=self.plan.game.analysis.findings().variants(first),
         )
 
     def _which_rule_matters(self) -> list[str]:
         points = points_of(self.outcomes)
         found = effects_in_words.findings(points, self.headlines)
         has_variants = len(points) < len(self.outcomes)
-        return [f"In the baseline: {finding}" for finding in found] if has_variants else found
+        return [f"Under {OWN_RULES}: {finding}" for finding in found] if has_variants else found
 
     def _subtitle(self) -> str:
         size = counted(self.games, "game")

@@ -72,7 +72,7 @@ class Family:
 
     @functools.cached_property
     def wording(self) -> Wording:
-        return Wording(self.settings["game"], self.known_names)
+        return Wording(self.settings["game"])
 
     def player(self, name: str) -> dict[str, Any]:
         if name not in self.names:

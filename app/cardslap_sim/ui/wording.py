@@ -54,7 +54,7 @@ def _titles(game: str) -> dict[str, dict[str, str]]:
 class Wording:
     """For one game."""
 
-    def __init__(self, game: str, _names: Iterable[str] = ()) -> None:
+    def __init__(self, game: str) -> None:
         self._titles = _titles(game)
 
     def title(self, path: str) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 
 from cardslap_simulate.players.player import Player
 from cardslap_simulate.players.reflex import Shifted
+from cardslap_simulate.settings.messages import advice, predicate
 from cardslap_simulate.settings.reading import Fault
 from cardslap_simulate.tables.setups import Constraint, Setup
 from cardslap_simulate.tables.unknowns import unknowns
@@ -44,11 +45,12 @@ def share_checks(game: str) -> tuple[Constraint, ...]:
 
 def _all_have_shares_or_none(setup: Setup) -> Iterator[Fault]:
     if all(player.slap_share == 0 for player in setup.players):
-        yield Fault(("players", 0, "slap_share"), "must be above 0 for someone. For no slapping, write slaps: []")
+        message = predicate("must be above 0 for someone", advice(". For no slapping, write slaps: []"))
+        yield Fault(("players", 0, "slap_share"), message)
     if any(player.slap_share is not None for player in setup.players):
         for seat, player in enumerate(setup.players):
             if player.slap_share is None:
-                yield Fault(("players", seat, "slap_share"), "is needed for all players or for none")
+                yield Fault(("players", seat, "slap_share"), predicate("is needed for all players or for none"))
 
 
 def _shares_need_exact_players(setup: Setup, game: str) -> Iterator[Fault]:
@@ -57,6 +59,11 @@ def _shares_need_exact_players(setup: Setup, game: str) -> Iterator[Fault]:
     if setup.typical_sds or unknowns(setup, Player.traits_in(game)):
         yield Fault(
             ("players", 0, "slap_share"),
-            "goes with neither ranges nor uncertainty: typical. Note the slaps under played, as in "
-            f"played: [{{games: 3, slaps: {{{setup.names[0]}: 25, ...}}}}]",
+            predicate(
+                "is only for players who are known exactly",
+                advice(
+                    ", with neither ranges nor uncertainty: typical. Note the slaps under played, as in "
+                    f"played: [{{games: 3, slaps: {{{setup.names[0]}: 25, ...}}}}]"
+                ),
+            ),
         )

@@ -1,6 +1,5 @@
 // What the config's schema says of the games and their settings.
 
-import { capital } from "./dom.js";
 import { page, settings } from "./state.js";
 
 export function gameSchema(game = settings().game) {
@@ -11,5 +10,5 @@ export const ruleSchemas = () => gameSchema().properties.rules.anyOf[0].properti
 export const playerSchemas = () => page.schema.$defs.Player.properties;
 export const seriesSchemas = () => page.schema.properties.series.anyOf[0].properties;
 
-/** Without the names of the games, with which a player's setting begins. */
-export const helpFor = (setting) => capital((setting.description ?? "").replace(/^\w+(, \w+)*( and \w+)?: /, ""));
+/** The description of a player's setting may begin with the names of its games. Its help does not. */
+export const helpFor = (setting) => setting["x-help"] ?? setting.description ?? "";
