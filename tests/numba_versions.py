@@ -1,16 +1,16 @@
 """Runs the lanes and the cache on each minor version of numba that we allow. `make test-numba` runs this file.
 
-Name versions to try only those, as in `python tests/numba_versions.py 0.62`. To try a new one, first add it to TRIED.
+Name versions to try only those, as in `python tests/numba_versions.py 0.62`. To allow a new one, raise the bound
+in pyproject.toml if it works.
 """
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
 import venv
 from pathlib import Path
-
-from cardslap_simulate.compiling.versions import TRIED
 
 PROJECT = Path(__file__).resolve().parents[1]
 TESTS = [
@@ -19,6 +19,11 @@ TESTS = [
     "tests/simulate/test_lanes.py::test_many_games_of_each_workload",
     "tests/simulate/test_lanes.py::test_narrower_vectors_play_the_same_games",
 ]
+
+
+def allowed():
+    first, beyond = re.search(r'"numba>=0\.(\d+),<0\.(\d+)"', (PROJECT / "pyproject.toml").read_text()).groups()
+    return [f"0.{minor}" for minor in range(int(first), int(beyond))]
 
 
 def works(python, version, scratch):
@@ -54,4 +59,4 @@ def main(versions):
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:] or TRIED))
+    sys.exit(main(sys.argv[1:] or allowed()))

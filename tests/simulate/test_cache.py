@@ -6,7 +6,6 @@ import sys
 
 import pytest
 
-import cardslap_sim as cs
 from cardslap_simulate.compiling import cache
 from cardslap_simulate.games.ratscrew.scalar import kernel
 from cardslap_simulate.slapping.scalar import state
@@ -46,58 +45,6 @@ def test_a_cache_that_is_damaged_or_cannot_be_written_only_means_compiling(here)
         file.write_bytes(damaged)
         assert run("cache") == "42 compiled"
     assert [run("cache"), run("small.py/cache"), run("x" * 300)] == ["42 loaded", "42 compiled", "42 compiled"]
-
-
-# A numba of the future, with which our own cache would fail.
-UNTRIED = """
-import numba
-numba.__version__ = "0.99.0"
-from cardslap_simulate.compiling import cache
-del cache.KernelCache.load_overload, cache.Stored.read, cache.Stored.exists
-"""
-STEP = """
-from cardslap_simulate.compiling.jit import inlined
-@inlined
-def times(number):
-    return {factor} * number
-"""
-CALLS_A_STEP = """
-from cardslap_simulate.compiling.jit import kernel
-from cardslap_simulate_step import times
-@kernel
-def multiply(number):
-    return times(number)
-print(multiply(21), "loaded" if multiply.stats.cache_hits else "compiled")
-"""
-PLAYS = """
-import cardslap_sim as cs
-from cardslap_simulate.kernels.lanes_calling import width
-print(width(), cs.run({config!r}).games.cards.sum())
-"""
-
-
-def output_of(script, **environment):
-    done = subprocess.run([sys.executable, script], env=os.environ | environment, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    return done.stdout.strip()
-
-
-@pytest.mark.slow
-def test_an_untried_numba_uses_its_own_cache_and_never_a_stale_kernel(here):
-    def run(factor):
-        (here / "cardslap_simulate_step.py").write_text(STEP.format(factor=factor))
-        return output_of("small.py", NUMBA_CACHE_DIR=str(here / "cache"), PYTHONDONTWRITEBYTECODE="1")
-
-    (here / "small.py").write_text(UNTRIED + CALLS_A_STEP)
-    assert [run(2), run(2), run(3)] == ["42 compiled", "42 loaded", "63 compiled"]
-
-
-@pytest.mark.slow
-def test_an_untried_numba_plays_the_same_games_without_lanes(here):
-    config = write_config(ratscrew(3) | {"games": 1000})
-    (here / "play.py").write_text(UNTRIED + PLAYS.format(config=str(config)))
-    lanes, cards = output_of("play.py", NUMBA_CACHE_DIR=str(here / "cache")).split()
-    assert (lanes, int(cards)) == ("0", cs.run(config).games.cards.sum())
 
 
 @pytest.mark.slow

@@ -75,7 +75,7 @@ class Stored:
 class KernelCache:
     """In place of numba's own cache, which misses edits to other files, trusts damaged ones, and must be writable.
 
-    It leans on private parts of numba, so it is only for the versions that have been tried.
+    It leans on private parts of numba, which is why pyproject.toml allows only the versions that have been tried.
     """
 
     cache_path = None  # numba asks for this, for its statistics

@@ -10,24 +10,20 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from cardslap_simulate.compiling.cache import KernelCache, fingerprint
-from cardslap_simulate.compiling.versions import IS_TRIED
+from cardslap_simulate.compiling.cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Array = Any  # a numpy array, as compiled code sees it
 unsigned: Any = np.uint64  # numba tests a signed index for being negative, at every use
 
-_PUBLIC_OPTIONS = {"error_model": "numpy", "nogil": True}  # no division checks, and no GIL
-# These are private. Kernels allocate nothing, so they need no reference counting, and Python never calls their steps.
-_KERNEL_OPTIONS = _PUBLIC_OPTIONS | {"_nrt": False}
-_STEP_OPTIONS = _KERNEL_OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-_FINGERPRINT_CHARACTERS = 16
+# No division checks, and no GIL. Kernels allocate nothing, so they need no reference counting.
+_KERNEL_OPTIONS = {"error_model": "numpy", "nogil": True, "_nrt": False}
+_STEP_OPTIONS = _KERNEL_OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}  # Python never calls a step
 
 
 def inlined(function: Function) -> Function:
     """A step of a kernel, compiled into its caller."""
-    options = _STEP_OPTIONS if IS_TRIED else _PUBLIC_OPTIONS
-    return numba.njit(forceinline=True, **options)(function)
+    return numba.njit(forceinline=True, **_STEP_OPTIONS)(function)
 
 
 def as_python(step: Any) -> Any:
@@ -40,11 +36,9 @@ def prefetch(_context: Any, items: Any, _index: Any) -> Any:
     """Has the processor fetch an item of an array that is needed soon, without waiting for it."""
 
     def build(target: Any, builder: Any, _signature: Any, arguments: Any) -> None:
-        if not IS_TRIED:  # it is only a hint, and another LLVM may name it otherwise
-            return
         data = target.make_array(items)(target, builder, arguments[0]).data
-        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
-        signature = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        address = builder.gep(data, [arguments[1]], source_etype=target.get_data_type(items.dtype))
+        signature = ir.FunctionType(ir.VoidType(), [ir.PointerType(), *[cgutils.int32_t] * 3])
         for_reading, keep_near, as_data = map(cgutils.int32_t, (0, 3, 1))
         function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
         builder.call(function, [address, for_reading, keep_near, as_data])
@@ -54,27 +48,13 @@ def prefetch(_context: Any, items: Any, _index: Any) -> Any:
 
 def kernel(function: Function) -> Function:
     """An entry point from Python, cached on disk."""
-    if not IS_TRIED:
-        return _with_numbas_own_cache(function)
     entry_point = numba.njit(**_KERNEL_OPTIONS)(function)
     entry_point._cache = KernelCache(function)
     return entry_point
 
 
-def _with_numbas_own_cache(function: Function) -> Function:
-    # numba notices edits only to the function's own file. It names what it caches after the function, so a name that
-    # changes with all the code that the kernel reaches keeps it from loading a stale one.
-    function.__qualname__ += "_" + fingerprint(function)[:_FINGERPRINT_CHARACTERS]
-    try:
-        return numba.njit(cache=True, **_PUBLIC_OPTIONS)(function)
-    except RuntimeError:  # it found no folder that it can write to
-        return numba.njit(**_PUBLIC_OPTIONS)(function)
-
-
 def is_uncompiled(entry_point: Any) -> bool:
-    """Whether its first call is known to need the compiler. numba's own cache has no public way to tell."""
-    if not IS_TRIED:
-        return False
+    """Whether its first call needs the compiler."""
     return not (entry_point.signatures or entry_point._cache.stored.exists())
 
 
@@ -135,8 +115,8 @@ def _field(_context: Any, row: Any, _number: Any) -> Any:
     """A field by its number, of a record that has only 64-bit integers."""
 
     def build(_target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        fields = builder.bitcast(arguments[0], ir.IntType(64).as_pointer())
-        return builder.load(builder.gep(fields, [arguments[1]]))
+        kind = ir.IntType(64)
+        return builder.load(builder.gep(arguments[0], [arguments[1]], source_etype=kind), typ=kind)
 
     return numba.int64(row, numba.int64), build
 

@@ -16,7 +16,6 @@ from cardslap_simulate.compiling.jit import Array, fill, is_uncompiled, records
 from cardslap_simulate.compiling.lanes.memory import LANES, Bytes, Lanes, Shared
 from cardslap_simulate.compiling.lanes.vectors import trace
 from cardslap_simulate.compiling.stream import NORMALS
-from cardslap_simulate.compiling.versions import IS_TRIED
 from cardslap_simulate.kernels.lanes_series import DECK_AT, LANES_AT, LONGEST_MS, AllLanes, Workload
 from cardslap_simulate.tables.lineups import Games, Lineups
 
@@ -28,9 +27,7 @@ _MOST_IDLE_PASSES = 1 << 21
 
 @functools.cache
 def width() -> int:
-    """The lanes of one vector, or 0 where they are not known to work and to beat the scalar kernel."""
-    if not IS_TRIED:
-        return 0
+    """The lanes of one vector, or 0 where they are not known to beat the scalar kernel."""
     features = processor()[2].split(",")
     if "+avx512bw" in features:
         return 16
@@ -39,7 +36,7 @@ def width() -> int:
 
 def machine_code(write: Callable[..., None], pointers: int) -> bytes:
     """Of a function that takes so many pointers, none to the same memory, and does what `write` traces."""
-    signature = ir.FunctionType(ir.VoidType(), [ir.IntType(8).as_pointer()] * pointers)
+    signature = ir.FunctionType(ir.VoidType(), [ir.PointerType()] * pointers)
     function = ir.Function(ir.Module(), signature, "play")
     for pointer in function.args:
         pointer.add_attribute("noalias")

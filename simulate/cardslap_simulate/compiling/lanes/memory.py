@@ -24,19 +24,23 @@ LONGEST_COPY = 128  # the most bytes that are moved at once, and so the largest 
 _BYTE, _INT32, _INT64 = ir.IntType(8), ir.IntType(32), ir.IntType(64)
 
 
-def _pointer(start: Any, offset: Any, to: Any) -> Any:
-    return trace.builder.bitcast(trace.builder.gep(start, [offset], inbounds=True), to.as_pointer())
+def _pointer(start: Any, offset: Any) -> Any:
+    return trace.builder.gep(start, [offset], inbounds=True, source_etype=_BYTE)
+
+
+def _load(pointer: Any, kind: Any) -> Any:
+    return trace.builder.load(pointer, align=1, typ=kind)
 
 
 def _each(values: Any) -> list[Any]:
     return [trace.builder.extract_element(values.code, _INT32(lane)) for lane in range(trace.width)]
 
 
-def _pointers(start: Any, offsets: Any, to: Any) -> list[Any]:
+def _pointers(start: Any, offsets: Any) -> list[Any]:
     """Lane by lane. A processor's own gather and scatter are no quicker, and on some much slower."""
     if not isinstance(offsets, Vector):
-        return [_pointer(start, _INT64(offsets), to)] * trace.width
-    return [_pointer(start, trace.builder.zext(offset, _INT64), to) for offset in _each(offsets)]
+        return [_pointer(start, _INT64(offsets))] * trace.width
+    return [_pointer(start, trace.builder.zext(offset, _INT64)) for offset in _each(offsets)]
 
 
 def _joined(values: list[Any], kind: Any) -> Any:
@@ -99,12 +103,11 @@ class Shared(_Place):
 
     def _read(self) -> Any:
         start, offsets = self._where
-        pointers = _pointers(start, offsets, element_type(self._kind))
-        return _joined([trace.builder.load(pointer, align=1) for pointer in pointers], self._kind)
+        return _joined([_load(pointer, element_type(self._kind)) for pointer in _pointers(start, offsets)], self._kind)
 
     def _write(self, value: Any) -> None:
         start, offset = self._where
-        (at,) = _pointers(start, offset, element_type(self._kind))
+        (at,) = _pointers(start, offset)
         trace.builder.store(_each(value)[0], at, align=1)
 
 
@@ -130,7 +133,7 @@ class _Own(_Place):
 
     def _read(self) -> Any:
         find, choices = self._where
-        values = [Vector(trace.builder.load(find(at, self._kind), align=1), self._kind) for _, at in choices]
+        values = [Vector(_load(find(at, self._kind), vector_type(self._kind)), self._kind) for _, at in choices]
         chosen = values[0]  # also for a lane that meets no condition
         for (condition, _), value in zip(choices[1:], values[1:], strict=True):
             chosen = choose(condition, value, chosen)
@@ -158,11 +161,11 @@ class Lanes:
 
     def _games(self, group: Any, lane: Any) -> Any:
         builder, width = trace.builder, self._width
-        start = builder.gep(self._start, [builder.mul(group, _INT64(width * self._record.itemsize))], inbounds=True)
+        start = _pointer(self._start, builder.mul(group, _INT64(width * self._record.itemsize)))
 
         def find(offset: int, kind: np.dtype) -> Any:
-            own = builder.gep(start, [builder.mul(lane, _INT64(kind.itemsize))], inbounds=True)
-            return _pointer(own, _INT64(offset * width), vector_type(kind))
+            own = _pointer(start, builder.mul(lane, _INT64(kind.itemsize)))
+            return _pointer(own, _INT64(offset * width))
 
         return _Own(self._record, find, [(True, 0)])
 
@@ -207,18 +210,18 @@ class Bytes:
     def __init__(self, start: Any) -> None:
         self._start = start
 
-    def _pointers(self, offsets: Any, to: Any) -> list[Any]:
+    def _pointers(self, offsets: Any) -> list[Any]:
         offsets = vector(offsets, np.int32)
-        return _pointers(self._start, offsets if trace.mask is None else choose(trace.mask, offsets, 0), to)
+        return _pointers(self._start, offsets if trace.mask is None else choose(trace.mask, offsets, 0))
 
     def read(self, at: Any, count: int = 1) -> Any:
         """Up to four cards as one number, the first in its lowest byte."""
-        cards = [trace.builder.load(one, align=1) for one in self._pointers(at, ir.IntType(8 * count))]
+        cards = [_load(one, ir.IntType(8 * count)) for one in self._pointers(at)]
         return _joined([trace.builder.zext(one, _INT32) for one in cards], np.int32)
 
     def write(self, at: Any, cards: Any, count: int = 1) -> None:
         kind = ir.IntType(8 * count)
-        for pointer, own in zip(self._pointers(at, kind), _each(vector(cards, np.int32)), strict=True):
+        for pointer, own in zip(self._pointers(at), _each(vector(cards, np.int32)), strict=True):
             trace.builder.store(trace.builder.trunc(own, kind), pointer, align=1)
 
     def copy(self, source: Any, target: Any, count: int, *, backwards: bool = False) -> None:
@@ -227,6 +230,6 @@ class Bytes:
         builder, kind = trace.builder, ir.VectorType(_BYTE, count)
         places = reversed(range(count)) if backwards else range(count)
         order = ir.Constant(ir.VectorType(_INT32, count), list(places))
-        for origin, destination in zip(self._pointers(source, kind), self._pointers(target, kind), strict=True):
-            cards = builder.load(origin, align=1)
+        for origin, destination in zip(self._pointers(source), self._pointers(target), strict=True):
+            cards = _load(origin, kind)
             builder.store(builder.shuffle_vector(cards, cards, order), destination, align=1)
