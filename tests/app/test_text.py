@@ -49,8 +49,9 @@ def test_names_appear_as_typed_and_run_as_nothing(here):
         assert literal >= set(expected)
 
 
-def test_a_console_that_lacks_the_characters_gets_escapes(here):
-    done = cli("check", write_config(CONFIG), env={"PYTHONUTF8": "0", "PYTHONIOENCODING": "us-ascii"})
+@pytest.mark.parametrize("encoding", ["us-ascii", "cp1252"])
+def test_a_console_that_lacks_the_characters_still_shows_everyone(encoding, here):
+    done = cli("check", write_config(CONFIG), env={"PYTHONUTF8": "0", "PYTHONIOENCODING": encoding})
     assert done.stdout.count("(adult) reacts") == len(NAMES)
 
 

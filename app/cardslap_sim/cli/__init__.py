@@ -13,12 +13,9 @@ def main() -> None:
         signal.signal(signal.SIGINT, _stop_at_once)
     except KeyboardInterrupt:
         _stop_at_once()
-    from cardslap_sim.cli import streams
+    from cardslap_sim.cli.group import carry_out
 
-    with streams.forgiving():
-        from cardslap_sim.cli.group import carry_out
-
-        carry_out()
+    carry_out()
 
 
 def _stop_at_once(*_signal: object) -> None:

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import logging
 import sys
 import warnings
@@ -31,10 +32,17 @@ def cli() -> None:
     """
 
 
+@cli.result_callback()
+def _flush(_result: object) -> None:
+    click.echo(nl=False)  # here, and not as Python exits, click ends quietly if the reader has left
+
+
 def carry_out() -> None:
     # The libraries make a million objects that are never garbage. Looking through them is a fifth of a small run.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack the characters of a name
     warnings.showwarning = _warn
     # Without this, libraries would print tracebacks of the errors that `_fail` puts into words.
     logging.getLogger().addHandler(logging.NullHandler())
@@ -50,6 +58,7 @@ def carry_out() -> None:
         cause = str(error) or "out of memory"
         _fail(f"error: {cause}", _FAILED)
     except OSError as error:
+        sys.stdout = None  # if it is what failed, Python would try it again as it exits
         place = f"{error.filename}: " if error.filename else ""
         _fail(f"error: {place}{error.strerror or error}", _FAILED)
 

@@ -1,7 +1,7 @@
 """`run`, `balance`, `report` and `replay`."""
 
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
@@ -79,7 +79,8 @@ def _play(job: Callable[..., Any], no_report: bool, open_report: bool, quiet: bo
 
         def on_findings(found: object) -> None:
             showing_progress.close()
-            _say_findings(found)
+            with suppress(OSError):  # the reader may have left, and the files are still to be written
+                _say_findings(found)
 
         progress = showing_progress.enter_context(terminal.progress(quiet))
         found = job(config, out=out, report=not no_report, progress=progress, on_findings=on_findings, **passed_on)

@@ -28,15 +28,19 @@ _LINE_SECONDS = 10
 def say(text: str, *, bold: bool = False, bullet: str = "") -> None:
     """Prints a paragraph, wrapped if it goes to a terminal."""
     text = shown(text)
-    if sys.stdout.isatty():
+    if _is_terminal(sys.stdout):
         width = min(shutil.get_terminal_size().columns, _MAX_WIDTH) - len(bullet)
         lines = textwrap.wrap(text, max(width, _MIN_WIDTH), break_long_words=False, break_on_hyphens=False)
         text = ("\n" + " " * len(bullet)).join(lines)
     click.secho(bullet + text, bold=bold or None, color=_takes_escapes(sys.stdout))
 
 
-def _takes_escapes(stream: TextIO) -> bool:
-    return stream.isatty() and os.environ.get("TERM", "").lower() not in ("dumb", "unknown")
+def _is_terminal(stream: TextIO | None) -> bool:
+    return stream is not None and stream.isatty()  # a closed stream is None
+
+
+def _takes_escapes(stream: TextIO | None) -> bool:
+    return _is_terminal(stream) and os.environ.get("TERM", "").lower() not in ("dumb", "unknown")
 
 
 def say_page(page: object) -> None:
@@ -67,7 +71,10 @@ def open_in_browser(file: Path) -> bool:
 
 
 def note(text: str) -> None:
-    print(shown(text), file=sys.stderr, flush=True)  # not a saved sys.stderr: a progress bar replaces it
+    """A note that nobody can read is dropped, so that the work goes on."""
+    if sys.stderr:  # not a saved sys.stderr: a progress bar replaces it
+        with suppress(OSError):
+            print(shown(text), file=sys.stderr, flush=True)
 
 
 class Notes(logging.Handler):
