@@ -228,7 +228,7 @@ def test_the_date_of_a_sitting_changes_nothing(dates, second_player):
 
 
 def test_another_threads_warning_is_left_alone_while_a_file_is_read(monkeypatch):
-    read_file = fitting.read_file
+    read_trials = fitting.read_trials
     seen_during_the_reading = []
 
     def read_while_another_thread_warns(*arguments):
@@ -236,9 +236,9 @@ def test_another_threads_warning_is_left_alone_while_a_file_is_read(monkeypatch)
         other.start()
         other.join()
         seen_during_the_reading.append(str(caught[-1].message))
-        return read_file(*arguments)
+        return read_trials(*arguments)
 
-    monkeypatch.setattr(fitting, "read_file", read_while_another_thread_warns)
+    monkeypatch.setattr(fitting, "read_trials", read_while_another_thread_warns)
     file = saved("rt\n" + rows("{ms}"))
     with warnings.catch_warnings(record=True, action="always") as caught:
         cs.fit(file, file)

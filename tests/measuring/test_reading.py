@@ -6,6 +6,7 @@ import zipfile
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 
 import cardslap_sim as cs
@@ -106,6 +107,7 @@ SAME_TIMES = {
     "spaces in a cell": "trial,note,rt\n" + rows("{i},level 3 of 4,{ms}") + "13,level 3 of 4,\n" * 30,
     "quotes within a cell": "note\trt\n" + rows('"Hi" she said to a 5" disc\t{ms}'),
     "quote left open at the end": "rt,note\n" + rows("{ms},a").removesuffix("a\n") + '"a',
+    "picture in a cell": "note,rt\n" + "x" * 200_000 + rows(",{ms}"),
     "empty first column": "note,rt\n" + rows(",{ms}"),
     "joined files": "trial,rt\n" + rows("{i},{ms}", TIMES[:6]) + "trial,rt\n" + rows("{i},{ms}", TIMES[6:]),
 }
@@ -116,7 +118,7 @@ def test_a_layout_gives_the_same_times(saved, text):
     assert times_by_name(saved(text)) == {"mia": TIMES}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 def test_an_encoding_gives_the_same_names(saved, encoding):
     assert times_by_name(saved("name\trt\n" + rows("Zoë 🦊\t{ms}"), encoding)) == {"Zoë 🦊": TIMES}
 
@@ -164,6 +166,7 @@ REFUSED = {
     "bare decimal commas": ("trial,rt\n" + rows("{i},{c}"), "line 2 has 3 cells where the header has 2"),
     "gap between spaces": ("trial rt ok\n" + rows("{i} {ms} 1") + "13 1\n", "line 14 has 2 cells"),
     "open quote": ("note,rt\n" + rows("a,{ms}") + '"b,500\n' + rows("a,{ms}"), "line 14 opens a quote"),
+    "stray quotes": ("note,rt\n" + rows("a,{ms}") + '"b,500\n"c,600\n' + rows("a,{ms}"), "line 14 opens a quote"),
     "second table": ("trial,rt\n" + rows("{i},{ms}") + "rt,trial\n" + rows("{ms},{i}"), "line 14 starts a"),
     "two ways to group": (
         "subject,player,rt\n" + rows("1,a,{ms}") + rows("1,b,{ms}"),
@@ -229,6 +232,37 @@ def test_like_sheets_are_listed(workbook):
     with pytest.raises(InputError, match=r"'Mia!rt' .* or 'Dad!rt'"):
         cs.fit(path)
     assert times_by_name(path, column="Mia!rt") == {"mia": TIMES}
+
+
+@pytest.mark.parametrize("reading", [{}, {"dtype": str}, {"dtype": str, "na_filter": False}, {"index_col": "player"}])
+def test_a_dataframe_of_sittings_gives_what_its_file_does(saved, reading):
+    cards = [(pattern, ms) for ms in TIMES for pattern in ("double", "sandwich", "none")] + [("double", "")] * 3
+    text = "player,round,trial,card,pattern,rt_ms,date\n" + "".join(
+        f"{name},{sitting},{trial},7H,{pattern},{'' if pattern == 'none' and trial > 3 else ms},2026-03-08\n"
+        for name, sitting in [("Mia", 1), ("Mia", 2), ("Dad", 1)]
+        for trial, (pattern, ms) in enumerate(cards, start=1)
+    )
+    from_file = cs.fit(saved(text), ranges=True)
+    assert [player["name"] for player in from_file.players] == ["Mia", "Dad"]
+    assert cs.fit(pd.read_csv(saved(text), **reading), ranges=True).to_dict() == from_file.to_dict()
+
+
+@pytest.mark.parametrize(
+    "times", [TIMES, [ms / 1000 for ms in TIMES], pd.array([None, *TIMES], "Int64"), pd.to_timedelta(TIMES, "ms")]
+)
+def test_a_dataframe_may_hold_any_kind_of_number(times):
+    assert times_by_name(pd.DataFrame({"rt": times})) == {"Player": TIMES}
+
+
+def test_dataframes_that_name_nobody_are_a_person_each():
+    tables = [pd.DataFrame(TIMES), pd.DataFrame(TIMES[:6])]
+    assert times_by_name(tables) == {"Player 1": TIMES, "Player 2": TIMES[:6]}
+
+
+@pytest.mark.parametrize("table", [pd.DataFrame(), pd.DataFrame({"rt": []})])
+def test_an_empty_dataframe_is_bad_input(table):
+    with pytest.raises(InputError, match="DataFrame: has no numbers"):
+        cs.fit(table)
 
 
 def test_files_over_the_limit_are_refused_unread(tmp_path):

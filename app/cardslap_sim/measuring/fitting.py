@@ -1,9 +1,9 @@
-"""`fit`: from a file of reaction times to players."""
+"""`fit`: from reaction times to players."""
 
 import os
 from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ from cardslap_analysis.text import shown
 from cardslap_sim.errors import InputError
 from cardslap_sim.measuring.entries import Person, players_yaml
 from cardslap_sim.measuring.joining import sittings_by_name
-from cardslap_sim.measuring.lab_files.reading import Reading, Times, read_file
+from cardslap_sim.measuring.lab_files.reading import Reading, Times, read_trials
 from cardslap_sim.measuring.lab_files.units import UNITS, is_human, unit_advice
 from cardslap_sim.measuring.messages import MAX_NAMED, some, warn, warnings_prefixed
 from cardslap_simulate.players.player import MAX_PLAYERS
@@ -25,14 +25,34 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-File = str | os.PathLike[str]
+Data: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
 _ENOUGH_TIMES = 30
 _MAX_DROPPED_SHARE = 0.1
 
 
 class Fit:
-    """Players fitted to measured times, as `fit` returns them. `print` shows them as a config's YAML."""
+    """Players fitted to measured times. `print` shows them as a config's YAML.
+
+    `fit` makes one: do not call this class yourself.
+
+    Attributes
+    ----------
+    players : list of dict
+        The people as a config's `players`.
+    people : pandas.DataFrame
+        A row per person, with counts, means and intervals.
+    column, unit : str
+        Where the times were read from, and in which unit.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import cardslap_sim as cs
+    >>> fitted = cs.fit(pd.DataFrame({"player": "Mia", "rt": [500, 550, 600, 650, 700] * 8}))
+    >>> cs.load_config({"game": "ratscrew", "players": [*fitted.players, "Dad"]}).game
+    'ratscrew'
+    """
 
     def __init__(self, readings: list[Reading], people: list[Person]) -> None:
         self._column = readings[0].column
@@ -43,31 +63,103 @@ class Fit:
 
     @property
     def column(self) -> str:
-        """The column that the times were read from, in the first file."""
+        """The column that the times were read from.
+
+        Returns
+        -------
+        str
+            Its heading, in the first file.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> import cardslap_sim as cs
+        >>> fitted = cs.fit(pd.DataFrame({"player": "Mia", "rt": [500, 550, 600, 650, 700] * 8}))
+        >>> fitted.column
+        'rt'
+        """
         return self._column
 
     @property
     def unit(self) -> str:
-        """The first file's unit, such as `s` or `ms`. All results are in ms."""
+        """The unit that the times were read in. All results are in ms.
+
+        Returns
+        -------
+        str
+            The first file's unit, such as `s` or `ms`.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> import cardslap_sim as cs
+        >>> fitted = cs.fit(pd.DataFrame({"player": "Mia", "rt": [500, 550, 600, 650, 700] * 8}))
+        >>> fitted.unit
+        'ms'
+        """
         return self._unit
 
     @property
     def people(self) -> pd.DataFrame:
         """A row per person.
 
-        `read` and `mean_ms` cover all their numbers above 0. `used` of those were fitted, and have the mean
-        `reflex_ms`, with a 95% interval from `reflex_low` to `reflex_high`. `dist` is the family that was
-        kept. A file from the reflex test adds `miss`, `difficulty_miss`, `difficulty_ms` and `false_slap`.
+        Returns
+        -------
+        pandas.DataFrame
+            `read` and `mean_ms` cover all their numbers above 0. `used` of those were fitted, and have the mean
+            `reflex_ms`, with a 95% interval from `reflex_low` to `reflex_high`. `dist` is the family that was
+            kept. Trials from the reflex test add `miss`, `difficulty_miss`, `difficulty_ms` and `false_slap`.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> import cardslap_sim as cs
+        >>> fitted = cs.fit(pd.DataFrame({"player": "Mia", "rt": [500, 550, 600, 650, 700] * 8}))
+        >>> fitted.people[["name", "used", "reflex_ms"]]
+          name  used  reflex_ms
+        0  Mia    40      600.0
         """
         return pd.DataFrame([person.row() for person in self._people])
 
     @property
     def players(self) -> list[dict[str, Any]]:
-        """The people as a config's `players`."""
+        """The people as a config's `players`.
+
+        Returns
+        -------
+        list of dict
+            Each has a `name`, a `reflex`, and any other setting that was measured.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> import cardslap_sim as cs
+        >>> fitted = cs.fit(pd.DataFrame({"player": "Mia", "rt": [500, 550, 600, 650, 700] * 8}))
+        >>> [player["name"] for player in fitted.players]
+        ['Mia']
+        """
         return [person.entry() for person in self._people]
 
     def plot(self, ax: "Axes | None" = None) -> "Figure":
-        """Draws each person's times and fitted curve, into `ax` if one is given."""
+        """Draws each person's times and fitted curve.
+
+        Parameters
+        ----------
+        ax : matplotlib.axes.Axes, optional
+            The axes to draw into. By default, a new figure is made.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            The figure that holds the chart.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> import cardslap_sim as cs
+        >>> fitted = cs.fit(pd.DataFrame({"player": "Mia", "rt": [500, 550, 600, 650, 700] * 8}))
+        >>> fitted.plot().savefig("reflexes.png")
+        """
         from cardslap_analysis.fitting.chart import draw_fits
 
         return draw_fits({person.name: person.reflexes for person in self._people}, ax)
@@ -86,45 +178,92 @@ class Fit:
         return people.round(dict.fromkeys(["mean_ms", "reflex_ms", "reflex_low", "reflex_high"], 1))
 
     def to_dict(self) -> dict[str, Any]:
-        """What `fit --json` prints."""
+        """What `cardslap-sim fit --json` prints.
+
+        Returns
+        -------
+        dict
+            Plain data: `column`, `unit`, `by` and `people`, and with `ranges` also `uncertainty`.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> import cardslap_sim as cs
+        >>> fitted = cs.fit(pd.DataFrame({"player": "Mia", "rt": [500, 550, 600, 650, 700] * 8}))
+        >>> fitted.to_dict()["by"]
+        'player'
+        """
         people = [person.record() for person in self._people]
         uncertainty = {"uncertainty": "typical"} if self._people[0].with_ranges else {}
         return {"column": self._column, "unit": self._unit, "by": self._by, **uncertainty, "people": people}
 
 
 def fit(
-    file: File | Iterable[File],
-    *more_files: File,
+    file: Data | Iterable[Data],
+    *more_files: Data,
     column: str | None = None,
     unit: str | None = None,
     by: str | None = None,
     dist: str | None = None,
     ranges: bool = False,
 ) -> Fit:
-    """Fits a player to each person's reaction times in a CSV, TSV, xlsx or JSON file, or a list of numbers.
+    """Fits a player to each person's reaction times.
 
-    Several files, as `fit(a, b)` or `fit([a, b])`, are read alike, and their people are joined by name.
+    Parameters
+    ----------
+    file : str, path or pandas.DataFrame, or a list of them
+        A CSV, TSV, xlsx or JSON file, a file with a list of numbers, or a DataFrame with the columns of such a file.
+        A DataFrame's cells may be numbers or text, with `""` or NaN for no response.
+    *more_files : str, path or pandas.DataFrame
+        Several, as `fit(a, b)` or `fit([a, b])`, are read alike, and their people are joined by name.
+    column : str, optional
+        The column of times, by its heading or its number from 1. It is found if left out.
+    unit : {"s", "ms", "0.1ms", "log_ms"}, optional
+        The unit of the times. `"log_ms"` is the natural logarithm of ms. Only the first two are found if left out.
+    by : str, optional
+        The column of people, or `"none"` to pool them. It is found if left out.
+    dist : str, optional
+        The family to fit, such as `"exgaussian"`. By default, the best by AIC.
+    ranges : bool, default False
+        Whether each player's `shift_ms` and `miss` are 90% ranges, such as `"-80 to 80"`.
 
-    `column` names the times, and `by` names the column of people (`"none"` pools them). `unit` is `"s"`, `"ms"`,
-    `"0.1ms"` or `"log_ms"`, the natural logarithm of ms. Each is found if left out, though only the first two units
-    can be. `dist` is the family to fit, by default the best by AIC.
-    With `ranges`, each player's `shift_ms` and `miss` are 90% ranges, such as `"-80 to 80"`.
+    Returns
+    -------
+    Fit
+        The players, with their estimates and a chart.
 
-    Raises an `InputError` that names the cause if the file cannot be read, or could be read in two ways.
+    Raises
+    ------
+    InputError
+        If the times cannot be read, or could be read in two ways. It names the cause.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> import pandas as pd
+    >>> import cardslap_sim as cs
+    >>> trials = pd.DataFrame({"player": "Mia", "rt": [0.5, 0.55, 0.6, 0.65, 0.7] * 8})
+    >>> cs.fit(trials, dist="normal").players[0]["reflex"]["mean"]
+    600.0
+    >>> _ = Path("Dad.txt").write_text("410 455 480 520 565 " * 8)
+    >>> [player["name"] for player in cs.fit(trials, "Dad.txt").players]
+    ['Mia', 'Dad']
     """
     unit = _one_of(UNITS, "unit", unit)
     family = _one_of(FAMILIES, "dist", dist)
-    files = [file] if isinstance(file, str | os.PathLike) else list(file)
+    files: list[Data] = [file] if isinstance(file, str | os.PathLike | pd.DataFrame) else list(file)
     files += more_files
     if not files:
         raise InputError("fit needs at least one file")
 
-    readings = [_read(one, column, unit, by, among_several=len(files) > 1) for one in files]
+    readings = [
+        _read(one, number, column, unit, by, among_several=len(files) > 1) for number, one in enumerate(files, 1)
+    ]
     sittings = sittings_by_name(readings, pooled=by is not None and folded(by) == "none")
     try:
         people = _fit_people(sittings, readings[0], family, ranges)
     except InputError as error:
-        names = ", ".join(os.fspath(one) for one in files)
+        names = ", ".join(reading.source for reading in readings)
         raise InputError(f"{names}: {error.args[0]}") from None
     _warn_of_weak_fits(people)
     return Fit(readings, people)
@@ -139,16 +278,21 @@ def _one_of(known: Collection[str], kind: str, typed: str | None) -> str | None:
     return folded(typed)
 
 
-def _read(file: File, column: str | None, unit: str | None, by: str | None, *, among_several: bool) -> Reading:
+def _read(
+    file: Data, number: int, column: str | None, unit: str | None, by: str | None, *, among_several: bool
+) -> Reading:
     """Says which file each error and warning is about."""
-    prefix = f"{os.fspath(file)}: " if among_several else ""
+    if isinstance(file, pd.DataFrame):
+        data, source = file, f"DataFrame {number}" if among_several else "DataFrame"
+    else:
+        data, source = Path(file), os.fspath(file)
     try:
-        with warnings_prefixed(prefix):
-            reading = read_file(Path(file), column, unit, by)
+        with warnings_prefixed(f"{source}: " if among_several else ""):
+            reading = read_trials(data, source, column, unit, by)
             _doubt_the_unit(reading)
             return reading
     except InputError as error:
-        raise InputError(*(f"{os.fspath(file)}: {fault}" for fault in error.args)) from None
+        raise InputError(*(f"{source}: {fault}" for fault in error.args)) from None
 
 
 def _doubt_the_unit(reading: Reading) -> None:
@@ -170,7 +314,7 @@ def _doubt_the_unit(reading: Reading) -> None:
 
 def _source(reading: Reading, *, among_several: bool) -> str:
     """A sentence on how a file was read."""
-    file = f"{reading.path}: " if among_several else ""
+    file = f"{reading.source}: " if among_several else ""
     by = f", and people from {quoted(reading.by)}" if reading.by else ", as one person's"
     return shown(f"{file}Read times in {reading.unit} from {quoted(reading.column)}{by}.")
 

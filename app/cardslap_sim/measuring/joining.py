@@ -21,7 +21,7 @@ def sittings_by_name(readings: list[Reading], *, pooled: bool) -> dict[str, list
             earlier = people.setdefault(name, [])
             if earlier and _is_reflex_test(earlier[0]) != _is_reflex_test(sittings[0]):
                 raise InputError(
-                    f"{quoted(name)} is in both {first.path} and {reading.path}, but only one is from the reflex "
+                    f"{quoted(name)} is in both {first.source} and {reading.source}, but only one is from the reflex "
                     "test. Times from different tasks cannot be pooled, so fit each file alone"
                 )
             # Each save from the reflex test holds the earlier sittings too.
@@ -31,7 +31,7 @@ def sittings_by_name(readings: list[Reading], *, pooled: bool) -> dict[str, list
             earlier.extend(new)
         if repeated:
             names = some(repeated, MAX_NAMED, "and")
-            warn(f"{reading.path} repeats a sitting of {names} from an earlier file. It counts once.")
+            warn(f"{reading.source} repeats a sitting of {names} from an earlier file. It counts once.")
     return people
 
 

@@ -1,5 +1,6 @@
 """Numbers as they stand in a data file's cells: `0,512`, `1 204`, `512 ms`, `n/a`."""
 
+import datetime
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -70,6 +71,20 @@ class Numbers:
     @property
     def positive(self) -> NDArray[np.float64]:
         return self.values[self.values > 0]
+
+
+def as_text(value: object) -> str:
+    """A value from a workbook, JSON or a DataFrame, as the cell of a text file."""
+    if isinstance(value, datetime.time):
+        value = datetime.datetime.combine(datetime.date.min, value) - datetime.datetime.min
+    if isinstance(value, datetime.timedelta) and datetime.timedelta(0) <= value < datetime.timedelta(minutes=1):
+        return f"{value.total_seconds()} s"
+    # Most likely a plain number, such as 0.512, that the format has turned into days.
+    if isinstance(value, datetime.timedelta | datetime.date):
+        return f"{value} {TIME_FORMAT}"
+    if isinstance(value, float):  # pandas makes participant 7 into 7.0 if their column has a gap
+        return str(value).removesuffix(".0")
+    return "" if value is None else str(value).strip()
 
 
 def plain(text: str) -> str:

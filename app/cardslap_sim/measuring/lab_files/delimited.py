@@ -1,5 +1,9 @@
-"""Finds what separates the cells of a text file, and has pandas parse it."""
+"""Finds what separates the cells of a text file, and has `csv` parse it.
 
+`csv.Sniffer` cannot find it: titles, decimal commas and lists of one column all mislead it.
+"""
+
+import csv
 import io
 import re
 from itertools import pairwise
@@ -24,8 +28,6 @@ _WHOLE_LINE = "\x1f"  # the separator of a file with one column. `tidied` remove
 # Rarest first: a file with semicolons may well have commas in its numbers, but hardly the reverse.
 _SEPARATORS = ("\t", ";", "|", _WHOLE_LINE, ",", " ")
 _DECLARED_SEPARATOR = re.compile(r'"?sep=([^\w"\n])"? *(?=\n)', re.IGNORECASE)  # Excel's first line, such as sep=;
-# A cell in quotes, after the separator that goes in the braces. Its group is the closing quote, if it has one.
-_QUOTED_CELL = r'(?<![^{}\n]) *+"[^"]*+(?:""[^"]*+)*+("?)'
 _QUOTED_AFTER_ANY_SEPARATOR = re.compile(r'(?<![^\t;|, \n])"[^"]*(""[^"]*)*"')
 
 
@@ -59,50 +61,31 @@ def parse(text: str) -> tuple[pd.DataFrame, str]:
 
 
 def _cells(text: str, separator: str) -> pd.DataFrame:
-    """pandas needs rows of one width, and does not say which line a row is on, so both are worked out first."""
-    quoted_cell = re.compile(_QUOTED_CELL.format(re.escape(separator)))
-    rows = quoted_cell.sub(lambda cell: _on_one_line(cell, separator), text).split("\n")
-    lines_in_row = [1 + row.count("\r") for row in rows]
-    line_numbers = np.cumsum([1, *lines_in_row[:-1]])
-    outside_quotes = (quoted_cell.sub("", row) if '"' in row else row for row in rows)
-    widths = np.array([1 + row.count(separator) for row in outside_quotes])
-    widest = widths.max()
-    if widest * len(rows) > MAX_CELLS:
-        line = line_numbers[widths.argmax()]
-        raise InputError(f"has more than {MAX_CELLS:,} cells, counting each row as wide as line {line}")
-
-    padded = "".join(row + separator * (widest - width) + "\n" for row, width in zip(rows, widths, strict=True))
-    parsed = pd.read_csv(
-        io.BytesIO(padded.replace("\r", "\n").encode()),
-        sep=separator,
-        names=range(widest),
-        dtype=object,
-        na_filter=False,
-        skip_blank_lines=False,
-        skipinitialspace=separator != " ",
-    )
-    strip_each = np.frompyfunc(str.strip, 1, 1)
-    cells = strip_each(parsed.to_numpy())
-    is_padding = np.arange(widest) >= widths[:, np.newaxis]
-    cells[is_padding] = None
-    return pd.DataFrame(cells, index=line_numbers, dtype=object)
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # some tools save a whole picture in a cell
+    lines = io.StringIO(text.rstrip("\n")).readlines()
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    rows: dict[int, list[str | None]] = {}
+    line = widest_line = 1
+    for cells in reader:
+        if reader.line_num > line:
+            _check_quotes(lines[line - 1 : reader.line_num], separator, line)
+        rows[line] = [cell.strip() for cell in cells] or [""]
+        if len(cells) > len(rows[widest_line]):
+            widest_line = line
+        if len(rows[widest_line]) * len(rows) > MAX_CELLS:
+            raise InputError(f"has more than {MAX_CELLS:,} cells, counting each row as wide as line {widest_line}")
+        line = reader.line_num + 1
+    widest = len(rows.get(widest_line, ()))
+    padded = [cells + [None] * (widest - len(cells)) for cells in rows.values()]
+    return pd.DataFrame(padded, index=list(rows), dtype=object)
 
 
-def _on_one_line(cell: re.Match[str], separator: str) -> str:
-    """A quoted cell, closed, and with a CR standing for each of its line breaks.
-
-    A cell may span lines, but a stray quote would swallow the rows after it, and so is refused.
-    """
-    text = cell[0]
-    is_closed = bool(cell[1])
-    next_character = cell.string[cell.end() : cell.end() + 1]
-    ends_properly = is_closed and next_character in ("", "\n", separator)
-    if "\n" in text.rstrip() and not ends_properly:
-        line = 1 + cell.string.count("\n", 0, cell.start())
-        raise InputError(f'line {line} opens a quote (") that is not closed. Close or remove it')
-    if not is_closed:
-        text += '"'
-    return text.replace("\n", "\r")
+def _check_quotes(lines_of_a_row: list[str], separator: str, line: int) -> None:
+    """A cell may span lines, but a stray quote would swallow the rows after it."""
+    try:
+        list(csv.reader(lines_of_a_row, delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        raise InputError(f'line {line} opens a quote (") that is not closed. Close or remove it') from None
 
 
 def _find_separator(text: str) -> str:

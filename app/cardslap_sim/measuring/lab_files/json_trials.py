@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from cardslap_sim.errors import InputError
+from cardslap_sim.measuring.lab_files.cells import as_text
 from cardslap_sim.measuring.lab_files.delimited import MAX_CELLS
 from cardslap_sim.measuring.lab_files.headings import Hint, time_hint
 
@@ -27,7 +28,7 @@ def json_cells(text: str) -> pd.DataFrame:
     keys = list(dict.fromkeys(key for trial in trials for key in trial))
     if len(keys) * len(trials) > MAX_CELLS:
         raise InputError(f"has more than {MAX_CELLS:,} cells")
-    rows = [[_as_text(trial.get(key)) for key in keys] for trial in trials]
+    rows = [[as_text(trial.get(key)) for key in keys] for trial in trials]
     return pd.DataFrame([keys, *rows], dtype=object)
 
 
@@ -70,10 +71,6 @@ def _columns(nested: dict[str, Any], hint: Hint) -> dict[str, list[Any]]:
         if times and time_hint(key) == hint:
             return {name: column for name, column in lists.items() if len(column) == len(times)}
     return {}
-
-
-def _as_text(value: Any) -> str:
-    return "" if value is None else str(value).strip()
 
 
 def _is_flat_list(value: Any) -> bool:

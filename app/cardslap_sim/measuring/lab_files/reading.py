@@ -1,4 +1,4 @@
-"""Reads a data file into each person's sittings."""
+"""Reads a data file or a DataFrame into each person's sittings."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from cardslap_sim.measuring.lab_files.columns import Column, columns_of
 from cardslap_sim.measuring.lab_files.headings import Hint, is_sitting, person_hint
 from cardslap_sim.measuring.lab_files.layout import TrialRows, find_layout
 from cardslap_sim.measuring.lab_files.names import choose_names, names_by_row, warn_of_pooling, warn_of_titles
-from cardslap_sim.measuring.lab_files.sheets import Sheet, read_sheets
+from cardslap_sim.measuring.lab_files.sheets import Sheet, read_sheets, sheet_of
 from cardslap_sim.measuring.lab_files.timeouts import find_timeouts
 from cardslap_sim.measuring.lab_files.times import choose_times, in_ms
 from cardslap_sim.measuring.lab_files.wide import with_a_row_per_trial
@@ -33,15 +33,17 @@ class Times(NamedTuple):
 class Reading(NamedTuple):
     """The trials, with the column and unit that they were read from, and the column that named the people."""
 
-    path: Path
+    source: str  # what messages call the file or the DataFrame
     column: str
     unit: str
     by: str | None
     people: dict[str, list[Times]]
 
 
-def read_file(path: Path, column: str | None, unit: str | None, by: str | None) -> Reading:
-    layouts = _find_layouts(read_sheets(path))
+def read_trials(
+    data: Path | pd.DataFrame, source: str, column: str | None, unit: str | None, by: str | None
+) -> Reading:
+    layouts = _find_layouts(read_sheets(data) if isinstance(data, Path) else [sheet_of(data)])
     if column is None:
         layouts = [with_a_row_per_trial(layout) for layout in layouts]
     columns = columns_of(layouts, unit)
@@ -54,7 +56,7 @@ def read_file(path: Path, column: str | None, unit: str | None, by: str | None) 
     if person:
         rows_by_name = _rows_by_name(person, times, is_reflex_test=patterns is not None)
     else:
-        rows_by_name = {path.stem.strip() or "Player": np.arange(len(ms))}
+        rows_by_name = {_lone_name(data, source): np.arange(len(ms))}
 
     if patterns:
         trials = Times(ms, timed_out=np.zeros(len(ms), bool), difficulty=slaps.difficulties(patterns))
@@ -73,7 +75,12 @@ def read_file(path: Path, column: str | None, unit: str | None, by: str | None) 
 
     sitting_numbers = _sitting_numbers(beside, len(ms), is_reflex_test=patterns is not None)
     people = {name: _split(trials, rows, sitting_numbers[rows]) for name, rows in rows_by_name.items()}
-    return Reading(path, times.label, unit, person.label if person else None, people)
+    return Reading(source, times.label, unit, person.label if person else None, people)
+
+
+def _lone_name(data: Path | pd.DataFrame, source: str) -> str:
+    """For times that name nobody. Two DataFrames are two people, as two files are."""
+    return (data.stem.strip() or "Player") if isinstance(data, Path) else source.replace("DataFrame", "Player")
 
 
 def _find_layouts(sheets: list[Sheet]) -> list[TrialRows]:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from cardslap_sim.errors import InputError
 from cardslap_sim.measuring.lab_files import delimited
+from cardslap_sim.measuring.lab_files.cells import as_text
 from cardslap_sim.measuring.lab_files.headings import Hint, time_hint
 from cardslap_sim.measuring.lab_files.json_trials import json_cells
 from cardslap_sim.text_files import decoded
@@ -43,8 +44,8 @@ def read_sheets(path: Path) -> list[Sheet]:
         return [Sheet(name, cells) for name, cells in workbook_cells(content, MAX_BYTES).items()]
     if content.startswith(_OLD_OFFICE_SIGNATURE):
         raise InputError(f"is an old or password-protected Excel file. {_REMEDY}, with no password")
-    read = decoded(content, "latin_1")  # in any code page, the numbers are the same
-    if read is None or _is_binary(read.text):
+    read = decoded(content)  # in any code page, the numbers are the same
+    if _is_binary(read.text):
         raise InputError(f"is not text. {_REMEDY}")
     text = read.text
     if re.match(r"\s*(<[?!]|<html)", text):
@@ -58,6 +59,16 @@ def read_sheets(path: Path) -> list[Sheet]:
         )
     cells, separator = delimited.parse(delimited.tidied(text))
     return [Sheet("", cells, separator, read.code_page)]
+
+
+def sheet_of(table: pd.DataFrame) -> Sheet:
+    """A row's number, from 1, stands in for its line."""
+    has_headings = not isinstance(table.columns, pd.RangeIndex)
+    if any(name is not None and name not in table.columns for name in table.index.names):  # it may hold the people
+        table = table.reset_index(allow_duplicates=True)
+    headings = [as_text(heading) if has_headings else "" for heading in table.columns]
+    rows = table.astype(object).where(table.notna(), None).to_numpy()
+    return Sheet("", pd.DataFrame([headings, *(list(map(as_text, row)) for row in rows)], dtype=object))
 
 
 def _read_bytes(path: Path) -> bytes:

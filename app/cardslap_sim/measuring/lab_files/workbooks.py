@@ -1,6 +1,5 @@
 """The cells of an xlsx workbook, as text."""
 
-import datetime
 import io
 import warnings
 import zipfile
@@ -10,7 +9,7 @@ import openpyxl
 import pandas as pd
 
 from cardslap_sim.errors import InputError
-from cardslap_sim.measuring.lab_files.cells import NO_STORED_VALUE, TIME_FORMAT
+from cardslap_sim.measuring.lab_files.cells import NO_STORED_VALUE, as_text
 from cardslap_sim.measuring.lab_files.delimited import MAX_CELLS
 
 _WORKBOOK_PART = "xl/workbook.xml"
@@ -57,7 +56,7 @@ def _cells(with_values: Any, with_formulas: Any) -> pd.DataFrame:
     widest = 0
     for line, (cells, as_typed) in enumerate(zip(with_values.rows, with_formulas.rows, strict=True), start=1):
         if cells:
-            rows[line] = [_as_text(cell.value) for cell in cells]
+            rows[line] = [as_text(cell.value) for cell in cells]
             calculated += [cell for cell, typed in zip(cells, as_typed, strict=True) if typed.data_type == "f"]
             widest = max(widest, len(cells))
         if widest * len(rows) > MAX_CELLS:  # one far cell takes no room in the file, but pads every row
@@ -69,14 +68,3 @@ def _cells(with_values: Any, with_formulas: Any) -> pd.DataFrame:
             rows[cell.row][cell.column - 1] = NO_STORED_VALUE
     padded = [row + [None] * (widest - len(row)) for row in rows.values()]
     return pd.DataFrame(padded, index=list(rows), dtype=object)
-
-
-def _as_text(value: object) -> str:
-    if isinstance(value, datetime.time):
-        value = datetime.datetime.combine(datetime.date.min, value) - datetime.datetime.min
-    if isinstance(value, datetime.timedelta) and datetime.timedelta(0) <= value < datetime.timedelta(minutes=1):
-        return f"{value.total_seconds()} s"
-    # Most likely a plain number, such as 0.512, that the format has turned into days.
-    if isinstance(value, datetime.timedelta | datetime.date):
-        return f"{value} {TIME_FORMAT}"
-    return "" if value is None else str(value).strip()
