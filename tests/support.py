@@ -194,7 +194,9 @@ def cli(*arguments, status=0, env=None):
 
 
 def write_config(config, name="config.yaml"):
-    Path(name).write_text(config if isinstance(config, str) else json.dumps(config), encoding="utf-8")
+    Path(name).write_text(
+        config if isinstance(config, str) else json.dumps(config, ensure_ascii=False), encoding="utf-8"
+    )
     return name
 
 

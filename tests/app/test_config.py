@@ -60,7 +60,7 @@ def test_spellings(games):
     assert plan_of(write_config(TYPED.format(games=games))) == plan_of(write_config(CLEAN))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_encodings_and_windows_line_endings(encoding):
     text = CLEAN + "title: Søndag 🂡\n"
     Path("saved.yaml").write_bytes(text.replace("\n", "\r\n").encode(encoding))
@@ -68,9 +68,31 @@ def test_encodings_and_windows_line_endings(encoding):
 
 
 @pytest.mark.parametrize("space", ["\u00a0", "\u202f", "\u3000"])
-def test_odd_spaces_lay_a_file_out_like_plain_ones_and_stay_inside_names(space):
-    pasted = (CLEAN + "seed: 3  # lucky\n").replace(" ", space) + f"title: Round{space}1:{space}go\n"
-    assert plan_of(write_config(pasted)) == plan_of(write_config(f"{CLEAN}seed: 3\ntitle: 'Round{space}1:{space}go'"))
+def test_an_odd_space_in_place_of_any_plain_one_is_named_or_changes_nothing(space):
+    text = "game: slap  # ours\nplayers:\n  - Ann # six\n  - {name: Bo, age: 9 }\n \nrules:\n  slaps: [double, run]\n"
+    meant = document.read_text(text, "pasted").tree
+    for at in (index for index, character in enumerate(text) if character == " "):
+        try:
+            assert document.read_text(text[:at] + space + text[at + 1 :], "pasted").tree == meant
+        except cs.ConfigError as error:
+            assert error.faults[0].line == text[:at].count("\n") + 1
+            assert f"U+{ord(space):04X}" in str(error)
+
+
+@pytest.mark.parametrize("space", ["\u00a0", "\u202f", "\u3000", "\t"])
+def test_an_odd_space_stays_inside_a_name_or_quotes(space):
+    read = document.read_text(f"names: [Mr.{space}B, '{space}a:{space}']", "pasted")
+    assert read.tree == {"names": [f"Mr.{space}B", f"{space}a:{space}"]}
+
+
+def test_a_colon_or_a_question_mark_needs_no_quotes_inside_a_word():
+    assert document.read_text("{max: 9:30, names: [Who?]}", "typed").tree == {"max": "9:30", "names": ["Who?"]}
+
+
+@given(st.text(st.characters(codec="utf-8") | st.sampled_from(" \t\n:?#,-\u00a0\u3000\u2028\ufeff"), max_size=6))
+def test_any_text_is_read_as_it_was_written(text):
+    tree = {"names": [f"a{text}", f"{text}a"], f"{text}key": {"title": f"{text}a"}}
+    assert document.read_text(document.as_yaml(tree), "written").tree == tree
 
 
 def test_a_ratscrew_deck_may_be_given_by_counts():
@@ -174,6 +196,9 @@ variants:
         ("players: [{slap_share: 0}, {slap_share: 0}]", "above 0 for someone"),
         ("players: [{slap_share: 0}, B]", "all players or for none"),
         ("title: [oops", "not valid YAML"),
+        ("seed: 1\n\t\ngames: 5", ":3: a tab"),
+        ("title: é\nseed: \x01", ":3: U+0001 is not text"),
+        ('title: "\\ud83e\\udd8a"', ":2: this \\u escape is not a whole character"),
     ],
 )
 def test_faults(line, message):
@@ -206,7 +231,7 @@ def test_a_config_in_a_windows_code_page_is_read_with_a_warning():
 
 @given(
     st.text(st.characters(codec="utf-8", categories=["L", "N", "So"]), min_size=1, max_size=12),
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
 )
 @settings(max_examples=400)
 def test_any_unicode_file_is_read_as_it_was_written(title, encoding):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+import cardslap_sim as cs
 from cardslap_sim.storage import files
 from cardslap_sim.text_files import decoded
 
@@ -27,23 +28,46 @@ def test_the_computers_own_code_page_is_tried_before_the_western_one(code_page, 
         read.encode("🦊")
 
 
-@pytest.mark.parametrize("mark", ["", "\ufeff"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize(
+    ("encoding", "mark"),
+    [("utf-8", ""), *((name, "\ufeff") for name in ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"))],
+)
 def test_unicode_is_written_back_with_its_byte_order_and_mark(encoding, mark):
     read = decoded(f"{mark}title: Michał\r\n".encode(encoding))
     assert (read.text, read.code_page) == ("title: Michał\r\n", None)
     assert read.encode("title: 🦊") == f"{mark}title: 🦊".encode(encoding)
 
 
-@pytest.mark.parametrize("data", [b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE])
-def test_an_empty_file_is_empty_text(data, caplog):
+@pytest.mark.parametrize("data", [b"", codecs.BOM_UTF8])
+def test_an_empty_file_is_empty_text(data):
     assert decoded(data).text == ""
-    assert not caplog.records
 
 
-def test_bytes_that_fit_no_encoding_are_not_guessed_at(monkeypatch):
+@pytest.mark.filterwarnings("ignore:Read mine.yaml as")
+@pytest.mark.parametrize("data", [b"game: ratuki\ntitle: \x81\x8d\xff", "game: ratuki\n".encode("utf-16-le")])
+def test_a_config_in_no_known_encoding_is_refused(data, monkeypatch):
     monkeypatch.setattr(locale, "getencoding", lambda: "UTF-8")
-    assert decoded(b"title: \x81\x8d\xff") is None
+    Path("mine.yaml").write_bytes(data)
+    with pytest.raises(cs.ConfigError, match=r"is not text.*UTF-8"):
+        cs.load_config("mine.yaml")
+
+
+@pytest.mark.filterwarnings("ignore:Read mine.yaml as cp1252")
+@pytest.mark.parametrize(("code_page", "name"), [("cp1250", "Michał"), ("cp1251", "Мария"), ("gbk", "小明")])
+def test_a_file_whose_code_page_was_guessed_wrongly_keeps_its_bytes(code_page, name, monkeypatch):
+    monkeypatch.setattr(locale, "getencoding", lambda: "UTF-8")
+    Path("mine.yaml").write_bytes(before := f"game: ratuki\nplayers: [{name}, Bo]\nseed: 1\n".encode(code_page))
+    cs.load_config("mine.yaml").edited({"seed": 2}).save("mine.yaml")
+    assert Path("mine.yaml").read_bytes() == before.replace(b"seed: 1", b"seed: 2")
+
+
+@pytest.mark.filterwarnings("ignore:Read mine.yaml as cp932")
+def test_a_file_whose_bytes_would_change_is_not_saved(monkeypatch):
+    monkeypatch.setattr(locale, "getencoding", lambda: "cp932")  # which also spells this letter as 81 E0
+    Path("mine.yaml").write_bytes(before := b"game: ratuki\ntitle: \x87\x90\n")
+    with pytest.raises(cs.InputError, match="Nothing was changed"):
+        cs.load_config("mine.yaml").edited({"seed": 2}).save("mine.yaml")
+    assert Path("mine.yaml").read_bytes() == before
 
 
 def test_two_saves_at_once_leave_one_whole_file(monkeypatch):

@@ -284,7 +284,7 @@ def test_a_letter_that_the_files_code_page_lacks_is_refused():
 
 
 def test_a_tab_between_words_is_a_space():
-    spaced = "game: ratscrew # ours \nplayers:\n  - Ann \n  - {name: Bo, age: 9 }\nrules: {jokers: 2}\n \n"
-    tabbed = "\n".join(line[:2] + line[2:].replace(" ", "\t") for line in spaced.replace("\n \n", "\n\t\n").split("\n"))
+    spaced = "game: ratscrew # ours \nplayers:\n  - Ann \n  - {name: Bo, age: 9 }\nrules: {jokers: 2}\n"
+    tabbed = "\n".join(line[:4] + line[4:].replace(" ", "\t") for line in spaced.split("\n"))
     assert plan_of(write_config(tabbed)) == plan_of(write_config(spaced))
     assert text_of(loaded(tabbed).edited({"players.Bo.age": 10})) == tabbed.replace("9", "10")

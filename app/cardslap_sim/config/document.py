@@ -55,14 +55,16 @@ class Document:
         """With the encoding and line ends of its file. A code page is only a guess, so its bytes must not change."""
         if self.file is None:
             return text.encode()
+        remedy = "Nothing was changed. Open it in a text editor, save it as UTF-8, and try again"
         line_end = re.search(r"\r\n?|\n", self.file.text)
         try:
+            if self.file.encode(self.file.text) != self.file.data:  # some code pages spell a letter in two ways
+                raise InputError(f"{self.name} was read as {self.file.encoding}, and saving could garble it. {remedy}")
             return self.file.encode(text.replace("\n", line_end[0]) if line_end else text)
         except UnicodeEncodeError as error:
             letter = error.object[error.start]
             raise InputError(
-                f"{self.name} is in the older encoding {self.file.encoding}, which has no '{letter}'. Nothing was "
-                "changed. Open it in a text editor, save it as UTF-8, and try again"
+                f"{self.name} is in the older encoding {self.file.encoding}, which has no '{letter}'. {remedy}"
             ) from None
 
 
@@ -83,10 +85,8 @@ def read_file(path: Path) -> Document:
     if len(data) > MAX_BYTES_WITH_A_RECORD:
         raise too_long
     file = decoded(data)
-    if len(data) > MAX_BYTES and not (file and _HAS_A_RECORD.search(file.text)):
+    if len(data) > MAX_BYTES and not _HAS_A_RECORD.search(file.text):
         raise too_long
-    if file is None:
-        raise refusal("this is not text. Save the file as UTF-8")
     if file.code_page:
         warnings.warn(f"Read {path} as {file.code_page}. If names look wrong, save it as UTF-8.", stacklevel=1)
     return replace(read_text(file.text, str(path)), file=file)
@@ -103,9 +103,9 @@ class _Writer(SafeRepresenter):
         return True
 
     def represent_text(self, text: str) -> Any:
-        if re.search(r"[^\S ]", text):  # only double quotes can spell out a space that would be taken for layout
+        if re.search(r"[^\S ]", text):  # an odd space needs quotes, and only double ones can spell out a line break
             return self.represent_scalar(_TEXT_TAG, text, style='"')
-        if re.search(r"[:?]|,\d", text):  # which the quick parser reads only in quotes
+        if re.search(r"[:?]|,\d", text):  # between brackets, `:-)`, `?x` and `1,500` are text only in quotes
             return self.represent_scalar(_TEXT_TAG, text, style="'")
         return self.represent_str(text)
 
@@ -122,8 +122,7 @@ def as_yaml(tree: Any, *, in_flow: bool = False) -> str:
     writer.brace_single_entry_mapping_in_flow_sequence = True
     text = io.StringIO()
     writer.dump(tree, text)
-    # Odd spaces are all inside double quotes by now, where an escape keeps them from being read as plain ones.
-    return re.sub(r"[^\S \n]", lambda space: f"\\u{ord(space[0]):04x}", text.getvalue())
+    return text.getvalue()
 
 
 def on_one_line(value: Any) -> str:

@@ -4,14 +4,14 @@ YAML's own idea of types is not used: it would make `No` false and `007` seven. 
 they were typed become numbers, and each setting reads the rest as it needs.
 """
 
-import contextlib
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ruamel.yaml import YAML, events
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
+import yaml
+from yaml import events
 
 from cardslap_sim.errors import ConfigError, ConfigFault
 from cardslap_simulate.settings.reading import Fault, Location, folded
@@ -33,21 +33,10 @@ _THOUSANDS = re.compile(r"-?[1-9]\d?(,\d{3})+(?![\d])|-?[1-9]\d\d(,\d{3})*,0\d\d
 # `game:ratscrew`, or a key with the wide colon of a Chinese or Japanese keyboard.
 _UNSPACED_KEY = re.compile(r"(?m)^[ -]*+[\w.*]{1,250}+(:[^\s:][^:\n]*+$|：)")
 
-# Pasting from a page or a phone brings spaces that YAML takes for letters. Inside a name they stay.
-_ODD_SPACE = re.compile(r"[^\S \t\n]")
-_LAYOUT = re.compile(
-    r"""
-    ( ^ [^\S\n]*+ (- [^\S\n]*+)?       # the indent and any dash
-    | [,{\[] [^\S\n]*+ )               # or a comma or an opening bracket,
-    ( [^:,{\[\n]{1,250}+ : [^\S\n]*+ )?  # with any key that follows
-    | (?<=\S) [^\S\n]*+ (?=[#}\]]|$)   # or the gap before a comment, a closing bracket or the line's end
-    """,
-    re.MULTILINE | re.VERBOSE,
-)
-_GAP_THAT_IS_NO_INDENT = re.compile(r"(?m)(?<=\S)[ \t]++|^[ \t]++(?=#|$)")
-_SIGN_STARTS_A_WORD = re.compile(r"[\[{,] *+[?:]")  # as in `[:-)]`
-
-_PARSER_ERRORS = (YAMLError, ValueError, OverflowError, AssertionError)
+# Pasting from a page or a phone brings spaces that YAML takes for letters. Inside a name, that is right.
+_ODD_SPACE = r"[^\S \t\n]"
+_ODD_SPACE_AS_LAYOUT = re.compile(rf"(^-?|[\s:]){_ODD_SPACE}|{_ODD_SPACE}([\s#]|$)")  # in a word with no quotes
+_ODD_SPACE_OUTSIDE_A_NAME = re.compile(rf"(?<!\w){_ODD_SPACE}|{_ODD_SPACE}(?!\w)")
 
 
 @dataclass(slots=True)
@@ -76,42 +65,11 @@ class Node:
 
 def parse(text: str, name: str) -> tuple[Node | None, list[Fault]]:
     """The document's root, unless it is empty, and the faults that did not stop the reading."""
-    if _ODD_SPACE.search(text):
-        text = _LAYOUT.sub(lambda gap: _ODD_SPACE.sub(" ", gap[0]), text)
-    # ruamel's parser in C is ten times quicker, which a long record needs. But it knows an older YAML, so whatever it
-    # refuses or could take for something else goes to the parser in Python.
-    with contextlib.suppress(_NotYaml):
-        return _Builder(text, name).build(in_python=bool(_SIGN_STARTS_A_WORD.search(text)))
-    # The parser in Python wrongly refuses a tab between values.
-    text = _GAP_THAT_IS_NO_INDENT.sub(lambda gap: " " * len(gap[0]), text)
-    try:
-        return _Builder(text, name).build(in_python=True)
-    except _NotYaml as error:
-        line, message = _syntax_fault(error.args[0], text)
-        raise ConfigError(ConfigFault(message, name, line)) from None
-
-
-class _NotYaml(Exception):
-    """Holds the parser's own error."""
+    return _Builder(text, name).build()
 
 
 def line_at(text: str, index: int) -> int:
     return text.count("\n", 0, index) + 1
-
-
-def _syntax_fault(error: Exception, text: str) -> tuple[int, str]:
-    """The line and the message for a parser's error."""
-    if not isinstance(error, MarkedYAMLError) or error.problem_mark is None:
-        first_line = str(error).partition("\n")[0]
-        return line_at(text, getattr(error, "position", 0)), f"not valid YAML: {first_line}"
-    line = error.problem_mark.line + 1
-    if "\t" in "".join(text.split("\n")[line - 1 : line]):
-        return line, "a tab is not allowed here. Use spaces"
-    unspaced = _UNSPACED_KEY.search(text)
-    if unspaced and line_at(text, unspaced.start()) <= line:
-        return line_at(text, unspaced.start()), "a key needs a plain colon and then a space, as in game: ratscrew"
-    began = f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
-    return line, f"not valid YAML: {error.problem}{began}. Check the indents, brackets and quotes"
 
 
 class _Builder:
@@ -125,11 +83,14 @@ class _Builder:
         self._size = 0  # of all values so far
         self._weight = 0.0  # what they count towards the limit
         self._in_record = False
+        self._read_to = 0  # where the last word ended
         self._thousands_end = 0  # where the last number such as 1,500 ended
 
-    def build(self, in_python: bool) -> tuple[Node | None, list[Fault]]:
+    def build(self) -> tuple[Node | None, list[Fault]]:
         root = None
-        self._events: Iterator[Any] = YAML(typ="safe", pure=in_python).parse(self._text)
+        data = self._text.encode(errors="surrogatepass")
+        # libyaml, since a parser in Python is ten times slower, which a long record would feel.
+        self._events: Iterator[Any] = yaml.parse(data, yaml.CBaseLoader)
         try:
             for event in self._events:
                 if isinstance(event, events.DocumentStartEvent):
@@ -138,11 +99,42 @@ class _Builder:
                         raise self._refusal(node.start, "a config is one YAML document. Remove the line with ---")
                     if node.value is not None:
                         root = node
-        except ConfigError:
-            raise
-        except _PARSER_ERRORS as error:
-            raise _NotYaml(error) from None
+        except yaml.reader.ReaderError as error:
+            index = len(data[: error.position].decode(errors="ignore"))
+            character = f"U+{ord(self._text[index]):04X}"
+            raise self._refusal(index, f"{character} is not text. Delete it, or save the file as UTF-8") from None
+        except yaml.MarkedYAMLError as error:
+            raise self._syntax_refusal(error) from None
         return root, self._faults
+
+    def _syntax_refusal(self, error: Any) -> ConfigError:
+        """The parser's own words seldom name the cause, so the usual causes are looked for."""
+        text, index = self._text, error.problem_mark.index
+        line_start = text.rfind("\n", 0, index) + 1
+        line = text[line_start:].partition("\n")[0]
+        if refusal := self._odd_space_refusal(self._read_to, line_start + len(line)):
+            return refusal
+        if "\t" in line:
+            return self._refusal(index, "a tab is not allowed here. Use spaces")
+        unspaced = _UNSPACED_KEY.search(text)
+        if unspaced and unspaced.start() <= index:
+            return self._refusal(unspaced.start(), "a key needs a plain colon and then a space, as in game: ratscrew")
+        if "Unicode character escape" in error.problem:  # JSON spells an emoji as two halves
+            return self._refusal(index, "this \\u escape is not a whole character. Type the character itself")
+        began = f" ({error.context} from line {line_at(text, error.context_mark.index)})" if error.context_mark else ""
+        return self._refusal(index, f"not valid YAML: {error.problem}{began}. Check the indents, brackets and quotes")
+
+    def _odd_space_refusal(self, start: int, end: int) -> ConfigError | None:
+        space = _ODD_SPACE_OUTSIDE_A_NAME.search(self._text, start, end)
+        if not space:
+            return None
+        kind = unicodedata.name(space[0], "odd space").lower()
+        column = space.start() - self._text.rfind("\n", 0, space.start())
+        return self._refusal(
+            space.start(),
+            f"column {column} has a pasted {kind} (U+{ord(space[0]):04X}), which YAML takes for a letter. "
+            "Replace each one with a plain space",
+        )
 
     def _refusal(self, index: int, message: str) -> ConfigError:
         return ConfigError(ConfigFault(message, self._name, line_at(self._text, index)))
@@ -163,8 +155,9 @@ class _Builder:
 
         size_before = self._size
         if isinstance(event, events.ScalarEvent):
-            self._count(1 + len(event.value) // _CHARACTERS_PER_VALUE, node.start)
-            node.value = event.value if event.style else self._unquoted(event.value, node.start, location, in_flow)
+            typed = self._word(event)
+            self._count(1 + len(typed) // _CHARACTERS_PER_VALUE, node.start)
+            node.value = typed if event.style else self._unquoted(typed, node.start, location, in_flow)
         else:
             self._count(1, node.start)
             node.is_block = not event.flow_style
@@ -175,6 +168,13 @@ class _Builder:
         if event.anchor:
             self._anchors[event.anchor] = node.value, self._size - size_before
         return node
+
+    def _word(self, event: Any) -> str:
+        """The text of a key or a value."""
+        start, self._read_to = event.start_mark.index, event.end_mark.index
+        if not event.style and not event.value.isascii() and _ODD_SPACE_AS_LAYOUT.search(event.value):
+            raise self._odd_space_refusal(start, self._read_to) or self._refusal(start, "put this text in quotes")
+        return event.value
 
     def _read_alias(self, node: Node, anchor: str, depth: int) -> None:
         if anchor not in self._anchors:
@@ -208,12 +208,12 @@ class _Builder:
             if not isinstance(event, events.ScalarEvent):
                 message = "a key must be plain text. If this follows a }, move it inside the braces"
                 raise self._refusal(event.start_mark.index, message)
-            key = Node(event.value, event.start_mark.index, event.end_mark.index)
+            key = Node(self._word(event), event.start_mark.index, event.end_mark.index)
             if not location:
                 self._in_record = folded(key.value) in RECORD_KEYS
             child = self._node(next(self._events), (*location, key.value), not node.is_block)
             child.key = key
-            if child.start == child.end:  # the parsers put an empty value at whatever follows
+            if child.start == child.end:  # the parser puts an empty value at whatever follows
                 child.start = child.end = self._after_colon(key)
             children.append(child)
 
