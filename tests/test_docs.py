@@ -1,5 +1,7 @@
 """The examples and links of the README and the manual."""
 
+import doctest
+import inspect
 import re
 
 import pytest
@@ -75,3 +77,26 @@ def test_links_lead_somewhere(page):
 
 def test_the_readme_links_every_page():
     assert [page.name for page in PAGES[2:] if f"docs/{page.name}" not in PAGES[0].read_text(encoding="utf-8")] == []
+
+
+def public_callables():
+    for name in cs.__all__:
+        found = getattr(cs, name)
+        yield pytest.param(found, id=name)
+        for method, own in vars(found).items() if inspect.isclass(found) else ():
+            if inspect.isfunction(own) and not method.startswith("_"):
+                yield pytest.param(own, id=f"{name}.{method}")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("public", public_callables())
+@pytest.mark.filterwarnings("ignore:Too few trials")
+def test_help_has_the_parameters_the_result_and_an_example_that_runs(public, here):
+    text = inspect.getdoc(public)
+    if inspect.isfunction(public):
+        signature = inspect.signature(public)
+        listed = set(re.findall(r"\w+", " ".join(re.findall(r"(?m)^\w[\w, ]*(?= :|$)", text))))
+        assert set(signature.parameters) - listed <= {"self"}
+        assert signature.return_annotation is None or "Returns\n---" in text
+    outcome = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, {}, public.__name__, None, 0))
+    assert outcome.attempted and not outcome.failed

@@ -26,7 +26,17 @@ PathLike = str | os.PathLike[str]
 
 
 class Config:
-    """A validated config, as `load_config` returns it. `print` says it in plain words, as `check` does."""
+    """A validated config, as `load_config` returns it. It never changes: each edit gives a new one.
+
+    `print` says it in plain words, as `cardslap-sim check` does.
+
+    Examples
+    --------
+    >>> import cardslap_sim as cs
+    >>> table = cs.load_config({"game": "ratscrew", "players": ["Dad", "Mia"]})
+    >>> table.game, table.scenarios
+    ('ratscrew', ['baseline'])
+    """
 
     def __init__(self, loaded: loading.Loaded) -> None:
         self._loaded = loaded
@@ -59,10 +69,27 @@ class Config:
         return in_force(self._loaded)
 
     def edited(self, changes: Mapping[str, Any], *, correction: bool = False) -> "Config":
-        """A copy with these values by path, in which None takes a setting out. Comments and all else stay.
+        """Makes a copy with some settings changed. Comments and all else stay.
 
-        The games under `played` keep the rules and players that they had, unless this is a `correction` that was
-        as true then, such as someone's age.
+        Parameters
+        ----------
+        changes
+            Values by path or by top-level key. None takes a setting out.
+        correction
+            Whether the change was as true in the games under `played`, as someone's age is. Otherwise those games
+            keep the rules and players that they had.
+
+        Returns
+        -------
+        Config
+            The edited copy.
+
+        Examples
+        --------
+        >>> import cardslap_sim as cs
+        >>> table = cs.load_config({"game": "ratscrew", "players": ["Dad", "Mia"]})
+        >>> table.edited({"rules.penalty_cards": 2}).settings["rules"]["penalty_cards"]
+        2
         """
         from cardslap_sim.config.editing import edits
 
@@ -78,10 +105,32 @@ class Config:
         scores: Mapping[str, int] | None = None,
         tokens: Mapping[str, int] | None = None,
     ) -> "Config":
-        """A copy with one more game under `played`, and the players' tolls or bonuses moved as the ladder says.
+        """Makes a copy with one more game under `played`, and the tolls or bonuses moved as the ladder says.
 
-        `winner` is a name, "draw", or the names of those who tied. `tokens` are those with which the game ended,
-        and the players start the next game with them.
+        Parameters
+        ----------
+        winner
+            A name, "draw", or the names of those who tied.
+        date
+            For people to read.
+        minutes
+            How long it took, such as 9.5 or "9:30".
+        slaps, scores
+            Everyone's total by name: scores in Ratuki, and otherwise slaps.
+        tokens
+            Everyone's at the end, by name. They start the next game with those.
+
+        Returns
+        -------
+        Config
+            The copy with that game.
+
+        Examples
+        --------
+        >>> import cardslap_sim as cs
+        >>> table = cs.load_config({"game": "ratscrew", "players": ["Dad", "Mia"]})
+        >>> table.after_game("Mia", minutes=12).settings["played"][0]["wins"]
+        {'Dad': 0, 'Mia': 1}
         """
         from cardslap_sim.config.editing import scoring
 
@@ -89,13 +138,39 @@ class Config:
         return Config(scoring.after_game(self._loaded, plain(winner, "the winner"), date, noted))
 
     def before_last_game(self) -> "Config":
-        """A copy without the last entry of `played`, which undoes `after_game`."""
+        """Undoes `after_game`.
+
+        Returns
+        -------
+        Config
+            A copy without the last entry of `played`.
+
+        Examples
+        --------
+        >>> import cardslap_sim as cs
+        >>> table = cs.load_config({"game": "ratscrew", "players": ["Dad", "Mia"]})
+        >>> table.after_game("Mia").before_last_game().settings["played"]
+        []
+        """
         from cardslap_sim.config.editing import scoring
 
         return Config(scoring.before_last_game(self._loaded))
 
     def save(self, file: PathLike) -> None:
-        """Writes it as YAML, with its comments, encoding and line ends. The file is replaced whole or not at all."""
+        """Writes it as YAML, with its comments, encoding and line ends.
+
+        Parameters
+        ----------
+        file
+            The path to write. The file is replaced whole or not at all.
+
+        Examples
+        --------
+        >>> import cardslap_sim as cs
+        >>> cs.load_config({"game": "ratuki"}).save("ours.yaml")
+        >>> cs.load_config("ours.yaml").game
+        'ratuki'
+        """
         from cardslap_sim.storage.files import replace_file
 
         replace_file(loading.home_expanded(file), self._loaded.document.encoded(self._loaded.as_text()))
@@ -113,9 +188,30 @@ ConfigLike = Config | PathLike | Mapping[str, Any]
 
 
 def load_config(config: ConfigLike, *, overrides: Mapping[str, Any] | Sequence[str] = ()) -> Config:
-    """Reads and validates a config: a YAML file's path, or a dict. Raises ConfigError with all its faults.
+    """Reads and validates a config.
 
-    `overrides` are values by path, or `PATH=VALUE` texts as `--set` takes them.
+    Parameters
+    ----------
+    config
+        A YAML file's path, a dict, or a `Config`.
+    overrides
+        Values by path, or `PATH=VALUE` texts as `--set` takes them.
+
+    Returns
+    -------
+    Config
+        Every function that takes a config takes this too.
+
+    Raises
+    ------
+    ConfigError
+        With all its faults.
+
+    Examples
+    --------
+    >>> import cardslap_sim as cs
+    >>> cs.load_config({"game": "ratuki"}, overrides={"rules.target": 50}).settings["rules"]["target"]
+    50
     """
     if isinstance(overrides, Mapping):
         return Config(_load(config, _as_changes(overrides)))
@@ -124,14 +220,38 @@ def load_config(config: ConfigLike, *, overrides: Mapping[str, Any] | Sequence[s
 
 
 def schema() -> dict[str, Any]:
-    """The JSON Schema with which editors complete and check a config."""
+    """Describes every key of a config, for editors to complete and check one with.
+
+    Returns
+    -------
+    dict
+        A JSON Schema.
+
+    Examples
+    --------
+    >>> import cardslap_sim as cs
+    >>> cs.schema()["properties"]["games"]["default"]
+    100000
+    """
     from cardslap_sim.config.schema import json_schema
 
     return json_schema()
 
 
 def examples() -> dict[str, str]:
-    """The text of each shipped config, by name."""
+    """Lists the configs that `cardslap-sim init` copies.
+
+    Returns
+    -------
+    dict
+        The text of each, by name.
+
+    Examples
+    --------
+    >>> import cardslap_sim as cs
+    >>> "game: ratuki" in cs.examples()["ratuki"]
+    True
+    """
     files = sorted(resources.files("cardslap_configs").iterdir(), key=lambda file: file.name)
     return {
         file.name.removesuffix(".yaml"): file.read_text("utf-8") for file in files if fnmatch(file.name, "[!.]*.yaml")
@@ -139,7 +259,20 @@ def examples() -> dict[str, str]:
 
 
 def reflex_test(file: PathLike, names: Sequence[str] = ()) -> None:
-    """Writes the reflex test, a page that works offline. It replaces an earlier page and no other file."""
+    """Writes the reflex test, a page that works offline and saves a CSV file for `fit`.
+
+    Parameters
+    ----------
+    file
+        The path to write. It replaces an earlier page, and no other file.
+    names
+        The players to start with. More can join on the page.
+
+    Examples
+    --------
+    >>> import cardslap_sim as cs
+    >>> cs.reflex_test("reflex-test.html", ["Dad", "Mia"])
+    """
     from cardslap_sim.measuring.reflex_page.page import write_page
 
     write_page(loading.home_expanded(file), names)
@@ -161,15 +294,39 @@ def run(
 ) -> "Results":
     """Plays a config's scenarios.
 
-    `games`, `seed` and `keep_games` replace the config's. Games are played on `threads` threads (default: all
-    cores), or on `cluster`, a Dask scheduler's address or a `Client`; neither changes a number.
+    Parameters
+    ----------
+    config
+        A YAML file's path, a dict or a `Config`. Or a results folder, which goes on with its own settings.
+    games, seed, keep_games
+        Each replaces the config's. A results folder takes only `games`.
+    threads
+        How many play. The default is all cores. It changes no number.
+    cluster
+        A Dask scheduler's address, or a `Client`, to play on. It changes no number.
+    out
+        A results folder to write, or True for the command's default one. The same call then goes on after a
+        stop. By default nothing is written.
+    overwrite
+        Whether to replace the results that are in that folder, and start again.
+    report
+        Whether that folder gets charts and a page.
+    progress
+        Is called several times a second with how much is done, the total and a label. Raising stops the job.
+    on_findings
+        Is called once with what will be returned, before the report is drawn.
 
-    Nothing is written unless `out` names a results folder, or is True for the command's default one. The same
-    call then resumes a stopped run, `overwrite` replaces another config's results, and `report=False` leaves out
-    the charts and the page.
+    Returns
+    -------
+    Results
+        The figures, rows, findings and charts.
 
-    `progress(done, total, label)` is called several times a second, and stops the job by raising.
-    `on_findings(results)` is called as soon as they are known, before the report is drawn.
+    Examples
+    --------
+    >>> import cardslap_sim as cs
+    >>> results = cs.run({"game": "ratscrew", "players": 2}, games=1000)
+    >>> len(results.games)
+    1000
     """
     from cardslap_sim import running
     from cardslap_sim.reporting.results import Results
@@ -185,7 +342,25 @@ def run(
 
 
 def open_results(folder: PathLike) -> "Results":
-    """Opens a results folder, finished or not."""
+    """Opens a results folder, finished or not, and changes nothing in it.
+
+    Parameters
+    ----------
+    folder
+        Its path. Any earlier version may have written it.
+
+    Returns
+    -------
+    Results
+        Of the games that it has.
+
+    Examples
+    --------
+    >>> import cardslap_sim as cs
+    >>> _ = cs.run({"game": "ratuki"}, games=100, out="study", report=False)
+    >>> cs.open_results("study").complete
+    True
+    """
     from cardslap_sim.reporting.outputs import read_store
     from cardslap_sim.reporting.results import Results
     from cardslap_sim.reporting.summary import Summary
@@ -194,7 +369,25 @@ def open_results(folder: PathLike) -> "Results":
 
 
 def report(folder: PathLike) -> "Results":
-    """Makes a results folder's tables, charts and report again, finished or not, and opens it."""
+    """Makes a results folder's tables, charts and report again, finished or not.
+
+    Parameters
+    ----------
+    folder
+        Its path.
+
+    Returns
+    -------
+    Results
+        As `open_results` gives them.
+
+    Examples
+    --------
+    >>> import cardslap_sim as cs
+    >>> _ = cs.run({"game": "ratuki"}, games=100, out="study", report=False)
+    >>> (cs.report("study").folder / "report.html").exists()
+    True
+    """
     from cardslap_sim.reporting.outputs import rebuild
     from cardslap_sim.reporting.results import Results
 
@@ -202,7 +395,31 @@ def report(folder: PathLike) -> "Results":
 
 
 def replay(config: ConfigLike, game: int = 0, *, scenario: str | None = None, seed: int | None = None) -> "Replay":
-    """Plays game number `game` of a scenario (default: the first) exactly as a run does, and records it."""
+    """Plays one game exactly as a run does, and records every card.
+
+    Parameters
+    ----------
+    config
+        A YAML file's path, a dict or a `Config`.
+    game
+        Its number, as in the column `game` of a run's rows.
+    scenario
+        The scenario's name. The default is the first.
+    seed
+        Replaces the config's.
+
+    Returns
+    -------
+    Replay
+        Its row, events, story and chart.
+
+    Examples
+    --------
+    >>> import cardslap_sim as cs
+    >>> game = cs.replay({"game": "ratscrew", "players": 2}, 7)
+    >>> game.row["game"]
+    7
+    """
     from cardslap_sim import running
 
     return running.replay(_load(config, seed=seed).plan, game, scenario)
@@ -223,8 +440,41 @@ def balance(
 ) -> "Balance":
     """Searches for house rules that meet the goals of the config's `balance` section, or else make it fair.
 
-    `games` is the number of fresh games that confirm the choice, if that is over 20,000.
-    The other arguments are those of `run`.
+    Parameters
+    ----------
+    config
+        A YAML file's path, a dict or a `Config`. Or a search's folder, which goes on with its own settings.
+    games
+        How many fresh games confirm the choice, if that is over 20,000.
+    seed
+        Replaces the config's.
+    threads
+        How many play. The default is all cores. It changes no number.
+    cluster
+        A Dask scheduler's address, or a `Client`, to play on. It changes no number.
+    out
+        A results folder to write, or True for the command's default one. The same call then goes on after a
+        stop. By default nothing is written.
+    overwrite
+        Whether to replace the results that are in that folder, and start again.
+    report
+        Whether that folder gets charts and a page.
+    progress
+        Is called several times a second with how much is done, the total and a label. Raising stops the job.
+    on_findings
+        Is called once with what will be returned, before the report is drawn.
+
+    Returns
+    -------
+    Balance
+        The rules that it chose, their figures and their card.
+
+    Examples
+    --------
+    >>> import cardslap_sim as cs
+    >>> options = {"players.P2.cards": [20, 26, 30]}
+    >>> cs.balance({"game": "ratscrew", "players": 2, "uncertainty": "none", "balance": {"options": options}}).met
+    True
     """
     from cardslap_sim.balancing import job
     from cardslap_sim.claiming import own_config

@@ -37,7 +37,7 @@ def test_the_sampler_finds_a_posterior_that_is_known_exactly():
 
 def test_a_thinned_record_keeps_its_mix_of_rules():
     played = [{"wins": {"Dad": 30}}, {"wins": {"Gran": 10}, "with": {"players.Dad.toll": 3}}, {"wins": {"Mia": 60}}]
-    (group,) = pooled(plan_of(ratscrew(AGED) | {"played": played}).played)
+    (group,) = pooled(plan_of(ratscrew(AGED) | {"played": played}).played, traits=["toll"])
     assert {part.setup.players[0].toll: part.games for part in group.thinned(20).parts} == {0: 18, 3: 2}
 
 

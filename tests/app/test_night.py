@@ -93,7 +93,7 @@ def test_too_little_time_is_named_as_what_stands_in_the_way():
 
 def bounds(config):
     loaded = cs.load_config(config)._loaded
-    goals = Goals(loaded.plan, Space(loaded), {}, guards_each_player=True, guards_idling=True)
+    goals = Goals(loaded.plan, Space(loaded), {})
     return {bound.metric.name: bound.limit for bound in goals.bounds}
 
 

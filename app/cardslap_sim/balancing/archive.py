@@ -19,10 +19,10 @@ _MISS_OF_AN_ODDITY = 0.1
 
 
 class Rank(NamedTuple):
-    """Lower is better."""
+    """The one order of candidates. Lower is better."""
 
-    miss: float
-    cost: float
+    miss: float  # how far it is from the goals
+    drawbacks: tuple[float, ...]  # which decide among those that meet them
     candidate: Candidate  # so that there are no ties
 
 
@@ -49,7 +49,7 @@ class Archive:
         miss = goals.miss(trial.figures, fresh_noise + final_noise)
         if miss:  # where nothing meets the goals, the nearest should still be a card that a family would accept
             miss += _MISS_OF_AN_ODDITY * trial.oddities
-        self._ranks[candidate] = Rank(miss, goals.cost(trial.figures), candidate)
+        self._ranks[candidate] = Rank(miss, self._drawbacks(trial), candidate)
         self.safe.pop(candidate, None)
         if goals.are_safe(trial.figures, fresh_noise + 1):
             self.safe[candidate] = trial
@@ -76,8 +76,7 @@ class Archive:
         tries = len(self._by_kind[self._space.kind(trial.candidate)])
         return self.miss(trial) * tries / (tries + _TRIES_TO_HALVE)
 
-    def preference(self, trial: Trial) -> tuple[float, ...]:
-        """Among those that meet the goals. Lower is better."""
+    def _drawbacks(self, trial: Trial) -> tuple[float, ...]:
         cost = self._goals.cost(trial.figures)
         acceptance = trial.is_a_gift, trial.oddities, trial.step
         if self._goals.objective:

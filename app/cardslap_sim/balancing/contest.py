@@ -84,21 +84,19 @@ class Contest:
         if self._idling_always_pays():
             return min((self.archive.trials[candidate] for candidate in self._idle_wins), key=self.archive.rank)
         if self.archive.safe:
-            return min(self.archive.safe.values(), key=self.archive.preference)
+            return min(self.archive.safe.values(), key=self.archive.rank)
 
-        def standing(trial: Trial) -> tuple[object, ...]:
-            is_unproven = trial.games < self._proof_games
-            has_only_first_games = trial.games < 2 * self._first_games
-            return is_unproven, has_only_first_games, self.archive.rank(trial)
-
-        return min(self.archive.trials.values(), key=standing)
+        well_tried = list(self.archive.trials.values())
+        for games in (self._proof_games, 2 * self._first_games):
+            well_tried = [trial for trial in well_tried if trial.games >= games] or well_tried
+        return min(well_tried, key=self.archive.rank)
 
     def runners_up(self, most: int) -> list[Trial]:
         """Other kinds that meet the goals, and the nearest at each level of effort."""
         archive, choice = self.archive, self.choice()
         levels = archive.levels()
         safe = [trial for level in levels.values() for trial in level if trial.candidate in archive.safe]
-        safe.sort(key=archive.preference)
+        safe.sort(key=archive.rank)
         nearest = [trials[0] for effort, trials in sorted(levels.items()) if effort <= choice.effort or not safe]
         distinct = {trial.candidate: trial for trial in [*safe[: most // 2], *nearest]}
         return [trial for trial in distinct.values() if trial.candidate not in ((), choice.candidate)][:most]

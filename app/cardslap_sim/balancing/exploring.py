@@ -38,7 +38,7 @@ class _Explorer:
 
     def run(self) -> None:
         self._sort_out([])
-        best_so_far, idle_generations = self._standard(), 0
+        best_so_far, idle_generations = self._milestone(), 0
         while idle_generations < self._patience() and not self._needs_no_change():
             generation = self._untried(self._space.everything() if self._space.is_small else self._near_the_best())
             if not generation:
@@ -46,8 +46,8 @@ class _Explorer:
             self._contest.play_more(generation)
             self._sort_out(generation)
             idle_generations += 1
-            if self._standard() < best_so_far:
-                best_so_far, idle_generations = self._standard(), 0
+            if self._milestone() < best_so_far:
+                best_so_far, idle_generations = self._milestone(), 0
 
     def _patience(self) -> int:
         return self._space.approach.patience if self._archive.safe else _LONG_PATIENCE
@@ -57,8 +57,8 @@ class _Explorer:
         unchanged = self._archive.safe.get(())
         return unchanged is not None and not unchanged.step and not self._goals.objective
 
-    def _standard(self) -> tuple[float, ...]:
-        """Of the choice. It is rounded, so that it falls only when the choice gets really better."""
+    def _milestone(self) -> tuple[float, ...]:
+        """The choice's rank, rounded, so that it falls only when the choice gets really better."""
         choice = self._contest.choice()
         if not self._archive.safe:
             return 1, round(self._archive.miss(choice), 1)
@@ -107,7 +107,7 @@ class _Explorer:
         archive = self._archive
         if self._contest.has_all_its_games(trial):
             return False
-        if archive.safe and archive.preference(trial) > archive.preference(choice):
+        if archive.safe and archive.rank(trial).drawbacks > archive.rank(choice).drawbacks:
             return False
         if trial.candidate in archive.safe and not self._goals.objective:
             return False

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from cardslap_sim.balancing.contest import Contest
 from cardslap_sim.balancing.space import CATCH_UP, GAMES, SEATING, STEP, Candidate
-from cardslap_sim.balancing.trials import AtRest, Trial
+from cardslap_sim.balancing.trials import AtRest
 from cardslap_simulate.game import Brief
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.tokens import tokens_move
@@ -183,7 +183,7 @@ class _Solver:
         contest.play_more([candidate for candidate in candidates if candidate not in archive.trials])
         while True:
             trials = [archive.trials[candidate] for candidate in candidates]
-            leader = min(trials, key=self._standing)
+            leader = min(trials, key=archive.rank)
             if archive.miss(leader) == 0:
                 is_settled = leader.candidate in archive.safe
             else:
@@ -191,6 +191,3 @@ class _Solver:
             if is_settled or contest.has_all_its_games(leader):
                 return leader.candidate
             contest.play_more([leader.candidate])
-
-    def _standing(self, trial: Trial) -> tuple[Any, ...]:
-        return self._archive.miss(trial), self._archive.preference(trial)

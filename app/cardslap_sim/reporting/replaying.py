@@ -33,7 +33,15 @@ _TENTHS_PER_MINUTE = 600
 
 
 class Replay:
-    """What `replay` returns."""
+    """What `replay` returns: one game, event by event.
+
+    Examples
+    --------
+    >>> import cardslap_sim as cs
+    >>> game = cs.replay({"game": "ratscrew", "players": 2}, 7)
+    >>> game.events.event[0]
+    'deal'
+    """
 
     def __init__(self, plan: Plan, scenario: int, game: int, learned: Learned) -> None:
         self._plan = plan
@@ -79,7 +87,20 @@ class Replay:
         return self._recording.deal
 
     def story(self) -> Iterator[str]:
-        """The game in lines of text, each with its time, and then how it ended. The wording may change."""
+        """Tells the game. The wording may change.
+
+        Returns
+        -------
+        iterator of str
+            A line for each event, with its time, and then how it ended.
+
+        Examples
+        --------
+        >>> import cardslap_sim as cs
+        >>> game = cs.replay({"game": "ratscrew", "players": 2}, 7)
+        >>> "wins game 7" in list(game.story())[-1]
+        True
+        """
         yield from map(shown, self._preamble())
         for clock, line in zip(self._recording.clock, self._recording.lines(), strict=True):
             minutes, tenths = divmod(int(clock) // _MICROSECONDS_PER_TENTH, _TENTHS_PER_MINUTE)
@@ -87,7 +108,26 @@ class Replay:
         yield f"{shown(self._ending())}."
 
     def plot(self, ax: "Axes | None" = None, *, title: str | EllipsisType | None = ...) -> "Figure":
-        """Draws everyone's cards, or in Ratuki their score, over time into `ax`, or into a new figure."""
+        """Draws everyone's cards, or in Ratuki their scores, over time.
+
+        Parameters
+        ----------
+        ax
+            The matplotlib axes to draw into. The default is a new figure.
+        title
+            Replaces the finding that is its title. None leaves the title off.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            The figure that it is in.
+
+        Examples
+        --------
+        >>> import cardslap_sim as cs
+        >>> game = cs.replay({"game": "ratscrew", "players": 2}, 7)
+        >>> game.plot().savefig("game.png")
+        """
         from cardslap_analysis.charts.replay import draw_replay
 
         column, ylabel = self._recording.charted

@@ -21,7 +21,16 @@ if TYPE_CHECKING:
 
 
 class Results:
-    """What `run` and `open_results` return. `print` shows the findings, as the command does."""
+    """What `run` and `open_results` return. `print` shows the findings, as the command does.
+
+    Examples
+    --------
+    >>> import cardslap_sim as cs
+    >>> results = cs.run({"game": "ratuki"}, games=1000)
+    >>> length = results.summary.set_index("metric").loc["minutes"]
+    >>> bool(length.low < length.value < length.high)
+    True
+    """
 
     def __init__(self, summary: Summary) -> None:
         self._summary = summary
@@ -102,10 +111,31 @@ class Results:
         metric: str | None = None,
         title: str | EllipsisType | None = ...,
     ) -> "Figure":
-        """Draws a chart into `ax`, or into a new figure, and returns the figure.
+        """Draws a chart.
 
-        `scenarios` are names of scenarios or variants. The default is all for a chart that compares, and
-        otherwise the first. `metric` replaces the chart's own. `title` replaces the finding; None gives no title.
+        Parameters
+        ----------
+        name
+            One of `charts`.
+        ax
+            The matplotlib axes to draw into. The default is a new figure.
+        scenarios
+            Names of scenarios or variants. The default is all for a chart that compares, and otherwise the first.
+        metric
+            Replaces the chart's own, where it has one.
+        title
+            Replaces the finding that is its title. None leaves the title off.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            The figure that it is in.
+
+        Examples
+        --------
+        >>> import cardslap_sim as cs
+        >>> results = cs.run({"game": "ratuki"}, games=1000)
+        >>> results.plot("spread").savefig("spread.png")
         """
         return self._gallery.plot(name, ax, scenarios, metric, title)
 
