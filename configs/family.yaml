@@ -2,7 +2,6 @@
 game: ratscrew
 title: Sunday at Gran's
 games: 1_000_000
-uncertainty: typical
 players:
   - {name: Dad, age: 41}
   - {name: Mia, age: 8}

@@ -3,7 +3,6 @@
 # It follows second-hand accounts of the rules, and two fans' counts of the cards. The name is its publisher's.
 game: slap
 title: Halli Galli
-uncertainty: typical
 players: [{name: Dad, age: 35}, {name: Mia, age: 8}, {name: Gran, age: 68}]
 rules:
   deck: {

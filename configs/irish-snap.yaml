@@ -3,7 +3,6 @@
 # It follows second-hand accounts of the rules.
 game: slap
 title: Irish Snap
-uncertainty: typical
 players: [{name: Dad, age: 35}, {name: Mia, age: 8}, {name: Gran, age: 68}]
 rules:
   aim: shed                 # the first to be rid of their cards wins

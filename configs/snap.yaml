@@ -3,7 +3,6 @@
 # It follows second-hand accounts of the rules, and has no snap pool.
 game: slap
 title: Snap
-uncertainty: typical
 players: [{name: Dad, age: 35}, {name: Mia, age: 8}, {name: Gran, age: 68}]
 rules:
   piles: own

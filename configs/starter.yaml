@@ -8,7 +8,6 @@
 game: ratscrew              # or ratuki; then take out the rules below, which are Ratscrew's
 title: Sunday at Gran's
 games: 200_000
-uncertainty: typical        # people of one age differ, so each answer comes with a plausible range
 
 players:                    # in seating order
   - {name: Dad, age: 41}

@@ -3,7 +3,6 @@
 # It follows second-hand accounts of the rules, and one fan's count of the cards. The name is its publisher's.
 game: slap
 title: Taco Cat
-uncertainty: typical
 players: [{name: Dad, age: 35}, {name: Mia, age: 8}, {name: Gran, age: 68}]
 rules:
   deck: {taco: 11, cat: 11, goat: 11, cheese: 11, pizza: 11, gorilla: 3, narwhal: 3, groundhog: 3}

@@ -10,6 +10,7 @@ class SeriesInputs(NamedTuple):
     games: int
     step: int
     handicap: str | None  # the players' setting that the ladder moves, if the game has a ladder
+    break_min: float = 0
 
 
 class Inputs(NamedTuple):
@@ -21,6 +22,25 @@ class Inputs(NamedTuple):
     unknowns: list[str]  # their paths. With any, each block is played by a draw of its own
     block: int  # games in a row that depend on each other
     has_tokens: bool = False
+    draws_in_turn: int = 1  # so many of the first draws take series in turn, until each has its block
+    period: int = 0  # moving everyone so many seats on gives the same table. 0 if no such move does
+
+    @property
+    def is_nameless(self) -> bool:
+        """Whether the players were only counted, so that they stand for any such people."""
+        return self.names == [f"P{number}" for number in range(1, len(self.players) + 1)]
+
+    @property
+    def legs(self) -> int:
+        return self.series.games if self.series else 1
+
+    @property
+    def games_in_turn(self) -> int:
+        return self.draws_in_turn * self.block if self.draws_in_turn > 1 else 0
+
+    def unit_at(self, game: int) -> int:
+        """From this game on, games are played in multiples of so many."""
+        return self.legs if game < self.games_in_turn else self.block
 
     @property
     def names(self) -> list[str]:
@@ -42,4 +62,5 @@ class Description(NamedTuple):
     not_known: list[str]
     measured: list[str]
     given: list[str]
+    fitted: list[str]
     assumed: list[str]

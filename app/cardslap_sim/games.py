@@ -46,17 +46,27 @@ class Game:
     def inputs(self, setup: Setup, comeback: float) -> Inputs:
         """The rules and players in force, as plain data."""
         used = {"name", *self.simulation.traits}
-        players = self.simulation.seated(setup)
+        rules = setup.rules.saved() | self.simulation.resolved_rules(setup)
+        players = [{key: as_json(value) for key, value in one if key in used} for one in self.simulation.seated(setup)]
         return Inputs(
-            rules=setup.rules.model_dump(mode="json") | self.simulation.resolved_rules(setup),
-            players=[{key: as_json(value) for key, value in player if key in used} for player in players],
+            rules=rules,
+            players=players,
             comeback=comeback,
             own_rules=list(setup.rules.model_dump(exclude_defaults=True)),
-            series=SeriesInputs(setup.legs, setup.step, self.ladder_handicap) if setup.series else None,
+            series=SeriesInputs(setup.legs, setup.step, self.ladder_handicap, setup.break_min)
+            if setup.series
+            else None,
             unknowns=[unknown.path for unknown in self.unknowns(setup)],
             block=self.block(setup),
             has_tokens=uses_tokens(setup),
+            draws_in_turn=setup.draws_in_turn,
+            period=_period(setup, players) if self.simulation.treats_seats_alike(setup) else 0,
         )
+
+
+def _period(setup: Setup, players: list[dict[str, Any]]) -> int:
+    kinds = [(player | {"name": ""}, setup.typical_sds.get(player["name"])) for player in players]
+    return next((move for move in range(1, len(kinds)) if kinds[move:] + kinds[:move] == kinds), 0)
 
 
 _ALL = [

@@ -19,7 +19,7 @@ Packed = TypeVar("Packed")
 #   winner         the player's place in the config's list, or -1 for nobody
 #   cards          cards played
 #   lead_changes   how often someone else took the lead
-#   clock          the game's length, in microseconds
+#   clock          the game's length, in real microseconds
 #   decided        the clock when the leader last changed
 #   handicaps      only in a game with a ladder: by player and then game, the handicap with which they played it
 #   tokens         only in a game with tokens: by player and then game, those with which they began it
@@ -105,6 +105,8 @@ class Simulation(Generic[Rules]):
     # The rules whose default depends on the table, with their values at this one.
     resolved_rules: Callable[[Setup[Rules]], dict[str, Any]] = lambda _setup: {}
     ladder: Ladder | None = None
+    break_min: float = 1  # between the games of a series, by default
+    treats_seats_alike: Callable[[Setup[Rules]], bool] = lambda _setup: True  # so that only who sits next counts
     can_draw: Callable[[Setup[Rules]], bool] = lambda _setup: False  # whether a game can finish with no winner
 
     describe_player: Callable[[Player], str] = reactions_only

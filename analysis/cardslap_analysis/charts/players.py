@@ -9,32 +9,46 @@ from cardslap_analysis.charts import canvas, parts
 from cardslap_analysis.charts.chart import Chart, View
 from cardslap_analysis.findings import sentences
 from cardslap_analysis.findings.cut_short import figure_text
+from cardslap_analysis.findings.figures import percent
 from cardslap_analysis.findings.uncertainty import plausible_text
+from cardslap_analysis.statistics.intervals import student
+from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_analysis.statistics.outcome import Outcome
+from cardslap_analysis.statistics.whole_draws import wins_by_rank
 
 _MOST_TALL_RIDGES = 8
 _REFLEX_MARGIN_MS = 40
+_ORDINALS = {2: "2nd", 3: "3rd"}
+
+
+def group_labels(outcome: Outcome) -> list[str]:
+    """Interchangeable players share a row."""
+    return [sentences.group_label(outcome, name) for name in outcome.one_of_each_group]
+
+
+def tells_players_apart(view: View) -> bool:
+    return not all(outcome.all_are_alike for outcome in view.outcomes)
 
 
 def bars_height(view: View) -> float:
-    return parts.rows_height(view.first.names)
+    return parts.rows_height(group_labels(view.first))
 
 
 def ridges_height(view: View) -> float:
-    names = view.first.names
+    names = group_labels(view.first)
     return parts.rows_height(names, 0.4 if len(names) <= _MOST_TALL_RIDGES else 0.3)
 
 
 def player_bars(ax: Axes, outcome: Outcome, metric: str, xlabel: str, colour_order: Sequence[str] = ()) -> None:
     """A bar for each player: their figure and its interval, or their plausible range."""
-    metrics = [f"{metric}.{name}" for name in outcome.names]
-    colours = [canvas.colour((colour_order or outcome.names).index(name)) for name in outcome.names]
+    metrics = [f"{metric}.{name}" for name in outcome.one_of_each_group]
+    colours = [canvas.colour((colour_order or outcome.names).index(name)) for name in outcome.one_of_each_group]
     if all(name in outcome.plausible for name in metrics):
         _plausible_bars(ax, outcome, metrics, colours)
         canvas.style(ax, f"{xlabel}\nplausible range; dot: best guess", grid="x")
     else:
         texts = [figure_text(outcome, name) for name in metrics]
-        parts.bars(ax, outcome.names, outcome.by_player(metric), texts, colours)
+        parts.bars(ax, group_labels(outcome), [outcome.metrics[name] for name in metrics], texts, colours)
         canvas.style(ax, f"{xlabel}, with {outcome.level} intervals", grid="x")
     if outcome.specs[metrics[0]].is_percent:
         parts.percent_axis(ax)
@@ -48,12 +62,37 @@ def _plausible_bars(ax: Axes, outcome: Outcome, metrics: Sequence[str], colours:
     ax.plot(guesses, rows, "o", color=canvas.INK, markeredgecolor="white", clip_on=False, zorder=3)
     texts = [plausible_text(outcome, name) for name in metrics]
     parts.write_after_bars(ax, highs.tolist(), texts)
-    parts.name_rows(ax, outcome.names)
+    parts.name_rows(ax, group_labels(outcome))
+
+
+def _ranks(outcome: Outcome) -> list[str]:
+    """Where players are alike but for what is not known, the chart of wins goes by their rank at their own table."""
+    if not (outcome.all_are_alike and "best_win_rate" in outcome.plausible):
+        return []
+    between = [f"{_ORDINALS.get(rank, f'{rank}th')} best" for rank in range(2, len(outcome.names))]
+    return ["Best player", *between, "Weakest"]
+
+
+def _bars_by_rank(ax: Axes, outcome: Outcome) -> None:
+    halves = outcome.tally.halves
+    by_draw = wins_by_rank(halves).sum(axis=2) / halves["games"].sum(axis=1)
+    margins = student(by_draw.shape[1] - 1, outcome.confidence) * by_draw.std(axis=1, ddof=1) / by_draw.shape[1] ** 0.5
+    shares = [
+        Estimate(mean, mean - half, mean + half) for mean, half in zip(by_draw.mean(axis=1), margins, strict=True)
+    ]
+    shares[0] = outcome.metrics["best_win_rate"]  # which counts every draw, kept or not
+    texts = [percent(outcome.with_doubt(share)) for share in shares]
+    parts.bars(ax, _ranks(outcome), shares, texts, [canvas.ACCENT] * len(shares))
+    canvas.style(ax, f"Share of games won, averaged over tables, with {outcome.level} intervals", grid="x")
+    parts.percent_axis(ax)
 
 
 def _wins(ax: Axes, view: View) -> str:
     outcome = view.first
-    player_bars(ax, outcome, "win_rate", "Share of games won", view.colour_order)
+    if _ranks(outcome):
+        _bars_by_rank(ax, outcome)
+    else:
+        player_bars(ax, outcome, "win_rate", "Share of games won", view.colour_order)
     has_drawn_games = "draw_rate" in outcome.specs and outcome.value("draw_rate")
     name = "fair share after draws" if has_drawn_games else "fair share"
     parts.mark(ax, {f"{name}: {sentences.fair_share_text(outcome)}": sentences.fair_share(outcome)})
@@ -61,8 +100,8 @@ def _wins(ax: Axes, view: View) -> str:
 
 
 def _reflexes(ax: Axes, view: View) -> str:
-    names = view.first.names
-    times = view.first.reflexes()
+    names = group_labels(view.first)
+    times = view.first.reflexes()[: len(names)]
     shortest = min(np.quantile(own, 0.001) for own in times)
     longest = max(np.quantile(own, 0.995) for own in times)
     edges = np.linspace(shortest - _REFLEX_MARGIN_MS, longest + _REFLEX_MARGIN_MS, 90)
@@ -97,8 +136,12 @@ def _rates(ax: Axes, view: View) -> str:
     return f"{outcome.specs[commonest].label} holds in {figure_text(outcome, commonest)} of games"
 
 
-WINS = Chart(_wins, height=bars_height)
-REFLEXES = Chart(_reflexes, height=ridges_height)
+WINS = Chart(
+    _wins,
+    height=lambda view: parts.rows_height(_ranks(view.first) or group_labels(view.first)),
+    is_informative=lambda view: bool(_ranks(view.first)) or tells_players_apart(view),
+)
+REFLEXES = Chart(_reflexes, height=ridges_height, is_informative=tells_players_apart)
 RATES = Chart(
     _rates,
     height=lambda view: parts.rows_height(_own_rates(view.first)),

@@ -1,4 +1,4 @@
-"""What is tallied and stored of series and of draws, in any game. A chunk is always whole blocks."""
+"""What is tallied and stored of series and of draws, in any game. A chunk is always whole series."""
 
 from typing import Any
 
@@ -9,19 +9,16 @@ from numpy.typing import NDArray
 from cardslap_analysis.counting.quantities import Arrays, counts
 from cardslap_analysis.inputs import Inputs, SeriesInputs
 from cardslap_analysis.statistics.histogram import Histogram
-from cardslap_analysis.statistics.tally import Quantities, first_half
+from cardslap_analysis.statistics.tally import Quantities
 
 
 def add_quantities(found: Quantities, arrays: Arrays, inputs: Inputs) -> None:
-    if not (inputs.series or inputs.unknowns):
+    if not inputs.series:
         return
     wins = np.array([found.per_game[f"win_rate.{seat}"] for seat in range(len(inputs.players))])
-    if inputs.series:
-        _add_series(found, arrays, wins, inputs.series)
-    if inputs.series and inputs.has_tokens:
+    _add_series(found, arrays, wins, inputs.series)
+    if inputs.has_tokens:
         found.totals["tokens_by_leg"] = _by_leg(arrays["tokens"], inputs.series)
-    if inputs.unknowns and inputs.block > 1:
-        _add_gaps(found, wins, inputs)
 
 
 def _add_series(found: Quantities, arrays: Arrays, wins: NDArray[np.bool_], series: SeriesInputs) -> None:
@@ -39,6 +36,7 @@ def _add_series(found: Quantities, arrays: Arrays, wins: NDArray[np.bool_], seri
     # Each game carries the length of its whole series, so that means and quantiles work as for any other quantity.
     # It is in ms, since microseconds that are counted so many times could overflow.
     lengths = (arrays["clock"].reshape(-1, series.games).sum(axis=1) + 500) // 1000
+    lengths += round(series.games * series.break_min * 60_000)
     found.per_game["series_ms"] = np.repeat(lengths, series.games)
     found.histograms["series_ms"] = Histogram.of(lengths, np.full(len(lengths), series.games))
     found.totals["wins_by_leg"] = _by_leg(wins, series)
@@ -49,22 +47,6 @@ def _add_series(found: Quantities, arrays: Arrays, wins: NDArray[np.bool_], seri
 def _by_leg(values: NDArray[Any], series: SeriesInputs) -> NDArray[Any]:
     """From values by player and game to their sums by player and leg, in one row."""
     return values.reshape(len(values), -1, series.games).sum(axis=1).ravel()
-
-
-def _add_gaps(found: Quantities, wins: NDArray[np.bool_], inputs: Inputs) -> None:
-    """Two measures of each draw's gap between its best and worst player. Luck makes the plain one too large.
-
-    The cautious one is too small: it picks the best and worst in one half of the games, and compares them in the other.
-    """
-    legs = inputs.series.games if inputs.series else 1
-    wins_by_draw = wins.reshape(len(wins), -1, inputs.block)
-    starts = [0, first_half(inputs.block, legs)]
-    halves = np.add.reduceat(wins_by_draw, starts, axis=2, dtype=int)  # by player, draw and half
-    other_halves = halves[..., ::-1]
-    best = np.take_along_axis(other_halves, halves.argmax(axis=0, keepdims=True), axis=0)[0]
-    worst = np.take_along_axis(other_halves, halves.argmin(axis=0, keepdims=True), axis=0)[0]
-    found.per_game["gap"] = _on_first_games(np.ptp(halves.sum(axis=2), axis=0), inputs.block)
-    found.per_game["cautious_gap"] = _on_first_games((best - worst).sum(axis=1), inputs.block)
 
 
 def _on_first_games(values: Any, length: int) -> NDArray[Any]:
@@ -79,7 +61,9 @@ def columns(arrays: Arrays, inputs: Inputs, first_game: int) -> dict[str, pa.Arr
     series = inputs.series
     found = {}
     if inputs.unknowns:
-        found["draw"] = pa.array(games // inputs.block)
+        found["draw"] = pa.array(
+            np.where(games < inputs.games_in_turn, games // inputs.legs % inputs.draws_in_turn, games // inputs.block)
+        )
     if series:
         found["leg"] = counts(games % series.games)
     if series and series.handicap:

@@ -71,7 +71,7 @@ def highlight(outcome: Outcome, metric: str, heading: str, sentence: str) -> Hig
 
 def comebacks(outcome: Outcome, finding: str) -> Highlights:
     """The game gives the `finding`, since each has its own idea of a comeback."""
-    plausible = uncertainty.plausibly(outcome, "comeback_rate", "Plausibly that is {}.")
+    plausible = uncertainty.range_of_it(outcome, "comeback_rate")
     return highlight(outcome, "comeback_rate", "Comebacks", f"{finding}.{plausible}")
 
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from cardslap_analysis.findings import uncertainty
 from cardslap_analysis.findings.cut_short import cut_effect, figure_text, up_to_the_cut
-from cardslap_analysis.findings.figures import about, exactly, percent
+from cardslap_analysis.findings.figures import about, exactly, from_to, percent
 from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_analysis.statistics.outcome import Outcome
-from cardslap_analysis.text import counted, listed
+from cardslap_analysis.text import capitalised, counted, listed
 
 _CAVEAT = (
     "These are results of a model. Its {} intervals cover the simulation's noise, "
@@ -18,6 +18,12 @@ _ABOUT_THE_SAME = 0.1  # the most by which two such figures differ, as a share o
 _FEW_GAMES = 1000
 _GAMES_EACH_FOR_A_WIN = 2  # in a shorter series, luck alone often leaves somebody without one
 _LEAD_OFTEN_CHANGES = 0.5  # times a game
+
+
+def group_label(outcome: Outcome, name: str) -> str:
+    """For a row of a chart."""
+    label = outcome.with_their_like(name)
+    return label if label == name else capitalised(label)
 
 
 def usual_length(outcome: Outcome) -> str:
@@ -31,12 +37,13 @@ def usual_length(outcome: Outcome) -> str:
 
 
 def series_length(outcome: Outcome) -> str:
-    """Nothing without a series, or for results that were stored before whole series were timed."""
+    """Nothing without a series."""
     series = outcome.inputs.series
     median, long = "series_minutes.median", "series_minutes.p90"
     if series is None or outcome.metrics.get(median, Estimate(None)).value is None:
         return ""
-    usual = f"Without breaks, the {series.games} games usually take {about(figure_text(outcome, median))} in all"
+    breaks = "With dealing" if series.break_min else "Without breaks"
+    usual = f"{breaks}, the {series.games} games usually take {about(figure_text(outcome, median))} in all"
     if outcome.value(long) > (1 + _ABOUT_THE_SAME) * outcome.value(median):
         return f"{usual}, and one night in ten {_goes_past(outcome, long)}"
     return f"{usual}, and seldom much longer" if _is_known(outcome, long) else usual
@@ -52,11 +59,11 @@ def _goes_past(outcome: Outcome, metric: str) -> str:
 
 
 def length(outcome: Outcome) -> list[str]:
+    """One figure and one range. With uncertain players both are over all the tables that theirs might be."""
     finding = f"{usual_length(outcome)}."
-    is_known = outcome.metrics["minutes.p99"].high is not None
-    if is_known and figure_text(outcome, "minutes.p99") != figure_text(outcome, "minutes.p90"):
-        finding += f" One in a hundred {_goes_past(outcome, 'minutes.p99')}."
-    finding += uncertainty.plausibly(outcome, "minutes", "At your table, the average game plausibly takes {}.")
+    short, usual, long = (figure_text(outcome, f"minutes.{quantile}") for quantile in ("p10", "median", "p90"))
+    if short != long and _is_known(outcome, "minutes.p10") and _is_known(outcome, "minutes.p90"):
+        finding = f"A game usually takes {about(usual)}. Eight in ten take {from_to(short, long)}."
     whole_series = series_length(outcome)
     if whole_series:
         finding += f" {whole_series}."
@@ -97,8 +104,7 @@ def how_many_winners(outcome: Outcome, metric: str) -> str:
 def own_rates(outcome: Outcome) -> list[str]:
     """A sentence for each of the config's own rates."""
     return [
-        f"{spec.label} holds in {figure_text(outcome, name)} of games."
-        + uncertainty.plausibly(outcome, name, "Plausibly that is {}.")
+        f"{spec.label} holds in {figure_text(outcome, name)} of games." + uncertainty.range_of_it(outcome, name)
         for name, spec in outcome.specs.items()
         if name.startswith("rate.")
     ]
@@ -121,7 +127,7 @@ def ranking(outcome: Outcome, metric: str) -> list[tuple[str, Estimate]]:
 
 def verdict(outcome: Outcome) -> str:
     """Whether the table is fair."""
-    if outcome.plausible:
+    if outcome.inputs.unknowns:
         return uncertainty.verdict(outcome)
     unfairness = outcome.metrics["unfairness"]
     fair = fair_share(outcome)
@@ -133,8 +139,11 @@ def verdict(outcome: Outcome) -> str:
     (best, most), *_, (worst, least) = ranking(outcome, "win_rate")
     highest = figure_text(outcome, f"win_rate.{best}")
     lowest = figure_text(outcome, f"win_rate.{worst}")
+    if outcome.all_are_alike:
+        return f"The players are alike, so each wins {about(fair_share_text(outcome))}"
     if unfairness.is_clear:
         fairness = "nearly fair" if outcome.value("unfairness") <= nearly_fair else "not fair"
+        best, worst = outcome.with_their_like(best), outcome.with_their_like(worst)
         return f"The table is {fairness}{cut}: {best} wins {highest} of games and {worst} {lowest}"
     if unfairness.high is None or unfairness.high > 2 * nearly_fair:
         games = "finished games" if cut else "games"
@@ -147,7 +156,7 @@ def verdict(outcome: Outcome) -> str:
 
 
 def wins(outcome: Outcome) -> list[str]:
-    sentences = [uncertainty.who_wins(outcome) if outcome.plausible else _who_wins(outcome)]
+    sentences = [uncertainty.who_wins(outcome) if outcome.inputs.unknowns else _who_wins(outcome)]
     if outcome.inputs.series:
         sentences.append(f"{in_series(outcome)}.")
     if "skill_edge" in outcome.specs and outcome.metrics["skill_edge"].value is not None:
@@ -157,9 +166,9 @@ def wins(outcome: Outcome) -> list[str]:
 
 def _who_wins(outcome: Outcome) -> str:
     finding = f"{verdict(outcome)}."
-    if not outcome.metrics["unfairness"].is_clear:
+    if outcome.all_are_alike or not outcome.metrics["unfairness"].is_clear:
         return finding
-    between = [uncertainty.name_and_wins(outcome, name) for name, _ in ranking(outcome, "win_rate")[1:-1]]
+    between = [uncertainty.name_and_wins(outcome, name) for name in uncertainty.by_wins(outcome)[1:-1]]
     if between:
         finding += f" In between: {listed(between)}."
     return f"{finding} A fair share would be {fair_share_text(outcome)}."
@@ -174,9 +183,12 @@ def _skill_edge(outcome: Outcome) -> str:
 
 
 def shares_of_wins(outcome: Outcome) -> str:
-    names = [name for name, _ in ranking(outcome, "win_rate")]
+    names = uncertainty.by_wins(outcome)
     if outcome.plausible:
-        ranges = [name + " " + uncertainty.plausible_text(outcome, f"win_rate.{name}") for name in names]
+        ranges = [
+            outcome.with_their_like(name) + " " + uncertainty.plausible_text(outcome, f"win_rate.{name}")
+            for name in names
+        ]
         return f"wins plausibly go to {'; '.join(ranges)}"
     return f"wins go to {listed(uncertainty.name_and_wins(outcome, name) for name in names)}"
 
@@ -204,5 +216,6 @@ def caveats(outcomes: Sequence[Outcome]) -> list[str]:
     if fewest_games < _FEW_GAMES:
         sentences.append(f"With as few as {counted(fewest_games, 'game')}, all this is rough.")
     if any(outcome.inputs.unknowns for outcome in outcomes):
-        return [*sentences, uncertainty.CAVEAT]
+        has_ranges = any(outcome.plausible for outcome in outcomes)
+        return [*sentences, uncertainty.CAVEAT if has_ranges else uncertainty.CAVEAT_WITHOUT_RANGES]
     return [*sentences, _CAVEAT.format(outcomes[0].level)]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from cardslap_analysis.findings.cut_short import cut_effect, figure_text, up_to_the_cut
-from cardslap_analysis.findings.figures import figure, from_to
+from cardslap_analysis.findings.figures import exactly, figure, from_to, percent
 from cardslap_analysis.statistics.outcome import Outcome
 from cardslap_analysis.statistics.plausible import SharesOfDoubt, shares_of_doubt
 from cardslap_analysis.text import listed
@@ -12,6 +12,8 @@ CAVEAT = (
     "These are results of a model. A plausible range holds for nine in ten of the tables that fit what it was told. "
     "Other figures are averages over all those tables."
 )
+CAVEAT_WITHOUT_RANGES = "These are results of a model, averaged over all the tables that fit what it was told."
+
 _PROBABLY = 0.6
 _ALMOST_SURELY = 0.95
 _HARDLY_NOTICED = 0.15  # a gap in win rates
@@ -19,6 +21,13 @@ _WIDE_RANGE = 0.3  # of a win rate, which is then given in tenths
 _NOISY = 0.07  # the half-width of a win rate that would rank the players by the luck of a few draws
 _MOST_UNKNOWNS_NAMED = 4
 _MEASURED_SETTINGS = ("shift_ms", "miss")  # by the reflex test
+
+
+def range_of_it(outcome: Outcome, metric: str) -> str:
+    """A sentence to follow one that gives the figure."""
+    if outcome.inputs.is_nameless:
+        return plausibly(outcome, metric, "From table to table that is {}.")
+    return plausibly(outcome, metric, "Plausibly that is {}.")
 
 
 def plausible_text(outcome: Outcome, metric: str) -> str:
@@ -54,15 +63,46 @@ def _in_ten(share: float) -> str:
     return {0: "almost none", 10: "nearly all"}.get(tenths, f"{tenths} in 10")
 
 
+def by_wins(outcome: Outcome) -> list[str]:
+    """One name for each group of interchangeable players, from the most wins down."""
+    return sorted(outcome.one_of_each_group, key=lambda name: -outcome.value(f"win_rate.{name}"))
+
+
+def _has_skill(outcome: Outcome) -> bool:
+    return "skill" in outcome.specs and outcome.metrics["skill"].value is not None
+
+
+def _among_the_alike(outcome: Outcome) -> str:
+    """Nothing tells them apart beforehand, and yet at any one table somebody is best."""
+    fair = percent(exactly(1 / len(outcome.names)))
+    if not _has_skill(outcome):
+        return "The players are alike, so each is as likely as another to win"
+    best = figure_text(outcome, "best_win_rate")
+    return f"At tables of {outcome.company}, the best player wins {best} of games on average, against {fair} by luck"
+
+
+def skill(outcome: Outcome) -> str:
+    """A sentence to follow another."""
+    if not _has_skill(outcome) or cut_effect(outcome, "skill"):
+        return ""
+    return f" On a scale from 0 for pure luck to 1 for pure skill, that is {max(outcome.value('skill'), 0):.1f}."
+
+
 def verdict(outcome: Outcome) -> str:
     wins = np.array([outcome.draws[f"win_rate.{name}"] for name in outcome.names])  # by player and draw
     if not wins.any():
         return "Nobody wins a game" + up_to_the_cut(outcome, "unfairness")
+    if outcome.all_are_alike:
+        return _among_the_alike(outcome)
+    if not outcome.plausible:
+        if not outcome.anyone_stands_out("win_rate"):
+            return "There are too few games to say who wins most"
+        return f"At a best guess, wins go to {listed(name_and_wins(outcome, name) for name in by_wins(outcome))}"
     average_wins = wins.mean(axis=1)
     games_with_a_winner = average_wins.sum()
     seat = int(average_wins.argmax())
-    best = outcome.names[seat]
-    plausible = _plausible_wins(outcome, best)
+    plausible = _plausible_wins(outcome, outcome.names[seat])
+    best = outcome.with_their_like(outcome.names[seat])
     is_even = outcome.value("unfairness") <= _HARDLY_NOTICED * games_with_a_winner
     if not outcome.anyone_stands_out("win_rate"):  # then whoever is ahead is so by luck, and is not named
         if is_even:
@@ -87,14 +127,16 @@ def verdict(outcome: Outcome) -> str:
 
 def name_and_wins(outcome: Outcome, name: str) -> str:
     """Such as `Mia 12%`."""
-    return name + " " + figure_text(outcome, f"win_rate.{name}")
+    return outcome.with_their_like(name) + " " + figure_text(outcome, f"win_rate.{name}")
 
 
 def who_wins(outcome: Outcome) -> str:
-    if not outcome.anyone_stands_out("win_rate"):
+    if outcome.all_are_alike:
+        return f"{verdict(outcome)}.{skill(outcome)}"
+    if not (outcome.plausible and outcome.anyone_stands_out("win_rate")):
         return f"{verdict(outcome)}."
-    ranked = sorted(outcome.names, key=lambda name: -outcome.value(f"win_rate.{name}"))
-    others = "; ".join(f"{name}, {_plausible_wins(outcome, name)}" for name in ranked[1:])
+    ranked = by_wins(outcome)
+    others = "; ".join(f"{outcome.with_their_like(name)}, {_plausible_wins(outcome, name)}" for name in ranked[1:])
     finding = f"{verdict(outcome)}. For the others: {others}."
     if any((wins.half_width or 0) > _NOISY for wins in outcome.by_player("win_rate")):
         return finding
@@ -127,12 +169,16 @@ def what_matters(outcome: Outcome, question: str, doubt: SharesOfDoubt | None) -
     if len(leaders) > _MOST_UNKNOWNS_NAMED:
         return f"Several unknowns bear on {question}, and none clearly matters most"
     names = [outcome.path_in_words(path, with_unit=False) for path in leaders]
-    return f"What matters most to {question}, and is not known, is {listed(names, 'or')}"
+    not_known = "" if outcome.inputs.is_nameless else ", and is not known,"
+    return f"What matters most to {question}{not_known} is {listed(names, 'or')}"
 
 
 def how_to_find_out(outcome: Outcome, counted: str) -> tuple[str, list[str]]:
     """A finding for anyone, and the same advice for someone who writes a config. `counted` is slaps or scores."""
     question, doubt = main_doubt(outcome)
+    if outcome.inputs.is_nameless:  # then there is no table of theirs to find out about
+        advice = ["To ask about your own table, list its players, as in players: [{name: Dad, age: 41}, ...]."]
+        return f"{what_matters(outcome, question, doubt)}.", advice
     finding = (
         f"{what_matters(outcome, question, doubt)}. To narrow the ranges, note the winner, everyone's {counted} and "
         "the time at your next game."

@@ -20,7 +20,7 @@ def notebook_table(findings: Findings, outcomes: Sequence[Outcome], headlines: S
     if len(outcomes) > 1:
         table = scenarios_table(outcomes, headlines, _MOST_NOTEBOOK_ROWS)
     elif outcomes:
-        table = metrics_table(outcomes[0])
+        table = metrics_table(outcomes[0].as_played)
     else:
         table = Grid([], [])
     return render("notebook.html", lines=[f"{findings.title}: {findings.subtitle}", *findings.notices], table=table)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from cardslap_analysis.charts.canvas import colour
 from cardslap_analysis.charts.chart import Picture
 from cardslap_analysis.findings.run import Findings, Highlights, main_figures
+from cardslap_analysis.findings.sentences import group_label
 from cardslap_analysis.findings.tonight import Expected
 from cardslap_analysis.html.grids import metrics_table, scenarios_table
 from cardslap_analysis.html.rendering import render
@@ -50,7 +51,7 @@ def run_report(
         pictures=[picture for picture in pictures if picture.is_informative],
         described=first.describe(),
         expected=expected,
-        metrics=metrics_table(first),
+        metrics=metrics_table(first.as_played),
         scenarios=scenarios_table(outcomes, headlines, _MOST_TABLE_ROWS) if len(outcomes) > 1 else None,
         variants=_variants_in_words(outcomes),
     )
@@ -58,12 +59,13 @@ def run_report(
 
 def _win_bars(outcome: Outcome, highlights: Highlights) -> list[WinBar]:
     bars = []
-    for seat, name in enumerate(outcome.names):
+    for seat, name in enumerate(outcome.one_of_each_group):
         metric = f"win_rate.{name}"
         _, low, high = outcome.metrics[metric]
         if metric in outcome.plausible:
             low, high = outcome.plausible_with_figure(metric)
-        bars.append(WinBar(highlights[metric], colour(seat), outcome.value(metric), low or 0, high or 0))
+        words = highlights[metric] | {"heading": group_label(outcome, name)}
+        bars.append(WinBar(words, colour(seat), outcome.value(metric), low or 0, high or 0))
     return bars
 
 

@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from cardslap_analysis.findings.cut_short import cut_effect, figure_text
-from cardslap_analysis.findings.figures import amount, percent
+from cardslap_analysis.findings.figures import percent
 from cardslap_analysis.html.grids import Cell, Grid
 from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_analysis.statistics.outcome import Outcome
@@ -16,10 +14,7 @@ _NOTE = (
     "“Sitting out” is the share of a game for which the average player has no cards. “Decided at” is how much of a "
     "game has usually been played when the winner takes the lead for good."
 )
-_SKILL_NOTE = (
-    " “Best player wins” is a multiple of a fair share, at tables of such people: 1× is pure luck, and the number of "
-    "players is pure skill."
-)
+_SKILL_NOTE = " “Skill” is 0 where winning is pure luck, and 1 where a table's best player always wins."
 
 
 def table_of_sizes(outcomes: Sequence[Outcome]) -> Grid | None:
@@ -35,11 +30,11 @@ def table_of_sizes(outcomes: Sequence[Outcome]) -> Grid | None:
     if len(by_size) < 2:
         return None
     rows = [by_size[size] for size in sorted(by_size)]
-    shows_skill = all(outcome.plausible for outcome in rows)
+    shows_skill = all("skill" in outcome.plausible for outcome in rows)
     headings = ["Players", *_FIGURES.values(), "Sitting out", *_STORY.values()]
     note = _NOTE
     if shows_skill:
-        headings.append("Best player wins")
+        headings.append("Skill")
         note += _SKILL_NOTE
     if len(rows) < len(outcomes):
         note += " All other settings are those of the first scenario."
@@ -50,7 +45,7 @@ def _row(outcome: Outcome, shows_skill: bool) -> list[Cell]:
     texts = [str(len(outcome.names)), *(_text(outcome, metric) for metric in _FIGURES), _sitting_out(outcome)]
     texts += [_text(outcome, metric) for metric in _STORY]
     if shows_skill:
-        texts.append(f"{amount(Estimate(best_players_wins(outcome) * len(outcome.names)))}×")
+        texts.append(_text(outcome, "skill"))
     return [Cell(text) for text in texts]
 
 
@@ -64,12 +59,3 @@ def _sitting_out(outcome: Outcome) -> str:
     share = outcome.value("out_minutes") / outcome.value("minutes")
     text = "under 1%" if share < 0.01 else percent(Estimate(round(share, 2)))
     return cut_effect(outcome, f"out_share.{outcome.names[0]}").qualify(text)
-
-
-def best_players_wins(outcome: Outcome) -> float:
-    """On average over the draws. The best is picked in one half of a draw's games and judged by the other half, or
-    luck would pass for skill."""
-    halves = outcome.tally.halves
-    wins = np.array([halves[f"win_rate.{seat}"] for seat in range(len(outcome.names))])  # by player, draw and half
-    in_the_other_half = np.take_along_axis(wins[..., ::-1], wins.argmax(axis=0, keepdims=True), axis=0)
-    return in_the_other_half.sum() / halves["games"].sum()

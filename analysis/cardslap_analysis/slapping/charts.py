@@ -93,12 +93,18 @@ CHARTS = {
     "wins": players.WINS,
     "comeback": Chart(draw_falls, is_informative=unless_settled("comeback_rate")),
     "decided": distributions.DECIDED,
-    "slaps": Chart(_slaps, height=players.bars_height, is_informative=unless_settled("slaps")),
+    "slaps": Chart(
+        _slaps,
+        height=players.bars_height,
+        is_informative=lambda view: players.tells_players_apart(view) and not view.first.is_settled("slaps"),
+    ),
     "patterns": Chart(
         _patterns, height=lambda view: parts.rows_height(_pattern_names(view)), is_informative=unless_settled("slaps")
     ),
     "time_out": Chart(
-        _time_out, height=players.bars_height, is_informative=lambda view: findings.can_sit_out(view.first)
+        _time_out,
+        height=players.bars_height,
+        is_informative=lambda view: players.tells_players_apart(view) and findings.can_sit_out(view.first),
     ),
     "reflexes": players.REFLEXES,
 }

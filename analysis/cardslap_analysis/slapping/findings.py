@@ -1,9 +1,20 @@
 """What a game in which players race for cards shows, in sentences."""
 
+import numpy as np
+
 from cardslap_analysis.findings.cut_short import figure_text, up_to_the_cut
-from cardslap_analysis.findings.figures import exact_percent
-from cardslap_analysis.findings.sentences import decided, fair_share, how_many_winners, length, ranking, wins
+from cardslap_analysis.findings.figures import exact_percent, percent
+from cardslap_analysis.findings.sentences import (
+    decided,
+    fair_share,
+    group_label,
+    how_many_winners,
+    length,
+    ranking,
+    wins,
+)
 from cardslap_analysis.findings.uncertainty import plausible_text
+from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_analysis.statistics.outcome import Outcome
 
 _SHORT_WAIT = 0.01  # of a game
@@ -45,17 +56,20 @@ def sitting_out(outcome: Outcome) -> str:
     if is_never_out_for_long(outcome):
         return "Nobody spends long out of cards" + up_to_the_cut(outcome, "out_minutes")
     (longest, most), *_, (shortest, least) = ranking(outcome, "out_minutes")
-    game = f"an average game of {figure_text(outcome, 'minutes')}"
     if outcome.anyone_stands_out("out_minutes") and (most.value or 0) > _NOTICEABLY_LONGER * (least.value or 0):
-        long, short = (figure_text(outcome, f"out_minutes.{name}") for name in (longest, shortest))
-        return f"{longest} sits out longest, for {long} of {game}; {shortest} for {short}"
-    return f"On average a player sits out for {figure_text(outcome, 'out_minutes')} of {game}"
+        long, short = (figure_text(outcome, f"out_share.{name}") for name in (longest, shortest))
+        longest, shortest = group_label(outcome, longest), outcome.with_their_like(shortest)
+        return f"{longest} sits out longest, for {long} of the time; {shortest} for {short}"
+    shares = np.array([[number or 0 for number in share] for share in outcome.by_player("out_share")]).mean(axis=0)
+    return f"On average a player sits out for {percent(outcome.with_doubt(Estimate(*shares.tolist())))} of the time"
 
 
 def who_wins_slaps(outcome: Outcome) -> str:
     (best, most), *_, (worst, least) = ranking(outcome, "slap_share")
     if most.value is None:
         return "Nobody wins a slap"
+    if outcome.all_are_alike:
+        return f"An average game has {figure_text(outcome, 'slaps')} slaps, and each player is as likely to win one"
     stands_out = outcome.anyone_stands_out("slap_share")
     if f"slap_share.{best}" in outcome.plausible:
         if not stands_out:

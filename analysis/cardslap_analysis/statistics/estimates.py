@@ -1,5 +1,6 @@
 """From a scenario's tally to its metrics, and to their differences from another's."""
 
+import itertools
 import math
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -42,6 +43,8 @@ def estimate_all(metrics: Iterable[Metric], sample: Sample) -> dict[str, Estimat
 
 def estimate(metric: Metric, sample: Sample) -> Estimate:
     tally = sample.tally
+    if metric.needs_whole_draws and tally.is_open:
+        return Estimate(None)
     match metric.kind:
         case "rate":
             found = _rate(metric, tally)
@@ -67,7 +70,7 @@ def _mean(metric: Metric, tally: Tally) -> Estimate:
     mean = total / (tally.games * metric.per)
     if tally.blocks < FEWEST_BLOCKS:
         return Estimate(mean)
-    variance = tally.variance(metric.source) / (metric.per * tally.block) ** 2
+    variance = tally.variance(metric.source) / (metric.per * tally.games / tally.blocks) ** 2
     effective_games = math.inf
     if metric.per == 1:  # a count, perhaps of something rare
         # With no event seen, a block counts as one game: a block that was not played might have one in every game.
@@ -97,11 +100,7 @@ def _effective_games_for_quantile(metric: Metric, tally: Tally) -> int:
     blocks = tally.blocks
     if tally.block == 1 or blocks < FEWEST_BLOCKS:
         return tally.games
-    histogram = tally.histograms[metric.source]
-    _, quantile = histogram.ranked(math.ceil(metric.level * tally.games))
-    hits = int(histogram.count_up_to(quantile))
-    squares = int(tally.square_histograms[metric.source].count_up_to(quantile))
-    variance = max(blocks * squares - hits**2, 0) / (blocks * (blocks - 1))
+    hits, variance = tally.games_up_to(metric.source, metric.level)
     return round(intervals.effective_trials(hits, tally.games, blocks, variance, metric.confidence))
 
 
@@ -132,12 +131,46 @@ def difference(
     metric: Metric, sample: Sample, base_metric: Metric, base: Sample, factors: tuple[int, int] = (1, 1)
 ) -> Estimate:
     """The two metrics have one name, but their player may sit elsewhere in the base. `factors` multiply each side."""
+    if metric.needs_whole_draws and (sample.tally.is_open or base.tally.is_open):
+        return Estimate(None)
     if metric.kind in ("quantile", "range"):
-        return intervals.cautious_difference(estimate(metric, sample), estimate(base_metric, base))
+        own, other = estimate(metric, sample), estimate(base_metric, base)
+        cautious = intervals.cautious_difference(own, other)
+        if cautious.low is None or not (sample.tally.first_bins and base.tally.first_bins):
+            return cautious
+        if metric.kind == "range":
+            return intervals.between_largest(
+                _gaps(metric, sample.tally), _gaps(base_metric, base.tally), metric.confidence
+            )
+        return _between_quantiles(metric, own, other, sample.tally, base.tally)
     ours, theirs = _batched(metric, sample), _batched(base_metric, base)
     if ours is None or theirs is None:
         return Estimate(None)
     return (ours.times(factors[0]) - theirs.times(factors[1])).estimate(metric.confidence)
+
+
+def _gaps(metric: Metric, tally: Tally) -> list[Batched]:
+    """`unfairness` is the largest of these."""
+    if tally.has_draws:
+        return list(filter(None, [_ratio(metric._replace(source="gap"), tally)]))
+    return [more - fewer for more, fewer in itertools.permutations(_players_rates(metric, tally), 2)]
+
+
+def _between_quantiles(metric: Metric, own: Estimate, other: Estimate, tally: Tally, base: Tally) -> Estimate:
+    """Their own intervals give the size of each one's error. The first games show how far the two go together."""
+    games = min(len(one.first_bins[metric.source]) for one in (tally, base))
+    blocks = tally.layout.of_first(games)
+    if tally.layout != base.layout or blocks.max() + 1 < FEWEST_BLOCKS:
+        return intervals.cautious_difference(own, other)
+    errors = []
+    for one in (tally, base):
+        is_within = one.first_bins[metric.source][:games] <= one.histograms[metric.source].bin_at(metric.level)
+        errors.append(np.bincount(blocks, is_within - is_within.mean()).astype(float))
+    value, low, high = intervals.correlated_difference(own, other, errors[0], errors[1], metric.confidence)
+    # Each quantile is known only to within its bin, however closely the two go together.
+    edges = [one.histograms[metric.source].ranked(math.ceil(metric.level * one.games)) for one in (tally, base)]
+    rounding = sum(int(most - least) for least, most in edges) / 2 / metric.per
+    return Estimate(value, (low or 0) - rounding, (high or 0) + rounding)
 
 
 def batch_errors(metric: Metric, sample: Sample) -> Floats:

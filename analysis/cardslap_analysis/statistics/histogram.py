@@ -21,7 +21,7 @@ _FRACTION_BITS = 52
 _EXPONENT_BIAS = 1023
 
 
-def _bins(values: Ints) -> Ints:
+def bins_of(values: Ints) -> Ints:
     """The bin of each value. A negative value's mirrors that of its size."""
     if values.min() > -_EXACT and values.max() < _EXACT:
         return values
@@ -59,9 +59,14 @@ class Histogram:
             values, times = values[times > 0], times[times > 0]
         if not len(values):
             return cls(0, np.zeros(0, np.int64))
-        bins = _bins(np.ascontiguousarray(values))
+        bins = bins_of(np.ascontiguousarray(values))
         first = int(bins.min())
         return cls(first, np.bincount(bins - first, times).astype(np.int64, copy=False))
+
+    @classmethod
+    def of_bins(cls, bins: Ints, times: Ints) -> Self:
+        first = int(bins.min())
+        return cls(first, np.bincount(bins - first, times).astype(np.int64))
 
     def __add__(self, other: "Histogram") -> "Histogram":
         if not len(self.counts):
@@ -83,6 +88,10 @@ class Histogram:
     def ranked(self, ranks: ArrayLike) -> tuple[Ints, Ints]:
         """Bounds on the values of these ranks, where the smallest has rank 1."""
         return _edges(self.first_bin + np.searchsorted(self.counts.cumsum(), ranks))
+
+    def bin_at(self, level: float) -> int:
+        """The one that holds this quantile."""
+        return self.first_bin + int(np.searchsorted(self.counts.cumsum(), max(np.ceil(level * self.total), 1)))
 
     def quantile(self, level: float) -> float:
         low, high = self.ranked(max(np.ceil(level * self.total), 1))

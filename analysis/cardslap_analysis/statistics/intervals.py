@@ -16,6 +16,7 @@ from cardslap_analysis.statistics.metrics import FEWEST_BLOCKS, Estimate
 
 _DEGREES_OF_FREEDOM = 63  # of most differences, which come from 64 batches
 _NORMAL_95 = 1.959963984540054
+_MOST_CONTENDERS = 2
 
 
 def _same_everywhere(number: float) -> float:
@@ -171,12 +172,48 @@ def for_range_in_series(wins: Sequence[Batched], confidence: float) -> Estimate:
 
 
 def cautious_difference(first: Estimate, second: Estimate) -> Estimate:
-    """For figures that have no batches. It holds whenever both intervals do."""
+    """For figures whose errors may go together in any way. It holds whenever both intervals do."""
     if first.value is None or second.value is None:
         return Estimate(None)
     if first.low is None or first.high is None or second.low is None or second.high is None:
         return Estimate(first.value - second.value)
     return Estimate(first.value - second.value, first.low - second.high, first.high - second.low)
+
+
+def correlated_difference(
+    first: Estimate, second: Estimate, first_errors: Floats, second_errors: Floats, confidence: float
+) -> Estimate:
+    """From the two intervals, and the correlation of what each block adds to their errors (Newcombe's method)."""
+    value, low, high = (np.array([one or 0.0, other or 0.0]) for one, other in zip(first, second, strict=True))
+    together, first_squares, second_squares = (
+        math.fsum((one * other).tolist())
+        for one, other in ((first_errors, second_errors), (first_errors, first_errors), (second_errors, second_errors))
+    )
+    # The 1 is as if one game had differed, so that a correlation is never taken for perfect.
+    correlation = together / math.sqrt((first_squares + 1) * (second_squares + 1))
+    allowance_for_few_blocks = student(len(first_errors) - 1, confidence) / _normal(confidence)
+
+    def joint(one: float, other: float) -> float:
+        return allowance_for_few_blocks * math.sqrt(one * one + other * other - 2 * correlation * one * other)
+
+    below, above = (value - low).tolist(), (high - value).tolist()
+    change = float(value[0] - value[1])
+    return Estimate(change, change - joint(below[0], above[1]), change + joint(above[0], below[1]))
+
+
+def between_largest(first: Sequence[Batched], second: Sequence[Batched], confidence: float) -> Estimate:
+    """The largest of some figures less the largest of others. It allows for each that could truly be the largest."""
+
+    def contenders(figures: Sequence[Batched]) -> list[Batched]:
+        top = max(figures, key=lambda figure: figure.value)
+        near = [figure for figure in figures if not (top - figure).estimate(confidence).is_clear]
+        near.sort(key=lambda figure: figure.value)
+        return near[:_MOST_CONTENDERS] + near[_MOST_CONTENDERS:][-_MOST_CONTENDERS:]  # the ends decide the interval
+
+    ours, theirs = contenders(first), contenders(second)
+    changes = [(one - other).estimate(confidence) for one in ours for other in theirs]
+    low, high = min(change.low or 0 for change in changes), max(change.high or 0 for change in changes)
+    return Estimate(ours[-1].value - theirs[-1].value, low, high)
 
 
 def p_value(change: Estimate, confidence: float) -> float:

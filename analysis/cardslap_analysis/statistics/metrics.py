@@ -11,7 +11,7 @@ FEWEST_BLOCKS = 30  # with fewer, intervals for skewed means cover too little
 # histogram's bin, so that a quantile can come out as exactly 1.
 WHOLE_GAME = 2**20 + 2047
 
-HEADLINES = ("minutes", "comeback_rate", "unfairness", "decided_at")
+HEADLINES = ("minutes", "comeback_rate", "unfairness", "skill", "decided_at")
 
 # By the suffix of its name: a quantile's level and label.
 _QUANTILES = {
@@ -84,6 +84,8 @@ class Metric(NamedTuple):
     only_grows: bool = False  # as a game goes on. Cutting games short can then only make it too low
     limited_by: str = ""  # the rule that cuts a game short when this quantity reaches it
     has_quantiles: bool = False
+    is_of_a_player: bool = False
+    needs_whole_draws: bool = False  # where there are draws
     wording: ChangeWords | None = None
 
     @property
@@ -142,7 +144,12 @@ def with_quantiles(metric: Metric, median_wording: ChangeWords | None = None) ->
 def per_player(metric: Metric, names: Sequence[str]) -> list[Metric]:
     """Tallies go by seat, so that no name can clash with a quantity."""
     return [
-        metric._replace(name=f"{metric.name}.{name}", source=f"{metric.source}.{seat}", label=f"{metric.label}: {name}")
+        metric._replace(
+            name=f"{metric.name}.{name}",
+            source=f"{metric.source}.{seat}",
+            label=f"{metric.label}: {name}",
+            is_of_a_player=True,
+        )
         for seat, name in enumerate(names)
     ]
 
@@ -154,7 +161,7 @@ _USUAL_LENGTH = ChangeWords("Minutes", "length", "a game is usually {} longer", 
 _COMEBACKS = ending_rate("comeback_rate", "Games won by a comeback")._replace(
     wording=ChangeWords("Comebacks", "comebacks", "comebacks rise by {}", "comebacks fall by {}")
 )
-_UNFAIRNESS = Metric("unfairness", "range", "win_rate", "Gap in win rates")._replace(
+_UNFAIRNESS = Metric("unfairness", "range", "win_rate", "Gap in win rates", needs_whole_draws=True)._replace(
     wording=ChangeWords(
         "Gap in win rates", "fairness", "the gap in win rates widens by {}", "the gap in win rates narrows by {}"
     )
@@ -187,8 +194,18 @@ SERIES = [
     Metric(
         "repeat_rate", "rate", "repeats", "Games won by the winner of the one before", of="later_legs", only_grows=True
     ),
-    *with_quantiles(time_spent("series_minutes", "series_ms", "Length of the whole series")._replace(per=60_000)),
+    *with_quantiles(
+        time_spent("series_minutes", "series_ms", "Length of the whole series, with dealing")._replace(per=60_000)
+    ),
 ]
+
+
+def of_skill(players: int) -> list[Metric]:
+    """With uncertain players. `skill` runs from 0, pure luck, to 1, where a table's best player always wins."""
+    best = rate("best_win_rate", "Games won by a table's best player")
+    words = ChangeWords("Skill", "skill", "skill counts for {} more", "skill counts for {} less")
+    skill = mean("skill", "Skill, from 0 for pure luck to 1")._replace(per=players - 1, signed=True, wording=words)
+    return [metric._replace(needs_whole_draws=True) for metric in (best, skill)]
 
 
 def skill_edge(name: str, ms: float) -> Metric:

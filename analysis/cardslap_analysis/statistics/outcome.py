@@ -2,8 +2,8 @@
 
 import functools
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Protocol
+from dataclasses import dataclass, replace
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
@@ -14,11 +14,14 @@ from cardslap_analysis.statistics.intervals import cautious_difference, holm_cut
 from cardslap_analysis.statistics.metrics import Estimate, Metric, Plausible
 from cardslap_analysis.statistics.plausible import by_draw, plausible_ranges
 from cardslap_analysis.statistics.tally import Tally
-from cardslap_analysis.text import spoken
+from cardslap_analysis.text import listed, spoken
 
 _MOST_PATHS_NAMED = 3  # a point with more is named by those in which it differs from the baseline's
 _BY_LUCK = 0.005  # the p-value that sets a player apart. It is low, since the extremes of many are compared
 _LEAST_DOUBT = 0.1  # with uncertain players, no figure is taken to be known to better than this share of itself
+
+
+Figure = TypeVar("Figure", Estimate, Plausible)
 
 
 class PathInWords(Protocol):
@@ -91,7 +94,54 @@ class Outcome:
         return self.point if self.variant == "baseline" else f"{self.variant} ({self.point})"
 
     @functools.cached_property
+    def groups(self) -> list[list[str]]:
+        """The players, with those together who are interchangeable. Only luck tells such players apart."""
+        period = self.inputs.period or len(self.names)
+        return [self.names[first::period] for first in range(period)]
+
+    @property
+    def one_of_each_group(self) -> list[str]:
+        return [group[0] for group in self.groups]
+
+    def with_their_like(self, name: str) -> str:
+        """A player's name, or such as `each of P1 and P3`."""
+        group = next(group for group in self.groups if name in group)
+        if len(group) == 1:
+            return name
+        return "each player" if self.all_are_alike else f"each of {listed(group)}"
+
+    @property
+    def company(self) -> str:
+        """Of players who are all alike, such as `4 adults`."""
+        plural = {"adult": "adults", "child": "children", "senior": "seniors", "expert": "experts"}
+        return f"{len(self.names)} {plural.get(self.inputs.players[0]['profile'], 'such players')}"
+
+    @property
+    def all_are_alike(self) -> bool:
+        return len(self.groups) == 1
+
+    @functools.cached_property
+    def as_played(self) -> "Outcome":
+        """With everyone's own figures, as the summary has them. Here, those of a group are averaged."""
+        if not (self.inputs.period or (self.baseline and self.baseline.inputs.period)):
+            return self
+        baseline = self.baseline.as_played if self.baseline else None
+        return replace(self, inputs=self.inputs._replace(period=0), baseline=baseline)
+
+    def _averaged(self, figures: dict[str, Figure]) -> dict[str, Figure]:
+        averaged = dict(figures)
+        for metric in {spec.name.partition(".")[0] for spec in self.specs.values() if spec.is_of_a_player}:
+            for group in self.groups:
+                names = [f"{metric}.{name}" for name in group]
+                own = [figures[name] for name in names if name in figures]
+                if len(own) == len(group) > 1 and not any(None in figure for figure in own):
+                    averaged |= dict.fromkeys(names, type(own[0])(*np.array(own).mean(axis=0).tolist()))
+        return averaged
+
+    @functools.cached_property
     def metrics(self) -> dict[str, Estimate]:
+        if self.as_played is not self:
+            return self._averaged(self.as_played.metrics)
         return estimate_all(self.specs.values(), self.sample)
 
     @functools.cached_property
@@ -99,6 +149,9 @@ class Outcome:
         base = self.baseline
         if base is None:
             return {}
+        if self.as_played is not self:
+            changes = self.as_played.versus_baseline
+            return self._averaged(changes) if base.groups == self.groups else changes
         return {
             name: difference(spec, self.sample, base.specs[name], base.sample)
             for name, spec in self.specs.items()
@@ -138,12 +191,18 @@ class Outcome:
     @functools.cached_property
     def plausible(self) -> dict[str, Plausible]:
         """Empty for exact players, and with too few draws."""
+        if self.as_played is not self:
+            return self._averaged(self.as_played.plausible)
         return plausible_ranges(self.specs, self.tally)
 
     @functools.cached_property
     def draws(self) -> dict[str, Floats]:
         """Each metric in the kept draws."""
         return by_draw(self.specs, self.tally) if self.tally.has_draws else {}
+
+    def awaits(self, metric: str) -> bool:
+        """Whether it has no value until the first draws are whole."""
+        return self.tally.is_open and self.specs[metric].needs_whole_draws
 
     def is_settled(self, metric: str) -> bool:
         """Whether it holds by construction, as comebacks do in a game of one round, and so is no finding."""
@@ -154,7 +213,9 @@ class Outcome:
 
     def can_be_compared(self, metric: str) -> bool:
         """Whether it has a change from the baseline, and one that is more than a matter of definition."""
-        if self.baseline is None or metric not in self.versus_baseline:
+        if self.baseline is None or self.versus_baseline.get(metric, Estimate(None)).value is None:
+            return False
+        if self.specs[metric].is_of_a_player and self.all_are_alike and self.baseline.all_are_alike:
             return False
         return not (self.is_settled(metric) or self.baseline.is_settled(metric))
 

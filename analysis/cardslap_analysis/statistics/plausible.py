@@ -22,11 +22,14 @@ def by_draw(specs: Mapping[str, Metric], tally: Tally) -> dict[str, Floats]:
     values = {}
     for name, spec in _ratios(specs).items():
         values[name], _ = _values_and_noise(spec, tally)
-    return _with_unfairness(values)
+    values = {name: of_draws[: tally.blocks] for name, of_draws in _with_unfairness(values).items()}
+    if tally.is_open:
+        return values | {name: np.full(tally.blocks, np.nan) for name in values if specs[name].needs_whole_draws}
+    return values
 
 
 def plausible_ranges(specs: Mapping[str, Metric], tally: Tally) -> dict[str, Plausible]:
-    if not tally.has_draws or tally.blocks < FEWEST_BLOCKS:
+    if not tally.has_draws or tally.is_open or tally.blocks < FEWEST_BLOCKS:
         return {}
     values = {name: _without_noise(*_values_and_noise(spec, tally)) for name, spec in _ratios(specs).items()}
     ranges = {}
@@ -114,7 +117,7 @@ def _values_and_noise(spec: Metric, tally: Tally) -> tuple[Floats, Floats]:
     with np.errstate(invalid="ignore", divide="ignore"):
         ratio = parts.sum(axis=1) / whole
         excess_of_first_half = (parts[:, 0] - ratio * wholes[:, 0]) / whole / spec.per
-    noise = excess_of_first_half**2 * games.sum(axis=1) ** 2 / games.prod(axis=1)
+        noise = excess_of_first_half**2 * games.sum(axis=1) ** 2 / games.prod(axis=1)
     return ratio / spec.per, noise
 
 

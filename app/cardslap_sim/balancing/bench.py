@@ -27,10 +27,7 @@ class Bench:
     def play(self, setups: Sequence[tuple[Setup, int]], seed: int) -> Iterator[Outcome]:
         """Each for so many games, rounded up to whole blocks."""
         plan = dataclasses.replace(self.plan, seed=seed)
-        jobs = (
-            scheduling.Job(setup, prepare(plan, setup, self.learned), 0, in_blocks(games, plan.game.block(setup)))
-            for setup, games in setups
-        )
+        jobs = (self._job(plan, setup, games) for setup, games in setups)
         sample: Sample | None = None
         for job, chunk in scheduling.play(jobs, self._pool):
             sample = chunk.sample if chunk.first == 0 else chunk.sample.after(sample)
@@ -39,3 +36,10 @@ class Bench:
             if sample.tally.games == job.stop:
                 scenario = Scenario(name="", variant="", sweep={}, changes={}, baseline=None, setup=job.key)
                 yield outcome_of(plan, scenario, sample, self.learned)
+
+    def _job(self, plan: Plan, setup: Setup, games: int) -> scheduling.Job:
+        """A search needs `unfairness`, and so whole draws. With few games, it has fewer of them."""
+        block = plan.game.block(setup)
+        if games < setup.draws_in_turn * block:
+            setup = setup._replace(draws_in_turn=1)
+        return scheduling.Job(setup, prepare(plan, setup, self.learned), 0, in_blocks(games, block))

@@ -13,7 +13,12 @@ from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.tokens import tokens_move
 
 _MOST_STEPS = 50
-_FILLS = (0.85, 0.75, 0.65, 0.95)  # the shares of a night's minutes that its games may take on average
+_FILLS = (
+    0.97,
+    0.87,
+    0.77,
+    0.67,
+)  # the shares of a night's minutes that its games and their dealing may take on average
 
 
 class Position(NamedTuple):
@@ -138,7 +143,9 @@ class _Solver:
         if at_rest:
             values |= dict(zip(self._handicap_paths, self._first_handicaps(at_rest), strict=False))
         if at_rest and self._space.minutes:
-            values[GAMES] = int(position.fill * self._space.minutes / max(at_rest.minutes, 1e-6))
+            values[GAMES] = int(
+                position.fill * self._space.minutes / max(at_rest.minutes + self._space.base.break_min, 1e-6)
+            )
         return self._space.nearest(values | {STEP: self._steps[position.step]})
 
     def _first_handicaps(self, at_rest: AtRest) -> list[int]:

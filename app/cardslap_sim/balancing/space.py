@@ -52,14 +52,18 @@ class Space:
 
         self.options = self._welcome_options()
         self.can_change_rules = any(_name_in_without(option.path) == "rules" for option in self.options)
+        # No fixed rule is fair for people whom we do not know exactly. But whoever writes options has said what to try.
+        needs_a_series = is_uncertain and self.has_default_options and not self.own.series
         fixed = self._handicaps_taken_off()
         self._of_the_night: set[str] = set()  # the paths that say how long it is
         if self.minutes:
             self._add_options_of_a_night()
             fixed[GAMES] = FEWEST_GAMES
-        elif is_uncertain and not self.own.series:  # no fixed rule is fair for people whom we do not know exactly
+        elif needs_a_series:
             fixed[GAMES] = max(3 * len(self.own.players), 12)
-        fixed |= self._settle_ladder(may_choose=is_uncertain or bool(self.minutes))
+        fixed |= self._settle_ladder(
+            may_choose=needs_a_series or bool(self.minutes or (is_uncertain and self.own.series))
+        )
         self._fixed = [Change(path, value, ("fixed", path)) for path, value in fixed.items()]
 
         base = self._built([])

@@ -172,11 +172,11 @@ class Trials:
 
     def best_guess(self, setup: Setup) -> Setup:
         """With exact players: each unknown at its middle, after whatever was learned."""
-        guess = setup._replace(typical_sds={})
+        guess = setup._replace(typical_sds={}, draws_in_turn=1)
         for unknown in self.plan.game.unknowns(setup):
             learned = self._bench.learned.offsets.get(unknown.path, np.zeros(1))
             middle = from_scale(unknown.centre + round(float(learned.mean()), 3), unknown.scale)
-            guess = guess.with_traits(unknown.seat, **{unknown.setting: round(middle, 6)})
+            guess = unknown.fixed_in(guess, round(middle, 6))
         return guess
 
     def _note(self, candidate: Candidate, outcome: Outcome) -> Trial:

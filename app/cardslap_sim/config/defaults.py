@@ -34,7 +34,7 @@ class PinnedDefaults(Settings):
     player: dict[str, Any] = Field({})
     profiles: dict[str, dict[str, Any]] = Field({})
     hands_ms: dict[str, Ms] = Field({})
-    typical: Typical = Field(default_factory=lambda: Typical())
+    typical: dict[str, Any] = Field({})
 
 
 class Defaults:
@@ -55,11 +55,13 @@ class Defaults:
         top = {key: TopLevel.model_fields[key].default for key in _OF_THE_CONFIG}
         self.config = top | {"comeback": game.analysis.default_comeback} | pinned.config
         self.rules = of(simulation.rules) | pinned.rules
-        self.series = of(Series) | {"step": simulation.ladder.default_step if simulation.ladder else 0} | pinned.series
+        step = simulation.ladder.default_step if simulation.ladder else 0
+        self.series = of(Series) | {"step": step} | ({} if has_pins else {"break_min": simulation.break_min})
+        self.series |= pinned.series
         self.player = of(Player) | pinned.player
         self.profiles = {name: traits | pinned.profiles.get(name, {}) for name, traits in PROFILES.items()}
         self.hands_ms = HANDS_MS | pinned.hands_ms
-        self.typical = pinned.typical
+        self.typical = Typical.from_saved(of(Typical) | pinned.typical)
 
         self._usual_rules = simulation.rules.from_saved(self.rules)
         self._usual_series = Series.from_saved(self.series | {"games": 2})

@@ -9,6 +9,7 @@ from cardslap_sim.config.people import person_in, seat_of
 from cardslap_sim.config.played import GAMES_ABOVE, differences_of, is_games_above, own_table, table_with
 from cardslap_sim.config.typed_table import Base, TypedTable, is_list_edit
 from cardslap_simulate.settings.reading import find_name, folded
+from cardslap_simulate.tables.slowdown import SLOWDOWN
 
 
 def keeping_meaning(items: Sequence[Any], before: Base, now: Base) -> list[Any]:
@@ -42,6 +43,7 @@ def without_idle_lines(items: Sequence[Any]) -> list[Any]:
 def _way_back(now: TypedTable, then: TypedTable) -> tuple[dict[str, Any], list[str]]:
     """The changes by path, and who has joined since."""
     changes = _differences("rules", now["rules"], then["rules"])
+    changes.pop(SLOWDOWN, None)  # it is what is known of the table, and no house rule
     names_now, names_then = names_in(now["players"]), names_in(then["players"])
     if [name for name in names_now if name in names_then] != names_then:  # someone has left, or changed seats
         changes["players"] = [seat_of(player) for player in then["players"]]

@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from cardslap_sim.config import overrides
-from cardslap_sim.config.defaults import Defaults, defaults_of
+from cardslap_sim.config.defaults import defaults_of
 from cardslap_sim.config.document import Document, as_yaml, read_file
 from cardslap_sim.config.games_above import keeping_meaning
 from cardslap_sim.config.parsing import plain
@@ -21,15 +21,17 @@ from cardslap_sim.config.played import Played, latest, read_played
 from cardslap_sim.config.precision import read_precision
 from cardslap_sim.config.rates import read_rates
 from cardslap_sim.config.rewriting.splicing import spliced
-from cardslap_sim.config.scenarios import MOST_FAULTS, expand
+from cardslap_sim.config.scenarios import MOST_FAULTS, expand, typed_players
 from cardslap_sim.config.searches import Search, read_search
 from cardslap_sim.config.settings import OF_ONE_GAME, TopLevel
 from cardslap_sim.config.setups import build, player_of, validated
 from cardslap_sim.config.typed_table import Base, Problem, changed
+from cardslap_sim.config.uncertainty import doubted
 from cardslap_sim.config.upgrading import upgraded
 from cardslap_sim.errors import ConfigError, ConfigFault
 from cardslap_sim.games import GAMES
 from cardslap_simulate.settings.declaring import faults_of
+from cardslap_simulate.settings.messages import Message
 from cardslap_simulate.settings.reading import Fault, Location, folded, is_cleared, quoted, unknown
 from cardslap_simulate.tables.setups import Setup
 
@@ -72,6 +74,14 @@ class Loaded:
         """The config's own players as typed, each a mapping with a name."""
         return changed(self.base).table["players"]
 
+    def without_scenarios(self) -> "Loaded":
+        """For a search. With `auto`, a reflex that only a variant gives must not make someone exact."""
+        if len(self.plan.scenarios) == 1:
+            return self
+        players = changed(self.base, self.common).table["players"]
+        own = doubted(self.top.uncertainty, bool(self.top.played), [players])
+        return replace(self, base=self.base._replace(doubted=own))
+
     def as_text(self) -> str:
         """The config as given, with the overrides: running it gives the same numbers."""
         if self.document.text is not None and not self.overrides:
@@ -101,7 +111,6 @@ class Loaded:
         if table["series"] or get(tree, "series"):
             put(tree, "series", table["series"])
         if self.top.played:
-            put(tree, "uncertainty", "typical" if self.base.is_typical else "none")
             put(tree, "played", keeping_meaning(self.top.played, self.base, self.base._replace(**table)))
         return tree
 
@@ -164,7 +173,7 @@ def _validated(
 ) -> Loaded | None:
     faults: list[Fault] = []
     top = validated(TopLevel, tree, (), faults)
-    problems += map(_top_level_problem, faults)
+    problems += [_top_level_problem(fault, get(tree, "game") is not None) for fault in faults]
     if top is None:
         problems += _problems_in_any_game(tree)
         return None
@@ -178,9 +187,10 @@ def _validated(
         return None
     top = top.model_copy(update={key: getattr(usual, key) for key in left_out})
 
-    base = _base(top, defaults)
-    problems += _problems_of_former_players(base)
     common = [*flatten(top.set, ("set",)), *overrides.of_the_table(changes)]
+    base = Base(GAMES[top.game], defaults, top.rules, top.players, top.series, people=top.former_players)
+    base = base._replace(doubted=doubted(top.uncertainty, bool(top.played), typed_players(base, top, common)))
+    problems += _problems_of_former_players(base)
     scenarios = expand(base, top, common, problems)
     record = read_played(base, top.played, problems)
     plan = _plan(top, scenarios, record)
@@ -190,17 +200,6 @@ def _validated(
         plan = replace(plan, precision=read_precision(plan, top.precision, away, problems))
     search = read_search(plan, base, top, common, problems)
     return Loaded(document, plan, search, top, base, tree, common, changes, record, _other_games(top, base, problems))
-
-
-def _base(top: TopLevel, defaults: Defaults) -> Base:
-    game = GAMES[top.game]
-    base = Base(game, defaults, top.rules, top.players, top.series, top.uncertainty == "typical", top.former_players)
-    if top.played and top.uncertainty is None:
-        # With no range of their own, there would be nothing to learn about the players.
-        own = build(base).listed
-        if own and not game.unknowns(own):
-            return base._replace(is_typical=True)
-    return base
 
 
 def _problems_of_former_players(base: Base) -> Iterator[Problem]:
@@ -272,13 +271,13 @@ def _fault_of_other_game(name: str, kept: Any, chosen_game: str, earlier: list[s
     return next((unknown("key", key, keys) for key in kept if folded(key) not in keys), None)
 
 
-def _top_level_problem(fault: Fault) -> Problem:
+def _top_level_problem(fault: Fault, has_game: bool = True) -> Problem:
     path = ".".join(step for step in fault.location if isinstance(step, str))
     message = fault.message
     is_a_rule = any(path in game.simulation.rules.model_fields for game in GAMES.values())
-    if fault == (("game",), "is required"):
-        message += ". Write " + " or ".join(f"game: {name}" for name in GAMES)
-    elif message.startswith("unknown key") and is_a_rule:
+    if fault.location == ("game",) and not has_game:
+        message = Message(message, ". Write ", " or ".join(f"game: {name}" for name in GAMES))
+    elif is_a_rule and path not in TopLevel.model_fields:
         message = f"is a rule. Indent it under rules, or with --set write rules.{path}"
     return Problem(fault.location, path, message)
 

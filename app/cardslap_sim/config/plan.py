@@ -8,7 +8,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
 from cardslap_analysis.counting.columns import of_blocks
-from cardslap_analysis.statistics.metrics import SERIES, Metric, rate, skill_edge
+from cardslap_analysis.statistics.metrics import SERIES, Metric, of_skill, rate, skill_edge
 from cardslap_sim.games import GAMES, Game
 from cardslap_simulate.players.player import Player
 from cardslap_simulate.tables.setups import Series, Setup
@@ -109,8 +109,10 @@ class Plan:
         return digest(alike.to_json()) == digest(earlier.to_json())
 
     def games_of(self, setup: Setup) -> int:
-        """In whole series, or whole draws."""
-        return in_blocks(self.games, self.game.block(setup))
+        """In whole series, and once the first draws have had their turns, in whole draws."""
+        block = self.game.block(setup)
+        are_in_turn = setup.draws_in_turn > 1 and self.games < setup.draws_in_turn * block
+        return in_blocks(self.games, setup.legs if are_in_turn else block)
 
     @functools.cached_property
     def most_games(self) -> int:
@@ -130,6 +132,8 @@ class Plan:
         metrics = self.game.analysis.metrics(setup.names)
         if setup.series:
             metrics += SERIES
+        if self.game.unknowns(setup):
+            metrics += of_skill(len(setup.players))
         if self.skill_probe_ms:
             metrics.append(skill_edge(setup.names[0], self.skill_probe_ms))
         metrics += [rate(f"rate.{name}", f"“{name}”") for name, _ in self.rates]

@@ -1,7 +1,8 @@
 """Expands variants and a sweep into scenarios, and validates every one."""
 
+import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from cardslap_analysis.text import spelled
@@ -11,7 +12,7 @@ from cardslap_sim.config.settings import TopLevel
 from cardslap_sim.config.setups import Built, build, value_at
 from cardslap_sim.config.sweep_sample import spread_evenly
 from cardslap_sim.config.sweeps import Axis, read_axes
-from cardslap_sim.config.typed_table import Base, Problem
+from cardslap_sim.config.typed_table import Base, Problem, changed
 from cardslap_simulate.settings.messages import Message, advice, predicate
 from cardslap_simulate.settings.ranges import Range
 from cardslap_simulate.settings.reading import Location, folded, is_cleared, quoted, read_name
@@ -70,6 +71,21 @@ def expand(base: Base, top: TopLevel, common: Sequence[Change], problems: list[P
     if len({scenario.name for scenario in scenarios}) < len(scenarios):
         problems.append(Problem(("sweep",), "sweep", "two of its values are the same, so two scenarios share a name"))
     return scenarios
+
+
+def typed_players(base: Base, top: TopLevel, common: Sequence[Change]) -> Iterator[list[dict[str, Any]]]:
+    """Every player that the scenarios have, in each way that they are described. `expand` reports any faults."""
+    tables: list[list[Change]] = [[]]
+    settings = []  # one value of each path is enough to show that it is given
+    for path, values, origin in read_axes(top.sweep, ("sweep",), []):
+        some = list(itertools.islice(values, MAX_SCENARIOS if folded(path) == "players" else 2))
+        if folded(path) == "players":
+            tables = [[Change(path, value, origin)] for value in some]
+        elif folded(path).startswith("players."):
+            settings += [Change(path, value, origin) for value in some if not is_cleared(value)][:1]
+    pairs = itertools.product(_variants(top.variants, []).values(), tables)
+    for changes, table in itertools.islice(pairs, MAX_SCENARIOS):
+        yield changed(base, [*common, *changes, *table, *settings]).table["players"]
 
 
 def _too_many(count: int, has_sweep: bool) -> Problem:

@@ -85,8 +85,10 @@ class TopLevel(Settings):
     players: Any = Field(4, description="A count, or a list in seating order")
     rules: Any = Field({}, description="House rules")
     series: Any = Field(None, description="Play games in a row, with a ladder between them")
-    uncertainty: Annotated[str | None, keyword("none", "typical")] = Field(
-        None, description="typical: players differ from their settings as much as real people do"
+    uncertainty: Annotated[str, keyword("auto", "typical", "none")] = Field(
+        "auto",
+        description="typical: players differ from their settings as much as real people do. auto: those do whose "
+        "reflex is not given",
     )
     played: Annotated[tuple[Any, ...], LISTED] = Field((), description="Real games to learn from")
     former_players: dict[str, dict[str, Any]] = Field(

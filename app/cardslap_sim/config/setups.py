@@ -10,11 +10,13 @@ from pydantic import ValidationError
 from cardslap_sim.config.defaults import Defaults
 from cardslap_sim.config.paths import AWAY, EVERYONE, SECTIONS, Change, Target, get, names_in, typed_key, without
 from cardslap_sim.config.typed_table import Base, Problem, TypedTable, changed, without_players, wrong_number_of_players
+from cardslap_sim.config.uncertainty import Doubted
 from cardslap_sim.games import Game
 from cardslap_simulate.players.player import Player
 from cardslap_simulate.settings.declaring import Settings, faults_of
 from cardslap_simulate.settings.reading import Fault, Location, folded, is_cleared, read_switch
 from cardslap_simulate.tables.setups import Series, Setup
+from cardslap_simulate.tables.unknowns import players_unknowns
 
 Model = TypeVar("Model", bound=Settings)
 
@@ -71,11 +73,11 @@ def problems_of(checked: Checked, table: TypedTable, origins: Mapping[Location, 
 
 def checked_table(base: Base, table: TypedTable) -> Checked:
     sections = {section: table[section] for section in SECTIONS}
-    return _checked(base.game, base.defaults, _Typed(repr(sections), sections), base.is_typical)
+    return _checked(base.game, base.defaults, _Typed(repr(sections), sections), base.doubted)
 
 
 @functools.lru_cache(maxsize=8192)  # every edit loads the config again, with each table of its record
-def _checked(game: Game, defaults: Defaults, typed: _Typed, is_typical: bool) -> Checked:
+def _checked(game: Game, defaults: Defaults, typed: _Typed, doubted: Doubted) -> Checked:
     table, faults = typed.value, list[Fault]()
     names = names_in(table["players"])
     away = [name for seat, name in enumerate(names) if _is_away(table["players"][seat], seat, faults)]
@@ -84,14 +86,14 @@ def _checked(game: Game, defaults: Defaults, typed: _Typed, is_typical: bool) ->
         faults.append(Fault(("players",), wrong_number_of_players(game, len(seats))))
 
     rules = validated(game.simulation.rules, without_players(table, away)["rules"], ("rules",), faults)
-    players = [_player(entry, seat, defaults, is_typical, faults) for seat, entry in enumerate(table["players"])]
+    players = [_player(entry, seat, defaults, doubted, faults) for seat, entry in enumerate(table["players"])]
     series = _series(game, defaults, table["series"], faults)
     faults += _faults_of_names(names)
     if rules is None or not all(players) or len(seats) not in game.simulation.seats:
         return Checked(None, None, faults, [])
 
-    listed = _setup(rules, list(filter(None, players)), series, defaults, is_typical)
-    setup = _setup(rules, [listed.players[seat] for seat in seats], series, defaults, is_typical)
+    listed = _setup(game, rules, list(filter(None, players)), series, defaults, doubted)
+    setup = _setup(game, rules, [listed.players[seat] for seat in seats], series, defaults, doubted)
     faulty_keys = {step for fault in faults for step in fault.location}
     checks = [check for check in game.simulation.checks if faulty_keys.isdisjoint(check.reads)]
     contradictions = [_among_listed(fault, seats) for check in checks for fault in check.faults(setup)]
@@ -99,14 +101,13 @@ def _checked(game: Game, defaults: Defaults, typed: _Typed, is_typical: bool) ->
 
 
 def _setup(
-    rules: Settings, players: list[Player], series: Series | None, defaults: Defaults, is_typical: bool
+    game: Game, rules: Settings, players: list[Player], series: Series | None, defaults: Defaults, doubted: Doubted
 ) -> Setup:
-    typical_sds = {player.name: defaults.typical.sds(player) for player in players if is_typical and _is_human(player)}
-    return Setup(defaults.filled_rules(rules), tuple(players), series, typical_sds, defaults.hands_ms)
-
-
-def _is_human(player: Player) -> bool:
-    return player.profile != "perfect"
+    typical_sds = {player.name: defaults.typical.sds(player) for player in players if doubted.includes(player)}
+    setup = Setup(defaults.filled_rules(rules), tuple(players), series, typical_sds, defaults.hands_ms)
+    if "slowdown" not in rules.model_fields_set and players_unknowns(setup, game.simulation.traits):
+        setup = setup._replace(rules=setup.rules.model_copy(update={"slowdown": defaults.typical.slowdown}))
+    return setup._replace(draws_in_turn=defaults.typical.draws_in_turn) if game.unknowns(setup) else setup
 
 
 def validated(model: type[Model], typed: Any, under: Location, faults: list[Fault]) -> Model | None:
@@ -153,30 +154,30 @@ def _is_away(player: dict[str, Any], seat: int, faults: list[Fault]) -> bool:
 
 def player_of(base: Base, entry: dict[str, Any], faults: list[Fault] | None = None) -> Player | None:
     """Someone who is at no table. Any faults go into the list."""
-    player, found = _validated_player(_Typed(repr(entry), entry), base.defaults, base.is_typical)
+    player, found = _validated_player(_Typed(repr(entry), entry), base.defaults, base.doubted)
     if faults is not None:
         faults += found
     return player
 
 
 def _player(
-    entry: dict[str, Any], seat: int, defaults: Defaults, is_typical: bool, faults: list[Fault]
+    entry: dict[str, Any], seat: int, defaults: Defaults, doubted: Doubted, faults: list[Fault]
 ) -> Player | None:
     traits = without(entry, AWAY)
-    player, found = _validated_player(_Typed(repr(traits), traits), defaults, is_typical)
+    player, found = _validated_player(_Typed(repr(traits), traits), defaults, doubted)
     faults += [Fault(("players", seat, *location), message) for location, message in found]
     return player
 
 
 @functools.lru_cache(maxsize=4096)  # most tables of a record, a sweep or a search have the same few players
-def _validated_player(typed: _Typed, defaults: Defaults, is_typical: bool) -> tuple[Player | None, list[Fault]]:
+def _validated_player(typed: _Typed, defaults: Defaults, doubted: Doubted) -> tuple[Player | None, list[Fault]]:
     faults: list[Fault] = []
     player = validated(Player, typed.value, (), faults)
     if player is None:
         return None, faults
     given = [folded(key) for key, value in typed.value.items() if not is_cleared(value)]
     player = defaults.filled_player(player, given)
-    if is_typical and _is_human(player) and "form_ms" not in given:  # real people have good and bad days
+    if doubted.includes(player) and "form_ms" not in given:  # real people have good and bad days
         player = player.model_copy(update={"form_ms": defaults.typical.form_ms})
     return player, faults
 

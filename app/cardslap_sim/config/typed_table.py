@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from cardslap_sim.config.defaults import Defaults
 from cardslap_sim.config.paths import SECTIONS, Change, Target, get, names_in, put, resolve, typed_key, without
 from cardslap_sim.config.people import People
+from cardslap_sim.config.uncertainty import Doubted
 from cardslap_sim.games import Game
 from cardslap_simulate.settings.reading import Location, by_key, find_name, folded, is_cleared, read_number, unknown
 
@@ -37,7 +38,7 @@ class Base(NamedTuple):
     rules: Any
     players: Any
     series: Any = None
-    is_typical: bool = False
+    doubted: Doubted = Doubted(False)
     people: People = _NOBODY  # what anyone is like whom `players` does not describe
 
 

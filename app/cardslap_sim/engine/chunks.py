@@ -11,7 +11,7 @@ from cardslap_analysis.counting import blocks
 from cardslap_analysis.counting.rates import meeting
 from cardslap_analysis.inputs import Inputs
 from cardslap_analysis.statistics.estimates import Sample
-from cardslap_analysis.statistics.tally import MAX_CHUNK, Tally, first_half
+from cardslap_analysis.statistics.tally import MAX_CHUNK, Blocks, Tally
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.errors import InputError
 from cardslap_sim.games import GAMES, Game
@@ -120,16 +120,13 @@ def _tally(work: Work, arrays: Arrays, first: int) -> Tally:
     blocks.add_quantities(quantities, arrays, inputs)
     if work.rates:
         quantities.per_game.update(meeting(work.rates, rows_of(work, arrays, first)))
-    half = None
-    if inputs.unknowns or work.keeps_blocks:
-        games_per_series = inputs.series.games if inputs.series else 1
-        half = first_half(inputs.block, games_per_series)
-    return Tally.of(quantities, first, len(arrays["cards"]), inputs.block, half)
+    layout = Blocks(inputs.block, inputs.legs, inputs.draws_in_turn, bool(inputs.unknowns or work.keeps_blocks))
+    return Tally.of(quantities, first, len(arrays["cards"]), layout)
 
 
 def play_long_chunk(work: Work, first: int, games: int, keep_until: int, most_seconds: float) -> Chunk:
     """Several chunks as one, for a cluster, where each costs the client some milliseconds."""
-    largest_chunk = MAX_CHUNK - MAX_CHUNK % work.inputs.block
+    largest_chunk = MAX_CHUNK - MAX_CHUNK % work.inputs.block  # a job is split where its turns end, and they are fewer
     sample = None
     tables = []
     seconds = 0.0

@@ -1,5 +1,6 @@
 """Plays what a store's plan still needs."""
 
+import math
 import warnings
 from collections.abc import Iterator
 
@@ -88,13 +89,16 @@ def is_done(plan: Plan, index: int, sample: Sample) -> bool:
     if games >= plan.games_of(scenario.setup):
         return True
     is_at_check = bool(plan.precision) and games == scheduling.next_check(games - 1, sample.tally.block)
-    return is_at_check and is_precise(plan, scenario, sample)
+    return is_at_check and imprecision(plan, scenario, sample) <= 1
 
 
-def is_precise(plan: Plan, scenario: Scenario, sample: Sample) -> bool:
+def imprecision(plan: Plan, scenario: Scenario, sample: Sample) -> float:
+    """How many times too wide the worst interval is for `precision`. Infinite if one is missing."""
     metrics = plan.metrics(scenario.setup)
     widths = {name: estimate(metrics[name], sample).half_width for name in plan.precision if name in metrics}
-    return all(width is not None and width <= plan.precision[name] for name, width in widths.items())
+    return max(
+        (math.inf if width is None else width / plan.precision[name] for name, width in widths.items()), default=0
+    )
 
 
 def mend_rows(store: FolderStore, pool: Pool) -> None:
@@ -111,4 +115,4 @@ def mend_rows(store: FolderStore, pool: Pool) -> None:
 def _rows_again(store: Store, scenario: int, first: int, stop: int) -> Job:
     """Rounds the games up to whole blocks, since a scenario's last kept row may be in the middle of one."""
     work = prepare(store.plan, store.plan.scenarios[scenario].setup, store.learned)
-    return Job(scenario, work, first, in_blocks(stop, work.inputs.block), keep_until=stop)
+    return Job(scenario, work, first, in_blocks(stop, work.inputs.unit_at(stop)), keep_until=stop)

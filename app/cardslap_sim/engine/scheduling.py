@@ -80,6 +80,8 @@ def _submit_start(span: _Span, pool: Pool) -> _Span:
     """Submits one chunk from the start of a span, and returns that part of it."""
     job, first, stop, _ = span
     end = min(first + _chunk_size(job, first, pool), stop)
+    if first < job.work.inputs.games_in_turn:
+        end = min(end, job.work.inputs.games_in_turn)
     if job.has_checks:
         end = min(end, next_check(first, job.work.inputs.block))
     if job.shared is None:
@@ -95,6 +97,6 @@ def _chunk_size(job: Job, first: int, pool: Pool) -> int:
         # Chunks shrink towards a job's end, so that all workers finish together.
         share_of_the_rest = (job.stop - first) // (2 * pool.workers - 1)
         games = min(usual, max(share_of_the_rest, usual // _MAX_SHRINKING))
-    block = job.work.inputs.block
+    block = job.work.inputs.unit_at(first)
     blocks = min(games, pool.chunk_games) // block
     return max(blocks, 1) * block

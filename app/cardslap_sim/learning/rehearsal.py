@@ -39,7 +39,7 @@ class Rehearsal:
         kernel_of(self._plan.game).expect(part.setup for group in groups for part in group.parts)
         for index, group in enumerate(groups):
             for part in group.parts:
-                work = prepare(self._plan, part.setup, drawn)
+                work = prepare(self._plan, part.setup._replace(draws_in_turn=1), drawn)
                 work = work._replace(
                     seed=int(self._rng.integers(2**63)),
                     inputs=work.inputs._replace(block=part.games),

@@ -38,6 +38,7 @@ def describe(game: Game, setup: Setup) -> Description:
         not_known=player_words.not_known(setup, simulation.traits),
         measured=sources.measured,
         given=sources.given,
+        fitted=sources.fitted,
         assumed=sources.assumed + simulation.assumptions(setup),
     )
 
@@ -60,6 +61,7 @@ def in_words(plan: Plan, name: str) -> str:
         section("Players", described.players),
         section("Not known, but 90% sure to lie between", described.not_known),
         section("Played", list(_played_in_words(plan))),
+        section("Fitted to thin evidence", described.fitted),
         section("Assumed", described.assumed),
         section("Other scenarios", names),
     )
@@ -95,13 +97,12 @@ def doubts_of_the_model(learned: "Learned") -> list[str]:
 
 
 def doubts_of_blocks(plan: Plan) -> Iterator[str]:
-    """Too few draws or series for intervals, and what the games played at home cannot tell."""
-    in_blocks = [one.setup for one in plan.scenarios if plan.game.block(one.setup) > 1]
-    too_few = [setup for setup in in_blocks if plan.games_of(setup) < FEWEST_BLOCKS * plan.game.block(setup)]
+    """Too few series for intervals, and what the games played at home cannot tell."""
+    too_few = [one.setup for one in plan.scenarios if one.setup.series and not plan.game.unknowns(one.setup)]
+    too_few = [setup for setup in too_few if plan.games_of(setup) < FEWEST_BLOCKS * setup.legs]
     if too_few:
-        what = "draws, intervals and plausible ranges" if plan.game.unknowns(too_few[0]) else "series, intervals"
-        enough = FEWEST_BLOCKS * max(map(plan.game.block, too_few))
-        yield f"With under {FEWEST_BLOCKS} {what} are left out. {enough:,} games would do."
+        enough = FEWEST_BLOCKS * max(setup.legs for setup in too_few)
+        yield f"With under {FEWEST_BLOCKS} series, intervals are left out. {enough:,} games would do."
     if plan.played:
         yield from itertools.islice(doubts_of_played(plan), _MOST_WARNINGS)
 

@@ -1,17 +1,16 @@
 """What the games played at home changed, and what they cannot."""
 
 import math
-import statistics
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from cardslap_analysis.text import capitalised, counted, in_scenario, listed
 from cardslap_sim.config.plan import Plan, Scenario
-from cardslap_simulate.players.player import Player
 from cardslap_simulate.settings.messages import Message, advice
 from cardslap_simulate.settings.ranges import Range
 from cardslap_simulate.settings.reading import folded
 from cardslap_simulate.tables.setups import Setup
+from cardslap_simulate.tables.slowdown import SLOWDOWN
 from cardslap_simulate.tables.unknowns import Unknown
 from cardslap_simulate.words.paths import in_words
 
@@ -20,26 +19,24 @@ if TYPE_CHECKING:  # `check` must not wait for numpy
 
 _WORTH_TELLING = 1 / 3  # a move of so many standard deviations
 _MOST_MOVES = 3
-_FAR_IN_PACE, _SUSPICIOUSLY_SLOW = math.log(1.15), math.log(2)
+_SUSPICIOUSLY_SLOW = math.log(3)  # against what was expected
 
 
 def what_was_learned(plan: Plan, offsets: Mapping[str, "Floats"]) -> str:
     """The largest moves, each against the doubt that there was before."""
     unknowns = {one.path: (one, entry.setup) for entry in plan.played for one in plan.game.unknowns(entry.setup)}
     means = {path: float(offsets[path].mean()) for path in unknowns}
-    shared_pace = _take_out_shared_pace(means)
     sizes = {path: abs(means[path]) / unknown.sd for path, (unknown, _) in unknowns.items()}
     largest = sorted(sizes, key=sizes.__getitem__, reverse=True)[:_MOST_MOVES]
     moves = [_move(*unknowns[path], means[path]) for path in largest if sizes[path] > _WORTH_TELLING]
-    if shared_pace:
-        factor = f"{math.exp(abs(shared_pace)):.1f} times"
-        speed = f"take {factor} as long" if shared_pace > 0 else f"be {factor} as fast"
-        moves.insert(0, f"the whole table seems to {speed} with the cards")
+
     games = counted(sum(entry.games for entry in plan.played), "noted game")
     if plan.older_entries:
         games = f"latest {games}"
     changed = f"Against what was expected, {listed(moves)}" if moves else "Everyone seems much as was expected"
-    caution = " Check that each time that you noted is for one game." if shared_pace > _SUSPICIOUSLY_SLOW else ""
+    caution = (
+        " Check that each time that you noted is for one game." if means.get(SLOWDOWN, 0) > _SUSPICIOUSLY_SLOW else ""
+    )
     return f"The figures below take in your {games}. {_of_draws(plan)}{changed}.{caution}"
 
 
@@ -50,17 +47,10 @@ def _of_draws(plan: Plan) -> str:
     return f"{counted(draws, 'game')} with no winner can tell nothing of who wins. " if draws else ""
 
 
-def _take_out_shared_pace(means: dict[str, float]) -> float:
-    """If everyone's pace has moved far the same way, returns their average move, and leaves each only the rest."""
-    paces = {path: mean for path, mean in means.items() if path.endswith(".pace")}
-    if len(paces) < 2 or not (min(paces.values()) > _FAR_IN_PACE or max(paces.values()) < -_FAR_IN_PACE):
-        return 0
-    shared = statistics.fmean(paces.values())
-    means.update({path: mean - shared for path, mean in paces.items()})
-    return shared
-
-
 def _move(unknown: Unknown, setup: Setup, offset: float) -> str:
+    if unknown.path == SLOWDOWN:
+        factor = f"{math.exp(abs(offset)):.1f} times"
+        return f"the whole table seems to {f'take {factor} as long' if offset > 0 else f'be {factor} as quick'}"
     what = in_words(unknown.path, setup, with_unit=False)
     if unknown.scale == "log odds":
         return f"{what} seem {'more' if offset > 0 else 'less'} common"
@@ -102,8 +92,7 @@ def _doubts_of_scenario(plan: Plan, scenario: Scenario, learned: Mapping[str, Un
     if not shared:
         yield f"Your games change nothing {in_scenario(scenario.name)}, since they tell nothing about those players."
     for unknown in shared:
-        player: Player = scenario.setup.players[unknown.seat]
-        has_own_range = isinstance(getattr(player, unknown.setting), Range)
+        has_own_range = isinstance(unknown.value_in(scenario.setup), Range)
         if has_own_range and not math.isclose(unknown.sd, learned[folded(unknown.path)].sd):
             what = in_words(unknown.path, scenario.setup, with_unit=False)
             yield (

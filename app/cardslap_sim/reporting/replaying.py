@@ -138,7 +138,7 @@ class Replay:
     def _preamble(self) -> Iterator[str]:
         draws, series = self._work.draws, self._work.inputs.series
         if draws.unknowns:
-            values = draws.values(self.row["draw"], 1)
+            values = draws.values([self.row["draw"]])
             settings = ", ".join(f"{path} = {value:.3g}" for path, (value,) in values.items())
             yield f"Draw {self.row['draw']}: {settings}."
         if series:

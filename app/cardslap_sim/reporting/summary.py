@@ -1,6 +1,7 @@
 """A run's outcomes: as the summary files hold them, and in sentences."""
 
 import functools
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -22,7 +23,8 @@ from cardslap_analysis.statistics.tally import KEPT_DRAWS
 from cardslap_analysis.text import OWN_RULES, counted
 from cardslap_sim.config.plan import Plan, Scenario
 from cardslap_sim.engine.chunks import draws_of
-from cardslap_sim.engine.playing import is_precise
+from cardslap_sim.engine.playing import imprecision
+from cardslap_sim.engine.scheduling import FIRST_CHECK
 from cardslap_sim.reporting.describing import describe, doubts_of_blocks, doubts_of_the_model
 from cardslap_sim.reporting.lessons import what_was_learned
 from cardslap_sim.storage.learned import Learned
@@ -52,6 +54,8 @@ def outcome_of(
     """With no `cutoff`, no change from a baseline counts as clear."""
     setup = scenario.setup
     inputs = plan.game.inputs(setup, plan.comeback)
+    if any(path.startswith("players.") for path in learned.offsets):  # their own games have told them apart
+        inputs = inputs._replace(period=0)
     return Outcome(
         scenario.name,
         scenario.variant,
@@ -64,7 +68,7 @@ def outcome_of(
         baseline,
         describe=functools.partial(describe, plan.game, setup),
         reflexes=functools.partial(_reflexes, plan, setup, learned),
-        unknowns=lambda: draws_of(plan, setup, learned).values(0, min(sample.tally.blocks, KEPT_DRAWS)),
+        unknowns=lambda: draws_of(plan, setup, learned).values(range(min(sample.tally.blocks, KEPT_DRAWS))),
         path_in_words=functools.partial(in_words, setup=setup),
         cutoff=cutoff,
     )
@@ -73,7 +77,7 @@ def outcome_of(
 def _reflexes(plan: Plan, setup: Setup, learned: Learned) -> list[Floats]:
     """Each player's equally likely times in ms, at the average of their draws."""
     draws = draws_of(plan, setup, learned)
-    shifts = draws.lineups(0, KEPT_DRAWS * draws.block).traits["shift_ms"].mean(axis=0)
+    shifts = draws.of_draws(range(KEPT_DRAWS), draws.block).traits["shift_ms"].mean(axis=0)
     players = zip(plan.game.simulation.seated(setup), shifts, strict=True)
     return [
         reflex_table(player.reflex, QUANTILES_PER_PLAYER) / _MICROSECONDS_PER_MS + shift for player, shift in players
@@ -85,10 +89,10 @@ def as_json(estimates: dict[str, Estimate]) -> dict[str, Any]:
 
 
 def metrics_as_json(outcome: Outcome, is_uncertain: bool) -> dict[str, Any]:
-    found = as_json(outcome.metrics)
+    found = as_json(outcome.as_played.metrics)
     if is_uncertain:
         for name, figures in found.items():
-            figures.update(zip(_PLAUSIBLE, outcome.plausible.get(name, _NO_RANGE), strict=True))
+            figures.update(zip(_PLAUSIBLE, outcome.as_played.plausible.get(name, _NO_RANGE), strict=True))
     return found
 
 
@@ -100,12 +104,16 @@ def _scenario_as_json(outcome: Outcome, is_uncertain: bool) -> dict[str, Any]:
         "sweep": outcome.sweep,
         "games": outcome.games,
         "metrics": metrics_as_json(outcome, is_uncertain),
-        "versus_baseline": as_json(outcome.versus_baseline),
+        "versus_baseline": as_json(outcome.as_played.versus_baseline),
         "rules": inputs.rules,
         "players": inputs.players,
     }
     if inputs.series:
-        found["series"] = {"games": inputs.series.games, "step": inputs.series.step}
+        found["series"] = {
+            "games": inputs.series.games,
+            "step": inputs.series.step,
+            "break_min": inputs.series.break_min,
+        }
     if inputs.unknowns:
         found["draws"] = outcome.tally.blocks
     return found
@@ -135,7 +143,7 @@ class Summary:
     @property
     def headlines(self) -> list[str]:
         names = [*self.plan.game.analysis.headlines, *(f"rate.{name}" for name, _ in self.plan.rates)]
-        return [name for name in names if all(name in one.specs for one in self.outcomes)]
+        return [name for name in names if all(name in one.specs and not one.awaits(name) for one in self.outcomes)]
 
     @functools.cached_property
     def _cutoff(self) -> float:
@@ -163,9 +171,9 @@ class Summary:
     def to_frame(self) -> pd.DataFrame:
         indices, records = [], []
         for index, outcome in self._by_index.items():
-            for name, found in outcome.metrics.items():
-                change = outcome.versus_baseline.get(name, Estimate(None))
-                plausible = outcome.plausible.get(name, _NO_RANGE)
+            for name, found in outcome.as_played.metrics.items():
+                change = outcome.as_played.versus_baseline.get(name, Estimate(None))
+                plausible = outcome.as_played.plausible.get(name, _NO_RANGE)
                 records.append((outcome.name, outcome.variant, outcome.games, name, *found, *change, *plausible))
                 indices.append(index)
         frame = pd.DataFrame(records, columns=["scenario", "variant", "games", "metric", *_FIGURES, *_PLAUSIBLE])
@@ -257,15 +265,30 @@ class Summary:
             notices.append(f"These results are partial: {self.games:,} of {planned} games.")
         if not self.outcomes:
             return notices
-        if imprecise := self._imprecise_scenarios():
-            scenarios = counted(imprecise, "scenario")
-            notices.append(f"The cap on games came before the precision asked for, in {scenarios}.")
-        return [*notices, *doubts_of_blocks(plan), *doubts_of_the_model(self.store.learned)]
+        return [
+            *notices,
+            *self._missed_precision(),
+            *self._unfinished_draws(),
+            *doubts_of_blocks(plan),
+            *doubts_of_the_model(self.store.learned),
+        ]
 
-    def _imprecise_scenarios(self) -> int:
-        """How many finished without the precision that was asked for."""
-        plan = self.plan
-        if not plan.precision:
-            return 0
-        finished = {index: entry for index, entry in self.store.entries.items() if entry.is_done}
-        return sum(not is_precise(plan, plan.scenarios[index], entry.sample) for index, entry in finished.items())
+    def _unfinished_draws(self) -> list[str]:
+        needed = [outcome.inputs.games_in_turn for outcome in self.outcomes if outcome.tally.is_open]
+        if not needed:
+            return []
+        return [f"Fairness, skill and plausible ranges are left out. They need {max(needed):,} games."]
+
+    def _missed_precision(self) -> list[str]:
+        """With the games that it would take, since an interval narrows as their square root."""
+        plan, needed = self.plan, []
+        for index, entry in self.store.entries.items() if plan.precision else ():
+            shortfall = imprecision(plan, plan.scenarios[index], entry.sample)
+            if entry.is_done and shortfall > 1:
+                needed.append(max(entry.games * shortfall**2 if shortfall < math.inf else 0, FIRST_CHECK))
+        if not needed:
+            return []
+        where = f", in {counted(len(needed), 'scenario')}" if len(plan.scenarios) > 1 else ""
+        second_digit = 10 ** (int(math.log10(max(needed))) - 1)
+        rounded_up = math.ceil(max(needed) / second_digit) * second_digit
+        return [f"The cap on games came before the precision asked for{where}. It needs about {rounded_up:,} games."]

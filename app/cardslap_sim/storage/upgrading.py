@@ -75,15 +75,17 @@ def _mean_ms(reflex: Json) -> float:
 
 
 def _entry(saved: Json, plan: Json) -> Json:
-    players = plan["scenarios"][saved["scenario"]]["setup"]["players"]
-    return saved | {key: _tally(saved[key], players) for key in ("tally", "probe") if saved[key]}
+    setup = plan["scenarios"][saved["scenario"]]["setup"]
+    return saved | {key: _tally(saved[key], setup) for key in ("tally", "probe") if saved[key]}
 
 
-def _tally(saved: Json, players: Json) -> Json:
-    tally = {"block": 1, "square_histograms": {}, "halves": {}} | saved
+def _tally(saved: Json, setup: Json) -> Json:
+    tally = {"square_histograms": {}, "halves": {}, "first_bins": {}} | saved
+    legs = setup["series"]["games"] if setup["series"] else 1
+    tally["layout"] = {"size": tally.pop("block", 1), "legs": legs, "in_turn": 1, "are_draws": bool(tally["halves"])}
     if "rounds" in tally["batch_sums"]:  # Ratuki's bonuses were not always added up, so the first game's stand in
         rounds = sum(tally["batch_sums"]["rounds"])
-        tally["totals"] = {"bonus_points": [player["bonus"] * rounds for player in players]} | tally["totals"]
+        tally["totals"] = {"bonus_points": [player["bonus"] * rounds for player in setup["players"]]} | tally["totals"]
     return tally
 
 

@@ -19,7 +19,6 @@ from cardslap_sim.ui.undo import Digests, Role, UndoLog, folder_for
 _FIRST_CONFIG = """\
 # Our table. `cardslap-sim ui` keeps this file, and you may edit it too.
 game: ratscrew
-uncertainty: typical
 players:
   - {name: Grown-up, age: 40}
   - {name: Child, age: 8}

@@ -4,8 +4,6 @@ Nothing records that. A player is measured by some sittings if the config gives 
 """
 
 import functools
-import tempfile
-from pathlib import Path
 from typing import Any
 
 import cardslap_sim as cs
@@ -46,7 +44,7 @@ def measured_by(family: Family, name: str, chosen: Sittings) -> Family:
         if not fitted:
             raise Refused("These sittings do not show a speed. Another would help")
         settings |= fitted
-        changes["uncertainty"] = "typical"
+        changes["uncertainty"] = "typical"  # a sitting measures only some of what they are like
     changes |= {f"players.{name}.{key}": value for key, value in settings.items()}
     return family.edited(changes, correction=True)
 
@@ -118,12 +116,12 @@ def _in_force(trials: tuple[tuple[ShownCard, ...], ...]) -> dict[str, Any]:
 @functools.lru_cache(_REMEMBERED_FITS)
 def _fit(trials: tuple[tuple[ShownCard, ...], ...]) -> dict[str, Any]:
     """One person's settings, or none if these trials are too few. The page gives its own advice, not `fit`'s."""
-    numbered = [Sitting("Someone", number, "", own) for number, own in enumerate(trials, start=1)]
-    with tempfile.TemporaryDirectory() as folder, caught_warnings([]):
-        file = Path(folder, "sittings.csv")
-        file.write_bytes(sittings.as_csv(numbered))
+    import pandas as pd  # the page must open without waiting for it
+
+    rows = [("Someone", number, *card) for number, cards in enumerate(trials, start=1) for card in cards]
+    with caught_warnings([]):
         try:
-            (player,) = cs.fit(file, ranges=True).players
+            (player,) = cs.fit(pd.DataFrame(rows, columns=sittings.HEADINGS[:-1]), ranges=True).players
         except cs.InputError:
             return {}
     return {key: value for key, value in player.items() if key != "name"}

@@ -11,7 +11,7 @@ import cardslap_sim as cs
 from cardslap_sim.ui.family import WHAT_IF, Family
 from cardslap_sim.ui.inquiries import Inquiry
 
-_GAMES = 9_000, 50_000, 1_000_000  # for a first answer, which needs 30 draws, and for sharper ones
+_GAMES = 10_800, 50_000, 1_000_000  # for a first answer, which needs 40 whole draws, and for sharper ones
 _SINGLE_GAMES = {"series": None, "variants": None, "balance": None, "keep_games": 0}
 _drawing = threading.Lock()  # matplotlib's settings are the whole process's
 

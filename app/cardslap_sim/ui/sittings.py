@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import cardslap_sim as cs
 
-_HEADINGS = ["player", "round", "trial", "card", "pattern", "rt_ms", "date"]
+HEADINGS = ["player", "round", "trial", "card", "pattern", "rt_ms", "date"]
 _TRIAL = re.compile(r"(10|[2-9AJQK])[SHDC],(none|double|sandwich),(\d{1,5}(\.\d+)?)?", re.ASCII)
 # A spreadsheet would run a name that starts like a formula, so such a name gets an apostrophe.
 _NEEDS_APOSTROPHE = re.compile(r"^(?=[-=+@'])")
@@ -77,7 +77,7 @@ def from_csv(data: bytes | None) -> tuple[Sitting, ...]:
     if not data:
         return ()
     rows = csv.DictReader(io.StringIO(data.decode("utf-8-sig"), newline=""))
-    if {*(rows.fieldnames or ()), "date"} != {*_HEADINGS}:
+    if {*(rows.fieldnames or ()), "date"} != {*HEADINGS}:
         raise ValueError("other columns")
 
     trials: dict[tuple[str, int], list[ShownCard]] = {}
@@ -85,7 +85,7 @@ def from_csv(data: bytes | None) -> tuple[Sitting, ...]:
     for row in rows:
         if None in row or None in row.values():
             raise ValueError("too many cells, or too few")
-        name, round_number, number, card, pattern, ms, date = (row.get(heading, "") for heading in _HEADINGS)
+        name, round_number, number, card, pattern, ms, date = (row.get(heading, "") for heading in HEADINGS)
         key = (_APOSTROPHE.sub("", name), int(round_number))
         if not _TRIAL.fullmatch(f"{card},{pattern},{ms}") or dates.setdefault(key, date) != date:
             raise ValueError("not a trial of this sitting")
@@ -96,7 +96,7 @@ def from_csv(data: bytes | None) -> tuple[Sitting, ...]:
 def as_csv(sittings: Iterable[Sitting]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(_HEADINGS)
+    writer.writerow(HEADINGS)
     for sitting in sittings:
         name = _NEEDS_APOSTROPHE.sub("'", sitting.name)
         writer.writerows([name, sitting.round, *trial, sitting.date] for trial in sitting.trials)

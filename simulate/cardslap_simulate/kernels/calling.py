@@ -3,12 +3,17 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+import numpy as np
+
 from cardslap_simulate.compiling.jit import Array, fill, records
 from cardslap_simulate.kernels.series import Standing
 from cardslap_simulate.players.timing import microseconds
 from cardslap_simulate.tables.ladder import Ladder
 from cardslap_simulate.tables.lineups import Games, Lineups
 from cardslap_simulate.tables.setups import Setup
+
+_TIMES = ("clock", "decided", "time_out")
+_LONGER_THAN_A_GAME_MS = 10**15
 
 
 def first_standing(setup: Setup, player_in: Sequence[int], ladder: Ladder | None) -> Array:
@@ -27,6 +32,25 @@ def first_standing(setup: Setup, player_in: Sequence[int], ladder: Ladder | None
         max_tokens=setup.rules.max_tokens,
     )
     return standing
+
+
+def on_the_kernels_clock(real_minutes: Any, lineups: Lineups) -> Array:
+    """In microseconds, by draw and player. None or infinity is a time that never comes."""
+    ms = (np.inf if real_minutes is None else real_minutes) * 60_000 / lineups.slowdown[:, np.newaxis]
+    return microseconds(np.minimum(ms, _LONGER_THAN_A_GAME_MS))
+
+
+def in_real_time(arrays: dict[str, Array], lineups: Lineups) -> dict[str, Array]:
+    """A kernel's arrays, with each game's times stretched by its draw's slowdown."""
+    games = len(arrays["clock"])
+    slowdown = lineups.slowdown[0]
+    if len(lineups.slowdown) > 1:
+        slowdown = np.resize(lineups.slowdown.repeat(lineups.block), games)
+    return arrays | {name: stretched(arrays[name], slowdown) for name in _TIMES if name in arrays}
+
+
+def stretched(clock: Array, slowdown: Any) -> Array:
+    return (clock * slowdown + 0.5).astype(np.int64)
 
 
 def play_whole_blocks(play: Callable[[int, int], int], games: int, block: int, on_pause: Callable[[int], None]) -> int:
@@ -49,7 +73,9 @@ def record(
     """Plays the game twice: to count its events, and then to write them down."""
     events = play(packed, lineups, Games(seed, game, 1), records(event, 1))["events"][0]
     log = records(event, events)
-    return play(packed, lineups, Games(seed, game, 1), log), log
+    arrays = play(packed, lineups, Games(seed, game, 1), log)
+    log["clock"] = stretched(log["clock"], lineups.slowdown[0])
+    return arrays, log
 
 
 def as_tuples(log: Array) -> Iterator[tuple[Any, ...]]:

@@ -143,8 +143,8 @@ class LanesKernel:
         if function is None:
             return 0
 
-        last_draw = len(arrays["draws"]) - 1
-        fill(job[0], seed=games.seed, first_game=games.first, room=games.most, games=games.most, last_draw=last_draw)
+        draws = len(arrays["draws"])
+        fill(job[0], seed=games.seed, first_game=games.first, room=games.most, games=games.most, draws=draws)
         job["bytes_used"] = LANES_AT
         cards = _zeros(LANES_AT + LANES * shape.bytes)
         cards[DECK_AT:LANES_AT][: len(deck)] = deck

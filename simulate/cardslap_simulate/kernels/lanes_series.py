@@ -32,7 +32,7 @@ class Workload:
     first_game: int
     room: int  # for so many rows
     games: int  # to play. It comes down if they turn out long
-    last_draw: int
+    draws: int
     handed_out: int
     finished: int
     passes: int
@@ -101,7 +101,7 @@ class AllLanes:
             game.base = job.bytes_used
             job.bytes_used += self.shape.bytes
         start(game.stream, job.seed, job.first_game + game.index)
-        draw = minimum(game.index // standing.block, job.last_draw)
+        draw = game.index // standing.block % job.draws
         return [self.draws[draw * len(self.seats) + number] for number in range(len(self.seats))]
 
     def store(self, game: Any, array: Any, column: Any, value: Any) -> None:

@@ -30,7 +30,7 @@ def begin_game(standing: Standing, draws: Array, index: int) -> int:
         for seat in range(draws.shape[1]):
             standing.handicap[seat] = standing.start[seat]
             standing.tokens[seat] = standing.first_tokens[seat]
-    return index // standing.block if len(draws) > 1 else 0
+    return index // standing.block % len(draws) if len(draws) > 1 else 0
 
 
 @inlined

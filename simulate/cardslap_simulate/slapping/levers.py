@@ -5,9 +5,10 @@ from typing import Any
 
 from cardslap_simulate.game import Brief, Lever
 from cardslap_simulate.players.player import HANDS_MS, Player
+from cardslap_simulate.tables.nights import limits_for_a_night
 
 _MISS_MS = 300  # missing every pattern is roughly as bad as being this much slower than a rival
-_PLAYING_SHARE = 0.84  # of a night. The rest goes on dealing
+_LAST_PILE = 0.5  # minutes that a game may go past its limit
 _CLUMSY = 2  # someone with so many times the mistakes of the most careful player is forgiven them
 
 
@@ -22,8 +23,9 @@ def leads_in_ms(players: Sequence[Player]) -> dict[str, float]:
 
 
 def time_limits(brief: Brief) -> Lever:
-    players = len(brief.setup.players)
-    return _limits_for_a_night(brief.minutes, players) if brief.minutes else _limits(players)
+    if brief.minutes:
+        return limits_for_a_night(brief.minutes, overhead=_LAST_PILE + brief.setup.break_min)
+    return _limits(len(brief.setup.players))
 
 
 def slower_hands(leads: dict[str, float]) -> Lever:
@@ -31,20 +33,8 @@ def slower_hands(leads: dict[str, float]) -> Lever:
 
 
 def _limits(players: int) -> Lever:
-    limits = [None, 20, 15, 10, 7, 5] if players < 4 else [10, None, 20, 15, 7, 5]  # big tables play on for an hour
+    limits = [None, 40, 30, 20, 15, 10] if players < 4 else [20, None, 40, 30, 15, 10]  # big tables play on for an hour
     return [{"rules.time_limit_min": minutes} if minutes else {} for minutes in limits]
-
-
-def _limits_for_a_night(minutes: float, players: int) -> Lever:
-    """A short night gets short games. The first to be tried leave time for as many games as there are players."""
-    if minutes < 20:
-        limits = [4, 3, 5]
-    elif minutes < 50:
-        limits = [6, 5, 4, 8]
-    else:
-        limits = [max(8, int(minutes / 30)), 6, 5, 10]
-    limits.sort(key=lambda limit: limit * players > _PLAYING_SHARE * minutes)
-    return [{"rules.time_limit_min": limit} for limit in limits]
 
 
 def forgiven_if_clumsy(mistakes: dict[str, float]) -> dict[str, Any]:

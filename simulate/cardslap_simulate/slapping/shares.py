@@ -9,7 +9,7 @@ from cardslap_simulate.players.reflex import Shifted
 from cardslap_simulate.settings.messages import advice, predicate
 from cardslap_simulate.settings.reading import Fault
 from cardslap_simulate.tables.setups import Constraint, Setup
-from cardslap_simulate.tables.unknowns import unknowns
+from cardslap_simulate.tables.unknowns import players_unknowns
 
 # Among Weibull reflexes of one shape, the chance to be first is in proportion to scale ** -shape.
 _SHARE_SHAPE, _SHARE_SCALE_MS = 8, 600
@@ -56,7 +56,7 @@ def _all_have_shares_or_none(setup: Setup) -> Iterator[Fault]:
 def _shares_need_exact_players(setup: Setup, game: str) -> Iterator[Fault]:
     if setup.players[0].slap_share is None:
         return
-    if setup.typical_sds or unknowns(setup, Player.traits_in(game)):
+    if setup.typical_sds or players_unknowns(setup, Player.traits_in(game)):
         yield Fault(
             ("players", 0, "slap_share"),
             predicate(

@@ -3,9 +3,10 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import special
 
 from cardslap_simulate.players.player import Player
@@ -15,6 +16,7 @@ from cardslap_simulate.settings.readers import MAX_MS, Scale
 from cardslap_simulate.settings.reading import folded
 from cardslap_simulate.tables.lineups import Lineups
 from cardslap_simulate.tables.setups import Setup
+from cardslap_simulate.tables.slowdown import SLOWDOWN
 from cardslap_simulate.tables.unknowns import Unknown, block_of, unknowns
 
 _FURTHEST_LOG = 50  # far past any limit, and short of overflowing
@@ -24,7 +26,10 @@ _FURTHEST_LOG = 50  # far past any limit, and short of overflowing
 class Draws:
     in_force: dict[str, list[float]]  # by trait, then player
     unknowns: Sequence[Unknown]
+    slowdown: float  # unless it is one of the unknowns
     block: int
+    legs: int
+    in_turn: int  # as `Setup.draws_in_turn`
     seed: int
     # What was learned: offsets from each unknown's centre, by path. Draw i takes entry i of all, round and round.
     offsets: Mapping[str, Floats]
@@ -37,11 +42,12 @@ class Draws:
         own_unknowns = unknowns(setup, traits)
         learned = {folded(path): values for path, values in offsets.items()}
         own_offsets = {one.path: learned[folded(one.path)] for one in own_unknowns if folded(one.path) in learned}
-        return cls(in_force, own_unknowns, block_of(setup, traits), seed, own_offsets)
+        slowdown, block = float(setup.rules.slowdown), block_of(setup, traits)
+        return cls(in_force, own_unknowns, slowdown, block, setup.legs, setup.draws_in_turn, seed, own_offsets)
 
-    def values(self, first: int, count: int) -> dict[str, Floats]:
-        """Each unknown's, by path, in so many draws."""
-        numbers = np.arange(first, first + count, dtype=np.uint64)
+    def values(self, draws: ArrayLike) -> dict[str, Floats]:
+        """Each unknown's, by path, in the draws with these numbers."""
+        numbers = np.asarray(draws, np.uint64)
         found = {}
         for unknown in self.unknowns:
             learned = self.offsets.get(unknown.path)
@@ -52,23 +58,29 @@ class Draws:
             values = _from_scale(unknown.centre + offsets, unknown.scale)
             # Single precision drops the last bits, in which one machine's libm differs from another's.
             rounded = values.astype(np.float32).astype(float)
-            low, high = Player.declarations()[unknown.setting].limits or (-np.inf, np.inf)
-            found[unknown.path] = rounded.clip(low, high)
+            found[unknown.path] = rounded.clip(*unknown.limits)
         return found
 
     def lineups(self, first_game: int, games: int) -> Lineups:
-        """The draws that play these games."""
-        first = first_game // self.block
-        last = (first_game + games - 1) // self.block if self.unknowns else first
-        count = last + 1 - first
-        traits = {trait: np.tile(values, (count, 1)) for trait, values in self.in_force.items()}
-        drawn = self.values(first, count)
+        """The draws that play these games, which are all before the end of the turns or all after it."""
+        if not self.unknowns:
+            return self.of_draws([0], self.block)
+        if self.in_turn > 1 and first_game < self.in_turn * self.block:
+            return self.of_draws((first_game // self.legs + np.arange(self.in_turn)) % self.in_turn, self.legs)
+        return self.of_draws(
+            np.arange(first_game // self.block, (first_game + games - 1) // self.block + 1), self.block
+        )
+
+    def of_draws(self, numbers: Any, block: int) -> Lineups:
+        traits = {trait: np.tile(values, (len(numbers), 1)) for trait, values in self.in_force.items()}
+        drawn = self.values(numbers)
         for unknown in self.unknowns:
-            traits[unknown.setting][:, unknown.seat] = drawn[unknown.path]
+            if unknown.seat is not None:
+                traits[unknown.setting][:, unknown.seat] = drawn[unknown.path]
         for trait in traits:
             if Player.declarations()[trait].is_paced:
                 traits[trait] = np.minimum(traits[trait] * traits["pace"], MAX_MS)
-        return Lineups(traits, self.block)
+        return Lineups(traits, drawn.get(SLOWDOWN, np.full(len(numbers), self.slowdown)), block)
 
 
 def _as_float(value: float | None) -> float:

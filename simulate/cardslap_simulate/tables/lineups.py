@@ -15,7 +15,8 @@ class Games(NamedTuple):
 
 class Lineups(NamedTuple):
     traits: dict[str, Any]  # for each trait that is a `float`: an array by draw and player. Exact players have one draw
-    block: int  # games in a row that belong together. A kernel starts and stops only between blocks
+    slowdown: Any  # by draw
+    block: int  # the draws take so many games each, round and round. A kernel starts and stops only between blocks
 
     def longest_ms(self) -> float:
         """The largest size of any trait that is a time."""

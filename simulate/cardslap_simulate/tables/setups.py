@@ -6,7 +6,7 @@ from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 from cardslap_simulate.players.player import HANDS_MS, Player
 from cardslap_simulate.settings.declaring import NO_DEFAULT, Settings, as_json, setting
 from cardslap_simulate.settings.ranges import Range
-from cardslap_simulate.settings.readers import count
+from cardslap_simulate.settings.readers import count, duration
 from cardslap_simulate.settings.reading import Fault
 
 Rules = TypeVar("Rules", bound=Settings)
@@ -21,6 +21,13 @@ class Series(Settings):
     step: Annotated[int | None, count(0, 1000)] = setting(
         None, "How far a win moves the ladder; 0 for not", label="the ladder's step", test_values=[0, 3, 1000]
     )
+    break_min: Annotated[float | None, duration()] = setting(
+        None,
+        "Real minutes for each game, to gather, shuffle and deal. Default: 1, or in Ratuki 0",
+        label="time to deal",
+        off=0,
+        test_values=[0, 2.5],
+    )
 
 
 class Setup(NamedTuple, Generic[Rules]):
@@ -28,10 +35,11 @@ class Setup(NamedTuple, Generic[Rules]):
 
     rules: Rules
     players: tuple[Player, ...]
-    series: Series | None = None  # with its step filled in
+    series: Series | None = None  # with its step and break filled in
     # For each player who differs from their settings as real people do: by trait, the sd of that on its scale.
     typical_sds: Mapping[str, Mapping[str, float]] = {}
     hands_ms: Mapping[str, float] = HANDS_MS  # what each place of the hands adds to a slap
+    draws_in_turn: int = 1  # so many of the first draws take series in turn, so that a small run sees them all
 
     @property
     def names(self) -> list[str]:
@@ -48,6 +56,11 @@ class Setup(NamedTuple, Generic[Rules]):
         if self.series is None or self.series.step is None:
             return 0
         return self.series.step
+
+    @property
+    def break_min(self) -> float:
+        """For each game of a series."""
+        return (self.series.break_min or 0) if self.series else 0
 
     def saved(self) -> dict[str, Any]:
         return {key: as_json(value) for key, value in self._asdict().items()}

@@ -1,13 +1,15 @@
 """What is not known about a table's players: their ranges, and how far real people are from a profile."""
 
+import math
 from collections.abc import Mapping
 from typing import Annotated, NamedTuple
 
 from cardslap_simulate.players.player import Player
-from cardslap_simulate.settings.declaring import Declaration, Settings
+from cardslap_simulate.settings.declaring import Declaration, Settings, setting
 from cardslap_simulate.settings.ranges import Z_90, Range, fits_scale, from_scale, to_scale
-from cardslap_simulate.settings.readers import Ms, Scale, number
+from cardslap_simulate.settings.readers import Ms, Scale, count, number
 from cardslap_simulate.tables.setups import Setup
+from cardslap_simulate.tables.slowdown import SLOWDOWN, SLOWDOWN_LIMITS, Slowdown
 
 GAMES_PER_DRAW = 250
 _GROWN_UP = 18  # years
@@ -24,6 +26,8 @@ class Typical(Settings):
     young_miss: Size = 0.9
     pace: Size = 0.2
     form_ms: Ms = 45  # from one game to the next
+    slowdown: Slowdown = setting("1.2 to 3.3", "Of a table at which any player is uncertain", off=1, test_values=[])
+    draws_in_turn: Annotated[int, count(1, 40)] = setting(40, "As a `Setup` has it", off=1, test_values=[])
 
     def sds(self, player: Player) -> dict[str, float]:
         """Among people who are like this player."""
@@ -36,14 +40,29 @@ class Typical(Settings):
 
 
 class Unknown(NamedTuple):
-    """A trait of one player, normal on its scale."""
+    """A trait of one player, or the table's slowdown, normal on its scale."""
 
     path: str
-    seat: int
+    seat: int | None  # None for the whole table's
     setting: str
     scale: Scale
     centre: float
     sd: float
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        if self.seat is None:
+            return SLOWDOWN_LIMITS
+        return Player.declarations()[self.setting].limits or (-math.inf, math.inf)
+
+    def value_in(self, setup: Setup) -> float:
+        """The setting that it is about, which may be a `Range`."""
+        return getattr(setup.rules if self.seat is None else setup.players[self.seat], self.setting)
+
+    def fixed_in(self, setup: Setup, value: float) -> Setup:
+        if self.seat is None:
+            return setup._replace(rules=setup.rules.model_copy(update={self.setting: value}))
+        return setup.with_traits(self.seat, **{self.setting: value})
 
     @property
     def ends(self) -> tuple[float, float]:
@@ -53,6 +72,14 @@ class Unknown(NamedTuple):
 
 
 def unknowns(setup: Setup, traits: Mapping[str, Declaration]) -> list[Unknown]:
+    """The players', and then the table's."""
+    found, slowdown = players_unknowns(setup, traits), setup.rules.slowdown
+    if isinstance(slowdown, Range):
+        found.append(Unknown(SLOWDOWN, None, "slowdown", "logs", to_scale(slowdown, "logs"), slowdown.sd))
+    return found
+
+
+def players_unknowns(setup: Setup, traits: Mapping[str, Declaration]) -> list[Unknown]:
     """Among the `traits` that the game uses."""
     scales = {trait: declared.scale for trait, declared in traits.items() if declared.scale}
     found = []

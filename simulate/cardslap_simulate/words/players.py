@@ -8,9 +8,10 @@ from cardslap_simulate.players.player import Player
 from cardslap_simulate.players.profiles import MEASURED_PROFILES, PROFILES
 from cardslap_simulate.players.reflex import Empirical
 from cardslap_simulate.settings.declaring import Declaration
+from cardslap_simulate.settings.ranges import Range
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.unknowns import Typical, Unknown, unknowns
-from cardslap_simulate.words.phrases import chance, listed
+from cardslap_simulate.words.phrases import chance, listed, minutes
 
 _FASTEST_HUMAN_MS = 100
 _SIMPLE_REACTION_MS = 350  # pressing when a light comes on takes less, and spotting a pattern more
@@ -26,6 +27,7 @@ class Sources(NamedTuple):
 
     measured: list[str]
     given: list[str]
+    fitted: list[str]
     assumed: list[str]
 
 
@@ -35,6 +37,10 @@ def who(setup: Setup, traits: Traits) -> str:
     for player in setup.players:
         kind = f"{player.kind}, adjusted" if _given_traits(player, traits, setup) else player.kind
         names_by_kind.setdefault(kind, []).append(player.name)
+    is_nameless = setup.names == [f"P{number + 1}" for number in range(len(setup.players))]
+    if is_nameless and len(names_by_kind) == 1:
+        (kind,) = names_by_kind
+        return f"Playing: {len(setup.players)} {'adults' if kind == 'adult' else f'players ({kind})'}."
     groups = [f"{listed(names)} ({kind})" for kind, names in names_by_kind.items()]
     return f"Playing: {'; '.join(groups)}."
 
@@ -67,8 +73,9 @@ def not_known(setup: Setup, traits: Traits) -> list[str]:
     """Each player's unknowns, before anything is learned."""
     ranges_by_name: dict[str, list[str]] = {}
     for unknown in unknowns(setup, traits):
-        text = _range_in_words(unknown, traits[unknown.setting])
-        ranges_by_name.setdefault(setup.names[unknown.seat], []).append(text)
+        owner = "The table" if unknown.seat is None else setup.names[unknown.seat]
+        declared = (setup.rules.declarations() if unknown.seat is None else traits)[unknown.setting]
+        ranges_by_name.setdefault(owner, []).append(_range_in_words(unknown, declared))
     return [f"{name}: {'; '.join(ranges)}." for name, ranges in ranges_by_name.items()]
 
 
@@ -97,7 +104,7 @@ def sources(setup: Setup, traits: Traits) -> Sources:
     for player in setup.players:
         groups.setdefault((player.profile, _given_traits(player, traits, setup)), []).append(player.name)
 
-    found = Sources([], [], [])
+    found = Sources([], [], [], [])
     for (profile, given), names in groups.items():
         usual = [key for key in PROFILES["adult"] if key in traits and key not in given]
         measured = [key for key in usual if profile in MEASURED_PROFILES and traits[key].is_measured]
@@ -118,7 +125,20 @@ def sources(setup: Setup, traits: Traits) -> Sources:
             "How much people differ in reaction time and misses, and vary in form, from the n-back trials of others."
         )
         found.assumed.append("People differ in pace by about a fifth.")
+    _add_pauses(setup, found)
     return found
+
+
+def _add_pauses(setup: Setup, found: Sources) -> None:
+    slowdown = setup.rules.slowdown
+    times = f"{slowdown.low:g} to {slowdown.high:g}" if isinstance(slowdown, Range) else f"{slowdown:g}"
+    pauses = f"With its pauses, the table takes {times} times as long as its play alone."
+    if times in (str(rule.declarations()["slowdown"].default) for rule in (setup.rules, Typical)):
+        found.fitted.append(f"{pauses} That rests on the listed and logged lengths of six games.")
+    else:
+        found.given.append(pauses)
+    if setup.break_min:
+        found.assumed.append(f"Gathering, shuffling and dealing take {minutes(setup.break_min)} for each game.")
 
 
 def likely_slips(players: Sequence[Player]) -> Iterator[str]:

@@ -75,6 +75,8 @@ def _finding(rows: Sequence[Outcome], sizes_differ: bool) -> str:
     """About the longest bars. With uncertain players those are averages, and say little of any one table's gap."""
     is_guess = any(one.inputs.unknowns for one in rows)
     uneven = [one for one in rows if one.anyone_stands_out("win_rate")]
+    if all(one.all_are_alike for one in rows):
+        return "The players are alike, so on average they share the wins in every scenario"
     if not uneven and is_guess:
         return "It is not known who wins most in any scenario"
     if not uneven:
@@ -105,4 +107,6 @@ def _ink_on(seat: int) -> str:
 
 
 def wins_chart(outcomes: Sequence[Outcome]) -> Chart:
-    return Chart(_draw, height=_height, compares=len(outcomes) > 1)
+    if len(outcomes) == 1:
+        return players.WINS
+    return Chart(_draw, height=_height, compares=True, is_informative=players.tells_players_apart)

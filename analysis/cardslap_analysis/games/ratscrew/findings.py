@@ -1,29 +1,38 @@
 """What a Ratscrew scenario shows, in sentences."""
 
+import math
+
 from cardslap_analysis.findings.cut_short import figure_text
 from cardslap_analysis.findings.run import GameFindings, Highlights, comebacks
 from cardslap_analysis.slapping import findings as shared
 from cardslap_analysis.statistics.outcome import Outcome
 
 _LONG_WAIT = 2  # minutes
+# With this share of games won after so long a wait, giving up shortens the usual game by a tenth. docs/ratscrew.md
+# says how that was found.
+_LATE_RETURNS = 0.09
 
 
 def _sentences(outcome: Outcome) -> list[str]:
     sentences = shared.sentences(outcome, _comebacks(outcome))
     if _giving_up_would_matter(outcome):
         sentences.append(
-            "The model assumes that people with no cards wait for ever to slap back in. Here they wait long enough "
-            "for that to matter: if yours give up, expect shorter games and fewer comebacks."
+            f"Here people with no cards wait for ever to slap back in. If yours give up after {_LONG_WAIT} minutes, "
+            "games are a tenth shorter or more, with fewer comebacks."
         )
     return sentences
 
 
 def _giving_up_would_matter(outcome: Outcome) -> bool:
     inputs = outcome.inputs
-    if outcome.is_settled("slap_ins") or inputs.rules["slap_in"] != "always" or outcome.value("slap_ins") < 1:
+    is_patient = all(player["gives_up_min"] is None for player in inputs.players)
+    if not (is_patient and inputs.rules["slap_in"] == "always" and outcome.value("out_minutes")):
         return False
-    waits = zip(inputs.players, outcome.by_player("out_minutes"), strict=True)
-    return any(player["gives_up_min"] is None and (wait.value or 0) >= _LONG_WAIT for player, wait in waits)
+    if outcome.value("timed_out_rate") >= 0.5:  # the clock then sets the usual length
+        return False
+    players = len(inputs.players)
+    usual_wait = players * outcome.value("out_minutes") / (outcome.value("slap_ins") + players - 1)
+    return outcome.value("slap_in_win_rate") * math.exp(-_LONG_WAIT / usual_wait) >= _LATE_RETURNS
 
 
 def _advice(outcome: Outcome) -> list[str]:

@@ -1,5 +1,8 @@
 """Ratuki's charts."""
 
+import functools
+import operator
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
@@ -9,16 +12,19 @@ from cardslap_analysis.charts.chart import Chart, View
 from cardslap_analysis.findings.cut_short import cut_effect, figure_text
 from cardslap_analysis.findings.figures import amount, from_to, percent
 from cardslap_analysis.games.ratuki import findings
+from cardslap_analysis.statistics.histogram import Floats
 from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_analysis.statistics.outcome import Outcome
+from cardslap_analysis.text import listed
 
 _SHORTEST_AXIS = 5  # points
 _HATCH = "////"
 
 
 def _score_ridges(ax: Axes, outcome: Outcome, quantity: str, xlabel: str, when: str) -> str:
-    names = outcome.names
-    histograms = [outcome.tally.histograms[f"{quantity}.{seat}"] for seat in range(len(names))]
+    names = players.group_labels(outcome)
+    by_seat = [outcome.tally.histograms[f"{quantity}.{seat}"] for seat in range(len(outcome.names))]
+    histograms = [functools.reduce(operator.add, by_seat[first :: len(names)]) for first in range(len(names))]
     canvas.style(ax, f"{xlabel} (points); lines mark the medians", grid="x")
     if not histograms[0].total:
         return "No round was finished"
@@ -26,10 +32,10 @@ def _score_ridges(ax: Axes, outcome: Outcome, quantity: str, xlabel: str, when: 
     medians = [histogram.quantile(0.5) for histogram in histograms]
     parts.ridges(ax, names, edges, [parts.shares_in_bins(histogram, edges) for histogram in histograms], medians)
     best, worst = int(np.argmax(medians)), int(np.argmin(medians))
-    if medians[best] == medians[worst]:
-        return f"Everyone usually scores about {medians[best]:,.0f} points {when}"
-    if not outcome.anyone_stands_out("score"):
-        return f"Everyone usually scores from {medians[worst]:,.0f} to {medians[best]:,.0f} points {when}"
+    if medians[best] == medians[worst] or not outcome.anyone_stands_out("score"):
+        everyone = functools.reduce(operator.add, histograms)
+        low, usual, high = (f"{everyone.quantile(level):,.0f}" for level in (0.1, 0.5, 0.9))
+        return f"A player usually scores about {usual} points {when}, and eight times in ten {from_to(low, high)}"
     return f"{names[best]} usually scores {medians[best]:,.0f} points {when}, and {names[worst]} {medians[worst]:,.0f}"
 
 
@@ -58,20 +64,29 @@ def _comeback(ax: Axes, view: View) -> str:
 
 
 def _endings_of_a_round(view: View) -> list[str]:
-    return [*(f"{name} goes out" for name in view.first.names), "play stalls"]
+    outcome = view.first
+    groups = ["someone"] if outcome.all_are_alike else [listed(group, "or") for group in outcome.groups]
+    on_the_clock = [] if outcome.inputs.rules["time_limit_min"] is None else ["time is up"]
+    return [*(f"{group} goes out" for group in groups), "play stalls", *on_the_clock]
+
+
+def _by_group(outcome: Outcome, total: str) -> Floats:
+    """By player in a group, and then by group."""
+    return np.reshape(outcome.tally.totals[total], (-1, len(outcome.groups))).astype(float)
 
 
 def _endings(ax: Axes, view: View) -> str:
     outcome = view.first
     stalls = outcome.tally.sum("stalled_rounds")
-    counts = [*outcome.tally.totals["rounds_ended"], stalls]
-    rounds = sum(counts)
+    rounds, counts = outcome.tally.sum("rounds"), [*_by_group(outcome, "rounds_ended").sum(axis=0), stalls]
+    if len(counts) < len(_endings_of_a_round(view)):
+        counts.append(rounds - sum(counts))
     shares = [Estimate(count / max(rounds, 1)) for count in counts]
-    colours = [*map(canvas.colour, range(len(outcome.names))), canvas.GREY]
+    colours = [canvas.colour(row) if row < len(outcome.groups) else canvas.GREY for row in range(len(counts))]
     parts.bars(ax, _endings_of_a_round(view), shares, [percent(share) for share in shares], colours)
     canvas.style(ax, "Share of rounds that end this way", grid="x")
     parts.percent_axis(ax)
-    if 0 < stalls < rounds:
+    if 0 < stalls < rounds and outcome.inputs.rules["time_limit_min"] is None:
         return f"{findings.stalling(outcome)}; the others end when someone goes out"
     return findings.stalling(outcome)
 
@@ -79,15 +94,15 @@ def _endings(ax: Axes, view: View) -> str:
 def _takes(ax: Axes, view: View) -> str:
     outcome = view.first
     rounds = max(outcome.tally.sum("rounds"), 1)
-    fives = np.array(outcome.tally.totals["five_takes"], float) / rounds
-    wilds = np.array(outcome.tally.totals["wild_takes"], float) / rounds
-    seats = range(len(outcome.names))
+    fives = _by_group(outcome, "five_takes").mean(axis=0) / rounds
+    wilds = _by_group(outcome, "wild_takes").mean(axis=0) / rounds
+    seats = range(len(outcome.groups))
     colours = [canvas.colour(seat) for seat in seats]
     ax.barh(seats, fives, parts.BAR_THICKNESS, color=colours, edgecolor=colours)
     ax.barh(seats, wilds, parts.BAR_THICKNESS, left=fives, color="white", edgecolor=colours, hatch=_HATCH)
     keys = [Patch(color=canvas.GREY), Patch(facecolor="white", edgecolor=canvas.GREY, hatch=_HATCH)]
     canvas.legend(ax, keys, ["with a 5", "with a wild"])
-    parts.name_rows(ax, outcome.names)
+    parts.name_rows(ax, players.group_labels(outcome))
     parts.leave_room(ax, (fives + wilds).max(), texts=[])
     canvas.style(ax, "Stacks taken per round", grid="x")
 

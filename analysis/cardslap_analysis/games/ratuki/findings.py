@@ -6,31 +6,33 @@ from cardslap_analysis.findings.cut_short import CutEffect, cut_effect, figure_t
 from cardslap_analysis.findings.figures import exact_percent, percent, with_unit
 from cardslap_analysis.findings.run import GameFindings, Highlights, comebacks, highlight
 from cardslap_analysis.findings.sentences import decided, how_many_winners, length, wins
-from cardslap_analysis.findings.uncertainty import plausibly
 from cardslap_analysis.statistics.estimates import estimate
 from cardslap_analysis.statistics.metrics import Estimate, Metric
 from cardslap_analysis.statistics.outcome import Outcome
 from cardslap_analysis.text import listed
 
-_MANY_STALLS = 0.1
+_SOME_STALLS = 0.05
 _MUCH_OF_A_SCORE = 0.25
 _STALL_SHARE = Metric("stall_share", "share", "stalled_rounds", "Rounds that stall", of="rounds")
 
 
 def _sentences(outcome: Outcome) -> list[str]:
     sentences = [] if outcome.is_settled("rounds") else [f"{rounds(outcome)}."]
-    sentences += [*length(outcome), *wins(outcome)]
+    sentences += length(outcome)
+    if "timed_out_rate" in outcome.specs and outcome.value("timed_out_rate"):
+        sentences.append(f"The time limit ends {figure_text(outcome, 'timed_out_rate')} of games.")
+    sentences += wins(outcome)
     if outcome.value("draw_rate"):
         sentences.append(f"Of all games, {figure_text(outcome, 'draw_rate')} end in a draw.")
     highlights = _highlights(outcome)
     sentences.append(highlights["spread.median"]["sentence"])
     if can_come_back(outcome):
         sentences.append(highlights["comeback_rate"]["sentence"])
-    return [*sentences, *decided(outcome), _stalls(outcome), _deck(outcome)]
+    return [*sentences, *decided(outcome), *_stalls(outcome)]
 
 
 def _highlights(outcome: Outcome) -> Highlights:
-    scores = f"{spread(outcome)}." + plausibly(outcome, "spread", "At your table, that plausibly averages {}.")
+    scores = f"{spread(outcome)}."
     if has_a_margin_of_its_own(outcome):
         scores += f" {margin(outcome)}."
     return highlight(outcome, "spread.median", "First to last", scores) | comebacks(outcome, comeback(outcome))
@@ -99,23 +101,14 @@ def stalling(outcome: Outcome) -> str:
     return "No round was finished" if share.value is None else f"Play stalls in {percent(share)} of rounds"
 
 
-def _stalls(outcome: Outcome) -> str:
-    share = _stall_share(outcome).value
-    if not share:
-        return f"{stalling(outcome)}."
-    finding = f"{stalling(outcome)}, with no legal card left anywhere."
-    if share > _MANY_STALLS:
-        finding += " That is a lot. The published rules do not cover it, and here the round is simply scored."
-    return finding
-
-
-def _deck(outcome: Outcome) -> str:
-    if "deck" in outcome.inputs.own_rules:
-        return "The stalls depend on the deck's split among the numbers, which here is the one that you gave."
-    return (
-        "The deck's split among the numbers is an assumption, and it drives the stalls. "
-        "To be sure, count one player's cards, and enter how many there are of each."
-    )
+def _stalls(outcome: Outcome) -> list[str]:
+    """A few are no finding."""
+    if (_stall_share(outcome).value or 0) < _SOME_STALLS:
+        return []
+    finding = f"{stalling(outcome)}, with no legal card left anywhere. Here such a round is simply scored."
+    if "deck" not in outcome.inputs.own_rules:
+        finding += " That depends on the deck's split among the numbers, which is assumed, so count one player's cards."
+    return [finding]
 
 
 def _advice(outcome: Outcome) -> list[str]:

@@ -35,7 +35,7 @@ RATUKI = Analysis(
     findings=_findings,
     charts=_charts,
     settled=settled,
-    headlines=("minutes", "spread", "comeback_rate", "unfairness", "decided_at"),
+    headlines=("minutes", "spread", "comeback_rate", "unfairness", "skill", "decided_at"),
     default_comeback=0.1,
     noted_quantity="score",
 )

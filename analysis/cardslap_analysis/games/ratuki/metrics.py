@@ -38,6 +38,7 @@ def metrics(names: Sequence[str]) -> list[Metric]:
         *with_quantiles(_SPREAD, _USUAL_SPREAD),
         *with_quantiles(mean("margin", "Score of first less second", "points")),
         ending_rate("draw_rate", "Games drawn"),
+        ending_rate("timed_out_rate", "Games ended by the time limit"),
         *per_player(mean("score", "Final score", "points")._replace(signed=True), names),
     ]
 
@@ -47,9 +48,11 @@ def settled(inputs: Inputs) -> set[str]:
     rules = inputs.rules
     ties_play_on = rules["ties"] == "play_on"
     names = set()
+    if rules["time_limit_min"] is None:
+        names.add("timed_out_rate")
     if ties_play_on:
         names.add("draw_rate")
-    elif rules["rounds"]:
+    elif rules["rounds"] == 1 or (rules["rounds"] and rules["time_limit_min"] is None):
         names.add("rounds")
     if 1 in (rules["rounds"], rules["max_rounds"]):  # the first to lead has won
         names |= {"lead_changes", "decided_at"}
@@ -71,4 +74,5 @@ def schema(names: Sequence[str]) -> dict[str, str]:
         "lead_changes": COUNT,
         "comeback": SWITCH,
         "decided_at": NUMBER,
+        "timed_out": SWITCH,
     }

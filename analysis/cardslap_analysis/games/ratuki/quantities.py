@@ -31,12 +31,18 @@ def _is_comeback(arrays: Arrays, inputs: Inputs) -> NDArray[np.bool_]:
     return arrays["winner_deficit"] >= least_deficits[goal_of_game]
 
 
+def _is_timed_out(arrays: Arrays) -> NDArray[np.bool_]:
+    """A tie that is played on and never settled is unfinished instead."""
+    return (arrays["timed_out"] != 0) & ((arrays["winner"] >= 0) | (arrays["drawn"] != 0))
+
+
 def quantities(arrays: Arrays, inputs: Inputs) -> Quantities:
     won, drawn = arrays["winner"] >= 0, arrays["drawn"] != 0
     found = common_quantities(arrays, len(inputs.players), _is_comeback(arrays, inputs), unfinished=~won & ~drawn)
     found.per_game.update(
         {name: arrays[name] for name in ("rounds", "stalled_rounds", "lost_races", "spread", "margin")},
         draw_rate=drawn,
+        timed_out_rate=_is_timed_out(arrays),
         **by_seat("score", arrays["scores"]),
     )
     found.totals["bonus_points"] = arrays["handicaps"] @ arrays["rounds"]  # a bonus is given in every round
@@ -66,4 +72,5 @@ def columns(arrays: Arrays, inputs: Inputs) -> dict[str, pa.Array]:
         "lead_changes": counts(arrays["lead_changes"]),
         "comeback": pa.array(_is_comeback(arrays, inputs)),
         "decided_at": pa.array(decided_at(arrays)),
+        "timed_out": pa.array(_is_timed_out(arrays)),
     }

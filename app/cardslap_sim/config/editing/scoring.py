@@ -34,8 +34,6 @@ def after_game(loaded: Loaded, winner: str | Sequence[str], date: str | None, no
 
     entry = {"date": date or None, "winner": winner, **noted, "absent": away or None, "with": in_force or None}
     changes["played"] = [*loaded.top.played, {key: value for key, value in entry.items() if value is not None}]
-    if any(player.slap_share is not None for player in setup.players):  # which `played` would make uncertain
-        changes["uncertainty"] = "none"
     return edited(loaded, changes)
 
 

@@ -26,6 +26,7 @@ RATSCREW = Simulation(
     seated=rules.seated,
     resolved_rules=lambda setup: {"first": rules.first_player(setup) or rules.ROTATE},
     ladder=options.LADDER,
+    treats_seats_alike=lambda setup: rules.first_player(setup) is None and setup.rules.deal is None,
     describe_player=model.describe_player,
     assumptions=model.assumptions,
     likely_slips=model.likely_slips,

@@ -8,6 +8,7 @@ from cardslap_simulate.games.ratscrew.rules import Rules, own_patterns
 from cardslap_simulate.players.player import HANDS_MS, MAX_TOLL, Player
 from cardslap_simulate.slapping.levers import forgiven_if_clumsy, leads_in_ms, slower_hands, slowness, time_limits
 from cardslap_simulate.tables.ladder import Ladder
+from cardslap_simulate.tables.nights import TIME_LIMITS
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.tokens import MOST_TOKENS_LEVER, token_options
 
@@ -38,7 +39,7 @@ def _options(setup: Setup[Rules]) -> Options:
         options["rules.slaps"] = additions
     options["rules.slap_in"] = ["always", "same_pile", "never"]
     options["rules.penalty_cards"] = range(4)
-    options["rules.time_limit_min"] = range(5, 31)
+    options["rules.time_limit_min"] = range(10, 61)
     return options
 
 
@@ -91,7 +92,7 @@ def _has_only_harder_patterns(setup: Setup[Rules], player: Player) -> bool:
 
 ADVICE = Advice(
     options=_options,
-    endings={"rules.time_limit_min": range(2, 31)},
+    endings={"rules.time_limit_min": TIME_LIMITS},
     levers=_levers,
     slowness=slowness,
     burdens=_burdens,

@@ -25,7 +25,7 @@ from cardslap_simulate.games.ratscrew.scalar import state
 from cardslap_simulate.games.ratscrew.scalar.kernel import play_games
 from cardslap_simulate.games.ratscrew.scalar.matching import RANK_CODES, SUIT_CODES, matcher
 from cardslap_simulate.games.ratscrew.scalar.state import Event, Game, Lookups, Row, Seat, Table
-from cardslap_simulate.kernels.calling import first_standing, play_whole_blocks
+from cardslap_simulate.kernels.calling import first_standing, in_real_time, on_the_kernels_clock, play_whole_blocks
 from cardslap_simulate.kernels.lanes_calling import LanesKernel
 from cardslap_simulate.players.player import Player
 from cardslap_simulate.players.timing import microseconds
@@ -40,7 +40,6 @@ from cardslap_simulate.tables.tokens import uses_tokens
 LANES = LanesKernel(lanes_kernel.play_games, scalar=play_games, price=10**8)
 
 _NO_WINDOW = 1 << 40  # later than any hand, and earlier than a hand that never comes
-_LONGER_THAN_A_GAME_MS = NEVER // 1000
 
 
 class Packed(NamedTuple):
@@ -186,11 +185,12 @@ def _player_fields(player: Player, rules: Rules, patterns: tuple[AnyPattern, ...
     return fields
 
 
-def _drawn_seats(packed: Packed, traits: dict[str, Array]) -> Array:
+def _drawn_seats(packed: Packed, lineups: Lineups) -> Array:
     """A `Seat` for each draw and seat."""
+    traits = lineups.traits
     any_mistake = traits["false_slap"] + traits["out_of_turn"]
-    seats = packed.racers.drawn(Seat, traits, any_mistake)
-    seats["gives_up_after"] = microseconds(np.minimum(traits["gives_up_min"] * 60_000, _LONGER_THAN_A_GAME_MS))
+    seats = packed.racers.drawn(Seat, lineups, any_mistake)
+    seats["gives_up_after"] = on_the_kernels_clock(traits["gives_up_min"], lineups)
     seats["false_slap_share"] = as_chance(traits["false_slap"] / any_mistake.clip(1e-300))
 
     player_in = packed.table["player_in"][0, : seats.shape[1]]
@@ -203,7 +203,7 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
     game = records(Game)
     fill(game[0], table=table[0], by_ranks=packed.by_ranks, standing=packed.standing[0])
     game["standing"]["block"] = lineups.block
-    draws = _drawn_seats(packed, lineups.traits)
+    draws = _drawn_seats(packed, lineups)
     columns, slaps_won, time_out, tolls, tokens = empty_columns(Row, games.most, players, players, players, players)
 
     played = 0
@@ -237,7 +237,7 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
         played = play_whole_blocks(play_rows, games.most, lineups.block, games.on_pause)
         LANES.note_scalar(packed.shape, named_columns(Row, columns)["cards"][:played])
 
-    return named_columns(Row, columns[:, :played]) | {
+    arrays = named_columns(Row, columns[:, :played]) | {
         "slaps_won": slaps_won[:, :played],
         "time_out": time_out[:, :played],
         "handicaps": tolls[:, :played],
@@ -247,3 +247,4 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
         "events": game["events"],
         "loose": game["loose"][0],
     }
+    return in_real_time(arrays, lineups)

@@ -10,7 +10,7 @@ from cardslap_simulate.kernels.lanes_series import LONGEST_MS, LONGEST_TOKEN_MS
 from cardslap_simulate.players.player import MAX_PLAYERS
 from cardslap_simulate.tables.quick_paths import QuickPath, any_value, one_of
 
-_SERIES = {"games": any_value, "step": any_value}
+_SERIES = {"games": any_value, "step": any_value, "break_min": any_value}
 
 _RULES_OF_BOTH = {
     "packs": any_value,
@@ -29,6 +29,7 @@ _RULES_OF_BOTH = {
     "pickup_ms": any_value,
     "penalty_ms": any_value,
     "max_tokens": any_value,
+    "slowdown": any_value,
 }
 _TRAITS_OF_BOTH = {
     "profile": any_value,

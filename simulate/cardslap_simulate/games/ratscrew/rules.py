@@ -22,6 +22,7 @@ from cardslap_simulate.slapping.rules import (
 )
 from cardslap_simulate.slapping.shares import share_checks, with_slap_shares
 from cardslap_simulate.tables.setups import Setup, constraint
+from cardslap_simulate.tables.slowdown import Slowdown, slowdown_rule
 from cardslap_simulate.tables.tokens import (
     MaxTokens,
     catch_up_rule,
@@ -170,6 +171,7 @@ class Rules(Settings):
     max_cards: MaxCards = max_cards_rule()
     pickup_ms: Ms = pickup_ms_rule()
     penalty_ms: Ms = penalty_ms_rule()
+    slowdown: Slowdown = slowdown_rule()
 
     @property
     def cards(self) -> list[Card]:

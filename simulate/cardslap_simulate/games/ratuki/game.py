@@ -22,6 +22,7 @@ RATUKI = Simulation(
     checks=rules.CHECKS,
     resolved_rules=lambda setup: {"stacks": rules.stacks_allowed(setup)},
     ladder=options.LADDER,
+    break_min=0,  # its rounds count their shuffling
     describe_player=words.describe_player,
     assumptions=words.assumptions,
     likely_slips=words.likely_slips,

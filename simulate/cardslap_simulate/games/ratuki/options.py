@@ -7,6 +7,7 @@ from cardslap_simulate.game import Advice, Brief, Lever, Options
 from cardslap_simulate.games.ratuki.rules import Rules
 from cardslap_simulate.players.player import MAX_BONUS, MAX_HAND, Player
 from cardslap_simulate.tables.ladder import Ladder
+from cardslap_simulate.tables.nights import TIME_LIMITS, limits_for_a_night
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.tokens import MOST_TOKENS_LEVER, token_options
 
@@ -15,7 +16,7 @@ LADDER = Ladder("bonus", raises_winner=False, most=MAX_BONUS, default_step=10, s
 
 _DRAG = {1: 1.7, 2: 1.2, 3: 1, 4: 0.93, 5: 0.9}  # roughly how much slower a hand of each size makes someone
 _MUCH_SLOWER = 1.5  # times the quickest player's time for a card
-_LONG_NIGHT = 45  # minutes, which are enough for games of two rounds
+_SLOW_TABLE = 3  # its slowdown
 
 
 def _options(setup: Setup[Rules]) -> Options:
@@ -35,8 +36,8 @@ def _levers(brief: Brief) -> list[Lever]:
     times = {player.name: _time_per_card(player) for player in setup.players}
     all_forgiven = {f"players.{name}.forgiven": True for name in setup.names}
     if brief.minutes:
-        rounds = (2, 1) if brief.minutes >= _LONG_NIGHT else (1, 2)
-        endings: Lever = [{"rules.rounds": count} for count in rounds]
+        last_scoring = _SLOW_TABLE * setup.rules.shuffle_ms / 60_000
+        endings = limits_for_a_night(brief.minutes, overhead=last_scoring + setup.break_min)
     else:
         endings = [{}, *({"rules.target": round(setup.rules.target * share)} for share in (0.6, 1.5))]
     if brief.tokens_move:
@@ -92,7 +93,7 @@ def _burdens(setup: Setup[Rules], player: Player) -> dict[str, float]:
 
 ADVICE = Advice(
     options=_options,
-    endings={"rules.rounds": range(1, 6)},
+    endings={"rules.time_limit_min": TIME_LIMITS},
     levers=_levers,
     slowness=_time_per_card,
     burdens=_burdens,

@@ -14,7 +14,7 @@ from cardslap_simulate.games.ratuki.quick_paths import IN_LANES
 from cardslap_simulate.games.ratuki.rules import KINDS, MAX_MISS, Rules, stacks_allowed
 from cardslap_simulate.games.ratuki.scalar.kernel import play_games
 from cardslap_simulate.games.ratuki.scalar.state import Event, Game, Row, Table
-from cardslap_simulate.kernels.calling import first_standing, play_whole_blocks
+from cardslap_simulate.kernels.calling import first_standing, in_real_time, on_the_kernels_clock, play_whole_blocks
 from cardslap_simulate.kernels.lanes_calling import LanesKernel
 from cardslap_simulate.players.player import MAX_BONUS
 from cardslap_simulate.players.timing import microseconds, pack_reactions, pack_reflexes
@@ -32,6 +32,7 @@ class Packed(NamedTuple):
     reflexes: Array
     reflex_spans: list[tuple[int, int]]  # by player
     round_scores: range  # all that a round can score, with any bonus
+    time_limit_min: float | None
     standing: Array
     shape: Shape | None  # of the lanes kernel, if that can play it
 
@@ -75,7 +76,7 @@ def pack(setup: Setup[Rules]) -> Packed:
 
     standing = first_standing(setup, range(len(players)), LADDER)
     reflexes, reflex_spans = pack_reflexes([player.reflex for player in players])
-    return Packed(table, reflexes, reflex_spans, round_scores, standing, _lanes_shape(setup))
+    return Packed(table, reflexes, reflex_spans, round_scores, rules.time_limit_min, standing, _lanes_shape(setup))
 
 
 def expect(setups: Iterable[Setup[Rules]]) -> None:
@@ -96,8 +97,9 @@ def _possible_round_scores(setup: Setup[Rules]) -> range:
     return range(lowest, most_earned + most_bonus + 1)
 
 
-def _drawn_seats(packed: Packed, traits: dict[str, Array]) -> Array:
+def _drawn_seats(packed: Packed, lineups: Lineups) -> Array:
     """A `Seat` for each draw and seat."""
+    traits = lineups.traits
     draws, players = traits["miss"].shape
     seats = np.tile(packed.table["seats"][0, :players], (draws, 1))
     pack_reactions(seats, packed.reflex_spans, traits["shift_ms"], traits["form_ms"])
@@ -105,6 +107,7 @@ def _drawn_seats(packed: Packed, traits: dict[str, Array]) -> Array:
     seats["reach_time"] = microseconds(traits["reach_ms"])
     seats["draw_time"] = microseconds(traits["draw_ms"])
     seats["junk_time"] = microseconds(traits["junk_ms"])
+    seats["time_limit"] = on_the_kernels_clock(packed.time_limit_min, lineups)
     return seats
 
 
@@ -114,7 +117,7 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
     game = records(Game)
     game["standing"] = packed.standing
     game["standing"]["block"] = lineups.block
-    draws = _drawn_seats(packed, lineups.traits)
+    draws = _drawn_seats(packed, lineups)
     columns, scores, bonuses, tokens = empty_columns(Row, games.most, players, players, players)
     round_scores = np.zeros((players, len(packed.round_scores)), np.int64)
 
@@ -150,7 +153,7 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
         played = play_whole_blocks(play_rows, games.most, lineups.block, games.on_pause)
         LANES.note_scalar(packed.shape, named_columns(Row, columns)["cards"][:played])
 
-    return named_columns(Row, columns[:, :played]) | {
+    arrays = named_columns(Row, columns[:, :played]) | {
         "scores": scores[:, :played],
         "handicaps": bonuses[:, :played],
         "tokens": tokens[:, :played],
@@ -159,3 +162,4 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
         **{name: game[name][0, :players] for name in _TOTALS},
         "events": game["events"],
     }
+    return in_real_time(arrays, lineups)

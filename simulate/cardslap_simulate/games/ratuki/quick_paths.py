@@ -22,6 +22,8 @@ IN_LANES = QuickPath(
         "ties": one_of("draw", "play_on"),
         "catch_up": any_value,
         "max_tokens": any_value,
+        "time_limit_min": any_value,
+        "slowdown": any_value,
         "token_ms": lambda ms: ms <= LONGEST_TOKEN_MS,
         "max_rounds": any_value,
         "pickup_ms": any_value,
@@ -47,7 +49,7 @@ IN_LANES = QuickPath(
         "hand_size": lambda cards: cards <= MOST_SLOTS,
         "points_per_card": any_value,
     },
-    series={"games": any_value, "step": any_value},
+    series={"games": any_value, "step": any_value, "break_min": any_value},
     longest_ms=LONGEST_MS,
     long_times=["shuffle_ms"],  # it goes straight onto the game's clock, which has 64 bits
 )

@@ -58,6 +58,8 @@ def _lines(setup: Setup[Rules], log: Array) -> Iterator[Line]:
                 text = f"{name} has run out, which ends the round."
             case Happening.STALL:
                 text = "Nobody has a legal card: the round has stalled."
+            case Happening.TIME:
+                text = "Time is up: the round is scored as it stands."
             case _:
                 text = f"{name} took {cards(taken[seat])} and scores {amount}, for a total of {total[seat]}."
         yield Line(Happening(kind).name.lower(), name, card, text)

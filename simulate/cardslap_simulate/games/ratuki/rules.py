@@ -6,9 +6,10 @@ from typing import Annotated
 from cardslap_simulate.players.player import MAX_HAND
 from cardslap_simulate.settings.declaring import Settings, setting
 from cardslap_simulate.settings.messages import predicate
-from cardslap_simulate.settings.readers import Ms, Reader, Switch, count, distinct_keys, keyword
+from cardslap_simulate.settings.readers import Ms, Reader, Switch, count, distinct_keys, duration, keyword
 from cardslap_simulate.settings.reading import Fault, folded, unknown
 from cardslap_simulate.tables.setups import Setup, constraint
+from cardslap_simulate.tables.slowdown import Slowdown, slowdown_rule
 from cardslap_simulate.tables.tokens import (
     MaxTokens,
     catch_up_rule,
@@ -87,6 +88,14 @@ class Rules(Settings):
     ties: Annotated[str, keyword("draw", "play_on")] = setting(
         "draw", "Equal top scores at the end", test_values=["play_on"]
     )
+    time_limit_min: Annotated[float | None, duration()] = setting(
+        None,
+        "After this time the round is scored as it stands, and the highest total wins",
+        label="time limit",
+        off=None,
+        is_common=True,
+        test_values=[0, 0.5, 3],
+    )
     catch_up: Switch = catch_up_rule("Whoever takes a stack takes a token. Once everyone has one, each puts one back")
     max_tokens: MaxTokens = max_tokens_rule()
     token_ms: Ms = token_ms_rule(600)
@@ -97,6 +106,7 @@ class Rules(Settings):
     shuffle_ms: Ms = setting(
         45_000, "Time to score, sort and shuffle, once per round", label="time between rounds", test_values=[0, 10**6]
     )
+    slowdown: Slowdown = slowdown_rule()
 
     @property
     def deck_size(self) -> int:

@@ -8,7 +8,7 @@ from cardslap_simulate.players.player import Player
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.tokens import uses_tokens
 from cardslap_simulate.words.card_writing import CardWords, all_are_forgiven, tokens_to_start
-from cardslap_simulate.words.phrases import cards, chance, counted, listed, seconds
+from cardslap_simulate.words.phrases import cards, chance, counted, listed, minutes, seconds
 from cardslap_simulate.words.players import described, reaction
 from cardslap_simulate.words.rule_card import Example, RuleCard, Section, Task
 
@@ -132,6 +132,15 @@ def _in_short(setup: Setup[Rules]) -> list[str]:
 
 
 def _ending(rules: Rules) -> str:
+    if rules.time_limit_min is None:
+        return _ending_by_score(rules)
+    return (
+        f"{_ending_by_score(rules)} After {minutes(rules.time_limit_min)} on the clock, which runs on between rounds, "
+        "the next card played ends the game: score that round as it stands."
+    )
+
+
+def _ending_by_score(rules: Rules) -> str:
     if rules.rounds == 1:
         return "A game is one round, and the highest score wins."
     if rules.rounds:

@@ -4,11 +4,12 @@ from cardslap_simulate.game import Advice, Brief, Lever, Options
 from cardslap_simulate.games.slap.rules import Rules, starting_hands
 from cardslap_simulate.players.player import HANDS_MS, Player
 from cardslap_simulate.slapping.levers import forgiven_if_clumsy, leads_in_ms, slower_hands, slowness, time_limits
+from cardslap_simulate.tables.nights import TIME_LIMITS
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.tokens import MOST_TOKENS_LEVER, token_options
 
 _NEARLY_AS_SLOW = 120  # ms
-_SHORTEST_GAME = {"rules.time_limit_min": 3}  # any shorter, and the night would go on dealing
+_SHORTEST_GAME = {"rules.time_limit_min": 4}  # any shorter, and the night would go on dealing
 
 
 def _usual_hand(setup: Setup[Rules]) -> int:
@@ -22,7 +23,7 @@ def _options(setup: Setup[Rules]) -> Options:
     for name in setup.names:
         options[f"players.{name}.cards"] = range(max(usual // 4, 1), 2 * usual + 1)
         options[f"players.{name}.hands"] = list(HANDS_MS)
-    options["rules.time_limit_min"] = range(5, 31)
+    options["rules.time_limit_min"] = range(10, 61)
     return options
 
 
@@ -64,7 +65,7 @@ def _burdens(setup: Setup[Rules], player: Player) -> dict[str, float]:
 
 ADVICE = Advice(
     options=_options,
-    endings={"rules.time_limit_min": range(2, 31)},
+    endings={"rules.time_limit_min": TIME_LIMITS},
     levers=_levers,
     slowness=slowness,
     burdens=_burdens,

@@ -9,7 +9,7 @@ from cardslap_simulate.games.slap.rules import Rules, seated, starting_hands
 from cardslap_simulate.games.slap.scalar.kernel import play_games
 from cardslap_simulate.games.slap.scalar.state import FIRST_PLACE, NO_KIND, NUMBER_SHIFT, Event, Game, Row, Table
 from cardslap_simulate.games.slap.triggers import AnyTrigger, OneOf, Sum, is_built_in
-from cardslap_simulate.kernels.calling import first_standing, play_whole_blocks
+from cardslap_simulate.kernels.calling import first_standing, in_real_time, play_whole_blocks
 from cardslap_simulate.players.timing import microseconds
 from cardslap_simulate.slapping.scalar.packing import Racers, table_fields
 from cardslap_simulate.slapping.scalar.state import PLACE_SHIFT, Seat
@@ -77,7 +77,7 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
     game = records(Game)
     fill(game[0], table=packed.table[0], standing=packed.standing[0])
     game["standing"]["block"] = lineups.block
-    draws = packed.racers.drawn(Seat, lineups.traits, lineups.traits["false_slap"])
+    draws = packed.racers.drawn(Seat, lineups, lineups.traits["false_slap"])
     out = columns, slaps_won, time_out, tokens = tuple(empty_columns(Row, games.most, players, players, players))
     log = records(Event, 0) if log is None else log
 
@@ -87,7 +87,7 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
         )
 
     played = play_whole_blocks(play_rows, games.most, lineups.block, games.on_pause)
-    return named_columns(Row, columns[:, :played]) | {
+    arrays = named_columns(Row, columns[:, :played]) | {
         "slaps_won": slaps_won[:, :played],
         "time_out": time_out[:, :played],
         "tokens": tokens[:, :played],
@@ -95,3 +95,4 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
         "slapped": (game["shown"] - game["unslapped"])[0, packed.trigger_bits],
         "events": game["events"],
     }
+    return in_real_time(arrays, lineups)

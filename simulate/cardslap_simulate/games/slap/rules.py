@@ -19,6 +19,7 @@ from cardslap_simulate.slapping.rules import (
 )
 from cardslap_simulate.slapping.shares import with_slap_shares
 from cardslap_simulate.tables.setups import Setup
+from cardslap_simulate.tables.slowdown import Slowdown, slowdown_rule
 from cardslap_simulate.tables.tokens import MaxTokens, catch_up_rule, max_tokens_rule, token_ms_rule
 
 
@@ -119,6 +120,7 @@ class Rules(Settings):
     max_cards: MaxCards = max_cards_rule()
     pickup_ms: Ms = pickup_ms_rule()
     penalty_ms: Ms = penalty_ms_rule()
+    slowdown: Slowdown = slowdown_rule()
 
     @property
     def cards(self) -> list[Card]:

@@ -8,10 +8,11 @@ import numpy as np
 from cardslap_simulate.compiling.bits import as_set
 from cardslap_simulate.compiling.jit import Array, layout
 from cardslap_simulate.compiling.stream import as_chance, gap_scale
+from cardslap_simulate.kernels.calling import on_the_kernels_clock
 from cardslap_simulate.players.player import Player
 from cardslap_simulate.players.timing import microseconds, pack_reactions, pack_reflexes
 from cardslap_simulate.slapping.rules import DIFFICULTY_LEVELS
-from cardslap_simulate.slapping.scalar.state import NEVER
+from cardslap_simulate.tables.lineups import Lineups
 from cardslap_simulate.tables.setups import Setup
 
 
@@ -21,14 +22,18 @@ class Racers(NamedTuple):
     reflexes: Array
     reflex_spans: list[tuple[int, int]]  # by player
     hands_ms: list[float]  # by player
+    time_limit_min: float | None
 
     @classmethod
     def of(cls, setup: Setup) -> "Racers":
         reflexes, spans = pack_reflexes([player.reflex for player in setup.players])
-        return cls(reflexes, spans, [setup.hands_ms[player.hands] for player in setup.players])
+        return cls(
+            reflexes, spans, [setup.hands_ms[player.hands] for player in setup.players], setup.rules.time_limit_min
+        )
 
-    def drawn(self, seat: type, traits: dict[str, Array], mistakes: Array) -> Array:
+    def drawn(self, seat: type, lineups: Lineups, mistakes: Array) -> Array:
         """A record of that kind for each draw and player. `mistakes` is the chance of one, on a card that allows it."""
+        traits = lineups.traits
         seats = np.zeros(traits["miss"].shape, layout(seat))
         shift_ms = traits["shift_ms"] + self.hands_ms
         pack_reactions(seats, self.reflex_spans, shift_ms, traits["form_ms"])
@@ -43,6 +48,7 @@ class Racers(NamedTuple):
         seats["own_card_time"] = microseconds(traits["own_card_ms"])
         seats["flip_time"] = microseconds(traits["flip_ms"])
         seats["mistake_gap"] = gap_scale(mistakes)
+        seats["time_limit"] = on_the_kernels_clock(self.time_limit_min, lineups)
         return seats
 
 
@@ -52,7 +58,6 @@ def table_fields(rules: Any, by_seat: Sequence[Player], difficulties: list[int])
         "players": len(by_seat),
         "everyone": (1 << len(by_seat)) - 1,
         "forgiven": as_set(player.forgiven for player in by_seat),
-        "time_limit": NEVER if rules.time_limit_min is None else microseconds(rules.time_limit_min * 60_000),
         "max_cards": rules.max_cards,
         "pickup_time": microseconds(rules.pickup_ms),
         "penalty_time": microseconds(rules.penalty_ms),

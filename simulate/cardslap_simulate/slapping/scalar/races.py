@@ -22,6 +22,7 @@ def seat_racer(game: Game, seat: int, player: Seat) -> None:
         table.delay[pattern][seat] = player.delay[table.difficulty[pattern]]
     table.own_card_time[seat] = player.own_card_time
     table.mistake_gap[seat] = player.mistake_gap
+    table.time_limit = player.time_limit
 
 
 @inlined

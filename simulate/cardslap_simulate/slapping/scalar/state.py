@@ -32,6 +32,7 @@ class Seat:
     own_card_time: int
     flip_time: int
     mistake_gap: float
+    time_limit: int  # the same for all, but a draw's own, since its pauses leave more or less time to play
 
 
 class Table:

@@ -59,6 +59,7 @@ def play_games(chunk: AllLanes, lanes: Lanes) -> None:
 
 
 def seat_players(chunk: AllLanes, game: Any, players: list[Any]) -> None:
+    game.time_limit = players[0].time_limit
     for seat, player in zip(chunk.seats, players, strict=True):
         take_reactions(chunk, game, game.reactions[seat], player.reactions)
         for difficulty in chunk.shape.by_difficulty:
@@ -187,7 +188,7 @@ def collect(chunk: AllLanes, game: Any) -> None:
         game.decided = game.clock
         game.leaders += 1
     has_all = held == chunk.shape.deck_size
-    wins_on_time = (game.clock >= table.time_limit) & (ahead != EMPTY)
+    wins_on_time = (game.clock >= game.time_limit) & (ahead != EMPTY)
     with only(has_all | wins_on_time):
         game.is_on = False
         game.winner = ahead

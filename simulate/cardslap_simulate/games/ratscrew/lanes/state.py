@@ -120,6 +120,7 @@ class Game(Lane):
     cards: int32
     piles: int32
     clock: int
+    time_limit: int
     slap_ins: int32
     slapped_in: int32
     mistakes: int32

@@ -33,11 +33,12 @@ from cardslap_simulate.games.ratuki.lanes.state import (
     SLOT,
     STALLED,
     THREE,
+    TIME_IS_UP,
     TWO,
     WILD,
     Seat,
 )
-from cardslap_simulate.games.ratuki.scalar.state import SHORTEST_REACTION, Row
+from cardslap_simulate.games.ratuki.scalar.state import NO_LIMIT, SHORTEST_REACTION, Row
 from cardslap_simulate.kernels.lanes_reactions import reaction_time, take_reactions
 from cardslap_simulate.kernels.lanes_series import AllLanes
 
@@ -78,7 +79,8 @@ def play_games(chunk: AllLanes, lanes: Lanes) -> None:
 def set_up(chunk: AllLanes, game: Any, players: list[Any]) -> None:
     game.is_on = True
     game.drawn = game.rounds = game.stalled_rounds = game.clock = game.cards = game.lost_races = 0
-    game.lead_changes = game.decided = game.has_reached_end = 0
+    game.lead_changes = game.decided = game.has_reached_end = game.timed_out = 0
+    game.time_limit = players[0].time_limit
     game.winner = game.leader = EMPTY
     for seat, player in zip(chunk.seats, players, strict=True):
         take_reactions(chunk, game, game.seats[seat].reactions, player.reactions)
@@ -92,6 +94,7 @@ def begin_round(chunk: AllLanes, game: Any) -> None:
     cards.clear_table(chunk, game)
     cards.deal(chunk, game)
     game.now = 0
+    game.time_left = choose(game.has_reached_end, NO_LIMIT, game.time_limit - game.clock)
     game.ending = GOES_ON
     for seat in chunk.seats:
         game.due[seat] = game.five_takes[seat] = game.wild_takes[seat] = 0
@@ -182,7 +185,8 @@ def land(chunk: AllLanes, game: Any) -> None:
         cards.give_up(hand, slot)
         play_card(chunk, game, card, aim)
         is_out = choose(chunk.table.play_out_hand, (left == 0) & (hand.cards == 0), left <= 1)  # once they have drawn
-        game.ending = choose(is_out, game.seat, choose(cards.is_stalled(game), STALLED, GOES_ON))
+        otherwise = choose(game.now >= game.time_left, TIME_IS_UP, choose(cards.is_stalled(game), STALLED, GOES_ON))
+        game.ending = choose(is_out, game.seat, otherwise)
 
 
 def play_card(chunk: AllLanes, game: Any, card: Any, aim: Any) -> None:
@@ -221,6 +225,7 @@ def score_round(chunk: AllLanes, game: Any) -> None:
             chunk.wild_takes[number] += game.wild_takes[seat]
     game.rounds += 1
     game.stalled_rounds += game.ending == STALLED
+    game.timed_out |= game.ending == TIME_IS_UP
     game.clock += game.now + table.shuffle_time
 
 
@@ -236,6 +241,8 @@ def judge(chunk: AllLanes, game: Any) -> None:
         game.leader = leader
         game.decided = game.clock
     game.has_reached_end |= choose(table.rounds, game.rounds == table.rounds, highest >= table.target)
+    with only((game.clock >= game.time_limit) & (game.has_reached_end == 0)):
+        game.has_reached_end = game.timed_out = 1
     with only(game.has_reached_end):
         game.winner = leader
         game.drawn = (leader == EMPTY) & (table.play_on == 0)

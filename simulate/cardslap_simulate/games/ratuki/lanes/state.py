@@ -27,7 +27,7 @@ SLOT_MASK = (1 << SLOT) - 1
 FIRST_BIT_OF_EACH_SLOT = sum(1 << (SLOT * slot) for slot in range(MOST_SLOTS))
 NO_SLOT = -1
 
-GOES_ON, STALLED = 0, -1  # how a round ends, unless by a seat going out
+GOES_ON, STALLED, TIME_IS_UP = 0, -1, -2  # how a round ends, unless by a seat going out
 NOTHING, LAND, DRAW, LOOK, CHOOSE = range(5)  # the step that a lane waits for
 
 PerKind = Annotated[list[int32], len(KINDS)]
@@ -82,6 +82,8 @@ class Game(Lane):
     hands: Annotated[list[Hand], "players"]
     due: PerSeat  # from now
     now: int
+    time_limit: int
+    time_left: int
     seat: int32  # whose event it is
     to_do: int32
     aims: int32  # whether the look found a play
@@ -100,6 +102,7 @@ class Game(Lane):
     winner: int32
     leader: int32
     drawn: int32
+    timed_out: int32
     rounds: int32
     stalled_rounds: int32
     clock: int

@@ -17,6 +17,7 @@ from cardslap_simulate.games.ratuki.scalar.cards import (
 from cardslap_simulate.games.ratuki.scalar.state import (
     MAX_EVENTS,
     NEW_STACK,
+    NO_LIMIT,
     NO_PLAY,
     SHORTEST_REACTION,
     SLOT,
@@ -75,7 +76,7 @@ def play_games(
 @inlined
 def play_game(table: Table, reflexes: Array, game: Game, round_scores: Array, log: Array) -> None:
     row = game.row
-    row.drawn = row.rounds = row.stalled_rounds = row.clock = row.cards = row.lost_races = 0
+    row.drawn = row.timed_out = row.rounds = row.stalled_rounds = row.clock = row.cards = row.lost_races = 0
     row.spread = row.margin = row.winner_deficit = row.lead_changes = row.decided = 0
     row.winner = last_leader = NOBODY
     game.events_left = MAX_EVENTS
@@ -83,7 +84,9 @@ def play_game(table: Table, reflexes: Array, game: Game, round_scores: Array, lo
         game.total[seat] = game.deficit[seat] = 0
 
     has_reached_end = False
+    time_limit = table.seats[0].time_limit
     while row.rounds < table.max_rounds:
+        game.time_left = NO_LIMIT if has_reached_end else time_limit - row.clock  # a tie is played on in whole rounds
         if not play_round(table, reflexes, game, log):
             row.clock += game.now
             return
@@ -97,6 +100,9 @@ def play_game(table: Table, reflexes: Array, game: Game, round_scores: Array, lo
             has_reached_end |= row.rounds == table.rounds
         else:
             has_reached_end |= highest >= table.target
+        if row.clock >= time_limit and not has_reached_end:
+            has_reached_end = True
+            row.timed_out = 1
         if has_reached_end and leader != NOBODY:
             row.winner = leader
             row.winner_deficit = game.deficit[leader]
@@ -125,6 +131,10 @@ def play_round(table: Table, reflexes: Array, game: Game, log: Array) -> bool:
             if in_piles(hand) == 0 and not (table.play_out_hand and hand.held):
                 game.rounds_ended[seat] += 1
                 record(table, game, log, Happening.OUT, seat, 0, 0, 0)
+                return True
+            if game.now >= game.time_left:
+                game.row.timed_out = 1
+                record(table, game, log, Happening.TIME, NOBODY, 0, 0, 0)
                 return True
             if is_stalled(game):
                 game.row.stalled_rounds += 1

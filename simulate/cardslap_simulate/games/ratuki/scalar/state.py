@@ -13,6 +13,7 @@ from cardslap_simulate.players.player import MAX_HAND
 
 MAX_EVENTS = 10_000_000
 SHORTEST_REACTION = 1000
+NO_LIMIT = 1 << 62
 WILD = 6  # number cards are their numbers
 
 # A play is one bit: the slot of the hand times SLOT, plus the stack's place on the table or NEW_STACK.
@@ -44,6 +45,7 @@ class Seat:
     careful: int
     wild_min: int
     patience: int
+    time_limit: int  # the same for all, but a draw's own, since its pauses leave more or less time to play
 
 
 class Table:
@@ -91,6 +93,7 @@ class Row:
 
     winner: int  # a player, or NOBODY
     drawn: int
+    timed_out: int
     rounds: int
     stalled_rounds: int
     clock: int
@@ -112,6 +115,7 @@ class Game:
     due: PerSeat  # when each next looks or lands
     now: int  # in this round
     events_left: int
+    time_left: int  # as the round began
     stacks: int  # the places in use
     showing: PerKind  # the places that show each number
     top: PerStack
@@ -138,6 +142,7 @@ class Happening(IntEnum):
     OUT = 6
     STALL = 7
     SCORE = 8
+    TIME = 9
 
 
 class Event:
