@@ -298,3 +298,26 @@ def test_a_total_of_minutes_typed_for_their_average_is_doubted():
 def test_a_close_record_names_no_probable_winner():
     findings = cs.run(ratscrew(AGED) | {"played": [{"wins": {"Dad": 2, "Gran": 3}}]}, games=7500).findings
     assert not any("probably wins" in one for one in findings)
+
+
+def test_games_were_played_under_the_files_set_and_not_under_an_override(here):
+    def tolls(config):
+        return [entry.setup.players[0].toll for entry in plan_of(config).played]
+
+    config = ratscrew(["Dad", "Mia"]) | {"set": {"players.Dad.toll": 2}, "played": [{"winner": "Mia"}]}
+    overridden = cs.load_config(config, overrides={"players.Dad.toll": 5})
+    overridden.save("saved.yaml")
+    assert [tolls(one) for one in (config, overridden, "saved.yaml")] == [[2]] * 3
+    for change in ({"players.Dad.toll": 7}, {"set": {"players.Dad.toll": 7}}):
+        assert tolls(cs.load_config(config).edited(change).after_game("Dad")) == [2, 7]
+
+
+def test_an_entry_may_repeat_what_the_files_set_removes():
+    removal = {"rules.slaps": {"remove": ["sandwich"]}}
+    (entry,) = plan_of(ratscrew() | {"set": removal, "played": [{"winner": "P1", "with": removal}]}).played
+    assert entry.setup.rules.pattern_names == ["double"]
+
+
+def test_a_time_of_0_is_no_time():
+    played = [{"winner": "P1", "minutes": minutes} for minutes in (0, "0:00", 4)]
+    assert [entry.minutes for entry in plan_of(ratscrew() | {"played": played}).played] == [None, None, 4]

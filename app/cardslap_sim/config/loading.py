@@ -89,8 +89,11 @@ class Loaded:
         tree = dict(self.tree)
         if self.common and (self.top.variants or self.top.sweep or self.top.played):
             # A variant may replace a whole value, which a change to one part of it must outlast.
-            # And real games were played without these changes.
             put(tree, "set", _as_mapping(self.common))
+            if self.top.played:  # which were played without the overrides
+                put(
+                    tree, "played", keeping_meaning(self.top.played, self.base, self.base._replace(own_set=self.common))
+                )
         elif self.common:
             tree = self.with_changes([])
         return as_yaml(tree)
@@ -111,7 +114,7 @@ class Loaded:
         if table["series"] or get(tree, "series"):
             put(tree, "series", table["series"])
         if self.top.played:
-            put(tree, "played", keeping_meaning(self.top.played, self.base, self.base._replace(**table)))
+            put(tree, "played", keeping_meaning(self.top.played, self.base, self.base._replace(**table, own_set=())))
         return tree
 
 
@@ -187,8 +190,11 @@ def _validated(
         return None
     top = top.model_copy(update={key: getattr(usual, key) for key in left_out})
 
-    common = [*flatten(top.set, ("set",)), *overrides.of_the_table(changes)]
-    base = Base(GAMES[top.game], defaults, top.rules, top.players, top.series, people=top.former_players)
+    own_set = list(flatten(top.set, ("set",)))
+    common = [*own_set, *overrides.of_the_table(changes)]
+    base = Base(
+        GAMES[top.game], defaults, top.rules, top.players, top.series, people=top.former_players, own_set=own_set
+    )
     base = base._replace(doubted=doubted(top.uncertainty, bool(top.played), typed_players(base, top, common)))
     problems += _problems_of_former_players(base)
     scenarios = expand(base, top, common, problems)

@@ -1,6 +1,6 @@
 """`played`: real games, each at the table that it had.
 
-That is the config's own table, changed by each `games_above` from the end of the list up to the entry, and then by the
+That is the config's own table with its `set`, changed by each `games_above` from the end of the list up to the entry, and then by the
 entry's own `with` and `absent`. So a change of rules or players adds one line, however long the record is.
 On the way, a table also carries its `people`: what everyone was like by then, seated or not.
 """
@@ -59,7 +59,7 @@ class Entry(Differences):
     )
     scores: _Totals | None = Field(None, description="Ratuki: everyone's total")
     tokens: dict[str, Annotated[int, count(0, MAX_TOKENS)]] | None = Field(None, description="Everyone's, at the end")
-    minutes: Annotated[float | None, duration(above=True)] = Field(None, description="The average length")
+    minutes: Annotated[float | None, duration()] = Field(None, description="The average length, or 0 if untimed")
     date: Any = Field(None, description="For people to read")
 
 
@@ -88,7 +88,7 @@ def positions_of_entries(items: Sequence[Any]) -> list[int]:
 
 def own_table(base: Base) -> TypedTable:
     """The config's table as an entry starts from it: with no series, and with those who are away today seated."""
-    table = changed(base._replace(series=None)).table
+    table = changed(base, base.own_set).table | {"series": None}
     players = [without(player, AWAY) for player in table["players"]]
     return table | {"players": players, "people": base.people | people_in(players)}
 
@@ -261,7 +261,7 @@ def _faults(entry: Entry, names: list[str], counted: str) -> Iterator[Fault]:
         yield Fault(("wins",), f"{wins} wins are more than the entry's {entry.games} games")
     elif wins > MAX_LEARNED:
         yield Fault(("wins",), f"{wins:,} games are over the limit of {MAX_LEARNED:,} for one entry")
-    if all(noted is None for noted in (entry.wins, entry.winner, entry.slaps, entry.scores, entry.minutes)):
+    if all(noted is None for noted in (entry.wins, entry.winner, entry.slaps, entry.scores, entry.minutes or None)):
         yield Fault((), predicate(f"has nothing to learn from. Note wins, winner, {counted} or minutes"))
 
 
@@ -303,7 +303,7 @@ def _noted(entry: Entry, setup: Setup, changes: dict[str, Any]) -> Noted:
         named_wins = {} if _is_draw(entry, names) else {entry.winner[0]: 1}
     wins = _by_seat(named_wins, names)
     games = entry.games or sum(wins or ()) or 1
-    return Noted(setup, games, wins, _by_seat(entry.slaps or entry.scores, names), entry.minutes, changes)
+    return Noted(setup, games, wins, _by_seat(entry.slaps or entry.scores, names), entry.minutes or None, changes)
 
 
 def differences_of(item: Any) -> Differences:

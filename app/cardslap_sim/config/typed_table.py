@@ -40,6 +40,7 @@ class Base(NamedTuple):
     series: Any = None
     doubted: Doubted = Doubted(False)
     people: People = _NOBODY  # what anyone is like whom `players` does not describe
+    own_set: Sequence[Change] = ()  # the file's `set`, under which its games were played too, unlike `--set`
 
 
 class Changed(NamedTuple):

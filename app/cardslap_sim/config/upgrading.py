@@ -32,7 +32,7 @@ def upgraded(document: Document) -> Document:
         for block in reversed(list(_blocks(document.text or "", game))):
             document = _with_block(document, game, block)
 
-    tree, disagreeing = each_person_once(document.tree)
+    tree, disagreeing = each_person_once(_without_repeats_of_set(document.tree))
     if disagreeing:
         warnings.warn(
             f"Earlier games or other games describe {listed(disagreeing)} differently. Each person has one age and "
@@ -40,6 +40,23 @@ def upgraded(document: Document) -> Document:
             stacklevel=5,
         )
     return document if tree is document.tree else saying(document, tree)
+
+
+def _without_repeats_of_set(tree: dict[str, Any]) -> dict[str, Any]:
+    """Noted games used to repeat the file's `set`. A value can be set twice, but an item cannot be removed twice."""
+    own, played = get(tree, "set"), get(tree, "played")
+    if not (isinstance(own, dict) and isinstance(played, list)):
+        return tree
+    removals = [(one.path, one.value) for one in flatten(own, ()) if get(one.value, "remove")]
+
+    def entry(typed: Any) -> Any:
+        changes = get(typed, "with")
+        if not (isinstance(changes, dict) and any(pair in removals for pair in changes.items())):
+            return typed
+        return typed | {typed_key(typed, "with"): dict(pair for pair in changes.items() if pair not in removals)}
+
+    entries = [entry(item) for item in played]
+    return tree if entries == played else tree | {typed_key(tree, "played") or "played": entries}
 
 
 def saying(document: Document, tree: dict[str, Any]) -> Document:

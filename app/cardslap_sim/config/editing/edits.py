@@ -12,7 +12,7 @@ from cardslap_sim.config.paths import Change, flatten, get, names_in, put, resol
 from cardslap_sim.config.people import FORMER, People, people_in, person_in, with_people
 from cardslap_sim.config.rewriting.splicing import spliced
 from cardslap_sim.config.setups import Built, build
-from cardslap_sim.config.typed_table import TypedTable, is_list_edit, owner_of, without_players
+from cardslap_sim.config.typed_table import Base, TypedTable, is_list_edit, owner_of, without_players
 from cardslap_sim.errors import ConfigError, ConfigFault
 from cardslap_sim.games import GAMES
 from cardslap_simulate.settings.reading import find_name, folded, read_name, unknown
@@ -40,7 +40,7 @@ def edited(loaded: Loaded, values: Mapping[str, Any], is_correction: bool = Fals
     spelt_out = [part for change in changes for part in _spelt_out(loaded, change)]
     tree, of_table = _with_former_players_changed(loaded, tree, overrides.of_the_table(spelt_out))
     new_names, of_table = _split_off_renames(loaded, of_table)
-    if of_table:
+    if of_table or get(tree, "set") != get(loaded.tree, "set"):
         tree = _with_table(loaded, tree, of_table, is_correction)
     if tree is not loaded.tree:
         loaded = loading.load(spliced(loaded.document, tree))
@@ -164,14 +164,16 @@ def _with_table(loaded: Loaded, tree: dict[str, Any], changes: list[Change], is_
     for section in sections:
         _put_or_drop(tree, section, _as_typed(table[section], get(tree, section)))
     if _set_would_undo(loaded, table, changes):  # so they go there too
-        put(tree, "set", {change.path: change.value for change in [*flatten(loaded.top.set, ()), *changes]})
+        put(tree, "set", {change.path: change.value for change in [*flatten(get(tree, "set") or {}, ()), *changes]})
 
     leaving = _leaving_with_games(loaded, tree, table)
     if leaving:
         put(tree, FORMER, (get(tree, FORMER) or {}) | leaving)
     played = overrides.as_list(get(tree, "played"))
     if played and not is_correction and not built.problems:  # with a problem, loading refuses it
-        _put_or_drop(tree, "played", _keeping_meaning(played, loaded, table | {"people": loaded.base.people | leaving}))
+        own_set = list(flatten(get(tree, "set"), ("set",))) if isinstance(get(tree, "set"), dict) else []
+        now = loaded.base._replace(**table, people=loaded.base.people | leaving, own_set=own_set)
+        _put_or_drop(tree, "played", _keeping_meaning(played, loaded.base, now))
     return tree
 
 
@@ -196,9 +198,9 @@ def _set_would_undo(loaded: Loaded, table: TypedTable, changes: list[Change]) ->
     return build(loaded.base._replace(**table), loaded.common).listed != wanted
 
 
-def _keeping_meaning(played: list[Any], loaded: Loaded, table: TypedTable) -> list[Any]:
+def _keeping_meaning(played: list[Any], before: Base, now: Base) -> list[Any]:
     try:
-        return keeping_meaning(played, loaded.base, loaded.base._replace(**table))
+        return keeping_meaning(played, before, now)
     except ValueError:  # a list that was given with the edit is at fault, and loading says how
         return played
 

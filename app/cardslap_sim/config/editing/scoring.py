@@ -23,8 +23,7 @@ def after_game(loaded: Loaded, winner: str | Sequence[str], date: str | None, no
     away = [name for name in loaded.listed.names if name not in setup.names]
     _refuse_winners_who_are_away(_as_noted(winner, loaded.listed.names), away)
     winner = _as_noted(winner, setup.names)
-    in_force = {change.path: change.value for change in loaded.common if not folded(change.path).startswith("series")}
-    in_force |= _moving_handicaps(setup, ladder)
+    in_force = _moving_handicaps(setup, ladder)
 
     changes: dict[str, Any] = {}
     if ladder and winner in setup.names:
