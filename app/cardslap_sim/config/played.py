@@ -1,7 +1,7 @@
 """`played`: real games, each at the table that it had.
 
-That is the config's own table with its `set`, changed by each `games_above` from the end of the list up to the entry, and then by the
-entry's own `with` and `absent`. So a change of rules or players adds one line, however long the record is.
+That is the config's own table with its `set`, changed by each `games_above` from the end of the list up to the entry,
+and then by the entry's own `with` and `absent`. So a change of rules or players adds one line, however long the record.
 On the way, a table also carries its `people`: what everyone was like by then, seated or not.
 """
 
@@ -88,9 +88,9 @@ def positions_of_entries(items: Sequence[Any]) -> list[int]:
 
 def own_table(base: Base) -> TypedTable:
     """The config's table as an entry starts from it: with no series, and with those who are away today seated."""
-    table = changed(base, base.own_set).table | {"series": None}
+    table = changed(base, base.own_set).table
     players = [without(player, AWAY) for player in table["players"]]
-    return table | {"players": players, "people": base.people | people_in(players)}
+    return table | {"players": players, "series": None, "people": base.people | people_in(players)}
 
 
 def table_with(base: Base, table: TypedTable, differences: Differences, origin: Location = ()) -> Changed:
