@@ -55,7 +55,7 @@ class Answer:
     choice: Choice
     before: Outcome
     after: Outcome
-    nudged: dict[Nudge, Outcome]
+    nudged: dict[Nudge, dict[str, Estimate]]  # the win rates and their gap
     idle: dict[str, Estimate]  # each player's win rate if they do not try
     games: int
 
@@ -103,10 +103,10 @@ class Answer:
                 if bound.metric.name not in OF_THE_SEARCH or bound in self.unmet
             ],
             "idle": as_json(self.idle),
-            "before": _metrics(self.before),
+            "before": metrics_as_json(self.before, bool(self.before.inputs.unknowns)),
             "sensitivity": [
-                {"player": nudge.name, "shift_ms": nudge.ms, "metrics": as_json(wins_among(outcome.metrics))}
-                for nudge, outcome in self.nudged.items()
+                {"player": nudge.name, "shift_ms": nudge.ms, "metrics": as_json(wins)}
+                for nudge, wins in self.nudged.items()
             ],
             "runners_up": [
                 {
@@ -125,7 +125,7 @@ class Answer:
 
 
 def _metrics(outcome: Outcome) -> dict[str, Any]:
-    return metrics_as_json(outcome, bool(outcome.inputs.unknowns))
+    return metrics_as_json(outcome.as_played, bool(outcome.inputs.unknowns))
 
 
 def wins_among(metrics: Mapping[str, Estimate]) -> dict[str, Estimate]:

@@ -2,14 +2,13 @@
 
 from typing import NamedTuple
 
-from cardslap_analysis.statistics.metrics import FEWEST_BLOCKS
 from cardslap_simulate.tables.unknowns import GAMES_PER_DRAW
 
 
 class Approach(NamedTuple):
     first_games: int  # for a new candidate
     proof_games: int  # that the choice must have played and still meet the goals
-    side_games: int  # for the rules as they were, for each change to someone's reflexes, and for each idle player
+    side_games: int  # for each change to someone's reflexes, and for each idle player
     effort: float  # the share of the game's `Advice.cards` that it may play
     generation: int  # how many new candidates exploring tries at a time
     patience: int  # generations with no better choice, after which exploring stops
@@ -47,7 +46,7 @@ def _usual_approach(players: int, is_uncertain: bool, has_own_options: bool) -> 
         return exact._replace(
             first_games=10 * GAMES_PER_DRAW,
             proof_games=160 * GAMES_PER_DRAW,
-            side_games=(FEWEST_BLOCKS + 1) * GAMES_PER_DRAW,
+            side_games=40 * GAMES_PER_DRAW,
             generation=12,
             patience=5,
             polishes=False,

@@ -12,8 +12,7 @@ _FEWEST_FRESH_GAMES = 20_000  # with fewer, even perfect rules would have too wi
 
 
 class Budget(NamedTuple):
-    fresh_games: int  # that confirm the choice
-    before_games: int  # of the rules as they were
+    fresh_games: int  # that confirm the choice, and as many of the rules as they were
     nudged_games: int  # for each change to someone's reflexes. With 0 those are left out
     idle_games: int  # for each player who does not try. With 0 nobody can say that trying pays
     search_games: int | None  # all that the search may play. With None it is capped in cards
@@ -22,34 +21,34 @@ class Budget(NamedTuple):
 def share_out(plan: Plan, space: Space, budget: int | None) -> Budget:
     fresh_games, side_games = max(plan.games, _FEWEST_FRESH_GAMES), space.approach.side_games
     if budget is None:
-        return Budget(fresh_games, side_games, side_games, side_games, None)
+        return Budget(fresh_games, side_games, side_games, None)
 
     # Games are played in whole blocks, so each part may need a block more than it asks for.
     block = max(plan.game.block(space.base), plan.game.block(space.own))
     games, spare = budget // plan.plays_per_game, block - 1
-    if games < 3 * block:
-        least = 3 * block * plan.plays_per_game
+    if games < 4 * block:
+        least = 4 * block * plan.plays_per_game
         message = predicate(f"must be at least {least:,} for this table and goals")
         raise ConfigError(ConfigFault(message, path="balance.budget"))
 
     def part(wanted: int, most: int) -> int:
         return max(min(wanted, most - spare), 1)
 
-    nudges = 2 * len(space.base.players)
-    fresh_games, before_games = part(fresh_games, games // 4), part(side_games, games // 8)
+    nudges = 2 * len(space.base.players) + 1  # and the table that they are compared with
+    fresh_games = part(fresh_games, games // 4)
     nudged_games = part(side_games, games // 8 // nudges)
     if nudged_games < FEWEST_BLOCKS * block:  # too few to have an interval
         nudged_games = 0
     players = len(space.base.players)
     idle_games = 0
-    if space.has_default_options and games // 8 // players >= block:
-        idle_games = part(side_games, games // 8 // players)
+    if space.has_default_options and games // 16 // players >= block:
+        idle_games = part(side_games, games // 16 // players)
 
     def most_played(asked: int) -> int:
         if asked <= 1:
             return asked * block
         return asked + spare
 
-    confirming = most_played(fresh_games) + most_played(before_games) + nudges * most_played(nudged_games)
-    confirming += players * most_played(idle_games)
-    return Budget(fresh_games, before_games, nudged_games, idle_games, budget - confirming * plan.plays_per_game)
+    confirming = 2 * most_played(fresh_games) + nudges * most_played(nudged_games)
+    confirming += 2 * players * most_played(idle_games)  # the rules as they were may be tried for that too
+    return Budget(fresh_games, nudged_games, idle_games, budget - confirming * plan.plays_per_game)

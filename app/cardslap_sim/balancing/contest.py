@@ -5,7 +5,7 @@ from collections.abc import Callable
 from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_sim.balancing.archive import Archive
 from cardslap_sim.balancing.goals import Goals
-from cardslap_sim.balancing.idling import IDLE_SHARE, MOST_IDLE_SHARE, idle_share
+from cardslap_sim.balancing.idling import IDLE_SHARE, idle_share
 from cardslap_sim.balancing.space import Candidate, Space
 from cardslap_sim.balancing.trials import Trial, Trials
 
@@ -63,7 +63,7 @@ class Contest:
     def _idling_always_pays(self) -> bool:
         """A long ladder hands the wins round whatever else is changed, so the search need not go on for ever."""
         shares = [self.archive.trials[candidate].figures[IDLE_SHARE.name].value or 0 for candidate in self._idle_wins]
-        return len(shares) >= _MOST_IDLE_FAILURES and min(shares) > MOST_IDLE_SHARE
+        return len(shares) >= _MOST_IDLE_FAILURES and min(shares) > self.goals.most_idle_share
 
     def _next_games(self, candidate: Candidate) -> int:
         earlier = self.archive.trials.get(candidate)

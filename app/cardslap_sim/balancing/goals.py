@@ -18,6 +18,8 @@ from cardslap_sim.config.settings import Goal
 
 # A game that never ends, or is over at once, is perfectly fair.
 _GUARDS: dict[str, Mapping[str, float]] = {"unfinished_rate": {"max": 0.01}, "minutes.p10": {"min": 2}}
+_NEVER_LOOSENED = ("unfinished_rate", "series_minutes")  # a game must end, and a night fill its time
+_ROOM = 1.25  # for the noise in a figure by which a guard is loosened
 _SMALLEST_SCALE = 0.05  # a miss counts as a share of its limit, or of this
 _RAREST_WIN = 0.005  # the same for any number of games, or a hopeless candidate would look worse for playing more
 
@@ -128,6 +130,15 @@ class Goals:
         self._needed = list(dict.fromkeys([*goals, *guards, *self._wins, "unfairness", "cards", "minutes.median"]))
         self._given_shares = plan.game.analysis.findings().given_shares
 
+    def ask_no_more_than(self, plain: Figures) -> None:
+        """Loosens each guard that the table would not safely pass with no handicaps, given its figures then."""
+        for place, bound in enumerate(self.bounds):
+            value = plain.get(bound.metric.name, Estimate(None)).value
+            if bound.is_guard and value is not None and bound.metric.name not in _NEVER_LOOSENED:
+                with_room = float(f"{value * (_ROOM if bound.kind == 'max' else 1 / _ROOM):.2g}")
+                loosest = max if bound.kind == "max" else min
+                self.bounds[place] = bound._replace(limit=loosest(bound.limit, with_room))
+
     def figures(self, outcome: Outcome) -> dict[str, Estimate]:
         """Those that the search needs. Idling takes games of its own, and until they are played it counts as 0."""
         found = estimate_all((outcome.specs[name] for name in self._needed if name in outcome.specs), outcome.sample)
@@ -135,6 +146,10 @@ class Goals:
         found[BONUS_SHARE.name] = exactly(0 if has_ladder else self.bonus_share(outcome))
         found[IDLE_SHARE.name] = exactly(0)
         return {name: found.get(name, Estimate(None)) for name in self._needed}
+
+    @property
+    def most_idle_share(self) -> float:
+        return next((bound.limit for bound in self.bounds if bound.metric is IDLE_SHARE), math.inf)
 
     def bonus_share(self, outcome: Outcome) -> float:
         """The largest share of anyone's score that is bonus."""

@@ -6,14 +6,14 @@ import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from cardslap_sim.balancing.answer import Answer, Choice, Nudge, RunnerUp
+from cardslap_sim.balancing.answer import Answer, Choice, RunnerUp
 from cardslap_sim.balancing.bench import Bench
 from cardslap_sim.balancing.budget import Budget, share_out
 from cardslap_sim.balancing.contest import Contest, SearchOver, Stage
 from cardslap_sim.balancing.exploring import explore
 from cardslap_sim.balancing.finished import Finished
+from cardslap_sim.balancing.fresh_games import FreshGames, affordable_games
 from cardslap_sim.balancing.goals import Goals
-from cardslap_sim.balancing.idling import idle_setups, idle_wins
 from cardslap_sim.balancing.result import Balance, write_answer, write_balance_report
 from cardslap_sim.balancing.solving import solve
 from cardslap_sim.balancing.space import Space
@@ -32,7 +32,6 @@ from cardslap_sim.storage.folder import Folder
 
 STAGES: Sequence[Stage] = (solve, explore)
 
-_NUDGE_MS = 50
 _MOST_RUNNERS_UP = 8
 _FEWEST_CANDIDATES = 30  # that a small budget should pay for
 
@@ -79,6 +78,7 @@ def balance(loaded: Loaded, options: Options, on_findings: Callable[[Balance], o
 def _search(loaded: Loaded, space: Space, bench: Bench, budget: Budget, folder: Folder | None) -> Choice:
     goals = Goals(bench.plan, space, loaded.search.goals)
     trials = Trials(bench, space, goals, budget.search_games, folder)
+    goals.ask_no_more_than(trials.without_handicaps())
     first_games = space.approach.first_games
     if budget.search_games is not None:
         first_games = max(min(first_games, budget.search_games // _FEWEST_CANDIDATES), 10)
@@ -95,7 +95,7 @@ def _search(loaded: Loaded, space: Space, bench: Bench, budget: Budget, folder: 
     cards = choice.figures["cards"].value or 1
     fresh_games = budget.fresh_games
     if budget.search_games is None:
-        fresh_games = min(fresh_games, max(_affordable_games(bench, cards), first_games))
+        fresh_games = min(fresh_games, max(affordable_games(bench, cards), first_games))
     return Choice(
         goals=goals,
         changes=space.all_changes(choice.candidate),
@@ -110,38 +110,32 @@ def _search(loaded: Loaded, space: Space, bench: Bench, budget: Budget, folder: 
     )
 
 
-def _affordable_games(bench: Bench, cards_per_game: float) -> int:
-    """The default budget is in cards, and very long games must not break it once the search is over."""
-    return int(bench.plan.game.simulation.advice.cards / 2 / cards_per_game)
-
-
 def _confirmed(loaded: Loaded, space: Space, bench: Bench, choice: Choice, budget: Budget) -> Answer:
-    before_games, nudged_games, idle_games = budget.before_games, budget.nudged_games, budget.idle_games
-    if budget.search_games is None:
-        most = _affordable_games(bench, choice.most_cards) // 16 + 1
-        before_games, nudged_games = min(before_games, most), min(nudged_games, most)
-        idle_games = min(idle_games, most)
-
+    """The search's choice, unless on fresh games the config's own rules do as well."""
+    bench.status, bench.share_done = "confirming on fresh games", SEARCH_SHARE
+    fresh = FreshGames(bench, choice, budget)
     chosen = build(loaded.base, [*loaded.common, *choice.changes]).setup
     assert chosen is not None
-    nudges = [Nudge(name, ms) for name in chosen.names for ms in (-_NUDGE_MS, _NUDGE_MS)] if nudged_games else []
-    setups = [(chosen, choice.fresh_games), (space.own, before_games)]
-    setups += [(chosen.shifted(chosen.names.index(name), ms), nudged_games) for name, ms in nudges]
-    if choice.goals.guards_idling and idle_games:
-        setups += [(idle, idle_games) for idle in idle_setups(bench.plan.game, chosen)]
+    after = fresh.of_the_choice(chosen)
+    before = fresh.of_the_rules_before(space.own) if choice.changes else after
+    idle = fresh.idle_wins(chosen)
+    answer = Answer(loaded, choice, before, after, {}, idle, 0)
 
-    bench.status = "confirming on fresh games"
-    played = []
-    for outcome in bench.play(setups, bench.plan.seed):
-        played.append(outcome)
-        bench.share_done = SEARCH_SHARE + (1 - SEARCH_SHARE) * len(played) / (len(setups) + 1)
-    after, before, *others = played
-    nudged, idle = others[: len(nudges)], others[len(nudges) :]
+    if choice.changes and space.is_welcome_as_it_is:
+        as_it_is = dataclasses.replace(answer, choice=choice._replace(changes=[]), after=before, idle={})
+        if _does_as_well(as_it_is, answer):  # even before anyone is tried for idling
+            as_it_is = dataclasses.replace(as_it_is, idle=fresh.idle_wins(space.own))
+            if _does_as_well(as_it_is, answer):
+                answer, chosen = as_it_is, space.own
+    nudged = fresh.nudged_wins(chosen, answer.after)
+    return dataclasses.replace(answer, nudged=nudged, games=choice.games + fresh.games)
 
-    games = choice.games + sum(outcome.games for outcome in played) * bench.plan.plays_per_game
-    if not choice.changes:  # the same rules, so the same figures
-        before = after
-    return Answer(loaded, choice, before, after, dict(zip(nudges, nudged, strict=True)), idle_wins(idle), games)
+
+def _does_as_well(as_it_is: Answer, chosen: Answer) -> bool:
+    goals = chosen.choice.goals
+    if not as_it_is.unmet:
+        return not goals.objective or bool(chosen.unmet) or goals.cost(as_it_is.figures) <= goals.cost(chosen.figures)
+    return bool(chosen.unmet) and goals.miss(as_it_is.figures, 0) <= goals.miss(chosen.figures, 0)
 
 
 def _identity(loaded: Loaded) -> Any:

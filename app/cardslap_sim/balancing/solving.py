@@ -6,8 +6,8 @@ A lever is a few ways to even a table out in one respect, such as how far away t
 from typing import Any, NamedTuple
 
 from cardslap_sim.balancing.contest import Contest
-from cardslap_sim.balancing.space import CATCH_UP, GAMES, SEATING, STEP, Candidate
-from cardslap_sim.balancing.trials import AtRest
+from cardslap_sim.balancing.space import CATCH_UP, FEWEST_GAMES, GAMES, SEATING, STEP, Candidate
+from cardslap_sim.balancing.trials import AtRest, Trial
 from cardslap_simulate.game import Brief
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.tokens import tokens_move
@@ -35,6 +35,8 @@ def solve(contest: Contest) -> None:
     if contest.space.is_small:
         return
     contest.trials.show("solving for the handicaps")
+    if contest.space.minutes:
+        _try_their_own_card(contest)
     ways_to_correct = [True, False] if True in contest.space.values_of(CATCH_UP) else [tokens_move(contest.space.base)]
     for treats_equals_alike in (True, False) if contest.trials.likeness.has_equals else (True,):
         for with_tokens in ways_to_correct:
@@ -42,6 +44,28 @@ def solve(contest: Contest) -> None:
             contest.prove_choice()
             if contest.archive.safe:
                 return
+
+
+def _try_their_own_card(contest: Contest) -> None:
+    """The config's own rules and handicaps, with as many games as fit the night."""
+    space = contest.space
+    own = space.own_handicaps()
+    first = space.nearest(own)
+    if not space.setup(first):
+        return
+    contest.play_more([first] if first not in contest.archive.trials else [])
+    each = (contest.archive.trials[first].figures["series_minutes"].value or 0) / FEWEST_GAMES
+    nights = [space.nearest(own | {GAMES: int(fill * (space.minutes or 0) / max(each, 1e-6))}) for fill in _FILLS]
+    untried = [night for night in dict.fromkeys(nights) if night not in contest.archive.trials]
+    contest.play_more([night for night in untried if space.setup(night)])
+    for night in nights:
+        while night in contest.archive.trials and _may_yet_be_safe(contest, contest.archive.trials[night]):
+            contest.play_more([night])
+
+
+def _may_yet_be_safe(contest: Contest, trial: Trial) -> bool:
+    is_undecided = contest.archive.miss(trial) == 0 and trial.candidate not in contest.archive.safe
+    return is_undecided and not contest.has_all_its_games(trial)
 
 
 class _Solver:
@@ -191,10 +215,7 @@ class _Solver:
         while True:
             trials = [archive.trials[candidate] for candidate in candidates]
             leader = min(trials, key=archive.rank)
-            if archive.miss(leader) == 0:
-                is_settled = leader.candidate in archive.safe
-            else:
-                is_settled = leader.games >= max(trial.games for trial in trials)
-            if is_settled or contest.has_all_its_games(leader):
+            is_behind = archive.miss(leader) and leader.games < max(trial.games for trial in trials)
+            if not (_may_yet_be_safe(contest, leader) or (is_behind and not contest.has_all_its_games(leader))):
                 return leader.candidate
             contest.play_more([leader.candidate])

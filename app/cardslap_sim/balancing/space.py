@@ -16,6 +16,7 @@ from cardslap_sim.config.sweeps import Axis, Steps
 from cardslap_sim.config.typed_table import changed
 from cardslap_sim.errors import ConfigError, ConfigFault
 from cardslap_simulate.game import Options
+from cardslap_simulate.settings.declaring import as_json
 from cardslap_simulate.settings.messages import Message
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.tokens import tokens_move
@@ -55,6 +56,7 @@ class Space:
         # No fixed rule is fair for people whom we do not know exactly. But whoever writes options has said what to try.
         needs_a_series = is_uncertain and self.has_default_options and not self.own.series
         fixed = self._handicaps_taken_off()
+        self.is_welcome_as_it_is = not any(_name_in_without(path) in self._without for path in fixed)
         self._of_the_night: set[str] = set()  # the paths that say how long it is
         if self.minutes:
             self._add_options_of_a_night()
@@ -69,10 +71,27 @@ class Space:
         base = self._built([])
         self.base: Setup = base.setup or self.own  # with the changes that every candidate has
         self._listed: Setup = base.listed or loaded.listed
+        self.plain: Setup = self._without_handicaps()
+
         self.is_numeric = [_is_numeric(option.values) for option in self.options]
         self.own_values = [self._own_value(option) for option in self.options]
         self._contradictory: set[Candidate] = set()
         self.setup = functools.lru_cache(maxsize=512)(self._setup)
+
+    def _without_handicaps(self) -> Setup:
+        """The table's own rules, in single games."""
+        declared = self._simulation.traits
+        plain = self.own._replace(series=None, rules=self.own.rules.model_copy(update={"catch_up": False}))
+        for seat in range(len(plain.players)):
+            plain = plain.with_traits(seat, **{name: declared[name].off for name in self._simulation.handicaps})
+        return plain
+
+    def own_handicaps(self) -> dict[str, Any]:
+        """By path, the config's own values that a night takes off, since it chooses afresh."""
+        paths = [change.path for change in self._fixed if change.path != GAMES]
+        listed = self._loaded.listed
+        values = {path: as_json(value_at(listed, resolve(path, tuple(listed.names)).locations[0])) for path in paths}
+        return {path: value for path, value in values.items() if value is not None}
 
     def _welcome_options(self) -> list[Axis]:
         options = self._loaded.search.options or _axes(self._default_options())

@@ -12,7 +12,7 @@ from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_analysis.statistics.outcome import Outcome
 from cardslap_sim.balancing.bench import Bench
 from cardslap_sim.balancing.goals import Goals
-from cardslap_sim.balancing.idling import idle_setups, idle_wins
+from cardslap_sim.balancing.idling import IDLE_SHARE, idle_setups, idle_share, idle_wins
 from cardslap_sim.balancing.likeness import Likeness
 from cardslap_sim.balancing.space import Candidate, Space
 from cardslap_sim.config.plan import in_blocks
@@ -30,6 +30,8 @@ _JOURNAL = "state/trials-"
 _TRIALS_PER_BUDGET = 10_000  # what a game's `Advice.cards` buys, if the games cost nothing
 _SETTLING_GAMES, _SETTLING_LEGS = 1000, 100
 _MOST_IDLE_GAMES = 8000
+_PLAIN_GAMES = 4  # times those of a new candidate
+_MOST_FOR_THE_PLAIN_TABLE = 0.25  # of the budget
 
 
 class Trial(NamedTuple):
@@ -152,6 +154,20 @@ class Trials:
             handicaps = by_leg[as_listed, _SETTLING_LEGS // 3 :].mean(axis=1)
             found.append(AtRest(handicaps - handicaps.min(), outcome.value("minutes")))
         return found
+
+    def without_handicaps(self) -> dict[str, Estimate]:
+        """The figures of the table's own rules, in single games. It is empty if the budget is too small."""
+        plain, game = self._space.plain, self.plan.game
+        tables = [plain, *(idle_setups(game, plain) if self._goals.guards_idling else [])]
+        games = [_PLAIN_GAMES * self._space.approach.first_games] + [self._space.approach.first_games] * len(tables[1:])
+        if self._price(sum(games), 0) > _MOST_FOR_THE_PLAIN_TABLE:
+            return {}
+        outcome, *idle = self._play_and_pay(list(zip(tables, games, strict=True)))
+        figures = self._goals.figures(outcome)
+        # Of someone who seldom wins anyway, the share that they keep is all noise.
+        least_wins = 1 / (2 * len(plain.players))
+        wins = {name: one for name, one in idle_wins(idle).items() if outcome.value(f"win_rate.{name}") >= least_wins}
+        return figures | {IDLE_SHARE.name: idle_share(wins, figures)}
 
     def idle_wins(self, trial: Trial) -> dict[str, Estimate] | None:
         """Each player's win rate if they do not try. None if the budget is spent."""

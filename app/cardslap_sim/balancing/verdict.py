@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from cardslap_analysis.findings import sentences
-from cardslap_analysis.findings.cut_short import cut_effect, figure_text
-from cardslap_analysis.findings.figures import cells, cells_against, exact_percent, percent
+from cardslap_analysis.findings.cut_short import cut_effect
+from cardslap_analysis.findings.figures import about, cells, cells_against, exact_percent, percent
 from cardslap_analysis.findings.uncertainty import plausible_text
 from cardslap_analysis.html.grids import Cell, Grid
-from cardslap_analysis.statistics.metrics import Metric
+from cardslap_analysis.statistics.metrics import Estimate, Metric
 from cardslap_analysis.statistics.outcome import Outcome
 from cardslap_analysis.text import counted, listed, spoken
 from cardslap_sim.balancing.answer import Answer, Nudge, wins_among
@@ -193,15 +193,22 @@ class Verdict:
         nudged, series = self._answer.nudged, self._after.inputs.series
 
         def effect(nudge: Nudge) -> float:
-            return abs(nudged[nudge].value(f"win_rate.{nudge.name}") - self._after.value(f"win_rate.{nudge.name}"))
+            return abs(
+                (nudged[nudge][f"win_rate.{nudge.name}"].value or 0) - self._after.value(f"win_rate.{nudge.name}")
+            )
 
         nudge = max(nudged, key=effect)
-        wins = figure_text(nudged[nudge], f"win_rate.{nudge.name}")
+        wins = self._share(nudged[nudge][f"win_rate.{nudge.name}"])
         sentence = f"If {nudge.name} is really {nudge}, {nudge.name} wins {wins}."
         corrects_itself = self._after.inputs.rules.get("catch_up") or (series and series.step)
         if self._answer.loaded.plan.game.simulation.ladder and not corrects_itself:
             sentence += " A series would correct for that."
         return sentence
+
+    def _share(self, wins: Estimate) -> str:
+        return cut_effect(self._after, f"win_rate.{self._after.names[0]}").qualify(
+            about(percent(self._after.with_doubt(wins)))
+        )
 
     def before_and_after(self) -> Grid:
         goals, after = self._choice.goals, self._after
@@ -225,10 +232,10 @@ class Verdict:
 
     def sensitivity(self) -> Grid:
         rows = []
-        for nudge, outcome in self._answer.nudged.items():
-            wins = [Cell(figure_text(outcome, f"win_rate.{name}")) for name in outcome.names]
-            rows.append([Cell(f"{nudge.name} is {nudge}"), *wins])
-        return Grid(["Wins, if", *self._after.names], rows)
+        specs = [self._after.specs[f"win_rate.{name}"] for name in self._after.names]
+        for nudge, wins in self._answer.nudged.items():
+            rows.append([Cell(f"{nudge.name} is {nudge}"), *(Cell(*cells(spec, wins[spec.name])) for spec in specs)])
+        return Grid(["Wins, if", *self._after.names], rows, f"Under each value is its {self._after.level} interval.")
 
     def trade_offs(self) -> Grid:
         goals = self._choice.goals

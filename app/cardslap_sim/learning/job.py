@@ -20,6 +20,7 @@ from cardslap_sim.learning.pooling import Group, Sums, pooled
 from cardslap_sim.learning.posterior import posterior
 from cardslap_sim.learning.prior import Prior
 from cardslap_sim.learning.rehearsal import Rehearsal
+from cardslap_sim.learning.timers import believed
 from cardslap_sim.reporting.describing import doubts_of_the_model
 from cardslap_sim.storage.folder import Damaged, Folder
 from cardslap_sim.storage.learned import NOTHING, Learned
@@ -64,7 +65,10 @@ def learned_from(plan: Plan, pool: Pool, progress: Progress, folder: Folder | No
 
 def _learn_or_recall(plan: Plan, pool: Pool, progress: Progress) -> Learned:
     """Cached, since learning does not depend on the variant."""
-    groups = pooled(plan.played, plan.game.simulation.traits)
+    entries, left_out = believed(plan, pool)
+    if not entries:
+        return Learned({}, warnings=left_out)
+    groups = pooled(entries, plan.game.simulation.traits)
     record = [
         [group.kind, [(part.key, part.games) for part in group.parts], [sums.tolist() for sums in group.noted]]
         for group in groups
@@ -78,7 +82,7 @@ def _learn_or_recall(plan: Plan, pool: Pool, progress: Progress) -> Learned:
             by_shares = [group._replace(trusts_only_shares=True) for group in groups]
             learned = _Learner(plan, by_shares, pool, progress).learn()
         RECENT.append((key, learned))
-    return learned
+    return learned._replace(warnings=left_out)
 
 
 class _Learner:

@@ -25,6 +25,7 @@ _SUSPICIOUSLY_SLOW = math.log(3)  # against what was expected
 def what_was_learned(plan: Plan, offsets: Mapping[str, "Floats"]) -> str:
     """The largest moves, each against the doubt that there was before."""
     unknowns = {one.path: (one, entry.setup) for entry in plan.played for one in plan.game.unknowns(entry.setup)}
+    unknowns = {path: found for path, found in unknowns.items() if path in offsets}  # an entry may have been left out
     means = {path: float(offsets[path].mean()) for path in unknowns}
     sizes = {path: abs(means[path]) / unknown.sd for path, (unknown, _) in unknowns.items()}
     largest = sorted(sizes, key=sizes.__getitem__, reverse=True)[:_MOST_MOVES]

@@ -89,10 +89,10 @@ def as_json(estimates: dict[str, Estimate]) -> dict[str, Any]:
 
 
 def metrics_as_json(outcome: Outcome, is_uncertain: bool) -> dict[str, Any]:
-    found = as_json(outcome.as_played.metrics)
+    found = as_json(outcome.metrics)
     if is_uncertain:
         for name, figures in found.items():
-            figures.update(zip(_PLAUSIBLE, outcome.as_played.plausible.get(name, _NO_RANGE), strict=True))
+            figures.update(zip(_PLAUSIBLE, outcome.plausible.get(name, _NO_RANGE), strict=True))
     return found
 
 
@@ -103,7 +103,7 @@ def _scenario_as_json(outcome: Outcome, is_uncertain: bool) -> dict[str, Any]:
         "variant": outcome.variant,
         "sweep": outcome.sweep,
         "games": outcome.games,
-        "metrics": metrics_as_json(outcome, is_uncertain),
+        "metrics": metrics_as_json(outcome.as_played, is_uncertain),
         "versus_baseline": as_json(outcome.as_played.versus_baseline),
         "rules": inputs.rules,
         "players": inputs.players,
