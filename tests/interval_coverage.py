@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+from exact_tables import exact
 from scipy import optimize, stats
 
 import cardslap_sim as cs
@@ -25,8 +26,36 @@ SHORT = {"time_limit_min": 1}
 FLIP = stats.lognorm(np.log(4) / stats.norm.ppf(0.95) / 2, scale=0.2)
 DRAWN_FLIP = ONE_RACE | {"games": 15_000, "set": {"players.P1.flip_ms": "6000 to 24000"}}
 FLIPS = FLIP.ppf((np.arange(20_000) + 0.5) / 20_000)
-DRAWN_P90 = optimize.brentq(lambda minutes: QUICKER_OF_TWO.cdf(minutes - FLIPS).mean() - 0.9, 0, 9)
 LADDER = {"players": 3, "rules": SHORT, "games": 1200, "series": {"games": 12, "step": 5}}
+
+
+def with_drawn_flip(level, race=QUICKER_OF_TWO):
+    """A quantile of the length."""
+    return optimize.brentq(lambda minutes: race.cdf(minutes - FLIPS).mean() - level, 0, 9)
+
+
+def quicker_by(times):
+    """A variant in which P2 is so many times as quick, and the length of its race."""
+    reflex = {"dist": "gamma", "mean": 60_000 / times, "sd": 60_000 / times}
+    return {"variants": {"v": {"players.P2.reflex": reflex}}}, stats.expon(scale=1 / (1 + times))
+
+
+def change_of_median(times, games, is_drawn):
+    variant, race = quicker_by(times)
+    if is_drawn:
+        config, truth = DRAWN_FLIP, with_drawn_flip(0.5, race) - with_drawn_flip(0.5)
+    else:
+        config, truth = ONE_RACE, race.median() - QUICKER_OF_TWO.median()
+    return config | variant | {"games": games}, "minutes.median", truth, True
+
+
+def change_of_shares(before, after):
+    """Whoever wins the one race wins the game, so their shares of slaps are their chances."""
+    players = [player | {"slap_share": share} for player, share in zip(flawless(len(before)), before, strict=True)]
+    variant = {f"players.P{seat}.slap_share": share for seat, share in enumerate(after, start=1)}
+    rules = ONE_RACE["rules"] | {"deal": ["5 2", "5 3", *["7 8"] * (len(before) - 2)]}
+    config = {"players": players, "rules": rules, "variants": {"v": variant}, "games": 2000}
+    return config, "unfairness", np.ptp(after) / sum(after) - np.ptp(before) / sum(before), True
 
 
 def uncertain_race(low, high, games=15_000):
@@ -42,6 +71,21 @@ def wins(shift_ms):
 
 EVEN, EVEN_SHIFT = uncertain_race(-100, 100)
 LOPSIDED, LOPSIDED_SHIFT = uncertain_race(150, 400)
+
+
+def skill(shift_ms):
+    """Whoever won most of one half's 125 games is taken for the best."""
+    is_picked = stats.binom.sf(62, 125, wins(shift_ms))
+    return (2 * is_picked - 1) * (2 * wins(shift_ms) - 1)
+
+
+def change_of_gap(low, high, ms):
+    """As `unfairness` is defined, at 250 games a draw."""
+    config, shift = uncertain_race(low, high, games=10_000)
+    won, shifts = np.arange(251), shift.ppf((np.arange(1000) + 0.5) / 1000)[:, None]
+    before, after = (stats.binom.pmf(won, 250, wins(shifts - by)).mean(axis=0) @ abs(won / 125 - 1) for by in (0, ms))
+    return config | {"variants": {"v": {"players.P2.shift_ms": ms}}}, "unfairness", after - before, True
+
 
 # A config, a metric, its true value, and whether that is a difference from the baseline.
 CASES = {
@@ -81,7 +125,7 @@ CASES = {
         False,
     ),
     "a mean, in draws": (DRAWN_FLIP, "minutes", FLIP.mean() + QUICKER_OF_TWO.mean(), False),
-    "a quantile, in draws": (DRAWN_FLIP, "minutes.p90", DRAWN_P90, False),
+    "a quantile, in draws": (DRAWN_FLIP, "minutes.p90", with_drawn_flip(0.9), False),
     "a rate, in draws": (EVEN, "win_rate.P1", 0.5, False),
     "a small rate, in draws": (LOPSIDED, "win_rate.P1", LOPSIDED_SHIFT.expect(wins), False),
     "a share, in draws": (EVEN, "slap_share.P1", 0.5, False),
@@ -108,13 +152,40 @@ CASES = {
     ),
 }
 
+# Small runs, skill, and paired differences. Where players nearly tie, the last err on the safe side.
+CASES |= {
+    "a mean, from 1,000 games in draws": (
+        DRAWN_FLIP | {"games": 1000},
+        "minutes",
+        FLIP.mean() + QUICKER_OF_TWO.mean(),
+        False,
+    ),
+    "a rate, from 1,000 games in draws": (EVEN | {"games": 1000}, "win_rate.P1", 0.5, False),
+    "a small rate, from 1,000 games in draws": (
+        LOPSIDED | {"games": 1000},
+        "win_rate.P1",
+        LOPSIDED_SHIFT.expect(wins),
+        False,
+    ),
+    "skill": (EVEN | {"games": 10_000}, "skill", EVEN_SHIFT.expect(skill), False),
+    "a difference of medians": change_of_median(2, 1000, is_drawn=False),
+    "a small difference of medians": change_of_median(1.02, 4000, is_drawn=False),
+    "a difference of medians, in draws": change_of_median(2, 10_000, is_drawn=True),
+    "a small difference of medians, from 1,000 games in draws": change_of_median(1.02, 1000, is_drawn=True),
+    "a difference of unfairness, in draws": change_of_gap(-100, 100, 60),
+    "a difference of unfairness, in nearly fair draws": change_of_gap(-18, 18, 10),
+    "a difference of unfairness": change_of_shares([40, 30, 20, 10], [35, 30, 20, 15]),
+    "a difference of unfairness, with near ties": change_of_shares([26, 25, 25, 24], [34, 33, 17, 16]),
+    "a difference of unfairness, from 8 equal players": change_of_shares([10] * 8, [20] + [10] * 6 + [4]),
+}
+
 # The ends of a range of shift_ms. In the narrow one, a draw's own noise is as large as the doubt.
 RANGES = {"a wide range": (-100, 100), "a narrow range": (-18, 18), "a player who seldom wins": (150, 400)}
 
 
 def coverage(case, runs):
     config, metric, truth, is_difference = CASES[case]
-    config = {"game": "ratscrew", "keep_games": 0} | config
+    config = exact({"game": "ratscrew", "keep_games": 0} | config)
     outcomes = (cs.run(config, seed=seed, threads=1)._summary.outcomes[-1] for seed in range(runs))
     found = [(outcome.versus_baseline if is_difference else outcome.metrics)[metric] for outcome in outcomes]
     return np.mean([estimate.low <= truth <= estimate.high for estimate in found])
@@ -123,7 +194,8 @@ def coverage(case, runs):
 def plausible_share(case, runs):
     """Of families drawn from the prior, the share whose true win rate is inside the plausible range."""
     config, shift = uncertain_race(*RANGES[case], games=100_000)
-    config, truths = {"game": "ratscrew", "keep_games": 0} | config, wins(shift.ppf((np.arange(1000) + 0.5) / 1000))
+    config = exact({"game": "ratscrew", "keep_games": 0} | config)
+    truths = wins(shift.ppf((np.arange(1000) + 0.5) / 1000))
     ranges = [
         cs.run(config, seed=seed, threads=1)._summary.outcomes[0].plausible["win_rate.P1"] for seed in range(runs)
     ]
@@ -134,7 +206,7 @@ def foretold(case, families):
     """The root mean square error of a win rate that was never played, and how many truths are plausible."""
     errors, inside = [], 0
     for family in case["families"][:families]:
-        summary = cs.run(case["config"] | {"played": family["played"]}, games=40_000, keep_games=0).summary
+        summary = cs.run(exact(case["config"]) | {"played": family["played"]}, games=40_000, keep_games=0).summary
         found, truth = (
             summary.set_index(["scenario", "metric"]).loc["handicap", "win_rate.A"],
             family["true_win_rate.A"],

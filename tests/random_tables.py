@@ -26,6 +26,7 @@ def random_table(game, rng, quick_path=None):
     seats = quick_path.seats if quick_path else [seat for seat in (2, 2, 2, 3, 4, 5, 7, 16) if seat in simulation.seats]
     players = rng.choice(seats)
     config = {"game": game, "players": [{} for _ in range(players)], "rules": dict(EXAMPLES[game].short)}
+    config["uncertainty"] = "none"
 
     def try_out(changed):
         try:
@@ -50,7 +51,7 @@ def random_table(game, rng, quick_path=None):
     if rng.random() < SERIES_CHANCE:
         try_out(config | {"series": {key: rng.choice(one.test_values) for key, one in Series.declarations().items()}})
     if rng.random() < UNCERTAIN_CHANCE:
-        try_out(config | {"uncertainty": "typical"})
+        try_out(config | {"uncertainty": rng.choice(["typical", "auto"])})
     return config
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from exact_tables import exact
 
 import cardslap_sim as cs
 from cardslap_sim.engine import pools
@@ -55,8 +56,8 @@ def assert_as_kept(name, text):
 
 def test_pinned_rows(game):
     """If these change, raise the game's `model`."""
-    far = cs.replay(family(game), game=10**12 - 1, seed=2**64 - 1).row
-    pinned = pd.concat([rows(family(game), 4), pd.DataFrame([far])])
+    far = cs.replay(exact(family(game)), game=10**12 - 1, seed=2**64 - 1).row
+    pinned = pd.concat([rows(exact(family(game)), 4), pd.DataFrame([far])])
     name = f"{game}-model-{GAMES[game].simulation.model}.csv"
     columns = pd.read_csv(KEPT / name).columns if (KEPT / name).exists() else None  # a later release may add some
     assert_as_kept(name, pinned.to_csv(index=False, columns=columns, lineterminator="\n"))
@@ -64,12 +65,14 @@ def test_pinned_rows(game):
 
 def test_playthrough(game):
     """A change of the rules shows here as a readable diff."""
-    story = cs.replay({"game": game, **EXAMPLES[game].tiny}).story()
+    story = cs.replay(exact({"game": game, **EXAMPLES[game].tiny})).story()
     assert_as_kept(f"{game}-playthrough.txt", "\n".join(story) + "\n")
 
 
-def test_threads_and_chunk_sizes_change_nothing(game, monkeypatch):
-    config = family(game) | {"games": 3000, "skill_probe_ms": 20}
+@pytest.mark.parametrize(("uncertainty", "games"), [("none", 3000), ("auto", 1001), ("auto", 10_500)])
+def test_threads_and_chunk_sizes_change_nothing(game, uncertainty, games, monkeypatch):
+    """Also while the first draws take turns, and once they are whole."""
+    config = family(game) | {"games": games, "skill_probe_ms": 20, "uncertainty": uncertainty}
     usual = cs.run(config, threads=1)
     monkeypatch.setattr(pools.Threads, "chunk_games", 37)
     assert_same_results(cs.run(config, threads=3), usual)
@@ -140,7 +143,7 @@ def test_it_gives_a_report_a_replay_and_fair_rules(game, parts, here, monkeypatc
     if parts == "required":
         bare = Game(only_required_parts(GAMES[game].simulation), only_required_parts(GAMES[game].analysis))
         monkeypatch.setitem(GAMES, game, bare)
-    config = family(game) | {"games": 7600, "uncertainty": "typical", "series": {"games": 4}}
+    config = family(game) | {"games": 10_000, "uncertainty": "typical", "series": {"games": 4}}
     results = cs.run(config, out="run")
     report = Path("run/report.html").read_text(encoding="utf-8")
     assert {"length", "wins"} <= set(results.charts)

@@ -5,11 +5,12 @@ import warnings
 
 import matplotlib
 import pytest
+from exact_tables import ratscrew, ratuki
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 import cardslap_sim as cs
-from support import FAMILY, perfect, ratscrew, ratuki
+from support import FAMILY, perfect
 
 PHONE_PX = 358  # a 390 px screen, less the page's margins
 CROWD = [f"Player with a long name {seat}" for seat in range(16)]

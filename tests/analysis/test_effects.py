@@ -6,10 +6,11 @@ import re
 
 import pandas as pd
 import pytest
+from exact_tables import ratscrew
 
 import cardslap_sim as cs
 from cardslap_sim.config.sweep_sample import spread_evenly
-from support import FAMILY, ratscrew, refusal
+from support import FAMILY, refusal
 
 SWEEP = {"rules.slap_in": ["always", "never"], "rules.penalty_cards": [0, 1, 5], "rules.pickup_ms": [1000, 4000]}
 IDLE = {"rules.max_cards": [10**6, 10**6 + 1]}

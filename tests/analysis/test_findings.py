@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 import pytest
+from exact_tables import ratscrew, ratuki
 from matplotlib.figure import Figure
 
 import cardslap_sim as cs
 from cardslap_analysis.findings.cut_short import CutEffect, cut_effect, figure_text
-from support import FAMILY, ratscrew, ratuki
+from support import FAMILY
 
 FIGURE = re.compile(r"(at least |under |over |about )?(?<![\w=.,])(-?\d[\d,]*\.?\d*)(%| seconds?| hours?)?")
 UNITS = {"%": 1, "second": 1 / 60, "hour": 60}

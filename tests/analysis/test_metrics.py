@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 import pytest
+from exact_tables import ratscrew, ratuki
 from scipy import stats
 
 import cardslap_sim as cs
@@ -11,7 +12,7 @@ from cardslap_analysis.findings.figures import amount, cells, cells_against, dur
 from cardslap_analysis.statistics import intervals
 from cardslap_analysis.statistics.metrics import Estimate, Metric
 from cardslap_sim.games import GAMES
-from support import FAMILY, arrays, metrics, perfect, plan_of, ratscrew, ratuki, rows
+from support import FAMILY, arrays, metrics, perfect, plan_of, rows
 
 NAMES = ["Dad", "Mia", "Gran"]
 

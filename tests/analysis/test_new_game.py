@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 import pytest
+from exact_tables import ratscrew
 
 import cardslap_sim as cs
 from cardslap_analysis.game import Analysis
 from cardslap_analysis.inputs import SeriesInputs
 from cardslap_analysis.statistics.metrics import ChangeWords
 from cardslap_sim.games import GAMES, Game
-from support import FAMILY, ratscrew
+from support import FAMILY
 
 RATSCREW = GAMES["ratscrew"]
 

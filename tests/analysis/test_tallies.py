@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardslap_analysis.statistics.histogram import Histogram
-from cardslap_analysis.statistics.tally import BATCHES, Quantities, Tally, batch_of
+from cardslap_analysis.statistics.tally import BATCHES, Blocks, Quantities, Tally, batch_of
 
 values = st.lists(st.integers(-(2**55), 2**55) | st.integers(-600, 600), min_size=2, max_size=60)
 
@@ -15,7 +15,7 @@ values = st.lists(st.integers(-(2**55), 2**55) | st.integers(-600, 600), min_siz
 def tally(numbers, first=0):
     array = np.array(numbers, np.int64)
     return Tally.of(
-        Quantities({"x": array}, {"x": Histogram.of(array)}, {"n": np.array([len(array)])}), first, len(array)
+        Quantities({"x": array}, {"x": Histogram.of(array)}, {"n": np.array([len(array)])}), first, len(array), Blocks()
     )
 
 
@@ -24,7 +24,7 @@ def test_tallies_are_exact_and_add_up(numbers, data):
     cut = data.draw(st.integers(1, len(numbers) - 1))
     whole = tally(numbers)
     assert (whole.sum("x"), whole.squares) == (sum(numbers), {"x": sum(number**2 for number in numbers)})
-    assert (tally(numbers[cut:], cut) + tally(numbers[:cut])).to_json() == whole.to_json()
+    assert (tally(numbers[:cut]) + tally(numbers[cut:], cut)).to_json() == whole.to_json()
     assert Tally.from_json(json.loads(json.dumps(whole.to_json()))).to_json() == whole.to_json()
 
 

@@ -5,12 +5,13 @@ import re
 
 import numpy as np
 import pytest
+from exact_tables import ratscrew, ratuki
 
 import cardslap_sim as cs
 from cardslap_analysis.html.grids import metrics_table
 from cardslap_analysis.statistics.plausible import shares_of_doubt
 from interval_coverage import uncertain_race
-from support import BY_AGE, FAMILY, ratscrew, ratuki
+from support import BY_AGE, FAMILY
 
 UNCERTAIN = {"uncertainty": "typical", "games": 8000, "keep_games": 0}
 

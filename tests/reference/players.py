@@ -56,6 +56,7 @@ DEFAULTS = {
 }
 
 MINUTE = 60_000
+SLOWDOWN = 2  # a real table takes this many times as long as its play
 HANDS_MS = {"table": 0, "lap": 80, "head": 130, "behind_back": 200}
 
 
@@ -251,6 +252,15 @@ class Lead:
 
     def decided_at(self, winner, clock):
         return self.since / clock if winner and clock else 1
+
+
+def real_minutes(ms, rules):
+    return ms * rules.slowdown / MINUTE
+
+
+def has_passed(limit, ms, rules):
+    """Whether so many ms of play take `limit` real minutes or more."""
+    return limit is not None and Fraction(ms) * exactly(rules.slowdown) >= exactly(limit) * MINUTE
 
 
 def exactly(number):

@@ -3,7 +3,7 @@
 from types import SimpleNamespace
 
 from reference.patterns import JOKER, RANKS, SUITS, Card, Pattern, read_cards, read_ranks, shows
-from reference.players import MINUTE, exactly, notices, one_with, reaction_ms, sole_leader, take_tokens
+from reference.players import SLOWDOWN, exactly, has_passed, notices, one_with, reaction_ms, sole_leader, take_tokens
 from reference.slapping import SlappingTable, todays_players
 
 RULES = {
@@ -38,6 +38,7 @@ RULES = {
     "max_cards": 1_000_000,
     "pickup_ms": 2000,
     "penalty_ms": 1500,
+    "slowdown": SLOWDOWN,
 }
 
 
@@ -177,10 +178,9 @@ class Table(SlappingTable):
             player.out_ms += self.clock - began
             player.waited_ms += self.clock - began
         for player in self.players:
-            patience = player.settings.gives_up_min
             if player.hand:
                 player.waited_ms = 0
-            elif patience is not None and player.waited_ms >= exactly(patience) * MINUTE:
+            elif has_passed(player.settings.gives_up_min, player.waited_ms, self.rules):
                 player.gave_up = True
         in_hands = sum(len(player.hand) for player in self.players)
         assert in_hands + len(self.laid) + len(self.burned) == len(self.cards_dealt)
@@ -395,10 +395,9 @@ class Table(SlappingTable):
     def look_at_hands(self, collector):
         leader = sole_leader(self.players, [len(player.hand) for player in self.players])
         self.lead.note(leader, self.clock)
-        limit = self.rules.time_limit_min
         if len(collector.hand) == len(self.cards_dealt):
             self.winner = collector
-        elif limit is not None and self.clock >= exactly(limit) * MINUTE and leader is not None:
+        elif self.time_is_up() and leader is not None:
             self.winner = leader
             self.timed_out = True
 

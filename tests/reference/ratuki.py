@@ -3,7 +3,18 @@
 from collections import namedtuple
 from types import SimpleNamespace
 
-from reference.players import MINUTE, Lead, draw_reflex, exactly, find_form, read_players, sole_leader, take_tokens
+from reference.players import (
+    SLOWDOWN,
+    Lead,
+    draw_reflex,
+    exactly,
+    find_form,
+    has_passed,
+    read_players,
+    real_minutes,
+    sole_leader,
+    take_tokens,
+)
 
 WILD = "wild"
 
@@ -25,6 +36,8 @@ RULES = {
     "token_ms": 600,
     "pickup_ms": 1500,
     "shuffle_ms": 45_000,
+    "time_limit_min": None,
+    "slowdown": SLOWDOWN,
 }
 
 MAX_EVENTS = 10_000_000
@@ -101,6 +114,7 @@ class Table:
         self.stalled_rounds = 0
         self.cards = 0
         self.lost_races = 0
+        self.timed_out = False
         self.lead = Lead()
 
     # The game
@@ -109,19 +123,24 @@ class Table:
         """Returns the game's status."""
         prolonged = False
         while self.rounds < self.rules.max_rounds:
-            completed = self.play_round()
+            completed = self.play_round(is_on_the_clock=not prolonged)
             self.check_cards()
             self.clock += self.now
             if not completed:
                 return "unfinished"
             self.score_round()
-            if prolonged or self.end_reached():
+            if not (prolonged or self.end_reached()) and self.time_is_up(self.clock):
+                self.timed_out = True
+            if prolonged or self.end_reached() or self.timed_out:
                 if self.leader() is not None:
                     return "finished"
                 if self.rules.ties == "draw":
                     return "draw"
                 prolonged = True
         return "unfinished"
+
+    def time_is_up(self, ms):
+        return has_passed(self.rules.time_limit_min, ms, self.rules)
 
     def end_reached(self):
         if self.rules.rounds is not None:
@@ -163,7 +182,7 @@ class Table:
 
     # A round
 
-    def play_round(self):
+    def play_round(self, is_on_the_clock):
         """Returns False if the cap on events cut the round short."""
         self.start_round()
         while self.events < MAX_EVENTS:
@@ -175,6 +194,9 @@ class Table:
                 continue
             if self.has_ended_round(player):
                 player.rounds_ended += 1
+                return True
+            if is_on_the_clock and self.time_is_up(self.clock + self.now):
+                self.timed_out = True
                 return True
             if self.stalled():
                 self.stalled_rounds += 1
@@ -347,7 +369,7 @@ class Table:
             "winner": winner.name if winner else None,
             "rounds": self.rounds,
             "stalled_rounds": self.stalled_rounds,
-            "minutes": self.clock / MINUTE,
+            "minutes": real_minutes(self.clock, self.rules),
             "cards": self.cards,
             "lost_races": self.lost_races,
             "spread": totals[0] - totals[-1],
@@ -356,6 +378,7 @@ class Table:
             "lead_changes": self.lead.changes,
             "decided_at": self.lead.decided_at(winner, self.clock),
             "comeback": self.is_comeback(winner, comeback),
+            "timed_out": self.timed_out,
         }
         row["tokens"] = {player.name: player.settings.tokens for player in self.players}  # at the end
         for player in self.players:

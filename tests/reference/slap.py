@@ -5,7 +5,7 @@ from types import SimpleNamespace
 from typing import NamedTuple
 
 from reference.patterns import RANKS
-from reference.players import MINUTE, exactly, notices, one_with, reaction_ms, sole_leader, take_tokens
+from reference.players import SLOWDOWN, exactly, notices, one_with, reaction_ms, sole_leader, take_tokens
 from reference.slapping import SlappingTable, todays_players
 
 RULES = {
@@ -23,6 +23,7 @@ RULES = {
     "ending": "last_holder",
     "last_slap": False,
     "time_limit_min": None,
+    "slowdown": SLOWDOWN,
     "max_cards": 1_000_000,
     "pickup_ms": 2000,
     "penalty_ms": 1500,
@@ -294,7 +295,7 @@ class Table(SlappingTable):
     # Step 5: is it over?
 
     def look_for_winner(self, layer, first_hand, last_two_took):
-        holders, ahead, limit = self.holders(), self.ahead(), self.rules.time_limit_min
+        holders, ahead = self.holders(), self.ahead()
         rid = [player for player in self.players if not player.cards]
         if self.rules.last_slap:
             rid = [player for player in rid if player is first_hand]
@@ -304,7 +305,7 @@ class Table(SlappingTable):
             self.winner = ahead
         elif self.shedding and rid:
             self.winner = min(rid, key=lambda player: player.ran_out_at)
-        elif limit is not None and self.clock >= exactly(limit) * MINUTE and ahead:
+        elif self.time_is_up() and ahead:
             self.winner = ahead
             self.timed_out = True
 

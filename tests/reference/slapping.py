@@ -1,6 +1,6 @@
 """What the plain Ratscrew and slap game share: the seating, the counts, and what a game records."""
 
-from reference.players import MINUTE, Lead, apply_slap_shares, find_form, read_players
+from reference.players import Lead, apply_slap_shares, find_form, has_passed, read_players, real_minutes
 
 
 def todays_players(config, rng):
@@ -35,6 +35,9 @@ class SlappingTable:
         while self.winner is None and self.cards < self.rules.max_cards:
             self.one_card()
 
+    def time_is_up(self):
+        return has_passed(self.rules.time_limit_min, self.clock, self.rules)
+
     def shared_columns(self):
         winner = self.winner
         row = {
@@ -43,7 +46,7 @@ class SlappingTable:
             "first": self.first.name,
             "cards": self.cards,
             "piles": self.piles,
-            "minutes": self.clock / MINUTE,
+            "minutes": real_minutes(self.clock, self.rules),
             "slaps": sum(player.slaps for player in self.players),
             "mistakes": self.mistakes,
             "lead_changes": self.lead.changes,
@@ -52,7 +55,7 @@ class SlappingTable:
         row["tokens"] = {player.name: player.settings.tokens for player in self.players}  # at the end
         for player in self.players:
             row[f"slaps.{player.name}"] = player.slaps
-            row[f"out_minutes.{player.name}"] = player.out_ms / MINUTE
+            row[f"out_minutes.{player.name}"] = real_minutes(player.out_ms, self.rules)
         for name in self.shown:
             row[f"shown.{name}"] = self.shown[name]
             row[f"slapped.{name}"] = self.slapped[name]

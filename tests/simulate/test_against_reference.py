@@ -4,6 +4,7 @@ import random
 
 import pandas as pd
 import pytest
+from exact_tables import ratscrew, ratuki, slap
 
 import cardslap_sim as cs
 from random_tables import random_tables
@@ -11,7 +12,7 @@ from reference import ratscrew as plain_ratscrew
 from reference import ratuki as plain_ratuki
 from reference import slap as plain_slap
 from reference.players import play_series
-from support import FAMILY, arrays, assert_same_mean, perfect, ratscrew, ratuki, rows, slap
+from support import FAMILY, arrays, assert_same_mean, perfect, rows
 
 RANKS = ["A", "2", "3", "4", "5", "6", "9", "10", "J", "Q", "K"]
 CARDS = [*(rank + suit for rank in RANKS for suit in ("", "H", "S")), "joker", "-"]
@@ -37,7 +38,12 @@ def without_chance(config, rng):
         elif "out_of_turn" in player:
             player["out_of_turn"] = 1
         players.append(player)
-    return {"game": "ratscrew", "players": players, "rules": {"slaps": ["double", "sandwich"]} | rules}
+    return ratscrew(players, **{"slaps": ["double", "sandwich"]} | with_known_pauses(rules))
+
+
+def with_known_pauses(rules):
+    slowdown = rules.get("slowdown", 2)
+    return rules | {"slowdown": 4 if isinstance(slowdown, str) else slowdown}
 
 
 def pattern_name(pattern):
@@ -64,7 +70,7 @@ def with_chance_only_in_shuffles(config, rng):
         if "false_slap" in player:
             player["false_slap"] = 1
         players.append(player)
-    return slap(players, **{"slaps": ["pair"]} | config["rules"])
+    return slap(players, **{"slaps": ["pair"]} | with_known_pauses(config["rules"]))
 
 
 FRUIT = {f"{number} {fruit}": 4 - number for number in (1, 2, 3) for fruit in ("lime", "plum", "fig")}
@@ -154,11 +160,15 @@ CAREFUL = [
         (plain_ratscrew, ratscrew(CLUMSY, false_slap_pile="given", leads="next", max_slap_ins=2)),
         (
             plain_ratscrew,
-            ratscrew([one | {"gives_up_min": 0.5} for one in WITH_TOKENS], catch_up=True, time_limit_min=6),
+            ratscrew(
+                [one | {"gives_up_min": 0.5} for one in WITH_TOKENS], catch_up=True, time_limit_min=12, slowdown=2
+            ),
         ),
         (plain_ratuki, ratuki(FAMILY, target=50)),
         (plain_ratscrew, ratscrew(AGED, time_limit_min=6)),
         (plain_ratuki, ratuki(AGED, target=50)),
+        (plain_ratuki, ratuki(AGED, target=40, time_limit_min=9, slowdown=3)),
+        (plain_ratuki, ratuki(perfect(0, 0), time_limit_min=0.5, slowdown=2, ties="play_on")),  # often tied at 0
         (plain_ratuki, ratuki(CAREFUL, wild="any_number", junk="in_order", round_ends="all_cards", rounds=2)),
         (plain_ratuki, ratuki(perfect(0, 0, 0, 0), hand_size=2, stacks=2, rounds=1, ties="play_on")),
         *((plain_slap, slap(UNEVEN, **rules)) for rules in SLAP_RULES),

@@ -3,23 +3,29 @@
 import math
 
 import pytest
+from exact_tables import exact, ratscrew
 
 import cardslap_sim as cs
-from support import BEGGAR, metrics, perfect, ratscrew, rows, shared_cases
+from support import BEGGAR, metrics, perfect, rows, shared_cases
 
 
 @pytest.mark.parametrize(
     "case",
     [
-        case
-        for name in ("", "new_", "tokens_", "rules_", "slap_")
-        for case in shared_cases(f"{name}figures.json", dict.items)
+        *(
+            case
+            for name in ("", "new_", "tokens_", "rules_", "slap_")
+            for case in shared_cases(f"{name}figures.json", dict.items)
+        ),
+        *shared_cases(
+            "tactics_figures.json", lambda cases: [(name, cases[name]) for name in ["ratuki against the clock"]]
+        ),
     ],
 )
 @pytest.mark.slow
 def test_figures(case):
     games = 20_000
-    ours = metrics(case["config"], games=games).value
+    ours = metrics(exact(case["config"]), games=games).value
     for name, expected in case["metrics"].items():
         noise = 4.5 * expected["sd"] * math.sqrt(1 / games + 1 / case["games"])
         assert abs(ours[name] - expected["value"]) <= noise + 5 / games + 0.0002 * abs(expected["value"]), name
@@ -27,7 +33,7 @@ def test_figures(case):
 
 @pytest.mark.parametrize("case", shared_cases("edge_cases.json", dict.items))
 def test_edge_cases(case):
-    row = rows(case["config"], 1).iloc[0]
+    row = rows(exact(case["config"]), 1).iloc[0]
     assert {name: row[name] for name in case["expected"]} == pytest.approx(case["expected"], abs=1e-6)
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from exact_tables import ratscrew, ratuki
 
 import cardslap_sim as cs
 from cardslap_sim.engine.chunks import play_arrays
@@ -23,7 +24,7 @@ from cardslap_simulate.players.player import Player
 from cardslap_simulate.settings.declaring import setting
 from cardslap_simulate.settings.readers import Switch
 from random_tables import random_tables, varied_settings
-from support import FAMILY, WORKLOADS, perfect, ratscrew, ratuki, work_of
+from support import FAMILY, WORKLOADS, perfect, work_of
 
 PACKING = {"ratscrew": ratscrew_packing, "ratuki": ratuki_packing}
 IN_LANES = {"ratscrew": ratscrew_paths.IN_LANES, "ratuki": ratuki_paths.IN_LANES}

@@ -3,6 +3,7 @@
 import math
 
 import pytest
+from exact_tables import exact
 
 from interval_coverage import foretold
 from support import metrics, shared_cases
@@ -13,7 +14,7 @@ pytestmark = pytest.mark.slow
 @pytest.mark.parametrize("case", shared_cases("people_figures.json", lambda data: data["ranges"].items()))
 def test_ranges(case):
     draws = 600
-    ours = metrics(case["config"], games=250 * draws)
+    ours = metrics(exact(case["config"]), games=250 * draws)
     for name, expected in case["metrics"].items():
         allowed = 0.02 * (expected["value"] if name == "minutes" else 1)
         allowed += 4 * expected["sd"] * math.sqrt(1 / case["draws"] + 1 / draws)
@@ -26,7 +27,7 @@ def test_ranges(case):
     "case", shared_cases("people_figures.json", lambda data: ((str(i), one) for i, one in enumerate(data["played"])))
 )
 def test_posteriors_on_a_grid(case):
-    ours = metrics(case["config"], games=200_000).loc["win_rate.A"]
+    ours = metrics(exact(case["config"]), games=200_000).loc["win_rate.A"]
     for figure, expected in case["win_rate.A"].items():
         assert abs(ours[figure] - expected) <= (0.04 if figure == "value" else 0.07), figure
 

@@ -5,6 +5,7 @@ from unittest import mock
 
 import numpy as np
 import pytest
+from exact_tables import ratscrew, ratuki
 
 import cardslap_sim as cs
 from cardslap_sim.engine.chunks import play_arrays
@@ -17,7 +18,7 @@ from cardslap_simulate.games.slap import packing as slap_packing
 from cardslap_simulate.games.slap.scalar import state as slap_state
 from cardslap_simulate.slapping.scalar.state import PLACE_SHIFT
 from random_tables import COUNT, random_tables
-from support import metrics, perfect, ratscrew, ratuki, rows, work_of
+from support import metrics, perfect, rows, work_of
 
 pytestmark = pytest.mark.filterwarnings("ignore:With under 30")
 

@@ -1,9 +1,10 @@
 """Tiny games with no chance in them, worked out by hand."""
 
 import pytest
+from exact_tables import ratscrew
 
 import cardslap_sim as cs
-from support import BEGGAR, metrics, perfect, ratscrew
+from support import BEGGAR, metrics, perfect
 
 
 def play(deal, players=None, **rules):

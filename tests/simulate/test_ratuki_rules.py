@@ -2,13 +2,14 @@
 
 import numba
 import pytest
+from exact_tables import ratuki
 
 import cardslap_sim as cs
 from cardslap_simulate.compiling.jit import records
 from cardslap_simulate.games.ratuki import packing
 from cardslap_simulate.games.ratuki.scalar import cards, kernel
 from cardslap_simulate.games.ratuki.scalar.state import NEW_STACK, SLOT, WILD, Event, Game
-from support import metrics, perfect, plan_of, ratuki
+from support import metrics, perfect, plan_of
 
 
 @numba.njit

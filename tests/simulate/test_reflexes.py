@@ -5,11 +5,12 @@ import math
 
 import numpy as np
 import pytest
+from exact_tables import ratscrew
 from scipy import integrate, optimize, special, stats
 
 from cardslap_simulate.players.reflex import read_reflex
 from cardslap_simulate.players.timing import QUANTILES_PER_PLAYER, pack_reflexes, reflex_table
-from support import metrics, ratscrew
+from support import metrics
 
 
 def exact(reflex):

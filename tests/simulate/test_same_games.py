@@ -4,11 +4,12 @@ import threading
 
 import numpy as np
 import pytest
+from exact_tables import ratscrew, ratuki
 
 import cardslap_sim as cs
 from cardslap_sim.engine import pools
 from cardslap_sim.engine.chunks import play_arrays
-from support import assert_same_results, perfect, ratscrew, ratuki, work_of
+from support import assert_same_results, perfect, work_of
 
 
 @pytest.mark.slow
