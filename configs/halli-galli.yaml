@@ -15,4 +15,6 @@ rules:
   slaps: [{name: five, sum: 5}]
   penalty: pay              # a false ring gives a card to each of the others
   ending: last_two          # the last two play until one of them takes cards
-balance: {minutes: 30}
+balance:
+  minutes: 30
+  goals: {unfairness: {max: 22%}}    # with so few races in a game, tokens seldom bring a child within the usual 15

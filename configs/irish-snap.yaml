@@ -8,4 +8,6 @@ rules:
   aim: shed                 # the first to be rid of their cards wins
   chant: [A, 2, 3, 4, 5, 6, 7, 8, 9, 10, J, Q, K]
   slaps: [chant, pair]
-balance: {minutes: 30}
+balance:
+  minutes: 30
+  goals: {unfairness: {max: 20%}}    # with so few races in a game, tokens seldom bring a child within the usual 15

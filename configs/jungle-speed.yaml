@@ -14,4 +14,6 @@ rules:
   racers: pair
   stake: pair
   slaps: [{pattern: pair, difficulty: 2}]    # the shapes are made to look alike
-balance: {minutes: 30}
+balance:
+  minutes: 30
+  goals: {unfairness: {max: 20%}}    # with so few races in a game, tokens seldom bring a child within the usual 15

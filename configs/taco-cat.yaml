@@ -13,4 +13,6 @@ rules:
     - {name: gesture, cards: [gorilla, narwhal, groundhog], action_ms: 700}    # that time is assumed
   aim: shed
   last_slap: yes            # with no cards, you must still be first in one more race
-balance: {minutes: 30}
+balance:
+  minutes: 30
+  goals: {unfairness: {max: 20%}}    # with so few races in a game, tokens seldom bring a child within the usual 15
