@@ -39,7 +39,8 @@ class FreshGames:
     def idle_wins(self, setup: Setup) -> dict[str, Estimate]:
         if not (self._choice.goals.guards_idling and self._budget.idle_games):
             return {}
-        return idle_wins(self._play(idle_setups(self._bench.plan.game, setup), self._side(self._budget.idle_games)))
+        tables = idle_setups(self._bench.plan.game, setup)
+        return idle_wins(self._play(tables, self._side(self._budget.idle_games), only_wins=True))
 
     def nudged_wins(self, setup: Setup, usual: Outcome) -> dict[Nudge, dict[str, Estimate]]:
         """These games meet few families, so they give only the change, which is added to the `usual` figure."""
@@ -59,9 +60,11 @@ class FreshGames:
     def _side(self, games: int) -> int:
         return int(min(games, self._most_games / 16 + 1))
 
-    def _play(self, setups: Sequence[Setup], games: int) -> list[Outcome]:
+    def _play(self, setups: Sequence[Setup], games: int, *, only_wins: bool = False) -> list[Outcome]:
         outcomes = []
-        for outcome in self._bench.play([(setup, games) for setup in setups], self._bench.plan.seed):
+        for outcome in self._bench.play(
+            [(setup, games) for setup in setups], self._bench.plan.seed, only_wins=only_wins
+        ):
             outcomes.append(outcome)
             self.games += outcome.games * self._bench.plan.plays_per_game
             self._bench.share_done += (1 - self._bench.share_done) / 8

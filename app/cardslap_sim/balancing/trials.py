@@ -158,11 +158,12 @@ class Trials:
     def without_handicaps(self) -> dict[str, Estimate]:
         """The figures of the table's own rules, in single games. It is empty if the budget is too small."""
         plain, game = self._space.plain, self.plan.game
-        tables = [plain, *(idle_setups(game, plain) if self._goals.guards_idling else [])]
-        games = [_PLAIN_GAMES * self._space.approach.first_games] + [self._space.approach.first_games] * len(tables[1:])
-        if self._price(sum(games), 0) > _MOST_FOR_THE_PLAIN_TABLE:
+        games = self._space.approach.first_games
+        idlers = [(idle, games) for idle in idle_setups(game, plain)] if self._goals.guards_idling else []
+        if self._price(games * (_PLAIN_GAMES + len(idlers)), 0) > _MOST_FOR_THE_PLAIN_TABLE:
             return {}
-        outcome, *idle = self._play_and_pay(list(zip(tables, games, strict=True)))
+        (outcome,) = self._play_and_pay([(plain, _PLAIN_GAMES * games)])
+        idle = self._play_and_pay(idlers, only_wins=True)
         figures = self._goals.figures(outcome)
         # Of someone who seldom wins anyway, the share that they keep is all noise.
         least_wins = 1 / (2 * len(plain.players))
@@ -177,11 +178,11 @@ class Trials:
         if self._spent + sum(self._price(games, _cards_per_game(trial)) for _, games in tables) > 1:
             self.ran_out = True
             return None
-        return idle_wins(self._play_and_pay(tables))
+        return idle_wins(self._play_and_pay(tables, only_wins=True))
 
-    def _play_and_pay(self, tables: Sequence[tuple[Setup, int]]) -> list[Outcome]:
+    def _play_and_pay(self, tables: Sequence[tuple[Setup, int]], *, only_wins: bool = False) -> list[Outcome]:
         """These games are few, so the journal leaves them out."""
-        outcomes = list(self._bench.play(tables, self._seed))
+        outcomes = list(self._bench.play(tables, self._seed, only_wins=only_wins))
         for outcome in outcomes:
             self._pay(outcome.games, outcome.tally.sum("cards") / outcome.games)
         return outcomes
