@@ -6,6 +6,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from cardslap_simulate.players.player import Player
 from cardslap_simulate.settings.declaring import Declaration
+from cardslap_simulate.tables.idle import Idle, idle_in_any_game
 from cardslap_simulate.tables.ladder import Ladder
 from cardslap_simulate.tables.lineups import Games, Lineups
 from cardslap_simulate.tables.setups import Constraint, Rules, Setup
@@ -101,8 +102,9 @@ class Simulation(Generic[Rules]):
     is_a_family: bool = False  # of games. A config's title then names its game, and each has a record of its own
     deserves_its_title: Callable[[Setup[Rules]], bool] = lambda _setup: True  # or its rules make it another game
     checks: Sequence[Constraint] = ()
+    idle_settings: Callable[[Setup[Rules]], Iterable[Idle]] = lambda _setup: []  # those that do nothing at a table
     seated: Callable[[Setup[Rules]], tuple[Player, ...]] = lambda setup: setup.players  # the players as they play
-    # The rules whose default depends on the table, with their values at this one.
+    # The rules whose value in force depends on the table, with their values at this one.
     resolved_rules: Callable[[Setup[Rules]], dict[str, Any]] = lambda _setup: {}
     ladder: Ladder | None = None
     break_min: float = 1  # between the games of a series, by default
@@ -124,3 +126,10 @@ class Simulation(Generic[Rules]):
     @property
     def handicaps(self) -> list[str]:
         return [trait for trait, declared in self.traits.items() if declared.is_handicap]
+
+    def idle(self, setup: Setup[Rules]) -> dict[str, Idle]:
+        """By path, every setting that does nothing at this table, whether it was typed or not."""
+        found: dict[str, Idle] = {}
+        for idle in (*idle_in_any_game(setup, self.traits, self.ladder is not None), *self.idle_settings(setup)):
+            found.setdefault(idle.path, idle)
+        return found

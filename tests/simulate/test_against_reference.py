@@ -99,7 +99,7 @@ SLAP_RULES = [
 ]
 
 
-@pytest.mark.filterwarnings("ignore:.*whose number no rule uses", "ignore:The chant changes nothing")
+@pytest.mark.filterwarnings("ignore:.*whose number no rule uses", "ignore:.*nothing at this table")
 def test_slap_agrees_exactly_on_the_same_shuffles():
     rng = random.Random(0)
     tables = [*([{}] * players for players in (2, 3, 4, 5)), [{"cards": 1}, {}, {"false_slap": 1}]]

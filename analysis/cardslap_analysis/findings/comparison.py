@@ -175,7 +175,7 @@ def comparisons(outcomes: Sequence[Outcome], headlines: Sequence[str]) -> Compar
             f"With {len(compared):,} comparisons, some would look different by chance. These sentences allow for "
             "that, and the tables do not."
         )
-    return Comparison(_what_is_compared_with(first, has_swept_variants), changes, remarks)
+    return Comparison(_what_is_compared_with(first, has_swept_variants), list(dict.fromkeys(changes)), remarks)
 
 
 def _what_is_compared_with(first: Outcome, has_swept_variants: bool) -> str:

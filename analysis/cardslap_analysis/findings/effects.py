@@ -64,7 +64,7 @@ def _what_it_does(points: Sequence[Outcome], metric: str, path: str) -> str:
     """The metric's average at the path's lowest and highest setting."""
     by_setting: dict[str, list[float]] = {}
     for point in points:
-        by_setting.setdefault(spoken(point.sweep[path]), []).append(point.value(metric))
+        by_setting.setdefault(spoken(point.as_it_acts(path, point.sweep[path])), []).append(point.value(metric))
     averages = {setting: float(np.mean(values)) for setting, values in by_setting.items()}
 
     def average_at(setting: str) -> str:

@@ -75,7 +75,12 @@ class Outcome:
     def _setting_in_words(self, path: str, value: Any) -> str:
         if path == "players" and isinstance(value, int):
             return f"{value} players"
-        return f"{self.path_in_words(path, with_unit=True)}: {spoken(value)}"
+        return f"{self.path_in_words(path, with_unit=True)}: {spoken(self.as_it_acts(path, value))}"
+
+    def as_it_acts(self, path: str, value: Any) -> Any:
+        """One of its own changes. A count may ask for more than the table has, such as cards to deal."""
+        in_force = self.inputs.rules.get(path.removeprefix("rules."))
+        return in_force if isinstance(value, int) and isinstance(in_force, int) else value
 
     @property
     def point(self) -> str:

@@ -19,6 +19,7 @@ from cardslap_sim.balancing.solving import solve
 from cardslap_sim.balancing.space import Space
 from cardslap_sim.balancing.trials import SEARCH_SHARE, Trials
 from cardslap_sim.claiming import Claim, Options, own_config
+from cardslap_sim.config.idle import without_idle
 from cardslap_sim.config.loading import Loaded
 from cardslap_sim.config.plan import digest
 from cardslap_sim.config.setups import build
@@ -42,7 +43,7 @@ def balance(loaded: Loaded, options: Options, on_findings: Callable[[Balance], o
     if "skill_edge" not in loaded.search.goals:
         plan = dataclasses.replace(plan, skill_probe_ms=None)
     budget = share_out(plan, space, loaded.search.budget)
-    warn_of_doubts(loaded)
+    warn_of_doubts(loaded, is_searched=True)
     if len(plan.scenarios) > 1:
         LOG.info("The search starts from the table's own rules, and leaves any other scenarios aside.")
     is_in = functools.partial(_is_in, loaded)
@@ -98,7 +99,7 @@ def _search(loaded: Loaded, space: Space, bench: Bench, budget: Budget, folder: 
         fresh_games = min(fresh_games, max(affordable_games(bench, cards), first_games))
     return Choice(
         goals=goals,
-        changes=space.all_changes(choice.candidate),
+        changes=without_idle(loaded, space.all_changes(choice.candidate)),
         runners_up=[RunnerUp(space.all_changes(one.candidate), one) for one in contest.runners_up(_MOST_RUNNERS_UP)],
         in_the_way=goals.in_the_way([trial.figures for trial in tried.values()]),
         candidates=len(tried),

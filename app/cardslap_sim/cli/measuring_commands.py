@@ -45,6 +45,11 @@ def reflex_test(names: tuple[str, ...], out: Path, no_open: bool) -> None:
 @click.option("--by", metavar="COLUMN", help="The column that names each person, or 'none' to pool them.")
 @click.option("--dist", metavar="NAME", help="The family to fit, such as exgaussian. Default: the best by AIC.")
 @click.option("--ranges", is_flag=True, help="Give shift_ms and miss as 90% ranges, to carry the doubt into a run.")
+@click.option(
+    "--config",
+    type=click.Path(path_type=Path, readable=False),
+    help="The config that the players are for. Settings that its game has no use for are left out.",
+)
 @chart_option
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of YAML.")
 def fit(files: tuple[Path, ...], chart: Path | None, as_json: bool, **options: Any) -> None:

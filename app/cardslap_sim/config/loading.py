@@ -109,10 +109,11 @@ class Loaded:
         """The config's tree, with all changes written into its rules and players."""
         tree = without(self.tree, "set")
         table = changed(self.base, [*self.common, *changes]).table
-        put(tree, "rules", table["rules"])
+        put(tree, "rules", _without_nulls(table["rules"]))
         put(tree, "players", [_without_nulls(player) for player in table["players"]])
         if table["series"] or get(tree, "series"):
-            put(tree, "series", table["series"])
+            has_series = get(table["series"], "games") is not None
+            put(tree, "series", _without_nulls(table["series"]) if has_series else None)
         if self.top.played:
             put(tree, "played", keeping_meaning(self.top.played, self.base, self.base._replace(**table, own_set=())))
         return tree

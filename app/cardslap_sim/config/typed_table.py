@@ -110,6 +110,8 @@ def without_players(table: TypedTable, names: Collection[str]) -> TypedTable:
 
 def wrong_number_of_players(game: Game, amount: Any) -> str:
     seats = game.simulation.seats
+    if amount > MAX_LISTED:
+        return f"{amount:.15g} players are over the limit of {MAX_LISTED}, which counts those who are away"
     return f"{game.simulation.title} takes {seats[0]} to {seats[-1]} players (the limit), not {amount:.15g}"
 
 

@@ -24,6 +24,7 @@ class Person:
     reflexes: Reflexes
     sittings: int
     with_ranges: bool
+    idle: frozenset[str] = frozenset()  # settings that their game has no use for, and so are left out of a config
 
     @property
     def used(self) -> int:
@@ -52,7 +53,8 @@ class Person:
 
     def entry(self) -> dict[str, Any]:
         """For a config's `players`."""
-        return {"name": self.name, "reflex": self.reflexes.curve.reflex, **self._values(), **self.ranges}
+        entry = {"name": self.name, "reflex": self.reflexes.curve.reflex, **self._values(), **self.ranges}
+        return {key: value for key, value in entry.items() if key not in self.idle}
 
     def row(self) -> dict[str, Any]:
         """For `Fit.people`."""
@@ -105,6 +107,8 @@ def _entry_lines(person: Person) -> Iterator[str]:
     if ranges:
         yield _setting_line("shift_ms", ranges["shift_ms"], "from " + counted(person.sittings, "sitting"))
     for setting, (value, low, high) in person.settings.items():
+        if setting in person.idle:
+            continue
         if setting in ranges:
             yield _setting_line(setting, ranges[setting], f"measured {value:g}")
         else:

@@ -1,5 +1,6 @@
 """`fit`: from reaction times to players."""
 
+import dataclasses
 import os
 from collections.abc import Collection, Iterable
 from pathlib import Path
@@ -12,6 +13,8 @@ from cardslap_analysis.fitting import estimates
 from cardslap_analysis.fitting.estimates import MIN_TIMES, TIMED_OUT, TooFewTimesError
 from cardslap_analysis.fitting.families import FAMILIES
 from cardslap_analysis.text import shown
+from cardslap_sim.config import loading
+from cardslap_sim.config.idle import traits_idle_for_a_newcomer
 from cardslap_sim.errors import InputError
 from cardslap_sim.measuring.entries import Person, players_yaml
 from cardslap_sim.measuring.joining import sittings_by_name
@@ -206,6 +209,7 @@ def fit(
     by: str | None = None,
     dist: str | None = None,
     ranges: bool = False,
+    config: Any = None,
 ) -> Fit:
     """Fits a player to each person's reaction times.
 
@@ -226,6 +230,8 @@ def fit(
         The family to fit, such as `"exgaussian"`. By default, the best by AIC.
     ranges : bool, default False
         Whether each player's `shift_ms` and `miss` are 90% ranges, such as `"-80 to 80"`.
+    config : str, path, dict or Config, optional
+        The config that the players are for. What was measured and would do nothing in its game is left out.
 
     Returns
     -------
@@ -266,6 +272,10 @@ def fit(
         names = ", ".join(reading.source for reading in readings)
         raise InputError(f"{names}: {error.args[0]}") from None
     _warn_of_weak_fits(people)
+    if config is not None:
+        loaded = getattr(config, "_loaded", None) or loading.load(loading.read(config))
+        idle = traits_idle_for_a_newcomer(loaded)
+        people = [dataclasses.replace(person, idle=idle.intersection(person.settings)) for person in people]
     return Fit(readings, people)
 
 

@@ -9,6 +9,7 @@ from cardslap_analysis.inputs import Description
 from cardslap_analysis.statistics.checks import misfit_in_words
 from cardslap_analysis.statistics.metrics import FEWEST_BLOCKS
 from cardslap_analysis.text import counted, listed, page, section, spelled
+from cardslap_sim.config.idle import warning_of_idle_settings
 from cardslap_sim.config.loading import Loaded
 from cardslap_sim.config.paths import get, typed_key
 from cardslap_sim.config.plan import Noted, Plan
@@ -134,7 +135,7 @@ def _doubts_of_paths(loaded: Loaded) -> Iterator[str]:
             yield f"'{card}' is added to the deck as a new card. Did you mean '{meant}'?"
 
 
-def warn_of_doubts(loaded: Loaded) -> None:
+def warn_of_doubts(loaded: Loaded, is_searched: bool = False) -> None:
     """Of what is valid but looks like a slip, in each variant at the sweep's last point."""
     plan, game = loaded.plan, loaded.plan.game
     doubts = [*doubts_of_blocks(plan), *_doubts_of_rates(plan), *_doubts_of_paths(loaded)]
@@ -146,7 +147,8 @@ def warn_of_doubts(loaded: Loaded) -> None:
         baseline = plan.scenarios[scenario.baseline or 0].setup
         if scenario.changes and game.inputs(setup, plan.comeback) == game.inputs(baseline, plan.comeback):
             doubts.append(f"The variant '{scenario.variant}' changes nothing in {plan.name_of_game}.")
-    for doubt in list(dict.fromkeys(doubts))[:_MOST_WARNINGS]:
+    idle = warning_of_idle_settings(loaded, is_searched)
+    for doubt in filter(None, [idle, *list(dict.fromkeys(doubts))[:_MOST_WARNINGS]]):
         warnings.warn(doubt, stacklevel=4)
 
 

@@ -56,7 +56,7 @@ class Gamble(Settings):
 
 
 class Player(Settings):
-    """One person. A setting that belongs to another game is accepted and unused."""
+    """One person. A setting that belongs to another game is accepted, and is idle."""
 
     name: Name
     profile: Annotated[str, keyword(*PROFILES, kind="profile")] | None = setting(

@@ -38,7 +38,10 @@ def read_card(typed: object) -> Card:
         return Card(*match.groups())
     fault = "expected a card, not" if isinstance(typed, Mapping | list) else "unknown card"
     remedy = "Write A, 2 to 10, J, Q, K or joker, with a suit as in 10H"
-    raise ValueError(Message(f"{fault} {quoted(typed)}. {remedy}", advice(". For cards of your own, use game: slap")))
+    of_your_own = (
+        ". For cards of your own, let a rank stand for each kind, or if there are no challenges use game: slap"
+    )
+    raise ValueError(Message(f"{fault} {quoted(typed)}. {remedy}", advice(of_your_own)))
 
 
 def read_rank(typed: object) -> str:

@@ -1,7 +1,7 @@
 """Egyptian Ratscrew's parts, as one value."""
 
 from cardslap_simulate.game import Kernel, Simulation
-from cardslap_simulate.games.ratscrew import options, rules
+from cardslap_simulate.games.ratscrew import idle, options, rules
 from cardslap_simulate.games.ratscrew.words import card, examples, model
 from cardslap_simulate.players.player import MAX_PLAYERS
 
@@ -23,6 +23,7 @@ RATSCREW = Simulation(
     kernel=_kernel,
     deserves_its_title=rules.is_ratscrew,
     checks=rules.CHECKS,
+    idle_settings=idle.idle_settings,
     seated=rules.seated,
     resolved_rules=lambda setup: {"first": rules.first_player(setup) or rules.ROTATE},
     ladder=options.LADDER,

@@ -1,7 +1,7 @@
 """Ratuki's parts, as one value."""
 
 from cardslap_simulate.game import Kernel, Simulation
-from cardslap_simulate.games.ratuki import options, rules, words
+from cardslap_simulate.games.ratuki import idle, options, rules, words
 
 
 def _kernel() -> Kernel:
@@ -20,6 +20,7 @@ RATUKI = Simulation(
     card=words.card,
     kernel=_kernel,
     checks=rules.CHECKS,
+    idle_settings=idle.idle_settings,
     resolved_rules=lambda setup: {"stacks": rules.stacks_allowed(setup)},
     ladder=options.LADDER,
     break_min=0,  # its rounds count their shuffling

@@ -138,8 +138,6 @@ def likely_slips(setup: Setup[Rules]) -> Iterator[str]:
         if 0 < trigger.action_ms < _SHORTEST_ACTION_MS:
             yield f"The action for '{trigger.name}' takes only {trigger.action_ms:g} ms. Is that in seconds?"
     yield from _slips_in_the_kinds(rules)
-    if rules.chant and not rules.has_trigger("chant"):
-        yield "The chant changes nothing, since it is not among the things to slap."
     numbered = [spelling for spelling in rules.deck if read_card(spelling).number > 1]
     if numbered and not any(isinstance(trigger, Sum) for trigger in rules.slaps):
         kind = read_card(numbered[0]).kind

@@ -1,7 +1,7 @@
 """A slap game's parts, as one value."""
 
 from cardslap_simulate.game import Kernel, Simulation
-from cardslap_simulate.games.slap import checks, options, rules
+from cardslap_simulate.games.slap import checks, idle, options, rules
 from cardslap_simulate.games.slap.words import card, examples, model
 from cardslap_simulate.players.player import MAX_PLAYERS
 
@@ -23,7 +23,9 @@ SLAP = Simulation(
     card=card.card,
     kernel=_kernel,
     checks=checks.CHECKS,
+    idle_settings=idle.idle_settings,
     seated=rules.seated,
+    resolved_rules=lambda setup: {"hand": rules.dealt_hand(setup)},
     describe_player=model.describe_player,
     assumptions=model.assumptions,
     likely_slips=checks.likely_slips,

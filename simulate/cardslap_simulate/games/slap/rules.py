@@ -159,5 +159,11 @@ def starting_hands(setup: Setup[Rules], first: int = 0) -> list[int]:
     return [own or min(size, rules.hand or size) for own, size in zip(fixed, sizes, strict=True)]
 
 
+def dealt_hand(setup: Setup[Rules]) -> int | None:
+    """`hand`, or the even share that is dealt in its place."""
+    shares = (size for size, player in zip(starting_hands(setup), setup.players, strict=True) if player.cards is None)
+    return setup.rules.hand and next(shares, setup.rules.hand)
+
+
 def seated(setup: Setup[Rules]) -> tuple[Player, ...]:
     return with_slap_shares(setup.players, never_slaps={"miss": 1})
