@@ -97,7 +97,7 @@ def test_a_cluster_gives_the_local_results_even_when_a_worker_dies(dask, monkeyp
 
 
 def test_a_long_chunk_is_several_short_ones(monkeypatch):
-    work = work_of(CONFIG)
+    work = work_of(CONFIG | {"uncertainty": "none"})
     whole = chunks.play_chunk(work, 10, 500, 300)
     monkeypatch.setattr(chunks, "MAX_CHUNK", 70)
     long = chunks.play_long_chunk(work, 10, 500, 300, most_seconds=1000)

@@ -153,3 +153,33 @@ def test_the_shared_records_are_learned(case, game):
         metric, truth = ("minutes", noted) if what == "minutes" else (what.replace("wins", "win_rate"), noted / games)
         margin = 0 if what == "minutes" else 1 / games  # six wins of six do not mean that someone always wins
         assert summary.plausible_low[metric] - margin <= truth <= summary.plausible_high[metric] + margin, what
+
+
+TIMED = [{"winner": "AB"[number % 2], "minutes": minutes} for number, minutes in enumerate([6, 4, 7, 5, 9, 4, 6, 8])]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("others", "minutes"), [(TIMED, [214]), (TIMED, [0.1]), ([], [0.2, 0.2, 0.2]), ([], [600])], ids=str
+)
+def test_a_time_that_cannot_be_believed_is_quoted_and_only_its_winner_counts(others, minutes):
+    def run(times):
+        played = [*others, *({"winner": "A", "minutes": time} for time in times)]
+        return cs.run(ratscrew(["A", "B"]) | {"played": played}, games=2000)
+
+    with pytest.warns(UserWarning, match=f"{minutes[0]} minutes in entry {len(others) + 1}"):
+        results = run(minutes)
+    assert any("left out" in finding for finding in results.findings)
+    assert results.summary.equals(run([0] * len(minutes)).summary)
+
+
+@pytest.mark.slow
+def test_slow_games_teach_the_tables_slowdown_and_give_a_guest_no_edge():
+    """They were once put down to each player's own pace, which a guest does not share."""
+    family = [{"name": "Dad", "age": 40}, {"name": "Ava", "age": 7}, {"name": "Guest", "age": 7}]
+    played = [{"minutes": minutes, "absent": ["Guest"]} for minutes in (50, 55, 60, 52, 58, 54)]
+    config = {"game": "ratuki", "players": family}
+    before, after = cs.run(config, games=20_000), cs.run(config | {"played": played}, games=20_000)
+    assert after.draws["rules.slowdown"].median() > 2 * before.draws["rules.slowdown"].median()
+    guest = [one.summary.set_index("metric").value["win_rate.Guest"] for one in (before, after)]
+    assert guest[1] == pytest.approx(guest[0], abs=0.03)

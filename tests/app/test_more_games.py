@@ -14,7 +14,12 @@ from support import FAMILY, PROJECT, assert_same_results, ratscrew
 
 pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.filterwarnings("ignore:These are", "ignore:With under 30")]
 
-PLAIN = ratscrew(FAMILY) | {"keep_games": 700, "skill_probe_ms": 9, "variants": {"v": {"rules.packs": 2}}}
+PLAIN = ratscrew(FAMILY) | {
+    "uncertainty": "none",
+    "keep_games": 700,
+    "skill_probe_ms": 9,
+    "variants": {"v": {"rules.packs": 2}},
+}
 IN_DRAWS = PLAIN | {"uncertainty": "typical", "series": {"games": 3}}
 
 
@@ -42,7 +47,10 @@ def test_only_the_new_games_are_played(config, monkeypatch):
 
 
 def test_a_tighter_precision_goes_on():
-    loose, tight = (ratscrew(deck="2 2 3 3 J J") | {"precision": {"win_rate": width}} for width in (0.02, 0.006))
+    loose, tight = (
+        ratscrew(deck="2 2 3 3 J J") | {"precision": {"win_rate": width}, "uncertainty": "none"}
+        for width in (0.02, 0.006)
+    )
     assert run(loose).summary.games[0] == 10_000
     assert run(tight).summary.games[0] == 40_000
     assert_as_fresh(cs.run(tight))

@@ -126,3 +126,48 @@ def test_what_a_family_would_find_odd(changes, is_odd):
     setup = plan_of({"game": "ratscrew", "players": players}).scenarios[0].setup
     likeness = Likeness(GAMES["ratscrew"].simulation, setup, setup, has_played=False)
     assert bool(likeness.oddities(setup)) == is_odd
+
+
+PAIR = [{"name": "Ann", "age": 30}, {"name": "Bo", "age": 30}]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(3))
+def test_a_table_that_tokens_already_keep_fair_keeps_them(seed):
+    config = {"game": "slap", "players": PAIR, "rules": {"catch_up": True}, "series": {"games": 10}, "seed": seed}
+    found = cs.balance(config | {"balance": {"minutes": 30}}, games=20_000)
+    assert found.met and "rules.catch_up" not in found.changes
+    assert found.metrics["unfairness"]["value"] < 0.07  # what luck alone gives
+
+
+@pytest.mark.slow
+def test_no_guard_asks_for_more_than_the_table_has_and_a_fair_one_is_left_alone():
+    found = cs.balance({"game": "slap", "players": 2, "uncertainty": "none"}, games=20_000)
+    assert found.metrics["slaps"]["value"] < 5
+    assert (found.met, found.changes) == (True, {})
+
+
+@pytest.mark.slow
+def test_the_configs_own_rules_are_the_nearest_if_the_search_ends_on_worse(monkeypatch):
+    monkeypatch.setattr("cardslap_sim.balancing.job.STAGES", [])  # so that it has only the night with no handicaps
+    players = [{"name": "Dad", "age": 41, "slaps": ["double"], "hands": "behind_back"}, {"name": "Mia", "age": 9}]
+    config = {"game": "ratscrew", "players": players, "rules": {"time_limit_min": 8}, "series": {"games": 3, "step": 0}}
+    found = cs.balance(config | {"balance": {"minutes": 30}}, games=20_000)
+    assert (found.met, found.changes) == (False, {})
+
+
+@pytest.mark.slow
+def test_the_figures_before_and_for_other_reflexes_hold_their_truth(here):
+    found = cs.balance({"game": "ratscrew", "players": PAIR, "balance": {"minutes": 30}}, out="out", report=False)
+    stored = json.loads((here / "out/balance.json").read_text())
+    assert stored["before"]["win_rate.Ann"]["value"] == pytest.approx(0.5)
+    (nudge,) = (one for one in stored["sensitivity"] if (one["player"], one["shift_ms"]) == ("Ann", 50))
+    truth = metrics(found.config | {"set": {"players.Ann.shift_ms": 50}}, games=200_000, seed=1).value["win_rate.Ann"]
+    assert nudge["metrics"]["win_rate.Ann"]["low"] <= truth <= nudge["metrics"]["win_rate.Ann"]["high"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["snap", "irish-snap", "taco-cat", "jungle-speed", "halli-galli"])
+def test_each_slap_example_meets_its_own_goals_and_ends_on_time(name):
+    found = cs.balance(shipped(name), games=20_000)
+    assert found.met and found.metrics["series_minutes.p90"]["value"] <= 30

@@ -43,7 +43,7 @@ def test_each_is_the_share_of_the_rows_whether_or_not_they_are_kept(game, blocks
 
 def test_one_has_differences_findings_and_charts_and_serves_in_precision():
     config = ratscrew() | {"rates": {"late": {"minutes": {"above": 20}}}, "variants": {"two": {"rules.packs": 2}}}
-    results = cs.run(config | {"precision": {"rate.late": 0.008}}, keep_games=0)
+    results = cs.run(config | {"precision": {"rate.late": 0.008}, "uncertainty": "none"}, keep_games=0)
     late = results.summary.query("metric == 'rate.late'")
     assert (late.games < 100_000).all()
     assert ((late.high - late.low) / 2 <= 0.008).all()

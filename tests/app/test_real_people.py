@@ -1,6 +1,7 @@
 """Ages, ranges, draws, series and games played at home."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -89,13 +90,15 @@ def test_there_is_room_for_an_entry_for_each_of_1000_games():
     assert len(plan_of(ratscrew(names) | {"played": entries}).played) == 1000
 
 
-def test_typical_is_the_default_only_with_played_and_no_range():
-    def is_typical(**more):
-        return bool(plan_of(ratscrew() | more).scenarios[0].setup.typical_sds)
+def test_with_games_played_everyone_is_typical_unless_the_config_says_none():
+    def doubted(**more):
+        return list(plan_of(ratscrew() | more).scenarios[0].setup.typical_sds)
 
-    played, ranged = [{"winner": "P1"}], ["P1", {"miss": "1% to 9%"}]
-    assert [is_typical(), is_typical(played=played), is_typical(played=played, players=ranged)] == [False, True, False]
-    assert not is_typical(played=played, uncertainty="none")
+    played = [{"winner": "P1"}]
+    described = ["P1", {"miss": "1% to 9%", "reflex": {"dist": "constant", "ms": 500}}]
+    assert (doubted(players=described), doubted(players=described, played=played)) == (["P1"], ["P1", "P2"])
+    assert doubted(played=played, players=[*described, {"away": True, "shift_ms": "-20 to 20"}]) == ["P1", "P2"]
+    assert not doubted(played=played, uncertainty="none")
 
 
 def test_draws_have_the_stated_spreads_and_leave_perfect_players_alone():
@@ -131,10 +134,10 @@ def test_scenarios_share_their_draws_player_by_player():
 @each_game
 def test_the_metrics_of_blocks_are_those_of_the_rows(game):
     config = QUICK[game] | TYPICAL | {"series": {"games": 6}}
-    results = cs.run(config, games=8000)
+    results = cs.run(config, games=11_000)
     games, found = results.games, results.summary.set_index("metric").value
-    assert (len(games), cs.load_config(config | {"games": 8000}).games) == (32 * 252,) * 2
-    assert games.draw.equals(games.game // 252)
+    assert (len(games), cs.load_config(config | {"games": 11_000}).games) == (44 * 252,) * 2
+    assert games.draw.equals((games.game // 252).where(games.game >= 40 * 252, games.game // 6 % 40))
     assert list(games.leg) == list(games.game % 6)
     assert found["winless_rate"] == (games.groupby(games.game // 6).winner.nunique() < 3).mean()
     assert found["repeat_rate"] == (games.winner == games.winner.shift())[games.leg > 0].mean()
@@ -160,7 +163,8 @@ def test_the_ladder_moves_as_the_rules_say(game, setting, step, most):
 
 
 def test_series_are_paths_and_change_nothing_with_no_ladder():
-    results = cs.run(QUICK["ratscrew"] | {"sweep": {"series.games": ["none", 7]}, "set": {"series.step": 0}}, games=100)
+    config = {"sweep": {"series.games": ["none", 7]}, "set": {"series.step": 0}, "uncertainty": "none"}
+    results = cs.run(QUICK["ratscrew"] | config, games=100)
     alone, in_series = (games for _, games in results.games.groupby("scenario", sort=False))
     assert (len(alone), len(in_series), alone.leg.isna().all()) == (100, 105, True)
     assert list(alone.minutes) == list(in_series.minutes[:100])
@@ -172,15 +176,19 @@ def test_out_share_is_time_out_over_all_the_time():
     assert found["out_share.Mia"] == pytest.approx(found["out_minutes.Mia"] / found["minutes"])
 
 
-def test_under_30_draws_give_no_interval_and_say_how_many_games_would():
-    with pytest.warns(UserWarning, match="7,500 games"):
-        found = metrics(QUICK["ratscrew"] | TYPICAL, games=7250)
-    assert found[["low", "high", "plausible_low", "plausible_high"]].isna().all(axis=None)
-    assert (
-        metrics(QUICK["ratscrew"] | TYPICAL, games=7251)
-        .plausible_low.notna()[["minutes", "unfairness", "slap_share.Mia"]]
-        .all()
-    )
+def test_plausible_ranges_wait_for_whole_draws_and_the_findings_say_how_many_games_that_is():
+    results = cs.run(QUICK["ratscrew"], games=9999)
+    found = results.summary.set_index("metric")
+    assert found[["plausible_low", "plausible_high"]].isna().all(axis=None) and found.low.notna()["minutes"]
+    assert any("10,000 games" in finding for finding in results.findings)
+    assert metrics(QUICK["ratscrew"], games=10_000).plausible_low.notna()[["minutes", "unfairness", "skill"]].all()
+
+
+def test_a_missed_precision_says_how_many_games_would_do():
+    config = QUICK["ratscrew"] | {"precision": {"win_rate": 0.02}}
+    (needed,) = re.findall(r"about ([\d,]+) games", " ".join(cs.run(config, games=10_000, keep_games=0).findings))
+    found = metrics(QUICK["ratscrew"], games=int(needed.replace(",", ""))).filter(like="win_rate.", axis=0)
+    assert ((found.high - found.low) / 2).max() == pytest.approx(0.02, rel=0.2)
 
 
 def test_precision_is_checked_at_whole_blocks():
@@ -272,9 +280,12 @@ GRAN_WINS = {"played": [{"wins": {"Gran": 8}, "slaps": {"Dad": 3, "Mia": 1, "Gra
 @pytest.mark.parametrize(
     ("more", "warning"),
     [
-        ({"players": [AGED[0], AGED[1] | {"miss": "10% to 40%"}, AGED[2]]}, "Nothing is learned about Dad and Gran"),
+        (
+            {"players": [AGED[0], AGED[1] | {"miss": "10% to 40%"}, AGED[2]], "uncertainty": "none"},
+            "Nothing is learned about Dad and Gran",
+        ),
         ({"variants": {"measured": {"players.Gran.shift_ms": "90 to 110"}}}, "only the middle of the range"),
-        ({"sweep": {"players": [2, 3]}}, "games change nothing in"),
+        ({"sweep": {"players": [2, 3]}}, "tell nothing about the players"),
     ],
 )
 def test_what_played_cannot_do_is_warned_of(more, warning):

@@ -117,7 +117,7 @@ def grow(monkeypatch, name):
 @pytest.mark.parametrize("game", ["ratscrew", "ratuki"])
 def test_a_config_with_the_same_settings_finds_the_run_that_a_release_began(game, here):
     folder = copy_of(f"stopped-{game}", here)
-    config = cs.load_config("night.yaml", overrides={"uncertainty": "none"})
+    config = cs.load_config("night.yaml", overrides={"uncertainty": "none", "rules.slowdown": 1})
     assert cs.run(config, out=True, report=False).folder == folder
 
 
@@ -201,7 +201,9 @@ def test_what_the_page_wrote_opens_whole_in_every_game(name, here):
         tables = [
             entry.setup.saved() | {"is_typical": bool(entry.setup.typical_sds)} for entry in plan_of(config).played
         ]
-        assert_holds({"settings": config.settings, "tables": tables}, meant)
+        settings = config.settings
+        settings["unknowns"].remove("rules.slowdown")  # the release had no pauses
+        assert_holds({"settings": settings, "tables": tables}, meant)
         assert text_of(config).count("age: 70") == 1
         config = cs.load_config("saved.yaml")
 

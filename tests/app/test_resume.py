@@ -203,7 +203,7 @@ def test_a_finished_run_is_not_played_again(monkeypatch):
 
 
 def test_a_run_with_precision_stops_where_an_unbroken_one_does(monkeypatch):
-    config = ratscrew(deck="2 2 3 3 J J") | {"games": 10**6, "precision": {"win_rate": 0.006}}
+    config = ratscrew(deck="2 2 3 3 J J") | {"games": 10**6, "precision": {"win_rate": 0.006}, "uncertainty": "none"}
     monkeypatch.setattr(store, "SAVE_SECONDS", 0)
     monkeypatch.setattr(store, "_FIRST_SAVE_SECONDS", 0)
     play_chunk = pools.play_chunk

@@ -90,8 +90,8 @@ def doubts_of_played(plan: Plan) -> Iterator[str]:
 
 def _doubts_of_scenario(plan: Plan, scenario: Scenario, learned: Mapping[str, Unknown]) -> Iterator[str]:
     shared = [unknown for unknown in plan.game.unknowns(scenario.setup) if folded(unknown.path) in learned]
-    if not shared:
-        yield f"Your games change nothing {in_scenario(scenario.name)}, since they tell nothing about those players."
+    if all(unknown.seat is None for unknown in shared):
+        yield f"Your games tell nothing about the players {in_scenario(scenario.name)}."
     for unknown in shared:
         has_own_range = isinstance(unknown.value_in(scenario.setup), Range)
         if has_own_range and not math.isclose(unknown.sd, learned[folded(unknown.path)].sd):
