@@ -150,10 +150,6 @@ CASES = {
         EVEN_SHIFT.expect(lambda ms: wins(ms) ** 2 + wins(-ms) ** 2),
         False,
     ),
-}
-
-# Small runs, skill, and paired differences. Where players nearly tie, the last err on the safe side.
-CASES |= {
     "a mean, from 1,000 games in draws": (
         DRAWN_FLIP | {"games": 1000},
         "minutes",
@@ -179,6 +175,12 @@ CASES |= {
     "a difference of unfairness, from 8 equal players": change_of_shares([10] * 8, [20] + [10] * 6 + [4]),
 }
 
+REAL_GAMES = [
+    (1000, {}, ["minutes", "minutes.median", "comeback_rate"]),
+    (10_000, {}, ["skill"]),
+    (10_000, {"rules.slaps": ["double"]}, ["minutes.median", "unfairness", "skill"]),
+]
+
 # The ends of a range of shift_ms. In the narrow one, a draw's own noise is as large as the doubt.
 RANGES = {"a wide range": (-100, 100), "a narrow range": (-18, 18), "a player who seldom wins": (150, 400)}
 
@@ -189,6 +191,19 @@ def coverage(case, runs):
     outcomes = (cs.run(config, seed=seed, threads=1)._summary.outcomes[-1] for seed in range(runs))
     found = [(outcome.versus_baseline if is_difference else outcome.metrics)[metric] for outcome in outcomes]
     return np.mean([estimate.low <= truth <= estimate.high for estimate in found])
+
+
+def coverage_of_real_games(games, variant, metrics, runs):
+    """By metric, for default Ratscrew. The truth is a very long run's. With a `variant`, they are differences."""
+    config = {"game": "ratscrew", "keep_games": 0, "variants": {"v": variant} if variant else {}}
+
+    def estimates(games, seed):
+        outcome = cs.run(config, games=games, seed=seed, threads=1)._summary.outcomes[-1]
+        return outcome.versus_baseline if variant else outcome.metrics
+
+    truths = estimates(5_000_000, seed=runs)
+    found = [estimates(games, seed) for seed in range(runs)]
+    return {name: np.mean([one[name].low <= truths[name].value <= one[name].high for one in found]) for name in metrics}
 
 
 def plausible_share(case, runs):
@@ -224,3 +239,6 @@ if __name__ == "__main__":
         print(f"| {case} | {plausible_share(case, 60):.1%} |", flush=True)
     for case in CASES:
         print(f"| {case} | {coverage(case, 1000):.1%} |", flush=True)
+    for games, variant, metrics in REAL_GAMES:
+        for name, share in coverage_of_real_games(games, variant, metrics, 1000).items():
+            print(f"| {name}, from {games:,} games {variant} | {share:.1%} |", flush=True)

@@ -28,7 +28,7 @@ class Inputs(NamedTuple):
     @property
     def is_nameless(self) -> bool:
         """Whether the players were only counted, so that they stand for any such people."""
-        return self.names == [f"P{number}" for number in range(1, len(self.players) + 1)]
+        return self.period == 1 and self.names == [f"P{number}" for number in range(1, len(self.players) + 1)]
 
     @property
     def legs(self) -> int:

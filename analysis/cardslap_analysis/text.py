@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 CREATOR = "cardslap-sim"  # in the metadata of charts
 OWN_RULES = "your own rules"  # the baseline, in words that need no config
+_EDITS = {"add": "also", "remove": "without"}  # of a list
+_KINDS = ("pattern", "dist")  # keys that say what kind of thing a mapping is
 
 # Control characters, line separators, and the marks that reverse the text after them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -68,13 +70,19 @@ def spoken(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, Mapping):
-        if "name" in value:
-            return str(value["name"])
-        separator = " " if set(value) <= {"add", "remove"} else ": "
-        entries = ", ".join(f"{spoken(key)}{separator}{spoken(item)}" for key, item in value.items())
-        return f"({entries})"
+        return _spoken_mapping(value)
     if isinstance(value, list | tuple):
         return listed(map(spoken, value)) or "none"
     text = spelled(value)
     is_keyword = re.fullmatch(r"[a-z]+(_[a-z]+)+", text)
     return text.replace("_", " ") if is_keyword else text
+
+
+def _spoken_mapping(value: Mapping[str, object]) -> str:
+    if "name" in value:
+        return str(value["name"])
+    if set(value) <= set(_EDITS):
+        return " but ".join(f"{word} {spoken(value[key])}" for key, word in _EDITS.items() if key in value) or "none"
+    kind = [spoken(item) for key, item in value.items() if key in _KINDS]
+    entries = ", ".join(f"{spoken(key)}: {spoken(item)}" for key, item in value.items() if key not in _KINDS)
+    return " ".join([*kind, f"({entries})"] if entries else kind)

@@ -13,13 +13,21 @@ import cardslap_sim as cs
 from support import FAMILY, perfect
 
 PHONE_PX = 358  # a 390 px screen, less the page's margins
-CROWD = [f"Player with a long name {seat}" for seat in range(16)]
 LONG_NAMES = ["Grandmother Wilhelmina Featherstonehaugh", "Maximiliana-Alexandrina", "Wolfeschlegelsteinhausen"]
+
+
+def unlike(names):
+    """Or they would share a row."""
+    return [{"name": name, "shift_ms": seat} for seat, name in enumerate(names)]
+
+
 CONFIGS = {
     "two": ratscrew(),
-    "sixteen": ratscrew(CROWD, time_limit_min=10),
+    "sixteen": ratscrew(unlike(f"Player with a long name {seat}" for seat in range(16)), time_limit_min=10),
     "no slaps, nobody wins": ratscrew(perfect(0, 0), slaps=[], max_cards=3),
-    "long names": ratscrew(LONG_NAMES) | {"variants": {"same": {}}},
+    "long names": ratscrew(unlike(LONG_NAMES)) | {"variants": {"same": {}}},
+    "pairs": ratuki([LONG_NAMES[0], {"age": 8}, LONG_NAMES[1], {"age": 8}], time_limit_min=4)
+    | {"series": {"games": 2}},
     "ratuki": ratuki(FAMILY, floor_at_zero=False),
     "cut": ratuki(FAMILY, max_rounds=3) | {"variants": {"a variant with a long name": {"rules.max_rounds": 4}}},
     "ratuki stalls at once": ratuki(deck={1: 9}, rounds=1),
@@ -94,9 +102,9 @@ def test_no_line_crosses_the_label_of_a_mark(chart):
 @pytest.mark.parametrize("players", [3, 6, 7, 9])
 def test_a_legend_reads_along_its_rows_with_each_players_own_colour(players):
     names = [f"Player {seat}" for seat in range(players)]
-    figure = cs.run(ratscrew(names, max_cards=50) | {"variants": {"a": {"rules.slap_in": "never"}}}, games=40).plot(
-        "wins"
-    )
+    figure = cs.run(
+        ratscrew(unlike(names), max_cards=50) | {"variants": {"a": {"rules.slap_in": "never"}}}, games=40
+    ).plot("wins")
     figure.draw_without_rendering()
     ax = figure.axes[0]
     keys = list(zip(ax.get_legend().get_texts(), ax.get_legend().legend_handles, strict=True))
@@ -188,7 +196,7 @@ RIGHT_EDGE = "Math.max(...[...document.querySelectorAll('td, th')].map((cell) =>
 
 @pytest.mark.slow
 def test_on_a_phone_the_report_hides_no_column_and_splits_no_word(here, browser):
-    cs.run(CONFIGS["long names"] | {"uncertainty": "typical"}, games=7500, keep_games=0, out="out")
+    cs.run(CONFIGS["long names"] | {"uncertainty": "typical"}, games=10_000, keep_games=0, out="out")
     for width in (320, 390):
         page = browser.new_page(viewport={"width": width, "height": 700})
         page.goto((here / "out/report.html").as_uri())

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from interval_coverage import CASES, coverage, plausible_share
@@ -5,10 +7,14 @@ from interval_coverage import CASES, coverage, plausible_share
 pytestmark = pytest.mark.slow
 
 
+# These allow for the width of a histogram's bin, or for whoever could truly be best or worst, and so may always hold.
+CAUTIOUS = [case for case in CASES if re.search("small difference|medians, in draws|near ties|from 8 equal", case)]
+
+
 @pytest.mark.parametrize("case", CASES)
 def test_intervals_cover_about_95_percent(case):
     """With 400 runs the standard error is 1.1 points. Covering every time would be a fault too."""
-    assert 0.91 <= coverage(case, 400) <= 0.99
+    assert 0.92 <= coverage(case, 400) <= (1 if case in CAUTIOUS else 0.99)
 
 
 @pytest.mark.parametrize("case", ["a wide range", "a narrow range"])

@@ -70,22 +70,21 @@ def about(findings, name):
 def test_a_family_hears_its_lengths_wins_comebacks_and_waits():
     findings, m = played(ratscrew(FAMILY))
     assert "Mia (child)" in findings[0]
-    assert stating(findings, m["minutes.median"], m["minutes.p90"], m["minutes.p99"])
+    assert stating(findings, m["minutes.median"], m["minutes.p10"], m["minutes.p90"])
     [wins] = stating(findings, m["win_rate.Dad"], m["win_rate.Mia"], m["win_rate.Gran"], 100 / 3)
     assert re.findall("Dad|Mia|Gran", wins) == ["Dad", "Mia", "Gran"]
     assert round(m["win_rate.Dad"]) == 93
     assert stating(findings, m["comeback_rate"], m["slap_in_win_rate"])
-    [waits] = stating(findings, m["out_minutes.Mia"], m["minutes"], m["out_minutes.Dad"])
+    [waits] = stating(findings, m["out_share.Mia"], m["out_share.Dad"])
     assert re.findall("Dad|Mia|Gran", waits) == ["Mia", "Dad"]
     assert not any("cut" in sentence or "at least" in sentence for sentence in findings)
     assert stating(findings[-1:], 95)
 
 
-def test_an_even_table_names_nobody_and_only_many_slaps_back_in_need_explaining():
+def test_an_even_table_names_nobody():
     four, two = played(ratscrew(4))[0], played(ratscrew(2))[0]
     assert stating(four, 25)
     assert not re.search(r"P\d", " ".join(four[1:] + two[1:]))
-    assert ["wait for ever" in " ".join(findings) for findings in (four, two)] == [True, False]
 
 
 def test_the_time_limit_is_told():
@@ -102,10 +101,9 @@ def test_ratuki_tells_its_rounds_spreads_and_comebacks():
 
 def test_ratuki_tells_its_stalls_and_the_deck_that_it_assumed():
     (many, m), (few, n) = played(ratuki(2)), played(ratuki(FAMILY))
-    [often], [seldom] = (
-        stating(said, 100 * one["stalled_rounds"] / one["rounds"]) for said, one in ((many, m), (few, n))
-    )
-    assert often.count(". ") > seldom.count(". ") == 0
+    assert stating(many, 100 * m["stalled_rounds"] / m["rounds"])
+    assert 0 < n["stalled_rounds"] / n["rounds"] < 0.05
+    assert "stall" not in " ".join(few)
     assert "deck: {1: 7, 2: 8" in str(cs.run(ratuki(2), games=100))
     assert "deck: {" not in str(cs.run(ratuki(deck={1: 9, 2: 9, "wild": 2}), games=100))
 
@@ -247,13 +245,13 @@ def title_figures(chart, outcomes):
         case "time_out":
             waits = each("out_minutes")
             brief = [()] * (max(waits) < m["minutes"] / 100)
-            return [*brief, (m["out_minutes"], m["minutes"]), (max(waits), m["minutes"], min(waits))]
+            return [*brief, (np.mean(each("out_share")),), (max(each("out_share")), min(each("out_share")))]
         case "reflexes":
             return ends([times.mean() for times in first.reflexes()])
         case "scores" | "round_scores":
-            return ends(
-                [first.tally.histograms[f"{chart[:-1]}.{seat}"].quantile(0.5) for seat in range(len(first.names))]
-            )
+            scores = [first.tally.histograms[f"{chart[:-1]}.{seat}"] for seat in range(len(first.names))]
+            everyone = tuple(map(sum(scores[1:], scores[0]).quantile, (0.5, 0.1, 0.9)))
+            return [everyone, ends([own.quantile(0.5) for own in scores])[0]]
         case "endings":
             return [(100 * m["stalled_rounds"] / m["rounds"],)]
         case "takes":
@@ -307,7 +305,7 @@ def test_uncertain_players_are_told_by_their_plausible_range_and_by_what_matters
     found = results.summary.set_index("metric")
     ends = found[["plausible_low", "plausible_high"]]
     assert states(results.plot("wins").get_suptitle(), *100 * ends.loc["win_rate.Dad"])
-    assert states(results.plot("length").get_suptitle(), *ends.loc["minutes"])
+    assert states(results.plot("length").get_suptitle(), *found.value[["minutes.median", "minutes.p90"]])
     assert states(
         results.plot("slaps").get_suptitle(), *100 * ends.loc["slap_share.Dad"], *100 * ends.loc["slap_share.Mia"]
     )

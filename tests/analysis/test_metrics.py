@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 import pytest
-from exact_tables import ratscrew, ratuki
+from exact_tables import exact, ratscrew, ratuki
 from scipy import stats
 
 import cardslap_sim as cs
@@ -113,8 +113,8 @@ def test_precision_stops_at_the_first_check_that_is_precise_enough():
 
 @pytest.mark.parametrize("name", GAMES)
 def test_the_two_halves_of_a_game_agree_on_names(name):
-    game, plan = GAMES[name], plan_of({"game": name})
-    setup, played = plan.scenarios[0].setup, arrays({"game": name}, 5)
+    game, plan = GAMES[name], plan_of(exact({"game": name}))
+    setup, played = plan.scenarios[0].setup, arrays(exact({"game": name}), 5)
     inputs = game.inputs(setup, plan.comeback)
     assert game.analysis.counting().columns(played, inputs).keys() == game.analysis.schema(setup.names).keys()
     sources = {metric.source for metric in plan.metrics(setup).values() if metric.kind != "range"}

@@ -13,7 +13,7 @@ from cardslap_analysis.statistics.plausible import shares_of_doubt
 from interval_coverage import uncertain_race
 from support import BY_AGE, FAMILY
 
-UNCERTAIN = {"uncertainty": "typical", "games": 8000, "keep_games": 0}
+UNCERTAIN = {"uncertainty": "typical", "games": 10_000, "keep_games": 0}
 
 
 def table_of(results):
@@ -63,7 +63,7 @@ def test_a_metric_that_a_game_calls_settled_is_the_same_in_every_game(config):
 
 def test_what_cannot_happen_has_an_interval_in_the_summary_and_none_in_the_report():
     results = cs.run(ratscrew(BY_AGE, slap_in="never") | UNCERTAIN)
-    assert results.summary.set_index("metric").high["slap_in_win_rate"] > 0.1
+    assert results.summary.set_index("metric").high["slap_in_win_rate"] > 3 / 40  # one for each draw
     table = table_of(results)
     for metric in ("slap_ins", "slap_in_win_rate", "timed_out_rate", "unfinished_rate"):
         assert numbers(" ".join(table[metric])) == [0], metric
@@ -104,8 +104,9 @@ def test_of_identical_uncertain_players_none_is_named():
     results = cs.run(ratscrew(2) | UNCERTAIN)
     titles = [results.plot(chart).get_suptitle() for chart in ("wins", "slaps", "unknowns")]
     assert not re.search(r"P\d", " ".join(results.findings[1:] + titles))
-    first, second, *_ = results.plot("unknowns").axes[0].patches
-    assert first.get_width() == second.get_width()
+    bars = [bar.get_width() for bar in results.plot("unknowns").axes[0].patches]
+    assert len(bars) == 3  # everyone's reaction time, misses and pace
+    assert bars[0] > 0.8
 
 
 def test_with_too_few_draws_no_share_of_the_doubt_is_shown():
@@ -118,7 +119,8 @@ def test_the_title_of_wins_is_about_its_bars():
     variants = {"variants": {"two packs": {"rules.packs": 2}}}
     strangers = cs.run(ratscrew(2) | UNCERTAIN | variants)
     assert strangers.summary.query("metric == 'unfairness'").value.min() > 0.3
-    assert not numbers(strangers.plot("wins").get_suptitle())
+    best = strangers.summary.query("metric == 'best_win_rate'").value
+    assert numbers(strangers.plot("wins").get_suptitle()) == sorted(round(100 * best))
     figure = cs.run(ratscrew(FAMILY) | variants, games=1000).plot("wins")
     labels = [numbers(text.get_text())[0] for text in figure.axes[0].texts]
     assert numbers(figure.get_suptitle()) == sorted(labels)
@@ -191,12 +193,21 @@ def test_what_if_says_when_it_cannot_tell_yet():
     ("more", "matters"),
     [
         ({}, True),
+        ({"games": 20}, False),
         ({"players": 2}, False),
         ({"rules": {"slap_in": "never"}}, False),
         ({"set": {"players.*.gives_up_min": 9}}, False),
     ],
 )
 def test_findings_say_where_giving_up_would_matter_and_how_to_see_it(more, matters):
-    results = cs.run({"game": "ratscrew", "players": 4} | more, games=500)
+    results = cs.run({"game": "ratscrew", "players": 4, "games": 5000} | more)
     assert any("wait for ever" in finding for finding in results.findings) == matters
     assert ("wait for ever" in str(results), "players.*.gives_up_min: 2" in str(results)) == (matters, matters)
+
+
+def test_where_the_findings_say_so_giving_up_shortens_the_usual_game_by_a_tenth():
+    config = {"game": "ratscrew", "variants": {"giving up": {"players.*.gives_up_min": 2}}}
+    results = cs.run(config, games=10_000, keep_games=0)
+    patient, giving_up = results.summary.query("metric == 'minutes.median'").value
+    assert "wait for ever" in str(results)
+    assert giving_up <= 0.9 * patient

@@ -378,7 +378,7 @@ class Table:
             "lead_changes": self.lead.changes,
             "decided_at": self.lead.decided_at(winner, self.clock),
             "comeback": self.is_comeback(winner, comeback),
-            "timed_out": self.timed_out,
+            "timed_out": self.timed_out and status != "unfinished",
         }
         row["tokens"] = {player.name: player.settings.tokens for player in self.players}  # at the end
         for player in self.players:

@@ -96,7 +96,7 @@ def test_a_setting_that_no_quick_path_claims_takes_the_general_kernel(game, monk
     for module in ("setups", "defaults"):
         monkeypatch.setattr(f"cardslap_sim.config.{module}.Player", NewPlayer)
     for changes in ({}, {"rules.blindfolds": False}, {"rules.blindfolds": True}, {"players.P2.sneezes": True}):
-        config, is_on = {"game": game, "set": changes}, any(changes.values())
+        config, is_on = {"game": game, "uncertainty": "none", "set": changes}, any(changes.values())
         assert assert_same_games(config, lanes_calling.FEWEST_SERIES) == (0 if is_on else lanes_calling.FEWEST_SERIES)
         if game == "ratscrew":
             assert work_of(config).packed.table["is_general"] == is_on
@@ -226,3 +226,21 @@ def test_lanes_that_mostly_idle_soon_give_way_to_the_scalar_kernel(monkeypatch, 
     monkeypatch.setattr(lanes_calling, "_MOST_IDLE_PASSES", 1)
     sweep = {"sweep": {"rules.pickup_ms": [1, 2, 3, 4, 5]}}
     assert compiled_on_a_new_machine(monkeypatch, here, ratscrew() | sweep, games=10) == (1, True)
+
+
+@pytest.mark.parametrize("game", IN_LANES)
+@pytest.mark.parametrize(
+    "night", [{}, {"series": {"games": 3}, "rules": {"time_limit_min": 9, "catch_up": True}}], ids=str
+)
+def test_default_runs_and_nights_take_the_lanes_while_draws_take_turns_and_after(game, night):
+    config = {"game": game} | night
+    inputs = work_of(config).inputs
+    for first in (7 * inputs.legs, inputs.games_in_turn):
+        assert assert_same_games(config, 6 * inputs.block, first) == 6 * inputs.block
+
+
+@pytest.mark.parametrize("ties", ["draw", "play_on"])
+@pytest.mark.parametrize("limit", [0, 1.5, 7])
+def test_lanes_keep_ratukis_clock(limit, ties):
+    config = ratuki(3, time_limit_min=limit, slowdown="1 to 4", ties=ties, max_rounds=4)
+    assert assert_same_games(config, 2000) == 2000

@@ -11,7 +11,6 @@ from cardslap_analysis.charts.chart import Chart, View
 from cardslap_analysis.findings import sentences
 from cardslap_analysis.findings.comparison import extremes
 from cardslap_analysis.findings.cut_short import CutEffect, cut_effect, cut_effect_on_any, figure_text
-from cardslap_analysis.findings.uncertainty import plausible_text
 from cardslap_analysis.statistics.histogram import Floats
 from cardslap_analysis.statistics.metrics import Metric
 from cardslap_analysis.statistics.outcome import Outcome
@@ -70,14 +69,11 @@ def _mark_quantiles(ax: Axes, outcome: Outcome, metric: str) -> None:
         f"median {figure_text(outcome, median)}": outcome.value(median),
         f"{p90_name} {figure_text(outcome, p90)}": outcome.value(p90),
     }
-    bands = {"plausible average": outcome.plausible_with_figure(metric)} if metric in outcome.plausible else {}
-    parts.mark(ax, lines, bands)
+    parts.mark(ax, lines)
 
 
 def _usual_value(view: View) -> str:
     outcome = view.first
-    if view.metric == "minutes" and outcome.plausible:
-        return f"Your average game plausibly takes {plausible_text(outcome, 'minutes')}"
     if view.metric == "minutes":
         return sentences.usual_length(outcome)
     median, p90 = f"{view.metric}.median", f"{view.metric}.p90"

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -43,6 +42,8 @@ def percent_axis(ax: Axes, which: str = "x") -> None:
 
 
 def axis_label(spec: Metric) -> str:
+    if spec.is_a_scale:
+        return label(spec.label, canvas.X_LABEL_WIDTH, 3)
     if spec.is_in_points:
         unit = "points"
     elif spec.is_percent:
@@ -96,15 +97,13 @@ def leave_room(ax: Axes, longest_bar: float, texts: Sequence[str]) -> None:
     ax.xaxis.set_major_locator(round_ticks(4))
 
 
-def mark(ax: Axes, lines: Mapping[str, float], bands: Mapping[str, tuple[float, float]] | None = None) -> None:
-    """Upright lines and bands, by their labels."""
-    bands = bands or {}
-    keys: list[Any] = [
+def mark(ax: Axes, lines: Mapping[str, float]) -> None:
+    """Upright lines, by their labels."""
+    keys = [
         ax.axvline(x, color=INK, linewidth=1, linestyle=dashes, zorder=2.5)
         for x, dashes in zip(lines.values(), LINE_STYLES[1:], strict=False)
     ]
-    keys += [ax.axvspan(*ends, color=colour(1), alpha=0.3, linewidth=0, zorder=0.5) for ends in bands.values()]
-    canvas.legend(ax, keys, [*lines, *bands])
+    canvas.legend(ax, keys, list(lines))
 
 
 def bin_edges(histograms: Sequence[Histogram], per: int = 1, last_quantile: float = 0.995) -> Floats:

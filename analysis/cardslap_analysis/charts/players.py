@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from cardslap_analysis.charts import canvas, parts
 from cardslap_analysis.charts.chart import Chart, View
 from cardslap_analysis.findings import sentences
-from cardslap_analysis.findings.cut_short import figure_text
+from cardslap_analysis.findings.cut_short import figure_text, share_of
 from cardslap_analysis.findings.figures import percent
 from cardslap_analysis.findings.uncertainty import plausible_text
 from cardslap_analysis.statistics.intervals import student
@@ -65,31 +65,45 @@ def _plausible_bars(ax: Axes, outcome: Outcome, metrics: Sequence[str], colours:
     parts.name_rows(ax, group_labels(outcome))
 
 
-def _ranks(outcome: Outcome) -> list[str]:
-    """Where players are alike but for what is not known, the chart of wins goes by their rank at their own table."""
-    if not (outcome.all_are_alike and "best_win_rate" in outcome.plausible):
-        return []
-    between = [f"{_ORDINALS.get(rank, f'{rank}th')} best" for rank in range(2, len(outcome.names))]
-    return ["Best player", *between, "Weakest"]
+def rank_labels(players: int) -> list[str]:
+    return ["Best player", *(f"{_ORDINALS.get(rank, f'{rank}th')} best" for rank in range(2, players + 1))]
 
 
-def _bars_by_rank(ax: Axes, outcome: Outcome) -> None:
+def has_ranks(outcome: Outcome) -> bool:
+    """Where players are alike but for what is not known, charts of wins go by their rank at their own table."""
+    return outcome.all_are_alike and "best_win_rate" in outcome.plausible
+
+
+def shares_by_rank(outcome: Outcome) -> list[Estimate]:
     halves = outcome.tally.halves
     by_draw = wins_by_rank(halves).sum(axis=2) / halves["games"].sum(axis=1)
     margins = student(by_draw.shape[1] - 1, outcome.confidence) * by_draw.std(axis=1, ddof=1) / by_draw.shape[1] ** 0.5
     shares = [
-        Estimate(mean, mean - half, mean + half) for mean, half in zip(by_draw.mean(axis=1), margins, strict=True)
+        Estimate(mean, max(mean - half, 0), mean + half)
+        for mean, half in zip(by_draw.mean(axis=1), margins, strict=True)
     ]
-    shares[0] = outcome.metrics["best_win_rate"]  # which counts every draw, kept or not
+    return [outcome.metrics["best_win_rate"], *shares[1:]]  # which counts every draw, kept or not
+
+
+def says_who_wins(view: View) -> bool:
+    return all(map(has_ranks, view.outcomes)) or tells_players_apart(view)
+
+
+def _rows_of_wins(outcome: Outcome) -> list[str]:
+    return rank_labels(len(outcome.names)) if has_ranks(outcome) else group_labels(outcome)
+
+
+def _bars_by_rank(ax: Axes, outcome: Outcome) -> None:
+    shares = shares_by_rank(outcome)
     texts = [percent(outcome.with_doubt(share)) for share in shares]
-    parts.bars(ax, _ranks(outcome), shares, texts, [canvas.ACCENT] * len(shares))
+    parts.bars(ax, _rows_of_wins(outcome), shares, texts, [canvas.ACCENT] * len(shares))
     canvas.style(ax, f"Share of games won, averaged over tables, with {outcome.level} intervals", grid="x")
     parts.percent_axis(ax)
 
 
 def _wins(ax: Axes, view: View) -> str:
     outcome = view.first
-    if _ranks(outcome):
+    if has_ranks(outcome):
         _bars_by_rank(ax, outcome)
     else:
         player_bars(ax, outcome, "win_rate", "Share of games won", view.colour_order)
@@ -115,7 +129,7 @@ def _reflexes(ax: Axes, view: View) -> str:
         return f"Everyone reacts in {means[0]:.0f} ms on average{guess}"
     return (
         f"{names[quickest]} reacts in {means[quickest]:.0f} ms on average, "
-        f"and {names[slowest]} in {means[slowest]:.0f} ms{guess}"
+        f"and {view.first.with_their_like(view.first.names[slowest])} in {means[slowest]:.0f} ms{guess}"
     )
 
 
@@ -133,13 +147,13 @@ def _rates(ax: Axes, view: View) -> str:
     canvas.style(ax, f"Share of games, with {outcome.level} intervals", grid="x")
     parts.percent_axis(ax)
     commonest = max(metrics, key=outcome.value)
-    return f"{outcome.specs[commonest].label} holds in {figure_text(outcome, commonest)} of games"
+    return f"{outcome.specs[commonest].label} holds in {share_of(outcome, commonest, 'games')}"
 
 
 WINS = Chart(
     _wins,
-    height=lambda view: parts.rows_height(_ranks(view.first) or group_labels(view.first)),
-    is_informative=lambda view: bool(_ranks(view.first)) or tells_players_apart(view),
+    height=lambda view: parts.rows_height(_rows_of_wins(view.first)),
+    is_informative=says_who_wins,
 )
 REFLEXES = Chart(_reflexes, height=ridges_height, is_informative=tells_players_apart)
 RATES = Chart(

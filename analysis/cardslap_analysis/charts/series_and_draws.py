@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from cardslap_analysis.charts import canvas, parts
+from cardslap_analysis.charts import canvas, parts, players
 from cardslap_analysis.charts.chart import Chart, View
 from cardslap_analysis.findings import uncertainty
 from cardslap_analysis.findings.cut_short import up_to_the_cut
@@ -30,12 +30,12 @@ def _ladder(ax: Axes, view: View) -> str:
     for panel, label in zip(panels, ["Games won", *handicaps.values()], strict=True):
         canvas.style(panel, "Game of the series" if panel is panels[-1] else "", label)
     parts.percent_axis(panels[0], "y")
-    canvas.legend(panels[0], lines, outcome.names, canvas.PLAYER_KEY_WIDTH)
+    canvas.legend(panels[0], lines, players.group_labels(outcome), canvas.PLAYER_KEY_WIDTH)
 
     best = int(wins[:, 0].argmax())
     first, last = percent(Estimate(wins[best, 0])), percent(Estimate(wins[best, -1]))
     cut = up_to_the_cut(outcome, "unfairness")
-    return f"{outcome.names[best]} wins {first} of first games{cut}, and {last} of last ones"
+    return f"{players.group_labels(outcome)[best]} wins {first} of first games{cut}, and {last} of last ones"
 
 
 def _what_moves(outcome: Outcome) -> dict[str, str]:
@@ -64,7 +64,7 @@ def _draw_by_leg(ax: Axes, curves: Floats) -> list[Line2D]:
 
 def _ladder_height(view: View) -> float:
     panels_height = _INCHES_BY_PANELS[1 + len(_what_moves(view.first))]
-    return panels_height + 0.1 * len(view.first.names)
+    return panels_height + 0.1 * len(view.first.groups)
 
 
 def _unknowns(ax: Axes, view: View) -> str:
@@ -73,7 +73,7 @@ def _unknowns(ax: Axes, view: View) -> str:
     xlabel = f"Share of the doubt about {question} that goes with it"
     if doubt:
         shares = dict(list(doubt.shares.items())[:_MOST_UNKNOWNS])
-        names = [outcome.path_in_words(path, with_unit=False) for path in shares]
+        names = [uncertainty.unknown_in_words(outcome, path) for path in shares]
         texts = [rough_percent(share) for share in shares.values()]
         parts.bars(ax, names, list(shares.values()), texts, [canvas.ACCENT] * len(shares))
         xlabel += f", with {outcome.level} intervals"
@@ -85,7 +85,7 @@ def _unknowns(ax: Axes, view: View) -> str:
 
 
 def _unknowns_height(view: View) -> float:
-    names = [view.first.path_in_words(path, with_unit=False) for path in view.first.inputs.unknowns]
+    names = {uncertainty.unknown_in_words(view.first, path) for path in view.first.inputs.unknowns}
     longest = sorted(names, key=len)[-_MOST_UNKNOWNS:]
     return 0.3 + parts.rows_height(longest, least_row=0.4)
 
@@ -99,6 +99,7 @@ CHARTS = {
     "ladder": Chart(
         _ladder,
         height=_ladder_height,
+        is_informative=players.tells_players_apart,
         applies_to=lambda outcome: outcome.inputs.series is not None,
         needs="played in series",
     ),

@@ -51,13 +51,13 @@ def _metrics_to_mention(outcome: Outcome, headlines: Sequence[str]) -> list[str]
 def what_changes(outcome: Outcome, headlines: Sequence[str], *, says_if_too_early: bool = False) -> str:
     """What differs from the baseline and by how much, largest first, and then what does not clearly differ.
 
-    With `says_if_too_early`, "no clear change" is kept for where the games rule out a large one.
+    "No clear change" needs an interval, and with `says_if_too_early` one that rules out a large change.
     """
     clauses, unchanged, undecided = [], [], []
     for metric in sorted(_metrics_to_mention(outcome, headlines), key=lambda name: -outcome.relative_change(name)):
         if clause := _clause(outcome, metric):
             clauses.append(clause)
-        elif says_if_too_early and _could_be_large(outcome, metric):
+        elif outcome.versus_baseline[metric].low is None or (says_if_too_early and _could_be_large(outcome, metric)):
             undecided.append(_wording(outcome, metric).topic)
         else:
             unchanged.append(_wording(outcome, metric).topic)
@@ -75,7 +75,7 @@ def _could_be_large(outcome: Outcome, metric: str) -> bool:
     _, low, high = outcome.versus_baseline[metric]
     if low is None or high is None or outcome.baseline is None:
         return True
-    whole = 1 if outcome.specs[metric].is_percent else abs(outcome.baseline.value(metric))
+    whole = 1 if outcome.specs[metric].is_of_a_whole else abs(outcome.baseline.value(metric))
     return max(-low, high) > _NOTICEABLE * whole
 
 
@@ -107,10 +107,15 @@ def _fair_shares(outcome: Outcome, win_rate: str) -> str:
     return amount(Estimate(outcome.value(win_rate) * len(outcome.names)))
 
 
+def _as_compared(outcome: Outcome, name: str) -> str:
+    """A player, with those who are like them if they are so in the baseline too."""
+    return outcome.with_their_like(name) if (outcome.baseline or outcome).groups == outcome.groups else name
+
+
 def _subject(outcome: Outcome, metric: str) -> str:
     """The words that go before the metric's value."""
     if metric.startswith("win_rate."):
-        return f"{metric.removeprefix('win_rate.')} wins"
+        return f"{_as_compared(outcome, metric.removeprefix('win_rate.'))} wins"
     label = outcome.specs[metric].full_label
     return f"{label[0].lower()}{label[1:]}:"
 
@@ -122,7 +127,10 @@ def _wording(outcome: Outcome, metric: str) -> ChangeWords:
         return spec.wording
     if metric.startswith(("win_rate.", "rate.")):
         kind, _, name = metric.partition(".")
-        topic = f"{name}'s win rate" if kind == "win_rate" else spec.label
+        topic = spec.label
+        if kind == "win_rate":
+            who = _as_compared(outcome, name)
+            topic = f"{name}'s win rate" if who == name else f"the win rate of {who}"
         return ChangeWords(spec.label, topic, topic + " rises by {}", topic + " falls by {}")
     subject = _subject(outcome, metric)
     note = ""
@@ -135,9 +143,9 @@ def _wording(outcome: Outcome, metric: str) -> ChangeWords:
 
 
 def _in_proportion(outcome: Outcome, metric: str) -> str:
-    """Such as ` (+12%)`. Nothing for a percentage, or where games were cut short."""
+    """Such as ` (+12%)`. Nothing for a percentage or a scale, or where games were cut short."""
     before = outcome.baseline.value(metric) if outcome.baseline else 0
-    if not before or outcome.specs[metric].is_percent or any(cut_effects_on_change(outcome, metric)):
+    if not before or outcome.specs[metric].is_of_a_whole or any(cut_effects_on_change(outcome, metric)):
         return ""
     size = outcome.relative_change(metric)
     has_risen = outcome.value(metric) > before

@@ -91,6 +91,13 @@ def figure_text(outcome: Outcome, metric: str, effect: CutEffect | None = None) 
     return effect.qualify(figure(outcome.specs[metric], outcome.as_known(metric), down=effect is CutEffect.TOO_LOW))
 
 
+def share_of(outcome: Outcome, metric: str, whole: str) -> str:
+    """Such as `12% of games`. Any word of the cut comes before or after all that, and never inside it."""
+    effect = cut_effect(outcome, metric)
+    share = figure(outcome.specs[metric], outcome.as_known(metric), down=effect is CutEffect.TOO_LOW)
+    return effect.qualify(f"{share} of {whole}")
+
+
 def change_text(outcome: Outcome, metric: str) -> str | None:
     """The size of the change from the baseline. None where games cut short leave even its direction open."""
     change = outcome.versus_baseline[metric]

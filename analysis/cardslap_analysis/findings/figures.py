@@ -100,12 +100,16 @@ def duration(minutes: Estimate, *, down: bool = False) -> str:
 
 def figure(metric: Metric, estimate: Estimate, *, down: bool = False) -> str:
     """A metric's value with its unit."""
+    if estimate.value is None:
+        return "unknown"
     if metric.is_percent and not metric.is_in_points:
         return percent(estimate, down=down)
     return size_of_change(metric, estimate, down=down)
 
 
 def size_of_change(metric: Metric, change: Estimate, *, down: bool = False) -> str:
+    if metric.is_share_of_a_game:
+        return f"{percent(change, down=down)} of a game"
     if metric.is_percent:
         return with_unit(hundredths(change, down=down), "points")
     if metric.unit == "minutes":

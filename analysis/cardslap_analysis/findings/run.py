@@ -81,13 +81,16 @@ def main_figures(found: Highlights) -> list[str]:
 
 
 def highlights(outcome: Outcome, of_the_game: Highlights) -> Highlights:
-    """Those that all games have, then the game's own, and last how those same figures differ from the baseline's."""
+    """Those that all games have, the game's own, skill once it is known, and how they differ from the baseline's."""
     found = highlight(outcome, "minutes.median", "How long", " ".join(sentences.length(outcome)))
     found |= highlight(outcome, "unfairness", "Who wins", f"{sentences.verdict(outcome)}.")
     for name in outcome.names:
         metric = f"win_rate.{name}"
         found |= highlight(outcome, metric, name, uncertainty.plausibly(outcome, metric, "Plausibly {}.").strip())
     found |= of_the_game
+    if uncertainty.has_skill(outcome):
+        sentence = "At 0 winning is pure luck. At 1 a table's best player always wins."
+        found["skill"] = {"heading": "Skill", "figure": uncertainty.skill_text(outcome), "sentence": sentence}
     if outcome.baseline:
         change = what_changes(outcome, main_figures(found), says_if_too_early=True)
         if not change.startswith(tuple(outcome.names)):  # a name stays as it was typed

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from cardslap_analysis.findings import uncertainty
-from cardslap_analysis.findings.cut_short import cut_effect, figure_text, up_to_the_cut
+from cardslap_analysis.findings.cut_short import CutEffect, cut_effect, figure_text, share_of, up_to_the_cut
 from cardslap_analysis.findings.figures import about, exactly, from_to, percent
 from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_analysis.statistics.outcome import Outcome
-from cardslap_analysis.text import capitalised, counted, listed
+from cardslap_analysis.text import capitalised, counted
 
 _CAVEAT = (
     "These are results of a model. Its {} intervals cover the simulation's noise, "
@@ -81,8 +81,9 @@ def when_decided(outcome: Outcome) -> str:
         return "Under these rules nobody leads until the game is over"
     if not fair_share(outcome):
         return "Nobody wins a game" + up_to_the_cut(outcome, "unfairness")
-    share = figure_text(outcome, "decided_at.median")
-    return f"The winner usually takes the lead for good when {share} of the game has been played"
+    share = figure_text(outcome, "decided_at.median", CutEffect.NONE)
+    who = "Counting cut games up to the cut, the winner" if cut_effect(outcome, "decided_at.median") else "The winner"
+    return f"{who} usually takes the lead for good when {share} of the game has been played"
 
 
 def has_a_turning_point(outcome: Outcome) -> bool:
@@ -104,7 +105,7 @@ def how_many_winners(outcome: Outcome, metric: str) -> str:
 def own_rates(outcome: Outcome) -> list[str]:
     """A sentence for each of the config's own rates."""
     return [
-        f"{spec.label} holds in {figure_text(outcome, name)} of games." + uncertainty.range_of_it(outcome, name)
+        f"{spec.label} holds in {share_of(outcome, name, 'games')}." + uncertainty.range_of_it(outcome, name)
         for name, spec in outcome.specs.items()
         if name.startswith("rate.")
     ]
@@ -168,9 +169,8 @@ def _who_wins(outcome: Outcome) -> str:
     finding = f"{verdict(outcome)}."
     if outcome.all_are_alike or not outcome.metrics["unfairness"].is_clear:
         return finding
-    between = [uncertainty.name_and_wins(outcome, name) for name in uncertainty.by_wins(outcome)[1:-1]]
-    if between:
-        finding += f" In between: {listed(between)}."
+    if between := uncertainty.by_wins(outcome)[1:-1]:
+        finding += f" In between: {uncertainty.names_and_wins(outcome, between)}."
     return f"{finding} A fair share would be {fair_share_text(outcome)}."
 
 
@@ -190,7 +190,7 @@ def shares_of_wins(outcome: Outcome) -> str:
             for name in names
         ]
         return f"wins plausibly go to {'; '.join(ranges)}"
-    return f"wins go to {listed(uncertainty.name_and_wins(outcome, name) for name in names)}"
+    return f"wins go to {uncertainty.names_and_wins(outcome, names)}"
 
 
 def in_series(outcome: Outcome) -> str:
@@ -199,10 +199,8 @@ def in_series(outcome: Outcome) -> str:
     repeats = f"the last winner wins the next game {figure_text(outcome, 'repeat_rate')} of the time"
     if series.games < _GAMES_EACH_FOR_A_WIN * len(outcome.names):
         return f"In a series of {series.games} games, {repeats}"
-    return (
-        f"Somebody wins nothing in {figure_text(outcome, 'winless_rate')} of series of {series.games} games, "
-        f"and {repeats}"
-    )
+    winless = share_of(outcome, "winless_rate", f"series of {series.games} games")
+    return f"Somebody wins nothing in {winless}, and {repeats}"
 
 
 def caveats(outcomes: Sequence[Outcome]) -> list[str]:

@@ -52,7 +52,7 @@ def _chances(outcome: Outcome) -> str:
     if outcome.plausible:
         most_at_risk = min(outcome.names, key=lambda name: outcome.plausible[f"win_rate.{name}"].low)
         plausible = uncertainty.plausible_text(outcome, f"win_rate.{most_at_risk}")
-        text += f" These are best guesses: {most_at_risk}'s chance could be {plausible}."
+        text += f" These are best guesses: {outcome.whose(most_at_risk)} chance could be {plausible}."
     return text
 
 
@@ -78,13 +78,17 @@ def _first_game(outcome: Outcome) -> list[str]:
     changes = first - later
     least_change = max(_NOTICEABLE, _STANDARD_ERRORS * _noise_of_a_change(outcome, series.games))
     told = [
-        f"{outcome.names[seat]}'s chance is {_percent(first[seat])} at first and {_percent(later[seat])} later."
+        f"{_whose_chance(outcome, seat)} is {_percent(first[seat])} at first and {_percent(later[seat])} later."
         for seat in (int(np.argmax(changes)), int(np.argmin(changes)))
         if abs(changes[seat]) >= least_change
     ]
     if not told:
         return []
     return [" ".join(["The first game differs from the rest.", *told])]
+
+
+def _whose_chance(outcome: Outcome, seat: int) -> str:
+    return "Anyone's chance" if outcome.all_are_alike else f"{outcome.whose(outcome.names[seat])} chance"
 
 
 def _noise_of_a_change(outcome: Outcome, legs: int) -> float:

@@ -1,8 +1,11 @@
 """What is likely and what is unsure where the players are uncertain, and how to find out more."""
 
+import functools
+from collections.abc import Sequence
+
 import numpy as np
 
-from cardslap_analysis.findings.cut_short import cut_effect, figure_text, up_to_the_cut
+from cardslap_analysis.findings.cut_short import cut_effect, figure_text, share_of, up_to_the_cut
 from cardslap_analysis.findings.figures import exactly, figure, from_to, percent
 from cardslap_analysis.statistics.outcome import Outcome
 from cardslap_analysis.statistics.plausible import SharesOfDoubt, shares_of_doubt
@@ -68,24 +71,29 @@ def by_wins(outcome: Outcome) -> list[str]:
     return sorted(outcome.one_of_each_group, key=lambda name: -outcome.value(f"win_rate.{name}"))
 
 
-def _has_skill(outcome: Outcome) -> bool:
+def has_skill(outcome: Outcome) -> bool:
     return "skill" in outcome.specs and outcome.metrics["skill"].value is not None
 
 
 def _among_the_alike(outcome: Outcome) -> str:
     """Nothing tells them apart beforehand, and yet at any one table somebody is best."""
-    fair = percent(exactly(1 / len(outcome.names)))
-    if not _has_skill(outcome):
+    if not has_skill(outcome):
         return "The players are alike, so each is as likely as another to win"
-    best = figure_text(outcome, "best_win_rate")
-    return f"At tables of {outcome.company}, the best player wins {best} of games on average, against {fair} by luck"
+    fair = percent(exactly(1 / len(outcome.names)))
+    best = share_of(outcome, "best_win_rate", "games")
+    return f"At tables of {outcome.company}, the best player wins on average {best}, against {fair} by luck"
 
 
-def skill(outcome: Outcome) -> str:
+def skill_text(outcome: Outcome) -> str:
+    """In tenths. Only noise, or games that nobody wins, can take it below 0."""
+    return cut_effect(outcome, "skill").qualify(f"{max(0, outcome.value('skill')):.1f}")
+
+
+def _skill(outcome: Outcome) -> str:
     """A sentence to follow another."""
-    if not _has_skill(outcome) or cut_effect(outcome, "skill"):
+    if not has_skill(outcome) or cut_effect(outcome, "skill"):
         return ""
-    return f" On a scale from 0 for pure luck to 1 for pure skill, that is {max(outcome.value('skill'), 0):.1f}."
+    return f" On a scale from 0 for pure luck to 1 for pure skill, that is {skill_text(outcome)}."
 
 
 def verdict(outcome: Outcome) -> str:
@@ -97,10 +105,10 @@ def verdict(outcome: Outcome) -> str:
     if not outcome.plausible:
         if not outcome.anyone_stands_out("win_rate"):
             return "There are too few games to say who wins most"
-        return f"At a best guess, wins go to {listed(name_and_wins(outcome, name) for name in by_wins(outcome))}"
+        return f"At a best guess, wins go to {names_and_wins(outcome, by_wins(outcome))}"
     average_wins = wins.mean(axis=1)
     games_with_a_winner = average_wins.sum()
-    seat = int(average_wins.argmax())
+    seat = outcome.names.index(by_wins(outcome)[0])
     plausible = _plausible_wins(outcome, outcome.names[seat])
     best = outcome.with_their_like(outcome.names[seat])
     is_even = outcome.value("unfairness") <= _HARDLY_NOTICED * games_with_a_winner
@@ -114,25 +122,37 @@ def verdict(outcome: Outcome) -> str:
     if is_even:
         return f"Wins are probably shared about evenly: {best}, who wins most on average, plausibly wins {plausible}"
 
-    *_, second_most, most = np.sort(average_wins)
-    is_well_ahead = (most - second_most) / games_with_a_winner > _HARDLY_NOTICED
-    chances = {"most games": (wins[seat] > 0.5).mean(), "most often": (wins.argmax(axis=0) == seat).mean()}
+    group = outcome.group_of(outcome.names[seat])
+    is_in_group = np.isin(outcome.names, group)
+    lead = average_wins[is_in_group].mean() - average_wins[~is_in_group].max()
+    is_well_ahead = lead / games_with_a_winner > _HARDLY_NOTICED
+    chances = {
+        "most games": (wins[is_in_group].max(axis=0) > 0.5).mean(),
+        "most often": is_in_group[wins.argmax(axis=0)].mean(),
+    }
     for claim, chance in chances.items():
-        if chance >= _ALMOST_SURELY:
+        is_probable = chance >= _PROBABLY and is_well_ahead
+        if len(group) > 1 and is_probable:
+            one_of_them = listed(group, "or")
+            return f"{one_of_them} probably wins {claim}, but it is not known which: each plausibly wins {plausible}"
+        if len(group) == 1 and chance >= _ALMOST_SURELY:
             return f"{best} almost surely wins {claim}: plausibly {plausible}"
-        if chance >= _PROBABLY and is_well_ahead:
+        if is_probable:
             return f"{best} probably wins {claim}, but anything from {plausible} is plausible"
     return f"It is not known who wins most: for {best}, anything from {plausible} is plausible"
 
 
-def name_and_wins(outcome: Outcome, name: str) -> str:
-    """Such as `Mia 12%`."""
-    return outcome.with_their_like(name) + " " + figure_text(outcome, f"win_rate.{name}")
+def names_and_wins(outcome: Outcome, names: Sequence[str]) -> str:
+    """Such as `Dad 88% and Mia 12%`, or `Ann and Bob 40% each; Kid and Tot 10% each`."""
+    shares = [f"{listed(outcome.group_of(name))} {figure_text(outcome, f'win_rate.{name}')}" for name in names]
+    if len(outcome.groups) == len(outcome.names):
+        return listed(shares)
+    return "; ".join(f"{share} each" for share in shares)
 
 
 def who_wins(outcome: Outcome) -> str:
     if outcome.all_are_alike:
-        return f"{verdict(outcome)}.{skill(outcome)}"
+        return f"{verdict(outcome)}.{_skill(outcome)}"
     if not (outcome.plausible and outcome.anyone_stands_out("win_rate")):
         return f"{verdict(outcome)}."
     ranked = by_wins(outcome)
@@ -140,17 +160,37 @@ def who_wins(outcome: Outcome) -> str:
     finding = f"{verdict(outcome)}. For the others: {others}."
     if any((wins.half_width or 0) > _NOISY for wins in outcome.by_player("win_rate")):
         return finding
-    guesses = listed(name_and_wins(outcome, name) for name in ranked)
-    return f"{finding} The best single guess is {guesses}."
+    return f"{finding} The best single guess is {names_and_wins(outcome, ranked)}."
+
+
+def _group_and_setting(outcome: Outcome, path: str) -> tuple[list[str], str]:
+    """An unknown of the whole table has no group."""
+    owner, _, setting = path.rpartition(".")
+    return outcome.group_of(owner.removeprefix("players.")) if owner.startswith("players.") else [], setting
+
+
+def _of_the_first_alike(outcome: Outcome, path: str) -> str:
+    group, setting = _group_and_setting(outcome, path)
+    return f"players.{group[0]}.{setting}" if group else path
+
+
+def unknown_in_words(outcome: Outcome, path: str) -> str:
+    """It stands for the same unknown of all who are interchangeable, as in `Ann's and Bob's reaction time`."""
+    group, setting = _group_and_setting(outcome, path)
+    if group and outcome.all_are_alike:
+        return outcome.path_in_words(f"players.*.{setting}", with_unit=False)
+    last = outcome.path_in_words(f"players.{group[-1]}.{setting}" if group else path, with_unit=False)
+    return listed([*(f"{name}'s" for name in group[:-1]), last])
 
 
 def main_doubt(outcome: Outcome) -> tuple[str, SharesOfDoubt | None]:
     """The question that the unknowns bear on, who wins if they clearly do, and their shares of the doubt about it."""
     questions = {"who wins": [f"win_rate.{name}" for name in outcome.names], "how long a game takes": ["minutes"]}
-    unknowns = outcome.unknowns()
+    unknowns, counted_as = outcome.unknowns(), functools.partial(_of_the_first_alike, outcome)
     doubts = {}
     for question, metrics in questions.items():
-        doubt = shares_of_doubt(np.array([outcome.draws[name] for name in metrics]), unknowns, outcome.confidence)
+        figures = np.array([outcome.draws[name] for name in metrics])
+        doubt = shares_of_doubt(figures, unknowns, outcome.confidence, counted_as)
         if doubt and doubt.leaders:
             return question, doubt
         doubts[question] = doubt
@@ -164,11 +204,11 @@ def what_matters(outcome: Outcome, question: str, doubt: SharesOfDoubt | None) -
     if not leaders:
         return "No one unknown clearly matters to who wins or how long a game takes"
     settings = {path.rpartition(".")[2] for path in leaders}
-    if len(settings) == 1 and len(leaders) == len(outcome.names):
-        leaders = [f"players.*.{settings.pop()}"]
-    if len(leaders) > _MOST_UNKNOWNS_NAMED:
+    names = [unknown_in_words(outcome, path) for path in leaders]
+    if len(settings) == 1 and len(leaders) == len(outcome.groups) > 1:
+        names = [outcome.path_in_words(f"players.*.{settings.pop()}", with_unit=False)]
+    if len(names) > _MOST_UNKNOWNS_NAMED:
         return f"Several unknowns bear on {question}, and none clearly matters most"
-    names = [outcome.path_in_words(path, with_unit=False) for path in leaders]
     not_known = "" if outcome.inputs.is_nameless else ", and is not known,"
     return f"What matters most to {question}{not_known} is {listed(names, 'or')}"
 

@@ -7,7 +7,7 @@ from cardslap_analysis.findings.comparison import ranked
 from cardslap_analysis.findings.cut_short import cut_effect, cut_effect_on_any, cut_effects_on_change
 from cardslap_analysis.findings.figures import cells, range_cell
 from cardslap_analysis.statistics.metrics import Estimate, Metric
-from cardslap_analysis.statistics.outcome import Outcome
+from cardslap_analysis.statistics.outcome import Outcome, groups_among
 
 _MOST_DETAILED_ROWS = 40
 _SIGNS = "Games were cut short. Played out, they could raise a figure marked ≥, and move one marked ~ either way."
@@ -75,7 +75,11 @@ def scenarios_table(outcomes: Sequence[Outcome], headlines: Sequence[str], most_
     is_brief = len(shown) > _MOST_DETAILED_ROWS
 
     specs = {name: outcomes[0].specs[name] for name in headlines}
-    specs |= {f"win_rate.{name}": one.specs[f"win_rate.{name}"] for one in shown for name in one.names}
+    has_wins = not all(one.all_are_alike for one in shown)
+    for one in shown if has_wins else []:
+        for first, *like_them in groups_among(shown, one):
+            spec = one.specs[f"win_rate.{first}"]
+            specs[spec.name] = spec._replace(label=f"Wins: {one.with_their_like(first)}") if like_them else spec
     headings = [spec.wording.heading if spec.wording else _label_with_unit(spec) for spec in specs.values()]
     rows = [
         [
@@ -90,7 +94,7 @@ def scenarios_table(outcomes: Sequence[Outcome], headlines: Sequence[str], most_
         note = "Under each value: its change from the baseline, where that is clear."
     else:
         note = f"Under each value: its change from the baseline, or a baseline's own interval, at {shown[0].level}."
-    if sizes_differ:
+    if sizes_differ and has_wins:
         note += " Wins are multiples of a fair share."
     if cut_effect_on_any(shown, "minutes"):
         note += f" {_SIGNS}"

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from cardslap_analysis.findings.cut_short import cut_effect, figure_text
 from cardslap_analysis.findings.figures import percent
+from cardslap_analysis.findings.uncertainty import has_skill, skill_text
 from cardslap_analysis.html.grids import Cell, Grid
 from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_analysis.statistics.outcome import Outcome
@@ -30,7 +31,7 @@ def table_of_sizes(outcomes: Sequence[Outcome]) -> Grid | None:
     if len(by_size) < 2:
         return None
     rows = [by_size[size] for size in sorted(by_size)]
-    shows_skill = all("skill" in outcome.plausible for outcome in rows)
+    shows_skill = all(map(has_skill, rows))
     headings = ["Players", *_FIGURES.values(), "Sitting out", *_STORY.values()]
     note = _NOTE
     if shows_skill:
@@ -45,7 +46,7 @@ def _row(outcome: Outcome, shows_skill: bool) -> list[Cell]:
     texts = [str(len(outcome.names)), *(_text(outcome, metric) for metric in _FIGURES), _sitting_out(outcome)]
     texts += [_text(outcome, metric) for metric in _STORY]
     if shows_skill:
-        texts.append(_text(outcome, "skill"))
+        texts.append(skill_text(outcome))
     return [Cell(text) for text in texts]
 
 

@@ -71,14 +71,15 @@ def who_wins_slaps(outcome: Outcome) -> str:
     if outcome.all_are_alike:
         return f"An average game has {figure_text(outcome, 'slaps')} slaps, and each player is as likely to win one"
     stands_out = outcome.anyone_stands_out("slap_share")
+    first, last = group_label(outcome, best), outcome.with_their_like(worst)
     if f"slap_share.{best}" in outcome.plausible:
         if not stands_out:
             return "It is not known who wins most of the slaps"
         highest, lowest = (plausible_text(outcome, f"slap_share.{name}") for name in (best, worst))
-        return f"{best} plausibly wins {highest} of the slaps, and {worst} {lowest}"
+        return f"{first} plausibly wins {highest} of the slaps, and {last} {lowest}"
     if most.value - (least.value or 0) <= _EVEN_SLAPS:
         return f"An average game has {figure_text(outcome, 'slaps')} slaps, shared about evenly"
     highest, lowest = (figure_text(outcome, f"slap_share.{name}") for name in (best, worst))
     if stands_out:
-        return f"{best} wins {highest} of the slaps, and {worst} {lowest}"
+        return f"{first} wins {highest} of the slaps, and {last} {lowest}"
     return f"Each player wins from {lowest} to {highest} of the slaps, with no clear difference"

@@ -86,16 +86,25 @@ class Metric(NamedTuple):
     has_quantiles: bool = False
     is_of_a_player: bool = False
     needs_whole_draws: bool = False  # where there are draws
+    is_a_scale: bool = False  # from 0 to 1. As for a percentage, a change is then not taken in proportion
     wording: ChangeWords | None = None
 
     @property
     def full_label(self) -> str:
         """For where a mean could be taken for the median."""
-        return f"{self.label}, on average" if self.kind == "mean" else self.label
+        return f"{self.label}, on average" if self.kind == "mean" and not self.is_a_scale else self.label
 
     @property
     def is_percent(self) -> bool:
-        return self.kind in ("rate", "share", "range", "edge") or self.per == WHOLE_GAME
+        return self.kind in ("rate", "share", "range", "edge") or self.is_share_of_a_game
+
+    @property
+    def is_of_a_whole(self) -> bool:
+        return self.is_percent or self.is_a_scale
+
+    @property
+    def is_share_of_a_game(self) -> bool:
+        return self.per == WHOLE_GAME
 
     @property
     def is_in_points(self) -> bool:
@@ -155,7 +164,7 @@ def per_player(metric: Metric, names: Sequence[str]) -> list[Metric]:
 
 
 _MINUTES = time_spent("minutes", "clock", "Game length")._replace(
-    wording=ChangeWords("Minutes", "length", "games average {} longer", "games average {} shorter")
+    wording=ChangeWords("Mean minutes", "length", "games average {} longer", "games average {} shorter")
 )
 _USUAL_LENGTH = ChangeWords("Minutes", "length", "a game is usually {} longer", "a game is usually {} shorter")
 _COMEBACKS = ending_rate("comeback_rate", "Games won by a comeback")._replace(
@@ -169,7 +178,7 @@ _UNFAIRNESS = Metric("unfairness", "range", "win_rate", "Gap in win rates", need
 _DECIDED_AT = mean("decided_at", "Share of a game played when it is decided")._replace(
     per=WHOLE_GAME,
     wording=ChangeWords(
-        "Decided at", "when it is decided", "it is decided {} later in the game", "it is decided {} earlier in the game"
+        "Decided at", "when it is decided", "it is decided later, by {}", "it is decided earlier, by {}"
     ),
 )
 
@@ -203,8 +212,11 @@ SERIES = [
 def of_skill(players: int) -> list[Metric]:
     """With uncertain players. `skill` runs from 0, pure luck, to 1, where a table's best player always wins."""
     best = rate("best_win_rate", "Games won by a table's best player")
-    words = ChangeWords("Skill", "skill", "skill counts for {} more", "skill counts for {} less")
-    skill = mean("skill", "Skill, from 0 for pure luck to 1")._replace(per=players - 1, signed=True, wording=words)
+    words = ChangeWords(
+        "Skill", "skill", "skill, on a scale of 0 to 1, rises by {}", "skill, on a scale of 0 to 1, falls by {}"
+    )
+    skill = mean("skill", "Skill, from 0 for pure luck to 1")
+    skill = skill._replace(per=players - 1, signed=True, is_a_scale=True, wording=words)
     return [metric._replace(needs_whole_draws=True) for metric in (best, skill)]
 
 

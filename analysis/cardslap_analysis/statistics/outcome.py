@@ -108,9 +108,16 @@ class Outcome:
     def one_of_each_group(self) -> list[str]:
         return [group[0] for group in self.groups]
 
+    def group_of(self, name: str) -> list[str]:
+        return next(group for group in self.groups if name in group)
+
+    def whose(self, name: str) -> str:
+        """`Mia's`, or such as `Ann's or Bob's`."""
+        return "anyone's" if self.all_are_alike else listed((f"{one}'s" for one in self.group_of(name)), "or")
+
     def with_their_like(self, name: str) -> str:
         """A player's name, or such as `each of P1 and P3`."""
-        group = next(group for group in self.groups if name in group)
+        group = self.group_of(name)
         if len(group) == 1:
             return name
         return "each player" if self.all_are_alike else f"each of {listed(group)}"
@@ -139,8 +146,11 @@ class Outcome:
             for group in self.groups:
                 names = [f"{metric}.{name}" for name in group]
                 own = [figures[name] for name in names if name in figures]
-                if len(own) == len(group) > 1 and not any(None in figure for figure in own):
-                    averaged |= dict.fromkeys(names, type(own[0])(*np.array(own).mean(axis=0).tolist()))
+                if len(own) == len(group) > 1:
+                    parts: list[Any] = [
+                        None if None in part else float(np.mean(part)) for part in zip(*own, strict=True)
+                    ]
+                    averaged |= dict.fromkeys(names, type(own[0])(*parts))
         return averaged
 
     @functools.cached_property
@@ -189,7 +199,7 @@ class Outcome:
             return 0.0
         if self.is_in_fair_shares(metric):
             return abs(change) / len(self.names)
-        if self.specs[metric].is_percent:
+        if self.specs[metric].is_of_a_whole:
             return abs(change)
         return abs(change / (self.baseline.value(metric) or self.value(metric)))
 
@@ -256,10 +266,9 @@ class Outcome:
         return [self.metrics[f"{metric}.{name}"] for name in self.names]
 
     def averages_by_leg(self, total: str) -> Floats:
-        """Of a total such as `wins_by_leg`: a row for each player, and a column for each game of the series."""
-        totals = np.reshape(self.tally.totals[total], (len(self.names), -1))
-        legs = totals.shape[1]
-        return totals * legs / self.games
+        """Of a total such as `wins_by_leg`: a row for each group, and a column for each game of the series."""
+        legs = self.inputs.legs
+        return np.reshape(self.tally.totals[total], (-1, len(self.groups), legs)).mean(axis=0) * legs / self.games
 
     def anyone_stands_out(self, metric: str) -> bool:
         """Whether the player with the highest figure is clearly above the one with the lowest."""
@@ -272,6 +281,13 @@ def first_of_each_variant(outcomes: Sequence[Outcome]) -> list[Outcome]:
     for outcome in outcomes:
         firsts.setdefault(outcome.variant, outcome)
     return list(firsts.values())
+
+
+def groups_among(outcomes: Sequence[Outcome], outcome: Outcome) -> list[list[str]]:
+    """Its groups if all have the same ones, or else each of its players alone, so that they can be followed."""
+    return (
+        outcome.groups if all(one.groups == outcome.groups for one in outcomes) else [[name] for name in outcome.names]
+    )
 
 
 def cutoff_for_clear_changes(outcomes: Sequence[Outcome], headlines: Sequence[str]) -> float:

@@ -1,7 +1,7 @@
 """How far each figure differs among the tables that the players might really be, and which unknown is why."""
 
 import itertools
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -47,18 +47,25 @@ class SharesOfDoubt(NamedTuple):
     leaders: list[str]  # the largest, and all that cannot be told from it. Empty if no share is clearly above 0
 
 
-def shares_of_doubt(figures: Floats, unknowns: Mapping[str, Floats], confidence: float) -> SharesOfDoubt | None:
-    """`figures` has a row for each figure and a column for each draw. None if there are too few draws to tell."""
-    paths = list(unknowns)
+def shares_of_doubt(
+    figures: Floats, unknowns: Mapping[str, Floats], confidence: float, counted_as: Callable[[str], str] = str
+) -> SharesOfDoubt | None:
+    """`figures` has a row for each figure and a column for each draw. None if there are too few draws to tell.
+
+    Unknowns that are `counted_as` one path have their shares added up.
+    """
+    paths = list(dict.fromkeys(map(counted_as, unknowns)))
+    adding_up = np.array([[counted_as(unknown) == path for path in paths] for unknown in unknowns], float)
     values = np.array(list(unknowns.values()))
     draws = figures.shape[1]
-    if draws < max(FEWEST_BLOCKS, _DRAWS_PER_UNKNOWN * len(paths)):
+    if draws < max(FEWEST_BLOCKS, _DRAWS_PER_UNKNOWN * len(unknowns)):
         return None
-    shares = _shares(figures, values)
+    shares = _shares(figures, values) @ adding_up
 
     # The jackknife: how far the shares move when each group of draws is left out says how noisy they are.
     group = np.arange(draws) % FEWEST_BLOCKS
     repeats = np.array([_shares(figures[:, group != out], values[:, group != out]) for out in range(FEWEST_BLOCKS)])
+    repeats = repeats @ adding_up
     halves = student(FEWEST_BLOCKS - 1, confidence) * _jackknife_error(repeats)
     estimates = {
         path: Estimate(share, max(share - half, 0.0), min(share + half, 1.0))

@@ -132,7 +132,7 @@ class Plan:
         metrics = self.game.analysis.metrics(setup.names)
         if setup.series:
             metrics += SERIES
-        if self.game.unknowns(setup):
+        if any(unknown.seat is not None for unknown in self.game.unknowns(setup)):  # and not only the pauses
             metrics += of_skill(len(setup.players))
         if self.skill_probe_ms:
             metrics.append(skill_edge(setup.names[0], self.skill_probe_ms))

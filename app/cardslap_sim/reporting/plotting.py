@@ -79,6 +79,10 @@ class Gallery:
         metric = chart.metric if metric is None else self._find_metric(name, outcomes, metric)
         if metric:
             outcomes = [outcome for outcome in outcomes if metric in outcome.specs]
+            if needed := [outcome.inputs.games_in_turn for outcome in outcomes if outcome.awaits(metric)]:
+                raise InputError(
+                    f"'{metric}' cannot be shown yet. With uncertain players it needs {max(needed):,} games"
+                )
         return View(outcomes, metric)
 
     def _find_metric(self, chart_name: str, outcomes: list[Outcome], typed: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cardslap_simulate.players.player import Player
 from cardslap_simulate.players.profiles import MEASURED_PROFILES, PROFILES
@@ -16,6 +16,7 @@ from cardslap_simulate.words.phrases import chance, listed, minutes
 _FASTEST_HUMAN_MS = 100
 _SIMPLE_REACTION_MS = 350  # pressing when a light comes on takes less, and spotting a pattern more
 _LIKELY_SECONDS = 5  # a reflex of fewer ms was probably typed in seconds
+_SET_BY_A_SHARE = ("reflex", "miss", "difficulty_miss", "difficulty_ms")
 # As in `Mia, 8` or `Mia (child)`.
 _NAME_WITH_MORE = re.compile(rf", | - |\((\d+|{'|'.join(PROFILES)})\)", re.IGNORECASE)
 
@@ -35,7 +36,7 @@ def who(setup: Setup, traits: Traits) -> str:
     """Who is playing, with which profile."""
     names_by_kind: dict[str, list[str]] = {}
     for player in setup.players:
-        kind = f"{player.kind}, adjusted" if _given_traits(player, traits, setup) else player.kind
+        kind = ", ".join([player.kind, *_differences(player, traits, setup)])
         names_by_kind.setdefault(kind, []).append(player.name)
     is_nameless = setup.names == [f"P{number + 1}" for number in range(len(setup.players))]
     if is_nameless and len(names_by_kind) == 1:
@@ -43,6 +44,28 @@ def who(setup: Setup, traits: Traits) -> str:
         return f"Playing: {len(setup.players)} {'adults' if kind == 'adult' else f'players ({kind})'}."
     groups = [f"{listed(names)} ({kind})" for kind, names in names_by_kind.items()]
     return f"Playing: {'; '.join(groups)}."
+
+
+def _differences(player: Player, traits: Traits, setup: Setup) -> list[str]:
+    """From their profile or age, such as `style: careful`."""
+    given = _given_traits(player, traits, setup)
+    if player.slap_share is not None and "slap_share" in given:  # it sets the reflexes, misses and more
+        given = tuple(trait for trait in given if trait not in _SET_BY_A_SHARE)
+    return [_difference(getattr(player, trait), traits[trait]) for trait in given]
+
+
+def _difference(value: Any, trait: Declaration) -> str:
+    if value is True:
+        return trait.label
+    if isinstance(value, tuple):
+        return f"{trait.label}: {listed(value) if value else 'none'}"
+    if isinstance(value, str):
+        return f"{trait.label}: {value.replace('_', ' ')}"
+    if not isinstance(value, int | float):
+        return f"own {trait.label}" if hasattr(value, "mean") else trait.label
+    ends = (value.low, value.high) if isinstance(value, Range) else (value,)
+    amount = " to ".join(chance(end) if trait.scale == "log odds" else f"{end:g}" for end in ends)
+    return f"{trait.label}: {amount} {trait.unit}".rstrip()
 
 
 def reaction(player: Player) -> str:
@@ -76,7 +99,10 @@ def not_known(setup: Setup, traits: Traits) -> list[str]:
         owner = "The table" if unknown.seat is None else setup.names[unknown.seat]
         declared = (setup.rules.declarations() if unknown.seat is None else traits)[unknown.setting]
         ranges_by_name.setdefault(owner, []).append(_range_in_words(unknown, declared))
-    return [f"{name}: {'; '.join(ranges)}." for name, ranges in ranges_by_name.items()]
+    names_by_ranges: dict[str, list[str]] = {}
+    for name, ranges in ranges_by_name.items():
+        names_by_ranges.setdefault("; ".join(ranges), []).append(name)
+    return [f"{listed(names)}{', each' if names[1:] else ''}: {ranges}." for ranges, names in names_by_ranges.items()]
 
 
 def _range_in_words(unknown: Unknown, trait: Declaration) -> str:
@@ -133,7 +159,9 @@ def _add_pauses(setup: Setup, found: Sources) -> None:
     slowdown = setup.rules.slowdown
     times = f"{slowdown.low:g} to {slowdown.high:g}" if isinstance(slowdown, Range) else f"{slowdown:g}"
     pauses = f"With its pauses, the table takes {times} times as long as its play alone."
-    if times in (str(rule.declarations()["slowdown"].default) for rule in (setup.rules, Typical)):
+    if times == "1":
+        found.given.append("The table never pauses.")
+    elif times in (str(rule.declarations()["slowdown"].default) for rule in (setup.rules, Typical)):
         found.fitted.append(f"{pauses} That rests on the listed and logged lengths of six games.")
     else:
         found.given.append(pauses)

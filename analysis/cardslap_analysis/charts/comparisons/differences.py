@@ -65,14 +65,20 @@ def _draw(ax: Axes, view: View) -> str:
 def _unit(view: View) -> str:
     if is_in_fair_shares(view):
         return "fair shares"
+    if view.spec.is_share_of_a_game:
+        return "% of a game"
     if view.spec.is_percent:
         return "points"
+    if view.spec.is_a_scale:
+        return "on a scale of 0 to 1"
     return view.spec.unit or "per game"
 
 
 def _finding(view: View, changes: Changes) -> str:
     if not changes and any(outcome.is_settled(view.metric) for outcome in view.outcomes):
         return "set by the rules, so there is nothing to compare"
+    if changes and all(change.low is None for _, change in changes):
+        return "there are too few games to tell what changes"
     clauses = []
     hidden = sum(change_text(outcome, view.metric) is None for outcome, _ in changes)
     if hidden:

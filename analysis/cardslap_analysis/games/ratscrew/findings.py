@@ -17,8 +17,8 @@ def _sentences(outcome: Outcome) -> list[str]:
     sentences = shared.sentences(outcome, _comebacks(outcome))
     if _giving_up_would_matter(outcome):
         sentences.append(
-            f"Here people with no cards wait for ever to slap back in. If yours give up after {_LONG_WAIT} minutes, "
-            "games are a tenth shorter or more, with fewer comebacks."
+            f"Here people with no cards wait for ever to slap back in. If they give up after {_LONG_WAIT} minutes, "
+            "the usual game is probably shorter by a tenth or more."
         )
     return sentences
 
@@ -27,6 +27,8 @@ def _giving_up_would_matter(outcome: Outcome) -> bool:
     inputs = outcome.inputs
     is_patient = all(player["gives_up_min"] is None for player in inputs.players)
     if not (is_patient and inputs.rules["slap_in"] == "always" and outcome.value("out_minutes")):
+        return False
+    if outcome.metrics["slap_in_win_rate"].low is None:  # too few games to tell
         return False
     if outcome.value("timed_out_rate") >= 0.5:  # the clock then sets the usual length
         return False

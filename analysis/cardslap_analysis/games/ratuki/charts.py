@@ -35,8 +35,10 @@ def _score_ridges(ax: Axes, outcome: Outcome, quantity: str, xlabel: str, when: 
     if medians[best] == medians[worst] or not outcome.anyone_stands_out("score"):
         everyone = functools.reduce(operator.add, histograms)
         low, usual, high = (f"{everyone.quantile(level):,.0f}" for level in (0.1, 0.5, 0.9))
-        return f"A player usually scores about {usual} points {when}, and eight times in ten {from_to(low, high)}"
-    return f"{names[best]} usually scores {medians[best]:,.0f} points {when}, and {names[worst]} {medians[worst]:,.0f}"
+        span = f", and eight times in ten from {low} to {high}" if low != high else ""
+        return f"A player usually scores about {usual} points {when}{span}"
+    last = outcome.with_their_like(outcome.names[worst])
+    return f"{names[best]} usually scores {medians[best]:,.0f} points {when}, and {last} {medians[worst]:,.0f}"
 
 
 def _scores(ax: Axes, view: View) -> str:

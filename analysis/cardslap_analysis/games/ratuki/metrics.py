@@ -18,7 +18,7 @@ from cardslap_analysis.statistics.metrics import (
 _ROUNDS = count("rounds", "Rounds", "rounds")._replace(limited_by="max_rounds")
 _SPREAD = mean("spread", "Score of first less last", "points")._replace(
     wording=ChangeWords(
-        "Spread", "score spread", "first and last finish {} further apart", "first and last finish {} closer"
+        "Mean spread", "score spread", "first and last finish {} further apart", "first and last finish {} closer"
     )
 )
 _USUAL_SPREAD = ChangeWords(
