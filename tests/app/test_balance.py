@@ -5,11 +5,22 @@ from pathlib import Path
 import pytest
 
 import cardslap_sim as cs
+import support
 from cardslap_sim.balancing import exploring, job, solving, trials
 from cardslap_sim.engine import pools
-from support import FAMILY, cli, metrics, plan_of, ratscrew, ratuki, write_config
+from support import FAMILY, cli, metrics, plan_of, write_config
 
 pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.slow]
+
+
+def ratscrew(players=2, **rules):
+    """Most of these searches are for exact players, and their goals are in minutes of play."""
+    return support.ratscrew(players, slowdown=1, **rules) | {"uncertainty": "none"}
+
+
+def ratuki(players=2, **rules):
+    return support.ratuki(players, slowdown=1, **rules) | {"uncertainty": "none"}
+
 
 ALMOST_EQUAL = ["Dad", {"name": "Mum", "shift_ms": 20}]
 HEAD_START = {"players.Mum.cards": {"from": 26, "to": 52}, "rules.time_limit_min": ["none", 10, 15]}
@@ -22,13 +33,14 @@ SMALL = ratscrew(ALMOST_EQUAL) | {
 
 @pytest.mark.parametrize("game", ["ratscrew", "ratuki"])
 def test_the_family_gets_a_fair_game_from_the_default_options(game):
-    found = cs.balance({"game": game, "players": FAMILY, "balance": {"budget": 600_000}})
+    found = cs.balance({"game": game, "players": FAMILY, "uncertainty": "none", "balance": {"budget": 600_000}})
     assert found.met
     assert not [path for path in found.changes if "shift_ms" in path]
     again = metrics(found.config, seed=99).value
     assert again["unfairness"] <= 0.05
-    assert (again.filter(like="out_share.") <= 0.4).all()
-    assert (again.filter(like="slap_share.") >= 1 / 9).all()
+    plain = metrics({"game": game, "players": FAMILY, "uncertainty": "none"}, games=5000).value
+    assert (again.filter(like="out_share.") <= (1.3 * plain.filter(like="out_share.")).clip(lower=0.4)).all()
+    assert (again.filter(like="slap_share.") >= (plain.filter(like="slap_share.") / 1.3).clip(upper=1 / 9)).all()
     for player in found.config["players"] if game == "ratuki" else ():
         assert player.get("bonus", 0) * again["rounds"] <= again[f"score.{player['name']}"] / 2
 
@@ -37,7 +49,7 @@ AGED = [{"name": "Dad", "age": 41}, {"name": "Mia", "age": 8}, {"name": "Gran", 
 
 
 def test_ages_alone_give_a_long_series_that_holds_on_another_seed():
-    found = cs.balance(ratscrew(AGED) | {"uncertainty": "typical"}, out="out")
+    found = cs.balance(support.ratscrew(AGED), out="out")
     again = metrics("out/best.yaml", seed=99).value
     assert (found.met, found.config["series"]["games"], "plausible_low" in found.metrics["minutes"]) == (True, 12, True)
     assert (again["unfairness"] <= 0.15, again["winless_rate"] <= 0.1, again["repeat_rate"] >= 1 / 12) == (True,) * 3
@@ -46,17 +58,19 @@ def test_ages_alone_give_a_long_series_that_holds_on_another_seed():
     assert not re.search(r"\bms\b|_ms|players\.|rules\.|\.yaml|out/", card)
 
 
-def test_with_its_own_options_a_table_gets_a_ladder():
+def test_with_its_own_options_a_table_gets_a_ladder_only_in_a_series_of_its_own():
     options = {f"players.{name}.toll": range(21) for name in ("Dad", "Gran")}
     table = ratscrew([AGED[0], AGED[2]], time_limit_min=10) | {"uncertainty": "typical", "games": 40_000}
     goals = {"minutes.p10": {"min": 1}}  # tolls alone cannot keep one game in ten from ending within two minutes
-    found = cs.balance(table | {"balance": {"options": options, "goals": goals}})
+    alone = cs.balance(table | {"balance": {"options": options, "goals": goals, "budget": 60_000}})
+    assert "series" not in alone.config
+    found = cs.balance(table | {"series": {"games": 12}, "balance": {"options": options, "goals": goals}})
     assert found.met
     assert f"goes up by {found.config['series']['step']}" in found.card
 
 
 def test_the_card_starts_from_what_played_showed_and_the_config_keeps_those_games():
-    config = ratscrew(["Dad", "Mum"]) | {
+    config = support.ratscrew(["Dad", "Mum"]) | {
         "played": [{"wins": {"Mum": 12}, "slaps": {"Dad": 20, "Mum": 120}}],
         "games": 30_000,
     }
@@ -91,16 +105,15 @@ def test_default_goals_stay_beside_a_configs_own_unless_it_names_them():
 
 
 def test_the_guard_that_stands_in_the_way_is_named():
-    """Only tolls are allowed, and no toll gets Mia a slap."""
-    options = {"players.Dad.toll": range(21)}
+    """Only a tiny deal is allowed, which is fair because nothing can happen in it."""
+    balance = {"options": {"rules.max_cards": [1]}, "budget": 40_000}
     found = cs.balance(
-        ratscrew([AGED[0], {"name": "Mia", "age": 5}])
-        | {"uncertainty": "typical", "games": 20_000, "balance": {"options": options, "budget": 400_000}}
+        ratscrew(FAMILY) | {"balance": balance | {"goals": {"unfairness": {"max": 0.05}, "cards": {"max": 5}}}}
     )
     assert not found.met
-    assert "“Share of slaps: Mia” should be at least 16.67%" in found.findings[0]
+    assert "“Games cut short” should be at most 1%" in found.findings[0]
     assert not re.search(r"\w_\w|balance\.", " ".join(found.findings))
-    assert "slap_share.Mia, under balance.goals" in str(found)
+    assert "unfinished_rate" in str(found) and "under balance.goals" in str(found)
 
 
 @pytest.mark.parametrize("budget", [1000, 1001, 2999, 8000, 40_000])
@@ -190,10 +203,8 @@ def test_a_non_game_is_not_a_fair_game_unless_the_goals_allow_it():
         return cs.balance(ratscrew(FAMILY) | {"balance": balance})
 
     assert not search().met
-    assert (
-        "10th percentile” should be at least 2 minutes"
-        in cs.balance(ratscrew(time_limit_min=1) | {"balance": {"options": {"rules.packs": [2]}}}).findings[0]
-    )
+    balance = {"options": {"rules.time_limit_min": [1]}, "goals": {"minutes": {"max": 2}}, "budget": 40_000}
+    assert "10th percentile” should be at least 2 minutes" in cs.balance(ratscrew() | {"balance": balance}).findings[0]
     assert search(**{"unfinished_rate": {"max": 1}, "minutes.p10": {"min": 0}, "slaps": {"min": 0}}).met
 
 

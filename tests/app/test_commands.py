@@ -36,7 +36,7 @@ def test_from_init_to_a_report_in_a_folder_with_its_own_analysis_module(here):
     assert {entry.name for entry in folder.iterdir()} == expected
 
     summary = json.loads((folder / "summary.json").read_text())
-    assert [summary[key] for key in ("format", "game", "model", "seed", "complete")] == [1, "ratscrew", 1, 3, True]
+    assert [summary[key] for key in ("format", "game", "model", "seed", "complete")] == [2, "ratscrew", 1, 3, True]
     assert summary["scenarios"][0]["rules"]["slap_in"] == "never"
     results = cs.open_results(folder)
     assert_same_results(results, cs.run(folder / "config.yaml"))
@@ -61,7 +61,8 @@ def test_init_lists_examples_and_never_overwrites():
     ("arguments", "message"),
     [
         ("run nowhere.yaml", "no such file"),
-        ("run .", "cannot be read"),
+        ("run .", "not a results folder"),
+        ("check .", "cannot be read"),
         ("run config.yaml --games many", "--games many: games: expected a number"),
         ("run config.yaml --set rules.pax=2", "--set rules.pax=2: rules.pax: unknown key"),
         ("run config.yaml --set lockout", "PATH=VALUE"),

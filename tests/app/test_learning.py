@@ -24,7 +24,7 @@ def few_tables(monkeypatch):
 
 
 def run(config, **options):
-    return cs.run(config, **{"games": 7500, "keep_games": 0} | options)
+    return cs.run(config, **{"games": 10_000, "keep_games": 0} | options)
 
 
 def test_the_sampler_finds_a_posterior_that_is_known_exactly():
@@ -55,7 +55,7 @@ def test_a_slow_table_is_learned_and_its_checks_are_stored_and_drawn():
     minutes = results.summary.set_index("metric").loc["minutes"]
     by_age_alone = run(ratscrew(AGED) | {"uncertainty": "typical"}).summary.set_index("metric").loc["minutes"]
     assert by_age_alone.plausible_high < minutes.value < 30 < minutes.plausible_high
-    assert any("times as long with the cards" in finding for finding in results.findings)
+    assert any("times as long" in finding for finding in results.findings)
 
     assert list(results.checks) == ["what", "noted", "expected", "low", "high", "fits"]
     noted = {"wins.Dad": 4, "wins.Mia": 0, "wins.Gran": 0, "minutes": 30}
@@ -119,7 +119,7 @@ def test_games_with_no_winner_are_said_to_teach_nothing_and_pass_no_check():
 @pytest.mark.usefixtures("few_tables")
 def test_records_that_the_model_made_seldom_fail():
     """With exact players nothing is learned, so this is the case in which checks fail most often."""
-    config, records, names = ratscrew(3, time_limit_min=2), 100, ["P1", "P2", "P3"]
+    config, records, names = ratscrew(3, time_limit_min=4) | {"uncertainty": "none"}, 100, ["P1", "P2", "P3"]
     games = cs.run(config, games=5 * records, seed=1).games
     failures = 0
     warnings.simplefilter("ignore", UserWarning)

@@ -27,7 +27,7 @@ CASES = {
         "sweep: {rules.pickup_ms: {from: 0, to: 200}, rules.penalty_ms: {from: 0, to: 200}}",
         "40,401 scenarios",
     ),
-    "a billion players": ("players: 1e9", "2 to 16 players"),
+    "a billion players": ("players: 1e9", "limit of 64"),
     "too many games": ("games: 1e13", "limit of 1,000,000,000,000"),
     "a huge number": ("seed: " + "9" * 900_000, "limit"),
     "a huge deck": ("rules: {deck: " + "J" * 900_000 + "}", "limit of 432"),

@@ -55,7 +55,9 @@ def test_one_has_differences_findings_and_charts_and_serves_in_precision():
 @pytest.mark.slow
 def test_one_serves_as_a_goal():
     search = {"goals": {"rate.late": {"max": 0.01}}, "options": {"rules.time_limit_min": [30, 15]}}
-    found = cs.balance(ratscrew() | {"rates": {"late": {"minutes": {"above": 20}}}, "balance": search})
+    found = cs.balance(
+        ratscrew() | {"rates": {"late": {"minutes": {"above": 20}}}, "balance": search, "uncertainty": "none"}
+    )
     assert (found.met, found.changes) == (True, {"rules.time_limit_min": 15})
 
 

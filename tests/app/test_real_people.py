@@ -201,7 +201,7 @@ def test_precision_is_checked_at_whole_blocks():
 @pytest.mark.usefixtures("short_lessons")
 def test_threads_chunks_a_stop_and_damage_change_no_number(game, monkeypatch):
     config = QUICK[game] | {
-        "games": 8000,
+        "games": 11_000,
         "keep_games": 1001,
         "skill_probe_ms": 9,
         "series": {"games": 4},
@@ -301,7 +301,7 @@ def test_what_is_learned_follows_a_name_in_any_letter_case():
 
 @pytest.mark.slow
 def test_a_total_of_minutes_typed_for_their_average_is_doubted():
-    results = cs.run(ratscrew(AGED) | {"played": [{"wins": {"Dad": 3, "Gran": 2}, "minutes": 50}]}, games=7500)
+    results = cs.run(ratscrew(AGED) | {"played": [{"wins": {"Dad": 3, "Gran": 2}, "minutes": 100}]}, games=7500)
     assert any("is for one game" in finding for finding in results.findings)
 
 

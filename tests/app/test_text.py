@@ -57,5 +57,5 @@ def test_a_console_that_lacks_the_characters_still_shows_everyone(encoding, here
 
 @pytest.mark.slow
 def test_a_glyph_that_no_font_has_gives_one_warning(here):
-    config = write_config(ratscrew(["\U0010fffd", "\U0010fffc"]) | {"games": 50})
+    config = write_config(ratscrew(["\U0010fffd", {"name": "\U0010fffc", "age": 8}]) | {"games": 50})
     assert cli("run", config, "--quiet").stderr.count("warning") == 1

@@ -26,8 +26,8 @@ def share_out(plan: Plan, space: Space, budget: int | None) -> Budget:
     # Games are played in whole blocks, so each part may need a block more than it asks for.
     block = max(plan.game.block(space.base), plan.game.block(space.own))
     games, spare = budget // plan.plays_per_game, block - 1
-    if games < 4 * block:
-        least = 4 * block * plan.plays_per_game
+    if games < 3 * block:
+        least = 3 * block * plan.plays_per_game
         message = predicate(f"must be at least {least:,} for this table and goals")
         raise ConfigError(ConfigFault(message, path="balance.budget"))
 

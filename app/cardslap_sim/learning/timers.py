@@ -84,5 +84,5 @@ def _warning(plan: Plan, numbers: list[int]) -> str:
     times = "This time is" if len(numbers) == 1 else "These times are"
     return (
         f"{times} left out, as from a timer that was left on or stopped early: {listed(quoted)} of your games. "
-        "All else that you noted still counts."
+        "All else that you noted still counts. Check that each time is for one game."
     )

@@ -30,7 +30,7 @@ _HEAD_BYTES = 2000  # within which a chart names its maker
 _SUMMARY_HEAD_BYTES = 200  # within which summary.json gives its format
 _INNER_FOLDERS = ("games", "state", "charts")
 _USUAL_OUTPUTS = {
-    "run": (CONFIG, "summary.json", "summary.csv", "report.html"),
+    "run": (CONFIG, "summary.json", "summary.csv", "draws.parquet", "effects.csv", "checks.csv", "report.html"),
     "balance": (CONFIG, "best.yaml", "balance.json", "report.html"),
 }
 # A manifest may come from anywhere, so a name in it counts only if it has one of these forms.
