@@ -162,7 +162,8 @@ class Config:
         Parameters
         ----------
         file
-            The path to write. The file is replaced whole or not at all.
+            The path to write. The file is replaced whole or not at all. In another folder than its deck's CSV file,
+            it has that file's cards.
 
         Examples
         --------
@@ -173,7 +174,8 @@ class Config:
         """
         from cardslap_sim.storage.files import replace_file
 
-        replace_file(loading.home_expanded(file), self._loaded.document.encoded(self._loaded.as_text()))
+        path = loading.home_expanded(file)
+        replace_file(path, self._loaded.document.encoded(self._loaded.as_text_for(path.parent)))
 
     def __str__(self) -> str:
         describing.warn_of_doubts(self._loaded)

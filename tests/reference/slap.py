@@ -2,7 +2,6 @@
 
 from collections import Counter
 from types import SimpleNamespace
-from typing import NamedTuple
 
 from reference.patterns import RANKS
 from reference.players import SLOWDOWN, exactly, notices, one_with, reaction_ms, sole_leader, take_tokens
@@ -47,19 +46,20 @@ def play(config, game, rng, seen=None):
     return table.record(config.get("comeback", 0.25))
 
 
-class Card(NamedTuple):
-    number: int
-    kind: str
-
-
 def read_kind(text):
     """Capitals make no difference."""
     return str(text).casefold()
 
 
 def read_card(text):
-    number, _, kind = str(text).partition(" ")
-    return Card(int(number), read_kind(kind)) if number.isdigit() and kind else Card(1, read_kind(text))
+    """What it adds to the sum of each of its kinds."""
+    card = {}
+    for part in str(text).split(" + "):
+        number, _, kind = part.partition(" ")
+        if not (kind and number.removeprefix("-").isdigit()):
+            number, kind = 1, part
+        card[read_kind(kind)] = card.get(read_kind(kind), 0) + int(number)
+    return card
 
 
 class Trigger:
@@ -190,26 +190,26 @@ class Table(SlappingTable):
     # Step 2: the race
 
     def shows(self, trigger, layer):
-        kinds = [card.kind for card in self.pile_of(layer)[-3:]]
+        kinds = [set(card) for card in self.pile_of(layer)[-3:]]
         if trigger.pattern == "pair" and self.rules.piles == "own":
             return len(self.paired(layer)) > 1
         if trigger.pattern == "pair":
-            return len(kinds) >= 2 and kinds[-1] == kinds[-2]
+            return len(kinds) >= 2 and bool(kinds[-1] & kinds[-2])
         if trigger.pattern == "sandwich":
-            return len(kinds) == 3 and kinds[0] == kinds[2] != kinds[1]
+            return len(kinds) == 3 and bool((kinds[0] & kinds[2]) - kinds[1])
         if trigger.pattern == "chant":
-            return kinds[-1] == self.rules.chant[(self.calls - 1) % len(self.rules.chant)]
+            return self.rules.chant[(self.calls - 1) % len(self.rules.chant)] in kinds[-1]
         if trigger.pattern == "cards":
-            return kinds[-1] in trigger.kinds
+            return any(kind in kinds[-1] for kind in trigger.kinds)
         totals = Counter()
         for player in self.players:
             if player.pile:
-                totals[player.pile[-1].kind] += player.pile[-1].number
+                totals.update(player.pile[-1])
         return trigger.sum in totals.values()
 
     def paired(self, layer):
-        """Those whose top card is of the kind just laid, the layer among them."""
-        return [player for player in self.players if player.pile and player.pile[-1].kind == layer.pile[-1].kind]
+        """Those whose top card is of a kind just laid, the layer among them."""
+        return [player for player in self.players if player.pile and set(player.pile[-1]) & set(layer.pile[-1])]
 
     def owners(self, rule, layer, showing):
         """The players whom `racers` or `stake` takes in."""

@@ -79,7 +79,19 @@ ACTION = {"name": "action", "cards": ["6"], "action_ms": 700}
 SHORT_DECK = dict.fromkeys(["A", "2", "3", "4", "5", "6"], 4)
 OWN_PILES = {"deck": SHORT_DECK, "piles": "own"}
 CHANT = {"chant": ["A", "2", "3", "4", "5"], "slaps": ["chant", "pair"]}
+MIXED = {
+    "2 lime + 1 fig": 4,
+    "-1 lime": 3,
+    "3 lime": 3,
+    "2 fig + -2 plum + 6": 3,
+    "3 plum + 1 plum": 2,
+    "2 fig": 4,
+    "6": 3,
+}
 SLAP_RULES = [
+    {"deck": MIXED, "chant": ["plum", "fig"], "slaps": ["sandwich", "chant", ACTION, "pair"]},
+    {"deck": MIXED, "piles": "own", "slaps": [FOUR], "turn_over": True, "time_limit_min": 2},
+    {"deck": MIXED, "piles": "own", "aim": "shed", "racers": "pair", "stake": "pair"},
     {"deck": SHORT_DECK, "slaps": ["sandwich", "pair"], "slap_in": True, "time_limit_min": 1.5},
     OWN_PILES | {"stake": "pair", "turn_over": True, "penalty": "pay", "time_limit_min": 2},
     OWN_PILES | CHANT | {"racers": "pair", "stake": "pair", "hand": 3, "catch_up": True, "max_tokens": 2},

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import cardslap_sim as cs
-from support import metrics, perfect, refusal, rows, shipped, slap
+from support import metrics, perfect, plan_of, refusal, rows, shipped, slap
 
 RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]
 
@@ -49,6 +49,19 @@ def test_taco_cats_first_race_is_on_the_card_that_arithmetic_gives():
         ({"aim": "shed", "piles": "own", "racers": "pair", "last_slap": True}, "rules.last_slap: cannot be won"),
         ({"deck": {"Taco": 4, "taco": 4}}, "'taco' is repeated"),
         ({"deck": {"lion": 12, "seal:12": None}}, "'seal:12' has no count"),
+        ({"deck": {"red + ring": 4, "ring+Red": 4}}, "'ring+Red' is repeated"),
+        ({"deck": {"a + b + c + d": 4}}, "4 parts, which is over the limit of 3"),
+        ({"deck": {"2 pear +": 4}}, "no part on one side"),
+        *(
+            ({"deck": {"3 pear": 4, card: 4}}, "looks like a card of several parts")
+            for card in ("2 pear 1 fig", "2 pear, 1 fig", "2 pear and 1 fig", "2 pear/1 fig", "2 pear - 1 fig")
+        ),
+        ({"deck": {"red & ring": 4, "red & star": 4, "blue & ring": 4}}, "'red & ring' looks like a card of several"),
+        *(
+            ({"deck": {"3 pear": 4, card: 4}, "piles": "own", "slaps": [{"name": "six", "sum": 6}]}, f"'{card}'")
+            for card in ("-1pear", "1.5 pear", "2pear + 1fig", "minus 1 pear", "2 pear & fig")
+        ),
+        ({"deck": {"-100 plum": 4}}, "from 1 to 99"),
         ({"deck": {"100 plum": 4}}, "from 1 to 99"),
         ({"deck": {"taco": 400, "cat": 33}}, "433 cards are over the limit of 432"),
         ({"deck": {f"kind {number}": 2 for number in range(65)}}, "65 kinds of card are over the limit of 64"),
@@ -63,6 +76,42 @@ def test_a_deck_is_the_same_in_any_order_case_or_way_of_typing_an_accent():
     decomposed = slap(deck={"3  Plum": 4, "cafe\u0301": 6, "タコ": 5}, chant="CAFÉ, plum", slaps=["chant"])
     with warnings.catch_warnings(action="ignore"):  # that the 3 is unused
         assert rows(composed, 50).equals(rows(decomposed, 50))
+
+
+@pytest.mark.parametrize(
+    ("typed", "parts"),
+    [
+        ("2 pear+1 Fig", [("fig", 1), ("pear", 2)]),
+        ("2 pear +1 fig", [("fig", 1), ("pear", 2)]),
+        ("red ＋ +2 + C++", [("+2", 1), ("c++", 1), ("red", 1)]),
+        ("−1 pear", [("pear", -1)]),
+        ("+3 pear + - 2 fig", [("fig", -2), ("pear", 3)]),
+        *((kind, [(kind.lower(), 1)]) for kind in ("Draw +2", "A+", "+", "-1", "Salt & Pepper")),
+    ],
+)
+def test_a_card_is_read_in_its_parts(typed, parts):
+    assert plan_of(slap(deck={typed: 2})).scenarios[0].setup.rules.cards == [tuple(parts)] * 2
+
+
+@pytest.mark.parametrize(
+    ("players", "deck", "exact"),
+    [
+        (3, {"3 pear": 3, "2 pear": 1, "-1 pear": 2}, 1 / 2),
+        (2, {"3 pear": 2, "2 pear": 1, "2 pear + 1 fig": 1}, 2 / 3),
+        (2, {"1 fig + 6 pear": 2, "2 fig + -1 pear": 2}, 2 / 3),  # only a negative number brings it back to 5
+    ],
+)
+def test_each_part_adds_to_its_own_kinds_sum(players, deck, exact):
+    games, config = 20_000, slap(perfect(*[0] * players), **sums(deck), max_cards=players)
+    del config["rules"]["chant"]
+    assert (rows(config, games).slaps > 0).mean() == pytest.approx(exact, abs=4.5 * 0.5 / math.sqrt(games))
+
+
+def test_the_card_and_a_replay_spell_cards_of_several_parts_as_they_were_typed():
+    deck = {"2 Pear + 1 fig": 4, "3 pear": 3, "-1 pear": 2}
+    config = slap(3, deck=deck, piles="own", slaps=["pair", {"name": "five", "sum": 5}])
+    assert set(cs.replay(config).events.card.dropna()) == set(deck)
+    assert "counts as each of them" in str(cs.load_config(config))
 
 
 def sums(deck):

@@ -86,7 +86,8 @@ class Answer:
     @property
     def best_config(self) -> dict[str, Any]:
         tree = self.loaded.with_changes(clearing_idle(self.loaded, self.choice.changes))
-        return copy.deepcopy(without(tree, "balance", "variants", "sweep", "sample"))
+        tree = without(tree, "balance", "variants", "sweep", "sample")
+        return copy.deepcopy(self.loaded.document.deck_files.written_out(tree))
 
     def to_json(self) -> dict[str, Any]:
         plan, choice = self.loaded.plan, self.choice

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from ruamel.yaml import YAML
 from ruamel.yaml.representer import SafeRepresenter
 
+from cardslap_sim.config.deck_files import SUFFIXES, DeckFiles
 from cardslap_sim.config.parsing import RECORD_KEYS, Node, line_at, parse
 from cardslap_sim.errors import ConfigError, ConfigFault, InputError
 from cardslap_simulate.settings.reading import Fault, Location
@@ -35,6 +36,12 @@ class Document:
     root: Node | None = None
     faults: list[Fault] = field(default_factory=list)  # those that did not stop the reading
     file: "Decoded | None" = None  # the text and encoding of the file that it came from
+    deck_files: DeckFiles = field(default_factory=DeckFiles)
+
+    def tree_with_decks(self, faults: list[Fault]) -> Any:
+        """Most configs name no file, and a long record is slow to go through."""
+        may_name_a_file = self.text is None or any(suffix in self.text.casefold() for suffix in SUFFIXES)
+        return self.deck_files.read_in(self.tree, faults) if may_name_a_file else self.tree
 
     def line(self, location: Location) -> int | None:
         """The line of this value, or of the nearest one that holds it."""
@@ -49,7 +56,7 @@ class Document:
         return line_at(self.text, start)
 
     def with_text(self, text: str) -> "Document":
-        return replace(read_text(text, self.name), file=self.file)
+        return replace(read_text(text, self.name), file=self.file, deck_files=self.deck_files)
 
     def encoded(self, text: str) -> bytes:
         """With the encoding and line ends of its file. A code page is only a guess, so its bytes must not change."""
@@ -89,7 +96,7 @@ def read_file(path: Path) -> Document:
         raise too_long
     if file.code_page:
         warnings.warn(f"Read {path} as {file.code_page}. If names look wrong, save it as UTF-8.", stacklevel=1)
-    return replace(read_text(file.text, str(path)), file=file)
+    return replace(read_text(file.text, str(path)), file=file, deck_files=DeckFiles(path.absolute().parent))
 
 
 def read_text(text: str, name: str) -> Document:

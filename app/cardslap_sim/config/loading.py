@@ -96,14 +96,21 @@ class Loaded:
                 )
         elif self.common:
             tree = self.with_changes([])
-        return as_yaml(tree)
+        return as_yaml(self.document.deck_files.by_name(tree))
+
+    def as_text_for(self, folder: Path) -> str:
+        """The same, to be saved there. Away from its deck files, it has their cards."""
+        files = self.document.deck_files
+        if not files.decks or files.folder.resolve() == folder.resolve():
+            return self.as_text()
+        document = self.document.with_text(self.as_text())
+        return spliced(document, files.written_out(document.tree)).text or ""
 
     def with_defaults_pinned(self) -> str:
-        """The same, for a results folder: it gives these settings whatever the defaults later are."""
+        """The same, for a results folder: it gives these settings whatever the defaults and deck files become."""
         document = self.document.with_text(self.as_text())
-        return (
-            spliced(document, without(document.tree, "defaults") | {"defaults": self.base.defaults.saved()}).text or ""
-        )
+        tree = without(document.deck_files.written_out(document.tree), "defaults")
+        return spliced(document, tree | {"defaults": self.base.defaults.saved()}).text or ""
 
     def with_changes(self, changes: Sequence[Change]) -> dict[str, Any]:
         """The config's tree, with all changes written into its rules and players."""
@@ -153,10 +160,15 @@ def read(source: str | os.PathLike[str] | Mapping[str, Any]) -> Document:
 
 def load(written: Document, changes: Sequence[Change] = ()) -> Loaded:
     document = upgraded(written)
-    tree = {} if document.tree is None else document.tree
+    unread: list[Fault] = []
+    tree = {} if document.tree is None else document.tree_with_decks(unread)
     if not isinstance(tree, dict):
         message = "expected settings written as key: value, such as game: ratscrew"
         raise ConfigError(ConfigFault(message, document.name, 1))
+
+    if unread:
+        raise _refusal(written, [_top_level_problem(fault) for fault in unread], {})
+    changes = with_decks(document, changes)
 
     overridden: dict[Location, Location] = {}  # the origin of the override that set each location
     for change in changes:
@@ -170,6 +182,18 @@ def load(written: Document, changes: Sequence[Change] = ()) -> Loaded:
     if loaded is None or problems:
         raise _refusal(written, problems, overridden)
     return loaded
+
+
+def with_decks(document: Document, changes: Sequence[Change]) -> list[Change]:
+    """Overrides or edits, with the counts of any deck that they name by file."""
+    found = []
+    for change in changes:
+        unread: list[Fault] = []
+        found.append(change._replace(value=document.deck_files.read_in(change.value, unread, (change.path,))))
+        if unread:
+            label = overrides.label_of(change.origin) or ""
+            raise ConfigError(*(ConfigFault(fault.message, label, path=change.path) for fault in unread))
+    return found
 
 
 def _validated(

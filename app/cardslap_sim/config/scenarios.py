@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from cardslap_analysis.text import spelled
+from cardslap_sim.config.deck_files import FiledDeck
 from cardslap_sim.config.paths import AWAY, Change, flatten
 from cardslap_sim.config.plan import BASELINE, Scenario
 from cardslap_sim.config.settings import TopLevel
@@ -53,7 +54,7 @@ def expand(base: Base, top: TopLevel, common: Sequence[Change], problems: list[P
             if built.setup is None:
                 failures += 1
                 continue
-            sweep = _in_force(built, swept)
+            sweep = _in_force(built, swept) | _deck_files(built, swept)
             if scenarios:
                 # A variant may spell a player's name in another case, so the paths are those of the first scenario.
                 sweep = dict(zip(scenarios[0].sweep, sweep.values(), strict=False))
@@ -150,10 +151,17 @@ def _in_force(built: Built, changes: Sequence[Change]) -> dict[str, Any]:
     return {built.targets[change.origin].path: _standard_value(built, change) for change in changes}
 
 
+def _deck_files(built: Built, swept: Sequence[Change]) -> dict[str, str]:
+    """A point of a sweep goes by the file's name, and not by all its cards."""
+    return {built.targets[one.origin].path: one.value.name for one in swept if isinstance(one.value, FiledDeck)}
+
+
 def _standard_value(built: Built, change: Change) -> Any:
     """As validation read it. Lists and mappings stay as they were typed."""
     target = built.targets[change.origin]
     standing = [at for at in target.locations if built.origins.get(at) == change.origin]  # not replaced since
+    if isinstance(change.value, FiledDeck):
+        return dict(change.value)
     value = change.value
     if standing and standing[0][-1] != AWAY:
         value = value_at(built.listed, standing[0])

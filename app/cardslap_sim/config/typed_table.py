@@ -7,6 +7,8 @@ shared with the config, and so are replaced and never changed in place.
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from pydantic import ValidationError
+
 from cardslap_sim.config.defaults import Defaults
 from cardslap_sim.config.paths import SECTIONS, Change, Target, get, names_in, put, resolve, typed_key, without
 from cardslap_sim.config.people import People
@@ -176,6 +178,11 @@ def _apply(table: TypedTable, location: Location, value: Any, base: Base) -> Non
             current = _default_rule(key, base) if is_rule else _default_trait(table, owner, key, base)
             if deeper and is_rule and current is None and key in base.defaults.rules:
                 raise ValueError(f"{key} has no entries by default. Set it whole, or give one in the config to change")
+        elif location[0] == "rules" and isinstance(current, list) and isinstance(_default_rule(key, base), Mapping):
+            try:  # a deck that is typed as a list has entries too, once its repeats are added up
+                current = getattr(base.game.simulation.rules.model_validate({key: current}), key)
+            except ValidationError:
+                return  # validation reports it
         value = _with_entry(current, deeper, value) if deeper else _edited_list(current, value)
     put(owner, key, value)
 

@@ -129,6 +129,8 @@ def _doubts_of_paths(loaded: Loaded) -> Iterator[str]:
         if not path.startswith("rules.deck."):
             continue
         deck, card = get(loaded.base.rules, "deck"), path.removeprefix("rules.deck.")
+        if isinstance(deck, list):
+            deck = dict.fromkeys(map(str, deck))
         is_new = isinstance(deck, Mapping) and typed_key(deck, card) is None
         is_numbered = any(map(str.isdigit, card))  # `6 plum` is near `5 plum`, and no slip
         if is_new and not is_numbered and (meant := nearest(card, list(deck))):

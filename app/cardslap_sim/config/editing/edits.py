@@ -23,7 +23,7 @@ def edited(loaded: Loaded, values: Mapping[str, Any], is_correction: bool = Fals
 
     So games that are given for `played` were played at the table as it was before this edit.
     """
-    changes = [overrides.given(path, value, "") for path, value in values.items()]
+    changes = loading.with_decks(loaded.document, [overrides.given(path, value, "") for path, value in values.items()])
     loaded = with_own_text(loaded)
     game = folded(get(values, "game"))
     if game in GAMES and _is_another_game(loaded, game, get(values, "title")):

@@ -42,7 +42,7 @@ def spliced(
     `moved` has the lines of sections that come from elsewhere, by their new location. `by_position` is for changes
     that move nothing: in containers of these types, each new item is the old one in the same place.
     """
-    text = _whole_lines(document)
+    text, tree = _whole_lines(document), document.deck_files.by_name(tree)
     assert document.root is not None
     # An alias ties a value to others. If those must not change with it, the second try writes every alias out.
     for keep_aliases in (True, False):

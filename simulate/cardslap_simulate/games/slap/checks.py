@@ -1,13 +1,18 @@
 """Rules that contradict each other, and those that are allowed but look like a slip."""
 
 import itertools
-import re
-from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
-from cardslap_simulate.games.slap.deck import key_of, read_card
 from cardslap_simulate.games.slap.rules import Rules, starting_hands
+from cardslap_simulate.games.slap.spelling import (
+    NUMBER_WITH_NO_SPACE,
+    key_of,
+    kinds_of,
+    number_of,
+    parts_of,
+    unclear_cards,
+)
 from cardslap_simulate.games.slap.triggers import AnyTrigger, OneOf, Sum
 from cardslap_simulate.settings.messages import predicate
 from cardslap_simulate.settings.reading import Fault, quoted, unknown
@@ -20,7 +25,6 @@ _NEED_OWN_PILES = ("racers", "stake", "turn_over")
 _NEED_AN_AIM = {"penalty": "collect", "slap_in": "collect", "ending": "collect", "last_slap": "shed"}
 _NEARLY_THE_SAME = 0.85  # as `cat` and `cats` are
 _LIKE_A_PLURAL = 0.6  # as `cherries` is of `cherry`
-_NUMBER_WITH_NO_SPACE = re.compile(r"\d+\D")
 _SHORTEST_ACTION_MS = 10
 
 # Past these, equal adults who collect with a pile each were found to need an hour or more.
@@ -33,6 +37,12 @@ _CARDS_TIMES_BYSTANDERS = 200
 @constraint("deck", "hand", "cards")
 def _cards_go_round(setup: Setup[Rules]) -> Iterator[Fault]:
     yield from faults_of_the_deal(setup.players, setup.rules.deck_size, deals_all=setup.rules.hand is None)
+
+
+@constraint("deck", "slaps")
+def _cards_are_clear(setup: Setup[Rules]) -> Iterator[Fault]:
+    for message in unclear_cards(setup.rules.deck, setup.rules.has_sums):
+        yield Fault(("rules", "deck"), message)
 
 
 @constraint("piles", "aim", "slaps")
@@ -60,7 +70,7 @@ def _kinds_are_in_the_deck(setup: Setup[Rules]) -> Iterator[Fault]:
     for key, kind in dict.fromkeys(named):
         if key_of(kind) not in kinds:
             is_a_card = any(key_of(card) == key_of(kind) for card in rules.deck)
-            with_a_number = f"{quoted(kind)} is a card. Give only its kind, without the number"
+            with_a_number = f"{quoted(kind)} is a card. Give only its kind, or one of its kinds, without a number"
             message = with_a_number if is_a_card else unknown("kind", kind, kinds.values())
             yield Fault(("rules", key), predicate(f"names no kind of card in the deck: {message}"))
 
@@ -73,7 +83,7 @@ def _a_race_can_come(setup: Setup[Rules]) -> Iterator[Fault]:
     if not rules.slaps:
         faults.append(Fault(("rules", "slaps"), predicate("needs at least one thing to slap")))
     yield from faults
-    if faults or any(_kinds_are_in_the_deck.faults(setup)):
+    if faults or any(_kinds_are_in_the_deck.faults(setup)) or any(_cards_are_clear.faults(setup)):
         return
     reasons = [_why_it_never_shows(trigger, setup) for trigger in rules.slaps]
     if all(reasons):
@@ -95,7 +105,7 @@ def _unfit(trigger: AnyTrigger, rules: Rules) -> Iterator[str]:
 
 def _why_it_never_shows(trigger: AnyTrigger, setup: Setup[Rules]) -> str:
     """Nothing, if it can."""
-    copies = Counter(card.kind for card in setup.rules.cards)
+    copies = setup.rules.copies_of_kinds
     if isinstance(trigger, Sum):
         if any(_can_add_up(kind, trigger.sum, setup) for kind in copies):
             return ""
@@ -105,7 +115,7 @@ def _why_it_never_shows(trigger: AnyTrigger, setup: Setup[Rules]) -> str:
         return "" if any(copies[key_of(kind)] for kind in kinds) else f"there is no card for '{trigger.name}'"
     if max(copies.values(), default=0) < 2:
         return "no two cards are of one kind"
-    if trigger.pattern == "sandwich" and len(copies) < 2:
+    if trigger.pattern == "sandwich" and not any(2 <= amount < setup.rules.deck_size for amount in copies.values()):
         return "a sandwich needs a second kind of card"
     return ""
 
@@ -113,7 +123,8 @@ def _why_it_never_shows(trigger: AnyTrigger, setup: Setup[Rules]) -> str:
 def _can_add_up(kind: str, total: int, setup: Setup[Rules]) -> bool:
     """With one top card for each player at most."""
     fewest_cards = {0: 0}  # by the sum that they make
-    for number in (card.number for card in setup.rules.cards if card.kind == kind):
+    numbers = sorted(number_of(card, kind) for card in setup.rules.cards if kind in kinds_of(card))
+    for number in numbers:  # from the lowest, so a sum that is past the total cannot come back
         for made, cards in list(fewest_cards.items()):
             if made + number <= total and cards < len(setup.players):
                 fewest_cards[made + number] = min(fewest_cards.get(made + number, cards + 1), cards + 1)
@@ -122,6 +133,7 @@ def _can_add_up(kind: str, total: int, setup: Setup[Rules]) -> bool:
 
 CHECKS = (
     _cards_go_round,
+    _cards_are_clear,
     _every_rule_can_apply,
     _kinds_are_in_the_deck,
     _a_race_can_come,
@@ -138,10 +150,10 @@ def likely_slips(setup: Setup[Rules]) -> Iterator[str]:
         if 0 < trigger.action_ms < _SHORTEST_ACTION_MS:
             yield f"The action for '{trigger.name}' takes only {trigger.action_ms:g} ms. Is that in seconds?"
     yield from _slips_in_the_kinds(rules)
-    numbered = [spelling for spelling in rules.deck if read_card(spelling).number > 1]
-    if numbered and not any(isinstance(trigger, Sum) for trigger in rules.slaps):
-        kind = read_card(numbered[0]).kind
-        yield f"'{numbered[0]}' is read as a card of the kind '{kind}', whose number no rule uses."
+    numbered = [(spelling, kind) for spelling in rules.deck for kind, number in parts_of(spelling) if number != 1]
+    if numbered and not rules.has_sums:
+        spelling, kind = numbered[0]
+        yield f"'{spelling}' is read as a card of the kind '{kind}', whose number no rule uses."
     if rules.time_limit_min is None and (reason := _why_it_seldom_ends(setup)):
         yield f"This game may seldom end: {reason}. A time limit would end it."
 
@@ -149,17 +161,19 @@ def likely_slips(setup: Setup[Rules]) -> Iterator[str]:
 def _slips_in_the_kinds(rules: Rules) -> Iterator[str]:
     """A deck that was meant to change one count replaces them all, and a stray plural makes a second kind."""
     kinds = rules.kinds
-    if len(kinds) == 1 and rules.has_trigger("pair"):
-        yield f"The whole deck is of the kind '{next(iter(kinds.values()))}', so any two cards are a pair."
-    numbers = {kind: {card.number for card in rules.cards if card.kind == kind} for kind in kinds}
+    of_all = [kind for kind, copies in rules.copies_of_kinds.items() if copies == rules.deck_size]
+    if of_all and rules.has_trigger("pair"):
+        yield f"The whole deck is of the kind '{kinds[of_all[0]]}', so any two cards are a pair."
+    parts = {part for card in rules.cards for part in card}
+    numbers = {kind: {part.number for part in parts if part.kind == kind} for kind in kinds}
     unnumbered = [kind for kind in kinds if not any(map(str.isdigit, kind))]
     for one, other in itertools.combinations(unnumbered, 2):
         likeness = SequenceMatcher(None, one, other).ratio()
         is_misspelt = len(one) != len(other) and likeness >= _NEARLY_THE_SAME
         if is_misspelt or (likeness >= _LIKE_A_PLURAL and _are_one_and_many(numbers[one], numbers[other])):
             yield f"'{kinds[one]}' and '{kinds[other]}' are two kinds of card. If they should be one, spell them alike."
-    joined = [spelling for spelling in kinds.values() if _NUMBER_WITH_NO_SPACE.match(spelling)]
-    if joined and any(isinstance(trigger, Sum) for trigger in rules.slaps):
+    joined = [spelling for spelling in kinds.values() if NUMBER_WITH_NO_SPACE.match(spelling)]
+    if joined and rules.has_sums:
         yield f"'{joined[0]}' is read as a kind of its own that counts 1. For a number, put a space after it."
 
 
@@ -173,7 +187,7 @@ def _why_it_seldom_ends(setup: Setup[Rules]) -> str:
     rules, in_play = setup.rules, sum(starting_hands(setup))
     if rules.sheds or not rules.has_own_piles or in_play < _SMALL_DECK:
         return ""
-    pairs = sum(copies * (copies - 1) // 2 for copies in Counter(card.kind for card in rules.cards).values())
+    pairs = sum(copies * (copies - 1) // 2 for copies in rules.copies_of_kinds.values())
     pairs_in_play = pairs * (in_play / rules.deck_size) ** 2
     if len(rules.slaps) == 1 and rules.has_trigger("pair") and pairs_in_play * _CARDS_TO_A_PAIR < in_play:
         return "the cards in play hold few pairs, and go round and round until one shows"

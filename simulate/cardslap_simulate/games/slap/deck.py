@@ -1,69 +1,56 @@
-"""A deck of one's own. A card is a kind, which is any short text, with a number: `taco`, or `3 banana`."""
+"""A deck of one's own: counts by card, or a list in which repeats add up."""
 
-import re
-import unicodedata
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
 
+from cardslap_simulate.games.slap.spelling import Card, card_of, read_text
 from cardslap_simulate.settings.cards import MAX_CARDS, RANKS, WORDS_SCHEMA
 from cardslap_simulate.settings.messages import Message, advice, said_of
 from cardslap_simulate.settings.readers import Reader, count
-from cardslap_simulate.settings.reading import folded, is_cleared, quoted, read_name
+from cardslap_simulate.settings.reading import is_cleared, quoted
 
 MAX_KINDS = 64
-MAX_NUMBER = 99
 USUAL_DECK = dict.fromkeys(RANKS, 4)
 
-_LONGEST_KIND = 40  # characters
-_NUMBERED = re.compile(r"(\d+) (.+)")
-_COPIES = count(0, MAX_CARDS)
+COPIES = count(0, MAX_CARDS)
 
 
-class Card(NamedTuple):
-    kind: str
-    number: int
-
-
-def key_of(kind: str) -> str:
-    """The same for two spellings of one kind, which may differ in letter case or in how an accent is typed."""
-    return unicodedata.normalize("NFC", folded(kind))
-
-
-def read_text(typed: object) -> str:
-    return " ".join(read_name(typed).split())
-
-
-def read_card(typed: object) -> Card:
-    text = read_text(typed)
-    numbered = _NUMBERED.fullmatch(text)
-    card = Card(numbered[2], int(numbered[1])) if numbered else Card(text, 1)
-    if not 1 <= card.number <= MAX_NUMBER:
-        raise ValueError(f"{quoted(text)} starts with a number, which must be from 1 to {MAX_NUMBER}")
-    if len(card.kind) > _LONGEST_KIND:
-        raise ValueError(f"{quoted(text)} is longer than the limit of {_LONGEST_KIND} characters for a kind")
-    return card
-
-
-def _read_deck(typed: object) -> dict[str, int]:
-    if not isinstance(typed, Mapping):
-        raise ValueError(
-            Message("expected counts by card", advice(", as in {taco: 8, 3 banana: 2}"), f", not {quoted(typed)}")
-        )
+def added_up(counts: Iterable[tuple[str, int]]) -> dict[str, int]:
+    """Each card as it was first spelt."""
+    spellings: dict[Card, str] = {}
     deck: dict[str, int] = {}
-    seen: set[tuple[str, int]] = set()
+    for text, copies in counts:
+        first = spellings.setdefault(card_of(text), text)
+        deck[first] = deck.get(first, 0) + copies
+    return deck
+
+
+def _counts(typed: Mapping[object, object]) -> Iterator[tuple[str, int]]:
+    """A path sets a card's count, so here a card must have just one."""
+    seen: set[Card] = set()
     for spelling, copies in typed.items():
-        kind, number = read_card(spelling)
-        if (key_of(kind), number) in seen:
+        text = read_text(spelling)
+        if card_of(text) in seen:
             raise ValueError(f"the card {quoted(spelling)} is repeated")
-        seen.add((key_of(kind), number))
+        seen.add(card_of(text))
         if copies is None:  # YAML reads `seal:12` and `seal 12` as a name with no value
             remedy = advice(". Write it like 'taco: 8', with a colon and then a space")
             raise ValueError(Message(f"{quoted(spelling)} has no count", remedy))
         try:
-            deck[read_text(spelling)] = 0 if is_cleared(copies) else _COPIES.read(copies)
+            yield text, 0 if is_cleared(copies) else COPIES.read(copies)
         except ValueError as error:
             raise ValueError(said_of(f"the count of {quoted(spelling)}", str(error))) from None
-    kinds = len({kind for kind, _ in seen})
+
+
+def _read_deck(typed: object) -> dict[str, int]:
+    """An item of a list is a card, or counts."""
+    if not isinstance(typed, Mapping | list | tuple):
+        forms = advice(", as in {taco: 8, 3 banana: 2}, a list as in [owl, bat, owl], or a file as in cards.csv")
+        raise ValueError(Message("expected counts by card", forms, f", not {quoted(typed)}"))
+    items = [typed] if isinstance(typed, Mapping) else typed
+    deck = added_up(
+        one for item in items for one in (_counts(item) if isinstance(item, Mapping) else [(read_text(item), 1)])
+    )
+    kinds = len({part.kind for text in deck for part in card_of(text)})
     if kinds > MAX_KINDS:
         raise ValueError(f"{kinds:,} kinds of card are over the limit of {MAX_KINDS}")
     if sum(deck.values()) > MAX_CARDS:
@@ -81,5 +68,8 @@ def _read_kinds(typed: object) -> tuple[str, ...]:
     return tuple(map(read_text, kinds))
 
 
-DECK = Reader(_read_deck, {"type": "object", "additionalProperties": _COPIES.schema})
+_COUNTS = {"type": "object", "additionalProperties": COPIES.schema}
+_LIST = {"type": "array", "items": {"anyOf": [{"type": ["string", "integer"]}, _COUNTS]}}
+_FILE = {"type": "string", "pattern": r"\.[cCtT][sS][vV]$"}  # the app reads it, and gives this reader its counts
+DECK = Reader(_read_deck, {"anyOf": [_COUNTS, _LIST, _FILE]})
 KINDS = Reader(_read_kinds, WORDS_SCHEMA)

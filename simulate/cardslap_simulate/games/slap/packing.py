@@ -4,10 +4,20 @@ from typing import Any, NamedTuple
 
 from cardslap_simulate.compiling.bits import as_set
 from cardslap_simulate.compiling.jit import Array, empty_columns, fill, named_columns, records, unsigned
-from cardslap_simulate.games.slap.deck import key_of
 from cardslap_simulate.games.slap.rules import Rules, seated, starting_hands
 from cardslap_simulate.games.slap.scalar.kernel import play_games
-from cardslap_simulate.games.slap.scalar.state import FIRST_PLACE, NO_KIND, NUMBER_SHIFT, Event, Game, Row, Table
+from cardslap_simulate.games.slap.scalar.state import (
+    FIRST_PLACE,
+    MORE_SHIFT,
+    NO_KIND,
+    NUMBER_SHIFT,
+    PART_BITS,
+    Event,
+    Game,
+    Row,
+    Table,
+)
+from cardslap_simulate.games.slap.spelling import Card, key_of
 from cardslap_simulate.games.slap.triggers import AnyTrigger, OneOf, Sum, is_built_in
 from cardslap_simulate.kernels.calling import first_standing, in_real_time, play_whole_blocks
 from cardslap_simulate.players.timing import microseconds
@@ -21,7 +31,6 @@ class Packed(NamedTuple):
     table: Array
     standing: Array
     racers: Racers
-    kinds: list[str]  # their keys, by the kernel's number
     trigger_bits: list[int]  # the kernel's number for each trigger of the config
 
 
@@ -30,10 +39,7 @@ def pack(setup: Setup[Rules]) -> Packed:
     rules, players = setup.rules, setup.players
     seats, kinds = range(len(players)), sorted(rules.kinds)
     triggers = sorted(rules.slaps, key=lambda trigger: trigger.difficulty)
-    deck = [
-        kinds.index(kind) | number << NUMBER_SHIFT | place << PLACE_SHIFT
-        for place, (kind, number) in enumerate(rules.cards, start=FIRST_PLACE)
-    ]
+    deck = [_encoded(card, place, kinds) for place, card in enumerate(rules.cards, start=FIRST_PLACE)]
     table = records(Table)
     fill(
         table[0],
@@ -43,6 +49,7 @@ def pack(setup: Setup[Rules]) -> Packed:
         deck_size=len(deck),
         hand_size=[starting_hands(setup, first) for first in seats],
         chant=[kinds.index(key_of(kind)) for kind in rules.chant] or [NO_KIND],
+        has_parts=any(len(card) > 1 for card in rules.cards),
         chant_length=len(rules.chant),
         own_piles=rules.has_own_piles,
         sheds=rules.sheds,
@@ -55,7 +62,12 @@ def pack(setup: Setup[Rules]) -> Packed:
         last_slap=rules.last_slap,
     )
     trigger_bits = [triggers.index(trigger) for trigger in rules.slaps]
-    return Packed(table, first_standing(setup, seats, None), Racers.of(setup), kinds, trigger_bits)
+    return Packed(table, first_standing(setup, seats, None), Racers.of(setup), trigger_bits)
+
+
+def _encoded(card: Card, place: int, kinds: list[str]) -> int:
+    first, *more = (kinds.index(kind) | (number & 0xFF) << NUMBER_SHIFT for kind, number in card)
+    return first | place << PLACE_SHIFT | sum(part << (MORE_SHIFT + PART_BITS * at) for at, part in enumerate(more))
 
 
 def _trigger_fields(triggers: list[AnyTrigger], kinds: list[str]) -> dict[str, Any]:

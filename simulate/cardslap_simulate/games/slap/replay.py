@@ -7,10 +7,11 @@ from typing import NamedTuple
 from cardslap_simulate.compiling.jit import Array
 from cardslap_simulate.game import Line, Recording
 from cardslap_simulate.games.slap import packing
-from cardslap_simulate.games.slap.deck import key_of, read_card
 from cardslap_simulate.games.slap.rules import Rules
-from cardslap_simulate.games.slap.scalar.state import MIDDLE, NUMBER_SHIFT, OWN_PILE, POT, Event, Happening
+from cardslap_simulate.games.slap.scalar.state import FIRST_PLACE, MIDDLE, OWN_PILE, POT, Event, Happening
+from cardslap_simulate.games.slap.spelling import card_of
 from cardslap_simulate.kernels.calling import as_tuples, record
+from cardslap_simulate.slapping.scalar.state import PLACE_SHIFT
 from cardslap_simulate.tables.lineups import Lineups
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.tokens import uses_tokens
@@ -44,15 +45,15 @@ def replay(setup: Setup[Rules], lineups: Lineups, seed: int, game: int) -> Recor
     return Recording(arrays, {}, log["clock"], functools.partial(_lines, setup, packed, log), state, ("cards", "Cards"))
 
 
-def _spellings(rules: Rules, kinds: list[str]) -> dict[int, str]:
-    """Each card as it was typed, by the kind and number in its code."""
-    typed = {spelling: read_card(spelling) for spelling in rules.deck}
-    return {kinds.index(key_of(kind)) | number << NUMBER_SHIFT: spelling for spelling, (kind, number) in typed.items()}
+def _spellings(rules: Rules) -> dict[int, str]:
+    """Each card as it was typed, by the place in its code."""
+    typed = {card_of(spelling): spelling for spelling in rules.deck}
+    return {place: typed[card] for place, card in enumerate(rules.cards, start=FIRST_PLACE)}
 
 
 def _lines(setup: Setup[Rules], packed: packing.Packed, log: Array) -> Iterator[Line]:
     rules, names = setup.rules, setup.names
-    spellings = _spellings(rules, packed.kinds)
+    spellings = _spellings(rules)
     for event in map(_Event._make, as_tuples(log)):
         name = names[event.seat] if event.seat >= 0 else None
         showing = [
@@ -63,7 +64,7 @@ def _lines(setup: Setup[Rules], packed: packing.Packed, log: Array) -> Iterator[
         card = None
         match event.kind:
             case Happening.LAY:
-                card = spellings[event.amount & 0xFFFF]
+                card = spellings[event.amount >> PLACE_SHIFT & 0xFFFF]
                 text = f"{name} lays {card}{f', and calls {rules.chant[event.call]}' if rules.chant else ''}."
                 if not event.cards_of(event.seat):
                     text += f" {name} is out of cards."

@@ -1,9 +1,11 @@
 """A slap game's rules as a config writes them."""
 
+from collections import Counter
 from typing import Annotated
 
-from cardslap_simulate.games.slap.deck import DECK, KINDS, USUAL_DECK, Card, key_of, read_card
-from cardslap_simulate.games.slap.triggers import Trigger, is_built_in, read_trigger
+from cardslap_simulate.games.slap.deck import DECK, KINDS, USUAL_DECK
+from cardslap_simulate.games.slap.spelling import Card, card_of, key_of, kinds_of, parts_of
+from cardslap_simulate.games.slap.triggers import Sum, Trigger, is_built_in, read_trigger
 from cardslap_simulate.players.player import Player
 from cardslap_simulate.settings.cards import MAX_CARDS
 from cardslap_simulate.settings.declaring import Settings, setting
@@ -28,9 +30,12 @@ class Rules(Settings):
 
     deck: Annotated[dict[str, int], DECK] = setting(
         USUAL_DECK,
-        "How many there are of each card",
+        "How many there are of each card: as counts, a list with repeats, or a CSV file",
         label="the deck",
-        test_values=[{"A": 6, "2 A": 3, "3 a": 2, "2": 5, "4 K": 2, "K": 3, "タコ": 2, "joker": 0}],
+        test_values=[
+            {"A": 6, "2 A": 3, "3 a": 2, "2": 5, "4 K": 2, "K": 3, "タコ": 2, "joker": 0},
+            {"A + K": 4, "2 A + -1 K + 2": 3, "-1 A": 3, "3 K + 2 K": 2, "2": 4, "K": 3, "2 A": 4},
+        ],
     )
     hand: Annotated[int | None, count(1, MAX_CARDS)] = setting(
         None, "Cards for each player, with the rest set aside", label="cards each", off=None, test_values=[1, 6]
@@ -125,8 +130,7 @@ class Rules(Settings):
     @property
     def cards(self) -> list[Card]:
         """The whole deck, with each kind as its key. The order in which it was typed makes no difference."""
-        copies = {read_card(spelling): amount for spelling, amount in self.deck.items()}
-        return sorted(Card(key_of(kind), number) for (kind, number), amount in copies.items() for _ in range(amount))
+        return sorted(card_of(spelling) for spelling, copies in self.deck.items() for _ in range(copies))
 
     @property
     def deck_size(self) -> int:
@@ -136,9 +140,19 @@ class Rules(Settings):
     def kinds(self) -> dict[str, str]:
         """Each kind as it was first typed, by its key. One of which the deck has 0 is among them."""
         found: dict[str, str] = {}
-        for kind, _ in map(read_card, self.deck):
-            found.setdefault(key_of(kind), kind)
+        for spelling in self.deck:
+            for kind, _ in parts_of(spelling):
+                found.setdefault(key_of(kind), kind)
         return found
+
+    @property
+    def copies_of_kinds(self) -> Counter[str]:
+        """How many cards are of each, by its key."""
+        return Counter(kind for card in self.cards for kind in kinds_of(card))
+
+    @property
+    def has_sums(self) -> bool:
+        return any(isinstance(trigger, Sum) for trigger in self.slaps)
 
     @property
     def sheds(self) -> bool:

@@ -5,7 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
-from cardslap_simulate.games.slap.deck import KINDS, MAX_NUMBER
+from cardslap_simulate.games.slap.deck import KINDS
+from cardslap_simulate.games.slap.spelling import MAX_NUMBER
 from cardslap_simulate.players.player import MAX_PLAYERS
 from cardslap_simulate.settings.declaring import Settings
 from cardslap_simulate.settings.messages import predicate

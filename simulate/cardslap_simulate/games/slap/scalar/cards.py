@@ -3,20 +3,37 @@
 from cardslap_simulate.compiling.bits import NOBODY, choose, has, lowest, next_after, without_lowest
 from cardslap_simulate.compiling.jit import Array, inlined, unsigned
 from cardslap_simulate.games.slap.scalar.recorder import record
-from cardslap_simulate.games.slap.scalar.state import MIDDLE, NO_KIND, NUMBER_SHIFT, OWN_PILE, POT, Game, Happening
+from cardslap_simulate.games.slap.scalar.state import (
+    MIDDLE,
+    MORE_SHIFT,
+    NO_KIND,
+    NUMBER_SHIFT,
+    OWN_PILE,
+    PART_BITS,
+    POT,
+    Game,
+    Happening,
+)
 from cardslap_simulate.players.player import MAX_PLAYERS
 from cardslap_simulate.slapping.scalar.hands import append, shuffle_pile, take_pile, take_top
 from cardslap_simulate.slapping.scalar.rows import note_leader
 
 
 @inlined
-def kind_of(card: int) -> int:
-    return card & 0xFF
+def kind_of(parts: int) -> int:
+    """Of the first."""
+    return parts & ((1 << NUMBER_SHIFT) - 1)
 
 
 @inlined
-def number_of(card: int) -> int:
-    return (card >> NUMBER_SHIFT) & 0xFF
+def number_of(parts: int) -> int:
+    return (((parts >> NUMBER_SHIFT) & 0xFF) ^ 0x80) - 0x80
+
+
+@inlined
+def _more_parts(card: int, has_parts: bool) -> int:
+    """Those after the first. Each has a number, so none is 0."""
+    return card >> MORE_SHIFT if has_parts else 0
 
 
 @inlined
@@ -46,8 +63,8 @@ def find_holders(game: Game) -> None:
 
 
 @inlined
-def lay(game: Game, log: Array, layer: int) -> int:
-    """Step 1. Returns the triggers that show."""
+def lay(game: Game, log: Array, layer: int, has_parts: bool) -> int:
+    """Step 1. Returns the triggers that show. With a constant `has_parts`, a plain deck pays nothing for parts."""
     table = game.table
     if not has(game.stocked, layer):
         take_own_pile(game, layer, layer)
@@ -58,9 +75,15 @@ def lay(game: Game, log: Array, layer: int) -> int:
     if not has(game.stocked, layer):
         game.emptied_at[layer] = game.row.cards
 
-    showing = table.triggers_of_kind[unsigned(kind_of(card))]
-    showing |= _lay_on_own_pile(game, layer, card) if table.own_piles else _lay_in_the_middle(game, card)
-    showing |= choose(table.chant[unsigned(game.call)] == kind_of(card), table.chant_triggers, 0)
+    showing, kinds = _shown_by_a_kind(game, card), 1 << kind_of(card)
+    more = _more_parts(card, has_parts)
+    while more:
+        showing |= _shown_by_a_kind(game, more)
+        kinds |= 1 << kind_of(more)
+        more >>= PART_BITS
+    showing |= (
+        _lay_on_own_pile(game, layer, card, has_parts) if table.own_piles else _lay_in_the_middle(game, card, kinds)
+    )
     find_holders(game)
     record(game, log, Happening.LAY, layer, card, showing)
     game.call = choose(game.call + 1 < table.chant_length, game.call + 1, 0)
@@ -68,45 +91,85 @@ def lay(game: Game, log: Array, layer: int) -> int:
 
 
 @inlined
-def _lay_in_the_middle(game: Game, card: int) -> int:
-    table, kind = game.table, kind_of(card)
+def _shown_by_a_kind(game: Game, parts: int) -> int:
+    table, kind = game.table, kind_of(parts)
+    is_called = table.chant[unsigned(game.call)] == kind
+    return table.triggers_of_kind[unsigned(kind)] | choose(is_called, table.chant_triggers, 0)
+
+
+@inlined
+def _lay_in_the_middle(game: Game, card: int, kinds: int) -> int:
+    table = game.table
     append(game, MIDDLE, card)
-    if_no_pair = choose(kind == game.second_kind, table.sandwich_triggers, 0)
-    showing = choose(kind == game.top_kind, table.pair_triggers, if_no_pair)
-    game.second_kind, game.top_kind = game.top_kind, kind
+    showing = choose(kinds & game.top_kinds != 0, table.pair_triggers, 0)
+    showing |= choose(kinds & game.second_kinds & ~game.top_kinds != 0, table.sandwich_triggers, 0)
+    game.second_kinds, game.top_kinds = game.top_kinds, kinds
     return showing
 
 
 @inlined
-def _lay_on_own_pile(game: Game, layer: int, card: int) -> int:
-    kind = unsigned(kind_of(card))
-    _hide_top_card(game, layer)
+def _lay_on_own_pile(game: Game, layer: int, card: int, has_parts: bool) -> int:
+    hide_top_card(game, layer, has_parts)
     append(game, OWN_PILE + layer, card)
-    showing = choose(game.topped_by[kind] != 0, game.table.pair_triggers, 0)
+    showing = choose(topped_alike(game, card, has_parts) != 0, game.table.pair_triggers, 0)
     game.top[unsigned(layer)] = card
-    game.topped_by[kind] |= 1 << layer
-    game.top_sum[kind] += number_of(card)
+    _show_part(game, layer, card)
+    more = _more_parts(card, has_parts)
+    while more:
+        _show_part(game, layer, more)
+        more >>= PART_BITS
     game.with_pile |= 1 << layer
-    return showing | _sums_showing(game)
+    return showing | _sums_showing(game, has_parts)
 
 
 @inlined
-def _hide_top_card(game: Game, seat: int) -> None:
+def topped_alike(game: Game, card: int, has_parts: bool) -> int:
+    """The seats whose top cards share a kind with this one."""
+    seats = game.topped_by[unsigned(kind_of(card))]
+    more = _more_parts(card, has_parts)
+    while more:
+        seats |= game.topped_by[unsigned(kind_of(more))]
+        more >>= PART_BITS
+    return seats
+
+
+@inlined
+def _show_part(game: Game, seat: int, parts: int) -> None:
+    game.topped_by[unsigned(kind_of(parts))] |= 1 << seat
+    game.top_sum[unsigned(kind_of(parts))] += number_of(parts)
+
+
+@inlined
+def _hide_part(game: Game, seat: int, parts: int) -> None:
+    game.topped_by[unsigned(kind_of(parts))] &= ~(1 << seat)
+    game.top_sum[unsigned(kind_of(parts))] -= number_of(parts)
+
+
+@inlined
+def hide_top_card(game: Game, seat: int, has_parts: bool) -> None:
     """As it is covered or taken. With no pile, `top` is NO_KIND and has no number."""
     card = game.top[unsigned(seat)]
-    game.topped_by[unsigned(kind_of(card))] &= ~(1 << seat)
-    game.top_sum[unsigned(kind_of(card))] -= number_of(card)
+    _hide_part(game, seat, card)
+    more = _more_parts(card, has_parts)
+    while more:
+        _hide_part(game, seat, more)
+        more >>= PART_BITS
     game.top[unsigned(seat)] = NO_KIND
 
 
 @inlined
-def _sums_showing(game: Game) -> int:
+def _sums_showing(game: Game, has_parts: bool) -> int:
     table, showing = game.table, 0
     triggers = table.sum_triggers
     while triggers:
         trigger = lowest(triggers)
         for seat in range(table.players):
             showing |= (game.top_sum[unsigned(kind_of(game.top[seat]))] == table.sum_wanted[trigger]) << trigger
+        for seat in range(table.players if has_parts else 0):
+            more = game.top[seat] >> MORE_SHIFT
+            while more:
+                showing |= (game.top_sum[unsigned(kind_of(more))] == table.sum_wanted[trigger]) << trigger
+                more >>= PART_BITS
         triggers = without_lowest(triggers)
     return showing
 
@@ -114,7 +177,7 @@ def _sums_showing(game: Game) -> int:
 @inlined
 def take_own_pile(game: Game, taker: int, owner: int) -> None:
     """One that is not empty."""
-    _hide_top_card(game, owner)
+    hide_top_card(game, owner, game.table.has_parts != 0)
     take_pile(game, taker, OWN_PILE + owner)
     game.with_pile &= ~(1 << owner)
     game.stocked |= 1 << taker
@@ -133,7 +196,7 @@ def take(game: Game, log: Array, taker: int, layer: int, owners: int) -> None:
         owner = first_from(layer, owners)
         take_own_pile(game, taker, owner)
         owners ^= 1 << owner
-    game.top_kind = game.second_kind = NO_KIND
+    game.top_kinds = game.second_kinds = 0
     game.call = 0
     find_holders(game)
 

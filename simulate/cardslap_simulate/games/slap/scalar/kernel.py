@@ -3,10 +3,18 @@
 from cardslap_simulate.compiling.bits import NOBODY, has, lowest, next_after, size, without_lowest
 from cardslap_simulate.compiling.jit import Array, inlined, kernel, store_row, unsigned
 from cardslap_simulate.compiling.stream import exponential, start
-from cardslap_simulate.games.slap.scalar.cards import cards_of, kind_of, lay, shuffle_own_piles, take, who_is_ahead
+from cardslap_simulate.games.slap.scalar.cards import (
+    cards_of,
+    hide_top_card,
+    lay,
+    shuffle_own_piles,
+    take,
+    topped_alike,
+    who_is_ahead,
+)
 from cardslap_simulate.games.slap.scalar.recorder import record
 from cardslap_simulate.games.slap.scalar.slapping import make_false_slaps, may_race, race
-from cardslap_simulate.games.slap.scalar.state import MIDDLE, NO_KIND, OWN_PILE, POT, Game, Happening
+from cardslap_simulate.games.slap.scalar.state import MIDDLE, OWN_PILE, POT, Game, Happening
 from cardslap_simulate.kernels.series import begin_game
 from cardslap_simulate.slapping.scalar.hands import deal_hands, link_up
 from cardslap_simulate.slapping.scalar.mistakes import plan_mistakes
@@ -65,14 +73,12 @@ def set_up(game: Game, reflexes: Array, first: int) -> None:
     link_up(game, POT, 0, 0)
     for seat in range(table.players):
         link_up(game, OWN_PILE + seat, 0, 0)
-        left_on_top = kind_of(game.top[seat])  # by the last game
-        game.topped_by[left_on_top] = game.top_sum[left_on_top] = 0
-        game.top[seat] = NO_KIND
+        hide_top_card(game, seat, table.has_parts != 0)  # which the last game left
         game.most[seat] = game.held[seat]
         game.emptied_at[seat] = 0
     game.stocked = table.everyone
     game.with_pile = game.call = 0
-    game.top_kind = game.second_kind = NO_KIND
+    game.top_kinds = game.second_kinds = 0
     game.next_gap = exponential(game.stream)
     plan_mistakes(game, table.everyone)
     draw_next_race(game, reflexes, table.everyone)
@@ -83,7 +89,7 @@ def play_game(game: Game, reflexes: Array, log: Array, layer: int) -> None:
     table, row = game.table, game.row
     while game.winner == NOBODY and row.cards < table.max_cards:
         holders_before = game.holders
-        showing = lay(game, log, layer)
+        showing = lay(game, log, layer, True) if table.has_parts else lay(game, log, layer, False)
         if showing or row.cards == game.next_mistake or row.clock >= table.time_limit or not has(game.stocked, layer):
             layer = settle(game, reflexes, log, layer, showing, holders_before)
         else:  # most cards only pass the turn
@@ -106,7 +112,7 @@ def settle(game: Game, reflexes: Array, log: Array, layer: int, showing: int, ho
     if showing:
         racers = may_race(game)
         if table.own_piles and not showing & ~table.pair_triggers:
-            paired = game.topped_by[kind_of(game.top[layer])]
+            paired = topped_alike(game, game.top[layer], table.has_parts != 0)
             racers = paired if table.pair_races else racers
             at_stake = paired if table.pair_is_stake else at_stake
         first_hand, taker = race(game, reflexes, log, layer, showing, racers)

@@ -17,8 +17,11 @@ MIDDLE = 2 * MAX_PLAYERS
 POT = MIDDLE + 1
 FIRST_PLACE = POT + 1
 
-# A card is one integer. From the lowest bit up, it has its kind, its number, and its place among the links.
-NUMBER_SHIFT = 8
+# A card is one integer. From the lowest bit up, it has its first part, its place among the links, and any more parts.
+# A part is a kind, and then a number as a signed byte.
+NUMBER_SHIFT = 7
+PART_BITS = 15
+MORE_SHIFT = 32
 NO_KIND = MAX_KINDS
 
 PerKind = Annotated[list[int], MAX_KINDS + 1]  # the last entry is NO_KIND's
@@ -26,6 +29,7 @@ PerKind = Annotated[list[int], MAX_KINDS + 1]  # the last entry is NO_KIND's
 
 class Table(shared.Table):
     flip_time: PerSeat
+    has_parts: int  # some card has several
     own_piles: int
     sheds: int
     pair_races: int  # only the owners of the paired piles race
@@ -59,8 +63,8 @@ class Game(shared.Game):
     stocked: int  # those who have a stock
     with_pile: int  # those who have a pile of their own
     call: int  # the place in the chant of the next kind to call
-    top_kind: int  # of the pile in the middle
-    second_kind: int
+    top_kinds: int  # the set of those of the top card in the middle
+    second_kinds: int
     top: PerSeat  # the top card of each one's own pile
     topped_by: PerKind  # the set of seats whose piles have that kind on top
     top_sum: PerKind  # of the numbers on those cards

@@ -130,6 +130,10 @@ def _slapping(setup: Setup[Rules]) -> Iterator[str]:
         yield f"Race to slap when you see one of these. The slowest takes {stake}:"
     else:
         yield f"The first to slap when one of these shows takes {stake}:"
+    if any(len(card) > 1 for card in rules.cards):
+        yield "A card that shows several kinds counts as each of them."
+    if rules.has_sums and any(part.number < 0 for card in rules.cards for part in card):
+        yield "A number with a minus is taken off the sum of its kind."
     for_a_pair = "" if has_only_pairs else "If a pair is all that shows, "
     if rules.racers == "pair":
         yield _sentence(f"{for_a_pair}only the owners of the matching piles race.")

@@ -1,9 +1,9 @@
 """Each trigger in words, and in cards of the game's own deck that show it."""
 
-from collections import Counter
+import itertools
 
-from cardslap_simulate.games.slap.deck import Card, key_of, read_card
 from cardslap_simulate.games.slap.rules import Rules
+from cardslap_simulate.games.slap.spelling import card_of, kinds_of, number_of
 from cardslap_simulate.games.slap.triggers import DIFFICULTIES, AnyTrigger, OneOf, Sum, read_trigger
 from cardslap_simulate.words.phrases import listed
 from cardslap_simulate.words.rule_card import Example
@@ -33,7 +33,7 @@ def _meaning_and_cards(trigger: AnyTrigger, rules: Rules) -> tuple[str, list[str
         return f"the top cards show exactly {trigger.sum} of one kind", _adding_up(trigger.sum, rules)
     if trigger.pattern == "chant":
         return "the card is what was just called", [rules.chant[0], f"“{rules.chant[0]}!”"]
-    commonest = [rules.kinds[kind] for kind, _ in Counter(card.kind for card in rules.cards).most_common(2)]
+    commonest = [rules.kinds[kind] for kind, _ in rules.copies_of_kinds.most_common(2)]
     kind, other = commonest[0], commonest[-1]
     if trigger.pattern == "sandwich":
         return "two of a kind with another between", [kind, other, kind]
@@ -42,13 +42,11 @@ def _meaning_and_cards(trigger: AnyTrigger, rules: Rules) -> tuple[str, list[str
 
 def _adding_up(total: int, rules: Rules) -> list[str]:
     """Two cards that do, or else one, or none."""
-    spellings: dict[Card, str] = {}
-    for spelling, copies in rules.deck.items():
-        kind, number = read_card(spelling)
-        if copies:
-            spellings[Card(key_of(kind), number)] = spelling
-    for (kind, number), spelling in spellings.items():
-        other = spellings.get(Card(kind, total - number))
-        if other and (other != spelling or rules.deck[spelling] > 1):
-            return [spelling, other]
-    return [spelling for card, spelling in spellings.items() if card.number == total][:1]
+    deck = {spelling: card_of(spelling) for spelling, copies in rules.deck.items() if copies}
+    pairs = (two for two in itertools.product(deck, repeat=2) if two[0] != two[1] or rules.deck[two[0]] > 1)
+    for some in itertools.chain(pairs, zip(deck)):
+        for kind in kinds_of(deck[some[0]]):
+            numbers = [number_of(deck[spelling], kind) for spelling in some]
+            if all(numbers) and sum(numbers) == total:
+                return list(some)
+    return []
