@@ -249,6 +249,16 @@ def test_only_what_is_near_is_offered(key, remedy):
     assert "Choose from" in refusal(ratscrew([{"target": 5}, "B"]))[0]
 
 
+@pytest.mark.parametrize(("players", "limit"), [(17, 16), (64, 16), (65, 64), ([{"away": True}] * 63 + [{}, {}], 64)])
+def test_too_many_players_are_refused_by_the_limit_that_they_break(players, limit):
+    (fault,) = refusal(ratscrew(players))
+    assert ("16" in fault, "limit of 64" in fault) == (limit == 16, limit == 64)
+
+
+def test_cards_of_ones_own_with_challenges_are_told_to_go_by_ranks():
+    assert "let a rank stand for each kind" in refusal(ratscrew(deck={"ant": 9}, challenges={"ant": 1}))[0]
+
+
 def test_a_path_has_a_limit():
     path = "players." + "a." * 4000 + "miss"
     assert "limit of 500 characters" in refusal(ratscrew() | {"set": {path: 0}})[0]

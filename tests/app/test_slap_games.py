@@ -71,7 +71,7 @@ def test_a_cards_count_and_a_triggers_setting_can_be_swept_and_ranked():
 def test_findings_spell_swept_cards_and_triggers_as_the_designer_did():
     config = slap(deck={"Mr. Fox": 8, "Hen": 8}, slaps=[{"name": "Dr. Salute", "cards": ["Hen"]}])
     sweep = {"rules.deck.mr. fox": [4, 8], "rules.slaps.Dr. Salute.action_ms": [0, 500]}
-    first = cs.run(config | {"sweep": sweep}, games=100).findings[0]
+    first = cs.run(config | {"sweep": sweep, "uncertainty": "none"}, games=100).findings[0]
     assert ("(Mr. Fox)" in first, "“Dr. Salute”" in first) == (True, True)
 
 
@@ -150,7 +150,7 @@ def test_balance_tries_other_seatings_when_shedding():
 )
 @pytest.mark.slow
 def test_a_sweep_over_players_opens_with_the_designers_table(config):
-    results = cs.run(config | {"uncertainty": "typical", "sweep": {"players": [4, 2]}}, games=8000, out="out")
+    results = cs.run(config | {"sweep": {"players": [4, 2]}}, games=10_000, out="out")
     report = Path("out/report.html").read_text(encoding="utf-8")
     table = re.search("(?s)<table.*?</table>", report)
     assert table.start() < report.index("<figure")
@@ -160,15 +160,17 @@ def test_a_sweep_over_players_opens_with_the_designers_table(config):
     rows = [dict(zip(cells[0], row, strict=True)) for row in cells[1:-1]]
     assert [row["Players"] for row in rows] == ["2", "4"]
     medians = results.summary.query("metric == 'minutes.median'").set_index("players").value
+    skills = results.summary.query("metric == 'skill'").set_index("players").value
     for row in rows:
         players, minutes = int(row["Players"]), float(row["Usual length"].split()[0])
         assert minutes == pytest.approx(medians[players], abs=0.5)
-        assert 1.2 < float(row["Best player wins"].rstrip("×")) < players
+        assert float(row["Skill"].split()[0]) == pytest.approx(skills[players], abs=0.05)
+        assert 0.2 < skills[players] < 1
 
 
 @pytest.mark.slow
-def test_luck_does_not_pass_for_skill_in_the_designers_table():
+def test_luck_does_not_pass_for_skill():
     unknown = {"players.*.flip_ms": "800 to 1000"}  # which wins nobody a race
-    cs.run(slap() | {"set": unknown, "sweep": {"players": [2, 4]}}, games=40_000, out="out")
-    multiples = re.findall(r"([\d.]+)×</td>", Path("out/report.html").read_text(encoding="utf-8"))
-    assert list(map(float, multiples)) == pytest.approx([1, 1], abs=0.11)
+    config = slap() | {"uncertainty": "none", "set": unknown, "sweep": {"players": [2, 4]}}
+    best = cs.run(config, games=40_000).summary.query("metric == 'best_win_rate'").set_index("players").value
+    assert [2 * best[2], 4 * best[4]] == pytest.approx([1, 1], abs=0.11)

@@ -37,6 +37,25 @@ def test_one_sitting():
     assert mia(sittings()) == {"name": "Mia", "reflex": reflex, "shift_ms": "-78 to 78", "miss": "0.102 to 0.395"}
 
 
+@pytest.mark.parametrize(
+    ("config", "kept"),
+    [
+        ({"game": "ratscrew"}, {"false_slap", "difficulty_ms", "difficulty_miss"}),
+        ({"game": "slap"}, {"false_slap"}),
+        ({"game": "ratuki"}, set()),
+    ],
+)
+def test_for_a_config_it_leaves_out_what_that_game_has_no_use_for(config, kept):
+    file = sittings()
+    with Path(file).open("a") as more:
+        more.write("".join(f"Mia,1,sandwich,{540 + 10 * i}\nMia,1,none,\n" for i in range(20)))
+    Path("config.yaml").write_text(json.dumps(config))
+    printed = CliRunner().invoke(cli, ["fit", file, "--ranges", "--config", "config.yaml"]).stdout
+    (player,) = cs.fit(file, ranges=True, config=cs.load_config(config)).players
+    assert set(player) == set(YAML(typ="safe").load(printed)["players"][0])
+    assert set(player) == {"name", "reflex", "shift_ms", "miss", *kept}
+
+
 def test_rounds_and_files_are_sittings():
     # 1.645 √(3600 / 63 + 45² / 4)
     assert mia(sittings(rounds=4))["shift_ms"] == "-39 to 39"

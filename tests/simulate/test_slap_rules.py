@@ -5,6 +5,7 @@ import warnings
 
 import numpy as np
 import pytest
+from exact_tables import exact
 
 import cardslap_sim as cs
 from support import metrics, perfect, plan_of, refusal, rows, shipped, slap
@@ -17,8 +18,8 @@ def share_with_no_race(rules, cards, games):
 
 
 def test_a_whole_pack_passes_the_chant_as_often_as_in_frustration_solitaire():
-    rules, exact, games = {"aim": "shed", "chant": RANKS, "slaps": ["chant"], "last_slap": True}, 0.0162327, 300_000
-    assert share_with_no_race(rules, 52, games) == pytest.approx(exact, abs=4.5 * math.sqrt(exact / games))
+    rules, chance, games = {"aim": "shed", "chant": RANKS, "slaps": ["chant"], "last_slap": True}, 0.0162327, 300_000
+    assert share_with_no_race(rules, 52, games) == pytest.approx(chance, abs=4.5 * math.sqrt(chance / games))
 
 
 def test_taco_cats_first_race_is_on_the_card_that_arithmetic_gives():
@@ -94,21 +95,21 @@ def test_a_card_is_read_in_its_parts(typed, parts):
 
 
 @pytest.mark.parametrize(
-    ("players", "deck", "exact"),
+    ("players", "deck", "chance"),
     [
         (3, {"3 pear": 3, "2 pear": 1, "-1 pear": 2}, 1 / 2),
         (2, {"3 pear": 2, "2 pear": 1, "2 pear + 1 fig": 1}, 2 / 3),
         (2, {"1 fig + 6 pear": 2, "2 fig + -1 pear": 2}, 2 / 3),  # only a negative number brings it back to 5
     ],
 )
-def test_each_part_adds_to_its_own_kinds_sum(players, deck, exact):
+def test_each_part_adds_to_its_own_kinds_sum(players, deck, chance):
     games, config = 20_000, slap(perfect(*[0] * players), **sums(deck), max_cards=players)
     del config["rules"]["chant"]
-    assert (rows(config, games).slaps > 0).mean() == pytest.approx(exact, abs=4.5 * 0.5 / math.sqrt(games))
+    assert (rows(config, games).slaps > 0).mean() == pytest.approx(chance, abs=4.5 * 0.5 / math.sqrt(games))
 
 
 def test_the_card_and_a_replay_spell_cards_of_several_parts_as_they_were_typed():
-    deck = {"2 Pear + 1 fig": 4, "3 pear": 3, "-1 pear": 2}
+    deck = {"2 Pear + 1 fig": 4, "3 pear": 3, "-1 fig": 2}
     config = slap(3, deck=deck, piles="own", slaps=["pair", {"name": "five", "sum": 5}])
     assert set(cs.replay(config).events.card.dropna()) == set(deck)
     assert "counts as each of them" in str(cs.load_config(config))
@@ -132,6 +133,7 @@ def sums(deck):
         ({"rules": {"deck": {"taco": 8}, "chant": [], "slaps": ["pair"]}}, "The whole deck is of the kind 'taco'"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*nothing at this table")
 def test_a_likely_slip_gets_a_warning(changes, words):
     with pytest.warns(UserWarning, match=words):
         str(shipped("taco-cat", **changes))
@@ -157,7 +159,7 @@ def test_check_warns_of_a_game_that_seldom_ends_and_is_right(config, reason):
     with pytest.warns(UserWarning, match=f"may seldom end.*{reason}"):
         str(cs.load_config(config))
     with warnings.catch_warnings(action="ignore"):
-        assert metrics(config, games=100).value["minutes.median"] > 60
+        assert metrics(exact(config), games=100).value["minutes.median"] > 60  # among equals
 
 
 @pytest.mark.parametrize(
