@@ -59,7 +59,7 @@ def test_the_walk_through_takes_a_deck_to_a_report(here):
         else:
             assert " ".join(block.split()) in " ".join(printed.split())
     report = here / printed.split("Report: ")[1].strip()
-    assert "Best player wins" in report.read_text(encoding="utf-8")
+    assert ">Skill<" in report.read_text(encoding="utf-8")
 
 
 def anchors(page):

@@ -57,8 +57,9 @@ def test_tokens_carry_on_through_a_series_and_start_afresh_in_the_next():
 
 
 def test_series_minutes_is_the_length_of_a_whole_series():
-    lengths = rows(NIGHT, 3000).groupby(lambda game: game // 3).minutes.sum() + 3  # and a break for each game
-    found = metrics(NIGHT, games=3000)
+    night = NIGHT | {"uncertainty": "none"}  # so that the series are independent
+    lengths = rows(night, 3000).groupby(lambda game: game // 3).minutes.sum() + 3  # and a break for each game
+    found = metrics(night, games=3000)
     assert found.value["series_minutes"] == pytest.approx(lengths.mean())
     assert found.value["series_minutes.p90"] == pytest.approx(lengths.quantile(0.9), rel=0.003)
     assert found.high["series_minutes"] - lengths.mean() == pytest.approx(1.96 * lengths.sem(), rel=0.02)

@@ -218,7 +218,7 @@ def fit(
     file : str, path or pandas.DataFrame, or a list of them
         A CSV, TSV, xlsx or JSON file, a file with a list of numbers, or a DataFrame with the columns of such a file.
         A DataFrame's cells may be numbers or text, with `""` or NaN for no response.
-    *more_files : str, path or pandas.DataFrame
+    more_files : str, path or pandas.DataFrame
         Several, as `fit(a, b)` or `fit([a, b])`, are read alike, and their people are joined by name.
     column : str, optional
         The column of times, by its heading or its number from 1. It is found if left out.
