@@ -126,6 +126,12 @@ def test_a_config_is_written_without_them_and_stays_the_same_game():
     assert tree["players"][0]["false_slap"] == 0
 
 
+def test_a_noted_game_writes_none():
+    after = cs.load_config(ratscrew(slaps=[], catch_up=True)).after_game("P1", tokens={"P1": 2, "P2": 0})
+    assert named(after) == {"rules.catch_up"}
+    assert not plan_of(after).played[0].changes
+
+
 @pytest.mark.slow
 def test_a_search_writes_none_and_knows_what_its_own_options_use():
     config = slap([{"name": "Dad", "toll": 3}, {"name": "Mia", "age": 9}], token_ms=150)

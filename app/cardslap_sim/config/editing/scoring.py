@@ -31,6 +31,8 @@ def after_game(loaded: Loaded, winner: str | Sequence[str], date: str | None, no
     if isinstance(noted["tokens"], Mapping):
         changes |= {f"players.{name_among(name, setup.names)}.tokens": count for name, count in noted["tokens"].items()}
 
+    idle = loaded.plan.game.simulation.idle(setup)
+    in_force, changes = ({path: some[path] for path in some if path not in idle} for some in (in_force, changes))
     entry = {"date": date or None, "winner": winner, **noted, "absent": away or None, "with": in_force or None}
     changes["played"] = [*loaded.top.played, {key: value for key, value in entry.items() if value is not None}]
     return edited(loaded, changes)
