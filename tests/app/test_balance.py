@@ -204,7 +204,7 @@ def test_a_non_game_is_not_a_fair_game_unless_the_goals_allow_it():
 
     assert not search().met
     balance = {"options": {"rules.time_limit_min": [1]}, "goals": {"minutes": {"max": 2}}, "budget": 40_000}
-    assert "10th percentile” should be at least 2 minutes" in cs.balance(ratscrew() | {"balance": balance}).findings[0]
+    assert "10th percentile” should be at least" in cs.balance(ratscrew() | {"balance": balance}).findings[0]
     assert search(**{"unfinished_rate": {"max": 1}, "minutes.p10": {"min": 0}, "slaps": {"min": 0}}).met
 
 

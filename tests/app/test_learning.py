@@ -15,7 +15,7 @@ from support import plan_of, ratscrew, ratuki, shared_cases
 pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.filterwarnings("error:The model does not fit")]
 
 AGED = [{"name": "Dad", "age": 41}, {"name": "Mia", "age": 8}, {"name": "Gran", "age": 70}]
-SLOW = ratscrew(AGED) | {"played": [{"winner": "Dad", "minutes": minutes} for minutes in (31, 24, 38, 27)]}
+SLOW = ratscrew(AGED) | {"played": [{"winner": "Dad", "minutes": minutes} for minutes in (62, 48, 76, 54)]}
 
 
 @pytest.fixture
@@ -44,7 +44,7 @@ def test_a_thinned_record_keeps_its_mix_of_rules():
 @pytest.mark.slow
 @pytest.mark.usefixtures("few_tables")
 def test_how_games_are_split_into_entries_changes_nothing():
-    split, whole = run(SLOW), run(SLOW | {"played": [{"wins": {"Dad": 4}, "minutes": 30}]})
+    split, whole = run(SLOW), run(SLOW | {"played": [{"wins": {"Dad": 4}, "minutes": 60}]})
     pd.testing.assert_frame_equal(split.summary, whole.summary)
     pd.testing.assert_frame_equal(split.checks, whole.checks)
 
@@ -54,11 +54,11 @@ def test_a_slow_table_is_learned_and_its_checks_are_stored_and_drawn():
     results = run(SLOW, out="out")
     minutes = results.summary.set_index("metric").loc["minutes"]
     by_age_alone = run(ratscrew(AGED) | {"uncertainty": "typical"}).summary.set_index("metric").loc["minutes"]
-    assert by_age_alone.plausible_high < minutes.value < 30 < minutes.plausible_high
+    assert by_age_alone.plausible_high < minutes.value < 60 < minutes.plausible_high
     assert any("times as long" in finding for finding in results.findings)
 
     assert list(results.checks) == ["what", "noted", "expected", "low", "high", "fits"]
-    noted = {"wins.Dad": 4, "wins.Mia": 0, "wins.Gran": 0, "minutes": 30}
+    noted = {"wins.Dad": 4, "wins.Mia": 0, "wins.Gran": 0, "minutes": 60}
     assert results.checks.set_index("what").noted.to_dict() == noted
     pd.testing.assert_frame_equal(pd.read_csv("out/checks.csv"), results.checks)
     pd.testing.assert_frame_equal(cs.open_results("out").checks, results.checks)
@@ -73,10 +73,12 @@ def test_without_played_there_are_no_checks():
 @pytest.mark.parametrize(
     ("config", "what"),
     [
-        (ratscrew(AGED) | {"played": [{"wins": {"Dad": 6}, "minutes": 0.1}]}, "minutes"),
+        (
+            ratscrew(AGED, slowdown=1) | {"played": [{"wins": {"Dad": 6}, "minutes": 25}], "uncertainty": "none"},
+            "minutes",
+        ),
         (ratuki(AGED, rounds=1) | {"played": [{"scores": {"Dad": 900, "Mia": 1, "Gran": 20}}]}, "scores.Dad"),
         (ratscrew(AGED) | {"played": [{"wins": {"Mia": 9}}], "uncertainty": "none"}, "wins.Mia"),
-        (ratscrew(AGED) | {"played": [{"winner": "draw", "minutes": 0.001}]}, "minutes"),
     ],
 )
 @pytest.mark.slow

@@ -29,6 +29,16 @@ def handicaps(config, name):
     return {key: value for key, value in player.items() if key not in ("name", "age")}
 
 
+def test_a_few_games_that_stay_level_for_ever_do_not_swamp_the_figures():
+    config = family("slap", FOUR, options={"series.games": [2]}, goals={"out_share.Mum": {"max": 0.4}})
+    for player, handicap in zip(config["players"], [{"tokens": 1}] * 2 + [{"forgiven": True}] * 2, strict=True):
+        player.update(handicap)
+    config |= {"rules": shipped("snap").settings["rules"] | {"time_limit_min": 8}, "games": 60_000, "seed": 1}
+    plain = metrics(config).value
+    assert (plain["unfinished_rate"] > 0, plain["out_share.Mum"] > 0.2) == (True, True)
+    assert cs.balance(config).metrics["out_share.Mum"]["high"] < 0.1
+
+
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.slow
 def test_a_family_gets_a_fair_half_hour_in_which_playing_beats_not_playing(game):

@@ -19,6 +19,7 @@ from cardslap_sim.config.settings import Goal
 # A game that never ends, or is over at once, is perfectly fair.
 _GUARDS: dict[str, Mapping[str, float]] = {"unfinished_rate": {"max": 0.01}, "minutes.p10": {"min": 2}}
 _NEVER_LOOSENED = ("unfinished_rate", "series_minutes")  # a game must end, and a night fill its time
+_RARE = 0.1  # of a guard's limit. Below that, a rate's interval only allows for families that were not drawn
 _ROOM = 1.25  # for the noise in a figure by which a guard is loosened
 _SMALLEST_SCALE = 0.05  # a miss counts as a share of its limit, or of this
 _RAREST_WIN = 0.005  # the same for any number of games, or a hopeless candidate would look worse for playing more
@@ -58,10 +59,11 @@ class Bound(NamedTuple):
         return value + margin * distance
 
     def is_met(self, figures: Figures) -> bool:
-        """The whole interval must be inside, unless this guards against something that never happened."""
+        """The whole interval must be inside, unless this guards against something that hardly ever happened."""
         estimate = figures[self.metric.name]
-        never_happened = self.is_guard and estimate.value == 0
-        return self.excess(0 if never_happened else self.worst(estimate)) <= 0
+        if self.is_guard and self.kind == "max" and estimate.value is not None and estimate.value <= _RARE * self.limit:
+            return True
+        return self.excess(self.worst(estimate)) <= 0
 
 
 def _guards(plan: Plan, space: Space) -> dict[str, Goal]:

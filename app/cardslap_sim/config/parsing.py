@@ -119,6 +119,8 @@ class _Builder:
         unspaced = _UNSPACED_KEY.search(text)
         if unspaced and unspaced.start() <= index:
             return self._refusal(unspaced.start(), "a key needs a plain colon and then a space, as in game: ratscrew")
+        if "nesting depth" in error.problem:  # the parser looks ahead, so it may meet its own limit first
+            return self._refusal(index, _TOO_DEEP)
         if "Unicode character escape" in error.problem:  # JSON spells an emoji as two halves
             return self._refusal(index, "this \\u escape is not a whole character. Type the character itself")
         began = f" ({error.context} from line {line_at(text, error.context_mark.index)})" if error.context_mark else ""

@@ -3,7 +3,14 @@
 from cardslap_simulate.game import Advice, Brief, Lever, Options
 from cardslap_simulate.games.slap.rules import Rules, starting_hands
 from cardslap_simulate.players.player import HANDS_MS, Player
-from cardslap_simulate.slapping.levers import forgiven_if_clumsy, leads_in_ms, slower_hands, slowness, time_limits
+from cardslap_simulate.slapping.levers import (
+    cut_if_stalled,
+    forgiven_if_clumsy,
+    leads_in_ms,
+    slower_hands,
+    slowness,
+    time_limits,
+)
 from cardslap_simulate.tables.nights import TIME_LIMITS
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.tokens import MOST_TOKENS_LEVER, token_options
@@ -69,6 +76,7 @@ ADVICE = Advice(
     levers=_levers,
     slowness=slowness,
     burdens=_burdens,
+    cut_if_stalled=cut_if_stalled,
     seats_matter=lambda setup: setup.rules.sheds,  # since the slowest usually lays next
     cards=4 * 10**9,
 )
