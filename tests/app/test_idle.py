@@ -6,7 +6,7 @@ import warnings
 import pytest
 
 import cardslap_sim as cs
-from cardslap_sim.config.idle import clearing_idle, without_idle
+from cardslap_sim.config.idle import tree_without_idle, without_idle
 from cardslap_sim.config.paths import Change
 from cardslap_sim.games import GAMES
 from cardslap_simulate.players.player import Player
@@ -112,7 +112,7 @@ def test_no_shipped_config_and_no_folders_copy_of_one_has_any():
 def written(config, **changes):
     loaded = cs.load_config(config)._loaded
     kept = without_idle(loaded, [Change(path, value, (path,)) for path, value in changes.items()])
-    return {change.path: change.value for change in kept}, loaded.with_changes(clearing_idle(loaded, kept))
+    return {change.path: change.value for change in kept}, tree_without_idle(loaded, kept)
 
 
 def test_a_config_is_written_without_them_and_stays_the_same_game():
@@ -124,6 +124,16 @@ def test_a_config_is_written_without_them_and_stays_the_same_game():
     assert tree["rules"] == {} and all(player["forgiven"] for player in tree["players"])
     _, tree = written(ratscrew(dad(false_slap=0, out_of_turn=1), slaps=[]))  # without it, they would total over 1
     assert tree["players"][0]["false_slap"] == 0
+
+
+def test_what_worked_in_earlier_games_or_will_with_those_who_are_away_is_kept():
+    config = ratscrew(dad(style="careful"), strikes=2) | {"played": [{"winner": "Dad"}]}
+    _, tree = written(config, **{"rules.slap_in": "never"})
+    assert tree["played"][-1] == {"games_above": {"with": {"rules.strikes": 2, "rules.slap_in": None}}}
+
+    config = slap(dad(away=True), ending="last_two")
+    assert not named(config)
+    assert written(config)[1]["rules"] == {"ending": "last_two"}
 
 
 def test_a_noted_game_writes_none():

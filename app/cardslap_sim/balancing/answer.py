@@ -12,7 +12,7 @@ from cardslap_analysis.statistics.outcome import Outcome
 from cardslap_sim.balancing.goals import OF_THE_SEARCH, Bound, Figures, Goals
 from cardslap_sim.balancing.idling import IDLE_SHARE, idle_share
 from cardslap_sim.balancing.trials import Trial
-from cardslap_sim.config.idle import clearing_idle
+from cardslap_sim.config.idle import tree_without_idle
 from cardslap_sim.config.loading import Loaded
 from cardslap_sim.config.paths import Change, without
 from cardslap_sim.reporting.summary import as_json, metrics_as_json
@@ -85,7 +85,7 @@ class Answer:
 
     @property
     def best_config(self) -> dict[str, Any]:
-        tree = self.loaded.with_changes(clearing_idle(self.loaded, self.choice.changes))
+        tree = tree_without_idle(self.loaded, self.choice.changes)
         tree = without(tree, "balance", "variants", "sweep", "sample")
         return copy.deepcopy(self.loaded.document.deck_files.written_out(tree))
 

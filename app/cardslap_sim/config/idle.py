@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from cardslap_analysis.text import listed, spelled
 from cardslap_sim.config.loading import Loaded
-from cardslap_sim.config.paths import EVERYONE, SECTIONS, Change, get, names_in
+from cardslap_sim.config.paths import EVERYONE, SECTIONS, Change, get, names_in, put
+from cardslap_sim.config.played import GAMES_ABOVE
 from cardslap_sim.config.setups import Built, build, value_at
 from cardslap_sim.config.typed_table import Changed, TypedTable, changed
 from cardslap_sim.config.uncertainty import doubted
@@ -18,6 +19,7 @@ from cardslap_simulate.tables.setups import Setup
 
 _OWN = ""  # the place of what the config itself says, with `set` and any overrides
 _SEARCH = ("search",)  # the origin of an option that nobody typed
+_CLEARED = "idle"  # starts the origin of a change that takes a setting out
 _MOST_PAIRED = 40  # ends of options that are tried in pairs
 _TRIED_IN = {"sweep": "the sweep", "balance": "the options"}  # by the first step of an origin
 
@@ -50,7 +52,6 @@ def warning_of_idle_settings(loaded: Loaded, is_searched: bool = False) -> Messa
                     reasons.setdefault(mention, idle[typed.path].reason)
                 else:
                     working.add(mention)
-    reasons = _of_those_away(loaded) | reasons
     reasons = {mention: reason for mention, reason in reasons.items() if mention not in working}
     for path in _working_in_games_played(loaded, [path for path, place, _ in reasons if place == _OWN]):
         del reasons[_Mention(path)]
@@ -73,6 +74,24 @@ def without_idle(loaded: Loaded, changes: Sequence[Change]) -> list[Change]:
     return kept
 
 
+def tree_without_idle(loaded: Loaded, changes: Sequence[Change]) -> dict[str, Any]:
+    """The config with the changes made, and no idle setting. Its games keep those that worked in them."""
+    cleared = clearing_idle(loaded, changes)
+    tree = loaded.with_changes(cleared)
+    *earlier, last = get(tree, "played") or [None]
+    line = get(last, GAMES_ABOVE)
+    if line is None:
+        return tree
+    taken_out = [change.path for change in cleared if change.origin[0] == _CLEARED and change.value is None]
+    for setup in {id(entry.noted.setup): entry.noted.setup for entry in loaded.record}.values():
+        idle = loaded.plan.game.simulation.idle(setup)
+        taken_out = [path for path in taken_out if path in idle and idle[path].acts_as is None]
+    line = line | {"with": {path: value for path, value in line.get("with", {}).items() if path not in taken_out}}
+    line = {key: value for key, value in line.items() if value}
+    put(tree, "played", [*earlier, {GAMES_ABOVE: line}] if line else earlier)
+    return tree
+
+
 def clearing_idle(loaded: Loaded, changes: Sequence[Change]) -> list[Change]:
     """The changes, and then more that take out every setting which is left with nothing to do.
 
@@ -80,14 +99,19 @@ def clearing_idle(loaded: Loaded, changes: Sequence[Change]) -> list[Change]:
     """
     changes, tried = list(changes), set[str]()
     while (built := build(loaded.base, [*loaded.common, *changes])).setup and built.listed:
-        idle = _unwanted(loaded, built.listed, built.away) | _unwanted(loaded, built.setup)
+        idle, seated = _unwanted(loaded, built.listed), _unwanted(loaded, built.setup)
+        for typed in _typed_in(built.table, built.setup):  # it must be idle with and without those who are away
+            if typed.path in idle and (
+                typed.path not in seated or seated[typed.path].acts_as != idle[typed.path].acts_as
+            ):
+                del idle[typed.path]
         paths = [typed.path for typed in _typed_in(built.table, built.listed) if typed.path in idle]
         path = next((path for path in paths if path not in tried), None)
         if path is None:
             break
         tried.add(path)
         cleared = [change for change in changes if not change.path.startswith(f"{path}.")]
-        cleared.append(Change(path, idle[path].acts_as, ("idle", path)))
+        cleared.append(Change(path, idle[path].acts_as, (_CLEARED, path)))
         if _plays_alike(loaded, changes, cleared):
             changes = cleared
     return changes
@@ -114,14 +138,13 @@ def _plays_alike(loaded: Loaded, changes: Sequence[Change], others: Sequence[Cha
     return after.setup is not None and uncertainty(before) == uncertainty(after)
 
 
-def _unwanted(loaded: Loaded, setup: Setup, only_of: Sequence[str] | None = None) -> dict[str, Idle]:
+def _unwanted(loaded: Loaded, setup: Setup) -> dict[str, Idle]:
     """What is idle, less the handicaps that the file keeps for its other games."""
     kept = {key for other in loaded.other_games.values() for key in other.plan.game.simulation.handicaps}
     return {
         path: idle
         for path, idle in loaded.plan.game.simulation.idle(setup).items()
         if not (idle.reason == OF_ANOTHER_GAME and path.rpartition(".")[2] in kept)
-        and (only_of is None or any(path.startswith(f"players.{name}.") for name in only_of))
     }
 
 
@@ -131,6 +154,8 @@ def _tables(loaded: Loaded, is_searched: bool) -> Iterator[tuple[list[Change], S
         changes = [Change(path, to, ("variants", scenario.variant, path)) for path, to in scenario.changes.items()]
         changes += [Change(path, to, ("sweep", path)) for path, to in scenario.sweep.items()]
         yield [*loaded.common, *changes], scenario.setup
+    if loaded.listed.names != loaded.own.names:  # those who are away will be back
+        yield loaded.common, loaded.listed
 
     options = [(option.path, option.values, option.origin) for option in loaded.search.options]
     if is_searched and not options:
@@ -143,15 +168,6 @@ def _tables(loaded: Loaded, is_searched: bool) -> Iterator[tuple[list[Change], S
         setup = build(loaded.base, [*loaded.common, *tried]).setup
         if setup:
             yield [*loaded.common, *tried], setup
-
-
-def _of_those_away(loaded: Loaded) -> dict[_Mention, str]:
-    """What would do nothing even if they were back."""
-    built = build(loaded.base, loaded.common)
-    if built.listed is None:
-        return {}
-    idle = _unwanted(loaded, built.listed, built.away)
-    return {_Mention(path): idle[path].reason for path, *_ in _typed_in(built.table, built.listed) if path in idle}
 
 
 def _working_in_games_played(loaded: Loaded, paths: Sequence[str]) -> set[str]:
