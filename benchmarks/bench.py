@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 from unittest import mock
 
-from ruamel.yaml import YAML
+import yaml
 
 import cardslap_sim as cs
 from cardslap_analysis.statistics.tally import MAX_CHUNK
@@ -39,19 +39,21 @@ from support import BY_AGE, WORKLOADS  # noqa: E402
 Config = dict[str, Any]
 Timed = Callable[[], float]
 
+EXACT = {"uncertainty": "none"}
 AWKWARD: dict[str, Config] = {
     "16 players, 8 packs": {"game": "ratscrew", "players": 16, "rules": {"packs": 8}},
     "eight cards": {"game": "ratscrew", "players": 2, "rules": {"deck": "2 2 3 3 4 4 J J", "pickup": "shuffled"}},
     "ratuki five": {"game": "ratuki", "players": 5},
 }
 MORE_WORKLOADS: dict[str, Config] = {
+    "two exact adults": {"game": "ratscrew", "players": 2} | EXACT,
+    "four exact adults": {"game": "ratscrew", "players": 4} | EXACT,
     "six adults": {"game": "ratscrew", "players": 6},
     "a night with tokens": {
         "game": "ratscrew",
         "players": [
             one | {"tokens": tokens, "forgiven": not tokens} for one, tokens in zip(BY_AGE, (4, 0, 4), strict=True)
         ],
-        "uncertainty": "typical",
         "series": {"games": 4, "step": 0},
         "rules": {"catch_up": True, "max_tokens": 6, "time_limit_min": 6},
     },
@@ -59,7 +61,7 @@ MORE_WORKLOADS: dict[str, Config] = {
     "halli galli": {
         "game": "slap",
         "players": 3,
-        "rules": YAML(typ="safe").load(cs.examples()["halli-galli"])["rules"],
+        "rules": yaml.safe_load(cs.examples()["halli-galli"])["rules"],
     },
 }
 FIGURES = HERE.parents[1] / "shared" / "data" / "figures.json"
@@ -104,7 +106,7 @@ class Workload:
     def python_ns_per_card(self) -> float:
         player = {"ratscrew": ratscrew, "ratuki": ratuki, "slap": slap}[self.config["game"]]
         rng, cards = random.Random(0), []
-        took = seconds(lambda: cards.extend(player.play(self.config, game, rng)["cards"] for game in range(60)))
+        took = seconds(lambda: cards.extend(player.play(self.config | EXACT, game, rng)["cards"] for game in range(60)))
         return took * 1e9 / sum(cards)
 
 
@@ -194,7 +196,7 @@ def overheads(folder: Path) -> None:
 
 def cliffs(_folder: Path) -> None:
     figures = json.loads(FIGURES.read_text()) if FIGURES.exists() else {}
-    configs = WORKLOADS | AWKWARD | {name: case["config"] for name, case in figures.items()}
+    configs = WORKLOADS | AWKWARD | {name: EXACT | case["config"] for name, case in figures.items()}
     ns = best_of(3, {name: Workload(config, 0.3).ns_per_card for name, config in configs.items()})
     for game, default in (("ratscrew", "four adults"), ("ratuki", "ratuki four")):
         worst = max((name for name in configs if configs[name]["game"] == game), key=ns.__getitem__)
@@ -207,14 +209,14 @@ def cliffs(_folder: Path) -> None:
 
 def real_people(_folder: Path) -> None:
     for game, noted, totals in (("ratscrew", "slaps", (560, 90, 330)), ("ratuki", "scores", (3100, 1300, 2700))):
-        exact = {"game": game, "players": BY_AGE}
-        typical = Workload(exact | {"uncertainty": "typical"}, 0.7)
-        ns = best_of(5, {"exact": Workload(exact, 0.7).ns_per_card, "typical": typical.ns_per_card})
+        usual = {"game": game, "players": BY_AGE}
+        exact = Workload(usual | EXACT, 0.7)
+        ns = best_of(5, {"exact": exact.ns_per_card, "typical": Workload(usual, 0.7).ns_per_card})
         row(
             f"a {game} card of uncertain players, over one of exact players", f"{ns['typical'] / ns['exact']:.2f} times"
         )
         record = {"wins": {"Dad": 23, "Gran": 7}, noted: dict(zip(("Dad", "Mia", "Gran"), totals, strict=True))}
-        took = seconds(lambda config=exact | {"played": [record]}: cs.run(config, games=1, threads=2))
+        took = seconds(lambda config=usual | {"played": [record]}: cs.run(config, games=1, threads=2))
         row(f"learning from 30 {game} games of three players, on two threads", f"{took:.1f} s")
 
 
@@ -231,7 +233,7 @@ def page(folder: Path) -> None:
         "five at Ratuki": {"game": "ratuki", "players": big[1:]},
     }
     for name, config in tables.items():
-        (folder / "page.yaml").write_text(json.dumps(config | {"uncertainty": "typical"}))
+        (folder / "page.yaml").write_text(json.dumps(config))
         client = make_app(table := PageState(folder / "page.yaml"), "token", ["localhost"]).test_client()
 
         def first_answer(ms: int, client: Any = client) -> None:
@@ -259,7 +261,7 @@ def command(*arguments: object, **environment: str) -> tuple[float, float]:
 
 def first_answers(folder: Path) -> None:
     config = folder / "family.yaml"
-    config.write_text(json.dumps({"game": "ratscrew", "players": BY_AGE, "uncertainty": "typical", "games": 10_000}))
+    config.write_text(json.dumps({"game": "ratscrew", "players": BY_AGE, "games": 10_000}))
     line = [*COMMAND, "run", config, "--quiet", "--threads", "1", "--overwrite", "--out", folder / "family"]
 
     def to_the_findings_and_the_end(cache: str) -> tuple[float, float]:
@@ -293,8 +295,6 @@ def commands(folder: Path) -> None:
         "peak memory with the report: 1 million games; 10 million; all of those kept",
         f"{small:.0f}; {large:.0f}; {kept:.0f} MB",
     )
-    small, large = (run(games, "--set", "uncertainty=typical")[1] for games in (10**6, 10**7))
-    row("the same with uncertain players: 1 million; 10 million", f"{small:.0f}; {large:.0f} MB")
 
 
 def cluster(_folder: Path) -> None:

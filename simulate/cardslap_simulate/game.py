@@ -84,7 +84,6 @@ class Advice(Generic[Rules]):
     burdens: Callable[[Setup[Rules], Player], dict[str, float]] = lambda _setup, _player: {}
     is_unkind: Callable[[Setup[Rules], Player], bool] = lambda _setup, _player: False  # whatever the others have
     seats_matter: Callable[[Setup[Rules]], bool] = lambda _setup: False  # so that other seatings are worth trying
-    cut_if_stalled: Callable[[Setup[Rules]], Setup[Rules]] = lambda setup: setup  # as its games are to be played
     cards: int = 10**9  # that a search may play: about a minute and a half of one core's time
 
 

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 import cardslap_sim as cs
-from cardslap_sim.balancing.goals import Goals
+from cardslap_analysis.statistics.metrics import Estimate, Metric
+from cardslap_sim.balancing.goals import Bound, Goals
 from cardslap_sim.balancing.likeness import Likeness
 from cardslap_sim.balancing.space import Space
 from cardslap_sim.games import GAMES
@@ -29,14 +30,14 @@ def handicaps(config, name):
     return {key: value for key, value in player.items() if key not in ("name", "age")}
 
 
-def test_a_few_games_that_stay_level_for_ever_do_not_swamp_the_figures():
-    config = family("slap", FOUR, options={"series.games": [2]}, goals={"out_share.Mum": {"max": 0.4}})
-    for player, handicap in zip(config["players"], [{"tokens": 1}] * 2 + [{"forgiven": True}] * 2, strict=True):
-        player.update(handicap)
-    config |= {"rules": shipped("snap").settings["rules"] | {"time_limit_min": 8}, "games": 60_000, "seed": 1}
-    plain = metrics(config).value
-    assert (plain["unfinished_rate"] > 0, plain["out_share.Mum"] > 0.2) == (True, True)
-    assert cs.balance(config).metrics["out_share.Mum"]["high"] < 0.1
+def test_a_guard_holds_against_what_hardly_ever_happened():
+    guard = Bound(Metric("unfinished_rate", "rate", "", ""), "max", 0.01, is_guard=True)
+    seldom, often = ({"unfinished_rate": Estimate(value, 0, 0.011)} for value in (0.0001, 0.005))
+    assert (guard.is_met(seldom), guard.is_met(often), guard._replace(is_guard=False).is_met(seldom)) == (
+        True,
+        False,
+        False,
+    )
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -46,7 +47,7 @@ def test_a_family_gets_a_fair_half_hour_in_which_playing_beats_not_playing(game)
     found = cs.balance(family(game, FOUR, minutes=30) | {"rules": rules}, out="out", report=False)
     again = metrics(found.config, seed=99).value
     assert found.met
-    assert again["unfairness"] <= 0.15
+    assert (again["unfairness"] <= 0.15, again["unfinished_rate"]) == (True, 0)
     assert 15 <= again["series_minutes"] <= again["series_minutes.p90"] <= 30
     assert handicaps(found.config, "Mum") == handicaps(found.config, "Dad")
     assert handicaps(found.config, "Leo").get("tokens", 0) < handicaps(found.config, "Dad")["tokens"]

@@ -48,5 +48,4 @@ class Bench:
             setup = setup._replace(draws_in_turn=_MANY_DRAWS)
         elif games < setup.draws_in_turn * block:  # `unfairness` needs whole draws, however few
             setup = setup._replace(draws_in_turn=1)
-        played = plan.game.simulation.advice.cut_if_stalled(setup)
-        return scheduling.Job(setup, prepare(plan, played, self.learned), 0, in_blocks(games, block))
+        return scheduling.Job(setup, prepare(plan, setup, self.learned), 0, in_blocks(games, block))

@@ -6,11 +6,9 @@ from typing import Any
 from cardslap_simulate.game import Brief, Lever
 from cardslap_simulate.players.player import HANDS_MS, Player
 from cardslap_simulate.tables.nights import limits_for_a_night
-from cardslap_simulate.tables.setups import Setup
 
 _MISS_MS = 300  # missing every pattern is roughly as bad as being this much slower than a rival
 _LAST_PILE = 0.5  # minutes that a game may go past its limit
-_STALLED_CARDS = 2000  # past the end of the clock
 _CLUMSY = 2  # someone with so many times the mistakes of the most careful player is forgiven them
 
 
@@ -22,16 +20,6 @@ def leads_in_ms(players: Sequence[Player]) -> dict[str, float]:
     """By name, how far each is ahead of the slowest."""
     slowest = max(map(slowness, players))
     return {player.name: slowest - slowness(player) for player in players}
-
-
-def cut_if_stalled(setup: Setup) -> Setup:
-    """Two who are level when the time is up may stay so for ever, and one such game would outweigh thousands."""
-    rules = setup.rules
-    if rules.time_limit_min is None:
-        return setup
-    quickest_ms = max(min(player.flip_ms * player.pace for player in setup.players), 1)
-    most = int(rules.time_limit_min * 60_000 / quickest_ms) + _STALLED_CARDS
-    return setup._replace(rules=rules.model_copy(update={"max_cards": min(rules.max_cards, most)}))
 
 
 def time_limits(brief: Brief) -> Lever:

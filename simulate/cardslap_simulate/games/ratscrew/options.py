@@ -6,14 +6,7 @@ import math
 from cardslap_simulate.game import Advice, Brief, Lever, Options
 from cardslap_simulate.games.ratscrew.rules import Rules, own_patterns
 from cardslap_simulate.players.player import HANDS_MS, MAX_TOLL, Player
-from cardslap_simulate.slapping.levers import (
-    cut_if_stalled,
-    forgiven_if_clumsy,
-    leads_in_ms,
-    slower_hands,
-    slowness,
-    time_limits,
-)
+from cardslap_simulate.slapping.levers import forgiven_if_clumsy, leads_in_ms, slower_hands, slowness, time_limits
 from cardslap_simulate.tables.ladder import Ladder
 from cardslap_simulate.tables.nights import TIME_LIMITS
 from cardslap_simulate.tables.setups import Setup
@@ -103,7 +96,6 @@ ADVICE = Advice(
     levers=_levers,
     slowness=slowness,
     burdens=_burdens,
-    cut_if_stalled=cut_if_stalled,
     is_unkind=_has_only_harder_patterns,
     cards=8 * 10**9,
 )

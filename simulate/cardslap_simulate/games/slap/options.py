@@ -3,14 +3,7 @@
 from cardslap_simulate.game import Advice, Brief, Lever, Options
 from cardslap_simulate.games.slap.rules import Rules, starting_hands
 from cardslap_simulate.players.player import HANDS_MS, Player
-from cardslap_simulate.slapping.levers import (
-    cut_if_stalled,
-    forgiven_if_clumsy,
-    leads_in_ms,
-    slower_hands,
-    slowness,
-    time_limits,
-)
+from cardslap_simulate.slapping.levers import forgiven_if_clumsy, leads_in_ms, slower_hands, slowness, time_limits
 from cardslap_simulate.tables.nights import TIME_LIMITS
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.tokens import MOST_TOKENS_LEVER, token_options
@@ -40,6 +33,9 @@ def _levers(brief: Brief) -> list[Lever]:
     if brief.minutes and _SHORTEST_GAME not in limits:  # it has few races in which the quick can pull away
         limits.append(_SHORTEST_GAME)
     forgiven = forgiven_if_clumsy({player.name: player.false_slap for player in players})
+    if brief.setup.rules.turn_over and forgiven:  # two who never pay could turn level piles over for ever
+        clumsiest = max(players, key=lambda player: player.false_slap)
+        forgiven = {f"players.{clumsiest.name}.forgiven": True}
     head_starts = _head_starts(brief.setup, leads)
     if brief.tokens_move:
         return [head_starts, MOST_TOKENS_LEVER, [forgiven, {}], [{}, *slower_hands(leads)[:-1]], limits]
@@ -76,7 +72,6 @@ ADVICE = Advice(
     levers=_levers,
     slowness=slowness,
     burdens=_burdens,
-    cut_if_stalled=cut_if_stalled,
     seats_matter=lambda setup: setup.rules.sheds,  # since the slowest usually lays next
     cards=4 * 10**9,
 )
