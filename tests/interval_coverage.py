@@ -188,7 +188,7 @@ RANGES = {"a wide range": (-100, 100), "a narrow range": (-18, 18), "a player wh
 def coverage(case, runs):
     config, metric, truth, is_difference = CASES[case]
     config = exact({"game": "ratscrew", "keep_games": 0} | config)
-    outcomes = (cs.run(config, seed=seed, threads=1)._summary.outcomes[-1] for seed in range(runs))
+    outcomes = (cs.run(config, seed=seed, threads=1)._summary.outcomes[-1].as_played for seed in range(runs))
     found = [(outcome.versus_baseline if is_difference else outcome.metrics)[metric] for outcome in outcomes]
     return np.mean([estimate.low <= truth <= estimate.high for estimate in found])
 

@@ -106,9 +106,10 @@ def test_a_setting_that_no_quick_path_claims_takes_the_general_kernel(game, monk
 @pytest.mark.parametrize("name", WORKLOADS)
 def test_many_games_of_each_workload(name):
     """A million of each take two minutes: set LANES_GAMES=1000000 after any change to a kernel."""
-    played = 0
+    played, turns = 0, work_of(WORKLOADS[name]).inputs.games_in_turn
     while played < int(os.environ.get("LANES_GAMES", 100_000)):
-        played += (more := assert_same_games(WORKLOADS[name], 20_000, played))
+        games = turns - played if played < turns else 20_000
+        played += (more := assert_same_games(WORKLOADS[name], games, played))
         assert more
 
 
@@ -170,7 +171,7 @@ def test_what_lanes_cannot_play_goes_to_the_scalar_kernel(config):
 def test_long_games_cut_a_chunk_short_between_blocks_and_very_long_ones_go_to_the_scalar_kernel(monkeypatch):
     monkeypatch.setattr(lanes_series, "ENOUGH_PASSES", 1000)
     monkeypatch.setattr(lanes_series, "MOST_PASSES", 4000)
-    assert assert_same_games(ratscrew() | {"uncertainty": "typical"}, 10_000) in range(250, 2000, 250)
+    assert assert_same_games(ratscrew() | {"uncertainty": "typical"}, 10_000, first=10_000) in range(250, 2000, 250)
     assert assert_same_games(ratscrew(6, packs=2), 300) == 0
     assert assert_same_games(ratuki(rounds=100), 300) == 0
 

@@ -66,6 +66,7 @@ class Draws:
         if not self.unknowns:
             return self.of_draws([0], self.block)
         if self.in_turn > 1 and first_game < self.in_turn * self.block:
+            assert first_game + games <= self.in_turn * self.block
             return self.of_draws((first_game // self.legs + np.arange(self.in_turn)) % self.in_turn, self.legs)
         return self.of_draws(
             np.arange(first_game // self.block, (first_game + games - 1) // self.block + 1), self.block
