@@ -176,6 +176,13 @@ def test_a_familys_stopped_run_goes_on_with_what_it_had_learned(name, here):
     assert_goes_on_to_the_unbroken_run(folder)
 
 
+def test_a_folder_whose_cards_now_mean_something_else_opens_and_gets_no_new_games(here):
+    folder = copy_of("minus-card", here)
+    with pytest.warns(UserWarning, match="played afresh"):
+        afresh = cs.run(folder, games=80, report=False)
+    assert (len(cs.open_results(folder).games), len(afresh.games)) == (40, 80)
+
+
 def assert_holds(found, pinned):
     """A later version may give more keys."""
     if isinstance(pinned, dict):

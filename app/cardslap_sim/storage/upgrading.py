@@ -5,6 +5,7 @@ today's defaults can reach it. A setting that a plan lacks needs none here if it
 """
 
 import math
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -14,6 +15,7 @@ Json = Any
 
 _HANDS_MS_OF_FORMAT_1 = {"table": 0, "lap": 80, "head": 130, "behind_back": 200}
 _TOKEN_MS_OF_FORMAT_1 = {"ratscrew": 200, "ratuki": 600, "slap": 200}
+_NO_LONGER_ONE_KIND = re.compile(r"[+＋].|^[-−–—‐‑－] ?\d")  # as `pear + fig` and `-1 pear` were
 
 
 def upgraded_manifest(manifest: Json) -> Json:
@@ -41,6 +43,9 @@ def _plan(saved: Json) -> Json:
         plan[key] = [part | {"setup": _setup(part["setup"], plan["game"])} for part in plan[key]]
     if plan["keep_games"] >= plan["games"]:  # it was cut down to the games played
         plan["keep_games"] = max(plan["keep_games"], 1_000_000 // len(plan["scenarios"]))
+    decks = [part["setup"]["rules"]["deck"] for part in plan["scenarios"] + plan["played"] if plan["game"] == "slap"]
+    if any(_NO_LONGER_ONE_KIND.search(card) for deck in decks for card in deck):
+        plan["model"] = 0  # so that today's games are never added to its own
     return plan
 
 
