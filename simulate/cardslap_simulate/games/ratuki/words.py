@@ -229,7 +229,10 @@ def assumptions(setup: Setup[Rules]) -> list[str]:
     rules = setup.rules
     assumed = []
     if _has_usual_deck(rules):
-        assumed.append("The deck's split among the numbers. The published rules give only 35 cards, 2 of them wild.")
+        assumed.append(
+            "The deck's split among the numbers. The published rules give only 35 cards, 2 of them wild. "
+            "Hasbro's edition has 34, and its wilds only stand for numbers."
+        )
     if uses_tokens(setup):
         assumed.append(f"Each token, which is one number counted aloud, adds {rules.token_ms:g} ms to playing a card.")
     return [
