@@ -7,9 +7,9 @@ balance:
   options:
     players.Mia.cards: {from: 26, to: 48}
     players.Dad.slaps: [[double], [sandwich]]
+    rules.catch_up: [no, yes]    # tokens, since no fixed handicap suits every Dad and Mia
     rules.time_limit_min: [none, 10, 15]
   goals:
-    unfairness: {max: 5%}
+    unfairness: {max: 15%}
     minutes.p90: {max: 20}
-    minutes.p10: {min: 1}     # by default it is 2, but some games between two are very short
     lead_changes: maximize

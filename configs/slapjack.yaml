@@ -1,7 +1,6 @@
 # How long is a game of Slapjack, and who wins?
 game: ratscrew
 title: Slapjack
-uncertainty: typical
 players:
   - {name: Dad, age: 41}
   - {name: Mia, age: 8}

@@ -22,11 +22,11 @@ rules:
   time_limit_min: none      # with a number, whoever has most cards by then wins
 
 balance:
-  minutes: 30               # how long you have tonight
+  minutes: 30               # how long you have tonight, dealing included
 
 # Real games narrow the ranges. Note what you can, and take the # off the next lines.
 # played:
-#   - {winner: Dad, slaps: {Dad: 14, Mia: 3, Gran: 9}, minutes: 8}
+#   - {winner: Dad, slaps: {Dad: 14, Mia: 3, Gran: 9}, minutes: 15}
 #   - {wins: {Dad: 2, Gran: 1}}
 
 # To compare house rules, take the # off the next three lines.
