@@ -2,7 +2,7 @@
 # Diamond and Garcia (arXiv:2304.01007) study this with a simpler model.
 game: ratscrew
 title: Slapping unseen
-games: 100_000
+games: 250_000
 keep_games: 0
 players: [Gambler, Watcher]
 variants:

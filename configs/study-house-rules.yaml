@@ -22,4 +22,5 @@ variants:
   tens stop a challenge: {rules.stoppers: [10]}
   last card is safe: {rules.slap_last_card: no}
   short payer loses the pile: {rules.short_payer: challenger_collects}
+  30-minute limit: {rules.time_limit_min: 30}
   15-minute limit: {rules.time_limit_min: 15}

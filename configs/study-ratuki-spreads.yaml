@@ -1,7 +1,7 @@
 # How do Ratuki's spreads and comebacks depend on players, target and wilds, whatever the deck's split?
 game: ratuki
 title: Ratuki's spreads and comebacks
-games: 30_000
+games: 50_000
 keep_games: 0
 players: 4
 variants:

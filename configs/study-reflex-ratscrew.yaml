@@ -1,10 +1,14 @@
 # What are 10, 25, 50 and 100 ms of reflex worth in Ratscrew?
+# The players are identical on purpose, so that this edge is all that tells them apart.
 game: ratscrew
 title: What reflexes are worth
+uncertainty: none
 games: 100_000
 keep_games: 0
-players: 2
 variants:
-  four players: {players: 4}
+  10 ms: {players.P1.shift_ms: -10}
+  25 ms: {players.P1.shift_ms: -25}
+  50 ms: {players.P1.shift_ms: -50}
+  100 ms: {players.P1.shift_ms: -100}
 sweep:
-  players.P1.shift_ms: [0, -10, -25, -50, -100]
+  players: [2, 4]

@@ -1,7 +1,7 @@
 # Of eleven house rules, which really change a game of Ratscrew between four adults?
 game: ratscrew
 players: 4
-games: 10_000
+games: 20_000
 keep_games: 0
 sample: 192
 sweep:

@@ -1,7 +1,7 @@
 # Of ten house rules, which really change a game of Ratuki between four adults?
 game: ratuki
 players: 4
-games: 4_000
+games: 15_000
 keep_games: 0
 sample: 128
 sweep:
