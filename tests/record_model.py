@@ -40,6 +40,7 @@ NAMES = [
 RULE = {"ratscrew": "penalty_cards", "ratuki": "hand_size"}
 HANDICAP = {"ratscrew": "toll", "ratuki": "bonus"}
 MOST_SEATED = 5
+NEWCOMER = {"away": False, "toll": 0, "bonus": 0, "comment": "", "is_new": True}
 
 names = st.sampled_from(NAMES)
 places = st.integers(0, 50)
@@ -47,6 +48,14 @@ places = st.integers(0, 50)
 
 def pick(items, place):
     return list(items)[place % len(items)]
+
+
+def tolls_after(game, winner):
+    """Those who sit out move with the average of those who play."""
+    raised = {name: toll + 2 * (name == winner) for name, toll in game["handicaps"].items()}
+    rise = sum(raised.values()) // len(raised) - sum(game["handicaps"].values()) // len(raised)
+    raised |= {name: toll + rise for name, toll in game["away"].items()}
+    return {name: min(toll - min(raised.values()), 20) for name, toll in raised.items()}
 
 
 class Family:
@@ -60,6 +69,7 @@ class Family:
         self.former = {}  # what those who left are like, if they have games
         self.measured = {}  # by name, their mean reflex
         self.rule = {"ratscrew": 1, "ratuki": 3}
+        self.seats = {}  # of the game that is not being played, as it was left: each name's handicap, and who sat out
         self.played = {"ratscrew": [], "ratuki": []}  # each game has its winner, rule and everyone's handicap
 
     @property
@@ -94,19 +104,49 @@ class Family:
         return {"reflex": {"dist": "normal", "mean": self.measured[name], "sd": 60}} if name in self.measured else {}
 
     def note(self, winner):
-        handicaps = {name: self.players[name][HANDICAP[self.game]] for name in self.seated}
-        self.played[self.game].append({"winner": winner, "rule": self.rule[self.game], "handicaps": handicaps})
+        handicaps = {name: player[HANDICAP[self.game]] for name, player in self.players.items()}
+        away = {name: handicaps.pop(name) for name in self.players if name not in self.seated}
+        game = {"winner": winner, "rule": self.rule[self.game], "handicaps": handicaps, "away": away}
+        self.played[self.game].append(game)
         if self.game == "ratscrew":  # which has the ladder
-            raised = {name: toll + 2 * (name == winner) for name, toll in handicaps.items()}
-            for name, toll in raised.items():
-                self.players[name]["toll"] = min(toll - min(raised.values()), 20)
+            for name, toll in tolls_after(game, winner).items():
+                self.players[name]["toll"] = toll
+
+    def move_back(self, game):
+        """If the ladder stands where this game left it, whoever won."""
+        before = {name: toll for name, toll in (game["handicaps"] | game["away"]).items() if name in self.players}
+        now = {name: self.players[name]["toll"] for name in before}
+        if any(now.items() <= tolls_after(game, winner).items() for winner in game["handicaps"]):
+            for name, toll in before.items():
+                self.players[name]["toll"] = toll
+
+    def change_game(self):
+        """Whoever has joined since gets the handicap that they had there, or else a guest's."""
+        left = {name: {"amount": one[HANDICAP[self.game]], "away": one["away"]} for name, one in self.players.items()}
+        self.game = "ratuki" if self.game == "ratscrew" else "ratscrew"
+        for name, player in self.players.items():
+            if player.pop("is_new", False) and self.seats:
+                seat = self.seats.get(name) or self.seats.get(self.like(name), {"amount": 0})
+                player[HANDICAP[self.game]] = seat["amount"]
+        self.seats = left
+
+    def like(self, guest):
+        """The youngest child or adult there, as the card says."""
+        ages = {name: self.ages.get(name, 30) for name, seat in self.seats.items() if not seat["away"]}
+        by_age = sorted(ages, key=ages.get)
+        children = [name for name in by_age if ages[name] < 18]
+        if self.ages[guest] < 18:
+            return children[0] if children else None
+        return (by_age[len(children) :] or children[-1:])[0]
 
     def rename(self, new_names):
         self.players = {new_names.get(name, name): player for name, player in self.players.items()}
+        self.seats = {new_names.get(name, name): seat for name, seat in self.seats.items()}
         self.measured = {new_names.get(name, name): ms for name, ms in self.measured.items()}
         for game in [*self.played["ratscrew"], *self.played["ratuki"]]:
             game["winner"] = new_names.get(game["winner"], game["winner"])
-            game["handicaps"] = {new_names.get(name, name): one for name, one in game["handicaps"].items()}
+            for key in ("handicaps", "away"):
+                game[key] = {new_names.get(name, name): one for name, one in game[key].items()}
 
 
 class RecordMachine(RuleBasedStateMachine):
@@ -184,20 +224,19 @@ class RecordMachine(RuleBasedStateMachine):
     def come_back(self, place):
         name = pick(self.family.former, place)
         self.edit({"players": {"add": [name]}})
-        self.family.players[name] = self.family.former.pop(name) | {"away": False, "toll": 0, "bonus": 0, "comment": ""}
+        self.family.players[name] = self.family.former.pop(name) | NEWCOMER
 
     @rule()
     def change_game(self):
-        other = "ratuki" if self.family.game == "ratscrew" else "ratscrew"
-        self.edit({"game": other})
-        self.family.game = other
+        self.edit({"game": "ratuki" if self.family.game == "ratscrew" else "ratscrew"})
+        self.family.change_game()
 
     @precondition(lambda self: len(self.family.seated) < MOST_SEATED)
     @rule(name=names)
     def join(self, name):
         if name not in self.family.players:
             self.edit({"players": {"add": [{"name": name, "age": 30}]}})
-            self.family.players[name] = {"age": 30, "away": False, "toll": 0, "bonus": 0, "comment": ""}
+            self.family.players[name] = {"age": 30} | NEWCOMER
             self.family.former.pop(name, None)
             self.used_names.add(name)
 
@@ -244,6 +283,7 @@ class RecordMachine(RuleBasedStateMachine):
         assert (config.game, settings["rules"][RULE[family.game]]) == (family.game, family.rule[family.game])
         assert [player["name"] for player in settings["players"]] == list(family.players)
         for player, expected in zip(settings["players"], copy.deepcopy(list(family.players.values())), strict=True):
+            expected.pop("is_new", None)
             assert expected.pop("comment") in text
             assert expected.items() <= player.items()
         assert "# Ours" in text and "# as at school" in text
@@ -251,7 +291,9 @@ class RecordMachine(RuleBasedStateMachine):
         loaded = config._loaded
         for game, expected in family.played.items():
             own = loaded if game == family.game else loaded.other_games.get(game)
-            assert [as_modelled(entry.noted, game) for entry in (own.record if own else [])] == expected
+            assert [as_modelled(entry.noted, game) for entry in (own.record if own else [])] == [
+                {key: value for key, value in one.items() if key != "away"} for one in expected
+            ]
             for player in (player for entry in (own.record if own else []) for player in entry.noted.setup.players):
                 measured = player.reflex.mean if player.reflex.dist == "normal" else None
                 assert (player.age, measured) == (family.ages[player.name], family.measured.get(player.name))

@@ -28,5 +28,7 @@ class Decoded:
 def decoded(data: bytes) -> Decoded:
     """Reads by the byte-order mark, or else in the first of these encodings that fits. Latin-1 fits any bytes."""
     reading = UnicodeDammit(data, user_encodings=["utf-8", locale.getencoding(), "cp1252", "latin-1"])
-    byte_order_mark = data.removesuffix(reading.markup)
-    return Decoded(data, reading.unicode_markup or "", reading.original_encoding or "utf-8", byte_order_mark)
+    marked, encoding = reading.unicode_markup or "", reading.original_encoding or "utf-8"
+    text = marked.lstrip("\ufeff")  # some programs add a mark to a file that has one
+    byte_order_mark = data.removesuffix(reading.markup) + marked.removesuffix(text).encode(encoding)
+    return Decoded(data, text, encoding, byte_order_mark)

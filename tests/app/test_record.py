@@ -66,7 +66,7 @@ def test_someone_who_is_away_is_not_seated_and_keeps_everything():
 
     later = away.after_game("Dad")
     assert later.settings["played"][-1]["players"] == ["Dad", "Mia"]
-    assert [player["toll"] for player in later.settings["players"]] == [2, 0, 3]
+    assert [player["toll"] for player in later.settings["players"]] == [2, 0, 4]  # still 3 above the others' average
     assert later.before_last_game().settings == away.settings
 
 
@@ -288,3 +288,65 @@ def test_a_tab_between_words_is_a_space():
     tabbed = "\n".join(line[:4] + line[4:].replace(" ", "\t") for line in spaced.split("\n"))
     assert plan_of(write_config(tabbed)) == plan_of(write_config(spaced))
     assert text_of(loaded(tabbed).edited({"players.Bo.age": 10})) == tabbed.replace("9", "10")
+
+
+def on_a_ladder(game="ratscrew", **amounts):
+    handicap = {"ratscrew": "toll", "ratuki": "bonus"}[game]
+    players = [{"name": name, handicap: amount} for name, amount in amounts.items()]
+    return cs.load_config({"game": game, "players": players, "series": {"games": 4}})
+
+
+def standing(config):
+    return [player["toll"] + player["bonus"] for player in config.settings["players"]]
+
+
+@pytest.mark.parametrize(
+    ("before", "winner", "after"),
+    [
+        (on_a_ladder(Dad=4, Mia=0, Gran=2), "Gran", [3, 0, 3]),
+        (on_a_ladder(Dad=4, Mia=0, Gran=2), "Dad", [5, 0, 1]),
+        (on_a_ladder("ratuki", Dad=0, Mia=20, Gran=10), "Gran", [0, 15, 0]),
+    ],
+)
+def test_whoever_sits_out_keeps_their_place_on_the_ladder(before, winner, after):
+    later = before.edited({"players.Mia.away": True}).after_game(winner)
+    assert standing(later) == after
+    assert standing(later.before_last_game()) == standing(before)
+
+
+def test_a_long_absence_moves_nobody_up_or_down_the_ladder():
+    config = on_a_ladder(Dad=4, Mia=0, Gran=2, Al=3).edited({"players.Mia.away": True})
+    for winner in ["Dad", "Gran", "Al"] * 4:
+        config = config.after_game(winner)
+    assert standing(config) == [4, 0, 2, 3]
+
+
+@pytest.mark.parametrize("winner", ["Mia", "draw"])
+def test_a_game_whose_winner_was_edited_takes_its_toll_back_with_it(winner):
+    config = on_a_ladder(Dad=4, Mia=0, Gran=2).after_game("Dad").edited({"played.0.winner": winner})
+    assert standing(config.before_last_game()) == [4, 0, 2]
+    assert standing(config.edited({"players.Dad.toll": 9}).before_last_game()) == [9, 0, 2]
+
+
+@pytest.mark.parametrize("adult", [{"toll": 4}, {"toll": 4, "tokens": 3}])
+def test_someone_who_joins_in_one_game_has_a_guests_handicaps_in_the_others(adult):
+    def handicaps(config):
+        return [{key: one[key] for key in (*adult, "forgiven")} for one in config.settings["players"]]
+
+    players = [{"name": "Dad", "age": 41, **adult}, {"name": "Mia", "age": 8, "forgiven": len(adult) > 1 or None}]
+    guests = [{"name": "Jo", "age": 35}, {"name": "Sam", "age": 9}]
+    config = cs.load_config({"game": "ratscrew", "players": players})
+    own = handicaps(config)
+    for _ in range(2):  # the second time, they have left and come again
+        config = config.edited({"game": "ratuki"})
+        config = config.edited({"players": {"remove": [one["name"] for one in config.settings["players"][2:]]}})
+        config = config.edited({"players": {"add": guests}}).edited({"game": "ratscrew"})
+        assert handicaps(config) == own * 2
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le"])
+def test_a_doubled_byte_order_mark_moves_no_comment(encoding, tmp_path):
+    text, file = "\ufeff\ufeffgame: ratscrew  # ours\nrules:\n  jokers: 1  # one\n", tmp_path / "ours.yaml"
+    file.write_bytes(text.encode(encoding))
+    cs.load_config(file).edited({"rules.jokers": 2}).save(file)
+    assert file.read_bytes() == text.replace("jokers: 1", "jokers: 2").encode(encoding)

@@ -40,6 +40,13 @@ def guest_handicaps(setup: Setup, game: str) -> dict[str, dict[str, Any]]:
     return {"child": {"forgiven": True} if is_evened_out else {}, "adult": adult}
 
 
+def handicaps_as_a_guest(guest: Player, setup: Setup, game: str) -> dict[str, Any]:
+    handicaps = guest_handicaps(setup, game)["child" if is_child(guest) else "adult"]
+    if guest.gamble:  # who would otherwise slap every card for nothing
+        handicaps.pop("forgiven", None)
+    return handicaps
+
+
 def _handicaps(player: Player, game: str) -> dict[str, Any]:
     return {
         trait: as_json(getattr(player, trait))

@@ -30,5 +30,19 @@ class Ladder(NamedTuple):
         """The handicaps for the game after one that this seat won."""
         if not setup.step:
             return self.standing(setup)
+        return self.moved_beside(setup, winner, [])
+
+    def moved_beside(self, setup: Setup, winner: int, away: Sequence[int]) -> list[int]:
+        """The same, and then the handicaps of those who sat out, from `away`.
+
+        They neither won nor lost, so they keep their distance from the average of those who played.
+        """
         raised = self.raised(setup, winner)
-        return [min(handicap - min(raised), self.most) for handicap in raised]
+        rise = _level(raised) - _level(self.standing(setup))
+        everyones = [*raised, *(handicap + rise for handicap in away)]
+        return [min(handicap - min(everyones), self.most) for handicap in everyones]
+
+
+def _level(handicaps: Sequence[int]) -> int:
+    """The average is rounded, and not its rise, so that rounding does not add up from game to game."""
+    return sum(handicaps) // len(handicaps)

@@ -27,7 +27,7 @@ def edited(loaded: Loaded, values: Mapping[str, Any], is_correction: bool = Fals
     loaded = with_own_text(loaded)
     game = folded(get(values, "game"))
     if game in GAMES and _is_another_game(loaded, game, get(values, "title")):
-        loaded = with_game(loaded, game, get(values, "title"))
+        loaded = with_game(loaded, game, get(values, "title"), changes)
 
     # An entry has no name, so its comments can follow it only while no other entry comes or goes.
     in_entries = [change for change in changes if _is_in_an_entry(change.path)]

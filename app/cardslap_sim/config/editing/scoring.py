@@ -23,11 +23,12 @@ def after_game(loaded: Loaded, winner: str | Sequence[str], date: str | None, no
     away = [name for name in loaded.listed.names if name not in setup.names]
     _refuse_winners_who_are_away(_as_noted(winner, loaded.listed.names), away)
     winner = _as_noted(winner, setup.names)
-    in_force = _moving_handicaps(setup, ladder)
+    standing = _on_the_ladder(ladder, loaded.listed) if ladder else {}
+    in_force = standing | (_tokens(setup) if tokens_move(setup) else {})  # what can change from game to game
 
     changes: dict[str, Any] = {}
     if ladder and winner in setup.names:
-        changes |= _by_path(ladder.handicap, setup.names, ladder.moved(setup, setup.names.index(winner)))
+        changes |= _moved(ladder, setup, setup.names.index(winner), standing)
     if isinstance(noted["tokens"], Mapping):
         changes |= {f"players.{name_among(name, setup.names)}.tokens": count for name, count in noted["tokens"].items()}
 
@@ -54,12 +55,15 @@ def _refuse_winners_who_are_away(winner: str | list[str], away: list[str]) -> No
             raise ConfigError(ConfigFault(f"{name} sits out, and so cannot have won", path=f"players.{name}.away"))
 
 
-def _moving_handicaps(setup: Setup, ladder: Ladder | None) -> Handicaps:
-    """Those that can change from game to game, as they stand."""
-    handicaps = _by_path(ladder.handicap, setup.names, ladder.standing(setup)) if ladder else {}
-    if tokens_move(setup):
-        handicaps |= _tokens(setup)
-    return handicaps
+def _on_the_ladder(ladder: Ladder, setup: Setup) -> Handicaps:
+    return _by_path(ladder.handicap, setup.names, ladder.standing(setup))
+
+
+def _moved(ladder: Ladder, setup: Setup, winner: int, everyones: Handicaps) -> Handicaps:
+    """`everyones` are the handicaps before the game, also of those who sat out."""
+    seated = _on_the_ladder(ladder, setup)
+    away = {path: amount for path, amount in everyones.items() if path not in seated}
+    return dict(zip([*seated, *away], ladder.moved_beside(setup, winner, list(away.values())), strict=True))
 
 
 def before_last_game(loaded: Loaded) -> Loaded:
@@ -70,15 +74,19 @@ def before_last_game(loaded: Loaded) -> Loaded:
 
 
 def _ladder_before_last_game(loaded: Loaded) -> Handicaps:
+    """The entry may have been edited since, so any of its players may be the winner for whom the ladder moved."""
     last, ladder = loaded.record[-1].noted, _moving_ladder(loaded)
-    if not (ladder and last.wins and last.games == sum(last.wins) == 1):
+    if not (ladder and last.games == 1):
         return {}
     then = last.setup._replace(series=loaded.own.series)
-    return _moved_back(
-        before=_by_path(ladder.handicap, then.names, ladder.standing(then)),
-        after=_by_path(ladder.handicap, then.names, ladder.moved(then, last.wins.index(1))),
-        now=_by_path(ladder.handicap, loaded.listed.names, ladder.standing(loaded.listed)),
-    )
+    noted = {
+        path: amount
+        for path, amount in last.changes.items()
+        if path.startswith("players.") and path.endswith(f".{ladder.handicap}") and isinstance(amount, int)
+    }
+    before = noted | _on_the_ladder(ladder, then)
+    afters = [_moved(ladder, then, winner, before) for winner in range(len(then.players))]
+    return _moved_back(before, afters, now=_on_the_ladder(ladder, loaded.listed))
 
 
 def _tokens_before_last_game(loaded: Loaded) -> Handicaps:
@@ -87,13 +95,13 @@ def _tokens_before_last_game(loaded: Loaded) -> Handicaps:
         return {}
     then = last.noted.setup
     before = {path: min(count, loaded.own.rules.max_tokens) for path, count in _tokens(then).items()}
-    return _moved_back(before, after=_by_path("tokens", then.names, last.tokens), now=_tokens(loaded.listed))
+    return _moved_back(before, [_by_path("tokens", then.names, last.tokens)], now=_tokens(loaded.listed))
 
 
-def _moved_back(before: Handicaps, after: Handicaps, now: Handicaps) -> Handicaps:
-    """Handicaps go back to what they were before a game only if they stand where that game left them."""
+def _moved_back(before: Handicaps, afters: Sequence[Handicaps], now: Handicaps) -> Handicaps:
+    """Handicaps go back to what they were before a game only if they stand where that game can have left them."""
     still_here = [path for path in before if path in now]
-    if any(now[path] != after[path] for path in still_here):
+    if not any(all(now[path] == after[path] for path in still_here) for after in afters):
         return {}
     return {path: before[path] for path in still_here if before[path] != now[path]}
 

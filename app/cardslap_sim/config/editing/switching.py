@@ -7,16 +7,20 @@ from typing import Any
 from cardslap_sim.config import loading
 from cardslap_sim.config.games_above import keeping_meaning
 from cardslap_sim.config.loading import Loaded
-from cardslap_sim.config.paths import get, names_in, put, typed_key, without
+from cardslap_sim.config.paths import AWAY, Change, get, names_in, put, typed_key, without
 from cardslap_sim.config.people import seat_of
 from cardslap_sim.config.rewriting.splicing import section_lines, spliced
 from cardslap_sim.config.settings import OF_ONE_GAME
 from cardslap_sim.config.typed_table import changed, without_players
 from cardslap_sim.games import GAMES
 from cardslap_simulate.settings.reading import folded
+from cardslap_simulate.tables.guests import handicaps_as_a_guest
+
+_TO_FIT_THE_TABLE = (AWAY, "cards")  # without a change to these, a game may be unable to seat or deal to everyone
 
 
-def with_game(loaded: Loaded, game: str, title: Any) -> Loaded:
+def with_game(loaded: Loaded, game: str, title: Any, changes: Sequence[Change]) -> Loaded:
+    """`changes` are those that come with it. Any that the new game may need in order to start are made at once."""
     key = loading.game_key(game, title)
     old_key, returning = loaded.game_key, loaded.other_games.get(key)
     # A title is the table's, and stays, unless one of the two games goes by its title.
@@ -27,8 +31,9 @@ def with_game(loaded: Loaded, game: str, title: Any) -> Loaded:
 
     others_key = typed_key(loaded.tree, "other_games") or "other_games"
     others = without(loaded.top.other_games, key, old_key)
-    players = _with_handicaps_of(game, loaded, returning)
-    if going or players != loaded.typed_players:
+    players = _fitted(_with_handicaps_of(game, loaded, returning), loaded, changes)
+    has_handicaps = any(_only(player, loaded.plan.game.simulation.handicaps) for player in loaded.typed_players)
+    if going or has_handicaps or players != loaded.typed_players:
         others[old_key] = going | {"players": [seat_of(player) for player in loaded.typed_players]}
     tree = without(loaded.tree, *sections, "other_games")
     put(tree, "game", game)
@@ -71,12 +76,40 @@ def _with_handicaps_of(game: str, loaded: Loaded, returning: Loaded | None) -> l
     earlier = returning.typed_players if returning else []
     earlier_by_name = dict(zip(names_in(earlier), earlier, strict=True))
     players = []
-    for name, player in zip(names_in(loaded.typed_players), loaded.typed_players, strict=True):
-        players.append(without(player, *shared) | _only(earlier_by_name.get(name, {}), shared))
+    for name, typed in zip(names_in(loaded.typed_players), loaded.typed_players, strict=True):
+        player = without(typed, *shared)
+        if name in earlier_by_name:
+            handicaps = _only(earlier_by_name[name], [*shared, *GAMES[game].simulation.handicaps])
+        else:
+            handicaps = _as_a_guest(name, loaded, returning)
+        players.append(player | without(handicaps, *map(folded, player)))
     if any(one.simulation.is_a_family for one in games):  # a slap game's card may have changed the seats
         seats = {name: seat for seat, name in enumerate(earlier_by_name)}
         players.sort(key=lambda player: seats.get(names_in([player])[0], len(seats)))
     return players
+
+
+def _as_a_guest(name: str, loaded: Loaded, returning: Loaded | None) -> dict[str, Any]:
+    """Someone who joined while another game was played starts with what this game's card gives a guest."""
+    guest = next((player for player in loaded.listed.players if player.name == name), None)
+    if returning is None or guest is None:
+        return {}
+    return handicaps_as_a_guest(guest, returning.own, returning.top.game)
+
+
+def _fitted(players: list[Any], loaded: Loaded, changes: Sequence[Change]) -> list[Any]:
+    needed = [one for one in changes if _is_to_fit_the_table(folded(one.path))]
+    found = changed(loaded.base._replace(players=players), needed)
+    if found.problems:  # the edit itself reports them
+        return players
+    return [
+        without(player, *(key for key in _TO_FIT_THE_TABLE if get(player, key) is None))
+        for player in found.table["players"]
+    ]
+
+
+def _is_to_fit_the_table(path: str) -> bool:
+    return path.startswith("players.") and path.rpartition(".")[2] in _TO_FIT_THE_TABLE
 
 
 def _caught_up(sections: dict[str, Any], then: Loaded, players: list[Any]) -> dict[str, Any]:
