@@ -8,8 +8,12 @@ import pytest
 import cardslap_sim as cs
 from support import ratscrew, ratuki
 
-pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.filterwarnings("ignore:With under 30")]
+pytestmark = [
+    pytest.mark.usefixtures("here"),
+    pytest.mark.filterwarnings("ignore:With under 30", "ignore:.* nothing at this table"),
+]
 
+EXACT = {"uncertainty": "none"}
 NIGHT = {"series": {"games": 4, "step": 0}}
 
 
@@ -116,8 +120,8 @@ def test_what_a_token_costs_is_listed_as_assumed(game, assumed):
 
 
 def test_a_first_game_that_differs_is_told_with_the_figures_of_the_games_played():
-    config = ratscrew(dad_and_mia(), catch_up=True, max_tokens=10, token_ms=30, time_limit_min=2) | NIGHT
-    results = cs.run(config, games=8000)
+    config = ratscrew(dad_and_mia(), catch_up=True, max_tokens=10, token_ms=30, time_limit_min=2, slowdown=1)
+    results = cs.run(config | NIGHT | EXACT, games=8000)
     dad_won = (results.games.winner == "Dad").groupby(results.games.leg == 0).mean()
     assert f"Dad's chance is {dad_won[True]:.0%} at first and {dad_won[False]:.0%} later" in text_of(results.card)
 
@@ -129,8 +133,8 @@ def test_a_first_game_like_the_rest_is_not_told(players):
 
 
 def test_the_length_of_the_night_is_that_of_the_whole_series():
-    results = cs.run(ratscrew(4, time_limit_min=5) | NIGHT, games=2000)
-    nights = results.games.minutes.to_numpy().reshape(-1, 4).sum(axis=1)
+    results = cs.run(ratscrew(4, time_limit_min=5) | NIGHT | EXACT, games=2000)
+    nights = (results.games.minutes + 1).to_numpy().reshape(-1, 4).sum(axis=1)  # a minute to deal each
     usual = round(sorted(nights)[len(nights) // 2])
     assert f"the 4 games usually take about {usual} minutes in all" in text_of(results.card)
     assert f"the 4 games usually take about {usual} minutes in all" in " ".join(results.findings)
@@ -138,7 +142,7 @@ def test_the_length_of_the_night_is_that_of_the_whole_series():
 
 def test_the_chances_and_the_draws_are_those_of_the_games_played():
     players = [{"name": "Dad"}, {"name": "Mia", "tokens": 1}]
-    results = cs.run(ratuki(players, rounds=1, token_ms=100) | NIGHT, games=2000)
+    results = cs.run(ratuki(players, rounds=1, token_ms=100) | NIGHT | EXACT, games=2000)
     games = results.games
     wins = games.winner.value_counts() / len(games)
     text = text_of(results.card)
@@ -182,3 +186,39 @@ def test_the_card_has_the_house_rules_and_who_gives_up():
     ]
     assert [words for words in said if words not in card] == []
     assert "and lays next" not in card
+
+
+@pytest.mark.parametrize(
+    ("dad", "mia", "hand", "told"),
+    [
+        (14, None, 12, "Deal a guest 12 cards."),
+        (14, 10, 12, "Deal a guest 12 cards."),
+        (40, None, 12, "A guest shares the rest of the deal."),
+        (30, 22, None, "With a guest, deal the cards evenly."),
+        (30, 17, 12, "A guest gets the cards that are left over."),
+        (None, None, 20, "With a guest, deal 17 cards each."),
+    ],
+)
+def test_a_guest_is_told_the_hand_that_they_would_be_dealt(dad, mia, hand, told):
+    assert told in words(
+        {"game": "slap", "players": dad_and_mia({"cards": dad}, {"cards": mia}), "rules": {"hand": hand}}
+    )
+
+
+@pytest.mark.parametrize("game", ["ratscrew", "ratuki", "slap"])
+def test_pauses_are_no_house_rule(game):
+    def rules_on(slowdown):
+        return card_of({"game": game, "players": 2, "rules": {"slowdown": slowdown}}).partition('class="full"')[2]
+
+    assert rules_on(5) == rules_on(None) != ""
+
+
+@pytest.mark.filterwarnings("ignore:The model does not fit")
+@pytest.mark.slow
+def test_a_record_that_does_not_fit_is_mentioned():
+    for more, fits in (({}, True), ({"slaps": {"Dad": 5000, "Mia": 2}}, False)):
+        played = [{"winner": "Dad", **more}] * 3
+        config = ratscrew(dad_and_mia(), time_limit_min=8) | {"played": played}
+        results = cs.run(config, games=40)
+        assert (results.checks.fits.all(), "do not fit" not in text_of(results.card)) == (fits, fits)
+    assert "do not fit" in cs.balance(config | {"balance": {"options": {"players.Dad.tokens": [0, 1]}}}).card

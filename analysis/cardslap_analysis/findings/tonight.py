@@ -8,6 +8,7 @@ import numpy as np
 
 from cardslap_analysis.findings import sentences, uncertainty
 from cardslap_analysis.findings.cut_short import cut_effect
+from cardslap_analysis.statistics.checks import Check
 from cardslap_analysis.statistics.outcome import Outcome
 from cardslap_analysis.text import listed
 
@@ -20,11 +21,20 @@ _STANDARD_ERRORS = 3  # by which it must also exceed the noise, as the largest o
 _SPREAD_BETWEEN_DRAWS = 0.2  # a generous sd of that change, from one imagined family to another
 _SELDOM = 0.15  # a share of nights
 _NEARLY_ALWAYS = 0.95
+_MISFIT = "The games that you noted do not fit the model, so what this card expects may be wrong."
 
 
 class Expected(NamedTuple):
     length: str
     wins: list[str]
+    doubts: tuple[str, ...] = ()  # why the card may not do what it says
+
+    def checked_by(self, checks: Sequence[Check]) -> "Expected":
+        """With a doubt, if the games that were noted do not fit the model."""
+        return self if all(check.fits for check in checks) else self.doubted(_MISFIT)
+
+    def doubted(self, *doubts: str) -> "Expected":
+        return self._replace(doubts=(*doubts, *self.doubts))
 
 
 def what_to_expect(outcome: Outcome, gifts: Sequence[str]) -> Expected:

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from cardslap_analysis.findings.tonight import Expected
+from cardslap_analysis.statistics.checks import Check
 from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_analysis.statistics.outcome import Outcome
 from cardslap_sim.balancing.goals import OF_THE_SEARCH, Bound, Figures, Goals
@@ -59,6 +60,7 @@ class Answer:
     nudged: dict[Nudge, dict[str, Estimate]]  # the win rates and their gap
     idle: dict[str, Estimate]  # each player's win rate if they do not try
     games: int
+    checks: Sequence[Check]  # of the model, against the games that were noted
 
     @functools.cached_property
     def figures(self) -> Figures:
@@ -76,7 +78,7 @@ class Answer:
     @property
     def expected(self) -> Expected:
         """For the card."""
-        return self.loaded.plan.game.analysis.findings().expected(self.after)
+        return self.loaded.plan.game.analysis.findings().expected(self.after).checked_by(self.checks)
 
     @property
     def title(self) -> str:

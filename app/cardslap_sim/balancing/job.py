@@ -120,7 +120,7 @@ def _confirmed(loaded: Loaded, space: Space, bench: Bench, choice: Choice, budge
     after = fresh.of_the_choice(chosen)
     before = fresh.of_the_rules_before(space.own) if choice.changes else after
     idle = fresh.idle_wins(chosen)
-    answer = Answer(loaded, choice, before, after, {}, idle, 0)
+    answer = Answer(loaded, choice, before, after, {}, idle, 0, bench.learned.checks)
 
     if choice.changes and space.is_welcome_as_it_is:
         as_it_is = dataclasses.replace(answer, choice=choice._replace(changes=[]), after=before, idle={})

@@ -3,6 +3,7 @@
 import copy
 from typing import Any
 
+from cardslap_sim.config.idle import clearing_idle, warning_of_idle_settings
 from cardslap_sim.config.loading import Loaded
 from cardslap_sim.config.played import Played
 from cardslap_sim.config.settings import Goal
@@ -22,9 +23,11 @@ def in_force(loaded: Loaded) -> dict[str, Any]:
         "players": [_plain(player) | {"away": player.name not in seated} for player in loaded.listed.players],
         "former_players": _former_players(loaded),
         "rules": _plain(setup.rules),
+        "patterns": _patterns(loaded),
         "series": _plain(setup.series),
         "guests": guest_handicaps(setup, plan.game.name),
         "unknowns": [unknown.path for unknown in plan.game.unknowns(setup)],
+        "idle": _idle(loaded),
         "played": _entries(loaded),
         "other_games": _other_games(loaded),
         "variants": {one.variant: copy.deepcopy(one.changes) for one in plan.scenarios if one.variant != baseline},
@@ -36,6 +39,22 @@ def in_force(loaded: Loaded) -> dict[str, Any]:
             "without": list(loaded.top.balance.without),
         },
     }
+
+
+def _patterns(loaded: Loaded) -> list[dict[str, Any]]:
+    """Each of `rules.slaps`, as the card shows it."""
+    if not hasattr(loaded.own.rules, "slaps"):
+        return []
+    sections = loaded.plan.game.simulation.card(loaded.own).sections
+    return [example._asdict() for section in sections for example in section.examples]
+
+
+def _idle(loaded: Loaded) -> list[str]:
+    """The settings that the config gives, that a run warns of, and that can be taken out with no other change."""
+    paths = [change.path for change in clearing_idle(loaded, []) if change.value is None]
+    warning = warning_of_idle_settings(loaded) if paths else None
+    named = {part.path for part in warning.parts} if warning else set()
+    return [path for path in paths if path in named]
 
 
 def _former_players(loaded: Loaded) -> list[dict[str, Any]]:

@@ -80,11 +80,33 @@ class Results:
     @property
     def card(self) -> str:
         """The first scenario's rules as one HTML page, to print and play from."""
+        return self.card_with()
+
+    def card_with(self, *notices: str) -> str:
+        """Writes the card, with more for its players to know.
+
+        Parameters
+        ----------
+        notices
+            Sentences, which it sets apart above the full rules.
+
+        Returns
+        -------
+        str
+            The text of an HTML page.
+
+        Examples
+        --------
+        >>> import cardslap_sim as cs
+        >>> "Bed at eight." in cs.run({"game": "ratuki"}, games=100).card_with("Bed at eight.")
+        True
+        """
         from cardslap_analysis.html.pages import card_page
 
         if not self._summary.outcomes:
             raise InputError("no games have been played yet, so there is no card")
-        return card_page(self._summary.outcomes[0].describe(), self._summary.findings.title, self._summary.expected())
+        expected = self._summary.expected().doubted(*notices)
+        return card_page(self._summary.outcomes[0].describe(), self._summary.findings.title, expected)
 
     @property
     def complete(self) -> bool:

@@ -207,7 +207,7 @@ class Summary:
 
     def expected(self) -> Expected:
         """For the first scenario's card."""
-        return self.plan.game.analysis.findings().expected(self.outcomes[0])
+        return self.plan.game.analysis.findings().expected(self.outcomes[0]).checked_by(self.store.learned.checks)
 
     @functools.cached_property
     def findings(self) -> Findings:

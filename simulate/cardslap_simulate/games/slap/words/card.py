@@ -51,9 +51,18 @@ def _token_rules(setup: Setup[Rules]) -> list[str]:
 
 
 def _with_a_guest(setup: Setup[Rules]) -> list[str]:
-    if all(player.cards for player in setup.players):
+    guest = Player.model_validate({"name": "guest"})
+    guests_hand = starting_hands(setup._replace(players=(*setup.players, guest)))[-1]
+    if not any(player.cards for player in setup.players):
+        is_short = 0 < guests_hand < (setup.rules.hand or 0)
+        return [f"With a guest, deal {cards(guests_hand)} each."] if is_short else []
+    if guests_hand < 1:
         return ["With a guest, deal the cards evenly."]
-    return ["A guest shares the rest of the deal."] if any(player.cards for player in setup.players) else []
+    if guests_hand == setup.rules.hand:
+        return [f"Deal a guest {cards(guests_hand)}."]
+    if all(player.cards for player in setup.players):
+        return ["A guest gets the cards that are left over."]
+    return ["A guest shares the rest of the deal."]
 
 
 def _sections(setup: Setup[Rules]) -> list[Section]:
