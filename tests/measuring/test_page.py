@@ -34,7 +34,7 @@ def page(browser, tmp_path):
     yield page
     page.close()
     assert not faults
-    assert requests == [path.as_uri()]
+    assert set(requests) == {path.as_uri()}
 
 
 def press(page, name):
@@ -178,3 +178,16 @@ def test_speed_is_praised_only_where_the_slaps_show_it(page, every, verdict):
     assert page.is_visible("#advice")
     press(page, "Next")
     assert " ms" not in page.inner_text("#players")
+
+
+@pytest.mark.slow
+def test_a_sitting_is_kept_until_it_is_downloaded(page, tmp_path):
+    page.on("dialog", lambda question: question.accept())  # as a phone does, without asking
+    press(page, "Play: =1+1")
+    page.evaluate(PLAYER, QUICK)
+    press(page, "Skip the practice")
+    play_until(page, "#result")
+    page.reload()
+    assert [row["player"] for row in rows_of(save(page, tmp_path))] == ["'=1+1"] * CARDS
+    page.reload()
+    assert not page.is_visible("#save")

@@ -86,7 +86,7 @@ def test_on_a_phone_from_names_and_ages_to_the_end_of_a_night(tab, link_to, wait
     expect(tab.locator(".verdict")).to_have_text(f"You played {games} games. Mia won the most.")
     expect(answer(tab).locator(".bar bdi")).to_have_text(["Dad", "Mia", "Sam"])
 
-    tab.get_by_role("button", name="Mend: A draw").press("Enter")
+    tab.get_by_role("button", name="Edit: A draw").press("Enter")
     for name, slaps in (("Dad", "9"), ("Mia", "8"), ("Sam", "3")):
         tab.get_by_label(f"{name}'s slaps").fill(slaps)
     press(tab, "Save")
@@ -154,7 +154,7 @@ def test_an_old_answer_never_looks_current_and_an_error_stands_by_its_field(tab,
     while not held:
         tab.wait_for_timeout(50)
     held[0].continue_()
-    expect(tab.get_by_label("Player 2's age")).to_have_accessible_description("Must be at least 4, not 2")
+    expect(tab.get_by_label("Player 2's age")).to_have_accessible_description(re.compile("at least 4, not 2"))
     assert cs.load_config("config.yaml").settings["players"][1]["age"] == 8
     tab.get_by_label("Player 2's age").fill("12")
     tab.reload()  # before the pause after which typing is saved
@@ -171,6 +171,7 @@ def test_each_rule_of_the_schema_has_a_control(tab, serve, game):
     write_config({"game": game, "players": 2, "games": 100})
     tab.goto(serve().link)
     tab.get_by_text("More rules").click()
+    tab.get_by_text("Habits").click()
     for rule in saved(tab)["rules"].keys() - {"deal"}:
         expect(tab.locator(f"#rule-{rule}-title")).to_be_visible()
     rule, box, typed, value = {

@@ -37,7 +37,7 @@ def test_a_new_name_must_differ_from_the_others_by_more_than_case(open_page, to)
 
 def give_a_record(page, name, kind):
     if kind == "a sitting":
-        page.do("add_sitting", name=name, trials=sitting(500))
+        page.do("add_sitting", name=name, trials=sitting(500 + len(name)))
         return
     if kind == "a game of Ratuki":
         page.do("set_game", game="ratuki")
@@ -123,7 +123,7 @@ def test_whoever_sits_out_keeps_everything(open_page):
     assert "needs 2 players" in page.refusal("remove_player", name="Mia")
     assert used(page, "Gran") == [1]
     page.do("sit_out", name="Gran", is_away=False)
-    assert page.player("Gran") == before
+    assert page.player("Gran") == before | {"toll": 3}  # still 2 above the others' average
     assert wins(page) == {"Dad": 1, "Mia": 0, "Gran": 1}
 
 
@@ -143,7 +143,7 @@ def test_erasing_an_age_never_makes_an_adult(open_page, empty):
     page.do("set_age", name="Mia", age=empty)
     assert page.player("Mia")["profile"] == "child"
     page.do("set_age", name="Mia", age=7.5)
-    assert "stays 7.5" in page.refusal("set_age", name="Mia", age=empty)
+    assert "stays as it was" in page.refusal("set_age", name="Mia", age=empty)
 
 
 def test_sittings_are_a_file_that_fit_reads_and_follow_a_new_name(open_page):

@@ -46,7 +46,7 @@ def test_a_sitting_is_stored_as_it_ends_and_can_be_stopped_used_or_deleted(tab, 
     tab.reload()
     expect(mia).to_contain_text("The answers use sitting 1.")
     go(tab, "Our table")
-    expect(tab.locator(".player").last).to_contain_text("Measured in 1 sitting, so age no longer")
+    expect(tab.locator(".player").last).to_contain_text("Measured in 1 sitting. Age still sets")
     go(tab, "Reflexes")
     press(tab, "Delete =Mia's sitting 1")
     press(tab, "Delete")

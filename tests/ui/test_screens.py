@@ -44,17 +44,17 @@ def test_long_and_awkward_names_stay_text_and_wrap_on_every_screen(new_tab, link
             for summary in tab.locator("summary").all():
                 summary.click()
             if screen == "Tonight":
-                tab.get_by_role("button", name="Mend").press("Enter")
+                tab.get_by_role("button", name="Edit").press("Enter")
             if screen in ("Our table", "What if", "Tonight", "Reflexes"):
                 text = tab.locator("main").inner_text()
                 assert all(name in text for name in AWKWARD_NAMES)
-            assert not tab.locator("img:not(.chart), bdi *").count()
+            assert not tab.locator("img, bdi *").count()
             assert not tab.evaluate(CUT_OFF)
             assert tab.evaluate("document.documentElement.scrollWidth") <= tab.viewport_size["width"]
 
 
 def test_with_few_games_what_if_says_that_it_cannot_tell(tab, link_to):
-    config = {"game": "ratscrew", "players": BY_AGE, "uncertainty": "typical", "games": 250}
+    config = {"game": "ratscrew", "players": BY_AGE, "uncertainty": "typical", "games": 20}
     tab.goto(link_to(config | {"variants": {"what if": {"rules.time_limit_min": 3}}}, answers=True) + "#what-if")
     expect(answer(tab).locator(".rough")).to_contain_text("Only a rough answer")
     expect(tab.locator(".verdict")).to_have_text(re.compile("^Too few games to tell.*How long"))

@@ -91,7 +91,7 @@ def test_a_held_key_or_a_double_tap_counts_once_and_removing_asks(tab, link_to):
         press(tab, f"Take back: {name} won")
     expect(tab.locator(".take-back")).to_have_count(0)
     expect(tab.locator(".game")).to_have_count(1)
-    press(tab, "Mend: Dad won, 8 March 2020")
+    press(tab, "Edit: Dad won, 8 March 2020")
     press(tab, "Remove")
     expect(tab.get_by_role("dialog")).to_contain_text("earlier night")
     assert len(saved(tab)["played"]) == 1
@@ -125,6 +125,7 @@ def test_boxes_take_a_decimal_comma_and_do_not_keep_what_was_refused(tab, link_t
     age.blur()
     assert saved(tab)["players"][1]["profile"] == "child"
     age.fill("7,5")
+    age.press("Enter")
     assert saved(tab)["players"][1]["age"] == 7.5
     age.fill("700")
     expect(tab.locator(".saved")).to_have_text("Not all saved")
@@ -151,11 +152,11 @@ def test_boxes_take_a_decimal_comma_and_do_not_keep_what_was_refused(tab, link_t
     expect(tab.locator("#minutes-setting")).to_contain_text("above 0")
 
 
-def test_an_old_game_is_mended_and_its_form_closes_if_it_is_changed_elsewhere(tab, link_to):
+def test_an_old_game_is_edited_and_its_form_closes_if_it_is_changed_elsewhere(tab, link_to):
     older = [{"date": "2020-03-08", "winner": "Dad"}]
     tab.goto(link_to(FAMILY | {"played": older + [{"winner": "Mia"}] * 10}) + "#tonight")
     tab.get_by_label("Page").select_option(label="2: 8 March 2020")
-    press(tab, "Mend: Dad won, 8 March 2020")
+    press(tab, "Edit: Dad won, 8 March 2020")
     tick(tab, "A draw")
     tab.get_by_label("Minutes").fill("7,5")
     tab.get_by_label("Dad's slaps").fill("4")
@@ -164,7 +165,7 @@ def test_an_old_game_is_mended_and_its_form_closes_if_it_is_changed_elsewhere(ta
     tab.get_by_label("Dad's slaps").fill("")
     press(tab, "Save")
     assert saved(tab)["played"][0]["minutes"] == 7.5
-    press(tab, "Mend: A draw, 8 March 2020")
+    press(tab, "Edit: A draw, 8 March 2020")
     cs.load_config("config.yaml").edited({"played.0.minutes": 9}).save("config.yaml")
     expect(tab.locator("#mending")).to_have_count(0)
     expect(tab.locator(".game")).to_contain_text("9 min")

@@ -72,9 +72,9 @@ def test_a_new_night_can_begin_within_the_minute_and_be_undone(open_page, wait):
 def play_by(monkeypatch):
     """Takes up a card with these changes, as if a search had found it."""
 
-    def take_up(page, changes):
+    def take_up(page, changes, met=True):
         def find(_family, job):
-            job.kept = SimpleNamespace(changes=changes)
+            job.kept = SimpleNamespace(changes=changes, met=met)
 
         monkeypatch.setitem(questions.QUESTIONS, "fair", find)
         page.do("ask", question="fair")
@@ -163,7 +163,7 @@ def test_a_draw_and_a_win_are_told_apart_whatever_someone_is_called(open_page, n
     assert played()[0]["scores"] == {"Dad": -3, name: 4}
 
 
-def test_any_game_of_a_long_record_is_mended_or_removed_and_no_other(open_page):
+def test_any_game_of_a_long_record_is_edited_or_removed_and_no_other(open_page):
     page = open_page(FAMILY | {"played": [{"wins": {"Dad": 2, "Mia": 1}}] + [{"winner": "Gran"}] * 24})
     page.do("remove_player", name="Gran")
     assert [len(page.games(number)) for number in (0, 1, 2, 99)] == [10, 10, 5, 5]
@@ -216,3 +216,60 @@ def test_the_odds_for_the_next_game_are_those_of_single_games(open_page):
 
     assert wins(answer["nextGame"]) == pytest.approx(single["win_rate.Dad"])
     assert wins(answer["nextGame"]) != wins(answer)
+
+
+def test_a_card_that_missed_its_goals_says_so_for_as_long_as_it_is_played_by(open_page, play_by):
+    def says_so():
+        return bool(Page().state()["doubtsOfTheCard"])
+
+    page = open_page(WITH_TOKENS)
+    play_by(page, {"series.step": 2, "rules.first": "Mia"}, met=False)
+    page.mend(page.do("won", name="Mia")["score"]["last"], tokens=[2, 1, 0], minutes=5)
+    page.do("rename", name="Mia", to="Maya")
+    page.do("set_game", game="ratuki")
+    assert not says_so()
+    page.do("set_game", game="ratscrew")
+    assert says_so()
+    for change in ({"rules.time_limit_min": 9}, {"players.Dad.hands": "lap"}, {"players.Gran.away": True}):
+        page.do("edit", changes=change)
+        assert not says_so()
+        page.do("undo")
+    play_by(page, {}, met=True)
+    assert not says_so()
+
+
+def test_our_card_itself_says_that_it_missed_its_goals(open_page, play_by):
+    page = open_page(FAMILY | {"games": 40}, answers=True)
+    for met in (False, True):
+        play_by(page, {"players.Dad.tokens": 2}, met=met)
+        page.finished()
+        assert ("do not meet" not in page.get("/card/answer").text) == met
+
+
+def test_playing_by_a_card_stops_the_clock(open_page, wait, play_by):
+    page = open_page(FAMILY)
+    page.do("set_clock", is_running=True)
+    wait(minutes=9)
+    assert play_by(page, {"players.Dad.tokens": 2})["clock"] == {"seconds": 0, "limit": None, "isRunning": False}
+
+
+def test_a_time_is_noted_to_the_second_that_the_clock_shows(open_page, wait):
+    page = open_page({"game": "ratuki", "players": 2, "rules": {"time_limit_min": 10}})
+    page.do("set_clock", is_running=True)
+    wait(seconds=125.9)
+    assert round(page.do("drawn")["score"]["last"]["minutes"] * 60) == 125
+    assert page.do("take_back")["clock"] == {"seconds": 125, "limit": 600, "isRunning": False}
+
+
+def test_removing_the_last_game_takes_its_tokens_and_toll_with_it(open_page):
+    page = open_page(WITH_TOKENS | {"series": {"games": 4, "step": 2}})
+    before = page.state()["settings"]["players"]
+    page.mend(page.do("won", name="Mia")["score"]["last"], tokens=[2, 1, 0])
+    assert page.do("remove_game", key=page.games()[0]["key"])["settings"]["players"] == before
+
+
+def test_a_guest_at_a_table_whose_cards_are_all_given_out_is_offered_an_even_deal(open_page):
+    page = open_page({"game": "ratscrew", "players": [{"name": "Dad", "cards": 12}, {"name": "Mia", "cards": 40}]})
+    offer = page.do("add_guest", 422, name="Sam", age=9)["offer"]
+    players = page.do("add_guest", name="Sam", age=9, **offer["request"])["settings"]["players"]
+    assert [player["cards"] for player in players] == [None] * 3

@@ -62,11 +62,14 @@ class TwoClients(RecordMachine):
     def remove_a_game(self, place):
         game, number = self.listed_game(place)
         self.send("remove_game", key=game["key"])
-        del self.family.played[self.family.game][number]
+        played = self.family.played[self.family.game]
+        removed = played.pop(number)
+        if number == len(played) and self.family.game == "ratscrew":
+            self.family.move_back(removed)
 
     @precondition(lambda self: self.family.played[self.family.game])
     @rule(place=places, seat=places)
-    def mend_a_game(self, place, seat):
+    def edit_a_game(self, place, seat):
         game, number = self.listed_game(place)
         winner = pick(game["players"], seat)
         wins = [int(name == winner) for name in game["players"]]
@@ -97,7 +100,8 @@ class TwoClients(RecordMachine):
     def sit_the_test(self, place, ms):
         name = pick(self.family.players, place)
         self.send("add_sitting", name=name, trials=sitting(ms, doubles=1))
-        self.family.sittings.append((name, ms))
+        if all(ms != other for _, other in self.family.sittings):  # or else it is the same one, sent again
+            self.family.sittings.append((name, ms))
 
     @precondition(lambda self: self.family.sittings)
     @rule(place=places)

@@ -12,6 +12,7 @@ from ui.client import Page, files, sitting
 
 HISTORY = Path(".config.yaml.history")
 FAMILY = {"game": "ratscrew", "players": BY_AGE}
+DOWNLOADED = "player,round,trial,card,pattern,rt_ms\nDad,1,1,7H,double,400\n"
 # Each change, and what the undo button then says.
 AN_EVENING = [
     ("edit", {"changes": {"rules.slap_in": "never"}}, "the change to slapping back in"),
@@ -23,6 +24,7 @@ AN_EVENING = [
     ("set_age", {"name": "Mia", "age": 9}, "the change to Mia's age"),
     ("set_minutes", {"minutes": 45}, "the change to how long you have"),
     ("add_sitting", {"name": "Mia", "trials": sitting(500)}, "Mia's new sitting"),
+    ("take_in_sittings", {"text": DOWNLOADED}, "adding sittings from a file"),
     ("use_sittings", {"name": "Mia"}, "using Mia's sittings"),
     ("use_guess", {"name": "Mia"}, "going back to the guess for Mia"),
     ("rename", {"name": "Mia", "to": "Zoë"}, "the new name Zoë"),

@@ -63,9 +63,11 @@ DOUBTFUL = {
     "a pattern that cannot show": {"rules": {"slaps": ["joker"]}},
     "no stack can be taken": {"game": "ratuki", "rules": {"deck": {"1": 20}, "max_rounds": 1}},
     "a name with an age in it": {"players": ["Dad", "Mia (8)"]},
-    "too few draws": {"uncertainty": "typical"},
-    "too few series": {"series": {"games": 12}},
+    "too few series": {"series": {"games": 12}, "uncertainty": "none"},
+    "a setting that does nothing": {"rules": {"max_tokens": 7}},
+    "a time that cannot be believed": {"played": [{"winner": "Mia", "minutes": 0.05}]},
     "one person known exactly": {
+        "uncertainty": "none",
         "players": ["Dad", {"name": "Mia", "shift_ms": "0 to 50"}],
         "played": [{"winner": "Mia"}],
     },
@@ -120,7 +122,7 @@ def test_whatever_is_typed_into_any_box_is_refused_in_plain_words(open_page, gam
 def test_whatever_is_noted_of_a_game_is_refused_in_plain_words(open_page, game):
     page = open_page({"game": game, "players": BY_AGE[:2], "played": [{"wins": {"Mia": 2}}]})
     (noted,) = page.games()
-    details = [{"minutes": typed} for typed in (-1, 0, 10**12, "many", "1 to 2")]
+    details = [{"minutes": typed} for typed in (-1, 10**12, "many", "1 to 2")]
     details += [{key: [typed, 1]} for key in ("wins", "totals") for typed in (-(10**12), 1.5, "many", "1.000")]
     details += [{"tokens": [typed, 1]} for typed in (-1, 10**12)]
     replies = [page.mend(noted, 422, **one) for one in details]
@@ -129,7 +131,7 @@ def test_whatever_is_noted_of_a_game_is_refused_in_plain_words(open_page, game):
 
 @pytest.mark.parametrize(("game", "steps"), [(game, steps) for game in CLASHES for steps in CLASHES[game]])
 def test_settings_that_clash_are_named_by_their_titles(open_page, game, steps):
-    page = open_page({"game": game, "players": BY_AGE})
+    page = open_page({"game": game, "players": BY_AGE, "uncertainty": "none"})
     *earlier, (last_path, last_value) = steps.items()
     for path, value in earlier:
         page.do("edit", changes={path: value})

@@ -1,16 +1,20 @@
 """Each change that the page can ask for. It is given the family, and the request's arguments by name."""
 
+import csv
+import datetime
 from collections.abc import Callable
 from typing import Any
 
 import cardslap_sim as cs
-from cardslap_sim.ui import games, measured, nights, record, scoring
-from cardslap_sim.ui.family import WHAT_IF, Family, Refused, folded
+from cardslap_sim.ui import cards, games, measured, nights, questions, record, scoring, sittings
+from cardslap_sim.ui.family import EVEN_DEAL, WHAT_IF, Family, Refused, folded
 from cardslap_sim.ui.files import Action
 from cardslap_sim.ui.sittings import Sitting, next_round, read_trials
 from cardslap_sim.ui.wording import game_schema
 
+DEAL_EVENLY = "Deal the cards evenly, and go on"
 _NEWCOMERS_AGE = 30
+_MOST_OLD_NAMES = 50
 _ADULT_AGE = 18  # as on the card
 
 
@@ -18,25 +22,53 @@ def edit(family: Family, changes: dict[str, Any]) -> Action:
     """Any settings, by path. The first names the change."""
     if not changes:
         raise Refused("There is nothing to change")
-    return Action(f"the change to {family.wording.title(next(iter(changes)))}", family.edited(changes))
+    changed = family.edited(changes)
+    if _limits_of_no_time(changed) > _limits_of_no_time(family):
+        raise Refused("Give a time limit above 0, or leave it empty for no limit.")
+    return Action(f"the change to {family.wording.title(next(iter(changes)))}", changed)
 
 
-def set_game(family: Family, game: str, title: str | None = None, sitting_out: list[str] | None = None) -> Action:
-    """A `title` says which slap game."""
+def _limits_of_no_time(family: Family) -> int:
+    """Whoever types 0 means no limit, but the game would end at its first card."""
+    tables = family.settings, questions.what_if_settings(family)
+    return sum(table["rules"]["time_limit_min"] == 0 for table in tables)
+
+
+def set_game(
+    family: Family, game: str, title: str | None = None, sitting_out: list[str] | None = None, even_deal: bool = False
+) -> Action:
+    """A `title` says which slap game. Those whom the last game had no seat for come back, if this one has."""
     wanted = games.Offered(game, title if game_schema(game)["x-family"] else None)
-    for name in sitting_out or []:
-        family = family.edited({f"players.{name}.away": True})
     _, most = game_schema(game)["x-seats"]
-    if too_many := family.seated[most:]:
-        offer = {"label": f"Let {' and '.join(too_many)} sit out", "request": {"sitting_out": too_many}}
+    leaving = [family.player(name)["name"] for name in sitting_out or []]
+    seated = [name for name in family.seated if name not in leaving]
+    if too_many := seated[most:]:
+        offer = {"label": f"Let {' and '.join(too_many)} sit out", "request": {"sitting_out": [*leaving, *too_many]}}
         reason = f"{wanted.label} seats {most} at most. Choose who sits out, and then change the game."
         raise Refused(reason, offer=offer)
+    waiting = [name for name in family.names if name in family.marks.without_a_seat and name not in family.seated]
+    returning = waiting[: most - len(seated)]
 
     changes: dict[str, Any] = {"game": game}
     if game_schema(game)["x-family"]:
         changes["title"] = wanted.title or "none"
     changes |= games.to_start_with(family, wanted)
-    return Action(f"changing to {wanted.label}", family.edited(changes).with_marks(clock=None))
+    changes |= {f"players.{name}.away": True for name in leaving} | {f"players.{name}.away": None for name in returning}
+    try:
+        changed = family.edited(changes | EVEN_DEAL if even_deal else changes)
+    except Refused as refusal:
+        raise _with_an_even_deal_offered(refusal, family, changes, wanted.label) from None
+    without_a_seat = (*waiting[len(returning) :], *leaving)
+    return Action(f"changing to {wanted.label}", changed.with_marks(clock=None, without_a_seat=without_a_seat))
+
+
+def _with_an_even_deal_offered(refusal: Refused, family: Family, changes: dict[str, Any], game: str) -> Refused:
+    try:
+        family.edited(changes | EVEN_DEAL)
+    except Refused:
+        return refusal
+    reason = f"The starting cards that you had in {game} do not suit those who are playing now."
+    return Refused(reason, offer={"label": DEAL_EVENLY, "request": {"even_deal": True}})
 
 
 def add_player(family: Family) -> Action:
@@ -49,6 +81,7 @@ def add_player(family: Family) -> Action:
     _, most = game_schema(family.settings["game"])["x-seats"]
     if len(family.seated) >= most:
         newcomer["away"] = True
+        family = family.with_marks(without_a_seat=(*family.marks.without_a_seat, newcomer["name"]))
     return Action("adding a player", family.edited({"players": {"add": [newcomer]}}))
 
 
@@ -63,8 +96,9 @@ def add_guest(family: Family, name: str, age: int | float | str | None) -> Actio
     # Only the name as it was spelt leads to the games of someone who has been here before.
     name = next((known for known in family.names_in_games if folded(known) == folded(name)), name)
     guest = {"name": name, "age": age}
-    guest |= _guests_handicaps(family, guest)
-    return Action(f"{name} joining in", family.edited({"players": {"add": [guest]}}))
+    handicaps = _guests_handicaps(family, guest)
+    family = family.edited({"players": {"add": [guest | handicaps]}})
+    return Action(f"{name} joining in", family.without_idle(f"players.{name}.{key}" for key in handicaps))
 
 
 def _guests_handicaps(family: Family, player: dict[str, Any]) -> dict[str, Any]:
@@ -72,11 +106,12 @@ def _guests_handicaps(family: Family, player: dict[str, Any]) -> dict[str, Any]:
     return family.settings["guests"]["child" if is_child else "adult"]
 
 
-def play_by_card(family: Family, changes: dict[str, Any]) -> Action:
+def play_by_card(family: Family, changes: dict[str, Any], *, met: bool) -> Action:
     """A card says how many games to play from now on, so it begins a night.
 
     It has no box for those who sit out. If they have no handicaps of their own, they will join as guests do.
     """
+    idle_before = family.settings["idle"]
     family = family.edited(changes)
     traits = cs.schema()["$defs"]["Player"]["properties"]
     handicaps = game_schema(family.settings["game"])["x-handicaps"]
@@ -87,9 +122,10 @@ def play_by_card(family: Family, changes: dict[str, Any]) -> Action:
                 as_guests[f"players.{player['name']}.{key}"] = value
     if as_guests:
         family = family.edited(as_guests)
+    family = family.without_idle(path for path in family.settings["idle"] if path not in idle_before)
     if record.numbers_tonight(family, nights.this_minute()):
         family = scoring.in_a_new_night(family)
-    return Action("playing by the new card", family)
+    return Action("playing by the new card", cards.with_verdict(family, met=met).with_marks(clock=None))
 
 
 def _check_is_new(name: str, names: list[str]) -> None:
@@ -100,7 +136,11 @@ def _check_is_new(name: str, names: list[str]) -> None:
 
 def remove_player(family: Family, name: str) -> Action:
     _check_seats(family, [other for other in family.seated if other != name])
-    return Action(f"removing {name}", family.edited({"players": {"remove": [name]}}))
+    return Action(f"removing {name}", _not_waiting(family, name).edited({"players": {"remove": [name]}}))
+
+
+def _not_waiting(family: Family, name: str) -> Family:
+    return family.with_marks(without_a_seat=tuple(other for other in family.marks.without_a_seat if other != name))
 
 
 def sit_out(family: Family, name: str, is_away: bool) -> Action:
@@ -109,7 +149,7 @@ def sit_out(family: Family, name: str, is_away: bool) -> Action:
         _check_seats(family, others)
         return Action(f"{name} sitting out", family.edited({f"players.{name}.away": True}))
     _check_seats(family, [*others, name])
-    return Action(f"{name} joining in", family.edited({f"players.{name}.away": None}))
+    return Action(f"{name} joining in", _not_waiting(family, name).edited({f"players.{name}.away": None}))
 
 
 def _check_seats(family: Family, seated: list[str]) -> None:
@@ -126,7 +166,7 @@ def set_age(family: Family, name: str, age: int | float | str | None) -> Action:
     label, known = f"the change to {name}'s age", family.player(name)["age"]
     if age is None or folded(str(age)) == "none":
         if known is not None:
-            raise Refused(f"An age is needed, so it stays {known:g}.")
+            raise Refused("An age is needed, so it stays as it was.")
         return Action(label, family)
     return Action(label, family.edited({f"players.{name}.profile": None, f"players.{name}.age": age}, correction=True))
 
@@ -152,7 +192,7 @@ def rename(family: Family, name: str, to: str) -> Action:
             f"To bring {other} back, add a player and give them that name."
         )
 
-    renamed = family
+    renamed = _with_marks_renamed(family, name, to)
     if left_games and left_games[0] in family.people and family.player(name)["age"] == _NEWCOMERS_AGE:
         renamed = renamed.edited({f"players.{name}.age": None}, correction=True)  # so that their own age comes back
     if left_games and to not in left_games:  # only the name as it was spelt leads to those games
@@ -160,6 +200,15 @@ def rename(family: Family, name: str, to: str) -> Action:
         name = left_games[0]
     renamed = renamed.edited({f"players.{name}.name": to})
     return Action(label, renamed.with_sittings(*_refiled(family.sittings, [*own, *left_sittings], to)))
+
+
+def _with_marks_renamed(family: Family, name: str, to: str) -> Family:
+    """An old name that someone has taken since no longer leads to its first owner."""
+    marks = family.marks
+    earlier = [(old, new) for old, new in marks.new_names.items() if old not in (*family.names, to)]
+    new_names = {old: to if new == name else new for old, new in earlier[-_MOST_OLD_NAMES:]} | {name: to}
+    without_a_seat = tuple(to if other == name else other for other in marks.without_a_seat)
+    return family.with_marks(new_names=new_names, without_a_seat=without_a_seat)
 
 
 def _refiled(sittings: tuple[Sitting, ...], moving: list[Sitting], name: str) -> list[Sitting]:
@@ -191,11 +240,39 @@ def keep_what_if(family: Family) -> Action:
     return Action("making the What if your rules", without_what_if(family).edited(family.what_if))
 
 
-def add_sitting(family: Family, name: str, trials: list[str]) -> Action:
+def add_sitting(family: Family, name: str, trials: list[str], date: datetime.date | None = None) -> Action:
+    """`date` is for one that could not be saved at the time."""
+    day = date or nights.now().date()
+    return Action(
+        f"{family.present_name(name)}'s new sitting", _with_sitting(family, name, day.isoformat(), read_trials(trials))
+    )
+
+
+def take_in_sittings(family: Family, text: str) -> Action:
+    """From a file that the reflex test saved."""
+    family.check_sittings_are_readable()
+    try:
+        found = sittings.from_csv(text.encode())
+    except (ValueError, csv.Error):
+        found = ()
+    if not found:
+        raise Refused("That is not a file of the reflex test, as the test saved it.")
+    changed = family
+    for sitting in found:
+        changed = _with_sitting(changed, sitting.name, sitting.date, sitting.trials)
+    if changed is family:
+        raise Refused("Every sitting in that file is here already.")
+    return Action("adding sittings from a file", changed)
+
+
+def _with_sitting(family: Family, name: str, date: str, trials: tuple[sittings.ShownCard, ...]) -> Family:
+    """No two sittings have the same cards and times, so such a one has been sent before."""
     if not name.strip():
         raise Refused("A name is needed.")
-    sitting = Sitting(name, next_round(family.sittings_of(name)), nights.now().date().isoformat(), read_trials(trials))
-    return Action(f"{name}'s new sitting", family.with_sittings(*family.sittings, sitting))
+    if any(sitting.trials == trials for sitting in family.sittings):
+        return family
+    owner = family.owner_of(Sitting(family.present_name(name), 0, date, trials))
+    return family.with_sittings(*family.sittings, Sitting(owner, next_round(family.sittings_of(owner)), date, trials))
 
 
 def delete_sitting(family: Family, name: str, round: int) -> Action:
@@ -236,6 +313,7 @@ ACTIONS: list[Callable[..., Action]] = [
     drop_what_if,
     keep_what_if,
     add_sitting,
+    take_in_sittings,
     delete_sitting,
     use_sittings,
     use_guess,

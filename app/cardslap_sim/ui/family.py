@@ -2,16 +2,18 @@
 
 import functools
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import cardslap_sim as cs
-from cardslap_sim.ui.nights import Marks
+from cardslap_sim.ui.marks import Marks
 from cardslap_sim.ui.sittings import Sitting
 from cardslap_sim.ui.wording import Wording
 
 WHAT_IF = "what if"  # the variant that the page edits
+EVEN_DEAL = {"players.*.cards": None}
+_PAUSES = "slowdown"
 
 
 class Refused(cs.InputError):
@@ -23,11 +25,17 @@ class Refused(cs.InputError):
     def __init__(self, *reasons: str, offer: dict[str, Any] | None = None) -> None:
         super().__init__(*reasons)
         self.offer = offer
+        self.took_back_its_start = False
 
 
 def folded(name: str) -> str:
     """The same for names that people would take for one."""
     return unicodedata.normalize("NFKC", name).casefold().strip()
+
+
+def house_rules(rules: Mapping[str, Any]) -> dict[str, Any]:
+    """How much a table pauses is something that is known of it, and nothing that it agrees on."""
+    return {key: value for key, value in rules.items() if key != _PAUSES}
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +97,10 @@ class Family:
         alike = [name for name in self.people if folded(name) == folded(sitting.name)]
         return alike[0] if len(alike) == 1 else sitting.name
 
+    def present_name(self, name: str) -> str:
+        """Of someone who may have been renamed since."""
+        return name if name in self.names else self.marks.new_names.get(name, name)
+
     def sittings_of(self, name: str) -> tuple[Sitting, ...]:
         return tuple(sitting for sitting in self.sittings if self.owner_of(sitting) == name)
 
@@ -111,3 +123,8 @@ class Family:
             return self.with_config(self.config.edited(changes, correction=correction))
         except cs.ConfigError as error:
             raise Refused(*self.wording.error(error, changes)) from None
+
+    def without_idle(self, paths: Iterable[str], *, correction: bool = False) -> "Family":
+        """Takes out those of these settings that do nothing at this table."""
+        idle = [path for path in paths if path in self.settings["idle"]]
+        return self.edited(dict.fromkeys(idle), correction=correction) if idle else self

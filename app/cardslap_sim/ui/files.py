@@ -1,4 +1,4 @@
-"""The config, the file of sittings and the marks of the night, which are all the state that there is.
+"""The config, the file of sittings and the marks, which are all the state that there is.
 
 Whoever else edits them is seen, and never overwritten.
 """
@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import cardslap_sim as cs
-from cardslap_sim.ui import disk, nights, sittings
+from cardslap_sim.ui import disk, sittings
 from cardslap_sim.ui.family import Family
 from cardslap_sim.ui.inquiries import caught_warnings
+from cardslap_sim.ui.marks import Marks, read_marks
 from cardslap_sim.ui.undo import Digests, Role, UndoLog, folder_for
 
 _FIRST_CONFIG = """\
@@ -85,7 +86,7 @@ class Files:
             }
             known = self._version
             if known is None or known.loaded is not self._loaded or known.digests != digests:
-                family = self._family(self._loaded, sittings_data, nights.read_marks(marks_data))
+                family = self._family(self._loaded, sittings_data, read_marks(marks_data))
                 known = Version(self._loaded, sittings_data, marks_data, digests, family)
                 self._version = known
             return known
@@ -117,6 +118,11 @@ class Files:
         with self._locked(seen):
             self.history.reverse(direction)
 
+    def forget_typing(self, typing: str) -> bool:
+        """Undoes what was saved at the pauses in some typing. Returns whether anything was."""
+        with self._locked(None) as version:
+            return self.history.forget(typing, version.digests)
+
     def history_state(self, version: Version) -> dict[str, Any]:
         """What would be undone and redone next."""
         steps = self.history.steps()
@@ -142,7 +148,7 @@ class Files:
         data = disk.read(self.config_path) or b""
         self._loaded = LoadedConfig(data, config, [], [] if data.isascii() else warnings)
 
-    def _family(self, loaded: LoadedConfig, sittings_data: bytes | None, marks: nights.Marks) -> Family | None:
+    def _family(self, loaded: LoadedConfig, sittings_data: bytes | None, marks: Marks) -> Family | None:
         if loaded.config is None:
             return None
         try:

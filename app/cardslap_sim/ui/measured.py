@@ -13,6 +13,7 @@ from cardslap_sim.ui.inquiries import caught_warnings
 from cardslap_sim.ui.sittings import ShownCard, Sitting
 
 _MEASURED_SETTINGS = ("reflex", "miss", "difficulty_miss", "difficulty_ms", "false_slap", "shift_ms")
+_NOT_IN_EVERY_GAME = ("difficulty_miss", "difficulty_ms", "false_slap")  # each is left out while it does nothing
 _ENOUGH_SITTINGS = 3  # to tell someone's usual speed from their form on the day
 _REMEMBERED_FITS = 256
 
@@ -27,10 +28,11 @@ def in_use(player: dict[str, Any], own: Sittings) -> Sittings:
     """The sittings that the player's settings come from. Any that they sat afterwards are not among them."""
     if not own or _is_guessed(player):
         return ()
-    choice = usable(own)
+    choice, guess = usable(own), _guess(player["age"], player["profile"])
+    left_out = [key for key in _NOT_IN_EVERY_GAME if player[key] == guess[key]]
     for count in range(len(choice), 0, -1):
         fitted = _in_force(_trials_of(choice[:count]))
-        if fitted and all(player[key] == value for key, value in fitted.items()):
+        if fitted and all(player[key] == value or key in left_out for key, value in fitted.items()):
             return choice[:count]
     return ()
 
@@ -46,7 +48,17 @@ def measured_by(family: Family, name: str, chosen: Sittings) -> Family:
         settings |= fitted
         changes["uncertainty"] = "typical"  # a sitting measures only some of what they are like
     changes |= {f"players.{name}.{key}": value for key, value in settings.items()}
-    return family.edited(changes, correction=True)
+    optional = [f"players.{name}.{key}" for key in _NOT_IN_EVERY_GAME]
+    return family.edited(changes, correction=True).without_idle(optional, correction=True)
+
+
+def refitted(family: Family) -> Family:
+    """With as much of everyone's measurements as its game has a use for."""
+    changes: dict[str, Any] = {}
+    for name in family.names:
+        if used := in_use(family.player(name), family.sittings_of(name)):
+            changes |= {f"players.{name}.{key}": _fit(_trials_of(used)).get(key) for key in _NOT_IN_EVERY_GAME}
+    return family.edited(changes, correction=True).without_idle(changes, correction=True) if changes else family
 
 
 def people(family: Family) -> list[dict[str, Any]]:
@@ -88,12 +100,12 @@ def _other_source(player: dict[str, Any]) -> str:
 
 
 def _is_guessed(player: dict[str, Any]) -> bool:
-    return player["reflex"] == _guessed_reflex(player["age"], player["profile"])
+    return player["reflex"] == _guess(player["age"], player["profile"])["reflex"]
 
 
 @functools.cache
-def _guessed_reflex(age: float | None, profile: str | None) -> dict[str, Any]:
-    return _with_defaults({"age": age, "profile": profile})["reflex"]
+def _guess(age: float | None, profile: str | None) -> dict[str, Any]:
+    return _with_defaults({"age": age, "profile": profile})
 
 
 def _with_defaults(player: dict[str, Any]) -> dict[str, Any]:

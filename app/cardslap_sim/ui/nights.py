@@ -1,13 +1,13 @@
 """When tonight began, and the clock that times a game.
 
-A night is worked out from the times of the games. Only what those cannot say is kept, in a file of its own.
+A night is worked out from the times of the games. Only what those cannot say is kept, among the marks.
 """
 
 import datetime
 from collections.abc import Iterable
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, NaiveDatetime, ValidationError
+from pydantic import BaseModel, ConfigDict, NaiveDatetime
 
 LONGEST_BREAK = datetime.timedelta(hours=6)  # with no game, after which the night is over
 _MINUTE = datetime.timedelta(minutes=1)
@@ -42,7 +42,7 @@ def clock_at(seconds: float, *, is_running: bool) -> Clock:
     return Clock(pressed_at=now().timestamp(), seconds_then=seconds, is_running=is_running)
 
 
-class Marks(BaseModel):
+class Night(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     night_ended: NaiveDatetime | None = None  # the time of the last game before the user began a new night
@@ -58,15 +58,7 @@ class Marks(BaseModel):
         return None
 
 
-def read_marks(data: bytes | None) -> Marks:
-    """A file that is missing or damaged starts afresh."""
-    try:
-        return Marks.model_validate_json(data or b"")
-    except ValidationError:
-        return Marks()
-
-
-def date_of_a_new_game(marks: Marks) -> str:
+def date_of_a_new_game(marks: Night) -> str:
     """Dates have no seconds, so the first game of a night must not share its minute with the last of the one before."""
     time = this_minute()
     if ended := marks.recent_ending():
@@ -84,7 +76,7 @@ def time_of(entry: dict[str, Any]) -> datetime.datetime | None:
     return time if ":" in text and time.tzinfo is None else None
 
 
-def times_tonight(entries: Iterable[dict[str, Any]], marks: Marks, at: datetime.datetime) -> set[datetime.datetime]:
+def times_tonight(entries: Iterable[dict[str, Any]], marks: Night, at: datetime.datetime) -> set[datetime.datetime]:
     """Goes back from the time `at`, until a long break or the start of a new night."""
     times = [time for time in map(time_of, entries) if time and time - at < LONGEST_BREAK]
     ended = marks.recent_ending()

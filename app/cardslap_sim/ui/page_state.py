@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 import cardslap_sim as cs
-from cardslap_sim.ui import actions, games, measured, nights, questions, record, scoring
-from cardslap_sim.ui.family import WHAT_IF, Family, Refused
+from cardslap_sim.ui import actions, cards, choices, games, measured, nights, questions, record, scoring, tidying
+from cardslap_sim.ui.family import EVEN_DEAL, WHAT_IF, Family, Refused, house_rules
 from cardslap_sim.ui.files import Action, ChangedElsewhere, Files
 from cardslap_sim.ui.inquiries import Inquiry
 
-_LONG_SETTINGS = ("played", "other_games")  # too long to send every second
+_LONG_SETTINGS = ("played", "other_games", "patterns")  # too long to send every second
 
 Make = Callable[[Family], Action]
 
@@ -45,28 +45,48 @@ class PageState:
             }
 
     def games(self, page: int) -> dict[str, Any]:
+        return record.page_of_games(self._family(), page)
+
+    def refused_choices(self) -> dict[str, Any]:
+        return choices.refused(self._family())
+
+    def card(self, question: str) -> str:
+        found = self.found(question)
+        return found.card_with(*cards.doubts(self._family())) if question == "answer" else found.card
+
+    def _family(self) -> Family:
         family = self.files.current().family
         if family is None:
             raise ChangedElsewhere
-        return record.page_of_games(family, page)
+        return family
 
     def _needs_an_answer(self, digest: str) -> bool:
         inquiry = self._inquiries.get("answer")
         return inquiry is None or inquiry.config_digest != digest or inquiry.was_stopped
 
-    def change(self, seen: str | None, make: Make, *, typing: str = "", drop_what_if: bool = False) -> None:
+    def change(self, seen: str | None, make: Make, *, typing: str, drop_what_if: bool, deal_evenly: bool) -> None:
+        """An entry that is refused takes its start with it, if that was saved at a pause in the `typing`."""
+
         def make_or_explain(family: Family) -> Action:
             if drop_what_if:
                 family = actions.without_what_if(family)
+            if deal_evenly:
+                family = family.edited(EVEN_DEAL)
             try:
-                return make(family)
+                label, changed = make(family)
             except cs.InputError as error:
                 raise _refusal(family, make, error) from None
+            return Action(label, tidying.tidied(family, changed))
 
-        self.files.change(seen, make_or_explain, typing)
+        try:
+            self.files.change(seen, make_or_explain, typing)
+        except Refused as refusal:
+            refusal.took_back_its_start = self.files.forget_typing(typing)
+            raise
 
     def adopt(self, family: Family) -> Action:
-        return actions.play_by_card(family, self.found("fair").changes)
+        found = self.found("fair")
+        return actions.play_by_card(family, found.changes, met=found.met)
 
     def ask(self, question: str) -> None:
         """It cancels the one before."""
@@ -94,13 +114,18 @@ class PageState:
 
 def _refusal(family: Family, make: Make, error: "cs.InputError") -> Refused:
     """A change that is fine in itself may clash with something that is not on the screen."""
+    if isinstance(error, Refused) and error.offer:
+        return error
     if family.what_if and _works_without(family, make, f"variants.{WHAT_IF}"):
         offer = {"label": "Drop the What if, and go on", "request": {"drop_what_if": True}}
         return Refused("That does not go with the rules that you are trying under What if.", offer=offer)
     has_comparisons = family.settings["sweep"] or family.settings["variants"].keys() - {WHAT_IF}
     if has_comparisons and _works_without(family, make, "variants", "sweep", "sample"):
         return Refused("That does not go with a comparison that is written in your file. Edit the file first.")
-    return error if isinstance(error, Refused) else Refused(*family.wording.error(error))
+    refusal = error if isinstance(error, Refused) else Refused(*family.wording.error(error))
+    if any(player["cards"] for player in family.settings["players"]) and _works_without(family, make, *EVEN_DEAL):
+        refusal.offer = {"label": actions.DEAL_EVENLY, "request": {"deal_evenly": True}}
+    return refusal
 
 
 def _works_without(family: Family, make: Make, *paths: str) -> bool:
@@ -113,11 +138,14 @@ def _works_without(family: Family, make: Make, *paths: str) -> bool:
 
 @functools.lru_cache(maxsize=1)
 def _shown(family: Family, minute: datetime.datetime) -> dict[str, Any]:
+    what_if = questions.what_if_settings(family)
     return {
         "settings": {key: value for key, value in family.settings.items() if key not in _LONG_SETTINGS},
         "offered": games.picker(family),
         "knownNames": family.known_names,
-        "whatIf": {"variant": WHAT_IF, "changes": family.what_if, "rules": questions.what_if_rules(family)},
+        "whatIf": {"variant": WHAT_IF, "changes": family.what_if, "rules": house_rules(what_if["rules"])},
+        "ownPatterns": games.own_patterns(family, what_if),
+        "doubtsOfTheCard": cards.doubts(family),
         "score": record.score(family, minute),
         "people": measured.people(family),
         "sittingsFault": family.sittings_fault,

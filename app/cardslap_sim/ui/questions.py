@@ -1,6 +1,5 @@
 """What the page asks of the API."""
 
-import io
 import json
 import tempfile
 import threading
@@ -16,12 +15,12 @@ _SINGLE_GAMES = {"series": None, "variants": None, "balance": None, "keep_games"
 _drawing = threading.Lock()  # matplotlib's settings are the whole process's
 
 
-def what_if_rules(family: Family) -> dict[str, Any]:
+def what_if_settings(family: Family) -> dict[str, Any]:
     if not family.what_if:
-        return family.settings["rules"]
+        return family.settings
     # These need not go with the What if's changes, and have no bearing on its rules.
     left_out = dict.fromkeys(("variants", "precision", "rates", "balance", "played"))
-    return cs.load_config(family.config, overrides=left_out | family.what_if).settings["rules"]
+    return cs.load_config(family.config, overrides=left_out | family.what_if).settings
 
 
 def answer(family: Family, inquiry: Inquiry) -> None:
@@ -53,14 +52,6 @@ def answer(family: Family, inquiry: Inquiry) -> None:
         }
 
 
-def checks_picture(results: "cs.Results") -> bytes:
-    """As SVG."""
-    picture = io.BytesIO()
-    with _drawing:
-        results.plot("checks").savefig(picture, format="svg")
-    return picture.getvalue()
-
-
 def _games_played(results: "cs.Results") -> int:
     return int(results.summary.games.iloc[0])
 
@@ -80,8 +71,11 @@ def fair_rules(family: Family, inquiry: Inquiry) -> None:
 
 
 def report(family: Family, inquiry: Inquiry) -> None:
-    with _drawing, tempfile.TemporaryDirectory() as folder:
-        cs.run(family.config, keep_games=0, out=folder, progress=inquiry.progress)
+    with tempfile.TemporaryDirectory() as folder:
+        cs.run(family.config, keep_games=0, out=folder, report=False, progress=inquiry.progress)
+        inquiry.note("Drawing the charts")
+        with _drawing:
+            cs.report(folder)
         inquiry.kept = Path(folder, "report.html").read_bytes()
         inquiry.shown = True
 

@@ -33,6 +33,7 @@ class _ToChange(_Arguments):
     version: str | None  # the one that the page shows, or null for a change that suits any
     typing: str = ""
     drop_what_if: bool = False
+    deal_evenly: bool = False
 
 
 class _ToReverse(_Arguments):
@@ -81,16 +82,13 @@ def _serve_documents(app: Flask, served: PageState) -> None:
     @app.get("/card/<any(answer, fair):question>")
     def card(question: str) -> str:
         try:
-            return served.found(question).card
+            return served.card(question)
         except ChangedElsewhere:
             abort(HTTPStatus.CONFLICT, "The table has changed, and its new card is not ready yet.")
 
-    @app.get("/checks")
-    def checks() -> Response:
-        try:
-            return Response(questions.checks_picture(served.found("answer")), mimetype="image/svg+xml")
-        except (ChangedElsewhere, cs.InputError):
-            abort(HTTPStatus.CONFLICT, "Your games have changed, and their new picture is not ready yet.")
+    @app.get("/refused-choices")
+    def refused_choices() -> Response:
+        return _json(served.refused_choices())
 
     @app.get("/report")
     def report() -> bytes:
@@ -125,7 +123,9 @@ def _serve_actions(app: Flask, served: PageState) -> None:
 
         def act(given: _ToChange) -> None:
             make = functools.partial(change, **{name: getattr(given, name) for name in own})
-            served.change(given.version, make, typing=given.typing, drop_what_if=given.drop_what_if)
+            served.change(
+                given.version, make, typing=given.typing, drop_what_if=given.drop_what_if, deal_evenly=given.deal_evenly
+            )
 
         serve(change.__name__, pydantic.create_model(change.__name__, __base__=_ToChange, **own), act)
 
@@ -152,6 +152,8 @@ def _explain_failures(app: Flask, served: PageState) -> None:
     @app.errorhandler(cs.InputError)
     def refused(error: cs.InputError) -> Response:
         reply = {"errors": error.args, "offer": getattr(error, "offer", None)}
+        if getattr(error, "took_back_its_start", False):
+            reply["stateBeforeTyping"] = served.state()
         return _json(reply, HTTPStatus.UNPROCESSABLE_ENTITY)
 
     @app.errorhandler(OSError)

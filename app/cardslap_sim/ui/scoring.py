@@ -1,4 +1,4 @@
-"""The changes that keep score: games noted, mended and removed, the clock, and a new night."""
+"""The changes that keep score: games noted, edited and removed, the clock, and a new night."""
 
 from collections.abc import Callable
 from typing import Any
@@ -18,7 +18,7 @@ def clock_state(family: Family) -> dict[str, Any]:
     clock = family.marks.clock_in_use()
     seconds = clock.seconds() if clock else 0
     limit = None
-    if minutes := family.settings["rules"].get("time_limit_min"):
+    if minutes := family.settings["rules"]["time_limit_min"]:
         limit = minutes * _SECONDS_IN_A_MINUTE
         seconds = min(seconds, limit)
     return {"seconds": seconds, "limit": limit, "isRunning": bool(clock and clock.is_running)}
@@ -58,7 +58,7 @@ def _a_draw(names: list[str]) -> str | list[str]:
 
 
 def _after_game(family: Family, winner: str | list[str]) -> Family:
-    minutes = round(clock_state(family)["seconds"] / _SECONDS_IN_A_MINUTE, 1)
+    minutes = round(int(clock_state(family)["seconds"]) / _SECONDS_IN_A_MINUTE, 2)  # to the second, as it is shown
     config = family.config.after_game(winner, date=nights.date_of_a_new_game(family.marks), minutes=minutes or None)
     return family.with_config(config).with_marks(clock=None)
 
@@ -70,13 +70,16 @@ def take_back(family: Family) -> Action:
         raise Refused("There is no game of tonight's to take back.")
     minutes = played[-1]["minutes"]
     if minutes and family.marks.clock_in_use() is None:
-        family = family.with_marks(clock=nights.clock_at(minutes * _SECONDS_IN_A_MINUTE, is_running=False))
+        family = family.with_marks(clock=nights.clock_at(round(minutes * _SECONDS_IN_A_MINUTE), is_running=False))
     return Action("taking back a game", family.with_config(family.config.before_last_game()))
 
 
 def remove_game(family: Family, key: str) -> Action:
-    """The handicaps for the next game stay as they are."""
-    return Action("removing a game", family.edited({f"played.{record.number_of(family, key)}": None}))
+    """The last game takes its tokens and its move of the ladder with it. An earlier one leaves them as they are."""
+    number = record.number_of(family, key)
+    if number == len(family.settings["played"]) - 1:
+        return Action("removing a game", family.with_config(family.config.before_last_game()))
+    return Action("removing a game", family.edited({f"played.{number}": None}))
 
 
 def mend_game(

@@ -65,11 +65,14 @@ class UndoLog:
     def locked(self) -> Iterator[None]:
         """Keeps any other server on this config from changing the files."""
         self.folder.mkdir(mode=0o700, exist_ok=True)
-        lock = filelock.FileLock(self.folder / "lock", timeout=_LOCK_SECONDS)
+        # A soft lock would outlive a server that is stopped.
+        lock = filelock.FileLock(self.folder / "lock", timeout=_LOCK_SECONDS, fallback_to_soft=False)
         try:
             lock.acquire()
         except filelock.Timeout:
             raise cs.InputError("Another copy of the program is saving this table. Try again in a moment") from None
+        except (OSError, NotImplementedError):
+            pass  # the disk cannot lock. A change by another server is then seen as an editor's is, by its digest
         try:
             yield
         finally:
@@ -99,11 +102,23 @@ class UndoLog:
         if not source:
             raise cs.InputError(f"There is nothing to {direction}")
         step = source.pop()
+        target.append(step.reversed())
+        self._go_back(step, steps)
+
+    def forget(self, typing: str, now: Digests) -> bool:
+        """Undoes the last step for good, if it is this typing's. Returns whether it was."""
+        steps = self.steps()
+        if not (typing and steps.undo and steps.undo[-1].typing == typing and steps.undo[-1].can_be_reversed(now)):
+            return False
+        self._go_back(steps.undo.pop(), steps)
+        return True
+
+    def _go_back(self, step: Step, steps: UndoSteps) -> None:
+        """`steps` are those that are then left."""
         now = {role: disk.read(self._files[role]) for role in step.after}
         if not step.can_be_reversed({role: disk.digest(data) for role, data in now.items()}):
             raise cs.InputError("The file has been edited by hand since then, and that edit would be lost")
         wanted = {role: self._contents_of(digest) for role, digest in step.before.items()}
-        target.append(step.reversed())
         with self._put_back_on_failure(now):
             for role, data in wanted.items():
                 disk.write(self._files[role], data)

@@ -7,7 +7,7 @@
  *
  * @typedef {object} Host The page of `cardslap-sim ui`, when the test is in a frame of it.
  * @property {string} name Who sits the test.
- * @property {(trials: string[]) => Promise<string>} store Resolves to why the sitting was not saved, or to "".
+ * @property {(trials: string[], date: string) => Promise<string>} store Resolves to why the sitting was not saved, or to "".
  * @property {() => void} close
  * @property {() => boolean} hasUnsavedWork The test sets this, for the host to ask.
  */
@@ -27,6 +27,7 @@ const WILD_SLAPS = { face: "✋", verdict: "that was a lot of wrong slaps!", adv
 const MIN_DOUBLES = 3; // as `fit` needs
 const IN_NO_FONT = "\u{10ffff}";
 const BYTE_ORDER_MARK = "\ufeff"; // without it, Excel does not read UTF-8
+const KEPT_AS = `unsaved sittings of ${location.pathname}`; // a browser may give all local files one storage
 
 /** @type {Host | undefined} */
 const host = /** @type {any} */ (window.frameElement)?.host;
@@ -72,12 +73,17 @@ function show(id) {
   mainButton?.focus();
 }
 
-/** Returns what to say if the name is taken. `fit` too takes names that differ only in case for one person. */
+/** `fit` too takes names that differ only in case for one person. */
+function playerCalled(name) {
+  const folded = (text) => text.normalize("NFKC").toUpperCase().toLowerCase();
+  return players.find((player) => folded(player.name) === folded(name));
+}
+
+/** Returns what to say if the name is taken. */
 function join(typed) {
   const spelledOut = (control) => JSON.stringify(control).slice(1, -1);
   const name = typed.replace(/\p{Cc}/gu, spelledOut).trim();
-  const folded = (text) => text.normalize("NFKC").toUpperCase().toLowerCase();
-  const namesake = players.find((player) => folded(player.name) === folded(name));
+  const namesake = playerCalled(name);
   if (namesake) return `${namesake.name} is already on the list. For someone else, add an initial.`;
   if (name) players.push({ name, sittings: [] });
   return "";
@@ -148,12 +154,14 @@ async function measure() {
   isUnsaved = true;
   fillInResult(trials);
   if (host) await storeWithHost();
+  else keepInBrowser(players);
   show("result");
 }
 
 /** A sitting that could not be stored stays on the screen until it is stored, downloaded or given up. */
 async function storeWithHost() {
-  const reason = await host.store(current.sittings.at(-1).trials.map(trialCells));
+  const { trials, date } = current.sittings.at(-1);
+  const reason = await host.store(trials.map(trialCells), date);
   isUnsaved = Boolean(reason);
   byId("reason").textContent = reason;
   byId("not-stored").hidden = !isUnsaved;
@@ -199,6 +207,29 @@ function download() {
   const file = new Blob([BYTE_ORDER_MARK, lines.join("\r\n"), "\r\n"], { type: "text/csv" });
   Object.assign(element("a"), { href: URL.createObjectURL(file), download: "reflexes.csv" }).click();
   isUnsaved = false;
+  if (!host) keepInBrowser([]);
+}
+
+/**
+ * Until they are downloaded, since a phone may reload or close the page without asking.
+ * @param {Player[]} unsaved
+ */
+function keepInBrowser(unsaved) {
+  try {
+    if (unsaved.length) localStorage.setItem(KEPT_AS, JSON.stringify(unsaved));
+    else localStorage.removeItem(KEPT_AS);
+  } catch {
+    // The browser allows no storage, and the test works without.
+  }
+}
+
+/** @returns {Player[]} */
+function keptInBrowser() {
+  try {
+    return JSON.parse(localStorage.getItem(KEPT_AS)) ?? [];
+  } catch {
+    return [];
+  }
 }
 
 byId("join").onsubmit = (event) => {
@@ -220,7 +251,7 @@ byId("save").onclick = download;
 byId("download").onclick = download;
 byId("store-again").onclick = async ({ target }) => {
   const button = /** @type {HTMLButtonElement} */ (target);
-  button.disabled = true; // or a double tap would store it twice
+  button.disabled = true;
   await storeWithHost();
   button.disabled = false;
   show("result");
@@ -244,5 +275,10 @@ if (host) {
 } else {
   const refusals = new Set(JSON.parse(byId("names").textContent).map(join));
   byId("taken").textContent = [...refusals].join(" ").trim();
+  for (const { name, sittings } of keptInBrowser()) {
+    join(name);
+    playerCalled(name).sittings = sittings;
+    isUnsaved = true;
+  }
   showHome();
 }

@@ -15,7 +15,10 @@ const HOW_LONG = "minutes.median";
 export const isWinRate = (headline) => headline.metric.startsWith("win_rate.");
 
 /** @param {Answer} answer */
-const hasTooFewGames = (answer) => answer.scenarios[0].some((headline) => isWinRate(headline) && headline.low === null);
+function hasTooFewGames({ scenarios: [ours] }) {
+  const hasNoFairness = ours.some((headline) => headline.metric === WHO_WINS && headline.value === null);
+  return hasNoFairness || ours.some((headline) => isWinRate(headline) && headline.low === null);
+}
 
 /** @param {Answer | null} answer */
 function status(answer) {
@@ -45,13 +48,19 @@ export function answered(show, choose = (whole) => whole) {
   );
 }
 
-/** @param {Headline} win */
-function winBar(win) {
+/**
+ * Players who are interchangeable have the same words, and so get the same bar.
+ * @param {Headline} win
+ * @param {Headline[]} everyones
+ */
+function winBar(win, everyones) {
+  const alike = everyones.filter((other) => other.figure === win.figure && other.sentence === win.sentence);
+  const place = (read) => inPercent(alike.reduce((sum, one) => sum + read(one), 0) / alike.length);
   const style = {
     ...seatColour(seatOf(win.metric.slice("win_rate.".length))),
-    "--value": inPercent(win.value),
-    "--low": inPercent(Math.min(win.value, win.plausible_low ?? win.low ?? win.value)),
-    "--high": inPercent(Math.max(win.value, win.plausible_high ?? win.high ?? win.value)),
+    "--value": place((one) => one.value),
+    "--low": place((one) => Math.min(one.value, one.plausible_low ?? one.low ?? one.value)),
+    "--high": place((one) => Math.max(one.value, one.plausible_high ?? one.high ?? one.value)),
   };
   const track = h("span.track", { "aria-hidden": "true" });
   return h("div.bar", { style }, named(win.heading), h("small", {}, win.sentence), h("b", {}, win.figure), track);
@@ -64,8 +73,9 @@ function winBar(win) {
 export function tile(scenario, metric) {
   const headline = scenario.find((one) => one.metric === metric);
   if (!headline) return h("div.tile", {}, h("p", {}, "This does not apply under these rules."));
-  const body =
-    metric === WHO_WINS ? h("div", {}, scenario.filter(isWinRate).map(winBar)) : h("p.figure", {}, headline.figure);
+  const wins = scenario.filter(isWinRate);
+  const bars = wins.map((win) => winBar(win, wins));
+  const body = metric === WHO_WINS ? h("div", {}, bars) : h("p.figure", {}, headline.figure);
   return h("div.tile", {}, h("h3", {}, headline.heading), body, h("p", {}, headline.sentence));
 }
 
@@ -80,11 +90,12 @@ export function metricsWithTiles(headlines) {
 /** @param {Headline[]} scenario */
 function inBrief(scenario) {
   const length = scenario.find((headline) => headline.metric === HOW_LONG);
-  const [best] = scenario.filter(isWinRate).sort((one, other) => other.value - one.value);
+  const [best, ...others] = scenario.filter(isWinRate).sort((one, other) => other.value - one.value);
   const isRough = !page.lastAnswer.isFinal || hasTooFewGames(page.lastAnswer);
   const wins = isRough || best.plausible_low != null ? "wins perhaps" : "wins";
   const minutes = h("b", {}, isRough && "Roughly ", length.figure);
-  return h("span", {}, minutes, " ", named(best.heading), ` ${wins} ${best.figure}`);
+  const who = others.every((other) => other.figure === best.figure) ? "Each" : named(best.heading);
+  return h("span", {}, minutes, " ", who, ` ${wins} ${best.figure}`);
 }
 
 /** For a phone, on which the whole answer is out of sight while the rules are changed. */
@@ -100,23 +111,6 @@ export function strip(scenarioNumber) {
 }
 
 export const warnings = () => page.state.answer.warnings.map(notice);
-
-/**
- * What was noted beside what the model expects. The picture is drawn only for an answer that is up to date.
- * @param {Answer} answer
- */
-export function checks(answer) {
-  if (!answer.checks.length || !hasCurrentResult(page.state.answer)) return null;
-  const allFit = answer.checks.every((check) => check.fits);
-  const alt = allFit ? "Your games fit the model" : "The model does not fit your games";
-  return h(
-    "div.tile",
-    { id: "checks" },
-    h("h3", {}, "Does it fit your games?"),
-    h("img.chart", { src: `/checks?version=${page.state.version}`, alt }),
-    h("p", {}, "A dot is what you noted. Its band is what the model would expect of the same games."),
-  );
-}
 
 /** The last finding is the caveat. */
 export function findings(answer) {

@@ -6,6 +6,7 @@ import { page } from "./state.js";
 const PAUSE_MS = 450;
 const DECIMAL_COMMA = /^(-?\d*),(\d{1,2})$/; // 7,5 but not 1,000
 
+const newSession = () => String(Math.random());
 const isSettled = (draft) => !draft.isChanged && draft.saving === 0;
 
 /** Once the user has left a box, it shows the file's value again, even if theirs was refused. */
@@ -48,7 +49,7 @@ const anyText = () => true;
 export function typedInto(id, value, save, { isSafe = anyText, suitsAnyGame = false } = {}) {
   const saveNow = () => saveDraft(id, save);
   const oninput = ({ target }) => {
-    const draft = page.drafts.get(id) ?? { saving: 0, session: String(Math.random()), suitsAnyGame, timer: 0 };
+    const draft = page.drafts.get(id) ?? { saving: 0, session: newSession(), suitsAnyGame, timer: 0 };
     page.drafts.set(id, Object.assign(draft, { text: target.value, isChanged: true, saveNow }));
     clearTimeout(draft.timer);
     if (isSafe(target.value.trim())) draft.timer = setTimeout(saveNow, PAUSE_MS);
@@ -58,6 +59,8 @@ export function typedInto(id, value, save, { isSafe = anyText, suitsAnyGame = fa
     if (event.key !== "Enter" || event.isComposing) return;
     event.preventDefault();
     saveNow();
+    const draft = page.drafts.get(id);
+    if (draft) draft.session = newSession(); // what was entered stays, whatever is typed next
   };
   const text = textToShow(id, String(value ?? ""));
   return {

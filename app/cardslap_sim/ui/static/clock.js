@@ -3,7 +3,7 @@
 import { h } from "./dom.js";
 import { messagesOf } from "./messages.js";
 import { act } from "./server.js";
-import { page } from "./state.js";
+import { page, settings } from "./state.js";
 
 const SECOND_MS = 1000;
 const SECONDS_IN_A_MINUTE = 60;
@@ -30,6 +30,7 @@ export function clock() {
   clearTimeout(nextTick);
   if (isRunning && !isUp) nextTick = setTimeout(page.render, SECOND_MS * (1 - (seconds % 1)));
 
+  const hasRounds = "rounds" in settings().rules && settings().rules.rounds !== 1;
   const startOrPause = () => act("clock", "set_clock", () => ({ is_running: !isRunning }));
   const startLabel = hasStarted ? "Go on" : "Start the clock";
   return h(
@@ -39,6 +40,7 @@ export function clock() {
     isUp && h("b", { role: "alert" }, "Time is up"),
     hasStarted && h("button.quiet", { id: "reset", onclick: () => act("clock", "reset_clock") }, "Reset"),
     !isUp && h("button", { id: "start", onclick: startOrPause }, isRunning ? "Pause" : startLabel),
+    hasRounds && h("small.hint", {}, "Leave it running between rounds."),
     messagesOf("clock"),
   );
 }

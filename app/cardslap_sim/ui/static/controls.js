@@ -1,11 +1,12 @@
 // Controls, made from the config's schema. A new rule needs nothing here.
 
 import { numberBox, typedInto } from "./boxes.js";
-import { capital, face, h } from "./dom.js";
+import { bullets, capital, face, h, listed, wordFace } from "./dom.js";
 import { messagesOf } from "./messages.js";
+import { refusedChoices } from "./refused_choices.js";
 import { helpFor, ruleSchemas } from "./schema.js";
 import { isSure } from "./slips.js";
-import { page, settings } from "./state.js";
+import { page } from "./state.js";
 
 /**
  * @typedef {{item: any, isOn: boolean}} Tick An item that was added to a list, or taken out.
@@ -15,21 +16,26 @@ import { page, settings } from "./state.js";
  * @property {any} schema
  * @property {() => any} read Gives its value as it now stands.
  * @property {(id: string, getValue: () => any, tick?: Tick) => Promise<boolean>} save
- * @property {any[]} [ourItems] For a list, what it holds in our own rules.
+ * @property {Map<string, string>} [refused] By choice, why it cannot be made.
+ * @property {boolean} [isOurs] Whether it is one of our own rules, and not one that is being tried.
  * @property {boolean} [isMarked]
  */
 
-export function choices(id, options, chosen, choose, label = (option) => option.replaceAll("_", " ")) {
+const inWords = (option) => ({ true: "yes", false: "no" })[option] ?? option.replaceAll("_", " ");
+
+export function choices(id, options, chosen, choose, { label = inWords, refused = new Map() } = {}) {
   const choice = (option) => {
-    const radio = h("input", { type: "radio", name: id, checked: option === chosen, onchange: () => choose(option) });
+    const checked = option === chosen;
+    const disabled = !checked && refused.has(String(option));
+    const radio = h("input", { type: "radio", name: id, checked, disabled, onchange: () => choose(option) });
     return h("label.choice", {}, radio, h("span", {}, label(option)));
   };
   return h("div.choices", { role: "radiogroup", "aria-labelledby": `${id}-title` }, options.map(choice));
 }
 
-export function tick(checked, toggle, ...content) {
-  const checkbox = h("input", { type: "checkbox", checked, onchange: (event) => toggle(event.target.checked) });
-  return h("label.tick", {}, checkbox, h("span", {}, content));
+export function tick({ checked, toggle, disabled = false }, ...content) {
+  const onchange = (event) => toggle(event.target.checked);
+  return h("label.tick", {}, h("input", { type: "checkbox", checked, disabled, onchange }), h("span", {}, content));
 }
 
 /** A list's item is a name, or is written out in the file with its own name. */
@@ -40,32 +46,33 @@ export function afterTick(items, { item, isOn }) {
   return isOn ? [...others, item] : others;
 }
 
+/** Resolves to whether to go on, with these left in our list. Nothing brings back a pattern that only the file has. */
+export async function mayLosePatterns(before, after) {
+  const isOnlyInTheFile = (item) => !page.state.ownPatterns.find((own) => own.item.name === item.name)?.isShipped;
+  const lost = before.filter((item) => item.name && isOnlyInTheFile(item) && !after.map(nameOf).includes(item.name));
+  const question = `Take out ${listed(lost.map(nameOf))}?`;
+  const detail = "It is written out in your file, so only Undo can bring it back here.";
+  return !lost.length || (await isSure({ question, detail, yes: "Take it out" }));
+}
+
 /** @param {Field} field */
-function patternsToTick({ id, schema, read, save, ourItems }) {
-  const examples = new Map(Object.entries(schema["x-examples"]));
-  const writtenOut = new Map([...ourItems, ...read()].filter((item) => item.name).map((item) => [item.name, item]));
-  const isOurOwnList = read() === ourItems;
-  const pattern = (key) => {
-    const { name, meaning, cards } = examples.get(key) ?? { name: key, cards: ["?"] };
+function patternsToTick({ id, schema, read, save, refused, isOurs }) {
+  const patterns = new Map(Object.entries(schema["x-examples"]));
+  for (const own of page.state.ownPatterns) patterns.set(own.item.name, own);
+  const pattern = ([key, { name, meaning, cards, is_own_text: isOwnText, item = key }]) => {
     const toggle = async (isOn) => {
-      const wouldBeLost = !isOn && isOurOwnList && writtenOut.has(key);
-      const detail = "It is written out in your file, so it cannot be ticked again here.";
-      if (wouldBeLost && !(await isSure({ question: `Take out ${name}?`, detail, yes: "Take it out" }))) {
-        return page.render();
-      }
-      const change = { item: writtenOut.get(key) ?? key, isOn };
+      const change = { item, isOn };
+      if (isOurs && !(await mayLosePatterns(read(), afterTick(read(), change)))) return page.render();
       save(id, () => afterTick(read(), change), change);
     };
     return tick(
-      read().some((item) => nameOf(item) === key),
-      toggle,
-      h("span.faces", { "aria-hidden": "true" }, cards.map(face)),
+      { checked: read().some((other) => nameOf(other) === key), toggle, disabled: refused.has(key) },
+      h("span.faces", { "aria-hidden": "true" }, cards.map(isOwnText ? wordFace : face)),
       h("b", {}, capital(name)),
-      h("small", {}, writtenOut.has(key) ? "as your file has it" : meaning),
+      h("small", {}, meaning),
     );
   };
-  const keys = new Set([...examples.keys(), ...writtenOut.keys()]);
-  return h("div.patterns", { role: "group", "aria-labelledby": `${id}-title` }, [...keys].map(pattern));
+  return h("div.patterns", { role: "group", "aria-labelledby": `${id}-title` }, [...patterns].map(pattern));
 }
 
 /**
@@ -95,14 +102,14 @@ function countsByCard({ id, schema, read, save }) {
  * @param {Field} field
  */
 function inputFor(field) {
-  const { id, schema, read, save } = field;
+  const { id, schema, read, save, refused } = field;
   const [form] = schema.anyOf;
   const limits = form.anyOf?.[0] ?? form;
   const saveValue = (value) => save(id, () => value);
   const labelled = { "aria-labelledby": `${id}-title` };
   if (schema["x-examples"]) return patternsToTick(field);
-  if (form.enum?.includes(true)) return choices(id, [true, false], read(), saveValue, (yes) => (yes ? "yes" : "no"));
-  if (form.enum) return choices(id, form.enum, read(), saveValue);
+  if (form.enum?.includes(true)) return choices(id, [true, false], read(), saveValue, { refused });
+  if (form.enum) return choices(id, form.enum, read(), saveValue, { refused });
   if (form.type === "object") return countsByCard(field);
   if (form.items?.anyOf?.some((inner) => inner.type === "array")) return null;
   if ("maximum" in limits) {
@@ -124,16 +131,30 @@ export function settingRow(id, title, help, input, isMarked = false) {
 }
 
 /** @param {Field} field */
-export function control(field) {
-  const input = inputFor(field);
-  return input && settingRow(field.id, field.schema.title, helpFor(field.schema), input, field.isMarked);
+function whyGrey({ id, refused }) {
+  if (!refused?.size) return null;
+  const lines = [...refused].map(([choice, reason]) => [h("b", {}, `${capital(inWords(choice))}. `), reason]);
+  return h("details.why-not", { id: `${id}-why-not` }, h("summary", {}, "Why not?"), bullets(lines));
 }
 
-/** The game's rules: the usual ones, and then the rest. `save` is a field's, with the rule's key first. */
-export function ruleControls(prefix, readRules, save, isMarked = (_key) => false) {
+/** @param {Field} field */
+export function control(field) {
+  const input = inputFor(field);
+  return (
+    input && settingRow(field.id, field.schema.title, helpFor(field.schema), [input, whyGrey(field)], field.isMarked)
+  );
+}
+
+/**
+ * The house rules: the usual ones, and then the rest. `save` is a field's, with the rule's key first.
+ * @param {"ours" | "whatIf"} table
+ */
+export function ruleControls(table, readRules, save, isMarked = (_key) => false) {
+  const prefix = table === "ours" ? "rule" : "if";
   const common = [];
   const others = [];
-  for (const [key, schema] of Object.entries(ruleSchemas())) {
+  for (const key of Object.keys(page.state.whatIf.rules)) {
+    const schema = ruleSchemas()[key];
     const group = schema["x-common"] ? common : others;
     group.push(
       control({
@@ -141,7 +162,8 @@ export function ruleControls(prefix, readRules, save, isMarked = (_key) => false
         schema,
         read: () => readRules()[key],
         save: (id, getValue, tick) => save(key, id, getValue, tick),
-        ourItems: settings().rules[key],
+        refused: refusedChoices(table, `rules.${key}`),
+        isOurs: table === "ours",
         isMarked: isMarked(key),
       }),
     );

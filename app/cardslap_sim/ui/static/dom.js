@@ -71,7 +71,8 @@ export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 export const listed = (items) => new Intl.ListFormat("en-GB").format(items);
 export const named = (name) => h("bdi", {}, name);
-export const panel = (heading, ...children) => h("section.panel", {}, heading && h("h2", {}, heading), children);
+export const panel = (heading, ...children) =>
+  h("section.panel", {}, heading && h("h2", { tabindex: -1 }, heading), children);
 export const seatColour = (seat) => ({ "--seat": seat < 0 ? "var(--edge)" : `var(--seat-${seat % SEAT_COLOURS})` });
 
 export function bullets(lines) {
@@ -84,6 +85,16 @@ export function dateInWords(date) {
   const day = new Date(`${date}T12:00`);
   return Number.isNaN(day.getTime()) ? date : day.toLocaleDateString("en-GB", { dateStyle: "long" });
 }
+
+/** Such as "6 min 5 s". */
+export function lengthInWords(minutes) {
+  const seconds = Math.round(minutes * 60);
+  const parts = [seconds >= 60 && `${Math.floor(seconds / 60)} min`, seconds % 60 > 0 && `${seconds % 60} s`];
+  return parts.filter(Boolean).join(" ");
+}
+
+/** A card of a designer's deck. */
+export const wordFace = (card) => h("span.face.word", {}, card);
 
 /** A playing card such as 10H, or … for some more. */
 export function face(card) {

@@ -39,7 +39,7 @@ function welcomeTick(key, title, help) {
       if (!isWelcome) unwelcome.push(key);
       return { "balance.without": unwelcome.length ? unwelcome : null };
     });
-  return tick(!settings().balance.without.includes(key), toggle, h("b", {}, title), h("small", {}, help));
+  return tick({ checked: !settings().balance.without.includes(key), toggle }, h("b", {}, title), h("small", {}, help));
 }
 
 function wishes() {

@@ -1,6 +1,6 @@
 // The list of noted games, the newest first. It is fetched a page at a time, and only when it may have changed.
 
-import { dateInWords, h, named, panel } from "./dom.js";
+import { dateInWords, h, lengthInWords, named, panel } from "./dom.js";
 import { mendingForm, resultOf, startMending } from "./mending.js";
 import { request } from "./server.js";
 import { page } from "./state.js";
@@ -40,7 +40,7 @@ function detailsOf({ number, time, minutes, players, totals, tokens, hasTokensNo
   const details = [
     `Entry ${number}`,
     time,
-    minutes && `${Number(minutes.toFixed(1))} min`,
+    minutes && lengthInWords(minutes),
     totals && `${page.state.score.totalsAre}: ${byName(totals)}`,
     hasTokensNoted && `tokens: ${byName(tokens)}`,
   ];
@@ -50,15 +50,15 @@ function detailsOf({ number, time, minutes, players, totals, tokens, hasTokensNo
 /** @param {Game} game */
 function gameRow(game) {
   const isOpen = page.mending?.place === "list" && page.mending.game.key === game.key;
-  const label = `Mend: ${[resultOf(game), headingFor(game), game.time].filter(Boolean).join(", ")}`;
+  const label = `Edit: ${[resultOf(game), headingFor(game), game.time].filter(Boolean).join(", ")}`;
   const mend = () => {
-    if (lastAnswered === lastAsked) startMending(game, "list");
+    if (lastAnswered === lastAsked) startMending(game, "list", { listPage: list.page });
   };
   return h(
     "div.game",
     { id: `game-${game.key}` },
-    h("div.about", {}, h("b", {}, named(resultOf(game))), h("small", {}, detailsOf(game))),
-    isOpen ? mendingForm() : h("button.quiet", { "aria-label": label, onclick: mend }, "Mend"),
+    h("div.about", { tabindex: -1 }, h("b", {}, named(resultOf(game))), h("small", {}, detailsOf(game))),
+    isOpen ? mendingForm() : h("button.quiet", { "aria-label": label, onclick: mend }, "Edit"),
   );
 }
 
@@ -66,6 +66,7 @@ function gameRow(game) {
 function pagePicker() {
   const onchange = ({ target }) => {
     wantedPage = Number(target.value);
+    if (page.mending?.place === "list") page.mending = null;
     page.render();
   };
   const option = (day, number) => h("option", { value: String(number) }, `${number + 1}: ${dayInWords(day)}`);
@@ -79,7 +80,7 @@ function pagePicker() {
 
 /** A form must not stay open out of sight, as when another phone has removed its game. */
 function closeFormIfItsGameHasGone() {
-  if (page.mending?.place !== "list") return;
+  if (page.mending?.place !== "list" || lastAnswered !== lastAsked) return;
   if (list.games.some((game) => game.key === page.mending.game.key)) return;
   page.mending = null;
   const refusal = page.refusals.get("mend");
@@ -87,6 +88,7 @@ function closeFormIfItsGameHasGone() {
 }
 
 export function yourGames() {
+  wantedPage = page.mending?.listPage ?? wantedPage;
   fetchIfOutOfDate();
   closeFormIfItsGameHasGone();
   if (!list.games.length) return null;

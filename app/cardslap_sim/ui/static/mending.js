@@ -1,12 +1,13 @@
-// The form for a game's details. It follows a game when tokens move, and mends any game of the list.
+// The form for a game's details. It follows a game when tokens move, and edits any game of the list.
 
 import { asNumber, formBox } from "./boxes.js";
 import { choices } from "./controls.js";
-import { capital, dateInWords, h, listed, named, seatColour } from "./dom.js";
+import { capital, dateInWords, h, lengthInWords, listed, named, seatColour } from "./dom.js";
+import { keep, kept } from "./kept.js";
 import { messagesOf } from "./messages.js";
 import { act } from "./server.js";
 import { isSure } from "./slips.js";
-import { page, seatOf, settings } from "./state.js";
+import { chosenGame, page, seatOf, settings } from "./state.js";
 
 /** @typedef {import("./state.js").Game} Game */
 /** @typedef {import("./state.js").Mending} Mending */
@@ -42,6 +43,18 @@ export function startMending(game, place, offered = {}) {
   };
   page.refusals.delete("mend");
   page.render();
+}
+
+let hasLookedForAForm = false;
+
+/** A form that is open outlasts a reload, with all that is in it. Call this before each drawing. */
+export function keepOpenForm() {
+  if (!hasLookedForAForm) {
+    const left = kept("sessionStorage", "form");
+    if (left?.game === chosenGame()) page.mending = left.form;
+    hasLookedForAForm = true;
+  }
+  keep("sessionStorage", "form", page.mending && { game: chosenGame(), form: page.mending });
 }
 
 function close() {
@@ -116,8 +129,8 @@ function boxesByName(field, what) {
   // A score can be below 0, and a phone's pad of digits has no minus.
   const inputmode = what === "scores" ? "text" : "numeric";
   const box = (name, seat) => {
-    const keep = (text) => change({ [field]: withAt(form[field], seat, text) });
-    return formBox("input.number", form[field][seat], keep, save, { inputmode, "aria-label": `${name}'s ${what}` });
+    const take = (text) => change({ [field]: withAt(form[field], seat, text) });
+    return formBox("input.number", form[field][seat], take, save, { inputmode, "aria-label": `${name}'s ${what}` });
   };
   return [h("h3", {}, capital(what)), form.game.players.map((name, seat) => rowFor(name, box(name, seat)))];
 }
@@ -129,7 +142,7 @@ function whoWon({ game, wins }) {
   const chosen = wins.includes("") ? null : wins.indexOf("1");
   const choose = (winner) => change({ wins: seats.map((seat) => (seat === winner ? "1" : "0")) });
   const label = (seat) => (seat === A_DRAW ? "A draw" : named(game.players[seat]));
-  return [h("h3", { id: "winner-title" }, "Who won"), choices("winner", [...seats, A_DRAW], chosen, choose, label)];
+  return [h("h3", { id: "winner-title" }, "Who won"), choices("winner", [...seats, A_DRAW], chosen, choose, { label })];
 }
 
 /** @param {Mending} form */
@@ -139,6 +152,16 @@ function minutesAndTotals({ game, minutes }) {
   return [h("label.row", {}, h("b", {}, title), box), boxesByName("totals", page.state.score.totalsAre)];
 }
 
+/**
+ * So that a clock which was left on, or stopped too soon, is seen at once.
+ * @param {Game} game
+ */
+export function timeNoted({ minutes }, ...more) {
+  return (
+    minutes && h("p", { id: "time-noted", role: "status" }, "Time noted: ", h("b", {}, lengthInWords(minutes)), more)
+  );
+}
+
 /** For the game that has just been noted. It is saved already, so all of this may be skipped. */
 export function afterGameForm() {
   const form = page.mending;
@@ -146,6 +169,7 @@ export function afterGameForm() {
   return h(
     "div.mending",
     { id: "mending" },
+    timeNoted(form.game),
     tokenSteppers(form),
     h("details", { id: "more-details" }, summary, minutesAndTotals(form)),
     messagesOf("mend"),
@@ -165,7 +189,7 @@ export function mendingForm() {
     "div.mending",
     { id: "mending" },
     whoWon(form),
-    isLadder && h("p.small", {}, "The ladder does not move when a game is mended or removed here."),
+    isLadder && h("p.small", {}, "A new winner here does not move the ladder."),
     form.tokens && tokenSteppers(form),
     minutesAndTotals(form),
     messagesOf("mend"),

@@ -3,12 +3,14 @@
 import { cardForPrinter } from "./card.js";
 import { face, h, NOT_AN_EMOJI, named, panel, update } from "./dom.js";
 import { makeItFair } from "./fair.js";
+import { keepingFocus } from "./focus.js";
+import { keepOpenForm } from "./mending.js";
 import { messagesOf, notice, strayRefusals } from "./messages.js";
 import { reflexes } from "./reflexes.js";
 import { gameSchema } from "./schema.js";
 import { act, poll } from "./server.js";
 import { guardAgainstSlips } from "./slips.js";
-import { hasCurrentResult, isUnsaved, page } from "./state.js";
+import { chosenGame, hasCurrentResult, isUnsaved, page } from "./state.js";
 import { ourTable } from "./table.js";
 import { takeItAway } from "./take_away.js";
 import { tonight } from "./tonight.js";
@@ -61,14 +63,12 @@ function savedStatus() {
   return page.wasChangedElsewhere ? "Updated from the file" : "Saved";
 }
 
-const gameName = () => page.state.offered.find((game) => game.isChosen).label;
-
 function header(isUsable) {
   return h(
     "header",
     {},
     h("span.faces", { "aria-hidden": "true" }, ["7S", "7H"].map(face)),
-    h("h1", {}, named(document.title), isUsable && h("small", {}, gameName())),
+    h("h1", {}, named(document.title), isUsable && h("small", {}, chosenGame())),
     isUsable && [
       h("small.saved", { role: "status", class: page.wasChangedElsewhere && "badge" }, savedStatus()),
       navigation(),
@@ -90,9 +90,9 @@ function whyUnusable() {
   }
   if (!page.state?.faults.length) return null;
   return panel(
-    `There is something to mend in ${page.state.file}`,
+    `There is something to put right in ${page.state.file}`,
     page.state.faults.map(({ text, line }) => [h("p.error", {}, text), line && h("pre", {}, line)]),
-    h("p", {}, "The page leaves it alone. Mend it in a text editor, or put it back if it has gone, to go on."),
+    h("p", {}, "The page leaves it alone. Edit it in a text editor, or put it back if it has gone, to go on."),
   );
 }
 
@@ -112,8 +112,9 @@ function draw() {
   const settings = page.state?.settings;
   const titleIsTheGames = settings && gameSchema()["x-family"];
   document.title = (!titleIsTheGames && settings?.title) || "Game night";
+  if (isUsable) keepOpenForm();
   const body = isUsable ? usablePage() : [h("main", {}, h("div.narrow", { role: "alert" }, whyUnusable()))];
-  update(document.getElementById("page"), [header(isUsable), ...body]);
+  keepingFocus(() => update(document.getElementById("page"), [header(isUsable), ...body]));
 }
 
 // Not at once, since drawing can itself set off a handler, as when it takes away the box that has the focus.

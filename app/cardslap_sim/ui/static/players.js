@@ -4,7 +4,8 @@ import { numberBox, typedInto } from "./boxes.js";
 import { control } from "./controls.js";
 import { counted, h, named, panel, seatColour } from "./dom.js";
 import { messagesOf, notice } from "./messages.js";
-import { gameSchema, playerSchemas, seriesSchemas } from "./schema.js";
+import { refusedChoices } from "./refused_choices.js";
+import { gameSchema, playerSchemas, ruleSchemas, seriesSchemas } from "./schema.js";
 import { act, edit, set } from "./server.js";
 import { isSure } from "./slips.js";
 import { page, settings } from "./state.js";
@@ -30,12 +31,13 @@ const folded = (name) => name.normalize("NFKC").toUpperCase().toLowerCase();
 function nameBox(row, seat) {
   const id = `${row.id}-name`;
   const rename = (to) => {
-    const followName = () => {
+    const follow = (name) => {
       rowsByName.delete(row.name);
-      row.name = to;
-      rowsByName.set(to, row);
+      row.name = name;
+      rowsByName.set(name, row);
     };
-    return set(id, "rename", () => ({ name: row.name, to }), followName);
+    const onTakenBack = () => follow(settings().players[seat].name);
+    return set(id, "rename", () => ({ name: row.name, to }), { onDone: () => follow(to), onTakenBack });
   };
   // On the way to Josh, nobody must take over the games or the sittings of a Jo who has left.
   const otherNames = page.state.knownNames.filter((name) => name !== row.name).map(folded);
@@ -86,7 +88,7 @@ function measuredNote(name) {
     "p.small.measured",
     {},
     h("a", { href: "#reflexes" }, origin),
-    ", so age no longer sets how fast they react.",
+    ". Age still sets the rest, such as how fast they handle the cards.",
   );
 }
 
@@ -123,6 +125,7 @@ function traitsOf(kind, player, seat) {
       id: `${row.id}-${key}`,
       schema: playerSchemas()[key],
       read: () => player[key],
+      refused: refusedChoices("ours", `players.${player.name}.${key}`),
       save: (id, getValue) => edit(id, () => ({ [`players.${row.name}.${key}`]: getValue() })),
     });
   const heading = h("h3", { style: seatColour(seat) }, named(player.name));
@@ -131,6 +134,7 @@ function traitsOf(kind, player, seat) {
 
 function seriesControl([key, schema]) {
   if (key !== "games" && !settings().series) return null; // with no series, its other settings mean nothing
+  if (key === "step" && !gameSchema()["x-ladder"]) return null;
   const changes = (value) => (key === "games" && !value ? { series: null } : { [`series.${key}`]: value });
   return control({
     id: `series-${key}`,
@@ -155,10 +159,23 @@ function handicaps() {
   );
 }
 
+/** The rules that are no house rules, such as how much the table pauses. */
+function tablesHabits() {
+  const habit = (key) =>
+    control({
+      id: `rule-${key}`,
+      schema: ruleSchemas()[key],
+      read: () => settings().rules[key],
+      save: (id, getValue) => edit(id, () => ({ [`rules.${key}`]: getValue() })),
+    });
+  const keys = Object.keys(settings().rules).filter((key) => !(key in page.state.whatIf.rules));
+  return [h("h3", {}, "The whole table"), keys.map(habit)];
+}
+
 function habits() {
-  if (!gameSchema()["x-habits"].length) return null;
-  const controls = settings().players.map((player, seat) => traitsOf("habits", player, seat));
-  return h("details", { id: "habits" }, h("summary", {}, "Habits"), controls);
+  const players = gameSchema()["x-habits"].length ? settings().players : [];
+  const controls = players.map((player, seat) => traitsOf("habits", player, seat));
+  return h("details", { id: "habits" }, h("summary", {}, "Habits"), controls, tablesHabits());
 }
 
 export function whoIsPlaying() {

@@ -5,13 +5,14 @@ import { messagesOf } from "./messages.js";
 import { act } from "./server.js";
 import { isSure } from "./slips.js";
 import { page, seatOf, settings } from "./state.js";
+import { fileChooser, forget, store, unsavedSittings } from "./unsaved_sittings.js";
 
 /** @typedef {import("./state.js").Person} Person */
 /** @typedef {import("./state.js").Sitting} Sitting */
 
-/** Resolves to why it was not saved, or to "". A new sitting suits any version of the files. */
-async function storeSitting(name, trials) {
-  if (await act("sitting", "add_sitting", () => ({ version: null, name, trials }))) return "";
+/** Resolves to why it was not saved, or to "". */
+async function storeSitting(sitting) {
+  if (await store("sitting", sitting)) return "";
   const { reasons } = page.refusals.get("sitting");
   page.refusals.delete("sitting"); // the test shows it
   page.render();
@@ -26,6 +27,7 @@ function openTest(name, opener) {
   const enterHistory = () => history.pushState(null, "");
   let isGoingBack = false;
   let isGivenUp = false;
+  let ended = null;
   const close = () => {
     if (!isGoingBack) history.back();
     isGoingBack = true;
@@ -40,12 +42,17 @@ function openTest(name, opener) {
   const onBack = () => {
     isGoingBack = false;
     if (frame.host.hasUnsavedWork() && !isGivenUp) return askFirst();
+    if (isGivenUp && ended) forget(ended);
     removeEventListener("popstate", onBack);
     frame.remove();
     behind.inert = false;
     opener.focus();
   };
-  frame.host = { name, store: (trials) => storeSitting(name, trials), hasUnsavedWork: () => false, close };
+  const storeEnded = (trials, date) => {
+    ended = { name, trials, date };
+    return storeSitting(ended);
+  };
+  frame.host = { name, store: storeEnded, hasUnsavedWork: () => false, close };
   enterHistory();
   addEventListener("popstate", onBack);
   behind.inert = true;
@@ -128,7 +135,7 @@ function personRow(person) {
   return h(
     "li.person",
     { id, style: seatColour(seatOf(name)) },
-    h("h3", {}, named(name)),
+    h("h3", { tabindex: -1 }, named(name)),
     h("p", { role: "status" }, whatIsUsed(person)),
     h("ul.sittings", {}, rows),
     h("p.small", {}, advice(person)),
@@ -143,8 +150,10 @@ export function reflexes() {
     "Who has the fastest hands?",
     h("p", {}, "An age is only a guess at someone's reflexes. This game measures them in about three minutes."),
     sittingsFault && h("p.error", { role: "alert" }, sittingsFault),
+    unsavedSittings(),
     h("ul.people", {}, people.map(personRow)),
     h("p.small", {}, `Each sitting is saved as it ends, in ${sittingsFile}.`),
+    fileChooser(),
   );
   return h("div.narrow", {}, body);
 }

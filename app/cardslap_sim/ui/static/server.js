@@ -1,11 +1,13 @@
 // Talks to the server. It asks for the state again and again, and sends the user's requests one at a time.
 
-import { page } from "./state.js";
+import { chosenGame, page } from "./state.js";
 
 const POLL_MS = { busy: 120, idle: 1000 };
 const FORBIDDEN = 403;
 const MOST_KEEPALIVE_LENGTH = 15_000; // a browser lets only 64 kB of requests outlive their page
 const MOST_TRIES = 3;
+const FOR_ANY_GAME = ["set_game", "rename", "set_age", "sit_out", "add_sitting", "take_in_sittings"];
+const ANOTHER_GAME = "The game was changed meanwhile, so this was not done.";
 
 let queue = Promise.resolve(true);
 let requestsDone = 0;
@@ -38,7 +40,10 @@ function takeState(state, { isOurChange }) {
     page.wasChangedElsewhere = !isOurChange;
     page.lastTouched = null;
   }
-  if (state.settings?.game !== page.state?.settings?.game) {
+  const gameBefore = chosenGame();
+  page.state = state;
+  page.stateCameAt = Date.now();
+  if (chosenGame() !== gameBefore) {
     page.lastAnswer = null;
     page.mending = null;
     page.refusals.clear();
@@ -47,8 +52,6 @@ function takeState(state, { isOurChange }) {
     }
   }
   page.lastAnswer = state.answer?.result ?? page.lastAnswer;
-  page.state = state;
-  page.stateCameAt = Date.now();
 }
 
 export async function poll() {
@@ -78,24 +81,31 @@ function pollSoon() {
  * @property {() => object} getArguments Called when its turn comes, so that it sees the latest names and values.
  * @property {number} tries How often to send it, if the table keeps being changed elsewhere.
  * @property {() => void} [onDone] Called before the page is drawn again.
+ * @property {() => void} [onTakenBack] Likewise, if a refusal took back what the same typing had saved.
  */
 
-/** @param {Errand} errand */
-async function send({ action, getArguments, tries }) {
-  const game = page.state.settings?.game;
+/**
+ * @param {Errand} errand
+ * @param {string} game The one that was on the screen when the user asked.
+ */
+async function send({ action, getArguments, tries }, game) {
   let reply;
   for (let tried = 0; tried < tries; tried++) {
+    if (chosenGame() !== game && !FOR_ANY_GAME.includes(action)) return { errors: [ANOTHER_GAME] };
     reply = await request(`/${action}`, { version: page.state.version, ...getArguments() });
     if (!reply.state) break;
     takeState(reply.state, { isOurChange: false });
-    if (page.state.settings?.game !== game) break;
   }
   return reply;
 }
 
 /** @param {Errand} errand */
-async function carryOut(errand) {
-  const reply = await send(errand);
+async function carryOut(errand, game) {
+  const reply = await send(errand, game);
+  if (reply.stateBeforeTyping) {
+    takeState(reply.stateBeforeTyping, { isOurChange: true });
+    errand.onTakenBack?.();
+  }
   if (reply.errors) {
     const getArguments = () => ({ ...errand.getArguments(), ...reply.offer.request });
     const accept = () => enqueue({ ...errand, getArguments });
@@ -115,11 +125,12 @@ async function carryOut(errand) {
  * @param {Errand} errand
  */
 function enqueue(errand) {
+  const game = chosenGame();
   page.requestsWaiting++;
   page.render();
   const takeTurn = async () => {
     try {
-      return await carryOut(errand);
+      return await carryOut(errand, game);
     } finally {
       page.requestsWaiting--;
       requestsDone++;
@@ -144,9 +155,10 @@ export async function act(id, action, getArguments = () => ({}), onDone = () => 
 }
 
 /** For a box or a tick. It sets one thing, so it still holds if something else was changed elsewhere. */
-export function set(id, action, getArguments, onDone = () => {}) {
+export function set(id, action, getArguments, { onDone = () => {}, onTakenBack = () => {} } = {}) {
   const typing = page.drafts.get(id)?.session ?? "";
-  return enqueue({ id, action, getArguments: () => ({ ...getArguments(), typing }), tries: MOST_TRIES, onDone });
+  const withTyping = () => ({ ...getArguments(), typing });
+  return enqueue({ id, action, getArguments: withTyping, tries: MOST_TRIES, onDone, onTakenBack });
 }
 
 /** Sets values by path. */

@@ -14,10 +14,20 @@
  * @property {number | null} [plausible_low]
  * @property {number | null} [plausible_high]
  *
+ * @typedef {{what: string, noted: number, low: number, high: number, fits: boolean}} Check
+ *
+ * @typedef {object} Pattern Something to slap that is written out, and is not one of the schema's.
+ * @property {any} item As the rules have it.
+ * @property {string} name
+ * @property {string} meaning
+ * @property {string[]} cards
+ * @property {boolean} is_own_text Whether its cards are a designer's, in which no letter stands for a suit.
+ * @property {boolean} isShipped Whether the game's example has it, so that it stays on offer.
+ *
  * @typedef {object} Answer
  * @property {Headline[][]} scenarios Our own rules, and then the What if, if there is one.
  * @property {string[]} findings
- * @property {{fits: boolean}[]} checks Of the model against the games that were noted.
+ * @property {Check[]} checks Of the model against the games that were noted.
  * @property {number} games
  * @property {{scenarios: Headline[][], games: number}} nextGame From single games, with no series.
  * @property {boolean} isFinal
@@ -66,6 +76,7 @@
  * @typedef {object} Mending A form for a game's details, until it is saved.
  * @property {Game} game
  * @property {"after" | "list"} place Whether it follows the game, or was opened in the list.
+ * @property {number} [listPage] On which the list has it.
  * @property {string[]} wins
  * @property {string} minutes
  * @property {string[]} totals
@@ -90,6 +101,8 @@
  * @property {string[]} knownNames
  * @property {{game: string, title: string | null, label: string, isChosen: boolean}[]} offered The games to pick from.
  * @property {{variant: string, changes: Record<string, any>, rules: Record<string, any>}} whatIf
+ * @property {Pattern[]} ownPatterns
+ * @property {string[]} doubtsOfTheCard
  * @property {Score} score
  * @property {{seconds: number, limit: number | null, isRunning: boolean}} clock
  * @property {Person[]} people
@@ -141,6 +154,8 @@ export const page = {
 };
 
 export const settings = () => page.state.settings;
+/** The slap games share one `game`, so each goes by its label. Undefined while the file has faults. */
+export const chosenGame = () => page.state?.offered?.find((game) => game.isChosen).label;
 export const isUnsaved = () => page.requestsWaiting > 0 || [...page.drafts.values()].some((draft) => draft.isChanged);
 
 /**

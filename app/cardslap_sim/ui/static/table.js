@@ -1,6 +1,7 @@
 // The screen "Our table".
 
-import { answered, checks, findings, metricsWithTiles, strip, tile, warnings } from "./answer.js";
+import { answered, findings, metricsWithTiles, strip, tile, warnings } from "./answer.js";
+import { checks } from "./checks.js";
 import { afterTick, choices, ruleControls } from "./controls.js";
 import { h, panel } from "./dom.js";
 import { messagesOf } from "./messages.js";
@@ -16,8 +17,8 @@ function gamePicker() {
   return h(
     "section.panel.games",
     {},
-    h("h2", { id: "game-title" }, "What are we playing?"),
-    choices("game", offered, chosen, choose, (game) => game.label),
+    h("h2", { id: "game-title", tabindex: -1 }, "What are we playing?"),
+    choices("game", offered, chosen, choose, { label: (game) => game.label }),
     messagesOf("game"),
   );
 }
@@ -50,7 +51,7 @@ function howItWillGo() {
 }
 
 export function ourTable() {
-  const rules = ruleControls("rule", () => settings().rules, saveRule);
+  const rules = ruleControls("ours", () => settings().rules, saveRule);
   const left = h("div", {}, gamePicker(), whoIsPlaying(), panel("House rules", rules));
   return [strip(0), h("div.sides", {}, left, h("div", {}, howItWillGo()))];
 }

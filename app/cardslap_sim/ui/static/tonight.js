@@ -1,13 +1,14 @@
 // The screen "Tonight".
 
-import { answered, tile, WHO_WINS } from "./answer.js";
+import { answered, tile, WHO_WINS, warnings } from "./answer.js";
 import { card } from "./card.js";
+import { doAllFit } from "./checks.js";
 import { clock } from "./clock.js";
 import { counted, h, listed, named, panel, seatColour } from "./dom.js";
 import { yourGames } from "./games.js";
 import { comingAndGoing } from "./guests.js";
-import { afterGameForm, resultOf, startMending } from "./mending.js";
-import { messagesOf } from "./messages.js";
+import { afterGameForm, resultOf, startMending, timeNoted } from "./mending.js";
+import { messagesOf, notice } from "./messages.js";
 import { gameSchema, helpFor, playerSchemas } from "./schema.js";
 import { act } from "./server.js";
 import { hasCurrentResult, page, settings } from "./state.js";
@@ -76,6 +77,16 @@ function takeBackButton() {
   return h("button.take-back", { id: "take-back", onclick }, "Take back: ", named(resultOf(score.last)));
 }
 
+function lastGamesTime() {
+  const { last } = page.state.score;
+  if (last?.games !== 1) return null;
+  const edit = () => {
+    startMending(last, "list", { listPage: 0 });
+    document.getElementById("games")?.scrollIntoView();
+  };
+  return timeNoted(last, " ", h("button.quiet", { "aria-label": "Edit the time", onclick: edit }, "Edit"));
+}
+
 /** Such as "Game 2 of 4". A game beyond those that were planned has only its number. */
 function gameTitle(number) {
   const planned = settings().series?.games ?? 0;
@@ -100,10 +111,12 @@ function nextGame(isDone) {
   return panel(
     isDone ? "One more? Tap who won" : `${gameTitle(gamesTonight + 1)}: tap who won`,
     clock(),
+    lastGamesTime(),
     h("div.seats", { id: "seats" }, settings().players.map(seatButton)),
     h("p.buttons", {}, h("button", { onclick: () => noteGame("drawn") }, "A draw"), takeBackButton()),
     messagesOf("won"),
     h("p.small", {}, handicapsNote()),
+    doubts(),
     comingAndGoing(),
     gamesTonight > 0 && !isDone && newNightButton("button.quiet"),
   );
@@ -132,7 +145,7 @@ function odds() {
     "The odds for the next game",
     h("p.small", {}, "These are for that one game, with everyone's handicaps as they stand now."),
     answered(
-      (answer) => tile(answer.scenarios[0], WHO_WINS),
+      (answer) => [tile(answer.scenarios[0], WHO_WINS), warnings()],
       (answer) => ({ ...answer, ...answer.nextGame }),
     ),
   );
@@ -142,6 +155,16 @@ function ourCard() {
   const isShown = document.querySelector("#our-card[open]") && hasCurrentResult(page.state.answer);
   const summary = h("summary", {}, "Our card");
   return panel(null, h("details", { id: "our-card", ontoggle: page.render }, summary, isShown && card("answer")));
+}
+
+/** Why tonight may not go as the card says. */
+function doubts() {
+  const link = (screen, text) => [" ", h("a", { href: `#${screen}` }, text)];
+  const lines = page.state.doubtsOfTheCard.map((doubt) => [doubt, link("fair", "Look for others")]);
+  if (page.lastAnswer && !doAllFit(page.lastAnswer)) {
+    lines.push(["The games that you noted do not fit the model, so the odds may be wrong.", link("table", "See how")]);
+  }
+  return lines.map(notice);
 }
 
 export function tonight() {

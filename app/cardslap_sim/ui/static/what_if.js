@@ -1,7 +1,7 @@
 // The screen "What if".
 
 import { answered, isWinRate, metricsWithTiles, strip, tile, WHO_WINS, warnings } from "./answer.js";
-import { ruleControls } from "./controls.js";
+import { mayLosePatterns, ruleControls } from "./controls.js";
 import { h, listed, panel } from "./dom.js";
 import { messagesOf } from "./messages.js";
 import { act, edit } from "./server.js";
@@ -51,10 +51,14 @@ function sideBySide(answer) {
 }
 
 function keepOrDrop() {
+  const keep = async () => {
+    const [ours, tried] = [settings().rules, page.state.whatIf.rules].map((rules) => rules.slaps ?? []);
+    if (await mayLosePatterns(ours, tried)) act("keep", "keep_what_if");
+  };
   return h(
     "p.buttons",
     {},
-    h("button.go", { onclick: () => act("keep", "keep_what_if") }, "Make these our rules"),
+    h("button.go", { onclick: keep }, "Make these our rules"),
     h("button", { onclick: () => act("keep", "drop_what_if") }, "Start again"),
   );
 }
@@ -67,7 +71,7 @@ export function whatIf() {
   const rules = panel(
     "What if we played it differently?",
     h("p.small", {}, "Your own rules stay as they are."),
-    ruleControls("if", () => page.state.whatIf.rules, saveRule, isMarked),
+    ruleControls("whatIf", () => page.state.whatIf.rules, saveRule, isMarked),
   );
   const comparison = panel("Side by side", answered(sideBySide), isChanged && keepOrDrop(), messagesOf("keep"));
   return [isChanged && strip(1), h("div.sides", {}, h("div", {}, rules), h("div", {}, comparison))];
