@@ -235,8 +235,9 @@ class RecordMachine(RuleBasedStateMachine):
     @rule(name=names)
     def join(self, name):
         if name not in self.family.players:
-            self.edit({"players": {"add": [{"name": name, "age": 30}]}})
-            self.family.players[name] = {"age": 30} | NEWCOMER
+            age = self.family.ages.get(name, 30)  # with another, their earlier games would keep the old one
+            self.edit({"players": {"add": [{"name": name, "age": age}]}})
+            self.family.players[name] = {"age": age} | NEWCOMER
             self.family.former.pop(name, None)
             self.used_names.add(name)
 

@@ -15,6 +15,8 @@ from ui.client import Page, sitting
 class TwoClients(RecordMachine):
     """The model gains each person's sittings, and an earlier copy of itself for each change that can be undone."""
 
+    measure_or_guess = None  # the page does that only from sittings
+
     def __init__(self):
         super().__init__()
         self.family.sittings = []  # each is a name and a speed
