@@ -152,14 +152,14 @@ FEW_PAIRS = {"twin": 2, **{f"kind {number}": 1 for number in range(48)}}
     ("config", "reason"),
     [
         (slap(3, piles="own", deck=FEW_PAIRS), "few pairs"),
-        (slap(8, piles="own", slap_in=True), "can slap back in"),
+        (exact(slap(8, piles="own", slap_in=True)), "can slap back in"),
     ],
 )
 def test_check_warns_of_a_game_that_seldom_ends_and_is_right(config, reason):
     with pytest.warns(UserWarning, match=f"may seldom end.*{reason}"):
         str(cs.load_config(config))
     with warnings.catch_warnings(action="ignore"):
-        assert metrics(exact(config), games=100).value["minutes.median"] > 60  # among equals
+        assert metrics(config, games=100).value["minutes.median"] > 60
 
 
 @pytest.mark.parametrize(
@@ -169,6 +169,7 @@ def test_check_warns_of_a_game_that_seldom_ends_and_is_right(config, reason):
         slap(3, piles="own", deck=FEW_PAIRS, aim="shed"),
         slap(3, piles="own", slap_in=True),
         slap(8, piles="own"),
+        slap(8, piles="own", slap_in=True),
     ],
 )
 @pytest.mark.filterwarnings("error")

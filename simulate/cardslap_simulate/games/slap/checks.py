@@ -191,6 +191,8 @@ def _why_it_seldom_ends(setup: Setup[Rules]) -> str:
     pairs_in_play = pairs * (in_play / rules.deck_size) ** 2
     if len(rules.slaps) == 1 and rules.has_trigger("pair") and pairs_in_play * _CARDS_TO_A_PAIR < in_play:
         return "the cards in play hold few pairs, and go round and round until one shows"
+    if setup.typical_sds:  # among people who differ, the quickest soon gathers them all
+        return ""
     bystanders = len(setup.players) - 2  # who may slap in when the last two are about to finish
     if rules.slap_in and in_play >= _FULL_DECK and in_play * bystanders >= _CARDS_TIMES_BYSTANDERS:
         return f"someone must gather all {in_play} cards, while everyone who is out can slap back in"
