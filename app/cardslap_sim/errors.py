@@ -94,3 +94,11 @@ class ClusterError(RuntimeError):
     ...     except cs.ClusterError:
     ...         return cs.run(config)
     """
+
+
+def warning_with_parts(message: str) -> UserWarning:
+    """Its text is a plain `str`, since tools that pass warnings between processes take nothing else."""
+    parts = Message(message).parts
+    warning = UserWarning("".join(part.text for part in parts))
+    vars(warning)["parts"] = parts
+    return warning

@@ -20,7 +20,7 @@ pytestmark = pytest.mark.usefixtures("here")
 def idle_warnings(config, action=lambda config: str(cs.load_config(config))):
     with warnings.catch_warnings(record=True, action="always") as caught:
         action(config)
-    messages = [cs.Message(str(one.message)) for one in caught]
+    messages = [cs.Message(*getattr(one.message, "parts", [])) for one in caught]
     return [message for message in messages if any(part.kind == "setting" for part in message.parts)]
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import cardslap_sim as cs
+from cardslap_sim.errors import warning_with_parts
 from cardslap_sim.ui.inquiries import caught_warnings
 from cardslap_sim.ui.wording import Wording, game_schema
 from support import BY_AGE
@@ -240,7 +241,8 @@ def test_a_message_keeps_its_parts_in_a_pickle_an_error_and_a_warning():
     assert pickle.loads(pickle.dumps(cs.ConfigError(fault))).faults[0].parts == fault.parts
     caught = []
     with caught_warnings(caught):
-        warnings.warn(fault.message, stacklevel=1)
+        warnings.warn(warning := warning_with_parts(fault.message), stacklevel=1)
+    assert type(str(warning)) is str
     assert caught[0].parts == fault.parts
     (line,) = Wording("ratscrew").error(cs.InputError(fault.message))
     assert "'taco'" in line

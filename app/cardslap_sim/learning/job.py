@@ -15,6 +15,7 @@ from cardslap_analysis.text import counted
 from cardslap_sim.config.plan import Plan, digest
 from cardslap_sim.engine.chunks import Pool
 from cardslap_sim.engine.progress import Progress
+from cardslap_sim.errors import warning_with_parts
 from cardslap_sim.learning.checking import checks
 from cardslap_sim.learning.pooling import Group, Sums, pooled
 from cardslap_sim.learning.posterior import posterior
@@ -59,7 +60,7 @@ def learned_from(plan: Plan, pool: Pool, progress: Progress, folder: Folder | No
         if folder:
             learned.save(folder)
     for message in doubts_of_the_model(learned):
-        warnings.warn(message, stacklevel=4)
+        warnings.warn(warning_with_parts(message), stacklevel=4)
     return learned
 
 

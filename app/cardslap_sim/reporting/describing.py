@@ -13,6 +13,7 @@ from cardslap_sim.config.idle import warning_of_idle_settings
 from cardslap_sim.config.loading import Loaded
 from cardslap_sim.config.paths import get, typed_key
 from cardslap_sim.config.plan import Noted, Plan
+from cardslap_sim.errors import warning_with_parts
 from cardslap_sim.games import Game
 from cardslap_sim.reporting.lessons import doubts_of_played
 from cardslap_simulate.settings.messages import Message, advice
@@ -151,7 +152,7 @@ def warn_of_doubts(loaded: Loaded, is_searched: bool = False) -> None:
             doubts.append(f"The variant '{scenario.variant}' changes nothing in {plan.name_of_game}.")
     idle = warning_of_idle_settings(loaded, is_searched)
     for doubt in filter(None, [idle, *list(dict.fromkeys(doubts))[:_MOST_WARNINGS]]):
-        warnings.warn(doubt, stacklevel=4)
+        warnings.warn(warning_with_parts(doubt), stacklevel=4)
 
 
 def warn_of_goals(loaded: Loaded) -> None:

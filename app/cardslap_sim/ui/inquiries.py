@@ -89,7 +89,7 @@ def caught_warnings(caught: list[str]) -> Iterator[None]:
 
 def _give_to_this_thread(message: Any, category: type[Warning], *_where: Any, **_more: Any) -> None:
     if category is UserWarning and hasattr(_this_thread, "warnings"):
-        _this_thread.warnings.append(str(message))
+        _this_thread.warnings.append(cs.Message(*getattr(message, "parts", [str(message)])))
 
 
 class _Notes(logging.Handler):

@@ -55,7 +55,7 @@ class Message(str):
         return self.parts
 
     def __str__(self) -> str:
-        """Itself, so that `str(error)` and `str(warning)` keep the parts. An f-string or `+` loses them."""
+        """Itself, so that `str(error)` keeps the parts. An f-string or `+` loses them."""
         return self
 
 
