@@ -66,7 +66,7 @@ def test_with_its_own_options_a_table_gets_a_ladder_only_in_a_series_of_its_own(
     assert "series" not in alone.config
     found = cs.balance(table | {"series": {"games": 12}, "balance": {"options": options, "goals": goals}})
     assert found.met
-    assert f"goes up by {found.config['series']['step']}" in found.card
+    assert f"goes up by {cs.load_config(found.config).settings['series']['step']}" in found.card
 
 
 def test_the_card_starts_from_what_played_showed_and_the_config_keeps_those_games():

@@ -163,7 +163,8 @@ def test_the_public_names():
     )
     assert public(cs.Config) == "after_game before_last_game edited game games save scenarios seed settings"
     assert (
-        public(cs.Results) == "card charts checks complete draws effects findings folder games highlights plot summary"
+        public(cs.Results)
+        == "card card_with charts checks complete draws effects findings folder games highlights plot summary"
     )
     assert public(cs.Replay) == "deal events plot row story"
     assert public(cs.Balance) == "candidates card changes config findings folder games met metrics"

@@ -180,5 +180,5 @@ def test_the_figures_before_and_for_other_reflexes_hold_their_truth(here):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["snap", "irish-snap", "taco-cat", "jungle-speed", "halli-galli"])
 def test_each_slap_example_meets_its_own_goals_and_ends_on_time(name):
-    found = cs.balance(shipped(name), games=20_000)
+    found = cs.balance(shipped(name))
     assert found.met and found.metrics["series_minutes.p90"]["value"] <= 30

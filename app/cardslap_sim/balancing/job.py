@@ -6,6 +6,7 @@ import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from cardslap_analysis.findings.figures import exactly
 from cardslap_sim.balancing.answer import Answer, Choice, RunnerUp
 from cardslap_sim.balancing.bench import Bench
 from cardslap_sim.balancing.budget import Budget, share_out
@@ -123,8 +124,11 @@ def _confirmed(loaded: Loaded, space: Space, bench: Bench, choice: Choice, budge
     answer = Answer(loaded, choice, before, after, {}, idle, 0, bench.learned.checks)
 
     if choice.changes and space.is_welcome_as_it_is:
-        as_it_is = dataclasses.replace(answer, choice=choice._replace(changes=[]), after=before, idle={})
-        if _does_as_well(as_it_is, answer):  # even before anyone is tried for idling
+        at_best = dict.fromkeys(
+            idle, exactly(0)
+        )  # trying each player for idling costs games, so hope for the best first
+        as_it_is = dataclasses.replace(answer, choice=choice._replace(changes=[]), after=before, idle=at_best)
+        if _does_as_well(as_it_is, answer):
             as_it_is = dataclasses.replace(as_it_is, idle=fresh.idle_wins(space.own))
             if _does_as_well(as_it_is, answer):
                 answer, chosen = as_it_is, space.own
