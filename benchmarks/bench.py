@@ -30,6 +30,7 @@ from cardslap_simulate.games.ratscrew.scalar import matching
 from cardslap_simulate.games.ratuki import packing as ratuki_packing
 from cardslap_simulate.kernels import lanes_calling
 from cardslap_simulate.players import timing
+from cardslap_simulate.tables.unknowns import GAMES_PER_DRAW
 
 HERE = Path(__file__).parent
 sys.path.append(str(HERE.parent / "tests"))
@@ -190,7 +191,8 @@ def overheads(folder: Path) -> None:
     )
 
     work = chunks.prepare(plan, plan.scenarios[0].setup, NOTHING)
-    size = len(pickle.dumps(chunks.play_chunk(work, 0, MAX_CHUNK, 0)))
+    games = MAX_CHUNK - MAX_CHUNK % GAMES_PER_DRAW
+    size = len(pickle.dumps(chunks.play_chunk(work, games, games, 0)))  # past the draws that take turns
     row("a chunk's tally, as a worker sends it", f"{size / 1000:.0f} kB")
 
 
