@@ -7,7 +7,7 @@ from cardslap_simulate.players.player import Player
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.tokens import uses_tokens
 from cardslap_simulate.words.card_writing import tokens_to_start
-from cardslap_simulate.words.phrases import cards, chance, listed, seconds, times
+from cardslap_simulate.words.phrases import cards, chance, counted, listed, seconds, times
 from cardslap_simulate.words.players import reaction
 from cardslap_simulate.words.rule_card import Task
 
@@ -55,7 +55,7 @@ def rules_of_tokens(setup: Setup, slappers: Sequence[Player], earning: str, who_
         knocking,
         earning,
         putting_back,
-        f"After that, if you have more than {rules.max_tokens}, put the extra back.",
+        f"If you still have more than {counted(rules.max_tokens, 'token')}, put the extra back.",
     ]
     if setup.series:
         lines.append("Keep your tokens from one game to the next.")

@@ -201,7 +201,7 @@ def _token_rules(setup: Setup[Rules]) -> list[str]:
         counting,
         "When you take a stack, take a token.",
         "If everyone then has a token, everyone puts one back.",
-        f"After that, if you have more than {rules.max_tokens}, put the extra back.",
+        f"If you still have more than {counted(rules.max_tokens, 'token')}, put the extra back.",
     ]
     stretches = []
     if rules.rounds != 1 or rules.ties != "draw":
