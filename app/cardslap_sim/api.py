@@ -402,7 +402,7 @@ def replay(config: ConfigLike, game: int = 0, *, scenario: str | None = None, se
     Parameters
     ----------
     config
-        A YAML file's path, a dict or a `Config`.
+        A YAML file's path, a dict or a `Config`. Or a results folder, for the games of its own rows.
     game
         Its number, as in the column `game` of a run's rows.
     scenario
@@ -424,6 +424,8 @@ def replay(config: ConfigLike, game: int = 0, *, scenario: str | None = None, se
     """
     from cardslap_sim import running
 
+    if folder := _as_folder(config, _options(None, False, None, None, False, None), seed=seed):
+        return running.replay_stored(folder, game, scenario)
     return running.replay(_load(config, seed=seed).plan, game, scenario)
 
 

@@ -23,6 +23,7 @@ from cardslap_sim.reporting.outputs import folder_of_a_run, write_config, write_
 from cardslap_sim.reporting.replaying import Replay, find_game
 from cardslap_sim.reporting.summary import Summary
 from cardslap_sim.storage.folder import CONFIG, Damaged, Folder
+from cardslap_sim.storage.learned import Learned
 from cardslap_sim.storage.store import FolderStore, Store, saved_plan
 
 _BYTES_PER_ROW = 20  # on disk, about
@@ -44,6 +45,10 @@ def go_on(path: Path, games: int | None, options: Options, on_findings: OnFindin
     plan = replace(stored, games=games or stored.games, model=stored.game.simulation.model)
     out = path
     if plan.model != stored.model:
+        checks = plan.game.simulation.checks
+        faults = [fault.message for one in plan.scenarios for check in checks for fault in check.faults(one.setup)]
+        if faults:
+            raise InputError(f"{path} cannot be played by today's model of this game: {faults[0]}")
         out = path.with_name(f"{path.name}-model-{plan.model}")
         warnings.warn(
             f"{path} was played with model {stored.model} of this game, and today's is {plan.model}. It is kept as it "
@@ -155,3 +160,15 @@ def replay(plan: Plan, game: int, scenario: str | None) -> Replay:
         LOG.info("Learning from the games played, as a run does ...")
     with open_pool(None, None, progress) as pool:
         return Replay(plan, *where, learned_from(plan, pool, progress, None))
+
+
+def replay_stored(path: Path, game: int, scenario: str | None) -> Replay:
+    """From a folder's own plan and what it learned, whatever the defaults now are."""
+    folder = folder_of_a_run(path)
+    plan = saved_plan(folder)
+    if plan.model != plan.game.simulation.model:
+        raise InputError(f"{path} was played with model {plan.model} of this game, which can no longer be replayed")
+    with contextlib.suppress(Damaged):
+        if learned := Learned.read(folder):
+            return Replay(plan, *find_game(plan, game, scenario), learned)
+    return replay(plan, game, scenario)

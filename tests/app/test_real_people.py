@@ -332,3 +332,11 @@ def test_an_entry_may_repeat_what_the_files_set_removes():
 def test_a_time_of_0_is_no_time():
     played = [{"winner": "P1", "minutes": minutes} for minutes in (0, "0:00", 4)]
     assert [entry.minutes for entry in plan_of(ratscrew() | {"played": played}).played] == [None, None, 4]
+
+
+@pytest.mark.parametrize("games", [100, 1000])
+def test_a_small_run_that_misses_its_precision_asks_for_enough_games(games):
+    config = {"game": "ratscrew", "players": 2, "precision": {"win_rate": 0.03}}
+    needed = int(re.search(r"It needs about ([\d,]+)", cs.run(config, games=games).findings[0])[1].replace(",", ""))
+    wins = cs.run(config, games=needed).summary.set_index("metric").loc["win_rate.P1"]
+    assert (wins.high - wins.low) / 2 <= 0.03

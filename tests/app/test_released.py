@@ -134,6 +134,7 @@ def test_a_finished_search_gives_its_stored_answer_every_time_and_plays_nothing(
         ]
         assert json.loads((folder / "balance.json").read_text()) == stored
         assert without(found.config, "defaults") == best._loaded.tree
+    assert cs.load_config(folder / "config.yaml").settings["rules"]["slowdown"] == 1
     wins = f"Dad {stored['metrics']['win_rate.Dad']['value']:.0%}"
     assert all(wins in text for text in (found.card, str(found), (folder / "report.html").read_text(encoding="utf-8")))
 
@@ -181,6 +182,16 @@ def test_a_folder_whose_cards_now_mean_something_else_opens_and_gets_no_new_game
     with pytest.warns(UserWarning, match="played afresh"):
         afresh = cs.run(folder, games=80, report=False)
     assert (len(cs.open_results(folder).games), len(afresh.games)) == (40, 80)
+    with pytest.raises(cs.InputError, match="can no longer be replayed"):
+        cs.replay(folder)
+
+
+@pytest.mark.parametrize("name", ["tokens-finished-ratscrew", "tokens-finished-ratuki", "format-1-ratscrew"])
+def test_a_folder_replays_its_own_rows(name, here):
+    folder = copy_of(name, here) if name.startswith("tokens") else RELEASED / name
+    row = pd.read_parquet(folder / "games").iloc[-1]
+    replayed = json.loads(cli("replay", folder, "--game", row.game, "--scenario", row.scenario, "--json").stdout)
+    assert (replayed["cards"], replayed["minutes"]) == (row.cards, pytest.approx(row.minutes))
 
 
 def assert_holds(found, pinned):

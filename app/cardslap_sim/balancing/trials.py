@@ -30,6 +30,7 @@ _JOURNAL = "state/trials-"
 _TRIALS_PER_BUDGET = 10_000  # what a game's `Advice.cards` buys, if the games cost nothing
 _SETTLING_GAMES, _SETTLING_LEGS = 1000, 100
 _MOST_IDLE_GAMES = 8000
+_GAMES_TO_PRICE = 50
 _PLAIN_GAMES = 4  # times those of a new candidate
 _MOST_FOR_THE_PLAIN_TABLE = 0.25  # of the budget
 
@@ -160,7 +161,11 @@ class Trials:
         plain, game = self._space.plain, self.plan.game
         games = self._space.approach.first_games
         idlers = [(idle, games) for idle in idle_setups(game, plain)] if self._goals.guards_idling else []
-        if self._price(games * (_PLAIN_GAMES + len(idlers)), 0) > _MOST_FOR_THE_PLAIN_TABLE:
+        all_games = games * (_PLAIN_GAMES + len(idlers))
+        if self._price(all_games, 0) > _MOST_FOR_THE_PLAIN_TABLE:
+            return {}
+        (sample,) = self._play_and_pay([(plain, _GAMES_TO_PRICE)])  # with no clock, its games may hardly ever end
+        if self._price(all_games, sample.value("cards")) > _MOST_FOR_THE_PLAIN_TABLE:
             return {}
         (outcome,) = self._play_and_pay([(plain, _PLAIN_GAMES * games)])
         idle = self._play_and_pay(idlers, only_wins=True)

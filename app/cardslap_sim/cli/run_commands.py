@@ -53,8 +53,11 @@ def report(folder: Path, open_report: bool) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print the game's row in place of its story.")
 def replay(config: Path, assignments: tuple[str, ...], chart: Path | None, as_json: bool, **given: Any) -> None:
     """Tell one game card by card, exactly as `run` plays it."""
-    loaded = load(config, assignments, seed=given["seed"])
-    played = cs.replay(loaded, given["game"], scenario=given["scenario"])
+    which = {"game": given["game"], "scenario": given["scenario"]}
+    if _is_a_folder(config, assignments):
+        played = cs.replay(config, seed=given["seed"], **which)
+    else:
+        played = cs.replay(load(config, assignments, seed=given["seed"]), **which)
     if chart:
         save_chart(played.plot(), chart)
     if as_json:
@@ -64,16 +67,20 @@ def replay(config: Path, assignments: tuple[str, ...], chart: Path | None, as_js
             print(line)
 
 
+def _is_a_folder(config: Path, assignments: object) -> bool:
+    if config.is_dir() and assignments:
+        raise click.UsageError("A results folder goes on as it was begun, so it cannot go with --set.")
+    return config.is_dir()
+
+
 def _play(job: Callable[..., Any], no_report: bool, open_report: bool, quiet: bool, **given: Any) -> Path:
     if open_report and no_report:
         raise click.UsageError("--open needs the report, so it cannot go with --no-report.")
     config, passed_on = given["config"], {key: given[key] for key in ("overwrite", "threads", "cluster")}
-    if not config.is_dir():
-        config = load(config, given["assignments"], games=given["games"], seed=given["seed"])
-    elif given["assignments"]:
-        raise click.UsageError("A results folder goes on as it was begun, so it cannot go with --set.")
-    else:
+    if _is_a_folder(config, given["assignments"]):
         passed_on |= {"games": given["games"], "seed": given["seed"]}
+    else:
+        config = load(config, given["assignments"], games=given["games"], seed=given["seed"])
     out = given["out"] or True  # True asks for the default folder
     with ExitStack() as showing_progress:
 

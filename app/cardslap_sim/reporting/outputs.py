@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from cardslap_analysis.text import spreadsheet_cell
-from cardslap_sim.config.loading import Loaded
+from cardslap_sim.config.loading import Loaded, read
+from cardslap_sim.config.paths import get
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.errors import InputError
 from cardslap_sim.reporting.summary import Summary
@@ -56,10 +57,13 @@ def write_report(folder: Folder, page: str, pictures: Sequence["Picture"]) -> No
 
 
 def write_config(folder: Folder, loaded: Loaded) -> None:
-    """The folder's own copy may be the file that is being run, with a user's edits: only --overwrite replaces that."""
+    """The folder's own copy may be the file that is being run, with a user's edits: only --overwrite replaces that.
+
+    One from before defaults were pinned gains them.
+    """
     copy, source = folder.path / CONFIG, Path(loaded.document.name)
     is_being_run = copy.exists() and source.is_file() and copy.samefile(source)
-    if not (folder.files and is_being_run):
+    if not (folder.files and is_being_run and get(read(copy).tree, "defaults")):
         folder.write_outputs({CONFIG: loaded.with_defaults_pinned().encode()})
 
 

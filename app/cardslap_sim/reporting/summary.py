@@ -285,7 +285,10 @@ class Summary:
         for index, entry in self.store.entries.items() if plan.precision else ():
             shortfall = imprecision(plan, plan.scenarios[index], entry.sample)
             if entry.is_done and shortfall > 1:
-                needed.append(max(entry.games * shortfall**2 if shortfall < math.inf else 0, FIRST_CHECK))
+                setup = plan.scenarios[index].setup
+                # An interval goes by the draws, and a small run already has all those that take turns.
+                games = max(entry.games, setup.draws_in_turn * plan.game.block(setup))
+                needed.append(max(games * shortfall**2 if shortfall < math.inf else 0, FIRST_CHECK))
         if not needed:
             return []
         where = f", in {counted(len(needed), 'scenario')}" if len(plan.scenarios) > 1 else ""
