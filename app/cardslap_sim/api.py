@@ -424,7 +424,7 @@ def replay(config: ConfigLike, game: int = 0, *, scenario: str | None = None, se
     """
     from cardslap_sim import running
 
-    if folder := _as_folder(config, _options(None, False, None, None, False, None), seed=seed):
+    if folder := _as_folder(config, seed=seed):
         return running.replay_stored(folder, game, scenario)
     return running.replay(_load(config, seed=seed).plan, game, scenario)
 
@@ -493,15 +493,15 @@ def balance(
     return job.balance(own_config(folder), options._replace(out=folder), on_findings)
 
 
-def _as_folder(config: ConfigLike, options: "Options", **fixed: object) -> Path | None:
+def _as_folder(config: ConfigLike, options: "Options | None" = None, **fixed: object) -> Path | None:
     """If a results folder was given in place of a config. It has its own value for each of `fixed`."""
     if not (isinstance(config, str | os.PathLike) and _path(config).is_dir()):
         return None
     folder = _path(config)
     refused = [name for name, value in fixed.items() if value is not None]
-    if options.overwrite:
+    if options and options.overwrite:
         refused.append("overwrite")
-    if isinstance(options.out, Path) and options.out.resolve() != folder.resolve():
+    if options and isinstance(options.out, Path) and options.out.resolve() != folder.resolve():
         refused.append("out")
     if refused:
         raise InputError(

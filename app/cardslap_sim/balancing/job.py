@@ -124,9 +124,8 @@ def _confirmed(loaded: Loaded, space: Space, bench: Bench, choice: Choice, budge
     answer = Answer(loaded, choice, before, after, {}, idle, 0, bench.learned.checks)
 
     if choice.changes and space.is_welcome_as_it_is:
-        at_best = dict.fromkeys(
-            idle, exactly(0)
-        )  # trying each player for idling costs games, so hope for the best first
+        # Trying each player for idling costs games, so first see whether the best case would do.
+        at_best = dict.fromkeys(idle, exactly(0))
         as_it_is = dataclasses.replace(answer, choice=choice._replace(changes=[]), after=before, idle=at_best)
         if _does_as_well(as_it_is, answer):
             as_it_is = dataclasses.replace(as_it_is, idle=fresh.idle_wins(space.own))

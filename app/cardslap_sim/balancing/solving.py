@@ -13,12 +13,8 @@ from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.tokens import tokens_move
 
 _MOST_STEPS = 50
-_FILLS = (
-    0.97,
-    0.87,
-    0.77,
-    0.67,
-)  # the shares of a night's minutes that its games and their dealing may take on average
+# The shares of a night's minutes that its games and their dealing may take on average.
+_FILLS = (0.97, 0.87, 0.77, 0.67)
 
 
 class Position(NamedTuple):
