@@ -4,10 +4,13 @@ import re
 import warnings
 
 import matplotlib
+import matplotlib.style
 import pytest
 from exact_tables import ratscrew, ratuki
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
-from matplotlib.text import Text
+from matplotlib.image import imread
+from matplotlib.text import Annotation, Text
 
 import cardslap_sim as cs
 from support import FAMILY, perfect
@@ -147,6 +150,46 @@ def test_a_users_axes_keep_their_style():
         ax = Figure().subplots()
         cs.run(ratscrew(), games=50).plot("wins", ax)
     assert {(text.get_fontsize(), *text.get_fontfamily()) for text in [ax.xaxis.label, *ax.texts]} == {(14, "serif")}
+
+
+def brightness(colour):
+    return sum(to_rgb(colour)) / 3
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["line", "pairs", "three paths"])
+def test_on_a_dark_style_no_line_or_text_is_dark(name):
+    results = cs.run(CONFIGS[name], games=100)
+    for chart in results.charts:
+        with matplotlib.style.context("dark_background"):
+            figure = Figure()
+            ax = figure.subplots()
+        results.plot(chart, ax)  # once the style is no longer in force
+        for axes in figure.axes:
+            written = [text for text in axes.texts if isinstance(text, Annotation)]  # the others are on colours
+            written += [axes.xaxis.label, *(axes.get_legend().get_texts() if axes.get_legend() else [])]
+            assert min(brightness(one.get_color()) for one in [*axes.lines, *written]) > 0.5, chart
+            assert brightness(axes.get_facecolor()) == 0, chart
+
+
+def test_a_users_axes_give_their_colour_cycle_and_no_two_players_share_a_colour():
+    results = cs.run(ratscrew(FAMILY), games=50)
+    bars, histogram = Figure().subplots(2)
+    for ax, chart in [(bars, "wins"), (histogram, "length")]:
+        ax.set_prop_cycle(color=["red", "green"])
+        results.plot(chart, ax)
+    first, second, third = (to_rgb(bar.get_facecolor()) for bar in bars.patches)
+    assert (first, second) == (to_rgb("red"), to_rgb("green"))
+    assert third not in (first, second)
+    assert to_rgb(histogram.patches[0].get_facecolor()) == first
+
+
+def test_a_saved_png_is_fit_to_print_and_a_notebook_shows_a_chart_without_pyplot(here):
+    figure = cs.run(ratscrew(), games=50).plot("length")
+    figure.savefig("length.png")
+    assert imread("length.png").shape[1] >= 1600
+    picture, size = figure._repr_png_()
+    assert imread(io.BytesIO(picture)).shape[1] == 2 * size["width"]
 
 
 def test_a_player_keeps_one_colour():

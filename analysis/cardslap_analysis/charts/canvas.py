@@ -1,4 +1,4 @@
-"""What every chart shares: the look, the players' colours, and text that stays text."""
+"""What every chart shares: the look, and text that stays text."""
 
 import contextlib
 import functools
@@ -17,19 +17,8 @@ from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
 from matplotlib.text import Text
 
+from cardslap_analysis.charts import palette
 from cardslap_analysis.text import CREATOR, shown
-
-INK = "#222222"
-GREY = "#767676"
-PALE = "#d9dde1"
-ACCENT = "#3d5a73"
-
-# Okabe and Ito's colour-blind-safe set, then Paul Tol's. No eye tells sixteen apart, so charts name players too.
-_COLOURS = (
-    "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#332288", "#999933",
-    "#882255", "#44aa99", "#aa4499", "#ddcc77", "#117733", "#cc6677", "#6699cc", "#663333",
-)  # fmt: skip
-_SCENARIO_COLOURS = (ACCENT, *_COLOURS[5:])  # not the first players', so that a scenario is not taken for a person
 
 # Solid, and then ever rarer patterns of dashes and gaps.
 LINE_STYLES: tuple[Any, ...] = ("-", "--", ":", "-.", (0, (5, 1, 1, 1, 1, 1)), (0, (8, 2)), (0, (1, 3)), (0, (3, 4)))
@@ -37,6 +26,8 @@ LINE_STYLES: tuple[Any, ...] = ("-", "--", ":", "-.", (0, (5, 1, 1, 1, 1, 1)), (
 # Narrow, so that the 10 pt of all text is 11 px or more on a phone. A title and a legend add to the height.
 WIDTH_INCHES = 4.4
 HEIGHT_INCHES = 2.7
+_PRINT_DPI = 375  # 1,650 px across
+_SCREEN_DPI = 120
 _LINE_POINTS = 14.5
 _POINTS_PER_INCH = 72
 
@@ -52,13 +43,12 @@ _CHARACTERS_PER_INCH = 11
 
 _MOST_TITLE_LINES = 9
 
-
-def colour(index: int) -> str:
-    return _COLOURS[index % len(_COLOURS)]
-
-
-def scenario_colour(index: int) -> str:
-    return _SCENARIO_COLOURS[index % len(_SCENARIO_COLOURS)]
+_LOOK: dict[Any, Any] = {
+    "savefig.dpi": _PRINT_DPI,
+    "svg.hashsalt": CREATOR,
+    **dict.fromkeys(["axes.edgecolor", "xtick.color", "ytick.color"], palette.grey()),
+    **dict.fromkeys(["text.color", "axes.labelcolor", "xtick.labelcolor", "ytick.labelcolor"], palette.ink()),
+}
 
 
 def player_dashes(seat: int) -> Any:
@@ -85,7 +75,7 @@ def panels(ax: Axes, count: int, across: int = 2) -> list[Axes]:
 def _own_settings() -> contextlib.AbstractContextManager[None]:
     """matplotlib's defaults, whatever a matplotlibrc or a notebook has set."""
     ours: dict[Any, Any] = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
-    return matplotlib.rc_context(ours | {"svg.hashsalt": CREATOR})
+    return matplotlib.rc_context(ours | _LOOK)
 
 
 class _OwnFigure(Figure):
@@ -96,19 +86,25 @@ class _OwnFigure(Figure):
         if options.get("format") == "svg":
             metadata["Date"] = None
         if options.get("format") in ("png", "svg", "pdf"):
-            options = {"dpi": 180, "metadata": metadata} | options
+            options = {"metadata": metadata} | options
         # `finish` has warned once; matplotlib would for every glyph and every drawing. The filter is for this
         # module's calls alone, and it stays, since `catch_warnings` is not safe among threads.
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not", module=__name__)
         with _own_settings():
             super().savefig(fname, **options)
 
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        """A notebook shows other figures only once pyplot has drawn one. It is sharp on a dense screen too."""
+        self.savefig(picture := io.BytesIO(), format="png", dpi=2 * _SCREEN_DPI)
+        return picture.getvalue(), {"width": round(self.get_figwidth() * _SCREEN_DPI)}
+
 
 @contextlib.contextmanager
 def drawing(ax: Axes | None, height: float = HEIGHT_INCHES) -> Iterator[Axes]:
     """A user's axes in their style, or a new one in ours. Draw and `finish` inside it."""
     if ax is not None:
-        yield ax
+        with palette.taken_from(ax):
+            yield ax
         return
     with _own_settings():
         yield _OwnFigure(figsize=(WIDTH_INCHES, height), layout="constrained").add_subplot()
@@ -122,12 +118,10 @@ def style(ax: Axes, xlabel: str, ylabel: str = "", grid: str = "y") -> None:
     ax.set_xlabel("\n".join(label(line, X_LABEL_WIDTH, 4) for line in xlabel.splitlines()))
     ax.set_ylabel(label(ylabel.replace("\n", " "), _Y_LABEL_WIDTH, 3))
     ax.spines[["top", "right"]].set_visible(False)
-    ax.spines[["left", "bottom"]].set_color(GREY)
-    ax.tick_params(color=GREY)
     ax.set_axisbelow(True)
-    if grid:
-        axis = ax.xaxis if grid == "x" else ax.yaxis
-        axis.grid(color="#ececec")
+    axis = ax.xaxis if grid == "x" else ax.yaxis
+    if grid and not axis.get_tick_params().get("gridOn"):  # a user's own grid stays as it is
+        axis.grid(color=palette.tint(palette.ink(), 0.09))
 
 
 def label(text: object, width: int = 24, lines: int = 2) -> str:
@@ -182,7 +176,7 @@ def finish(ax: Axes, title: str | None, added: Sequence[Axes] = ()) -> Figure:
         _keep_text_literal(figure)
         return figure
     if title:
-        _title_users_axes(ax, title, has_panels=len(added) > 1)
+        _title_users_axes(ax, title, top=added[0] if added and not ax.axison else ax)
     for axes in (ax, *added):  # the rest of a user's figure is left alone
         _keep_text_literal(axes)
     return figure
@@ -194,16 +188,17 @@ def _title_own_figure(figure: Figure, ax: Axes, title: str | None) -> None:
     if title:
         folded = label(title, _TITLE_WIDTH, _MOST_TITLE_LINES)
         # Over the figure, not the axes: long tick labels would push it off the right edge.
-        figure.suptitle(folded, x=0.015, ha="left", fontsize=11, weight="bold", color=INK)
+        figure.suptitle(folded, x=0.015, ha="left", fontsize=11, weight="bold", color=palette.ink())
         lines += len(folded.splitlines())
     figure.set_figheight(figure.get_figheight() + lines * _LINE_POINTS / _POINTS_PER_INCH)
 
 
-def _title_users_axes(ax: Axes, title: str, has_panels: bool) -> None:
+def _title_users_axes(ax: Axes, title: str, top: Axes) -> None:
+    """It goes over `top`: the axes, or the first of the panels that took their place."""
     inches = ax.get_position().width * figure_of(ax).get_figwidth()
     folded = label(title, max(int(inches * _CHARACTERS_PER_INCH), 20), _MOST_TITLE_LINES)
-    points_above = 22 if has_panels else 8 + _LINE_POINTS * _legend_lines(ax)
-    ax.set_title(folded, loc="left", pad=points_above, fontsize=10, weight="bold")
+    lines_under_it = _legend_lines(top) + len(top.get_title().splitlines())
+    top.set_title(folded, loc="left", pad=8 + _LINE_POINTS * lines_under_it, fontsize="medium", weight="bold")
 
 
 def _keep_text_literal(artist: Artist) -> None:

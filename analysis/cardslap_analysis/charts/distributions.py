@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from cardslap_analysis.charts import canvas, parts
-from cardslap_analysis.charts.canvas import ACCENT, INK, LINE_STYLES
+from cardslap_analysis.charts import canvas, palette, parts
+from cardslap_analysis.charts.canvas import LINE_STYLES
 from cardslap_analysis.charts.chart import Chart, View
 from cardslap_analysis.findings import sentences
 from cardslap_analysis.findings.comparison import extremes
@@ -54,7 +54,7 @@ def _draw_distribution(ax: Axes, view: View) -> None:
     ax.set_xlim(max(edges[0], -0.5) / spec.per, edges[-1] / spec.per)
     ax.xaxis.set_major_locator(parts.round_ticks(5, integer=spec.per == 1))
     if len(outcomes) == 1:
-        ax.stairs(shares[0], edges / spec.per, fill=True, color=ACCENT, alpha=0.75)
+        ax.stairs(shares[0], edges / spec.per, fill=True, color=palette.accent(), alpha=0.75)
         _mark_quantiles(ax, view.first, view.metric)
     else:
         middles = (edges[1:] + edges[:-1]) / 2 / spec.per
@@ -103,8 +103,8 @@ def _still_going(ax: Axes, view: View) -> str:
 
     outcome = view.first
     median, p90 = f"{spec.name}.median", f"{spec.name}.p90"
-    ax.fill_between(times, still_going[0], color=ACCENT, alpha=0.12, linewidth=0)
-    ax.plot([outcome.value(median), outcome.value(p90)], [0.5, 0.1], "o", color=INK)
+    ax.fill_between(times, still_going[0], color=palette.accent(), alpha=0.12, linewidth=0)
+    ax.plot([outcome.value(median), outcome.value(p90)], [0.5, 0.1], "o", color=palette.ink())
     if cut_effect(outcome, median) or cut_effect(outcome, p90):
         half, tenth = (figure_text(outcome, name, CutEffect.TOO_LOW) for name in (median, p90))
         return f"Half of all games last {half}, and one in ten {tenth}"
@@ -127,7 +127,7 @@ def _decided(ax: Axes, view: View) -> str:
     parts.percent_axis(ax, "y")
     if len(outcomes) > 1:
         return _range_of_medians(view)
-    ax.fill_between(shares_played, still_open[0], color=ACCENT, alpha=0.12, linewidth=0)
+    ax.fill_between(shares_played, still_open[0], color=palette.accent(), alpha=0.12, linewidth=0)
     return sentences.when_decided(view.first)
 
 
@@ -147,7 +147,7 @@ def _scenarios_to_draw(view: View) -> Sequence[Outcome]:
 def _draw_lines(ax: Axes, outcomes: Sequence[Outcome], xs: Floats, curves: Sequence[Floats]) -> None:
     lines = []
     for index, curve in enumerate(curves):
-        lines += ax.plot(xs, curve, color=canvas.scenario_colour(index), linestyle=LINE_STYLES[index], linewidth=1.8)
+        lines += ax.plot(xs, curve, color=palette.scenario(index), linestyle=LINE_STYLES[index], linewidth=1.8)
     ax.set_ylim(bottom=0)
     if len(outcomes) > 1:
         canvas.legend(ax, lines, [outcome.short_name for outcome in outcomes])

@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
 
-from cardslap_analysis.charts import canvas
-from cardslap_analysis.charts.canvas import ACCENT, INK, LINE_STYLES, colour, label, style
+from cardslap_analysis.charts import canvas, palette
+from cardslap_analysis.charts.canvas import LINE_STYLES, label, style
 from cardslap_analysis.statistics.histogram import Floats, Histogram
 from cardslap_analysis.statistics.metrics import Estimate, Metric
 
@@ -77,13 +78,13 @@ def bars(
     ax.barh(range(len(names)), [estimate.value or 0 for estimate in estimates], BAR_THICKNESS, color=colours)
     for row, estimate in enumerate(estimates):
         if estimate.low is not None and estimate.high is not None:
-            ax.plot([estimate.low, estimate.high], [row, row], "|-", color=INK, linewidth=1)
+            ax.plot([estimate.low, estimate.high], [row, row], "|-", color=palette.ink(), linewidth=1)
     write_after_bars(ax, [estimate.high or estimate.value or 0 for estimate in estimates], texts)
     name_rows(ax, names)
 
 
 def write_after_bars(ax: Axes, ends: Sequence[float], texts: Sequence[str]) -> None:
-    backing = {"facecolor": ax.get_facecolor(), "edgecolor": "none", "pad": 1}  # hides the grid
+    backing = {"facecolor": palette.paper(), "edgecolor": "none", "pad": 1}  # hides the grid
     for row, (end, text) in enumerate(zip(ends, texts, strict=True)):
         ax.annotate(text, (end, row), (6, 0), textcoords="offset points", va="center", bbox=backing)
     leave_room(ax, max(ends, default=0), texts)
@@ -100,7 +101,7 @@ def leave_room(ax: Axes, longest_bar: float, texts: Sequence[str]) -> None:
 def mark(ax: Axes, lines: Mapping[str, float]) -> None:
     """Upright lines, by their labels."""
     keys = [
-        ax.axvline(x, color=INK, linewidth=1, linestyle=dashes, zorder=2.5)
+        ax.axvline(x, color=palette.ink(), linewidth=1, linestyle=dashes, zorder=2.5)
         for x, dashes in zip(lines.values(), LINE_STYLES[1:], strict=False)
     ]
     canvas.legend(ax, keys, list(lines))
@@ -125,10 +126,12 @@ def shares_in_bins(histogram: Histogram, edges: Floats) -> Floats:
 
 def ridges(ax: Axes, names: Sequence[str], edges: Floats, heights: Sequence[Floats], middles: Sequence[float]) -> None:
     """A distribution for each player, each on a row and a scale of its own, with a line at its middle."""
+    halo = withStroke(linewidth=2.5, foreground=palette.paper())  # a ridge may be as dark, or as light, as the ink
     for seat, (curve, middle) in enumerate(zip(heights, middles, strict=True)):
         floor = seat + 0.4  # rows run downwards, so a ridge rises from here towards smaller numbers
-        ax.stairs(floor - 0.85 * curve / (curve.max() or 1), edges, baseline=floor, fill=True, color=colour(seat))
-        ax.plot([middle, middle], [floor, floor - 0.88], color=INK, linewidth=1)
+        tops = floor - 0.85 * curve / (curve.max() or 1)
+        ax.stairs(tops, edges, baseline=floor, fill=True, color=palette.player(seat))
+        ax.plot([middle, middle], [floor, floor - 0.88], color=palette.ink(), linewidth=1, path_effects=[halo])
     ax.set_xlim(edges[0], edges[-1])
     ax.xaxis.set_major_locator(round_ticks(5))
     name_rows(ax, names)
@@ -136,8 +139,8 @@ def ridges(ax: Axes, names: Sequence[str], edges: Floats, heights: Sequence[Floa
 
 def comeback_curve(ax: Axes, xs: Floats, shares: Floats, xlabel: str, threshold: float | None, rate: str) -> None:
     """The share of games whose winner was at least so far behind, with a mark where that counts as a comeback."""
-    ax.step(xs, shares, where="mid", color=ACCENT, linewidth=1.8)
-    ax.fill_between(xs, shares, step="mid", color=ACCENT, alpha=0.12, linewidth=0)
+    ax.step(xs, shares, where="mid", color=palette.accent(), linewidth=1.8)
+    ax.fill_between(xs, shares, step="mid", color=palette.accent(), alpha=0.12, linewidth=0)
     ax.set(xlim=(xs[0] - 0.5, xs[-1] + 0.5), ylim=(0, 1.1))
     ax.xaxis.set_major_locator(round_ticks(5, integer=True))
     style(ax, xlabel, "Share of all games")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from cardslap_analysis.charts import canvas, parts
+from cardslap_analysis.charts import canvas, palette, parts
 from cardslap_analysis.charts.chart import Chart, View
 from cardslap_analysis.findings import sentences
 from cardslap_analysis.findings.cut_short import figure_text, share_of
@@ -42,7 +42,7 @@ def ridges_height(view: View) -> float:
 def player_bars(ax: Axes, outcome: Outcome, metric: str, xlabel: str, colour_order: Sequence[str] = ()) -> None:
     """A bar for each player: their figure and its interval, or their plausible range."""
     metrics = [f"{metric}.{name}" for name in outcome.one_of_each_group]
-    colours = [canvas.colour((colour_order or outcome.names).index(name)) for name in outcome.one_of_each_group]
+    colours = [palette.player((colour_order or outcome.names).index(name)) for name in outcome.one_of_each_group]
     if all(name in outcome.plausible for name in metrics):
         _plausible_bars(ax, outcome, metrics, colours)
         canvas.style(ax, f"{xlabel}\nplausible range; dot: best guess", grid="x")
@@ -59,7 +59,7 @@ def _plausible_bars(ax: Axes, outcome: Outcome, metrics: Sequence[str], colours:
     lows, highs = np.array([outcome.plausible_with_figure(name) for name in metrics]).T
     guesses = [outcome.value(name) for name in metrics]
     ax.barh(rows, highs - lows, parts.BAR_THICKNESS, left=lows, color=colours, edgecolor=colours)
-    ax.plot(guesses, rows, "o", color=canvas.INK, markeredgecolor="white", clip_on=False, zorder=3)
+    ax.plot(guesses, rows, "o", color=palette.ink(), markeredgecolor=palette.paper(), clip_on=False, zorder=3)
     texts = [plausible_text(outcome, name) for name in metrics]
     parts.write_after_bars(ax, highs.tolist(), texts)
     parts.name_rows(ax, group_labels(outcome))
@@ -96,7 +96,7 @@ def _rows_of_wins(outcome: Outcome) -> list[str]:
 def _bars_by_rank(ax: Axes, outcome: Outcome) -> None:
     shares = shares_by_rank(outcome)
     texts = [percent(outcome.with_doubt(share)) for share in shares]
-    parts.bars(ax, _rows_of_wins(outcome), shares, texts, [canvas.ACCENT] * len(shares))
+    parts.bars(ax, _rows_of_wins(outcome), shares, texts, [palette.accent()] * len(shares))
     canvas.style(ax, f"Share of games won, averaged over tables, with {outcome.level} intervals", grid="x")
     parts.percent_axis(ax)
 
@@ -143,7 +143,7 @@ def _rates(ax: Axes, view: View) -> str:
     names = _own_rates(outcome)
     metrics = [f"rate.{name}" for name in names]
     texts = [figure_text(outcome, metric) for metric in metrics]
-    parts.bars(ax, names, [outcome.metrics[metric] for metric in metrics], texts, [canvas.ACCENT] * len(names))
+    parts.bars(ax, names, [outcome.metrics[metric] for metric in metrics], texts, [palette.accent()] * len(names))
     canvas.style(ax, f"Share of games, with {outcome.level} intervals", grid="x")
     parts.percent_axis(ax)
     commonest = max(metrics, key=outcome.value)

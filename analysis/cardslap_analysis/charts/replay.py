@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from cardslap_analysis.charts import canvas
+from cardslap_analysis.charts import canvas, palette
 from cardslap_analysis.statistics.histogram import Floats, Ints
 
 _MOST_POINTS = 20_000
@@ -25,7 +25,7 @@ def _draw(ax: Axes, minutes: Floats, amounts: Mapping[str, Ints], ylabel: str) -
     kept = slice((len(minutes) - 1) % every, None, every)  # thins out a long game, but keeps its end
     lines = []
     for seat, amount in enumerate(amounts.values()):
-        colour, dashes = canvas.colour(seat), canvas.player_dashes(seat)
+        colour, dashes = palette.player(seat), canvas.player_dashes(seat)
         lines += ax.step(minutes[kept], amount[kept], where="post", color=colour, linestyle=dashes, linewidth=1.4)
     canvas.style(ax, "Minutes since the start", ylabel)
     ax.yaxis.set_major_locator(MaxNLocator(8, integer=True))

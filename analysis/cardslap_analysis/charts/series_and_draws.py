@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from cardslap_analysis.charts import canvas, parts, players
+from cardslap_analysis.charts import canvas, palette, parts, players
 from cardslap_analysis.charts.chart import Chart, View
 from cardslap_analysis.findings import uncertainty
 from cardslap_analysis.findings.cut_short import up_to_the_cut
@@ -56,7 +56,7 @@ def _draw_by_leg(ax: Axes, curves: Floats) -> list[Line2D]:
     marker = "." if len(legs) <= _MOST_DOTTED_LEGS else ""
     lines = []
     for seat, curve in enumerate(curves):
-        lines += ax.plot(legs, curve, color=canvas.colour(seat), linestyle=canvas.player_dashes(seat), marker=marker)
+        lines += ax.plot(legs, curve, color=palette.player(seat), linestyle=canvas.player_dashes(seat), marker=marker)
     ax.set_ylim(0, curves.max() * 1.08 or 1)
     ax.xaxis.set_major_locator(parts.round_ticks(6, integer=True))
     return lines
@@ -75,7 +75,7 @@ def _unknowns(ax: Axes, view: View) -> str:
         shares = dict(list(doubt.shares.items())[:_MOST_UNKNOWNS])
         names = [uncertainty.unknown_in_words(outcome, path) for path in shares]
         texts = [rough_percent(share) for share in shares.values()]
-        parts.bars(ax, names, list(shares.values()), texts, [canvas.ACCENT] * len(shares))
+        parts.bars(ax, names, list(shares.values()), texts, [palette.accent()] * len(shares))
         xlabel += f", with {outcome.level} intervals"
     else:
         ax.set_yticks([])

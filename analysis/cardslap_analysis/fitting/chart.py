@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from cardslap_analysis.charts import canvas
+from cardslap_analysis.charts import canvas, palette
 from cardslap_analysis.fitting.estimates import Reflexes
 from cardslap_analysis.fitting.families import Times
 
@@ -41,7 +41,7 @@ def _draw_rows(ax: Axes, people: Mapping[str, Reflexes], rows: list[str]) -> Non
     slowest = max(np.quantile(people[name].times, _SHOWN_SHARE, method="higher") for name in rows)
     margin = max((slowest - fastest) * 0.1, _LEAST_MARGIN_MS)
     span = np.linspace(max(fastest - margin, 0), slowest + margin, _CURVE_POINTS)
-    colours = {name: canvas.colour(index) for index, name in enumerate(people)}
+    colours = {name: palette.player(index) for index, name in enumerate(people)}
     for row, name in enumerate(rows):
         _draw_row(ax, people[name], span, -row, colours[name])
 
@@ -54,9 +54,9 @@ def _draw_rows(ax: Axes, people: Mapping[str, Reflexes], rows: list[str]) -> Non
     canvas.style(ax, "Reaction time (ms)", f"Share of trials, scaled to each peak{some}", grid="x")
     ax.tick_params(axis="y", length=0)
     keys = [
-        Patch(color=canvas.PALE),
-        Line2D([], [], color=canvas.GREY),
-        Line2D([], [], color=canvas.INK, marker="o", markersize=4),
+        Patch(color=palette.pale()),
+        Line2D([], [], color=palette.grey()),
+        Line2D([], [], color=palette.ink(), marker="o", markersize=4),
     ]
     names = ["measured", "fitted", "mean, 95% interval"]
     canvas.legend(ax, keys, names)
@@ -70,7 +70,7 @@ def _draw_row(ax: Axes, person: Reflexes, span: Times, floor: int, colour: str) 
     ax.stairs(floor + bars * scale, edges, baseline=floor, fill=True, color=colour, alpha=0.3)
     ax.plot(span, floor + curve * scale, color=colour)
     mean = person.mean
-    ax.errorbar(mean.value, floor, xerr=mean.high - mean.value, fmt="o", color=canvas.INK, markersize=4)
+    ax.errorbar(mean.value, floor, xerr=mean.high - mean.value, fmt="o", color=palette.ink(), markersize=4)
 
 
 def _ms(gap: float) -> str:

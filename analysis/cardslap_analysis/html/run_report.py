@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cardslap_analysis.charts.canvas import colour
+from cardslap_analysis.charts import palette
 from cardslap_analysis.charts.chart import Picture
 from cardslap_analysis.findings.run import Findings, Highlights, main_figures
 from cardslap_analysis.findings.sentences import group_label
@@ -65,7 +65,7 @@ def _win_bars(outcome: Outcome, highlights: Highlights) -> list[WinBar]:
         if metric in outcome.plausible:
             low, high = outcome.plausible_with_figure(metric)
         words = highlights[metric] | {"heading": group_label(outcome, name)}
-        bars.append(WinBar(words, colour(seat), outcome.value(metric), low or 0, high or 0))
+        bars.append(WinBar(words, palette.player(seat), outcome.value(metric), low or 0, high or 0))
     return bars
 
 

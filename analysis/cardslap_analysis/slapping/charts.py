@@ -5,7 +5,7 @@ import math
 import numpy as np
 from matplotlib.axes import Axes
 
-from cardslap_analysis.charts import canvas, distributions, parts, players
+from cardslap_analysis.charts import canvas, distributions, palette, parts, players
 from cardslap_analysis.charts.chart import Chart, View, unless_settled
 from cardslap_analysis.findings.cut_short import cut_effect, figure_text
 from cardslap_analysis.findings.figures import amount, percent
@@ -64,8 +64,8 @@ def _patterns(ax: Axes, view: View) -> str:
         return amount(Estimate(mean), down=bool(effect))
 
     rows = np.arange(len(names))
-    shown_bars = ax.barh(rows, shown, 0.7, color=canvas.PALE)
-    slapped_bars = ax.barh(rows, slapped, 0.4, color=canvas.ACCENT)
+    shown_bars = ax.barh(rows, shown, 0.7, color=palette.pale())
+    slapped_bars = ax.barh(rows, slapped, 0.4, color=palette.accent())
     parts.write_after_bars(ax, shown.tolist(), [f"{times(slapped[row])} of {times(shown[row])}" for row in rows])
     parts.name_rows(ax, names or ["no patterns"])
     canvas.style(ax, "Times per game, at least" if effect else "Times per game", grid="x")

@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from cardslap_analysis.charts import canvas
+from cardslap_analysis.charts import canvas, palette
 from cardslap_analysis.charts.chart import Chart
 from cardslap_analysis.charts.parts import name_rows, rows_height
 from cardslap_analysis.statistics.checks import SLAPS_PER_GAME, Check
@@ -19,7 +19,7 @@ _HEADINGS = {
     SLAPS_PER_GAME: "Slaps",
     "minutes": "Minutes",
 }
-_EXPECTED, _ALARM = "#b9cfe3", "#d55e00"
+_ALARM = "#d55e00"
 _ROW_INCHES = 0.27
 _BAND_THICKNESS = 0.62  # of a row
 _THINNEST_BAND = 0.02  # of the axis
@@ -47,6 +47,10 @@ def _name(row: Check | str) -> str:
     return "" if isinstance(row, str) else row.name or "a game"
 
 
+def _band_colour() -> str:
+    return palette.tint(palette.player(0), 0.35)
+
+
 def _draw(ax: Axes, checks: Sequence[Check]) -> str:
     rows = _rows(checks)
     for place, row in enumerate(rows):
@@ -57,7 +61,7 @@ def _draw(ax: Axes, checks: Sequence[Check]) -> str:
     name_rows(ax, [_name(row) for row in rows])
     ax.set(xlim=(-0.05, _AXIS_END), xticks=[])
     ax.spines[:].set_visible(False)
-    keys = [Line2D([], [], marker="o", linestyle="", color=canvas.INK), Patch(color=_EXPECTED)]
+    keys = [Line2D([], [], marker="o", linestyle="", color=palette.ink()), Patch(color=_band_colour())]
     canvas.legend(ax, keys, ["you noted", "(it expects)"])
 
     misfits = [check.label for check in checks if not check.fits]
@@ -72,8 +76,8 @@ def _draw_row(ax: Axes, place: int, check: Check, on_one_scale: Sequence[Check])
     numbers = [number for one in on_one_scale for number in (0, one.noted, one.low, one.high)]
     start, length = min(numbers), max(numbers) - min(numbers) or 1
     low, noted, high = ((number - start) / length for number in (check.low, check.noted, check.high))
-    colour = canvas.INK if check.fits else _ALARM
-    ax.plot([0, 1], [place, place], color=canvas.PALE, linewidth=1, zorder=0)
-    ax.barh(place, high - low + 2 * _THINNEST_BAND, _BAND_THICKNESS, left=low - _THINNEST_BAND, color=_EXPECTED)
+    colour = palette.ink() if check.fits else _ALARM
+    ax.plot([0, 1], [place, place], color=palette.pale(), linewidth=1, zorder=0)
+    ax.barh(place, high - low + 2 * _THINNEST_BAND, _BAND_THICKNESS, left=low - _THINNEST_BAND, color=_band_colour())
     ax.plot(noted, place, "o" if check.fits else "X", color=colour, markersize=6 if check.fits else 9)
     ax.text(_TEXT_AT, place, f"{check.text(check.noted)} ({check.range_text})", va="center", color=colour)

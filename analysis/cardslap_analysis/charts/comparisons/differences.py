@@ -3,8 +3,7 @@
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from cardslap_analysis.charts import canvas, parts
-from cardslap_analysis.charts.canvas import ACCENT, GREY
+from cardslap_analysis.charts import canvas, palette, parts
 from cardslap_analysis.charts.chart import Chart, View
 from cardslap_analysis.charts.comparisons.scales import is_in_fair_shares, is_in_hundredths
 from cardslap_analysis.findings.cut_short import change_text, cut_effects_on_change
@@ -43,13 +42,13 @@ def _draw(ax: Axes, view: View) -> str:
     changes = _changes(view)
     rows = sorted(changes[:_MOST_ROWS], key=lambda pair: pair[1].value or 0)
     is_cut = [any(cut_effects_on_change(outcome, view.metric)) for outcome, _ in rows]
-    ax.axvline(0, color=GREY, linewidth=1)
+    ax.axvline(0, color=palette.grey(), linewidth=1)
     for row, (outcome, change) in enumerate(rows):
         value, low, high = change.times(100) if is_in_hundredths(view) else change
         if low is not None and high is not None:
-            ax.plot([low, high], [row, row], "|-", color=ACCENT, linewidth=1.5)
-        fill = ACCENT if outcome.is_clear(view.metric) else "white"
-        ax.plot(value or 0, row, "s" if is_cut[row] else "o", color=ACCENT, markerfacecolor=fill)
+            ax.plot([low, high], [row, row], "|-", color=palette.accent(), linewidth=1.5)
+        fill = palette.accent() if outcome.is_clear(view.metric) else palette.paper()
+        ax.plot(value or 0, row, "s" if is_cut[row] else "o", color=palette.accent(), markerfacecolor=fill)
     parts.name_rows(ax, [outcome.short_name for outcome, _ in rows], _NAME_WIDTH, _NAME_LINES)
 
     notes = ["Change from the baseline", f"({_unit(view)}), {view.first.level} intervals", "hollow: no clear change"]

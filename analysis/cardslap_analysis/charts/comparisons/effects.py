@@ -2,7 +2,7 @@
 
 from matplotlib.axes import Axes
 
-from cardslap_analysis.charts import canvas, parts
+from cardslap_analysis.charts import canvas, palette, parts
 from cardslap_analysis.charts.chart import Chart, View
 from cardslap_analysis.findings.effects import effect_name, what_matters
 from cardslap_analysis.findings.figures import rough_percent
@@ -26,7 +26,7 @@ def _draw(ax: Axes, view: View) -> str:
     found = _largest_effects(view)
     if found:
         names = [effect_name(view.first, one) for one in found]
-        colours = [canvas.ACCENT if len(one.paths) == 1 else canvas.colour(1) for one in found]
+        colours = [palette.accent() if len(one.paths) == 1 else palette.player(1) for one in found]
         shares = [Estimate(one.share) for one in found]
         parts.bars(ax, names, shares, [rough_percent(share) for share in shares], colours)
         parts.name_rows(ax, names, _NAME_WIDTH)

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import Normalize
+from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from cardslap_analysis.charts import canvas, parts
-from cardslap_analysis.charts.canvas import INK, LINE_STYLES, label
+from cardslap_analysis.charts import canvas, palette, parts
+from cardslap_analysis.charts.canvas import LINE_STYLES, label
 from cardslap_analysis.charts.chart import Chart, View
 from cardslap_analysis.charts.comparisons.scales import is_in_fair_shares, is_in_hundredths, scale_label, scaled
 from cardslap_analysis.findings.comparison import extremes
@@ -26,7 +26,6 @@ _MOST_PANELS = 12
 _MARKERS = "osD^vPX*"
 _MOST_MARKERS = 30  # on a line
 _RATIO_FOR_LOG_SCALE = 50
-_DARK_SHADE = 0.55  # from which a cell's text is white
 
 # In characters.
 _WHOLE_WIDTH = 40
@@ -134,7 +133,7 @@ def _draw_lines(ax: Axes, view: View, groups: Groups) -> None:
 def _draw_line(ax: Axes, view: View, outcomes: Sequence[Outcome], places: Sequence[float], index: int) -> Line2D:
     xs = np.array(places)
     values, lows, highs = np.array([scaled(view, one) for one in outcomes], float).T
-    colour = canvas.scenario_colour(index)
+    colour = palette.scenario(index)
     marker = _MARKERS[index] if len(xs) <= _MOST_MARKERS else ""
     ax.fill_between(xs, lows, highs, color=colour, alpha=0.2, linewidth=0)
     (line,) = ax.plot(xs, values, color=colour, linestyle=LINE_STYLES[index], marker=marker, markersize=4.5)
@@ -176,15 +175,16 @@ def _draw_heat_map(ax: Axes, view: View, outcomes: Sequence[Outcome], shades: No
     most_rows_with_text = 12 if is_alone else 7
     has_room_for_text = len(columns) * _CELL_WIDTH <= room + 3 and len(rows) <= most_rows_with_text
 
+    colours = LinearSegmentedColormap.from_list("", [palette.tint(palette.player(0), 0.06), palette.player(0)])
     grid = np.full((len(rows), len(columns)), np.nan)
     for outcome in outcomes:
         row = rows.index(spoken(outcome.sweep[down]))
         column = columns.index(spoken(outcome.sweep[across]))
         grid[row, column] = scaled(view, outcome).value or 0
         if has_room_for_text:
-            ink = "white" if shades(grid[row, column]) > _DARK_SHADE else INK
+            ink = palette.text_on(colours(shades(grid[row, column])))
             ax.text(column, row, _cell_text(view, outcome), ha="center", va="center", color=ink)
-    image = ax.imshow(grid, cmap="Blues", norm=shades, aspect="auto", origin="lower")
+    image = ax.imshow(grid, cmap=colours, norm=shades, aspect="auto", origin="lower")
     _name_ticks(ax.xaxis, columns, room)
     _name_ticks(ax.yaxis, rows, room)
     ax.set_xlabel(label(view.first.path_in_words(across, with_unit=True), room, 3))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from cardslap_analysis.charts import canvas, parts, players
+from cardslap_analysis.charts import canvas, palette, parts, players
 from cardslap_analysis.charts.chart import Chart, View
 from cardslap_analysis.findings.comparison import ranked
 from cardslap_analysis.findings.cut_short import cut_effect_on_any
@@ -21,7 +21,6 @@ _MOST_POINTS = 7  # of a long sweep, besides the first
 _NAME_WIDTH = 20
 _NAME_LINES = 3
 _ROOM_FOR_A_LABEL = 0.13  # of the bar
-_LIGHT = 125  # of 255: the brightness from which a colour takes dark text
 
 
 def _rows(view: View) -> Sequence[Outcome]:
@@ -65,12 +64,13 @@ def _draw(ax: Axes, view: View) -> str:
     keys = []
     for seat, name in enumerate(names):
         shares = np.array([row.get(name, 0) for row in parts_of_rows])
-        bars = ax.barh(range(len(rows)), shares, 0.7, left=starts, color=canvas.colour(seat), edgecolor="white")
+        colour = palette.player(seat)
+        bars = ax.barh(range(len(rows)), shares, 0.7, left=starts, color=colour, edgecolor=palette.paper())
         keys.append(bars[0])
         for row, share in enumerate(shares):
             if share >= _ROOM_FOR_A_LABEL:
                 text = f"{share * len(rows[row].names):.1f}×" if in_fair_shares else _whole_percent(share)
-                ax.text(starts[row] + share / 2, row, text, ha="center", va="center", color=_ink_on(seat))
+                ax.text(starts[row] + share / 2, row, text, ha="center", va="center", color=palette.text_on(colour))
         starts += shares
     parts.name_rows(ax, [one.short_name for one in rows], _NAME_WIDTH, _NAME_LINES)
     ax.set_xlim(0, 1)
@@ -123,12 +123,6 @@ def _finding(rows: Sequence[Outcome], sizes_differ: bool) -> str:
 def _whole_percent(share: float) -> str:
     """Only nothing is 0%, and only the whole is 100%."""
     return percent(Estimate(share, 0, 1))  # so wide an interval allows no decimals
-
-
-def _ink_on(seat: int) -> str:
-    red, green, blue = bytes.fromhex(canvas.colour(seat).removeprefix("#"))
-    brightness = 0.3 * red + 0.6 * green + 0.1 * blue
-    return canvas.INK if brightness > _LIGHT else "white"
 
 
 def wins_chart(outcomes: Sequence[Outcome]) -> Chart:

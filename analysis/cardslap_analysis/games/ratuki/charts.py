@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from cardslap_analysis.charts import canvas, distributions, parts, players
+from cardslap_analysis.charts import canvas, distributions, palette, parts, players
 from cardslap_analysis.charts.chart import Chart, View
 from cardslap_analysis.findings.cut_short import cut_effect, figure_text
 from cardslap_analysis.findings.figures import amount, from_to, percent
@@ -84,7 +84,7 @@ def _endings(ax: Axes, view: View) -> str:
     if len(counts) < len(_endings_of_a_round(view)):
         counts.append(rounds - sum(counts))
     shares = [Estimate(count / max(rounds, 1)) for count in counts]
-    colours = [canvas.colour(row) if row < len(outcome.groups) else canvas.GREY for row in range(len(counts))]
+    colours = [palette.player(row) if row < len(outcome.groups) else palette.grey() for row in range(len(counts))]
     parts.bars(ax, _endings_of_a_round(view), shares, [percent(share) for share in shares], colours)
     canvas.style(ax, "Share of rounds that end this way", grid="x")
     parts.percent_axis(ax)
@@ -99,10 +99,10 @@ def _takes(ax: Axes, view: View) -> str:
     fives = _by_group(outcome, "five_takes").mean(axis=0) / rounds
     wilds = _by_group(outcome, "wild_takes").mean(axis=0) / rounds
     seats = range(len(outcome.groups))
-    colours = [canvas.colour(seat) for seat in seats]
+    colours = [palette.player(seat) for seat in seats]
     ax.barh(seats, fives, parts.BAR_THICKNESS, color=colours, edgecolor=colours)
-    ax.barh(seats, wilds, parts.BAR_THICKNESS, left=fives, color="white", edgecolor=colours, hatch=_HATCH)
-    keys = [Patch(color=canvas.GREY), Patch(facecolor="white", edgecolor=canvas.GREY, hatch=_HATCH)]
+    ax.barh(seats, wilds, parts.BAR_THICKNESS, left=fives, color=palette.paper(), edgecolor=colours, hatch=_HATCH)
+    keys = [Patch(color=palette.grey()), Patch(facecolor=palette.paper(), edgecolor=palette.grey(), hatch=_HATCH)]
     canvas.legend(ax, keys, ["with a 5", "with a wild"])
     parts.name_rows(ax, players.group_labels(outcome))
     parts.leave_room(ax, (fives + wilds).max(), texts=[])
