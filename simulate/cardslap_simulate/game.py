@@ -24,6 +24,9 @@ Packed = TypeVar("Packed")
 #   decided        the clock when the leader last changed
 #   handicaps      only in a game with a ladder: by player and then game, the handicap with which they played it
 #   tokens         only in a game with tokens: by player and then game, those with which they began it
+#   start, low     only in a game of slapping: by player and then game, the cards dealt and the fewest held. When
+#                  shedding, `high` has the most held, in place of `low`
+#   deficit        only in Ratuki: by player and then game, the furthest behind with a round still to play
 #
 # Any other array is for the game's own analysis.
 Arrays = dict[str, Any]

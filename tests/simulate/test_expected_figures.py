@@ -14,11 +14,8 @@ from support import BEGGAR, metrics, perfect, rows, shared_cases
     [
         *(
             case
-            for name in ("", "new_", "tokens_", "rules_", "slap_")
+            for name in ("", "new_", "tokens_", "rules_", "slap_", "tactics_")
             for case in shared_cases(f"{name}figures.json", dict.items)
-        ),
-        *shared_cases(
-            "tactics_figures.json", lambda cases: [(name, cases[name]) for name in ["ratuki against the clock"]]
         ),
     ],
 )

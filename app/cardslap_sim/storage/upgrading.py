@@ -51,9 +51,10 @@ def _plan(saved: Json) -> Json:
 
 def _setup(saved: Json, game: str) -> Json:
     humans = [player for player in saved["players"] if player["profile"] != "perfect"]
+    idle_then = {"gamble": None} if game == "slap" else {}
     return {
         "rules": {"max_tokens": 5, "token_ms": _TOKEN_MS_OF_FORMAT_1[game]} | saved["rules"],
-        "players": saved["players"],
+        "players": [player | idle_then for player in saved["players"]],
         "series": saved.get("series"),
         "typical_sds": {player["name"]: _typical_sds(player) for player in humans if saved.get("is_typical")},
         "hands_ms": _HANDS_MS_OF_FORMAT_1,

@@ -14,6 +14,7 @@ from cardslap_simulate.tables.setups import Setup
 
 _TIMES = ("clock", "decided", "time_out")
 _LONGER_THAN_A_GAME_MS = 10**15
+_BIGGER_THAN_ANY_PILE = 10**6
 
 
 def first_standing(setup: Setup, player_in: Sequence[int], ladder: Ladder | None) -> Array:
@@ -29,6 +30,7 @@ def first_standing(setup: Setup, player_in: Sequence[int], ladder: Ladder | None
         first_tokens=[setup.players[player].tokens for player in player_in],
         token_time=microseconds(setup.rules.token_ms),
         catch_up=setup.rules.catch_up,
+        big_pile=setup.rules.big_pile or _BIGGER_THAN_ANY_PILE,
         max_tokens=setup.rules.max_tokens,
     )
     return standing

@@ -119,12 +119,13 @@ class AllLanes:
             return 0
         return game.tokens[seat] * self.standing.token_time.to(int32)
 
-    def take_token(self, game: Any, taker: Any, still_in: Any) -> None:
+    def take_token(self, game: Any, taker: Any, still_in: Any, cards: Any) -> None:
         """If tokens move, and `taker` is somebody. Then all who are still in put one back, if they all can."""
         if not self.shape.has_tokens:
             return
         with only((taker != EMPTY) & (self.standing.catch_up != 0)):
-            taken = {seat: game.tokens[seat] + has_bit(taker, seat) for seat in self.seats}
+            amount = choose(cards >= self.standing.big_pile.to(int32), 2, 1)
+            taken = {seat: game.tokens[seat] + choose(has_bit(taker, seat), amount, 0) for seat in self.seats}
             have_none = union(choose(taken[seat] == 0, seat, EMPTY) for seat in self.seats)
             put_back = choose(have_none & still_in, EMPTY, still_in)
             most = self.standing.max_tokens.to(int32)

@@ -20,6 +20,7 @@ class Standing:
     tokens: Annotated[list[int], MAX_PLAYERS]  # as they stand
     token_time: int
     catch_up: int
+    big_pile: int  # a taking of so many cards costs two tokens
     max_tokens: int
 
 
@@ -48,11 +49,12 @@ def move_ladder(standing: Standing, players: int, raised: int) -> None:
 
 
 @inlined
-def take_tokens(standing: Standing, players: int, takers: int, still_in: int) -> None:
+def take_tokens(standing: Standing, players: int, takers: int, still_in: int, cards: int) -> None:
     """With `catch_up`, for a set of takers. If everyone who is still in then has a token, each puts one back."""
+    each = 2 if cards >= standing.big_pile else 1
     all_have_one = True
     for seat in range(players):
-        standing.tokens[seat] += has(takers, seat)
+        standing.tokens[seat] += each * has(takers, seat)
         if has(still_in, seat) and standing.tokens[seat] == 0:
             all_have_one = False
     for seat in range(players):

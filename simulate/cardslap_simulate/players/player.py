@@ -1,15 +1,14 @@
 """A player, and the one declaration of each of their traits."""
 
 import functools
-from typing import Annotated, Any, Self
-
-from pydantic import Field, model_validator
+from typing import Annotated, Any
 
 from cardslap_simulate.players.profiles import AGE, PROFILES, usual_traits
 from cardslap_simulate.players.reflex import Reflex
-from cardslap_simulate.settings.cards import MAX_CARDS, RANK_LIST
+from cardslap_simulate.players.tactics import Gamble, Keeps
+from cardslap_simulate.settings.cards import CARD_LIST, MAX_CARDS
 from cardslap_simulate.settings.declaring import NO_DEFAULT, Declaration, Settings, refuse, setting
-from cardslap_simulate.settings.messages import advice, predicate
+from cardslap_simulate.settings.messages import predicate
 from cardslap_simulate.settings.ranges import or_range
 from cardslap_simulate.settings.readers import (
     CHANCE,
@@ -35,24 +34,6 @@ RATSCREW, RATUKI, SLAPPING = ["ratscrew"], ["ratuki"], ["ratscrew", "slap"]
 Chance = Annotated[float, or_range(CHANCE, "log odds")]
 Shift = Annotated[float, or_range(SIGNED_MS, "ms")]
 Duration = Annotated[float, or_range(MS, "logs")]
-
-
-class Gamble(Settings):
-    """When a player slaps without waiting to see the card."""
-
-    after: Annotated[tuple[str, ...] | None, RANK_LIST] = Field(None, description="Once one of these is down")
-    pile: Annotated[int | None, count(1, MAX_CARDS)] = Field(None, description="Once this many cards are down")
-    ms: Ms = Field(0, description="When their hand lands")
-
-    @model_validator(mode="after")
-    def _has_one_trigger(self) -> Self:
-        if (self.after is None) == (self.pile is None):
-            raise ValueError(
-                predicate(
-                    "needs either ranks or a size of pile, and not both", advice(". Write after: [ranks] or pile: N")
-                )
-            )
-        return self
 
 
 class Player(Settings):
@@ -136,13 +117,19 @@ class Player(Settings):
         off=0,
         test_values=[-40, 80],
     )
-    gamble: Gamble | None = setting(
-        None,
-        "When they slap unseen",
-        label="slapping unseen",
+    memory: Chance = setting(
+        0,
+        "Chance to see a card coming that won a slap last time round",
         games=RATSCREW,
-        off=None,
-        test_values=[{"after": ["J", "Q"], "ms": 300}, {"pile": 4, "ms": 530.5}],
+        off=0,
+        test_values=[0.5, 1, "0.1 to 0.6"],
+    )
+    ready_ms: Ms = setting(
+        250,
+        "How much sooner their hand lands when they saw the card coming. It is assumed",
+        label="time gained by memory",
+        games=RATSCREW,
+        test_values=[0, 900],
     )
     slap_share: Annotated[float | None, number(0, 10**9, percent=True)] = setting(
         None,
@@ -176,6 +163,47 @@ class Player(Settings):
         label="pace with the cards",
         off=1,
         test_values=[1.5],
+    )
+
+    # How they choose to play.
+    gamble: Gamble | None = setting(
+        None,
+        "When they slap unseen",
+        label="slapping unseen",
+        games=SLAPPING,
+        off=None,
+        test_values=[
+            {"after": ["K", "2"], "ms": 300},
+            {"pile": 4, "ms": 530.5},
+            {"after": ["A"], "pile": 3, "when_out": True, "ms": 100},
+            {"when_out": True, "ms": 0},
+            {"pile": 2, "chance": 0.3, "ms": 0},
+        ],
+    )
+    min_pile: Annotated[int, count(0, MAX_CARDS)] = setting(
+        0,
+        "While they have cards, they let a smaller pile go",
+        label="smallest pile that they slap",
+        games=SLAPPING,
+        off=0,
+        test_values=[3, 6],
+    )
+    keeps: Keeps = setting(
+        ("wild",),
+        "Cards that they do not junk",
+        label="cards kept",
+        games=RATUKI,
+        empty_form="[]",
+        off=("wild",),
+        test_values=[[], [5, "wild"], [1, 4]],
+    )
+    prefers: Annotated[str, keyword("any", "high", "big_stack")] = setting(
+        "any",
+        "Of the numbers that fit, they play any, the highest, or the one for the biggest stack",
+        label="preferred play",
+        games=RATUKI,
+        off="any",
+        test_values=["high", "big_stack"],
     )
     style: Annotated[str, keyword("greedy", "careful")] = setting(
         "greedy", "Careful players play a 4 only when they hold a 5", games=RATUKI, test_values=["careful"]
@@ -238,6 +266,15 @@ class Player(Settings):
         is_handicap=True,
         off=None,
         test_values=[1, 30],
+    )
+    holds: Annotated[tuple[str, ...], CARD_LIST] | None = setting(
+        None,
+        "Cards that they are sure to be dealt",
+        label="sure cards",
+        games=RATSCREW,
+        is_handicap=True,
+        off=None,
+        test_values=["K", "JS A"],
     )
     bonus: Annotated[int, count(0, MAX_BONUS)] = setting(
         0, "Points added to their score each round", games=RATUKI, is_handicap=True, off=0, test_values=[7, MAX_BONUS]

@@ -15,5 +15,7 @@ def idle_in_a_race(player: Player, difficulties: Sequence[int]) -> Iterator[Idle
         yield from idle_traits(player, "a share of the slaps says how well they slap", "reflex", "miss", *OF_DIFFICULTY)
     if not any(difficulties):
         yield from idle_traits(player, "nothing that they slap is hard to spot", *OF_DIFFICULTY)
+    if player.min_pile == 1:
+        yield from idle_traits(player, "every pile has a card", "min_pile")
     if player.miss == 1:
         yield from idle_traits(player, "they overlook everything", "difficulty_miss")

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from cardslap_simulate.players.player import Player
+from cardslap_simulate.players.tactics import Gamble
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.tokens import uses_tokens
-from cardslap_simulate.words.card_writing import tokens_to_start
+from cardslap_simulate.words.card_writing import big_pile_lines, tokens_to_start
 from cardslap_simulate.words.phrases import cards, chance, counted, listed, seconds, times
 from cardslap_simulate.words.players import reaction
 from cardslap_simulate.words.rule_card import Task
@@ -24,6 +25,8 @@ def token_tasks(rules: Any, player: Player, earning: str) -> Iterator[Task]:
     """`earning` says when they take one."""
     if rules.catch_up:
         detail = f"Knock on the table once for each token you have, then slap. {earning}"
+        if rules.big_pile:
+            detail += f" Take two for {cards(rules.big_pile)} or more."
         yield Task("tokens", tokens_to_start(player.tokens), detail, player.tokens)
     elif player.tokens:
         yield Task("tokens", f"Knock on the table {times(player.tokens)} before you slap.", number=player.tokens)
@@ -54,6 +57,7 @@ def rules_of_tokens(setup: Setup, slappers: Sequence[Player], earning: str, who_
     lines = [
         knocking,
         earning,
+        *big_pile_lines(rules, "pile"),
         putting_back,
         f"If you still have more than {counted(rules.max_tokens, 'token')}, put the extra back.",
     ]
@@ -78,7 +82,21 @@ def racing_habits(player: Player, other_mistakes: str = "") -> list[str]:
     habits += [f"slaps falsely on {chance(player.false_slap)} of cards{other_mistakes}", laying]
     if player.own_card_ms:
         habits.append(f"takes {player.own_card_ms:+g} ms on their own card")
+    if player.min_pile:
+        habits.append(f"lets piles of under {cards(player.min_pile)} go")
+    if player.gamble and (when := when_they_gamble(player.gamble)):
+        habits.append(f"slaps unseen {when}, landing at {player.gamble.ms:g} ms")
     return habits
+
+
+def when_they_gamble(gamble: Gamble) -> str:
+    """Nothing, if they never do."""
+    with_cards = [f"after any {listed(gamble.after, 'or')}"] if gamble.after else []
+    if gamble.pile:
+        with_cards.append(f"from {cards(gamble.pile)} on")
+    cases = [" and ".join(with_cards), "while out of cards" if gamble.when_out else ""]
+    when = ", and ".join(filter(None, cases))
+    return f"{when}, on {chance(gamble.chance)} of such cards" if when and gamble.chance < 1 else when
 
 
 def assumed_times(setup: Setup) -> list[str]:

@@ -10,7 +10,7 @@ from cardslap_simulate.tables.tokens import tokens_move
 _ADULT_FROM = 18
 _PROFILE_AGES = {"child": 10, "senior": 70}  # the other profiles are young adults
 _YOUNG_ADULT = 30
-_OF_THE_DEAL = "cards"  # a guest changes everyone's share of the deal, so they get an even one
+_OF_THE_DEAL = ("cards", "holds")  # a guest changes everyone's share of the deal, so they get an ordinary one
 
 
 def age_of(player: Player) -> float:
@@ -41,15 +41,12 @@ def guest_handicaps(setup: Setup, game: str) -> dict[str, dict[str, Any]]:
 
 
 def handicaps_as_a_guest(guest: Player, setup: Setup, game: str) -> dict[str, Any]:
-    handicaps = guest_handicaps(setup, game)["child" if is_child(guest) else "adult"]
-    if guest.gamble:  # who would otherwise slap every card for nothing
-        handicaps.pop("forgiven", None)
-    return handicaps
+    return guest_handicaps(setup, game)["child" if is_child(guest) else "adult"]
 
 
 def _handicaps(player: Player, game: str) -> dict[str, Any]:
     return {
         trait: as_json(getattr(player, trait))
         for trait, declared in Player.traits_in(game).items()
-        if declared.is_handicap and trait != _OF_THE_DEAL and getattr(player, trait) != declared.off
+        if declared.is_handicap and trait not in _OF_THE_DEAL and getattr(player, trait) != declared.off
     }

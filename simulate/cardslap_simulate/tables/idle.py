@@ -48,8 +48,10 @@ def idle_with_tokens(setup: Setup) -> Iterator[Idle]:
         yield from idle_rules("nobody has or takes tokens", "max_tokens", "token_ms")
     elif not tokens_move(setup) and all(player.tokens <= usual_most for player in setup.players):
         yield from idle_rules("tokens do not move", "max_tokens")
+    if not tokens_move(setup):
+        yield from idle_rules("tokens do not move", "big_pile")
     if not rules.token_ms:
         reason = "a token takes no time"
-        yield from idle_rules(reason, "catch_up", "max_tokens")
+        yield from idle_rules(reason, "catch_up", "big_pile", "max_tokens")
         for player in setup.players:
             yield from idle_traits(player, reason, "tokens")

@@ -10,6 +10,7 @@ from cardslap_simulate.settings.reading import Fault
 from cardslap_simulate.tables.setups import Setup, constraint
 
 MaxTokens = Annotated[int, count(1, MAX_TOKENS)]
+BigPile = Annotated[int | None, count(1, 2500)]
 
 _MOST_TO_TRY = 12  # nobody would knock more often
 MOST_TOKENS_LEVER: list[dict[str, Any]] = [{"rules.max_tokens": 7}, {}, {"rules.max_tokens": 10}]
@@ -27,6 +28,11 @@ def catch_up_rule(description: str) -> Any:
 def max_tokens_rule() -> Any:
     description = "Nobody keeps more tokens than this"
     return setting(5, description, label="most tokens", test_values=[1, MAX_TOKENS])
+
+
+def big_pile_rule(taking: str) -> Any:
+    description = f"When tokens move, a {taking} of this many cards or more costs two tokens"
+    return setting(None, description, label=f"{taking} that costs two tokens", off=None, test_values=[1, 4, 8])
 
 
 def tokens_move(setup: Setup) -> bool:

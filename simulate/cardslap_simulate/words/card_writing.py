@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Generic
+from typing import Any, Generic
 
 from cardslap_simulate.players.player import Player
 from cardslap_simulate.tables.guests import guest_handicaps
@@ -78,6 +78,12 @@ class CardWords(Generic[Rules]):
 
 def tokens_to_start(tokens: int) -> str:
     return f"Start with {counted(tokens, 'token')}." if tokens else "Start with no tokens."
+
+
+def big_pile_lines(rules: Any, taking: str) -> list[str]:
+    if not rules.big_pile:
+        return []
+    return [f"A big {taking} costs two tokens. Count its cards: {rules.big_pile} or more is big."]
 
 
 def all_are_forgiven(setup: Setup) -> bool:

@@ -50,6 +50,7 @@ class RuleCard(NamedTuple):
     sections: list[Section]  # the full rules
     house_rules: frozenset[str]  # the lines and examples, by name, that the usual game does not have
     sheet: ScoreSheet
+    tips: tuple[str, ...] = ()  # ways to play that still pay, so that nobody has them to themselves
 
     @property
     def lines(self) -> list[str]:

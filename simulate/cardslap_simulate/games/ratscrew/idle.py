@@ -5,14 +5,25 @@ from collections.abc import Iterator
 from cardslap_simulate.games.ratscrew.patterns import BuiltIn
 from cardslap_simulate.games.ratscrew.rules import Rules, own_patterns
 from cardslap_simulate.players.player import Player
+from cardslap_simulate.players.tactics import Gamble
 from cardslap_simulate.slapping.idle import OF_DIFFICULTY, OF_SPEED, idle_in_a_race
 from cardslap_simulate.tables.idle import Idle, idle_rules, idle_traits, idle_with_tokens
 from cardslap_simulate.tables.setups import Setup
 
-_OF_A_SLAPPER = (*OF_SPEED, *OF_DIFFICULTY, "miss", "false_slap", "gamble", "gives_up_min")
+_OF_A_SLAPPER = (
+    *OF_SPEED,
+    *OF_DIFFICULTY,
+    "miss",
+    "false_slap",
+    "gamble",
+    "min_pile",
+    "memory",
+    "ready_ms",
+    "gives_up_min",
+)
 _OF_SLAPPING_IN = ("strikes", "max_slap_ins")
 _OF_FALSE_SLAPS = ("strikes", "lockout", "false_slap_pile")
-_OF_TOKENS = ("catch_up", "max_tokens", "token_ms")
+_OF_TOKENS = ("catch_up", "big_pile", "max_tokens", "token_ms")
 
 
 def idle_settings(setup: Setup[Rules]) -> Iterator[Idle]:
@@ -83,13 +94,24 @@ def _of_a_slapper(player: Player, rules: Rules) -> Iterator[Idle]:
         return
     allowed = own_patterns(player, rules)
     yield from idle_in_a_race(player, [pattern.difficulty for pattern in rules.slaps if pattern.name in allowed])
-    if player.miss == 1 and not player.slap_share:
-        yield from idle_traits(player, "they overlook everything", *OF_SPEED)
+    if rules.pickup == "shuffled":
+        yield from idle_traits(player, "piles are shuffled, so no card can be seen coming", "memory", "ready_ms")
+    elif not player.memory:
+        yield from idle_traits(player, "they see no card coming", "ready_ms")
+    if not _gambles(player, rules):
+        yield from idle_traits(player, "there is no card that they would slap unseen", "gamble")
+    if player.miss == 1 and not player.slap_share and not player.memory:
+        yield from idle_traits(player, "they overlook everything", *OF_SPEED, "min_pile")
+
+
+def _gambles(player: Player, rules: Rules) -> bool:
+    gamble = player.gamble or Gamble()
+    return gamble.chance > 0 and (gamble.while_holding or (gamble.when_out and rules.slap_in != "never"))
 
 
 def _of_mistakes(setup: Setup[Rules]) -> Iterator[Idle]:
     rules, players = setup.rules, setup.players
-    false_slappers = [one for one in players if _slaps(one, rules) and (one.false_slap or one.gamble)]
+    false_slappers = [one for one in players if _slaps(one, rules) and (one.false_slap or _gambles(one, rules))]
     offenders = [one for one in players if one.out_of_turn or one in false_slappers]
     if not false_slappers:
         yield from idle_rules("nobody makes a false slap", *_OF_FALSE_SLAPS)

@@ -10,6 +10,7 @@ from cardslap_simulate.compiling.jit import (
     Array,
     empty_columns,
     fill,
+    layout,
     named_columns,
     records,
     unsigned,
@@ -18,7 +19,6 @@ from cardslap_simulate.compiling.stream import as_chance
 from cardslap_simulate.games.ratscrew.lanes import kernel as lanes_kernel
 from cardslap_simulate.games.ratscrew.lanes.state import Shape, as_bytes
 from cardslap_simulate.games.ratscrew.options import LADDER
-from cardslap_simulate.games.ratscrew.patterns import AnyPattern
 from cardslap_simulate.games.ratscrew.quick_paths import IN_LANES, PLAIN
 from cardslap_simulate.games.ratscrew.rules import Rules, first_player, own_patterns, seated
 from cardslap_simulate.games.ratscrew.scalar import state
@@ -31,7 +31,7 @@ from cardslap_simulate.players.player import Player
 from cardslap_simulate.players.timing import microseconds
 from cardslap_simulate.settings.cards import Card, read_card
 from cardslap_simulate.slapping.rules import hand_sizes
-from cardslap_simulate.slapping.scalar.packing import Racers, table_fields
+from cardslap_simulate.slapping.scalar.packing import Racers, packed_tactics, table_fields
 from cardslap_simulate.slapping.scalar.state import NEVER, PLACE_SHIFT
 from cardslap_simulate.tables.lineups import Games, Lineups
 from cardslap_simulate.tables.setups import Setup
@@ -62,6 +62,8 @@ def pack(setup: Setup[Rules]) -> Packed:
     patterns, is_plain = _from_the_easiest(rules), PLAIN.supports(setup)
     matching = matcher(patterns)
     racers = Racers.of(setup)
+    by_seat = [setup.players[player] for player in player_in]
+    slappers = [one if own_patterns(one, rules) else one.model_copy(update={"gamble": None}) for one in by_seat]
 
     table = records(Table)
     fill(
@@ -71,16 +73,15 @@ def pack(setup: Setup[Rules]) -> Packed:
         recent_mask=matching.recent_mask,
         bottom_patterns=matching.bottom_patterns,
         unsure_patterns=matching.unsure_patterns,
-        has_gamblers=any(player.gamble for player in setup.players),
-        may_give_up=as_set(setup.players[player].gives_up_min is not None for player in player_in),
+        patterns=[as_set(one.name in own_patterns(player, rules) for one in patterns) for player in by_seat],
+        tactics=packed_tactics(slappers, lambda ranks: {RANK_CODES[rank] for rank in ranks}),
+        remember=as_set(player.memory > 0 and rules.pickup != "shuffled" for player in by_seat),
+        may_give_up=as_set(player.gives_up_min is not None for player in by_seat),
         is_general=not is_plain,
-        **table_fields(rules, [setup.players[player] for player in player_in], [one.difficulty for one in patterns]),
+        **table_fields(rules, by_seat, [one.difficulty for one in patterns]),
         **_deal_fields(setup, player_in),
         **_rule_fields(rules),
     )
-    for seat, index in enumerate(player_in):
-        for field, value in _player_fields(setup.players[index], rules, patterns).items():
-            table[0][field][seat] = value
 
     return Packed(
         table=table,
@@ -148,7 +149,10 @@ def _deal_fields(setup: Setup[Rules], player_in: list[int]) -> dict[str, Any]:
         fixed_sizes = [len(rules.deal[index]) for index in player_in]
     deals_leftovers = rules.leftovers == "dealt"
     first, demands = first_player(setup), _demands(rules)
+    sure_cards = _sure_cards([setup.players[index] for index in player_in])
     return {
+        "sure_cards": sure_cards,
+        "sure_card_count": len(sure_cards),
         "first": NOBODY if first is None else player_in.index(setup.names.index(first)),
         "deck_size": len(cards),
         "deck": [_encoded(card, index, demands.get(card.rank, 0)) for index, card in enumerate(cards)],
@@ -171,18 +175,14 @@ def _encoded(card: Card, index: int, demand: int) -> int:
     return code
 
 
-def _player_fields(player: Player, rules: Rules, patterns: tuple[AnyPattern, ...]) -> dict[str, int]:
-    """Those that are the same in every draw."""
-    allowed = own_patterns(player, rules)
-    fields = {
-        "patterns": sum(1 << bit for bit, pattern in enumerate(patterns) if pattern.name in allowed),
-        "gamble_pile": NEVER,
-    }
-    if player.gamble:
-        fields["gamble_ranks"] = sum(1 << RANK_CODES[rank] for rank in player.gamble.after or ())
-        fields["gamble_pile"] = player.gamble.pile or NEVER
-        fields["gamble_time"] = microseconds(player.gamble.ms)
-    return fields
+def _sure_cards(by_seat: list[Player]) -> Array:
+    """A `SureCard` for each."""
+    found = []
+    for seat, player in enumerate(by_seat):
+        for number, card in enumerate(map(read_card, player.holds or ())):
+            looks_at = state.FACE if card.suit else state.RANK
+            found.append((seat, number, _encoded(card, 0, 0) & looks_at, looks_at))
+    return np.array(sorted(found, key=lambda sure: sure[-1] != state.FACE), layout(state.SureCard))
 
 
 def _drawn_seats(packed: Packed, lineups: Lineups) -> Array:
@@ -191,6 +191,8 @@ def _drawn_seats(packed: Packed, lineups: Lineups) -> Array:
     any_mistake = traits["false_slap"] + traits["out_of_turn"]
     seats = packed.racers.drawn(Seat, lineups, any_mistake)
     seats["gives_up_after"] = on_the_kernels_clock(traits["gives_up_min"], lineups)
+    seats["memory"] = as_chance(traits["memory"])
+    seats["ready_time"] = microseconds(traits["ready_ms"])
     seats["false_slap_share"] = as_chance(traits["false_slap"] / any_mistake.clip(1e-300))
 
     player_in = packed.table["player_in"][0, : seats.shape[1]]
@@ -204,7 +206,8 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
     fill(game[0], table=table[0], by_ranks=packed.by_ranks, standing=packed.standing[0])
     game["standing"]["block"] = lineups.block
     draws = _drawn_seats(packed, lineups)
-    columns, slaps_won, time_out, tolls, tokens = empty_columns(Row, games.most, players, players, players, players)
+    out = tuple(empty_columns(Row, games.most, *[players] * 6))
+    columns, slaps_won, time_out, tolls, tokens, starts, lows = out
 
     played = 0
     if log is None:
@@ -226,10 +229,11 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
             time_out=time_out,
             tolls=tolls,
             tokens=tokens,
+            starts=starts,
+            lows=lows,
         )
     if not played:
         game["shown"] = game["unslapped"] = 0
-        out = columns, slaps_won, time_out, tolls, tokens
 
         def play_rows(first: int, stop: int) -> int:
             return play_games(game, packed.lookups, draws, unsigned(games.seed), games.first, (first, stop), out, log)
@@ -242,6 +246,8 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
         "time_out": time_out[:, :played],
         "handicaps": tolls[:, :played],
         "tokens": tokens[:, :played],
+        "start": starts[:, :played],
+        "low": lows[:, :played],
         "shown": game["shown"][0, packed.pattern_bits],
         "slapped": (game["shown"] - game["unslapped"])[0, packed.pattern_bits],
         "events": game["events"],

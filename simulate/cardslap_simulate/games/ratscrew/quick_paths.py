@@ -28,6 +28,7 @@ _RULES_OF_BOTH = {
     "max_cards": any_value,
     "pickup_ms": any_value,
     "penalty_ms": any_value,
+    "big_pile": any_value,
     "max_tokens": any_value,
     "slowdown": any_value,
 }
@@ -42,6 +43,7 @@ _TRAITS_OF_BOTH = {
     "difficulty_ms": any_value,
     "false_slap": any_value,
     "out_of_turn": any_value,
+    "ready_ms": any_value,  # nobody here has `memory`
     "flip_ms": any_value,
     "pace": any_value,
     "hands": any_value,

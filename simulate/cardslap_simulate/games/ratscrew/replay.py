@@ -141,6 +141,12 @@ def _lines(setup: Setup[Rules], packed: packing.Packed, log: Array) -> Iterator[
                 text = f"{name} burns a toll of {cards(event.amount)}."
             case Happening.GIVE_UP:
                 text = f"{name} gives up waiting to slap back in."
+            case Happening.GAMBLE:
+                text = f"{name} gambles, and slaps without waiting to see the card."
+            case Happening.LET_GO:
+                text = f"{name} lets the {listed(patterns)} go: the pile has only {cards(event.held[PILE])}."
+            case Happening.READY:
+                text = f"{name} saw that card coming."
             case Happening.NO_SLAP:
                 text = f"Nobody slaps the {listed(patterns)}."
             case Happening.FALSE_SLAP:

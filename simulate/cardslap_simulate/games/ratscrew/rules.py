@@ -1,5 +1,6 @@
 """Ratscrew's rules as a config writes them, and the ways in which they can contradict each other."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Annotated
 
@@ -15,6 +16,7 @@ from cardslap_simulate.slapping.rules import (
     TimeLimit,
     faults_of_pattern_names,
     faults_of_the_deal,
+    hand_sizes,
     max_cards_rule,
     penalty_ms_rule,
     pickup_ms_rule,
@@ -24,7 +26,9 @@ from cardslap_simulate.slapping.shares import share_checks, with_slap_shares
 from cardslap_simulate.tables.setups import Setup, constraint
 from cardslap_simulate.tables.slowdown import Slowdown, slowdown_rule
 from cardslap_simulate.tables.tokens import (
+    BigPile,
     MaxTokens,
+    big_pile_rule,
     catch_up_rule,
     max_tokens_rule,
     token_ms_rule,
@@ -166,6 +170,7 @@ class Rules(Settings):
     )
     time_limit_min: TimeLimit = time_limit_rule("After this time, the player with most cards wins")
     catch_up: Switch = catch_up_rule("Whoever wins a slap takes a token. Once everyone has one, each puts one back")
+    big_pile: BigPile = big_pile_rule("pile")
     max_tokens: MaxTokens = max_tokens_rule()
     token_ms: Ms = token_ms_rule(200)
     max_cards: MaxCards = max_cards_rule()
@@ -295,14 +300,46 @@ def _one_mistake_at_most(setup: Setup[Rules]) -> Iterator[Fault]:
             yield Fault(("players", seat, "false_slap"), message)
 
 
-@constraint("forgiven", "gamble")
-def _gamblers_are_not_forgiven(setup: Setup[Rules]) -> Iterator[Fault]:
+@constraint("gamble")
+def _gambles_wait_for_ranks(setup: Setup[Rules]) -> Iterator[Fault]:
     for seat, player in enumerate(setup.players):
-        if player.forgiven and player.gamble:
-            yield Fault(
-                ("players", seat, "forgiven"),
-                predicate("cannot go with gambling, or slapping unseen would cost nothing"),
-            )
+        try:
+            RANK_LIST.read(player.gamble.after or () if player.gamble else ())
+        except ValueError as error:
+            yield Fault(("players", seat, "gamble", "after"), str(error))
+
+
+@constraint("holds", "deal", "deck", "packs", "jokers", "cards", "leftovers")
+def _sure_cards_can_be_dealt(setup: Setup[Rules]) -> Iterator[Fault]:
+    rules = setup.rules
+    if not any(player.holds for player in setup.players) or any(_cards_go_round.faults(setup)):
+        return
+    in_deck, asked_for = _by_card_and_rank(rules.cards), Counter[Card]()
+    for seat, player in enumerate(setup.players):
+        if not player.holds:
+            continue
+        where, hand = ("players", seat, "holds"), _smallest_hand(setup, seat)
+        own = _by_card_and_rank([read_card(card) for card in player.holds])
+        asked_for += own
+        if rules.deal:
+            yield Fault(where, predicate("cannot be used with a fixed deal, which fixes every hand"))
+        elif len(player.holds) > hand:
+            yield Fault(where, f"{len(player.holds)} cards are more than the {hand} that {player.name} is dealt")
+        elif short := [card for card in own if asked_for[card] > in_deck[card]]:
+            card = short[0]
+            yield Fault(where, f"the hands would need {asked_for[card]} × {card}, and the deck has {in_deck[card]}")
+
+
+def _by_card_and_rank(cards: list[Card]) -> Counter[Card]:
+    """A card with a suit counts as itself, and as one of its rank."""
+    return Counter([*(card for card in cards if card.suit), *(Card(card.rank) for card in cards)])
+
+
+def _smallest_hand(setup: Setup[Rules], seat: int) -> int:
+    """Whoever lays first."""
+    rules, fixed = setup.rules, [player.cards for player in setup.players]
+    deals = (hand_sizes(fixed, len(rules.cards), first, rules.leftovers == "dealt") for first in range(len(fixed)))
+    return min(sizes[seat] for sizes in deals)
 
 
 CHECKS = (
@@ -312,7 +349,8 @@ CHECKS = (
     _stoppers_do_not_challenge,
     _patterns_are_known,
     _one_mistake_at_most,
-    _gamblers_are_not_forgiven,
+    _gambles_wait_for_ranks,
+    _sure_cards_can_be_dealt,
     tokens_are_within_the_limit,
     *share_checks("ratscrew"),
 )

@@ -29,12 +29,16 @@ def _of_missing_cards(setup: Setup[Rules]) -> Iterator[Idle]:
     if "wild" not in kinds:
         yield Idle("rules.wild", no_wild)
     if not can_take:
-        yield from idle_rules(no_taking, "pickup_ms", "catch_up")
+        yield from idle_rules(no_taking, "pickup_ms", "catch_up", "big_pile")
     for player in setup.players:
         if "wild" not in kinds:
             yield from idle_traits(player, no_wild, "wild_min")
             if player.style == "greedy":
                 yield from idle_traits(player, "they never hold a card back", "patience")
+        if kinds.intersection(player.keeps) == kinds & {"wild"}:
+            yield from idle_traits(player, "the deck has no such card", "keeps")
+        if (player.hand_size or setup.rules.hand_size) == 1:
+            yield from idle_traits(player, "they hold one card at a time", "keeps")
         if kinds.isdisjoint(("4", "5")):
             yield from idle_traits(player, "the deck has no 4 and no 5", "style")
         if not can_take:

@@ -70,6 +70,9 @@ def pack(setup: Setup[Rules]) -> Packed:
             forgiven=player.forgiven,
             hand_size=player.hand_size or rules.hand_size,
             careful=player.style == "careful",
+            keeps=sum(1 << number for number, kind in enumerate(KINDS, start=1) if kind in player.keeps),
+            prefers_high=player.prefers == "high",
+            prefers_big_stack=player.prefers == "big_stack",
             wild_min=player.wild_min,
             patience=player.patience,
         )
@@ -118,7 +121,7 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
     game["standing"] = packed.standing
     game["standing"]["block"] = lineups.block
     draws = _drawn_seats(packed, lineups)
-    columns, scores, bonuses, tokens = empty_columns(Row, games.most, players, players, players)
+    columns, scores, bonuses, tokens, deficits = empty_columns(Row, games.most, *[players] * 4)
     round_scores = np.zeros((players, len(packed.round_scores)), np.int64)
 
     played = 0
@@ -137,13 +140,14 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
             totals=scores,
             bonuses=bonuses,
             tokens=tokens,
+            deficits=deficits,
             round_scores=round_scores,
             **{name: game[name] for name in _TOTALS},
         )
     if not played:
         round_scores[:] = 0
         game[list(_TOTALS)] = 0
-        out = columns, scores, bonuses, tokens, round_scores
+        out = columns, scores, bonuses, tokens, deficits, round_scores
 
         def play_rows(first: int, stop: int) -> int:
             return play_games(
@@ -157,6 +161,7 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
         "scores": scores[:, :played],
         "handicaps": bonuses[:, :played],
         "tokens": tokens[:, :played],
+        "deficit": deficits[:, :played],
         "round_score_values": np.tile(packed.round_scores, (players, 1)),
         "round_score_counts": round_scores,
         **{name: game[name][0, :players] for name in _TOTALS},

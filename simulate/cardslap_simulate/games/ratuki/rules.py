@@ -4,14 +4,17 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from cardslap_simulate.players.player import MAX_HAND
+from cardslap_simulate.players.tactics import RATUKI_CARDS, read_ratuki_card
 from cardslap_simulate.settings.declaring import Settings, setting
 from cardslap_simulate.settings.messages import predicate
 from cardslap_simulate.settings.readers import Ms, Reader, Switch, count, distinct_keys, duration, keyword
-from cardslap_simulate.settings.reading import Fault, folded, unknown
+from cardslap_simulate.settings.reading import Fault
 from cardslap_simulate.tables.setups import Setup, constraint
 from cardslap_simulate.tables.slowdown import Slowdown, slowdown_rule
 from cardslap_simulate.tables.tokens import (
+    BigPile,
     MaxTokens,
+    big_pile_rule,
     catch_up_rule,
     max_tokens_rule,
     token_ms_rule,
@@ -19,17 +22,10 @@ from cardslap_simulate.tables.tokens import (
 )
 
 MAX_SEATS, MAX_STACKS, MAX_DECK = 5, 8, 500
-KINDS = ("1", "2", "3", "4", "5", "wild")
+KINDS = RATUKI_CARDS
 MAX_MISS = 0.99
 
-
-def _read_kind(typed: object) -> str:
-    if folded(typed) not in KINDS:
-        raise ValueError(unknown("card", typed, KINDS))
-    return folded(typed)
-
-
-_KIND = Reader(_read_kind, {"enum": list(KINDS)})
+_KIND = Reader(read_ratuki_card, {"enum": list(KINDS)})
 Deck = Annotated[dict[Annotated[str, _KIND], Annotated[int, count(0, MAX_DECK)]], distinct_keys(_KIND)]
 
 
@@ -97,6 +93,7 @@ class Rules(Settings):
         test_values=[0, 0.5, 3],
     )
     catch_up: Switch = catch_up_rule("Whoever takes a stack takes a token. Once everyone has one, each puts one back")
+    big_pile: BigPile = big_pile_rule("stack")
     max_tokens: MaxTokens = max_tokens_rule()
     token_ms: Ms = token_ms_rule(600)
     max_rounds: Annotated[int, count(1, 10_000)] = setting(

@@ -7,7 +7,7 @@ from cardslap_simulate.games.ratuki.rules import MAX_SEATS, Rules, stacks_allowe
 from cardslap_simulate.players.player import Player
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.tokens import uses_tokens
-from cardslap_simulate.words.card_writing import CardWords, all_are_forgiven, tokens_to_start
+from cardslap_simulate.words.card_writing import CardWords, all_are_forgiven, big_pile_lines, tokens_to_start
 from cardslap_simulate.words.phrases import cards, chance, counted, listed, minutes, seconds
 from cardslap_simulate.words.players import described, reaction
 from cardslap_simulate.words.rule_card import Example, RuleCard, Section, Task
@@ -160,6 +160,8 @@ def _usual_task(_setup: Setup[Rules]) -> Task:
 def _playing_tasks(rules: Rules, player: Player) -> Iterator[Task]:
     if rules.catch_up:
         detail = "Count your tokens out loud before each card you play. If you win a stack, take a token."
+        if rules.big_pile:
+            detail += f" Take two for {cards(rules.big_pile)} or more."
         yield Task("tokens", tokens_to_start(player.tokens), detail, player.tokens)
     elif player.tokens:
         yield Task("tokens", f"Count out loud to {player.tokens} before each card you play.", number=player.tokens)
@@ -200,6 +202,7 @@ def _token_rules(setup: Setup[Rules]) -> list[str]:
     lines = [
         counting,
         "When you take a stack, take a token.",
+        *big_pile_lines(rules, "stack"),
         "If everyone then has a token, everyone puts one back.",
         f"If you still have more than {counted(rules.max_tokens, 'token')}, put the extra back.",
     ]
@@ -222,6 +225,10 @@ def describe_player(person: Player) -> str:
         "plays a 4 only when holding a 5" if person.style == "careful" else "plays any number that fits",
         f"keeps wilds for stacks of {person.wild_min} or more, until {person.patience} looks have been idle",
     ]
+    if person.keeps != ("wild",):
+        habits.append(f"never junks a {listed(person.keeps, 'or')}" if person.keeps else "junks wilds too")
+    if person.prefers != "any":
+        habits.append("plays the highest card" if person.prefers == "high" else "plays on the biggest stack")
     return described(person, habits)
 
 

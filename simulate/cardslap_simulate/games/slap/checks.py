@@ -20,6 +20,7 @@ from cardslap_simulate.slapping.rules import faults_of_pattern_names, faults_of_
 from cardslap_simulate.slapping.shares import share_checks
 from cardslap_simulate.tables.setups import Setup, constraint
 from cardslap_simulate.tables.tokens import tokens_are_within_the_limit
+from cardslap_simulate.words.phrases import listed
 
 _NEED_OWN_PILES = ("racers", "stake", "turn_over")
 _NEED_AN_AIM = {"penalty": "collect", "slap_in": "collect", "ending": "collect", "last_slap": "shed"}
@@ -150,6 +151,10 @@ def likely_slips(setup: Setup[Rules]) -> Iterator[str]:
         if 0 < trigger.action_ms < _SHORTEST_ACTION_MS:
             yield f"The action for '{trigger.name}' takes only {trigger.action_ms:g} ms. Is that in seconds?"
     yield from _slips_in_the_kinds(rules)
+    for player in setup.players:  # no fault, since they may wait for that card in another game
+        awaited = player.gamble.after or () if player.gamble else ()
+        if unknown_kinds := [quoted(kind) for kind in awaited if key_of(kind) not in rules.kinds]:
+            yield f"{player.name} slaps unseen after {listed(unknown_kinds, 'or')}, which this deck does not have."
     numbered = [(spelling, kind) for spelling in rules.deck for kind, number in parts_of(spelling) if number != 1]
     if numbered and not rules.has_sums:
         spelling, kind = numbered[0]

@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 
 from cardslap_simulate.games.slap.rules import Rules, dealt_hand, starting_hands
+from cardslap_simulate.games.slap.spelling import key_of
+from cardslap_simulate.players.player import Player
+from cardslap_simulate.players.tactics import Gamble
 from cardslap_simulate.slapping.idle import OF_DIFFICULTY, OF_SPEED, idle_in_a_race
 from cardslap_simulate.tables.idle import Idle, idle_rules, idle_traits, idle_with_tokens
 from cardslap_simulate.tables.setups import Setup
@@ -54,16 +57,27 @@ def _of_racers(setup: Setup[Rules]) -> Iterator[Idle]:
         if player.slap_share == 0:
             yield from idle_traits(player, "they overlook everything", "miss", "difficulty_miss")
         notices_nothing = player.miss == 1 if player.slap_share is None else player.slap_share == 0
+        if notices_nothing:
+            yield from idle_traits(player, "they overlook everything", "min_pile")
         if notices_nothing and not rules.sheds:  # or else they follow the first hand
             yield from idle_traits(player, "they overlook everything", *OF_SPEED, *OF_DIFFICULTY)
 
 
+def _gambles(player: Player, rules: Rules) -> bool:
+    gamble = player.gamble or Gamble()
+    has_its_kind = not gamble.after or any(rules.copies_of_kinds[key_of(kind)] for kind in gamble.after)
+    may_when_out = rules.slap_in and not rules.sheds
+    return gamble.chance > 0 and ((gamble.while_holding and has_its_kind) or (gamble.when_out and may_when_out))
+
+
 def _of_false_slaps(setup: Setup[Rules]) -> Iterator[Idle]:
-    offenders = [player for player in setup.players if player.false_slap]
+    offenders = [player for player in setup.players if player.false_slap or _gambles(player, setup.rules)]
     if not offenders:
         yield from idle_rules("nobody makes a false slap", "penalty", "penalty_ms")
     elif all(player.forgiven for player in offenders):
         yield from idle_rules("every false slap is forgiven", "penalty")
     for player in setup.players:
-        if not player.false_slap:
+        if not _gambles(player, setup.rules):
+            yield from idle_traits(player, "there is no card that they would slap unseen", "gamble")
+        if player not in offenders:
             yield from idle_traits(player, "they make no false slaps", "forgiven")

@@ -21,7 +21,7 @@ from cardslap_simulate.games.slap.spelling import Card, key_of
 from cardslap_simulate.games.slap.triggers import AnyTrigger, OneOf, Sum, is_built_in
 from cardslap_simulate.kernels.calling import first_standing, in_real_time, play_whole_blocks
 from cardslap_simulate.players.timing import microseconds
-from cardslap_simulate.slapping.scalar.packing import Racers, table_fields
+from cardslap_simulate.slapping.scalar.packing import Racers, packed_tactics, table_fields
 from cardslap_simulate.slapping.scalar.state import PLACE_SHIFT, Seat
 from cardslap_simulate.tables.lineups import Games, Lineups
 from cardslap_simulate.tables.setups import Setup
@@ -45,6 +45,7 @@ def pack(setup: Setup[Rules]) -> Packed:
         table[0],
         **table_fields(rules, players, [trigger.difficulty for trigger in triggers]),
         **_trigger_fields(triggers, kinds),
+        tactics=packed_tactics(players, lambda named: {kinds.index(key) for key in map(key_of, named) if key in kinds}),
         deck=deck,
         deck_size=len(deck),
         hand_size=[starting_hands(setup, first) for first in seats],
@@ -90,7 +91,7 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
     fill(game[0], table=packed.table[0], standing=packed.standing[0])
     game["standing"]["block"] = lineups.block
     draws = packed.racers.drawn(Seat, lineups, lineups.traits["false_slap"])
-    out = columns, slaps_won, time_out, tokens = tuple(empty_columns(Row, games.most, players, players, players))
+    out = columns, slaps_won, time_out, tokens, starts, worst = tuple(empty_columns(Row, games.most, *[players] * 5))
     log = records(Event, 0) if log is None else log
 
     def play_rows(first: int, stop: int) -> int:
@@ -103,6 +104,8 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
         "slaps_won": slaps_won[:, :played],
         "time_out": time_out[:, :played],
         "tokens": tokens[:, :played],
+        "start": starts[:, :played],
+        "high" if packed.table["sheds"][0] else "low": worst[:, :played],
         "shown": game["shown"][0, packed.trigger_bits],
         "slapped": (game["shown"] - game["unslapped"])[0, packed.trigger_bits],
         "events": game["events"],

@@ -72,6 +72,10 @@ def _lines(setup: Setup[Rules], packed: packing.Packed, log: Array) -> Iterator[
                 text = f"{name} is first to slap for {listed(showing)}, in {time}!{'' if rules.sheds else tokens}"
             case Happening.SLOWEST:
                 text = f"{name} is slowest, at {time}.{tokens}"
+            case Happening.GAMBLE:
+                text = f"{name} gambles, and slaps without waiting to see the card."
+            case Happening.LET_GO:
+                text = f"{name} lets {listed(showing)} go: it is for only {cards(event.amount)}."
             case Happening.NO_SLAP:
                 text = f"Nobody slaps for {listed(showing)}."
             case Happening.FALSE_SLAP:

@@ -22,7 +22,14 @@ from cardslap_simulate.slapping.rules import (
 from cardslap_simulate.slapping.shares import with_slap_shares
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.slowdown import Slowdown, slowdown_rule
-from cardslap_simulate.tables.tokens import MaxTokens, catch_up_rule, max_tokens_rule, token_ms_rule
+from cardslap_simulate.tables.tokens import (
+    BigPile,
+    MaxTokens,
+    big_pile_rule,
+    catch_up_rule,
+    max_tokens_rule,
+    token_ms_rule,
+)
 
 
 class Rules(Settings):
@@ -120,6 +127,7 @@ class Rules(Settings):
     )
     time_limit_min: TimeLimit = time_limit_rule("After this time, whoever is ahead wins")
     catch_up: Switch = catch_up_rule("Whoever does well in a race takes a token. Once all have one, each puts one back")
+    big_pile: BigPile = big_pile_rule("pile")
     max_tokens: MaxTokens = max_tokens_rule()
     token_ms: Ms = token_ms_rule(200)
     max_cards: MaxCards = max_cards_rule()

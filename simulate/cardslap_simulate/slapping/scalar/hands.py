@@ -11,13 +11,19 @@ def place_of(card: int) -> int:
 
 
 @inlined
-def deal_hands(game: Game, first: int, is_shuffled: bool) -> int:
-    """Returns how many cards that took. In a shuffled deck, one stretch makes as good a hand as any other cards."""
+def fetch_deck(game: Game, is_shuffled: bool) -> None:
+    """Into `loose`."""
     table = game.table
     for index in range(table.deck_size):
         game.loose[index] = table.deck[index]
     if is_shuffled:
         shuffle(game.stream, game.loose, table.deck_size)
+
+
+@inlined
+def deal_hands(game: Game, first: int) -> int:
+    """Returns how many cards that took. In a shuffled deck, one stretch makes as good a hand as any other cards."""
+    table = game.table
     dealt = 0
     for seat in range(table.players):
         game.fewest[seat] = table.hand_size[first][seat]

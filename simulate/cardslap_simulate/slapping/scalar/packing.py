@@ -1,17 +1,19 @@
 """Fills in the shared fields of the records."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from cardslap_simulate.compiling.bits import as_set
-from cardslap_simulate.compiling.jit import Array, layout
+from cardslap_simulate.compiling.jit import Array, fill, layout, records
 from cardslap_simulate.compiling.stream import as_chance, gap_scale
 from cardslap_simulate.kernels.calling import on_the_kernels_clock
 from cardslap_simulate.players.player import Player
+from cardslap_simulate.players.tactics import Gamble
 from cardslap_simulate.players.timing import microseconds, pack_reactions, pack_reflexes
 from cardslap_simulate.slapping.rules import DIFFICULTY_LEVELS
+from cardslap_simulate.slapping.scalar.state import Tactics
 from cardslap_simulate.tables.lineups import Lineups
 from cardslap_simulate.tables.setups import Setup
 
@@ -50,6 +52,30 @@ class Racers(NamedTuple):
         seats["mistake_gap"] = gap_scale(mistakes)
         seats["time_limit"] = on_the_kernels_clock(self.time_limit_min, lineups)
         return seats
+
+
+def packed_tactics(by_seat: Sequence[Player], codes_of: Callable[[Sequence[str]], set[int]]) -> Array:
+    """A `Tactics`. `codes_of` gives the kernel's numbers for those of some ranks or kinds that the game has."""
+    gambles = [player.gamble or Gamble() for player in by_seat]
+    awaited = [sum(1 << code for code in codes_of(gamble.after or ())) for gamble in gambles]
+    with_cards = as_set(
+        bool(codes if gamble.after else gamble.pile) for gamble, codes in zip(gambles, awaited, strict=True)
+    )
+    when_out = as_set(gamble.when_out for gamble in gambles)
+    tactics = records(Tactics)[0]
+    fill(
+        tactics,
+        gamblers=with_cards | when_out,
+        gamble_with_cards=with_cards,
+        gamble_when_out=when_out,
+        choosy=as_set(player.min_pile > 0 for player in by_seat),
+        gamble_after=np.array(awaited, np.uint64).view(np.int64),
+        gamble_pile=[gamble.pile or 0 for gamble in gambles],
+        gamble_chance=as_chance(np.array([gamble.chance for gamble in gambles])),
+        gamble_time=microseconds([gamble.ms for gamble in gambles]),
+        min_pile=[player.min_pile for player in by_seat],
+    )
+    return tactics
 
 
 def table_fields(rules: Any, by_seat: Sequence[Player], difficulties: list[int]) -> dict[str, Any]:

@@ -35,6 +35,20 @@ class Seat:
     time_limit: int  # the same for all, but a draw's own, since its pauses leave more or less time to play
 
 
+class Tactics:
+    """How the players choose to play."""
+
+    gamblers: int  # a set of seats, as the next three are
+    gamble_with_cards: int
+    gamble_when_out: int
+    choosy: int  # who let small piles go
+    gamble_after: PerSeat  # a set of ranks or kinds, or 0 if they wait for none
+    gamble_pile: PerSeat
+    gamble_chance: PerSeat
+    gamble_time: PerSeat
+    min_pile: PerSeat
+
+
 class Table:
     """One scenario's rules and players. What a `Seat` holds is put in afresh for each game."""
 
@@ -50,6 +64,7 @@ class Table:
     reactions: Annotated[list[Reactions], MAX_PLAYERS]  # with this game's form
     own_card_time: PerSeat
     mistake_gap: Annotated[list[float], MAX_PLAYERS]  # scales the number of cards between mistakes
+    tactics: Tactics
     difficulty: PerPattern
     notices: PerPatternAndSeat  # a chance
     delay: PerPatternAndSeat
@@ -86,6 +101,8 @@ class Game:
     held: Annotated[list[int], MAX_LISTS]
     loose: Annotated[list[int], MAX_CARDS]  # cards being shuffled
     race_draw: PerSeat  # the draw for each player's next race
+    pile_began: int  # `row.cards` at the last taking
+    pile_kinds: int  # the ranks or kinds laid since then; kept only for gamblers
     holders: int  # those who have cards
     leader: int  # the last to be strictly ahead
     leaders: int  # how many times that has been someone new

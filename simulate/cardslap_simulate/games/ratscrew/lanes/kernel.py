@@ -218,6 +218,8 @@ def finish_row(chunk: AllLanes, game: Any) -> None:
         chunk.store(game, chunk.slaps_won, player, game.slaps_won[seat])
         chunk.store(game, chunk.time_out, player, game.time_out[seat])
         chunk.store(game, chunk.tolls, player, game.handicap[seat])
+        chunk.store(game, chunk.starts, player, table.hand_size[first][number])
+        chunk.store(game, chunk.lows, player, minimum(game.fewest[seat], game.held[seat]))
         chunk.store_tokens(game, player, seat)
     for number, pattern in enumerate(first_bits(len(chunk.shape.patterns))):
         chunk.shown[number] += game.shown[pattern]

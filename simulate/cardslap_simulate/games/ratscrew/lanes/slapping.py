@@ -57,7 +57,7 @@ def race(chunk: AllLanes, game: Any) -> None:
     game.slaps_won[winner] += 1
     game.slap_ins += has_bit(winner, ~game.holders)
     game.slapped_in |= winner & ~game.holders
-    chunk.take_token(game, winner, game.holders | game.may_come_back | winner)
+    chunk.take_token(game, winner, game.holders | game.may_come_back | winner, game.pile_end - game.pile_start)
     for pattern in first_bits(len(chunk.shape.patterns)):
         game.shown[pattern] += has_bit(game.showing, pattern)
         game.unslapped[pattern] += has_bit(game.showing & ~slapped, pattern)

@@ -4,8 +4,9 @@ import numpy as np
 
 from cardslap_simulate.compiling.bits import next_after
 from cardslap_simulate.compiling.jit import inlined, unsigned
+from cardslap_simulate.compiling.stream import below, shuffle
 from cardslap_simulate.games.ratscrew.scalar.state import DEMAND_SHIFT, PILE, Game
-from cardslap_simulate.slapping.scalar.hands import deal_hands, link_up, place_of, take_top
+from cardslap_simulate.slapping.scalar.hands import deal_hands, fetch_deck, link_up, place_of, take_top
 
 
 @inlined
@@ -26,9 +27,34 @@ def demand_of(card: int) -> int:
 
 @inlined
 def deal(game: Game, first: int) -> None:
-    dealt = deal_hands(game, first, game.table.shuffled_deal != 0)
+    fetch_deck(game, game.table.shuffled_deal != 0)
+    if game.table.sure_card_count:
+        _put_in_sure_cards(game, first)
+    dealt = deal_hands(game, first)
     link_up(game, PILE, dealt, game.table.deck_size - dealt)
     find_next_holders(game)
+
+
+@inlined
+def _put_in_sure_cards(game: Game, first: int) -> None:
+    """Swaps each into the stretch of the deck that its player is dealt. Which card of a rank that is goes by chance."""
+    table, loose = game.table, game.loose
+    for index in range(table.deck_size):
+        game.is_sure[index] = False
+    for number in range(table.sure_card_count):
+        sure = table.sure_cards[number]
+        place = sure.number
+        for seat in range(sure.seat):
+            place += table.hand_size[first][seat]
+        found = below(game.stream, table.deck_size)
+        while game.is_sure[found] or loose[found] & sure.looks_at != sure.face:
+            found = below(game.stream, table.deck_size)
+        loose[place], loose[found] = loose[found], loose[place]
+        game.is_sure[place] = True
+    start = 0
+    for seat in range(table.players):
+        shuffle(game.stream, loose[start:], table.hand_size[first][seat])
+        start += table.hand_size[first][seat]
 
 
 @inlined

@@ -7,6 +7,7 @@ in the second, plain copy, which is given only the tables that `quick_paths.PLAI
 from cardslap_simulate.compiling.bits import NOBODY, choose, has, lowest, next_after, size, sole_leader, without_lowest
 from cardslap_simulate.compiling.jit import Array, inlined, kernel, store_row, unsigned
 from cardslap_simulate.compiling.stream import exponential, start
+from cardslap_simulate.games.ratscrew.scalar.decisions import forget_all, remember_pile, who_gambles
 from cardslap_simulate.games.ratscrew.scalar.hands import (
     burn,
     deal,
@@ -20,9 +21,9 @@ from cardslap_simulate.games.ratscrew.scalar.mistakes import make_mistakes, who_
 from cardslap_simulate.games.ratscrew.scalar.recorder import record
 from cardslap_simulate.games.ratscrew.scalar.slapping import (
     confirm_suits,
+    may_slap,
     race,
     retire,
-    who_gambles,
 )
 from cardslap_simulate.games.ratscrew.scalar.state import (
     COUNT_SHIFT,
@@ -60,7 +61,7 @@ def play_games(
     With room in `log`, it also records every event there.
     """
     game, table = games[0], games[0].table
-    columns, slaps_won, time_out, tolls, tokens = out
+    columns, slaps_won, time_out, tolls, tokens, starts, lows = out
     work = 0
     for index in range(*rows):
         start(game.stream, seed, first_game + index)
@@ -82,6 +83,8 @@ def play_games(
             slaps_won[player, index] = game.slaps_won[seat]
             time_out[player, index] = game.time_out[seat]
             tolls[player, index] = game.standing.handicap[seat]
+            starts[player, index] = table.hand_size[first][seat]
+            lows[player, index] = min(game.fewest[seat], game.held[seat])
         if game.winner != NOBODY:
             move_ladder(game.standing, table.players, 1 << game.winner)
         work += game.row.cards + 4 * game.row.mistakes + table.players * game.row.slaps
@@ -100,6 +103,8 @@ def seat_players(game: Game, seats: Array) -> None:
         table.lay_step[seat] = player.flip_time + (1 << COUNT_SHIFT)
         table.false_slap_share[seat] = player.false_slap_share
         table.gives_up_after[seat] = player.gives_up_after
+        table.memory[seat] = player.memory
+        table.ready_time[seat] = player.ready_time
 
 
 @inlined
@@ -118,6 +123,8 @@ def set_up(game: Game, lookups: Lookups, first: int) -> None:
     game.may_come_back = table.everyone if table.may_slap_in else 0
     for seat in range(table.players):
         game.strikes[seat] = game.slap_ins[seat] = 0
+    if table.remember:
+        forget_all(game)
     deal(game, first)
     begin_pile(game, first, True)
     if table.burned_is_bottom and game.held[PILE]:
@@ -135,14 +142,14 @@ def begin_pile(game: Game, layer: int, general: bool) -> None:
     if general:
         game.bottom = NO_CARD
         game.pile_began = game.row.cards
-        game.pile_ranks = game.locked_out = 0
+        game.pile_kinds = game.locked_out = 0
 
 
 @inlined
 def play_game(game: Game, lookups: Lookups, log: Array, general: bool) -> None:
     """Lays cards up to the next one on which something happens, takes that through steps 3 to 6, and so on."""
     table = game.table
-    has_gamblers = general and table.has_gamblers != 0
+    has_gamblers = general and table.tactics.gamblers != 0
     plan_stop(game, has_gamblers or len(log) > 0)
     while True:
         holders_before = game.holders
@@ -153,7 +160,7 @@ def play_game(game: Game, lookups: Lookups, log: Array, general: bool) -> None:
 
         paid_off = game.owed == 0
         can_slap = not (general and paid_off and table.last_card_is_safe)
-        gamblers = who_gambles(game, card) if has_gamblers else 0
+        gamblers = who_gambles(game, log, card, may_slap(game) if can_slap else 0) if has_gamblers else 0
         was_planned = game.row.cards == game.stop_at
         mistaken = game.next_offenders if was_planned and game.row.cards == game.next_mistake else 0
         collector = NOBODY
@@ -170,8 +177,11 @@ def play_game(game: Game, lookups: Lookups, log: Array, general: bool) -> None:
         if mistaken:
             plan_mistakes(game, mistaken)
 
+        was_slapped = showing != 0 and collector != NOBODY
         if collector == NOBODY:
             collector = game.challenger if paid_off else pass_turn(game, layer, card)
+        if general and table.remember and collector != NOBODY:
+            remember_pile(game, was_slapped)
         is_over = collector != NOBODY and collect(game, log, collector, general)
         if game.holders != holders_before:
             update_time_out(game, game.holders ^ holders_before)

@@ -3,9 +3,10 @@
 from cardslap_simulate.compiling.bits import NOBODY, choose, has, lowest, without_lowest
 from cardslap_simulate.compiling.jit import Array, inlined
 from cardslap_simulate.compiling.stream import happens
-from cardslap_simulate.games.ratscrew.scalar.hands import rank_of
+from cardslap_simulate.games.ratscrew.scalar.decisions import who_is_ready, who_lets_go
 from cardslap_simulate.games.ratscrew.scalar.recorder import record
 from cardslap_simulate.games.ratscrew.scalar.state import (
+    PILE,
     SUIT_CODE_COUNT,
     SUIT_SHIFT,
     Clause,
@@ -32,24 +33,16 @@ def retire(game: Game, seat: int) -> None:
 
 
 @inlined
-def who_gambles(game: Game, card: int) -> int:
-    """Those who slap this card unseen."""
-    table, gamblers = game.table, 0
-    laid = game.row.cards - game.pile_began
-    for seat in range(table.players):
-        saw_their_rank = (table.gamble_ranks[seat] & game.pile_ranks) != 0
-        gamblers |= (saw_their_rank | (laid >= table.gamble_pile[seat])) << seat
-    game.pile_ranks |= 1 << rank_of(card)
-    return gamblers & game.holders & may_slap(game)
-
-
-@inlined
 def race(game: Game, lookups: Lookups, log: Array, layer: int, showing: int, gamblers: int, general: bool) -> int:
     """Returns whose hand lands first, or NOBODY."""
     table, earliest = game.table, NEVER
     racers = seats = may_slap(game)
+    ready = 0
+    if general and table.tactics.choosy | table.remember:
+        seats &= ~who_lets_go(game, log, racers & ~gamblers, showing)
+        ready = who_is_ready(game, log, seats & ~gamblers, showing)
     while seats:
-        hand = _hand(game, lookups, lowest(seats), layer, showing, gamblers, general)
+        hand = _hand(game, lookups, lowest(seats), layer, showing, gamblers, ready, general)
         earliest = choose(hand < earliest, hand, earliest)
         seats = without_lowest(seats)
     draw_next_race(game, lookups.reflexes, racers)
@@ -69,13 +62,16 @@ def race(game: Game, lookups: Lookups, log: Array, layer: int, showing: int, gam
         if game.slap_ins[winner] >= table.max_slap_ins:
             retire(game, winner)
     if general and game.standing.catch_up:
-        take_tokens(game.standing, table.players, 1 << winner, game.holders | game.may_come_back | (1 << winner))
+        still_in = game.holders | game.may_come_back | (1 << winner)
+        take_tokens(game.standing, table.players, 1 << winner, still_in, game.held[PILE])
     record(game, log, Happening.SLAP, winner, time, showing & table.patterns[winner])
     return winner
 
 
 @inlined
-def _hand(game: Game, lookups: Lookups, seat: int, layer: int, showing: int, gamblers: int, general: bool) -> int:
+def _hand(
+    game: Game, lookups: Lookups, seat: int, layer: int, showing: int, gamblers: int, ready: int, general: bool
+) -> int:
     """One player's hand in a race, or NEVER if they do not slap."""
     table, bits = game.table, game.race_draw[seat]
     if general:
@@ -83,12 +79,15 @@ def _hand(game: Game, lookups: Lookups, seat: int, layer: int, showing: int, gam
     easiest = lowest(showing)
     slaps = happens(bits, table.notices[easiest][seat])
     delay = table.delay[easiest][seat]
+    if general and has(ready, seat):
+        slaps = easiest != NO_PATTERN
+        delay = -table.ready_time[seat]
     if general:
         delay += choose(seat == layer, table.own_card_time[seat], 0)
     time = reaction_time(lookups.reflexes, table.reactions[seat], bits, delay, 0)
     if general and has(gamblers, seat):
         slaps = easiest != NO_PATTERN
-        time = table.gamble_time[seat]
+        time = table.tactics.gamble_time[seat]
     if general:
         time += game.standing.tokens[seat] * game.standing.token_time
     return choose(slaps, as_hand(time, bits, seat), NEVER)

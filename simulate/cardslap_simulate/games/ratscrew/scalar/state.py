@@ -11,6 +11,7 @@ import numpy as np
 from cardslap_simulate.compiling.jit import Array
 from cardslap_simulate.games.ratscrew.patterns import MAX_SLOTS
 from cardslap_simulate.players.player import MAX_PLAYERS
+from cardslap_simulate.settings.cards import MAX_CARDS
 from cardslap_simulate.slapping.scalar import state as shared
 from cardslap_simulate.slapping.scalar.state import PerSeat
 
@@ -22,7 +23,8 @@ FIRST_PLACE = PILE + 1
 DEMAND_SHIFT = 8
 SUIT_SHIFT = 32
 HAS_DEMAND = -1 << 63  # the sign, which is the cheapest bit to test
-FACE = 15 | (15 << SUIT_SHIFT)  # rank and suit lie so far apart that one shift pushes both into `Game.recent`
+RANK = 15
+FACE = RANK | (15 << SUIT_SHIFT)  # rank and suit lie so far apart that one shift pushes both into `Game.recent`
 NO_CARD, PLAIN_RANK = 0, 15  # A to K are 1 to 13 and a joker is 14; suits are 1 to 4
 SUIT_CODE_COUNT = 5  # with 0 for no suit
 STOPPER = -1  # a stopper's demand: it leaves nothing owed, and nothing paid off
@@ -34,6 +36,17 @@ COUNT_SHIFT = 39  # above any pile's time, and leaving room for any game's cards
 class Seat(shared.Seat):
     false_slap_share: int
     gives_up_after: int
+    memory: int  # a chance
+    ready_time: int
+
+
+class SureCard:
+    """One that a player `holds`."""
+
+    seat: int
+    number: int  # among that player's
+    face: int
+    looks_at: int  # the bits of a card that must be as in `face`
 
 
 class Table(shared.Table):
@@ -41,11 +54,11 @@ class Table(shared.Table):
     player_in: PerSeat
     lay_step: PerSeat  # the time to lay a card, plus one card shifted by COUNT_SHIFT
     patterns: PerSeat  # those that each may slap
-    gamble_time: PerSeat
-    gamble_ranks: PerSeat
-    gamble_pile: PerSeat
     false_slap_share: PerSeat  # the chance that a mistake is a false slap
     gives_up_after: PerSeat  # so much time out
+    memory: PerSeat  # a chance
+    ready_time: PerSeat
+    sure_cards: Annotated[list[SureCard], MAX_CARDS]  # those with a suit first, since the others can do without them
 
     is_general: int  # whether any setting is in use that the plain copy of the kernel does not support
 
@@ -54,7 +67,8 @@ class Table(shared.Table):
     recent_mask: int  # keeps of `Game.recent` what some pattern looks at
     bottom_patterns: int
     unsure_patterns: int  # those for which the tables only say "perhaps"
-    has_gamblers: int
+    sure_card_count: int
+    remember: int  # a set of seats
     may_give_up: int  # a set of seats
     challenger_collects: int
     last_card_is_safe: int
@@ -107,8 +121,6 @@ class Game(shared.Game):
     owed: int  # negative while no challenge is open
     recent: int  # the faces last laid on this pile, the top card in the lowest four bits
     bottom: int  # the rank that top_bottom compares with
-    pile_began: int  # `row.cards` at the last collection
-    pile_ranks: int  # the ranks laid on this pile; kept only for gamblers
     may_come_back: int  # who may slap even with no cards
     retired: int  # who may never again in this game
     locked_out: int
@@ -116,6 +128,8 @@ class Game(shared.Game):
     strikes: PerSeat
     slap_ins: PerSeat
     out_since: PerSeat  # the clock when each last ran out of cards
+    is_marked: Annotated[list[int], FIRST_PLACE + MAX_CARDS]  # by place; kept only for those who remember
+    is_sure: Annotated[list[int], MAX_CARDS]  # in `loose`, during the deal
     by_ranks: Annotated[list[np.uint32], 16**MAX_SLOTS]  # the patterns that the recent ranks allow
 
 
@@ -129,6 +143,9 @@ class Happening(IntEnum):
     COLLECT = 6
     TOLL = 7
     GIVE_UP = 8
+    GAMBLE = 9
+    LET_GO = 10
+    READY = 11
 
 
 class Event:

@@ -85,6 +85,9 @@ def _share_of_the_deal(setup: Setup[Rules], player: Player) -> Iterator[Task]:
     even_share = len(setup.rules.cards) / len(setup.players)
     if player.cards and not setup.rules.deal and abs(player.cards - even_share) >= 1:
         yield starting_cards_task(player.cards)
+    if player.holds:
+        detail = "Take them out before the deal. They count as part of your share, so shuffle them in."
+        yield Task("pile", f"Start each game with {listed(player.holds)} among your cards.", detail, len(player.holds))
 
 
 def toll_meaning(toll: int) -> str:

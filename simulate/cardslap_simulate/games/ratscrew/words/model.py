@@ -3,20 +3,23 @@
 from collections.abc import Iterator
 
 from cardslap_simulate.games.ratscrew.rules import Rules, anyone_gives_up
-from cardslap_simulate.players.player import Gamble, Player
+from cardslap_simulate.players.player import Player
 from cardslap_simulate.settings.cards import JOKER
 from cardslap_simulate.settings.ranges import Range
 from cardslap_simulate.slapping.words import assumed_times, racing_habits
 from cardslap_simulate.tables.setups import Setup
-from cardslap_simulate.words.phrases import cards, chance, listed, minutes
+from cardslap_simulate.words.phrases import chance, minutes
 from cardslap_simulate.words.players import described
 
 
 def describe_player(player: Player) -> str:
     mistakes = f" and lays out of turn on {chance(player.out_of_turn)}"
     habits = racing_habits(player, other_mistakes=mistakes)
-    if player.gamble:
-        habits.append(_gambling(player.gamble))
+    if player.memory:
+        habits.append(
+            f"sees {chance(player.memory)} of the cards coming that won a slap last time round, "
+            f"and is then {player.ready_ms:g} ms quicker"
+        )
     if player.gives_up_min is not None:
         habits.append(f"gives up after {waiting_time(player.gives_up_min)} with no cards")
     return described(player, habits)
@@ -26,11 +29,6 @@ def waiting_time(gives_up_min: float) -> str:
     if isinstance(gives_up_min, Range):
         return f"{gives_up_min.low:g} to {minutes(gives_up_min.high)}"
     return minutes(gives_up_min)
-
-
-def _gambling(gamble: Gamble) -> str:
-    when = f"after any {listed(gamble.after, 'or')}" if gamble.after else f"from {cards(gamble.pile or 0)} on"
-    return f"slaps unseen {when}, landing at {gamble.ms:g} ms"
 
 
 def assumptions(setup: Setup[Rules]) -> list[str]:

@@ -18,11 +18,11 @@ from cardslap_simulate.compiling.lanes.sets import (
 from cardslap_simulate.compiling.lanes.stream import any_of, draw, happens
 from cardslap_simulate.compiling.lanes.vectors import choose, count_bits, maximum, minimum, only, rarely
 from cardslap_simulate.games.ratuki.lanes import cards
+from cardslap_simulate.games.ratuki.lanes.decisions import best_plays, least_wanted
 from cardslap_simulate.games.ratuki.lanes.state import (
     CHOOSE,
     DRAW,
     FIVE,
-    FOUR,
     GOES_ON,
     LAND,
     LOOK,
@@ -32,9 +32,7 @@ from cardslap_simulate.games.ratuki.lanes.state import (
     ONE,
     SLOT,
     STALLED,
-    THREE,
     TIME_IS_UP,
-    TWO,
     WILD,
     Seat,
 )
@@ -91,6 +89,9 @@ def set_up(chunk: AllLanes, game: Any, players: list[Any]) -> None:
 
 
 def begin_round(chunk: AllLanes, game: Any) -> None:
+    highest = maximum(*(game.total[seat] for seat in chunk.seats))
+    for seat in chunk.seats:  # only a standing with a round still to play counts
+        game.deficit[seat] = maximum(game.deficit[seat], highest - game.total[seat])
     cards.clear_table(chunk, game)
     cards.deal(chunk, game)
     game.now = 0
@@ -147,28 +148,6 @@ def fill_slot(chunk: AllLanes, game: Any) -> None:
     game.to_do = NOTHING
 
 
-def best_plays(chunk: AllLanes, game: Any, player: Any, hand: Any) -> Any:
-    """The plays of the first kind that exists."""
-    slots, takes = cards.slots_of(hand), game.takes
-    has_five = (slots[FIVE] != 0) & (takes[FIVE] != 0)
-    within_reach = choose(has_five, takes[FIVE], game.stacks) if chunk.shape.wild_captures else takes[FIVE]
-    worth_taking = cards.biggest(chunk, game, within_reach, choose(has_five, 0, player.wild_min))
-    taking = choose(has_five, slots[FIVE], slots[WILD]) * worth_taking
-    fours = slots[FOUR] * takes[FOUR]
-    numbers = union(slots[kind] * takes[kind] for kind in (ONE, TWO, THREE))
-    numbers |= choose((player.careful != 0) & (slots[FIVE] == 0), 0, fours)
-    last_resort = choose(hand.idle_looks >= player.patience, fours | slots[WILD] * takes[WILD], 0)
-    return choose(taking, taking, choose(numbers, numbers, last_resort))
-
-
-def least_wanted(player: Any, hand: Any) -> Any:
-    """The slots from which this player junks."""
-    slots = cards.slots_of(hand)
-    fives = choose(player.careful, without_lowest(slots[FIVE]), slots[FIVE])
-    spare = slots[ONE] | slots[TWO] | slots[THREE] | slots[FOUR] | fives
-    return choose(spare, spare, slots[FIVE] | slots[WILD])
-
-
 def land(chunk: AllLanes, game: Any) -> None:
     """After a lost race the player is still due, and so looks at once."""
     hand = game.hands[game.seat]
@@ -206,7 +185,7 @@ def play_card(chunk: AllLanes, game: Any, card: Any, aim: Any) -> None:
         game.due[seat] = chunk.table.pickup_time.to(int32)
         for other in chunk.seats:
             game.hands[other].aim &= ~place
-        chunk.take_token(game, seat, sum(chunk.seats))
+        chunk.take_token(game, seat, sum(chunk.seats), height)
 
 
 def score_round(chunk: AllLanes, game: Any) -> None:
@@ -233,8 +212,6 @@ def judge(chunk: AllLanes, game: Any) -> None:
     """Finds who leads, and whether the game is over."""
     table = chunk.table
     highest = maximum(*(game.total[seat] for seat in chunk.seats))
-    for seat in chunk.seats:
-        game.deficit[seat] = maximum(game.deficit[seat], highest - game.total[seat])
     leader = sole_leader_bit(game.total, chunk.seats)
     with only((leader != EMPTY) & (leader != game.leader)):
         game.lead_changes += game.leader != EMPTY
@@ -266,6 +243,7 @@ def finish_row(chunk: AllLanes, game: Any) -> None:
     for number, seat in enumerate(chunk.seats):
         chunk.store(game, chunk.totals, number, game.total[seat])
         chunk.store(game, chunk.bonuses, number, game.handicap[seat])
+        chunk.store(game, chunk.deficits, number, game.deficit[seat])
         chunk.store_tokens(game, number, seat)
     with only(game.winner):
         chunk.move_ladder(game, ~game.winner)

@@ -60,6 +60,7 @@ class Seat:
     draw_time: int32
     junk_time: int32
     careful: int32
+    keeps: int32
     wild_min: int32
     patience: int32
 
@@ -87,7 +88,7 @@ class Game(Lane):
     seat: int32  # whose event it is
     to_do: int32
     aims: int32  # whether the look found a play
-    options: int32  # those plays, or else the slots to junk from
+    options: int32  # those plays, or else the cards to junk from
     chosen: int32
     to_fill: int32  # the slot that they then draw to
     ending: int32

@@ -4,7 +4,6 @@ from cardslap_simulate.compiling.bits import NOBODY, choose, has, lowest, sole_l
 from cardslap_simulate.compiling.jit import Array, inlined, kernel, store_row, unsigned
 from cardslap_simulate.compiling.stream import any_of, draw, happens, start
 from cardslap_simulate.games.ratuki.scalar.cards import (
-    biggest,
     clear_table,
     deal,
     draw_card,
@@ -14,6 +13,7 @@ from cardslap_simulate.games.ratuki.scalar.cards import (
     junk_card,
     show,
 )
+from cardslap_simulate.games.ratuki.scalar.decisions import best_plays, least_wanted
 from cardslap_simulate.games.ratuki.scalar.state import (
     MAX_EVENTS,
     NEW_STACK,
@@ -23,9 +23,7 @@ from cardslap_simulate.games.ratuki.scalar.state import (
     SLOT,
     WILD,
     Game,
-    Hand,
     Happening,
-    Seat,
     Table,
 )
 from cardslap_simulate.kernels.reactions import add_form, reaction_time
@@ -51,7 +49,7 @@ def play_games(
     With room in `log`, it also records every event there.
     """
     table, game = tables[0], games[0]
-    columns, totals, bonuses, tokens, round_scores = out
+    columns, totals, bonuses, tokens, deficits, round_scores = out
     work = 0
     for index in range(*rows):
         start(game.stream, seed, first_game + index)
@@ -64,6 +62,7 @@ def play_games(
         store_row(columns, index, game.row)
         for seat in range(table.players):
             totals[seat, index] = game.total[seat]
+            deficits[seat, index] = game.deficit[seat]
             bonuses[seat, index] = game.standing.handicap[seat]
         if game.row.winner != NOBODY:
             move_ladder(game.standing, table.players, ~(1 << game.row.winner))
@@ -83,10 +82,12 @@ def play_game(table: Table, reflexes: Array, game: Game, round_scores: Array, lo
     for seat in range(table.players):
         game.total[seat] = game.deficit[seat] = 0
 
-    has_reached_end = False
+    has_reached_end, highest = False, 0
     time_limit = table.seats[0].time_limit
     while row.rounds < table.max_rounds:
         game.time_left = NO_LIMIT if has_reached_end else time_limit - row.clock  # a tie is played on in whole rounds
+        for seat in range(table.players):  # only a standing with a round still to play counts
+            game.deficit[seat] = max(game.deficit[seat], highest - game.total[seat])
         if not play_round(table, reflexes, game, log):
             row.clock += game.now
             return
@@ -178,33 +179,6 @@ def look(table: Table, reflexes: Array, game: Game, log: Array, seat: int) -> No
 
 
 @inlined
-def best_plays(table: Table, game: Game, player: Seat, hand: Hand) -> int:
-    """The plays of the first kind that exists."""
-    slots, takes = hand.slots, game.takes
-    if slots[5] * takes[5]:
-        return slots[5] * biggest(game, takes[5], 0)
-    if slots[WILD]:
-        worth_a_wild = biggest(game, game.stacks if table.wild_captures else takes[5], player.wild_min)
-        if worth_a_wild:
-            return slots[WILD] * worth_a_wild
-    fours = slots[4] * takes[4]
-    numbers = slots[1] * takes[1] | slots[2] * takes[2] | slots[3] * takes[3]
-    keeps_fours = (player.careful != 0) & (slots[5] == 0)
-    numbers |= choose(keeps_fours, 0, fours)
-    last_resort = choose(hand.idle_looks >= player.patience, fours | slots[WILD] * takes[WILD], 0)
-    return choose(numbers != 0, numbers, last_resort)
-
-
-@inlined
-def least_wanted(player: Seat, hand: Hand) -> int:
-    """The slots from which this player junks."""
-    slots = hand.slots
-    spare_fives = without_lowest(slots[5]) if player.careful else slots[5]
-    spare = slots[1] | slots[2] | slots[3] | slots[4] | spare_fives
-    return choose(spare != 0, spare, slots[5] | slots[WILD])
-
-
-@inlined
 def land(table: Table, game: Game, log: Array, seat: int) -> bool:
     """Returns whether the card was played. After a lost race the player is still due, and so looks at once."""
     hand = game.hands[unsigned(seat)]
@@ -237,7 +211,7 @@ def land(table: Table, game: Game, log: Array, seat: int) -> bool:
         kind = Happening.TAKE
         wait = table.pickup_time
         if game.standing.catch_up:
-            take_tokens(game.standing, table.players, 1 << seat, (1 << table.players) - 1)
+            take_tokens(game.standing, table.players, 1 << seat, (1 << table.players) - 1, height)
     show(table, game, place, number)
     if in_piles(hand):
         draw_card(table, game, hand, slot)
@@ -271,8 +245,6 @@ def score_round(table: Table, game: Game, round_scores: Array, log: Array) -> in
         second = max(second, min(highest, total))
         highest = max(highest, total)
         last = min(last, total)
-    for seat in range(table.players):
-        game.deficit[seat] = max(game.deficit[seat], highest - game.total[seat])
     row.spread = highest - last
     row.margin = highest - second
     return highest

@@ -21,6 +21,7 @@ WILD = 6  # number cards are their numbers
 SLOT = 12
 NEW_STACK = MAX_STACKS
 NO_PLAY = -1
+FIRST_BIT_OF_EACH_SLOT = sum(1 << (SLOT * slot) for slot in range(MAX_HAND))
 assert NEW_STACK < SLOT and SLOT * MAX_HAND < 64
 
 RING = 512  # a player's draw and junk piles follow each other round a ring of this many places
@@ -43,6 +44,9 @@ class Seat:
     forgiven: int
     hand_size: int
     careful: int
+    keeps: int  # a set of kinds
+    prefers_high: int
+    prefers_big_stack: int
     wild_min: int
     patience: int
     time_limit: int  # the same for all, but a draw's own, since its pauses leave more or less time to play

@@ -81,6 +81,7 @@ def lay(game: Game, log: Array, layer: int, has_parts: bool) -> int:
         showing |= _shown_by_a_kind(game, more)
         kinds |= 1 << kind_of(more)
         more >>= PART_BITS
+    game.laid_kinds = kinds
     showing |= (
         _lay_on_own_pile(game, layer, card, has_parts) if table.own_piles else _lay_in_the_middle(game, card, kinds)
     )
@@ -184,6 +185,17 @@ def take_own_pile(game: Game, taker: int, owner: int) -> None:
 
 
 @inlined
+def cards_at_stake(game: Game, owners: int) -> int:
+    """All that `take` would give."""
+    cards = game.held[POT] + game.held[MIDDLE]
+    owners &= game.with_pile
+    while owners:
+        cards += game.held[OWN_PILE + lowest(owners)]
+        owners = without_lowest(owners)
+    return cards
+
+
+@inlined
 def take(game: Game, log: Array, taker: int, layer: int, owners: int) -> None:
     """Step 4. `owners` are those whose own piles are at stake."""
     before = game.held[taker]
@@ -196,7 +208,8 @@ def take(game: Game, log: Array, taker: int, layer: int, owners: int) -> None:
         owner = first_from(layer, owners)
         take_own_pile(game, taker, owner)
         owners ^= 1 << owner
-    game.top_kinds = game.second_kinds = 0
+    game.top_kinds = game.second_kinds = game.pile_kinds = 0
+    game.pile_began = game.row.cards
     game.call = 0
     find_holders(game)
 

@@ -12,11 +12,12 @@ from cardslap_simulate.games.slap.scalar.cards import (
     topped_alike,
     who_is_ahead,
 )
+from cardslap_simulate.games.slap.scalar.decisions import who_gambles
 from cardslap_simulate.games.slap.scalar.recorder import record
 from cardslap_simulate.games.slap.scalar.slapping import make_false_slaps, may_race, race
 from cardslap_simulate.games.slap.scalar.state import MIDDLE, OWN_PILE, POT, Game, Happening
 from cardslap_simulate.kernels.series import begin_game
-from cardslap_simulate.slapping.scalar.hands import deal_hands, link_up
+from cardslap_simulate.slapping.scalar.hands import deal_hands, fetch_deck, link_up
 from cardslap_simulate.slapping.scalar.mistakes import plan_mistakes
 from cardslap_simulate.slapping.scalar.races import draw_next_race, seat_racer
 from cardslap_simulate.slapping.scalar.rows import add_up_row, begin_row, update_time_out
@@ -40,7 +41,7 @@ def play_games(
     With room in `log`, it also records every event there.
     """
     game, table = games[0], games[0].table
-    columns, slaps_won, time_out, tokens = out
+    columns, slaps_won, time_out, tokens, starts, worst = out
     work = 0
     for index in range(*rows):
         start(game.stream, seed, first_game + index)
@@ -58,6 +59,8 @@ def play_games(
         for seat in range(table.players):
             slaps_won[seat, index] = game.slaps_won[seat]
             time_out[seat, index] = game.time_out[seat]
+            starts[seat, index] = table.hand_size[first][seat]
+            worst[seat, index] = game.most[seat] if table.sheds else game.fewest[seat]
         work += table.deck_size + game.row.cards + table.players * (game.row.mistakes + game.row.slaps)
         if work > MAX_WORK:
             return index + 1
@@ -68,7 +71,8 @@ def play_games(
 def set_up(game: Game, reflexes: Array, first: int) -> None:
     table = game.table
     begin_row(game)
-    deal_hands(game, first, True)
+    fetch_deck(game, True)
+    deal_hands(game, first)
     link_up(game, MIDDLE, 0, 0)
     link_up(game, POT, 0, 0)
     for seat in range(table.players):
@@ -78,7 +82,7 @@ def set_up(game: Game, reflexes: Array, first: int) -> None:
         game.emptied_at[seat] = 0
     game.stocked = table.everyone
     game.with_pile = game.call = 0
-    game.top_kinds = game.second_kinds = 0
+    game.top_kinds = game.second_kinds = game.pile_kinds = game.pile_began = 0
     game.next_gap = exponential(game.stream)
     plan_mistakes(game, table.everyone)
     draw_next_race(game, reflexes, table.everyone)
@@ -90,8 +94,10 @@ def play_game(game: Game, reflexes: Array, log: Array, layer: int) -> None:
     while game.winner == NOBODY and row.cards < table.max_cards:
         holders_before = game.holders
         showing = lay(game, log, layer, True) if table.has_parts else lay(game, log, layer, False)
-        if showing or row.cards == game.next_mistake or row.clock >= table.time_limit or not has(game.stocked, layer):
-            layer = settle(game, reflexes, log, layer, showing, holders_before)
+        gamblers = who_gambles(game, log, may_race(game)) if table.tactics.gamblers else 0
+        is_due = row.cards == game.next_mistake or row.clock >= table.time_limit
+        if showing or gamblers or is_due or not has(game.stocked, layer):
+            layer = settle(game, reflexes, log, layer, showing, gamblers, holders_before)
         else:  # most cards only pass the turn
             game.fewest[unsigned(layer)] = min(game.fewest[unsigned(layer)], cards_of(game, layer))
             layer = next_after(layer, who_can_lay(game))
@@ -103,7 +109,9 @@ def who_can_lay(game: Game) -> int:
 
 
 @inlined
-def settle(game: Game, reflexes: Array, log: Array, layer: int, showing: int, holders_before: int) -> int:
+def settle(
+    game: Game, reflexes: Array, log: Array, layer: int, showing: int, gamblers: int, holders_before: int
+) -> int:
     """Steps 2 to 6. Returns who lays next."""
     table = game.table
     first_hand = taker = NOBODY
@@ -115,9 +123,9 @@ def settle(game: Game, reflexes: Array, log: Array, layer: int, showing: int, ho
             paired = topped_alike(game, game.top[layer], table.has_parts != 0)
             racers = paired if table.pair_races else racers
             at_stake = paired if table.pair_is_stake else at_stake
-        first_hand, taker = race(game, reflexes, log, layer, showing, racers)
-    elif offenders:
-        taker = make_false_slaps(game, log, layer, offenders)
+        first_hand, taker = race(game, reflexes, log, layer, showing, racers, gamblers, at_stake)
+    elif offenders | gamblers:
+        taker = make_false_slaps(game, log, layer, offenders | gamblers)
     if offenders:
         plan_mistakes(game, offenders)
 

@@ -1,5 +1,6 @@
 """Writes a game's events down for a replay."""
 
+from cardslap_simulate.compiling.bits import lowest, without_lowest
 from cardslap_simulate.compiling.jit import Array, inlined
 from cardslap_simulate.games.slap.scalar.state import FIRST_PLACE, Game, Happening
 
@@ -21,3 +22,11 @@ def record(game: Game, log: Array, kind: Happening, seat: int, amount: int, trig
             for player in range(game.table.players):
                 event.tokens[player] = game.standing.tokens[player]
         game.events += 1
+
+
+@inlined
+def record_for_each(game: Game, log: Array, kind: Happening, seats: int, amount: int, triggers: int) -> None:
+    """A choice that some players made."""
+    while len(log) and seats:
+        record(game, log, kind, lowest(seats), amount, triggers)
+        seats = without_lowest(seats)

@@ -3,7 +3,8 @@
 from cardslap_simulate.compiling.bits import NOBODY, choose, has, lowest, next_after, without_lowest
 from cardslap_simulate.compiling.jit import Array, inlined
 from cardslap_simulate.compiling.stream import happens
-from cardslap_simulate.games.slap.scalar.cards import find_holders, first_from, from_stock
+from cardslap_simulate.games.slap.scalar.cards import cards_at_stake, find_holders, first_from, from_stock
+from cardslap_simulate.games.slap.scalar.decisions import who_lets_go
 from cardslap_simulate.games.slap.scalar.recorder import record
 from cardslap_simulate.games.slap.scalar.state import POT, Game, Happening
 from cardslap_simulate.kernels.reactions import reaction_time
@@ -19,15 +20,20 @@ def may_race(game: Game) -> int:
 
 
 @inlined
-def race(game: Game, reflexes: Array, log: Array, layer: int, showing: int, racers: int) -> tuple[int, int]:
+def race(
+    game: Game, reflexes: Array, log: Array, layer: int, showing: int, racers: int, gamblers: int, at_stake: int
+) -> tuple[int, int]:
     """Returns whose hand was first and who takes the stake. Both are NOBODY if nobody noticed."""
     table, trigger = game.table, lowest(showing)
     count_patterns(game.shown, showing)
+    cards = cards_at_stake(game, at_stake) if game.standing.catch_up | table.tactics.choosy else 0
+    letting_go = who_lets_go(game, log, racers & ~gamblers, showing, cards)
     earliest, noticers, seats = NEVER, 0, racers
     while seats:
         seat = lowest(seats)
-        notices = happens(game.race_draw[seat], table.notices[trigger][seat])
-        game.hand[seat] = _hand(game, reflexes, seat, layer, trigger)
+        sees_it = happens(game.race_draw[seat], table.notices[trigger][seat])
+        notices = has(((sees_it << seat) & ~letting_go) | gamblers, seat)
+        game.hand[seat] = _hand(game, reflexes, seat, layer, trigger, has(gamblers, seat))
         earliest = min(earliest, choose(notices, game.hand[seat], NEVER))
         noticers |= notices << seat
         seats = without_lowest(seats)
@@ -42,7 +48,7 @@ def race(game: Game, reflexes: Array, log: Array, layer: int, showing: int, race
     game.row.clock += time_of(earliest)
     if not table.sheds:
         if game.standing.catch_up:
-            take_tokens(game.standing, table.players, 1 << first, may_race(game))
+            take_tokens(game.standing, table.players, 1 << first, may_race(game), cards)
         record(game, log, Happening.SLAP, first, time_of(earliest), showing)
         return first, first
 
@@ -51,16 +57,17 @@ def race(game: Game, reflexes: Array, log: Array, layer: int, showing: int, race
     slowest = seat_of(latest)
     game.row.clock += time_of(latest) - time_of(earliest)
     if game.standing.catch_up:
-        take_tokens(game.standing, table.players, racers & ~(1 << slowest), table.everyone)
+        take_tokens(game.standing, table.players, racers & ~(1 << slowest), table.everyone, cards)
     record(game, log, Happening.SLOWEST, slowest, time_of(latest), 0)
     return first, slowest
 
 
 @inlined
-def _hand(game: Game, reflexes: Array, seat: int, layer: int, trigger: int) -> int:
+def _hand(game: Game, reflexes: Array, seat: int, layer: int, trigger: int, gambles: bool) -> int:
     table, bits = game.table, game.race_draw[seat]
     delay = table.delay[trigger][seat] + choose(seat == layer, table.own_card_time[seat], 0)
     time = reaction_time(reflexes, table.reactions[seat], bits, delay, 0)
+    time = choose(gambles, table.tactics.gamble_time[seat], time)
     time += table.action_time[trigger] + game.standing.tokens[seat] * game.standing.token_time
     return as_hand(time, bits, seat)
 

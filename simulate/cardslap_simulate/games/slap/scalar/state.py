@@ -63,6 +63,7 @@ class Game(shared.Game):
     stocked: int  # those who have a stock
     with_pile: int  # those who have a pile of their own
     call: int  # the place in the chant of the next kind to call
+    laid_kinds: int  # the set of those of the card just laid
     top_kinds: int  # the set of those of the top card in the middle
     second_kinds: int
     top: PerSeat  # the top card of each one's own pile
@@ -83,6 +84,8 @@ class Happening(IntEnum):
     COLLECT = 6
     TURN_OVER = 7
     SHUFFLE = 8
+    GAMBLE = 9
+    LET_GO = 10
 
 
 class Event:
