@@ -140,5 +140,5 @@ def test_a_bounded_draw_is_the_scalar_one_even_where_half_are_rejected(width):
         own = records(scalar.Stream).view(np.recarray)
         own[0] = tuple(state)
         with np.errstate(over="ignore"):
-            bits = (int(scalar.advance.py_func(own[0])) & 0xFFFFFFFF for _ in itertools.count())
+            bits = (int(scalar.advance(own[0])) & 0xFFFFFFFF for _ in itertools.count())
             assert ours == next(one * bound >> 32 for one in bits if one * bound % 2**32 >= 2**32 % bound)

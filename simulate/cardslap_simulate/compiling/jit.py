@@ -11,24 +11,20 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from cardslap_simulate.compiling.cache import KernelCache
+from cardslap_simulate.compiling.pipeline import Compiler, register_step
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Array = Any  # a numpy array, as compiled code sees it
 unsigned: Any = np.uint64  # numba tests a signed index for being negative, at every use
 
 # No division checks, and no GIL. Kernels allocate nothing, so they need no reference counting.
-_KERNEL_OPTIONS = {"error_model": "numpy", "nogil": True, "_nrt": False}
-_STEP_OPTIONS = _KERNEL_OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}  # Python never calls a step
+_OPTIONS = {"error_model": "numpy", "nogil": True, "_nrt": False, "no_cfunc_wrapper": True}
 
 
 def inlined(function: Function) -> Function:
-    """A step of a kernel, compiled into its caller."""
-    return numba.njit(forceinline=True, **_STEP_OPTIONS)(function)
-
-
-def as_python(step: Any) -> Any:
-    """An inlined step as it was written, for arithmetic that lanes can share."""
-    return step.py_func
+    """A step of a kernel, compiled into its caller. To Python it is as it was written, so lanes can share it."""
+    register_step(function, _OPTIONS)
+    return function
 
 
 @intrinsic
@@ -48,7 +44,7 @@ def prefetch(_context: Any, items: Any, _index: Any) -> Any:
 
 def kernel(function: Function) -> Function:
     """An entry point from Python, cached on disk."""
-    entry_point = numba.njit(**_KERNEL_OPTIONS)(function)
+    entry_point = numba.njit(pipeline_class=Compiler, **_OPTIONS)(function)
     entry_point._cache = KernelCache(function)
     return entry_point
 

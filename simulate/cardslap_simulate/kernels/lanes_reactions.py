@@ -1,12 +1,10 @@
-"""How long a player takes to react, in lanes. It follows `compiling/reactions.py`."""
+"""How long a player takes to react, in lanes. It follows `reactions.py`."""
 
 from typing import Any
 
 from numpy import int32, uint32
 
-from cardslap_simulate.compiling import stream as scalar
-from cardslap_simulate.compiling.jit import as_python
-from cardslap_simulate.compiling.lanes.stream import normal
+from cardslap_simulate.compiling.lanes.stream import normal, scalar
 from cardslap_simulate.compiling.lanes.vectors import maximum, only
 from cardslap_simulate.kernels.lanes_series import AllLanes
 
@@ -30,5 +28,5 @@ def take_reactions(chunk: AllLanes, game: Any, player: Any, usual: Any) -> None:
 
 def reaction_time(chunk: AllLanes, player: Any, bits: Any, delay: Any, shortest: int) -> Any:
     """The time that a random draw picks, with a further `delay`."""
-    place = as_python(scalar.reflex_index)(bits, 0, player.reflex_length.to(uint32)).to(int32)
+    place = scalar.reflex_index(bits, 0, player.reflex_length.to(uint32)).to(int32)
     return maximum(chunk.reflexes[player.reflex_first + place] + player.shift + delay, shortest)

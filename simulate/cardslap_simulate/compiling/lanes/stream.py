@@ -4,28 +4,27 @@ from typing import Any
 
 from numpy import float64, int32, int64, uint32, uint64
 
-from cardslap_simulate.compiling import stream as scalar
-from cardslap_simulate.compiling.jit import as_python
+from cardslap_simulate.compiling import stream as _scalar
 from cardslap_simulate.compiling.lanes.memory import Bytes, variable
 from cardslap_simulate.compiling.lanes.sets import lowest_bit, without_lowest
 from cardslap_simulate.compiling.lanes.vectors import choose, count_bits, rarely, repeat, vector
 
-draw = as_python(scalar.advance)
+scalar: Any = _scalar  # whose steps are given vectors here, for the numbers that their annotations name
+draw = scalar.advance
 
 
 def start(stream: Any, seed: Any, game: Any) -> None:
-    scramble = as_python(scalar.scramble)
-    as_python(scalar.start_from)(stream, scramble(seed), scramble(~game.to(uint64)))
+    scalar.start_from(stream, scalar.scramble(seed), scalar.scramble(~game.to(uint64)))
     for _ in range(scalar.WARM_UP):
         draw(stream)
 
 
 def happens(bits: Any, chance: Any) -> Any:
-    return as_python(scalar.happens)(bits.to(int32), vector(chance, int32))
+    return scalar.happens(bits.to(int32), vector(chance, int32))
 
 
 def tie_breaker(bits: Any) -> Any:
-    return as_python(scalar.tie_breaker)(bits).to(int32)
+    return scalar.tie_breaker(bits).to(int32)
 
 
 def _fair_bits(stream: Any, bound: Any) -> Any:
@@ -73,7 +72,7 @@ def any_of(stream: Any, some: Any) -> Any:
 def exponential(stream: Any) -> Any:
     uniform = ((draw(stream) & scalar.MANTISSA) | 1).to(float64)
     exponent = ((uniform * scalar.ROOT_2).view(int64) >> 52) - 1023
-    return as_python(scalar.minus_log)(uniform, exponent)
+    return scalar.minus_log(uniform, exponent)
 
 
 def normal(stream: Any, normals: Any, sd: Any) -> Any:
