@@ -48,7 +48,10 @@ def in_real_time(arrays: dict[str, Array], lineups: Lineups) -> dict[str, Array]
     slowdown = lineups.slowdown[0]
     if len(lineups.slowdown) > 1:
         slowdown = np.resize(lineups.slowdown.repeat(lineups.block), games)
-    return arrays | {name: stretched(arrays[name], slowdown) for name in _TIMES if name in arrays}
+    times = {name: stretched(arrays[name], slowdown) for name in _TIMES if name in arrays}
+    if "moments" in arrays:
+        times["moments"] = stretched(arrays["moments"], np.broadcast_to(slowdown, games).repeat(arrays["steps"]))
+    return arrays | times
 
 
 def stretched(clock: Array, slowdown: Any) -> Array:

@@ -11,6 +11,7 @@ class Games(NamedTuple):
     first: int
     most: int
     on_pause: Callable[[int], None] = lambda _games: None  # called now and then within a long block, and may raise
+    room: int = 0  # for so many positions. With any, the games are followed
 
 
 class Lineups(NamedTuple):

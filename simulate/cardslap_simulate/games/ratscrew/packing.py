@@ -22,10 +22,12 @@ from cardslap_simulate.games.ratscrew.options import LADDER
 from cardslap_simulate.games.ratscrew.quick_paths import IN_LANES, PLAIN
 from cardslap_simulate.games.ratscrew.rules import Rules, first_player, own_patterns, seated
 from cardslap_simulate.games.ratscrew.scalar import state
+from cardslap_simulate.games.ratscrew.scalar.hands import rank_of
 from cardslap_simulate.games.ratscrew.scalar.kernel import play_games
 from cardslap_simulate.games.ratscrew.scalar.matching import RANK_CODES, SUIT_CODES, matcher
 from cardslap_simulate.games.ratscrew.scalar.state import Event, Game, Lookups, Row, Seat, Table
 from cardslap_simulate.kernels.calling import first_standing, in_real_time, on_the_kernels_clock, play_whole_blocks
+from cardslap_simulate.kernels.following import Course
 from cardslap_simulate.kernels.lanes_calling import LanesKernel
 from cardslap_simulate.players.player import Player
 from cardslap_simulate.players.timing import microseconds
@@ -48,6 +50,7 @@ class Packed(NamedTuple):
     lookups: Lookups
     standing: Array
     pattern_bits: list[int]  # the kernel's number for each pattern of the config
+    challenge_ranks: list[str]
     racers: Racers
     shape: Shape | None  # of the lanes kernel, if that can play it
     needs_width: int  # of the processor's vectors, for lanes to beat the scalar kernel
@@ -89,6 +92,7 @@ def pack(setup: Setup[Rules]) -> Packed:
         lookups=Lookups(matching.by_suits, matching.clauses, racers.reflexes),
         standing=first_standing(setup, player_in, LADDER),
         pattern_bits=[patterns.index(pattern) for pattern in rules.slaps],
+        challenge_ranks=list(rules.challenges),
         racers=racers,
         shape=_lanes_shape(setup),
         needs_width=_width_to_beat_scalar(setup, is_plain),
@@ -208,10 +212,11 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
     draws = _drawn_seats(packed, lineups)
     out = tuple(empty_columns(Row, games.most, *[players] * 6))
     columns, slaps_won, time_out, tolls, tokens, starts, lows = out
+    course = Course.empty(games, players, table["deck_size"][0])
 
     played = 0
-    if log is None:
-        log = records(Event, 0)
+    log = records(Event, 0) if log is None else log
+    if not (len(log) or games.room):
         played = LANES.play(
             packed.shape,
             as_bytes(table["deck"][0, : table["deck_size"][0]]),
@@ -236,7 +241,8 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
         game["shown"] = game["unslapped"] = 0
 
         def play_rows(first: int, stop: int) -> int:
-            return play_games(game, packed.lookups, draws, unsigned(games.seed), games.first, (first, stop), out, log)
+            seed, rows = unsigned(games.seed), (first, stop)
+            return play_games(game, packed.lookups, draws, seed, games.first, rows, out, log, course)
 
         played = play_whole_blocks(play_rows, games.most, lineups.block, games.on_pause)
         LANES.note_scalar(packed.shape, named_columns(Row, columns)["cards"][:played])
@@ -253,4 +259,8 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
         "events": game["events"],
         "loose": game["loose"][0],
     }
+    if games.room:
+        ranks = rank_of(course.deals[:played])
+        wanted = {rank: ranks == RANK_CODES[rank] for rank in packed.challenge_ranks}
+        arrays |= course.arrays(played, table["seat_of"][0, :players], wanted)
     return in_real_time(arrays, lineups)

@@ -15,6 +15,7 @@ from cardslap_simulate.games.ratuki.rules import KINDS, MAX_MISS, Rules, stacks_
 from cardslap_simulate.games.ratuki.scalar.kernel import play_games
 from cardslap_simulate.games.ratuki.scalar.state import Event, Game, Row, Table
 from cardslap_simulate.kernels.calling import first_standing, in_real_time, on_the_kernels_clock, play_whole_blocks
+from cardslap_simulate.kernels.following import Course
 from cardslap_simulate.kernels.lanes_calling import LanesKernel
 from cardslap_simulate.players.player import MAX_BONUS
 from cardslap_simulate.players.timing import microseconds, pack_reactions, pack_reflexes
@@ -123,10 +124,11 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
     draws = _drawn_seats(packed, lineups)
     columns, scores, bonuses, tokens, deficits = empty_columns(Row, games.most, *[players] * 4)
     round_scores = np.zeros((players, len(packed.round_scores)), np.int64)
+    course = Course.empty(games, players)
 
     played = 0
-    if log is None:
-        log = records(Event, 0)
+    log = records(Event, 0) if log is None else log
+    if not (len(log) or games.room):
         played = LANES.play(
             packed.shape,
             as_bytes(table["deck"][0, : table["deck_size"][0]]),
@@ -150,9 +152,8 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
         out = columns, scores, bonuses, tokens, deficits, round_scores
 
         def play_rows(first: int, stop: int) -> int:
-            return play_games(
-                table.copy(), packed.reflexes, game, draws, unsigned(games.seed), games.first, (first, stop), out, log
-            )
+            seed, rows = unsigned(games.seed), (first, stop)
+            return play_games(table.copy(), packed.reflexes, game, draws, seed, games.first, rows, out, log, course)
 
         played = play_whole_blocks(play_rows, games.most, lineups.block, games.on_pause)
         LANES.note_scalar(packed.shape, named_columns(Row, columns)["cards"][:played])
@@ -166,5 +167,6 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
         "round_score_counts": round_scores,
         **{name: game[name][0, :players] for name in _TOTALS},
         "events": game["events"],
+        **course.arrays(played, range(players), {}),
     }
     return in_real_time(arrays, lineups)

@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from cardslap_simulate.compiling.bits import as_set
 from cardslap_simulate.compiling.jit import Array, empty_columns, fill, named_columns, records, unsigned
 from cardslap_simulate.games.slap.rules import Rules, seated, starting_hands
@@ -20,6 +22,7 @@ from cardslap_simulate.games.slap.scalar.state import (
 from cardslap_simulate.games.slap.spelling import Card, key_of
 from cardslap_simulate.games.slap.triggers import AnyTrigger, OneOf, Sum, is_built_in
 from cardslap_simulate.kernels.calling import first_standing, in_real_time, play_whole_blocks
+from cardslap_simulate.kernels.following import Course
 from cardslap_simulate.players.timing import microseconds
 from cardslap_simulate.slapping.scalar.packing import Racers, packed_tactics, table_fields
 from cardslap_simulate.slapping.scalar.state import PLACE_SHIFT, Seat
@@ -32,6 +35,7 @@ class Packed(NamedTuple):
     standing: Array
     racers: Racers
     trigger_bits: list[int]  # the kernel's number for each trigger of the config
+    listed_kinds: dict[str, Array]  # for each kind that a trigger lists, whether each place's card has it
 
 
 def pack(setup: Setup[Rules]) -> Packed:
@@ -63,7 +67,15 @@ def pack(setup: Setup[Rules]) -> Packed:
         last_slap=rules.last_slap,
     )
     trigger_bits = [triggers.index(trigger) for trigger in rules.slaps]
-    return Packed(table, first_standing(setup, seats, None), Racers.of(setup), trigger_bits)
+    return Packed(table, first_standing(setup, seats, None), Racers.of(setup), trigger_bits, _listed_kinds(rules))
+
+
+def _listed_kinds(rules: Rules) -> dict[str, Array]:
+    spellings: dict[str, str] = {}
+    for kind in (kind for trigger in rules.slaps if isinstance(trigger, OneOf) for kind in trigger.cards):
+        spellings.setdefault(key_of(kind), kind)
+    by_place = [*[()] * FIRST_PLACE, *rules.cards]
+    return {typed: np.array([key in dict(card) for card in by_place]) for key, typed in spellings.items()}
 
 
 def _encoded(card: Card, place: int, kinds: list[str]) -> int:
@@ -93,10 +105,11 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
     draws = packed.racers.drawn(Seat, lineups, lineups.traits["false_slap"])
     out = columns, slaps_won, time_out, tokens, starts, worst = tuple(empty_columns(Row, games.most, *[players] * 5))
     log = records(Event, 0) if log is None else log
+    course = Course.empty(games, players, packed.table["hand_size"][0, 0].sum())
 
     def play_rows(first: int, stop: int) -> int:
         return play_games(
-            game, packed.racers.reflexes, draws, unsigned(games.seed), games.first, (first, stop), out, log
+            game, packed.racers.reflexes, draws, unsigned(games.seed), games.first, (first, stop), out, log, course
         )
 
     played = play_whole_blocks(play_rows, games.most, lineups.block, games.on_pause)
@@ -110,4 +123,8 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
         "slapped": (game["shown"] - game["unslapped"])[0, packed.trigger_bits],
         "events": game["events"],
     }
+    if games.room:
+        places = course.deals[:played] >> PLACE_SHIFT & 0xFFFF
+        wanted = {kind: has_it[places] for kind, has_it in packed.listed_kinds.items()}
+        arrays |= course.arrays(played, range(players), wanted)
     return in_real_time(arrays, lineups)

@@ -36,6 +36,7 @@ from cardslap_simulate.games.ratscrew.scalar.state import (
     Happening,
     Lookups,
 )
+from cardslap_simulate.kernels.following import Course, is_followed, note_deal, note_end, note_position
 from cardslap_simulate.kernels.series import begin_game, move_ladder
 from cardslap_simulate.slapping.scalar.hands import place_of, shuffle_pile, take_pile
 from cardslap_simulate.slapping.scalar.mistakes import plan_mistakes
@@ -55,6 +56,7 @@ def play_games(
     rows: tuple[int, int],
     out: tuple[Array, ...],
     log: Array,
+    course: Course,
 ) -> int:
     """Plays the games of a range of `out`'s rows, or as many as make MAX_WORK, and returns the next row to play.
 
@@ -71,11 +73,16 @@ def play_games(
             tokens[player, index] = game.standing.tokens[table.seat_of[player]]
         first = table.seat_of[(first_game + index) % table.players] if table.first == NOBODY else table.first
         set_up(game, lookups, first)
-        if table.is_general or has_tolls(game) or len(log):
+        if is_followed(course):
+            note_deal(course, index, game.loose)
+            note_position(course, 0, game.held)
+        if table.is_general or has_tolls(game) or len(log) or is_followed(course):
             record(game, log, Happening.DEAL, first, 0, 0)
-            play_game(game, lookups, log, True)
+            play_game(game, lookups, log, course, True)
         else:
-            play_game(game, lookups, log[:0], False)
+            play_game(game, lookups, log[:0], course, False)
+        if is_followed(course):
+            note_end(course, index, game.held)
         finish_row(game, first)
         store_row(columns, index, game.row)
         for player in range(table.players):
@@ -146,7 +153,7 @@ def begin_pile(game: Game, layer: int, general: bool) -> None:
 
 
 @inlined
-def play_game(game: Game, lookups: Lookups, log: Array, general: bool) -> None:
+def play_game(game: Game, lookups: Lookups, log: Array, course: Course, general: bool) -> None:
     """Lays cards up to the next one on which something happens, takes that through steps 3 to 6, and so on."""
     table = game.table
     has_gamblers = general and table.tactics.gamblers != 0
@@ -183,6 +190,8 @@ def play_game(game: Game, lookups: Lookups, log: Array, general: bool) -> None:
         if general and table.remember and collector != NOBODY:
             remember_pile(game, was_slapped)
         is_over = collector != NOBODY and collect(game, log, collector, general)
+        if general and is_followed(course) and collector != NOBODY and not is_over:
+            note_position(course, game.row.clock, game.held)
         if game.holders != holders_before:
             update_time_out(game, game.holders ^ holders_before)
             if general:

@@ -26,6 +26,7 @@ from cardslap_simulate.games.ratuki.scalar.state import (
     Happening,
     Table,
 )
+from cardslap_simulate.kernels.following import Course, is_followed, note_end, note_position
 from cardslap_simulate.kernels.reactions import add_form, reaction_time
 from cardslap_simulate.kernels.series import begin_game, move_ladder, take_tokens
 
@@ -43,6 +44,7 @@ def play_games(
     rows: tuple[int, int],
     out: tuple[Array, ...],
     log: Array,
+    course: Course,
 ) -> int:
     """Plays the games of a range of `out`'s rows, or as many as make MAX_WORK, and returns the next row to play.
 
@@ -58,7 +60,9 @@ def play_games(
             table.seats[seat] = seats[seat]
             add_form(game.stream, table.seats[seat].reactions)
             tokens[seat, index] = game.standing.tokens[seat]
-        play_game(table, reflexes, game, round_scores, log)
+        play_game(table, reflexes, game, round_scores, log, course)
+        if is_followed(course):
+            note_end(course, index, game.total)
         store_row(columns, index, game.row)
         for seat in range(table.players):
             totals[seat, index] = game.total[seat]
@@ -73,7 +77,7 @@ def play_games(
 
 
 @inlined
-def play_game(table: Table, reflexes: Array, game: Game, round_scores: Array, log: Array) -> None:
+def play_game(table: Table, reflexes: Array, game: Game, round_scores: Array, log: Array, course: Course) -> None:
     row = game.row
     row.drawn = row.timed_out = row.rounds = row.stalled_rounds = row.clock = row.cards = row.lost_races = 0
     row.spread = row.margin = row.winner_deficit = row.lead_changes = row.decided = 0
@@ -85,6 +89,8 @@ def play_game(table: Table, reflexes: Array, game: Game, round_scores: Array, lo
     has_reached_end, highest = False, 0
     time_limit = table.seats[0].time_limit
     while row.rounds < table.max_rounds:
+        if is_followed(course):
+            note_position(course, row.clock, game.total)
         game.time_left = NO_LIMIT if has_reached_end else time_limit - row.clock  # a tie is played on in whole rounds
         for seat in range(table.players):  # only a standing with a round still to play counts
             game.deficit[seat] = max(game.deficit[seat], highest - game.total[seat])

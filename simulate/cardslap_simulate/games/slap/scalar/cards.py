@@ -42,6 +42,12 @@ def cards_of(game: Game, seat: int) -> int:
 
 
 @inlined
+def count_cards(game: Game) -> None:
+    for seat in range(game.table.players):
+        game.cards[seat] = cards_of(game, seat)
+
+
+@inlined
 def first_from(layer: int, seats: int) -> int:
     """The first of some seats, from the layer round."""
     return next_after((layer - 1) % MAX_PLAYERS, seats)

@@ -5,6 +5,7 @@ from cardslap_simulate.compiling.jit import Array, inlined, kernel, store_row, u
 from cardslap_simulate.compiling.stream import exponential, start
 from cardslap_simulate.games.slap.scalar.cards import (
     cards_of,
+    count_cards,
     hide_top_card,
     lay,
     shuffle_own_piles,
@@ -16,6 +17,7 @@ from cardslap_simulate.games.slap.scalar.decisions import who_gambles
 from cardslap_simulate.games.slap.scalar.recorder import record
 from cardslap_simulate.games.slap.scalar.slapping import make_false_slaps, may_race, race
 from cardslap_simulate.games.slap.scalar.state import MIDDLE, OWN_PILE, POT, Game, Happening
+from cardslap_simulate.kernels.following import Course, is_followed, note_deal, note_end, note_position
 from cardslap_simulate.kernels.series import begin_game
 from cardslap_simulate.slapping.scalar.hands import deal_hands, fetch_deck, link_up
 from cardslap_simulate.slapping.scalar.mistakes import plan_mistakes
@@ -35,6 +37,7 @@ def play_games(
     rows: tuple[int, int],
     out: tuple[Array, ...],
     log: Array,
+    course: Course,
 ) -> int:
     """Plays the games of a range of `out`'s rows, or as many as make MAX_WORK, and returns the next row to play.
 
@@ -53,7 +56,13 @@ def play_games(
         first = (first_game + index) % table.players
         set_up(game, reflexes, first)
         record(game, log, Happening.DEAL, first, 0, 0)
-        play_game(game, reflexes, log, first)
+        if is_followed(course):
+            note_deal(course, index, game.loose)
+            note_position(course, 0, game.held)
+        play_game(game, reflexes, log, course, first)
+        if is_followed(course):
+            count_cards(game)
+            note_end(course, index, game.cards)
         finish_row(game, first)
         store_row(columns, index, game.row)
         for seat in range(table.players):
@@ -89,7 +98,7 @@ def set_up(game: Game, reflexes: Array, first: int) -> None:
 
 
 @inlined
-def play_game(game: Game, reflexes: Array, log: Array, layer: int) -> None:
+def play_game(game: Game, reflexes: Array, log: Array, course: Course, layer: int) -> None:
     table, row = game.table, game.row
     while game.winner == NOBODY and row.cards < table.max_cards:
         holders_before = game.holders
@@ -97,7 +106,7 @@ def play_game(game: Game, reflexes: Array, log: Array, layer: int) -> None:
         gamblers = who_gambles(game, log, may_race(game)) if table.tactics.gamblers else 0
         is_due = row.cards == game.next_mistake or row.clock >= table.time_limit
         if showing or gamblers or is_due or not has(game.stocked, layer):
-            layer = settle(game, reflexes, log, layer, showing, gamblers, holders_before)
+            layer = settle(game, reflexes, log, course, layer, showing, gamblers, holders_before)
         else:  # most cards only pass the turn
             game.fewest[unsigned(layer)] = min(game.fewest[unsigned(layer)], cards_of(game, layer))
             layer = next_after(layer, who_can_lay(game))
@@ -110,7 +119,14 @@ def who_can_lay(game: Game) -> int:
 
 @inlined
 def settle(
-    game: Game, reflexes: Array, log: Array, layer: int, showing: int, gamblers: int, holders_before: int
+    game: Game,
+    reflexes: Array,
+    log: Array,
+    course: Course,
+    layer: int,
+    showing: int,
+    gamblers: int,
+    holders_before: int,
 ) -> int:
     """Steps 2 to 6. Returns who lays next."""
     table = game.table
@@ -133,6 +149,9 @@ def settle(
         if taker != NOBODY:
             take(game, log, taker, layer, at_stake)
         decide(game, layer, first_hand, taker != NOBODY and size(holders_before) <= 2)
+        if is_followed(course) and taker != NOBODY and game.winner == NOBODY:
+            count_cards(game)
+            note_position(course, game.row.clock, game.cards)
         if game.winner != NOBODY or who_can_lay(game) or not table.sheds:
             break
         taker, at_stake = layer, table.everyone

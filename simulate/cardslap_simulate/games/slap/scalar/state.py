@@ -70,6 +70,7 @@ class Game(shared.Game):
     topped_by: PerKind  # the set of seats whose piles have that kind on top
     top_sum: PerKind  # of the numbers on those cards
     hand: PerSeat  # in this race
+    cards: PerSeat  # as `count_cards` left them
     most: PerSeat  # cards that each has been up to
     emptied_at: PerSeat  # the card with which each last finished a stock
 
