@@ -7,15 +7,20 @@ import math
 import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import matplotlib
+import numpy as np
 from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.text import Text
+from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from cardslap_analysis.charts import palette
 from cardslap_analysis.text import CREATOR, shown
@@ -43,7 +48,9 @@ _CHARACTERS_PER_INCH = 11
 
 _MOST_TITLE_LINES = 9
 
-_LOOK: dict[Any, Any] = {
+_SETTINGS: dict[Any, Any] = {
+    **{key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"},
+    "axes.titley": 1,  # or each drawing measures the axes to place a title
     "savefig.dpi": _PRINT_DPI,
     "svg.hashsalt": CREATOR,
     **dict.fromkeys(["axes.edgecolor", "xtick.color", "ytick.color"], palette.grey()),
@@ -74,8 +81,11 @@ def panels(ax: Axes, count: int, across: int = 2) -> list[Axes]:
 
 def _own_settings() -> contextlib.AbstractContextManager[None]:
     """matplotlib's defaults, whatever a matplotlibrc or a notebook has set."""
-    ours: dict[Any, Any] = {key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"}
-    return matplotlib.rc_context(ours | _LOOK)
+    # `finish` warns once; matplotlib would for every glyph and every drawing. The filter is for this module's
+    # calls alone, and it stays, since `catch_warnings` is not safe among threads.
+    warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not", module=__name__)
+    # Only those that differ, since checking all 300 is slow.
+    return matplotlib.rc_context({key: value for key, value in _SETTINGS.items() if matplotlib.rcParams[key] != value})
 
 
 class _OwnFigure(Figure):
@@ -87,9 +97,6 @@ class _OwnFigure(Figure):
             metadata["Date"] = None
         if options.get("format") in ("png", "svg", "pdf"):
             options = {"metadata": metadata} | options
-        # `finish` has warned once; matplotlib would for every glyph and every drawing. The filter is for this
-        # module's calls alone, and it stays, since `catch_warnings` is not safe among threads.
-        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not", module=__name__)
         with _own_settings():
             super().savefig(fname, **options)
 
@@ -209,10 +216,27 @@ def _keep_text_literal(artist: Artist) -> None:
             text.set_fontfamily([*text.get_fontfamily(), *_fallback_fonts(text.get_text())])
 
 
-def render(figure: Figure, file_format: str) -> bytes:
-    buffer = io.BytesIO()
-    figure.savefig(buffer, format=file_format)
-    return buffer.getvalue()
+class Rendered(NamedTuple):
+    png: bytes
+    svg: bytes
+    shape_under_title: float  # width over height, for a page that has the finding as text and crops the title off
+
+
+def render(figure: Figure) -> Rendered:
+    """Lays it out once for both files, where `savefig` would draw it twice for each."""
+    with _own_settings():
+        figure.set_dpi(_PRINT_DPI)
+        pixels = FigureCanvasAgg(figure)
+        ConstrainedLayoutEngine().execute(figure)
+        figure.set_layout_engine(None)
+        pixels.draw()
+        height = min((title.get_window_extent().y0 for title in figure.texts), default=figure.bbox.height)
+    about = PngInfo()
+    about.add_text("Creator", CREATOR)
+    image = Image.fromarray(np.asarray(pixels.buffer_rgba())).convert("RGB")
+    image.save(png := io.BytesIO(), "png", compress_level=2, dpi=(_PRINT_DPI, _PRINT_DPI), pnginfo=about)
+    figure.savefig(svg := io.BytesIO(), format="svg")
+    return Rendered(png.getvalue(), svg.getvalue(), figure.bbox.width / height)
 
 
 def _fallback_fonts(text: str) -> list[str]:

@@ -69,15 +69,14 @@ class Picture(NamedTuple):
     finding: str
     png: bytes
     svg: bytes
+    shape_under_title: float
     compares: bool
     is_informative: bool
 
     @classmethod
     def of(cls, name: str, chart: Chart, view: View, prefix: str = "") -> Self:
         figure, finding = draw(chart, view, prefix=prefix)
-        png = canvas.render(figure, "png")
-        figure.set_layout_engine("none")  # laying out is half the cost, and once is enough
-        return cls(name, finding, png, canvas.render(figure, "svg"), chart.compares, chart.is_informative(view))
+        return cls(name, finding, *canvas.render(figure), chart.compares, chart.is_informative(view))
 
     @property
     def files(self) -> dict[str, bytes]:
