@@ -53,6 +53,12 @@ DEFAULTS = {
     "hand_size": None,
     "tokens": 0,
     "forgiven": False,
+    "min_pile": 0,
+    "memory": 0,
+    "ready_ms": 250,
+    "holds": None,
+    "keeps": ["wild"],
+    "prefers": "any",
 }
 
 MINUTE = 60_000
@@ -104,10 +110,10 @@ def notices(player, difficulty, rng):
     return rng.random() < (1 - player.miss) * (1 - player.difficulty_miss) ** difficulty
 
 
-def reaction_ms(player, difficulty, is_layer, rng):
+def reaction_ms(player, difficulty, is_layer, rng, is_ready=False):
     """When a slapping hand lands, before any tokens."""
-    ms = draw_reflex(player.reflex, rng) + player.shift_ms + difficulty * player.difficulty_ms
-    ms += HANDS_MS[player.hands]
+    ms = draw_reflex(player.reflex, rng) + player.shift_ms + HANDS_MS[player.hands]
+    ms += -player.ready_ms if is_ready else difficulty * player.difficulty_ms
     if is_layer:
         ms += player.own_card_ms
     return max(ms, 0)
@@ -119,12 +125,13 @@ def one_with(extreme, times, rng):
     return rng.choice([player for player, ms in times.items() if ms == wanted])
 
 
-def take_tokens(takers, still_in, rules):
+def take_tokens(takers, cards_taken, still_in, rules):
     """The players are settings, whose `tokens` change as the game goes on."""
     if not rules.catch_up:
         return
+    is_big = rules.big_pile is not None and cards_taken >= rules.big_pile
     for player in takers:
-        player.tokens += 1
+        player.tokens += 2 if is_big else 1
     if all(player.tokens for player in still_in):
         for player in still_in:
             player.tokens -= 1

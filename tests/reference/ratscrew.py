@@ -5,6 +5,7 @@ from types import SimpleNamespace
 from reference.patterns import JOKER, RANKS, SUITS, Card, Pattern, read_cards, read_ranks, shows
 from reference.players import SLOWDOWN, exactly, has_passed, notices, one_with, reaction_ms, sole_leader, take_tokens
 from reference.slapping import SlappingTable, todays_players
+from reference.slapping_choices import gambles, lets_go
 
 RULES = {
     "packs": 1,
@@ -33,6 +34,7 @@ RULES = {
     "ending": "last_holder",
     "time_limit_min": None,
     "catch_up": False,
+    "big_pile": None,
     "max_tokens": 5,
     "token_ms": 200,
     "max_cards": 1_000_000,
@@ -63,6 +65,10 @@ def make_deck(rules):
         return read_cards(rules.deck)
     pack = [Card(rank, suit) for rank in RANKS for suit in SUITS]
     return pack * rules.packs + [JOKER] * rules.jokers
+
+
+class MarkedCard(Card):
+    """It has topped a pile that was won in a race, and has not been laid since. It equals the same card unmarked."""
 
 
 class Player:
@@ -103,6 +109,7 @@ class Table(SlappingTable):
         super().__init__(rules, players, first_player(rules, players, game), rng)
         self.laid = []
         self.burned = []  # lowest first
+        self.top_was_marked = False
         self.cards_dealt = []
         self.challenger = None
         self.owed = 0
@@ -148,23 +155,39 @@ class Table(SlappingTable):
 
     def deal_shuffled(self):
         deck = make_deck(self.rules)
+        sizes = self.hand_sizes(len(deck))
+        self.set_aside_holds(deck)
         self.rng.shuffle(deck)
-        others = []
-        for player in self.starting_with(self.first):
-            if player.settings.cards is None:
-                others.append(player)
-            else:
-                player.hand = [deck.pop() for _ in range(player.settings.cards)]
+        for player in self.players:
+            player.hand += [deck.pop() for _ in range(sizes[player] - len(player.hand))]
+            self.rng.shuffle(player.hand)
+        self.burned = deck
+
+    def hand_sizes(self, cards):
+        sizes = {player: player.settings.cards or 0 for player in self.players}
+        others = [player for player in self.starting_with(self.first) if player.settings.cards is None]
+        rest = cards - sum(sizes.values())
         if self.rules.leftovers == "pile" and others:
-            self.burned = [deck.pop() for _ in range(len(deck) % len(others))]
-        for number, card in enumerate(deck):
-            others[number % len(others)].hand.append(card)
+            rest -= rest % len(others)
+        for number in range(rest):
+            sizes[others[number % len(others)]] += 1
+        return sizes
+
+    def set_aside_holds(self, deck):
+        """Cards with a suit go first, or a mere rank might take the very card that another names."""
+        wishes = [(player, card) for player in self.players for card in read_cards(player.settings.holds or [])]
+        for player, wanted in sorted(wishes, key=lambda wish: wish[1].suit is None):
+            card = self.rng.choice(
+                [card for card in deck if card.rank == wanted.rank and wanted.suit in (None, card.suit)]
+            )
+            deck.remove(card)
+            player.hand.append(card)
 
     def every_card(self):
         cards = self.burned + self.laid
         for player in self.players:
             cards += player.hand
-        return sorted(cards, key=str)
+        return sorted(cards, key=lambda card: (str(card.rank), str(card.suit)))
 
     # One card
 
@@ -191,7 +214,7 @@ class Table(SlappingTable):
         card = self.lay(layer)
         payment = self.update_challenge(layer, card)
         paid_off = payment and self.owed == 0
-        gamblers = [player for player in self.players if self.gambles(player)]
+        gamblers = [player for player in self.players if self.may_slap(player) and self.gambles(player)]
         showing = self.patterns_showing()
         for pattern in showing:
             self.shown[pattern.name] += 1
@@ -214,7 +237,8 @@ class Table(SlappingTable):
 
     def lay(self, layer):
         card = layer.give_up_card()
-        self.laid.append(card)
+        self.top_was_marked = isinstance(card, MarkedCard)
+        self.laid.append(Card(*card))
         self.cards += 1
         self.clock += layer.settings.flip_ms
         return card
@@ -239,13 +263,10 @@ class Table(SlappingTable):
         self.owed = 0
 
     def gambles(self, player):
-        gamble = player.settings.gamble
-        if gamble is None or not player.hand or not self.may_slap(player):
-            return False
-        if "pile" in gamble:
-            return len(self.laid) >= gamble["pile"]
-        ranks = read_ranks(gamble["after"])
-        return any(card.rank in ranks for card in self.laid[:-1])
+        return gambles(player.settings, bool(player.hand), len(self.laid), self.is_laid_earlier, self.rng)
+
+    def is_laid_earlier(self, ranks):
+        return any(card.rank in read_ranks(ranks) for card in self.laid[:-1])
 
     def patterns_showing(self):
         burned_bottom = None
@@ -257,13 +278,15 @@ class Table(SlappingTable):
 
     def race(self, layer, showing, gamblers):
         """Returns the winner, if any hand lands in time."""
-        landings = {}
+        landings, at_stake = {}, len(self.burned + self.laid)
         for player in self.players:
             own = [pattern for pattern in showing if pattern in player.patterns]
             if not own or not self.may_slap(player):
                 continue
             if player in gamblers:
                 ms = player.settings.gamble.get("ms", 0)
+            elif lets_go(player.settings, bool(player.hand), at_stake):
+                ms = None
             else:
                 ms = self.react(player, min(pattern.difficulty for pattern in own), player is layer)
             if ms is None:
@@ -277,14 +300,17 @@ class Table(SlappingTable):
         self.clock += landings[slapper]
         self.count_slap(slapper, showing)
         still_in = [player.settings for player in self.players if player is slapper or self.is_still_in(player)]
-        take_tokens([slapper.settings], still_in, self.rules)
+        take_tokens([slapper.settings], at_stake, still_in, self.rules)
+        if self.rules.pickup != "shuffled":
+            self.laid[-1] = MarkedCard(*self.laid[-1])
         return slapper
 
     def react(self, player, difficulty, is_layer):
         """When the player's hand lands, or None if they overlook the pattern."""
-        if not notices(player.settings, difficulty, self.rng):
+        is_ready = self.top_was_marked and self.rng.random() < player.settings.memory
+        if not (is_ready or notices(player.settings, difficulty, self.rng)):
             return None
-        return reaction_ms(player.settings, difficulty, is_layer, self.rng)
+        return reaction_ms(player.settings, difficulty, is_layer, self.rng, is_ready)
 
     def count_slap(self, slapper, showing):
         slapper.slaps += 1

@@ -1,6 +1,5 @@
 """Ratuki, one event at a time. Each player always has exactly one event pending: a look or a landing."""
 
-from collections import namedtuple
 from types import SimpleNamespace
 
 from reference.players import (
@@ -15,8 +14,7 @@ from reference.players import (
     sole_leader,
     take_tokens,
 )
-
-WILD = "wild"
+from reference.ratuki_choices import WILD, Play, pick_junk, pick_play
 
 RULES = {
     "deck": {1: 7, 2: 8, 3: 8, 4: 7, 5: 3, WILD: 2},
@@ -32,6 +30,7 @@ RULES = {
     "ties": "draw",
     "max_rounds": 200,
     "catch_up": False,
+    "big_pile": None,
     "max_tokens": 5,
     "token_ms": 600,
     "pickup_ms": 1500,
@@ -41,9 +40,6 @@ RULES = {
 }
 
 MAX_EVENTS = 10_000_000
-
-# A play whose stack is None opens a new one.
-Play = namedtuple("Play", ["card", "stack"])
 
 
 def play(config, game, rng):
@@ -72,7 +68,6 @@ class Player:
     def __init__(self, settings):
         self.settings = settings
         self.name = settings.name
-        self.careful = settings.style == "careful"
         self.total = 0
         self.deficit = 0
         self.rounds_ended = 0
@@ -245,7 +240,7 @@ class Table:
         for card in cards:
             for stack in [*self.stacks, None]:
                 if self.is_legal(card, stack):
-                    plays.append(Play(card, stack))
+                    plays.append(Play(card, stack, self.takes(card, stack)))
         return plays
 
     def takes(self, card, stack):
@@ -262,7 +257,7 @@ class Table:
         settings = player.settings
         reaction = max(draw_reflex(settings.reflex, self.rng) + settings.shift_ms, 1)
         missed = self.rng.random() < settings.miss
-        player.in_flight = None if missed else self.pick_play(player)
+        player.in_flight = None if missed else pick_play(player, self.legal_plays(player.hand), self.rng)
         if player.in_flight is not None:
             player.idle_looks = 0
             player.next_event = self.now + (reaction + settings.reach_ms + settings.tokens * self.rules.token_ms)
@@ -275,37 +270,8 @@ class Table:
         else:
             player.next_event = self.now + reaction
 
-    def pick_play(self, player):
-        plays = self.legal_plays(player.hand)
-
-        fives = [each for each in plays if each.card == 5]
-        if fives:
-            return self.on_biggest_stack(fives)
-
-        wilds = [each for each in plays if each.card == WILD and self.takes(WILD, each.stack)]
-        wilds = [each for each in wilds if len(each.stack.cards) >= player.settings.wild_min]
-        if wilds:
-            return self.on_biggest_stack(wilds)
-
-        numbers = [each for each in plays if each.card != WILD]
-        if player.careful and 5 not in player.hand:
-            numbers = [each for each in numbers if each.card != 4]
-        if numbers:
-            return self.rng.choice(numbers)
-
-        if plays and player.idle_looks >= player.settings.patience:
-            return self.rng.choice(plays)
-        return None
-
-    def on_biggest_stack(self, plays):
-        biggest = max(len(each.stack.cards) for each in plays)
-        return self.rng.choice([each for each in plays if len(each.stack.cards) == biggest])
-
     def junk(self, player):
-        unwanted = [card for card in player.hand if card != WILD]
-        if player.careful and 5 in unwanted:
-            unwanted.remove(5)
-        card = self.rng.choice(unwanted or player.hand)
+        card = pick_junk(player, self.rng)
         player.hand.remove(card)
         player.junk_pile.append(card)
 
@@ -322,7 +288,7 @@ class Table:
 
     def land(self, player):
         """Returns whether the card was played."""
-        card, stack = player.in_flight
+        card, stack, _ = player.in_flight  # the stack may have changed since it was aimed at
         player.in_flight = None
         player.next_event = self.now
         if not self.is_legal(card, stack):
@@ -347,7 +313,7 @@ class Table:
     def take(self, player, card, stack):
         self.stacks.remove(stack)
         player.score_pile += [*stack.cards, card]
-        take_tokens([player.settings], [other.settings for other in self.players], self.rules)
+        take_tokens([player.settings], len(stack.cards) + 1, [other.settings for other in self.players], self.rules)
         if card == WILD:
             player.wild_takes += 1
         else:

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 from reference.patterns import RANKS
 from reference.players import SLOWDOWN, exactly, notices, one_with, reaction_ms, sole_leader, take_tokens
 from reference.slapping import SlappingTable, todays_players
+from reference.slapping_choices import gambles, lets_go
 
 RULES = {
     "deck": dict.fromkeys(RANKS, 4),
@@ -27,6 +28,7 @@ RULES = {
     "pickup_ms": 2000,
     "penalty_ms": 1500,
     "catch_up": False,
+    "big_pile": None,
     "max_tokens": 5,
     "token_ms": 200,
 }
@@ -106,7 +108,7 @@ class Table(SlappingTable):
         self.shedding = self.rules.aim == "shed"
         self.middle = []  # the one pile
         self.pot = []  # in the order burned
-        self.calls = 0  # since the last taking
+        self.laid = []  # since the last taking, wherever they are now
 
     # Seats
 
@@ -152,10 +154,11 @@ class Table(SlappingTable):
         began, layer, holders_before = self.clock, self.on_turn, self.holders()
         self.lay(layer)
         showing = [trigger for trigger in self.rules.slaps if self.shows(trigger, layer)]
+        gamblers = [player for player in self.players if self.may_race(player) and self.gambles(player)]
         if showing:
-            first_hand, taker = self.race(layer, showing)
+            first_hand, taker = self.race(layer, showing, gamblers)
         else:
-            first_hand, taker = None, self.make_false_slaps(layer)
+            first_hand, taker = None, self.make_false_slaps(layer, gamblers)
         if taker is not None:
             self.take(taker, layer, self.owners("stake", layer, showing))
         self.look_for_winner(layer, first_hand, last_two_took=taker is not None and len(holders_before) <= 2)
@@ -182,10 +185,17 @@ class Table(SlappingTable):
             card = read_card(self.seen[self.cards])
         self.pile_of(layer).append(card)
         self.cards += 1
-        self.calls += 1
+        self.laid.append(card)
         self.clock += layer.settings.flip_ms
         if not layer.stock:
             layer.ran_out_at = self.cards
+
+    def gambles(self, player):
+        is_in = self.shedding or player.cards > 0
+        return gambles(player.settings, is_in, len(self.laid), self.is_laid_earlier, self.rng)
+
+    def is_laid_earlier(self, kinds):
+        return any(read_kind(kind) in card for kind in kinds for card in self.laid[:-1])
 
     # Step 2: the race
 
@@ -198,7 +208,7 @@ class Table(SlappingTable):
         if trigger.pattern == "sandwich":
             return len(kinds) == 3 and bool((kinds[0] & kinds[2]) - kinds[1])
         if trigger.pattern == "chant":
-            return self.rules.chant[(self.calls - 1) % len(self.rules.chant)] in kinds[-1]
+            return self.rules.chant[(len(self.laid) - 1) % len(self.rules.chant)] in kinds[-1]
         if trigger.pattern == "cards":
             return any(kind in kinds[-1] for kind in trigger.kinds)
         totals = Counter()
@@ -217,15 +227,18 @@ class Table(SlappingTable):
             return self.paired(layer)
         return self.players
 
-    def race(self, layer, showing):
+    def race(self, layer, showing, gamblers):
         """Returns the first hand and the taker, who are both None if nobody notices."""
         for trigger in showing:
             self.shown[trigger.name] += 1
         easiest = min(showing, key=lambda trigger: trigger.difficulty)
         racers = [player for player in self.owners("racers", layer, showing) if self.may_race(player)]
-        own_times = {player: self.time_of(player, easiest, player is layer) for player in racers}
+        at_stake = sum(len(cards) for cards in self.stake(layer, self.owners("stake", layer, showing)))
+        own_times = {player: self.time_of(player, easiest, player is layer, player in gamblers) for player in racers}
         noticed = {
-            player: ms for player, ms in own_times.items() if notices(player.settings, easiest.difficulty, self.rng)
+            player: ms
+            for player, ms in own_times.items()
+            if player in gamblers or self.notices(player, easiest, at_stake)
         }
         if not noticed:
             return None, None
@@ -239,27 +252,36 @@ class Table(SlappingTable):
             del times[first_hand]
             taker = one_with(max, times, self.rng)
             self.clock += times[taker]
-            self.move_tokens([player for player in racers if player is not taker])
+            self.move_tokens([player for player in racers if player is not taker], at_stake)
         else:
             taker = first_hand
             self.clock += noticed[taker]
-            self.move_tokens([taker])
+            self.move_tokens([taker], at_stake)
         return first_hand, taker
 
-    def time_of(self, player, trigger, is_layer):
-        ms = reaction_ms(player.settings, trigger.difficulty, is_layer, self.rng)
+    def notices(self, player, trigger, at_stake):
+        if lets_go(player.settings, player.cards > 0, at_stake):
+            return False
+        return notices(player.settings, trigger.difficulty, self.rng)
+
+    def time_of(self, player, trigger, is_layer, is_gambling):
+        if is_gambling:
+            ms = player.settings.gamble.get("ms", 0)
+        else:
+            ms = reaction_ms(player.settings, trigger.difficulty, is_layer, self.rng)
         return ms + trigger.action_ms + player.settings.tokens * self.rules.token_ms
 
-    def move_tokens(self, takers):
+    def move_tokens(self, takers, at_stake):
         still_in = [player.settings for player in self.players if self.may_race(player)]
-        take_tokens([player.settings for player in takers], still_in, self.rules)
+        take_tokens([player.settings for player in takers], at_stake, still_in, self.rules)
 
     # Step 3: false slaps
 
-    def make_false_slaps(self, layer):
+    def make_false_slaps(self, layer, gamblers):
         """Returns who must take the face-up cards, if anyone must."""
         for player in self.starting_with(layer):
-            if not self.may_race(player) or self.rng.random() >= player.settings.false_slap:
+            slips = self.may_race(player) and self.rng.random() < player.settings.false_slap
+            if not (slips or player in gamblers):
                 continue
             self.mistakes += 1
             self.clock += self.rules.penalty_ms
@@ -281,13 +303,16 @@ class Table(SlappingTable):
 
     # Step 4: taking
 
+    def stake(self, layer, owners):
+        """The heaps that a taker gets, in order."""
+        return [self.pot, self.middle, *(player.pile for player in self.starting_with(layer) if player in owners)]
+
     def take(self, taker, layer, owners):
-        piles = [player.pile for player in self.starting_with(layer) if player in owners]
-        for cards in [self.pot, self.middle, *piles]:
+        for cards in self.stake(layer, owners):
             taker.stock += cards
             cards.clear()
         self.piles += 1
-        self.calls = 0
+        self.laid = []
         self.clock += self.rules.pickup_ms
         self.on_turn = taker
         self.lead.note(self.ahead(), self.clock)
