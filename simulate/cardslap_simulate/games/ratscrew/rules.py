@@ -309,7 +309,7 @@ def _gambles_wait_for_ranks(setup: Setup[Rules]) -> Iterator[Fault]:
             yield Fault(("players", seat, "gamble", "after"), str(error))
 
 
-@constraint("holds", "deal", "deck", "packs", "jokers", "cards", "leftovers")
+@constraint("holds", "deal", "deck", "packs", "jokers", "cards", "leftovers", "first", "direction", "name")
 def _sure_cards_can_be_dealt(setup: Setup[Rules]) -> Iterator[Fault]:
     rules = setup.rules
     if not any(player.holds for player in setup.players) or any(_cards_go_round.faults(setup)):
@@ -336,10 +336,13 @@ def _by_card_and_rank(cards: list[Card]) -> Counter[Card]:
 
 
 def _smallest_hand(setup: Setup[Rules], seat: int) -> int:
-    """Whoever lays first."""
-    rules, fixed = setup.rules, [player.cards for player in setup.players]
-    deals = (hand_sizes(fixed, len(rules.cards), first, rules.leftovers == "dealt") for first in range(len(fixed)))
-    return min(sizes[seat] for sizes in deals)
+    """Over all who may lay first."""
+    rules = setup.rules
+    order = list(range(len(setup.players)))[:: 1 if rules.direction == "clockwise" else -1]
+    fixed, first = [setup.players[one].cards for one in order], first_player(setup)
+    starts = [place for place, one in enumerate(order) if first in (None, setup.names[one])]
+    deals = (hand_sizes(fixed, len(rules.cards), start, rules.leftovers == "dealt") for start in starts)
+    return min(sizes[order.index(seat)] for sizes in deals)
 
 
 CHECKS = (
