@@ -17,7 +17,7 @@ from support import FAMILY, arrays, assert_same_mean, perfect, rows
 RANKS = ["A", "2", "3", "4", "5", "6", "9", "10", "J", "Q", "K"]
 CARDS = [*(rank + suit for rank in RANKS for suit in ("", "H", "S")), "joker", "-"]
 BY_CHANCE = {"profile", "age", "reflex", "miss", "difficulty_miss", "shift_ms", "form_ms", "slap_share"}
-OF_A_SHUFFLED_DEAL = {"packs", "jokers", "deck", "cards", "pickup"}
+OF_A_SHUFFLED_DEAL = {"packs", "jokers", "deck", "cards", "holds", "pickup"}
 
 
 def without_chance(config, rng):
@@ -29,8 +29,7 @@ def without_chance(config, rng):
     for seat, typed in enumerate(config["players"]):
         player = {key: value for key, value in typed.items() if key not in BY_CHANCE | OF_A_SHUFFLED_DEAL}
         player |= {"name": f"P{seat + 1}", "profile": "perfect", "shift_ms": seat / 100 + seat * 7 % 17}
-        if "gamble" in player:
-            player["gamble"] = player["gamble"] | {"ms": player["gamble"]["ms"] + seat}
+        player |= with_certain_choices(player, seat)
         if isinstance(player.get("gives_up_min"), str):  # a range
             player["gives_up_min"] = 0.3
         if "false_slap" in player:
@@ -39,6 +38,15 @@ def without_chance(config, rng):
             player["out_of_turn"] = 1
         players.append(player)
     return ratscrew(players, **{"slaps": ["double", "sandwich"]} | with_known_pauses(rules))
+
+
+def with_certain_choices(player, seat):
+    changes = {}
+    if "gamble" in player:
+        changes["gamble"] = player["gamble"] | {"chance": 1, "ms": player["gamble"].get("ms", 0) + 1 + seat}
+    if "memory" in player:  # and no two are so quick as to tie at 0
+        changes |= {"memory": 1, "ready_ms": min(player.get("ready_ms", 250), 250 if seat else 900)}
+    return changes
 
 
 def with_known_pauses(rules):
@@ -50,9 +58,27 @@ def pattern_name(pattern):
     return pattern if isinstance(pattern, str) else pattern.get("name") or pattern["pattern"]
 
 
+def with_tactics(config, rng, **traits):
+    """Few random tables have several of these at once, where they could get in each other's way."""
+    traits |= {
+        "min_pile": [2, 3, 4, 6],
+        "gamble": [
+            {"pile": 5, "ms": 505},
+            {"when_out": True},
+            {"after": traits.pop("after"), "pile": 3, "when_out": True},
+        ],
+    }
+    players = [
+        player | {trait: rng.choice(values) for trait, values in traits.items() if rng.random() < 0.4}
+        for player in config["players"]
+    ]
+    return config | {"players": players, "rules": config["rules"] | {"catch_up": True, "big_pile": rng.randint(2, 7)}}
+
+
 def test_ratscrew_without_chance_agrees_exactly():
-    rng = random.Random(0)
-    for config in 5 * random_tables("ratscrew"):
+    rng, tables = random.Random(0), random_tables("ratscrew")
+    thinking = [with_tactics(config, rng, after=["J", "3"], memory=[1]) for config in 2 * tables]
+    for config in 5 * tables + thinking:
         config = without_chance(config, rng)
         theirs = plain_ratscrew.play(config, 0, random.Random(0))
         if theirs["winner"] is None:
@@ -67,6 +93,7 @@ def with_chance_only_in_shuffles(config, rng):
         player = {key: value for key, value in typed.items() if key not in BY_CHANCE}
         player |= {"name": f"P{seat + 1}", "profile": "perfect", "shift_ms": seat / 100 + seat * 7 % 17}
         player |= rng.choice([{}, {}, {}, {"miss": 1}, {"difficulty_miss": 1}])
+        player |= with_certain_choices(player, seat)
         if "false_slap" in player:
             player["false_slap"] = 1
         players.append(player)
@@ -116,7 +143,8 @@ def test_slap_agrees_exactly_on_the_same_shuffles():
     rng = random.Random(0)
     tables = [*([{}] * players for players in (2, 3, 4, 5)), [{"cards": 1}, {}, {"false_slap": 1}]]
     chosen = [slap(players, max_cards=300, **rules) for rules in SLAP_RULES for players in tables]
-    for config in 2 * (random_tables("slap") + chosen):
+    thinking = [with_tactics(config, rng, after=[next(iter(config["rules"]["deck"])).split()[-1]]) for config in chosen]
+    for config in 2 * (random_tables("slap") + chosen) + thinking:
         assert_slap_agrees_exactly(with_chance_only_in_shuffles(config, rng) | {"seed": rng.randrange(1000)})
 
 
@@ -161,6 +189,22 @@ CAREFUL = [
     {"name": "B", "wild_min": 2, "bonus": 3},
     {"name": "C", "points_per_card": 2},
 ]
+THINKING = [
+    {"name": "A", "min_pile": 4, "memory": 0.6, "ready_ms": 150, "holds": "J JS 7H"},
+    {"name": "B", "age": 8, "forgiven": True, "gamble": {"after": ["Q"], "pile": 3, "chance": 0.4, "ms": 300}},
+    {"name": "C", "age": 70, "cards": 5, "holds": "A JH", "gamble": {"when_out": True, "chance": 0.5}},
+]
+CHOOSY = [
+    {"name": "A", "keeps": [4, 5], "prefers": "high"},
+    {"name": "B", "keeps": [], "prefers": "big_stack", "style": "careful"},
+    {"name": "C", "keeps": [1, 5, "wild"], "style": "careful"},
+]
+GAMBLING = [
+    {"name": "A", "min_pile": 4},
+    {"name": "B", "forgiven": True, "gamble": {"after": ["2"], "chance": 0.4, "ms": 300}},
+    {"name": "C", "cards": 3, "gamble": {"pile": 6, "when_out": True, "chance": 0.5}},
+]
+BIG_PILES = {"catch_up": True, "big_pile": 6}
 
 
 @pytest.mark.parametrize(
@@ -185,6 +229,9 @@ CAREFUL = [
         (plain_ratuki, ratuki(perfect(0, 0, 0, 0), hand_size=2, stacks=2, rounds=1, ties="play_on")),
         *((plain_slap, slap(UNEVEN, **rules)) for rules in SLAP_RULES),
         (plain_slap, slap(perfect(0, 0, 0), deck=SHORT_DECK, aim="shed", **CHANT)),  # every race is a tie
+        (plain_ratscrew, ratscrew(THINKING, time_limit_min=4, leftovers="pile", **BIG_PILES)),
+        (plain_ratuki, ratuki(CHOOSY, rounds=1, **BIG_PILES)),
+        (plain_slap, slap(GAMBLING, deck=SHORT_DECK, slap_in=True, time_limit_min=2, **BIG_PILES)),
     ],
 )
 @pytest.mark.slow

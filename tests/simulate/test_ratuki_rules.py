@@ -74,6 +74,12 @@ class Position:
         ({"hand": [WILD, 5, 5], "stacks": [(3, 3)], "idle": 3}, [(WILD, 0), (WILD, "new")]),
         ({"hand": [4, 3, 3], "stacks": [(3, 3)], "habits": {"style": "careful"}}, []),
         ({"hand": [4, 5, 3], "stacks": [(3, 3)], "habits": {"style": "careful"}}, [(4, 0)]),
+        ({"hand": [1, 3, 3], "stacks": [(2, 2), (4, 9)], "habits": {"prefers": "high"}}, [(3, 0), (3, 1)] * 2),
+        ({"hand": [4, 2, 1], "stacks": [(3, 3)], "habits": {"prefers": "high", "style": "careful"}}, [(2, 0)]),
+        ({"hand": [1, 3, 4], "stacks": [(2, 6), (3, 3)], "habits": {"prefers": "big_stack"}}, [(1, 0), (3, 0)]),
+        ({"hand": [1, 2, 5], "stacks": [(1, 1)], "habits": {"prefers": "big_stack"}}, [(2, 0)]),
+        ({"hand": [1, 3, 5], "stacks": [(1, 1)], "habits": {"prefers": "big_stack"}}, [(1, "new")]),
+        ({"hand": [5, 1, 1], "stacks": [(4, 4), (2, 8)], "habits": {"prefers": "big_stack"}}, [(5, 0)]),
     ],
 )
 def test_the_first_kind_of_play_that_exists(position, plays):
@@ -81,16 +87,32 @@ def test_the_first_kind_of_play_that_exists(position, plays):
 
 
 @pytest.mark.parametrize(
-    ("hand", "style", "junkable"),
+    ("hand", "habits", "junkable"),
     [
-        ([WILD, 5, 2], "greedy", [5, 2]),
-        ([WILD, 5, 2], "careful", [2]),
-        ([5, 5, WILD], "careful", [5]),
-        ([WILD, 5, WILD], "careful", [WILD, 5, WILD]),
+        ([WILD, 5, 2], {}, [5, 2]),
+        ([WILD, 5, 2], {"style": "careful"}, [2]),
+        ([5, 5, WILD], {"style": "careful"}, [5]),
+        ([WILD, 5, WILD], {"style": "careful"}, [WILD, 5, WILD]),
+        ([WILD, 5, 2], {"keeps": []}, [WILD, 5, 2]),
+        ([WILD, 5, 2], {"keeps": [], "style": "careful"}, [WILD, 2]),
+        ([5, 5, WILD], {"keeps": [5]}, [WILD]),
+        ([5, 5, 2], {"keeps": [5], "style": "careful"}, [2]),
+        ([5, 4, 5], {"keeps": [4, 5]}, [5, 4, 5]),
     ],
 )
-def test_what_is_spared_from_junking(hand, style, junkable):
-    assert Position(hand, habits={"style": style}).junkable() == junkable
+def test_what_is_spared_from_junking(hand, habits, junkable):
+    assert Position(hand, habits=habits).junkable() == junkable
+
+
+def test_a_big_stack_is_counted_with_the_card_that_takes_it():
+    config = ratuki(perfect(0, 10**6), catch_up=True, big_pile=6, max_tokens=20, rounds=1)
+    costs = set()
+    for game in range(20):
+        events = cs.replay(config, game=game).events.query("minutes < 16")  # when B's first card lands
+        takings = events[["taken.A", "tokens.A"]].diff()[events.event == "take"]
+        costs.update(takings.itertuples(index=False, name=None))
+    assert {(5, 1), (6, 2)} <= costs
+    assert all(tokens == (2 if cards >= 6 else 1) for cards, tokens in costs)
 
 
 @pytest.mark.parametrize(
