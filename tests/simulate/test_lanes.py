@@ -148,14 +148,14 @@ def test_a_patterns_comparisons_agree_with_its_table_on_any_four_cards(typed):
 @pytest.mark.parametrize(
     "config",
     [
-        ratscrew(7),
+        ratscrew(9),
         ratscrew(packs=3),
         ratscrew(deck="2 2 3 J"),
         ratscrew(deal=["2 J", "3 4"]),
         ratscrew(slaps=[{"name": "jack", "cards": "J"}]),
         ratscrew(pickup="shuffled"),
         ratscrew(penalty_to="layer"),
-        ratscrew(["A", {"name": "B", "gamble": {"pile": 3}}]),
+        ratscrew(["A", {"name": "B", "gamble": {"pile": 3, "ms": 60_001}}]),
         ratscrew(pickup_ms=60_001),
         ratscrew(perfect(0, -60_001)),
         ratuki(stacks=6, rounds=1),
@@ -238,6 +238,21 @@ def test_default_runs_and_nights_take_the_lanes_while_draws_take_turns_and_after
     inputs = work_of(config).inputs
     for first in (7 * inputs.legs, inputs.games_in_turn):
         assert assert_same_games(config, 6 * inputs.block, first) == 6 * inputs.block
+
+
+@pytest.mark.parametrize(
+    "ways",
+    [
+        {"gamble": {"after": ["J", "Q"]}, "forgiven": True},
+        {"gamble": {"after": ["K"], "pile": 4, "when_out": True, "chance": 0.6, "ms": 500}, "min_pile": 6},
+        {"gamble": {"pile": 1}, "gives_up_min": 0},
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("rules", [{}, {"lockout": True, "slap_last_card": False, "strikes": 2}], ids=str)
+def test_lanes_gamble_let_piles_go_and_give_up_as_the_scalar_kernel_does(ways, rules):
+    players = [{"name": "A", "gives_up_min": "0.1 to 3"}, {"name": "B"} | ways, {"name": "C"} | ways]
+    assert assert_same_games(ratscrew(players, max_cards=3000, **rules), 2000) == 2000
 
 
 @pytest.mark.parametrize("ties", ["draw", "play_on"])

@@ -112,13 +112,21 @@ def _lanes_shape(setup: Setup[Rules]) -> Shape | None:
         return None
     demands = sorted((RANK_CODES[rank], demand) for rank, demand in _demands(setup.rules).items())
     patterns = _from_the_easiest(setup.rules)
-    return Shape(len(setup.players), len(setup.rules.cards), tuple(demands), patterns, uses_tokens(setup))
+    return Shape(
+        players=len(setup.players),
+        deck_size=len(setup.rules.cards),
+        demands=tuple(demands),
+        patterns=patterns,
+        has_tokens=uses_tokens(setup),
+        has_tactics=any(player.gamble or player.min_pile for player in setup.players),
+        has_quitters=any(player.gives_up_min is not None for player in setup.players),
+    )
 
 
 def _width_to_beat_scalar(setup: Setup[Rules], is_plain: bool) -> int:
     """Lanes pay for every seat in every pass, and the scalar kernel is at its best with plain rules and no tolls."""
     has_tolls = setup.step or any(player.toll for player in setup.players)
-    return 16 if len(setup.players) > 4 and is_plain and not has_tolls else 8
+    return 16 if len(setup.players) > (4 if is_plain and not has_tolls else 6) else 8
 
 
 def _rule_fields(rules: Rules) -> dict[str, int]:

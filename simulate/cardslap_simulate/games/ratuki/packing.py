@@ -90,7 +90,13 @@ def expect(setups: Iterable[Setup[Rules]]) -> None:
 def _lanes_shape(setup: Setup[Rules]) -> Shape | None:
     if not IN_LANES.supports(setup):
         return None
-    return Shape(len(setup.players), stacks_allowed(setup), setup.rules.wild == "captures", uses_tokens(setup))
+    return Shape(
+        players=len(setup.players),
+        places=stacks_allowed(setup),
+        wild_captures=setup.rules.wild == "captures",
+        has_tokens=uses_tokens(setup),
+        has_preferences=any(player.prefers != "any" for player in setup.players),
+    )
 
 
 def _possible_round_scores(setup: Setup[Rules]) -> range:

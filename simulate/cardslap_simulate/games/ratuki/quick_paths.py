@@ -43,6 +43,7 @@ IN_LANES = QuickPath(
         "pace": any_value,
         "style": one_of("greedy", "careful"),
         "keeps": any_value,
+        "prefers": one_of("any", "high", "big_stack"),
         "wild_min": any_value,
         "patience": any_value,
         "tokens": any_value,

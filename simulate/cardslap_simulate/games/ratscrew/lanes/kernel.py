@@ -18,9 +18,17 @@ from cardslap_simulate.compiling.lanes.sets import (
 )
 from cardslap_simulate.compiling.lanes.stream import exponential
 from cardslap_simulate.compiling.lanes.vectors import choose, maximum, minimum, only, rarely, vector
-from cardslap_simulate.games.ratscrew.lanes import hands
+from cardslap_simulate.games.ratscrew.lanes import decisions, hands
 from cardslap_simulate.games.ratscrew.lanes.patterns import rank_of, shows
-from cardslap_simulate.games.ratscrew.lanes.slapping import draw_next_race, make_mistakes, plan_mistakes, race
+from cardslap_simulate.games.ratscrew.lanes.slapping import (
+    draw_next_race,
+    has_a_mistake,
+    is_safe,
+    make_mistakes,
+    may_slap,
+    plan_mistakes,
+    race,
+)
 from cardslap_simulate.games.ratscrew.lanes.state import CARDS_A_PASS
 from cardslap_simulate.games.ratscrew.scalar.state import NO_CARD, Row
 from cardslap_simulate.kernels.lanes_reactions import take_reactions
@@ -47,7 +55,7 @@ def play_games(chunk: AllLanes, lanes: Lanes) -> None:
             end_laying(chunk, game)
         for game in lanes.together():
             race(chunk, game)
-        for game in lanes.one_by_one(lambda game: game.cards == game.next_mistake):
+        for game in lanes.together() if chunk.shape.has_many_mistakes else lanes.one_by_one(has_a_mistake):
             make_mistakes(chunk, game)
         for game in lanes.together():
             pass_turn(chunk, game)
@@ -69,6 +77,8 @@ def seat_players(chunk: AllLanes, game: Any, players: list[Any]) -> None:
         game.own_card_time[seat] = player.own_card_time
         game.mistake_gap[seat] = player.mistake_gap
         game.false_slap_share[seat] = player.false_slap_share
+        if chunk.shape.has_quitters:
+            game.gives_up_after[seat] = player.gives_up_after
 
 
 def set_up(chunk: AllLanes, game: Any) -> None:
@@ -78,7 +88,7 @@ def set_up(chunk: AllLanes, game: Any) -> None:
     game.first = 1 << choose(table.first == NOBODY, rotated, table.first)
     game.cards = game.piles = game.clock = game.slap_ins = game.mistakes = game.timed_out = game.decided = 0
     game.leaders = 0
-    game.winner = game.leader = game.slapped_in = EMPTY
+    game.winner = game.leader = game.slapped_in = game.retired = EMPTY
     game.may_come_back = choose(table.may_slap_in, everyone, EMPTY)
     hands.deal(chunk, game)
     for seat in chunk.seats:
@@ -86,7 +96,7 @@ def set_up(chunk: AllLanes, game: Any) -> None:
         game.fewest[seat] = game.held[seat]
     for pattern in first_bits(len(chunk.shape.patterns)):
         game.shown[pattern] = game.unslapped[pattern] = 0
-    begin_pile(game, game.first)
+    begin_pile(chunk, game, game.first)
     with only(game.pile_start < game.pile_end):
         hands.note_burned(chunk, game)
     game.next_gap = exponential(game.stream)
@@ -94,17 +104,22 @@ def set_up(chunk: AllLanes, game: Any) -> None:
     draw_next_race(chunk, game, everyone)
 
 
-def begin_pile(game: Any, layer: Any) -> None:
+def begin_pile(chunk: AllLanes, game: Any, layer: Any) -> None:
     game.turn = layer
     game.owed = -1
     game.recent = game.bottom = NO_CARD
     game.locked_out = EMPTY
+    if chunk.shape.has_tactics:
+        game.pile_began = game.cards
+        game.pile_kinds = EMPTY
 
 
 def begin_laying(chunk: AllLanes, game: Any) -> None:
     next_due = minimum(game.next_mistake, chunk.table.max_cards.to(int32))
     has_one_holder = without_lowest(game.holders) == EMPTY
     game.stop_at = choose(has_one_holder, game.cards + 1, next_due)
+    if chunk.shape.has_tactics:
+        decisions.watch_for_gambles(chunk, game, may_slap(game))
     game.goes_on = True
     game.holders_before = game.holders
     game.elapsed = 0
@@ -121,6 +136,8 @@ def lay(chunk: AllLanes, game: Any, number: int) -> None:
     hands.put_on_pile(game, card, number)
     if chunk.shape.has_bottom:
         game.bottom = choose(game.bottom == NO_CARD, rank_of(game.recent), game.bottom)
+    if chunk.shape.has_tactics:
+        game.pile_kinds |= 1 << rank_of(game.recent)
     game.recent = (game.recent << 8) | card
     game.cards += 1
 
@@ -128,13 +145,20 @@ def lay(chunk: AllLanes, game: Any, number: int) -> None:
     game.owed = choose(game.demand, game.demand, game.owed - 1)
     game.challenger = choose(game.demand, game.turn, game.challenger)
     any_shows = union(shows(pattern, game.recent, game.bottom) for pattern in chunk.shape.patterns)
-    game.goes_on = ~(any_shows | (game.owed == 0) | (under == NO_CARD) | (game.cards == game.stop_at))
+    may_be_gambled_on = chunk.shape.has_tactics and has_bit(game.pile_kinds, game.awaited)
+    game.goes_on = ~(
+        any_shows | (game.owed == 0) | (under == NO_CARD) | (game.cards >= game.stop_at) | may_be_gambled_on
+    )
 
 
 def end_laying(chunk: AllLanes, game: Any) -> None:
     patterns = enumerate(chunk.shape.patterns)
     game.showing = union(choose(shows(one, game.recent, game.bottom), 1 << bit, 0) for bit, one in patterns)
     hands.move_laid(chunk, game)
+    if chunk.shape.has_quitters:
+        decisions.let_players_give_up(chunk, game)
+    if chunk.shape.has_tactics:
+        decisions.find_gamblers(chunk, game, choose(is_safe(chunk, game), EMPTY, may_slap(game)))
 
 
 def keeps_paying(game: Any) -> Any:
@@ -167,6 +191,8 @@ def move_clock(chunk: AllLanes, game: Any) -> None:
     game.clock += elapsed
     for seat in chunk.seats:
         game.time_out[seat] += choose(has_bit(game.holders_before, seat), 0, elapsed)
+    if chunk.shape.has_quitters:
+        decisions.renew_patience(chunk, game)
 
 
 def collect(chunk: AllLanes, game: Any) -> None:
@@ -179,7 +205,7 @@ def collect(chunk: AllLanes, game: Any) -> None:
         game.may_come_back |= choose(table.may_slap_in, seat, EMPTY)
         game.strikes[seat] = 0
     game.may_come_back = choose(table.same_pile_only, game.holders, game.may_come_back)
-    begin_pile(game, seat)
+    begin_pile(chunk, game, seat)
 
     held = game.held[seat]
     ahead = sole_leader_bit(game.held, chunk.seats)

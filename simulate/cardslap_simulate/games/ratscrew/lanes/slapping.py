@@ -5,14 +5,15 @@ from typing import Any
 from numpy import int32
 
 from cardslap_simulate.compiling.lanes.memory import variable
-from cardslap_simulate.compiling.lanes.sets import EMPTY, first_bits, has_bit, lowest_bit, next_bit, number_of, union
+from cardslap_simulate.compiling.lanes.sets import EMPTY, first_bits, has_bit, lowest_bit, next_bit, union
 from cardslap_simulate.compiling.lanes.stream import draw, exponential, happens, tie_breaker
 from cardslap_simulate.compiling.lanes.vectors import choose, minimum, only, rarely, repeat
+from cardslap_simulate.games.ratscrew.lanes.decisions import who_lets_go
 from cardslap_simulate.games.ratscrew.lanes.hands import burn, find_holders
+from cardslap_simulate.games.ratscrew.lanes.state import NEVER
 from cardslap_simulate.kernels.lanes_reactions import reaction_time
 from cardslap_simulate.kernels.lanes_series import AllLanes
 
-_NEVER = (1 << 31) - 1
 _LONGEST_GAP = 1e9  # in cards: longer than any game, and within 32 bits
 
 
@@ -36,8 +37,9 @@ def race(chunk: AllLanes, game: Any) -> None:
     """Makes whoever's hand lands first the collector."""
     table = chunk.table
     racers = choose((game.showing != 0) & ~is_safe(chunk, game), may_slap(game), EMPTY)
+    keen = racers & ~who_lets_go(chunk, game) if chunk.shape.has_tactics else racers
     # The best hand so far. At first that is one just too late, which wins every tie.
-    earliest = minimum(table.window + 1, _NEVER).to(int32)
+    earliest = minimum(table.window + 1, NEVER).to(int32)
     best_tie_breaker = -1
     winner = slapped = EMPTY
     for number, seat in enumerate(chunk.seats):
@@ -45,7 +47,7 @@ def race(chunk: AllLanes, game: Any) -> None:
         notices, time = _hand(chunk, game, seat, open_to_them)
         own_tie_breaker = tie_breaker(game.race_draw[seat])
         is_sooner = (time < earliest) | ((time == earliest) & (own_tie_breaker < best_tie_breaker))
-        is_first = has_bit(racers, seat) & notices & is_sooner
+        is_first = has_bit(keen, seat) & notices & is_sooner
         earliest = choose(is_first, time, earliest)
         best_tie_breaker = choose(is_first, own_tie_breaker, best_tie_breaker)
         winner = choose(is_first, seat, winner)
@@ -71,8 +73,12 @@ def _hand(chunk: AllLanes, game: Any, seat: int, patterns: Any) -> tuple[Any, An
         delay = choose(patterns & those, game.delay[1 << difficulty][seat], delay)
     delay += choose(game.turn == seat, game.own_card_time[seat], 0)
     bits = game.race_draw[seat]
-    time = reaction_time(chunk, game.reactions[seat], bits, delay, 0) + chunk.token_time(game, seat)
-    return happens(bits, chance), time
+    slaps, time = happens(bits, chance), reaction_time(chunk, game.reactions[seat], bits, delay, 0)
+    if chunk.shape.has_tactics:
+        gambles = has_bit(game.gamblers, seat)
+        slaps |= gambles & (patterns != EMPTY)
+        time = choose(gambles, chunk.table.tactics.gamble_time[chunk.seats.index(seat)].to(int32), time)
+    return slaps, time + chunk.token_time(game, seat)
 
 
 def plan_mistakes(chunk: AllLanes, game: Any, seats: Any) -> None:
@@ -86,10 +92,14 @@ def plan_mistakes(chunk: AllLanes, game: Any, seats: Any) -> None:
     game.next_mistake = minimum(*(game.mistake_at[seat] for seat in chunk.seats))
 
 
+def has_a_mistake(game: Any) -> Any:
+    return game.cards == game.next_mistake
+
+
 def make_mistakes(chunk: AllLanes, game: Any) -> None:
     """From the layer round."""
     mistaken = union(choose(game.mistake_at[seat] == game.cards, seat, EMPTY) for seat in chunk.seats)
-    offenders = variable(choose((game.showing == 0) & ~is_safe(chunk, game), mistaken, EMPTY))
+    offenders = variable(choose((game.showing == 0) & ~is_safe(chunk, game), mistaken | game.gamblers, EMPTY))
     for _ in repeat(lambda: offenders.value):
         seat = choose(offenders.value & game.turn, game.turn, next_bit(game.turn, offenders.value))
         offenders.value ^= seat
@@ -99,9 +109,11 @@ def make_mistakes(chunk: AllLanes, game: Any) -> None:
 
 def _make_mistake(chunk: AllLanes, game: Any, seat: Any) -> None:
     table = chunk.table
-    is_slap = happens(draw(game.stream), game.false_slap_share[seat])
+    with only(~has_bit(game.gamblers, seat)):
+        is_slap = has_bit(game.gamblers, seat) | happens(draw(game.stream), game.false_slap_share[seat])
     has_cards = has_bit(game.holders, seat)
-    can_slap = has_bit(may_slap(game), seat) & (table.patterns[number_of(seat)] != 0)
+    have_patterns = union(choose(table.patterns[number], one, EMPTY) for number, one in enumerate(chunk.seats))
+    can_slap = has_bit(may_slap(game) & have_patterns, seat)
     with rarely(choose(is_slap, can_slap, has_cards)):
         with only(is_slap):
             game.locked_out |= choose(table.lockout, seat, EMPTY)

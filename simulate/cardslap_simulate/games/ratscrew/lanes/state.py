@@ -15,12 +15,13 @@ from cardslap_simulate.kernels.lanes_series import Lane, PerSeat
 from cardslap_simulate.players.player import MAX_TOLL
 from cardslap_simulate.slapping.rules import DIFFICULTY_LEVELS
 
-MOST_PLAYERS = 6  # with more, lanes are no quicker
+MOST_PLAYERS = 8  # with more, lanes are no quicker
 MOST_PATTERNS = 16
 MOST_CARDS = LONGEST_COPY
 MOST_BURNED = 32  # at once
 assert MAX_TOLL <= MOST_BURNED
 
+NEVER = (1 << 31) - 1
 SUIT_SHIFT = 4  # a card is a byte: its rank, and its suit above that
 CARDS_A_PASS = 6  # at most. More would mostly be laid by lanes that have stopped
 LAID_NUMBERS = math.ceil(CARDS_A_PASS / 4)  # that hold those, four cards to a number
@@ -41,6 +42,8 @@ class Shape(NamedTuple):
     demands: tuple[tuple[int, int], ...]  # by rank
     patterns: tuple[BuiltIn, ...]  # from the easiest up
     has_tokens: bool
+    has_tactics: bool  # any at all, so that a search among them needs only one more shape
+    has_quitters: bool
 
     @property
     def by_difficulty(self) -> dict[int, int]:
@@ -49,6 +52,11 @@ class Shape(NamedTuple):
         for number, pattern in enumerate(self.patterns):
             sets[pattern.difficulty] = sets.get(pattern.difficulty, 0) | (1 << number)
         return sets
+
+    @property
+    def has_many_mistakes(self) -> bool:
+        """So that whole vectors should take them. A gamble that fails is one."""
+        return self.has_tactics or self.players > 4
 
     @property
     def has_bottom(self) -> bool:
@@ -102,6 +110,14 @@ class Game(Lane):
     may_come_back: int32
     locked_out: int32
     elapsed: int32  # in this pass
+
+    pile_began: int32
+    pile_kinds: int32  # the ranks laid before the top card
+    awaited: int32  # the ranks after which someone may gamble
+    gamblers: int32  # on the top card
+    retired: int32
+    gives_up_after: Annotated[list[int], "players"]
+    gives_up_at: Annotated[list[int], "players"]  # on the clock, while they have no cards
 
     reactions: Annotated[list[Reactions], "players"]
     flip_time: PerSeat

@@ -5,7 +5,18 @@ from typing import Any
 from cardslap_simulate.compiling.lanes.sets import lowest_bit, union
 from cardslap_simulate.compiling.lanes.vectors import choose
 from cardslap_simulate.games.ratuki.lanes import cards
-from cardslap_simulate.games.ratuki.lanes.state import FIRST_BIT_OF_EACH_SLOT, FIVE, FOUR, ONE, THREE, TWO, WILD
+from cardslap_simulate.games.ratuki.lanes.state import (
+    FIRST_BIT_OF_EACH_SLOT,
+    FIVE,
+    FOUR,
+    MOST_SLOTS,
+    ONE,
+    SLOT,
+    SLOT_MASK,
+    THREE,
+    TWO,
+    WILD,
+)
 from cardslap_simulate.kernels.lanes_series import AllLanes
 
 
@@ -19,8 +30,24 @@ def best_plays(chunk: AllLanes, game: Any, player: Any, hand: Any) -> Any:
     fours = slots[FOUR] * takes[FOUR]
     numbers = union(slots[kind] * takes[kind] for kind in (ONE, TWO, THREE))
     numbers |= choose((player.careful != 0) & (slots[FIVE] == 0), 0, fours)
+    if chunk.shape.has_preferences:
+        numbers = choose(player.prefers_high, _of_the_highest_card(slots, numbers), numbers)
+        numbers = choose(player.prefers_big_stack, _on_the_biggest_stack(chunk, game, numbers), numbers)
     last_resort = choose(hand.idle_looks >= player.patience, fours | slots[WILD] * takes[WILD], 0)
     return choose(taking, taking, choose(numbers, numbers, last_resort))
+
+
+def _of_the_highest_card(slots: dict[int, Any], plays: Any) -> Any:
+    best = plays
+    for kind in (TWO, THREE, FOUR):
+        of_this_kind = plays & (slots[kind] * SLOT_MASK)
+        best = choose(of_this_kind, of_this_kind, best)
+    return best
+
+
+def _on_the_biggest_stack(chunk: AllLanes, game: Any, plays: Any) -> Any:
+    places = cards.biggest(chunk, game, union(plays >> (SLOT * slot) for slot in range(MOST_SLOTS)), 0)
+    return choose(places, plays & (FIRST_BIT_OF_EACH_SLOT * places), plays)  # with none, all open a stack
 
 
 def least_wanted(player: Any, hand: Any) -> Any:

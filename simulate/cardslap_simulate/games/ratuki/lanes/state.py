@@ -43,6 +43,7 @@ class Shape(NamedTuple):
     places: int
     wild_captures: bool
     has_tokens: bool
+    has_preferences: bool  # among plays of numbers
 
     @property
     def bytes(self) -> int:
@@ -61,6 +62,8 @@ class Seat:
     junk_time: int32
     careful: int32
     keeps: int32
+    prefers_high: int32
+    prefers_big_stack: int32
     wild_min: int32
     patience: int32
 
