@@ -7,6 +7,7 @@ The shared analysis reads these arrays from a game's kernel. Each holds a whole 
     clock         how long the game took, in microseconds
     decided       the clock when the lead last changed
     lead_changes  how often the lead changed
+    drawn         whether it finished with no winner. Only a game that can do so gives it
     handicaps     a row for each player: the handicap that they played with. Only a game with a ladder gives it
     tokens        a row for each player: those with which they began. Only a game with tokens gives it
 

@@ -19,16 +19,19 @@ if TYPE_CHECKING:
         report,
         run,
         schema,
+        tactics,
     )
     from cardslap_sim.balancing.result import Balance
     from cardslap_sim.errors import ClusterError, ConfigError, InputError, Message
     from cardslap_sim.measuring.fitting import Fit, fit
     from cardslap_sim.reporting.replaying import Replay
     from cardslap_sim.reporting.results import Results
+    from cardslap_sim.strategy.result import Tactics
 
 __all__ = [
     "Balance", "ClusterError", "Config", "ConfigError", "Fit", "InputError", "Message", "Replay", "Results",
-    "balance", "examples", "fit", "load_config", "open_results", "reflex_test", "replay", "report", "run", "schema",
+    "Tactics", "balance", "examples", "fit", "load_config", "open_results", "reflex_test", "replay", "report", "run",
+    "schema", "tactics",
 ]  # fmt: skip
 
 # Names are imported on first use, so that `--help` does not wait for numba and pandas. The others are in `api`.
@@ -38,6 +41,7 @@ _HOMES = {
     **dict.fromkeys(("Fit", "fit"), "measuring.fitting"),
     "Replay": "reporting.replaying",
     "Results": "reporting.results",
+    "Tactics": "strategy.result",
 }
 
 if not TYPE_CHECKING:  # or a misspelt name would pass for a real one

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from cardslap_sim.reporting.replaying import Replay
     from cardslap_sim.reporting.results import Results
     from cardslap_sim.reporting.summary import Summary
+    from cardslap_sim.strategy.result import Tactics
 
 PathLike = str | os.PathLike[str]
 
@@ -481,16 +482,80 @@ def balance(
     True
     """
     from cardslap_sim.balancing import job
+
+    options = _options(out, overwrite, threads, cluster, report, progress)
+    return job.balance(*_search("balance", config, options, games, seed), on_findings)
+
+
+def tactics(
+    config: ConfigLike,
+    *,
+    games: int | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    cluster: Any = None,
+    out: PathLike | bool | None = None,
+    overwrite: bool = False,
+    report: bool = True,
+    progress: Callback | None = None,
+    on_findings: Callable[["Tactics"], object] = lambda _tactics: None,
+) -> "Tactics":
+    """Finds the best way to play in each scenario, how far its rules can be gamed, and what happens when all know.
+
+    Parameters
+    ----------
+    config
+        A YAML file's path, a dict or a `Config`. Or a search's folder, which goes on with its own settings.
+    games
+        How many fresh games measure each player's best way to play, if that is over 20,000.
+    seed
+        Replaces the config's.
+    threads
+        How many play. The default is all cores. It changes no number.
+    cluster
+        A Dask scheduler's address, or a `Client`, to play on. It changes no number.
+    out
+        A results folder to write, or True for the command's default one. The same call then goes on after a
+        stop. By default nothing is written.
+    overwrite
+        Whether to replace the results that are in that folder, and start again.
+    report
+        Whether that folder gets charts and a page.
+    progress
+        Is called several times a second with how much is done, the total and a label. Raising stops the job.
+    on_findings
+        Is called once with what will be returned, before the report is drawn.
+
+    Returns
+    -------
+    Tactics
+        The best tactics, all that were tried, and the table that results.
+
+    Examples
+    --------
+    >>> import cardslap_sim as cs
+    >>> sorted(cs.tactics({"game": "slap", "players": 2}, games=20_000).best.columns[:3])
+    ['changes', 'player', 'scenario']
+    """
+    from cardslap_sim.strategy import job
+
+    options = _options(out, overwrite, threads, cluster, report, progress)
+    return job.tactics(*_search("tactics", config, options, games, seed), on_findings)
+
+
+def _search(
+    command: str, config: ConfigLike, options: "Options", games: int | None, seed: int | None
+) -> tuple[loading.Loaded, "Options"]:
+    """What to search, and where. A folder that is given in place of a config goes on with its own."""
     from cardslap_sim.claiming import own_config
     from cardslap_sim.storage.folder import Folder
 
-    options = _options(out, overwrite, threads, cluster, report, progress)
     folder = _as_folder(config, options, seed=seed, games=games)
     if folder is None:
-        return job.balance(_load(config, games=games, seed=seed), options, on_findings)
-    if Folder.open(folder).command != "balance":
-        raise InputError(f"{folder} holds a run, and not a search. Give its config.yaml instead")
-    return job.balance(own_config(folder), options._replace(out=folder), on_findings)
+        return _load(config, games=games, seed=seed), options
+    if (written_by := Folder.open(folder).command) != command:
+        raise InputError(f"{folder} was written by {written_by}, not by {command}. Give its config.yaml instead")
+    return own_config(folder), options._replace(out=folder)
 
 
 def _as_folder(config: ConfigLike, options: "Options | None" = None, **fixed: object) -> Path | None:

@@ -34,6 +34,7 @@ Arrays = dict[str, Any]
 # Ways to even a table out in one respect, each as values by path. `balance` starts from the first.
 Lever = list[dict[str, Any]]
 Options = dict[str, Sequence[Any]]  # the values to try, by path
+Habits = dict[str, Sequence[Any]]  # the values that a player might choose, by a trait or by a part of `gamble`
 
 
 class Line(NamedTuple):
@@ -77,7 +78,7 @@ class Brief(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Advice(Generic[Rules]):
-    """What a game tells `balance`. With none of it, a search has only the config's own options."""
+    """What a game tells `balance` and `tactics`. With none of it, they have only the config's own options."""
 
     options: Callable[[Setup[Rules]], Options] = lambda _setup: {}  # that are tried unless the config has its own
     endings: Options = field(default_factory=dict)  # how the games of a night may end
@@ -87,6 +88,8 @@ class Advice(Generic[Rules]):
     burdens: Callable[[Setup[Rules], Player], dict[str, float]] = lambda _setup, _player: {}
     is_unkind: Callable[[Setup[Rules], Player], bool] = lambda _setup, _player: False  # whatever the others have
     seats_matter: Callable[[Setup[Rules]], bool] = lambda _setup: False  # so that other seatings are worth trying
+    habits: Callable[[Setup[Rules]], Habits] = lambda _setup: {}  # the tactics that are worth trying
+    most_exploit: float = 0.15  # that a card with tokens or `forgiven` may invite
     cards: int = 10**9  # that a search may play: about a minute and a half of one core's time
 
 

@@ -223,3 +223,8 @@ def of_skill(players: int) -> list[Metric]:
 def skill_edge(name: str, ms: float) -> Metric:
     label = f"What {name}'s win rate gains by being {ms:g} ms faster"
     return Metric("skill_edge", "edge", "win_rate.0", label, signed=True)
+
+
+# Only a search can tell it, so no run has it.
+EXPLOIT = Metric("exploit", "edge", "", "Most that anyone gains by a tactic", signed=True)
+LEAST_GAIN = 0.02  # in win rate. A smaller one is no tactic

@@ -7,9 +7,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from cardslap_analysis.findings.tonight import Expected
+from cardslap_analysis.inputs import Description
 from cardslap_analysis.statistics.checks import Check
-from cardslap_analysis.statistics.metrics import Estimate
+from cardslap_analysis.statistics.metrics import EXPLOIT, Estimate
 from cardslap_analysis.statistics.outcome import Outcome
+from cardslap_sim.balancing.exploits import Gain, exploit, tips
 from cardslap_sim.balancing.goals import OF_THE_SEARCH, Bound, Figures, Goals
 from cardslap_sim.balancing.idling import IDLE_SHARE, idle_share
 from cardslap_sim.balancing.trials import Trial
@@ -19,6 +21,7 @@ from cardslap_sim.config.paths import Change, without
 from cardslap_sim.reporting.summary import as_json, metrics_as_json
 from cardslap_sim.storage.upgrading import FORMAT
 from cardslap_sim.version import __version__
+from cardslap_simulate.tables.setups import Setup
 
 
 class RunnerUp(NamedTuple):
@@ -46,7 +49,6 @@ class Choice(NamedTuple):
     candidates: int
     skipped: int
     ran_out: bool  # the budget ended the search
-    games: int
     fresh_games: int  # to confirm it on
     most_cards: float  # in an average game, before or after
 
@@ -55,25 +57,48 @@ class Choice(NamedTuple):
 class Answer:
     loaded: Loaded
     choice: Choice
+    setup: Setup  # with the choice's changes
     before: Outcome
     after: Outcome
     nudged: dict[Nudge, dict[str, Estimate]]  # the win rates and their gap
     idle: dict[str, Estimate]  # each player's win rate if they do not try
+    gains: list[Gain] | None  # by each one's best way to play, if that was looked for
     games: int
     checks: Sequence[Check]  # of the model, against the games that were noted
 
     @functools.cached_property
     def figures(self) -> Figures:
         figures = self.choice.goals.figures(self.after)
-        return figures | {IDLE_SHARE.name: idle_share(self.idle, self.after.metrics)}
+        return figures | {IDLE_SHARE.name: idle_share(self.idle, self.after.metrics), EXPLOIT.name: self.exploit}
+
+    @property
+    def exploit(self) -> Estimate:
+        if self.gains is None and self.choice.goals.bounds_exploit_at(self.setup):
+            return Estimate(None)
+        return exploit(self.gains or [])
+
+    @property
+    def best_trick(self) -> Gain | None:
+        return max(self.gains or [], key=lambda gain: gain.worth, default=None)
+
+    @property
+    def tips(self) -> list[str]:
+        return tips(self.gains or [])
+
+    @property
+    def described(self) -> Description:
+        """The chosen rules, with the tips on their card."""
+        described = self.after.describe()
+        return described._replace(card=described.card._replace(tips=tuple(self.tips)))
 
     @property
     def unmet(self) -> list[Bound]:
         return [bound for bound in self.choice.goals.bounds if not bound.is_met(self.figures)]
 
-    @property
+    @functools.cached_property
     def metrics(self) -> dict[str, Any]:
-        return _metrics(self.after)
+        searched = {} if self.gains is None else as_json({EXPLOIT.name: self.exploit})
+        return _metrics(self.after) | searched
 
     @property
     def expected(self) -> Expected:
@@ -91,6 +116,12 @@ class Answer:
         tree = without(tree, "balance", "variants", "sweep", "sample")
         return copy.deepcopy(self.loaded.document.deck_files.written_out(tree))
 
+    def _exploit_as_json(self) -> dict[str, Any] | None:
+        if self.gains is None:
+            return None
+        trick = self.best_trick
+        return self.exploit._asdict() | {"player": trick and trick.player, "changes": trick.changes if trick else {}}
+
     def to_json(self) -> dict[str, Any]:
         plan, choice = self.loaded.plan, self.choice
         return {
@@ -104,9 +135,11 @@ class Answer:
             "goals": [
                 {"metric": bound.metric.name, bound.kind: bound.limit, "met": bound not in self.unmet}
                 for bound in choice.goals.bounds
-                if bound.metric.name not in OF_THE_SEARCH or bound in self.unmet
+                if bound.metric.name in self.metrics or bound in self.unmet
             ],
             "idle": as_json(self.idle),
+            "exploit": self._exploit_as_json(),
+            "tips": self.tips,
             "before": metrics_as_json(self.before, bool(self.before.inputs.unknowns)),
             "sensitivity": [
                 {"player": nudge.name, "shift_ms": nudge.ms, "metrics": as_json(wins)}

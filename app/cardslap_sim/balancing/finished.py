@@ -15,9 +15,8 @@ from cardslap_sim.config.document import Document
 from cardslap_sim.config.paths import without
 from cardslap_sim.errors import ConfigError
 from cardslap_sim.reporting.describing import describe
+from cardslap_sim.searching.folders import ANSWER
 from cardslap_sim.storage.folder import Damaged, Folder
-
-_FILE = "state/answer-1.json.gz"
 
 
 class Finished(NamedTuple):
@@ -34,6 +33,7 @@ class Finished(NamedTuple):
         text = page(
             [answer.title, verdict.headline],
             section("House rules", verdict.house_rules),
+            section("Tips for everyone", answer.tips),
             section("What they do", verdict.sentences),
             [verdict.caveat],
             section("In the config", verdict.hints),
@@ -44,19 +44,19 @@ class Finished(NamedTuple):
             config=answer.best_config,
             findings=[*lines, *verdict.sentences, verdict.caveat],
             text=text,
-            card=card_page(answer.after.describe(), answer.title, answer.expected, verdict.warning),
+            card=card_page(answer.described, answer.title, answer.expected, verdict.warning),
             notebook=render("notebook.html", lines=lines, table=verdict.before_and_after()),
         )
 
     def save(self, folder: Folder) -> None:
-        folder.add_json(_FILE, self._asdict())
+        folder.add_json(ANSWER, self._asdict())
         folder.commit()
 
     @classmethod
     def read(cls, folder: Folder, loaded: loading.Loaded) -> Self | None:
         """None if the search is not over. Without its own file, what it wrote for people to read will do."""
         with contextlib.suppress(Damaged):
-            return cls(**folder.read_json(_FILE))
+            return cls(**folder.read_json(ANSWER))
         if not folder.is_of_this_version:  # or else its journal leads to the same answer, in full
             with contextlib.suppress(OSError, ValueError, KeyError, TypeError, ConfigError):
                 return cls._from_outputs(folder, loaded)

@@ -9,12 +9,14 @@ import numpy as np
 from cardslap_analysis.findings.figures import exactly
 from cardslap_analysis.statistics.estimates import estimate_all
 from cardslap_analysis.statistics.histogram import Floats
-from cardslap_analysis.statistics.metrics import Estimate, Metric
+from cardslap_analysis.statistics.metrics import EXPLOIT, Estimate, Metric
 from cardslap_analysis.statistics.outcome import Outcome
+from cardslap_sim.balancing.exploits import may_invite_tricks
 from cardslap_sim.balancing.idling import IDLE_SHARE, MOST_IDLE_SHARE
 from cardslap_sim.balancing.space import Space
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.config.settings import Goal
+from cardslap_simulate.tables.setups import Setup
 
 # A game that never ends, or is over at once, is perfectly fair.
 _GUARDS: dict[str, Mapping[str, float]] = {"unfinished_rate": {"max": 0.01}, "minutes.p10": {"min": 2}}
@@ -25,7 +27,7 @@ _SMALLEST_SCALE = 0.05  # a miss counts as a share of its limit, or of this
 _RAREST_WIN = 0.005  # the same for any number of games, or a hopeless candidate would look worse for playing more
 
 BONUS_SHARE = Metric("bonus_share", "share", "", "Largest share of a score that is bonus")  # with no ladder
-OF_THE_SEARCH = (BONUS_SHARE.name, IDLE_SHARE.name)  # figures that are no metrics of a run
+OF_THE_SEARCH = (BONUS_SHARE.name, IDLE_SHARE.name, EXPLOIT.name)  # figures that are no metrics of a run
 NIGHTS_END = "series_minutes.p90"
 _WEIGHTS = {NIGHTS_END: 10, IDLE_SHARE.name: 3}  # where all cannot be met, a little fairness must not buy these
 
@@ -76,6 +78,7 @@ def _guards(plan: Plan, space: Space) -> dict[str, Goal]:
         guards[BONUS_SHARE.name] = {"max": 0.5}
     if space.has_default_options:
         guards[IDLE_SHARE.name] = {"max": MOST_IDLE_SHARE}
+        guards[EXPLOIT.name] = {"max": plan.game.simulation.advice.most_exploit}
     if space.minutes:
         guards["series_minutes"] = {"min": space.minutes / 2}
     if not space.can_change_rules:  # then a guard on slaps, say, is impossible at a table that has no patterns
@@ -111,7 +114,7 @@ def _winless_by_luck(players: int, games: int) -> float:
 
 class Goals:
     def __init__(self, plan: Plan, space: Space, asked: Mapping[str, Goal]) -> None:
-        metrics = plan.metrics(space.base) | {BONUS_SHARE.name: BONUS_SHARE, IDLE_SHARE.name: IDLE_SHARE}
+        metrics = plan.metrics(space.base) | {one.name: one for one in (BONUS_SHARE, IDLE_SHARE, EXPLOIT)}
         goals = _with_defaults(asked, plan, space)
         bounded = {name: goal for name, goal in goals.items() if goal.objective is None}
         guards = _guards(plan, space)
@@ -126,6 +129,7 @@ class Goals:
         # On a night, what the family has asked for weighs as much as its end.
         self._weights = _WEIGHTS | dict.fromkeys(asked if space.minutes else (), _WEIGHTS[NIGHTS_END])
         self.guards_idling = IDLE_SHARE.name in guards
+        self._guards_exploit, self._asks_for_exploit = EXPLOIT.name in guards, EXPLOIT.name in bounded
         self.objective = next((name for name, goal in goals.items() if goal.objective), None)
         self._maximizes = any(goal.objective == "maximize" for goal in goals.values())
         self._wins = [name for name in metrics if name.startswith("win_rate.")]
@@ -142,16 +146,20 @@ class Goals:
                 self.bounds[place] = bound._replace(limit=loosest(bound.limit, with_room))
 
     def figures(self, outcome: Outcome) -> dict[str, Estimate]:
-        """Those that the search needs. Idling takes games of its own, and until they are played it counts as 0."""
+        """Those that the search needs. Idling and tricks take games of their own, and until then count as 0."""
         found = estimate_all((outcome.specs[name] for name in self._needed if name in outcome.specs), outcome.sample)
         has_ladder = outcome.inputs.series and outcome.inputs.series.step
         found[BONUS_SHARE.name] = exactly(0 if has_ladder else self.bonus_share(outcome))
-        found[IDLE_SHARE.name] = exactly(0)
+        found[IDLE_SHARE.name] = found[EXPLOIT.name] = exactly(0)
         return {name: found.get(name, Estimate(None)) for name in self._needed}
 
-    @property
-    def most_idle_share(self) -> float:
-        return next((bound.limit for bound in self.bounds if bound.metric is IDLE_SHARE), math.inf)
+    def most(self, metric: str) -> float:
+        return min(
+            (one.limit for one in self.bounds if (one.metric.name, one.kind) == (metric, "max")), default=math.inf
+        )
+
+    def bounds_exploit_at(self, setup: Setup) -> bool:
+        return self._asks_for_exploit or (self._guards_exploit and may_invite_tricks(setup))
 
     def bonus_share(self, outcome: Outcome) -> float:
         """The largest share of anyone's score that is bonus."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from cardslap_analysis.statistics.metrics import Estimate, Metric
-from cardslap_analysis.statistics.outcome import Outcome
+from cardslap_analysis.statistics.wins import Wins
 from cardslap_sim.games import Game
 from cardslap_simulate.tables.setups import Setup
 
@@ -20,9 +20,9 @@ def idle_setups(game: Game, setup: Setup) -> list[Setup]:
     return [setup.with_traits(seat, miss=_IDLE_MISS) for seat in range(len(setup.players))]
 
 
-def idle_wins(outcomes: Sequence[Outcome]) -> dict[str, Estimate]:
-    """From those tables' outcomes, each player's win rate when they are idle."""
-    return {one.names[seat]: one.metrics[f"win_rate.{one.names[seat]}"] for seat, one in enumerate(outcomes)}
+def idle_wins(setup: Setup, played: Sequence[Wins]) -> dict[str, Estimate]:
+    """From those tables' games, each player's win rate when they are idle."""
+    return {setup.names[seat]: wins.of(seat) for seat, wins in enumerate(played)}
 
 
 def idle_share(idle: Mapping[str, Estimate], figures: Mapping[str, Estimate]) -> Estimate:

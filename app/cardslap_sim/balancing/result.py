@@ -39,7 +39,7 @@ def write_balance_report(answer: Answer, folder: Folder) -> None:
         title=answer.title,
         verdict=Verdict(answer),
         answer=answer,
-        described=answer.after.describe(),
+        described=answer.described,
         expected=answer.expected,
         pictures=pictures,
         footer=footer(answer.loaded.plan),
@@ -99,6 +99,11 @@ class Balance:
     def findings(self) -> list[str]:
         """The verdict, the rule card, and the table before and after, in sentences. Their wording may change."""
         return list(self._finished.findings)
+
+    @property
+    def tips(self) -> list[str]:
+        """The ways to play that still gain 5 points of wins, which the card tells everyone."""
+        return list(self._finished.figures.get("tips", []))
 
     @property
     def card(self) -> str:

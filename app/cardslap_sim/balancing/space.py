@@ -26,7 +26,7 @@ Candidate = tuple[tuple[int, int], ...]
 
 GAMES, STEP, CATCH_UP, SEATING = "series.games", "series.step", "rules.catch_up", "players"
 FEWEST_GAMES, MOST_GAMES = 2, 100  # in a series
-_RULES_OF_TOKENS = (CATCH_UP, "rules.max_tokens")
+_RULES_OF_TOKENS = (CATCH_UP, "rules.max_tokens", "rules.big_pile")
 _MOST_TO_LIST = 300  # a space with no more candidates is tried whole
 
 

@@ -1,38 +1,35 @@
-"""Plays candidates within a budget, and keeps a journal from which a stopped search goes on."""
+"""Plays candidates within a budget."""
 
-import contextlib
-import time
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from cardslap_analysis.statistics.histogram import Floats
 from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_analysis.statistics.outcome import Outcome
-from cardslap_sim.balancing.bench import Bench
+from cardslap_analysis.statistics.wins import Wins
 from cardslap_sim.balancing.goals import Goals
 from cardslap_sim.balancing.idling import IDLE_SHARE, idle_setups, idle_share, idle_wins
 from cardslap_sim.balancing.likeness import Likeness
 from cardslap_sim.balancing.space import Candidate, Space
 from cardslap_sim.config.plan import in_blocks
-from cardslap_sim.engine.progress import LOG
-from cardslap_sim.storage.folder import Damaged, Folder
-from cardslap_sim.storage.store import SAVE_SECONDS
-from cardslap_sim.version import __version__
+from cardslap_sim.searching.bench import Bench, Tables
 from cardslap_simulate.settings.ranges import from_scale
 from cardslap_simulate.tables.setups import Series, Setup
 from cardslap_simulate.tables.tokens import tokens_move
 
 SEARCH_SHARE = 0.9  # of the whole job, as progress shows it
 
-_JOURNAL = "state/trials-"
 _TRIALS_PER_BUDGET = 10_000  # what a game's `Advice.cards` buys, if the games cost nothing
 _SETTLING_GAMES, _SETTLING_LEGS = 1000, 100
-_MOST_IDLE_GAMES = 8000
 _GAMES_TO_PRICE = 50
 _PLAIN_GAMES = 4  # times those of a new candidate
 _MOST_FOR_THE_PLAIN_TABLE = 0.25  # of the budget
+
+
+class SearchOver(Exception):
+    """The budget is spent, or there is no hope. The best so far is the choice."""
 
 
 class Trial(NamedTuple):
@@ -43,6 +40,11 @@ class Trial(NamedTuple):
     step: int = 0  # of its ladder
     changes: int = 0
     oddities: int = 0  # that a family would object to
+
+    @property
+    def cards(self) -> float:
+        """In an average game."""
+        return self.figures["cards"].value or 0
 
     @property
     def is_a_gift(self) -> bool:
@@ -68,7 +70,7 @@ class AtRest(NamedTuple):
 class Trials:
     """The search's games. They have a seed of their own, which leaves the config's fresh for the confirmation."""
 
-    def __init__(self, bench: Bench, space: Space, goals: Goals, most_games: int | None, folder: Folder | None) -> None:
+    def __init__(self, bench: Bench, space: Space, goals: Goals, most_games: int | None) -> None:
         self.plan = bench.plan
         self.games = 0
         self.ran_out = False
@@ -76,16 +78,11 @@ class Trials:
         self._space = space
         self._goals = goals
         self._most_games = most_games
-        self._folder = folder
-        self._seed = bench.plan.seed ^ (1 << 63)
         self._spent = 0.0  # as a share of the budget
         self._count = 0
-        self._journal = {(trial.candidate, trial.games): trial for trial in _saved(folder)} if folder else {}
-        self._unsaved: list[Trial] = []
         self.likeness = Likeness(
             self.plan.game.simulation, space.own, self.best_guess(space.own), bool(self.plan.played)
         )
-        self._save_at = time.monotonic() + SAVE_SECONDS
 
     def show(self, status: str) -> None:
         self._bench.status = status
@@ -109,13 +106,15 @@ class Trials:
     def run(self, wanted: Sequence[tuple[Candidate, int]], earlier: Mapping[Candidate, Trial]) -> list[Trial]:
         """Plays each candidate for so many games, as far as the budget goes."""
         affordable = list(self._affordable(wanted, earlier))
-        unplayed = [(self._setup(one), games) for one, games in affordable if (one, games) not in self._journal]
-        outcomes = self._bench.play(unplayed, self._seed)
+        entries = {key: self._bench.journal.entry(key) for key in affordable}
+        unplayed = [(self.setup(one), games) for one, games in affordable if entries[one, games] is None]
+        outcomes = self._bench.play(unplayed, self._bench.search_seed)
         trials = []
         for candidate, games in affordable:
-            trial = self._journal.get((candidate, games)) or self._note(candidate, next(outcomes))
+            entry = entries[candidate, games]
+            trial = _from_the_journal(candidate, entry) if entry else self._note(candidate, next(outcomes))
             trials.append(trial)
-            self._pay(trial.games, _cards_per_game(trial))
+            self._pay(trial.games, trial.cards)
             if self._spent > 1:  # its games were longer than expected
                 break
         self.ran_out = len(trials) < len(wanted)
@@ -127,12 +126,12 @@ class Trials:
         """In whole blocks, and judging the length of their games by `earlier` trials."""
         spent = self._spent
         for candidate, asked in wanted:
-            games = in_blocks(asked, self.plan.game.block(self._setup(candidate)))
-            spent += self._price(games, _cards_per_game(earlier[candidate]) if candidate in earlier else 0)
+            games = in_blocks(asked, self.plan.game.block(self.setup(candidate)))
+            spent += self._price(games, earlier[candidate].cards if candidate in earlier else 0)
             if spent <= 1 or not earlier:  # there must be one trial to choose
                 yield candidate, games
 
-    def _setup(self, candidate: Candidate) -> Setup:
+    def setup(self, candidate: Candidate) -> Setup:
         setup = self._space.setup(candidate)
         assert setup is not None
         return setup
@@ -168,26 +167,29 @@ class Trials:
         if self._price(all_games, sample.value("cards")) > _MOST_FOR_THE_PLAIN_TABLE:
             return {}
         (outcome,) = self._play_and_pay([(plain, _PLAIN_GAMES * games)])
-        idle = self._play_and_pay(idlers, only_wins=True)
+        idle = self.wins(idlers)
         figures = self._goals.figures(outcome)
         # Of someone who seldom wins anyway, the share that they keep is all noise.
         least_wins = 1 / (2 * len(plain.players))
-        wins = {name: one for name, one in idle_wins(idle).items() if outcome.value(f"win_rate.{name}") >= least_wins}
+        wins = {
+            name: one for name, one in idle_wins(plain, idle).items() if outcome.value(f"win_rate.{name}") >= least_wins
+        }
         return figures | {IDLE_SHARE.name: idle_share(wins, figures)}
 
-    def idle_wins(self, trial: Trial) -> dict[str, Estimate] | None:
-        """Each player's win rate if they do not try. None if the budget is spent."""
-        setup = self._setup(trial.candidate)
-        games = min(trial.games, self._space.approach.side_games, _MOST_IDLE_GAMES)
-        tables = [(idle, in_blocks(games, self.plan.game.block(idle))) for idle in idle_setups(self.plan.game, setup)]
-        if self._spent + sum(self._price(games, _cards_per_game(trial)) for _, games in tables) > 1:
-            self.ran_out = True
-            return None
-        return idle_wins(self._play_and_pay(tables, only_wins=True))
+    def wins(self, tables: Tables, seed: int | None = None) -> list[Wins]:
+        """For the checks of finalists. Those are few, so only a config's own `budget` has to pay for them."""
+        games = sum(in_blocks(games, self._bench.block_of_wins(setup)) for setup, games in tables)
+        if self._most_games is not None:
+            if self._spent + games / self._most_games > 1:
+                self.ran_out = True
+                raise SearchOver
+            self._spent += games / self._most_games
+        self.games += games
+        return self._bench.wins(tables, self._bench.search_seed if seed is None else seed)
 
-    def _play_and_pay(self, tables: Sequence[tuple[Setup, int]], *, only_wins: bool = False) -> list[Outcome]:
+    def _play_and_pay(self, tables: Tables) -> list[Outcome]:
         """These games are few, so the journal leaves them out."""
-        outcomes = list(self._bench.play(tables, self._seed, only_wins=only_wins))
+        outcomes = list(self._bench.play(tables, self._bench.search_seed))
         for outcome in outcomes:
             self._pay(outcome.games, outcome.tally.sum("cards") / outcome.games)
         return outcomes
@@ -210,33 +212,12 @@ class Trials:
             self._goals.bonus_share(outcome),
             step,
             self._space.count_changes(candidate),
-            self.likeness.oddities(self._setup(candidate)),
+            self.likeness.oddities(self.setup(candidate)),
         )
-        self._unsaved.append(trial)
-        if time.monotonic() >= self._save_at:
-            self.save()
+        self._bench.journal.note((candidate, trial.games), trial[1:])
         return trial
 
-    def save(self) -> None:
-        if self._folder and self._unsaved:
-            name = self._folder.next_name(_JOURNAL, ".json.gz")
-            self._folder.add_json(name, self._unsaved, version=__version__)
-            self._folder.commit()
-        self._unsaved = []
-        self._save_at = time.monotonic() + SAVE_SECONDS
 
-
-def _cards_per_game(trial: Trial) -> float:
-    return trial.figures["cards"].value or 0
-
-
-def _saved(folder: Folder) -> Iterator[Trial]:
-    """Another version's candidates may mean something else, so a search that it left unfinished starts again."""
-    own = [name for name in folder.names(_JOURNAL) if folder.files[name].get("version") == __version__]
-    if folder.names(_JOURNAL) and not own:
-        LOG.info("This search was begun by another version and not finished, so it starts again.")
-    for name in own:
-        with contextlib.suppress(Damaged):  # its trials are simply played again
-            for candidate, games, figures, *others in folder.read_json(name):
-                estimates = {metric: Estimate(*estimate) for metric, estimate in figures.items()}
-                yield Trial(tuple(map(tuple, candidate)), games, estimates, *others)
+def _from_the_journal(candidate: Candidate, entry: list[Any]) -> Trial:
+    games, figures, *others = entry
+    return Trial(candidate, games, {metric: Estimate(*estimate) for metric, estimate in figures.items()}, *others)

@@ -9,8 +9,9 @@ from cardslap_analysis.findings.cut_short import cut_effect
 from cardslap_analysis.findings.figures import about, cells, cells_against, exact_percent, percent
 from cardslap_analysis.findings.uncertainty import plausible_text
 from cardslap_analysis.html.grids import Cell, Grid
-from cardslap_analysis.statistics.metrics import Estimate, Metric
+from cardslap_analysis.statistics.metrics import EXPLOIT, LEAST_GAIN, Estimate, Metric
 from cardslap_analysis.statistics.outcome import Outcome
+from cardslap_analysis.tactics.findings import points
 from cardslap_analysis.text import counted, listed, spoken
 from cardslap_sim.balancing.answer import Answer, Nudge, wins_among
 from cardslap_sim.balancing.goals import BONUS_SHARE, NIGHTS_END, OF_THE_SEARCH, Bound
@@ -20,6 +21,7 @@ from cardslap_sim.config.paths import Change
 from cardslap_sim.config.setups import build
 from cardslap_simulate.tables.guests import age_of
 from cardslap_simulate.words.paths import in_words
+from cardslap_simulate.words.tactics import in_a_sentence
 
 _YOUNGEST_WITHIN_REACH = 7
 
@@ -71,6 +73,8 @@ class Verdict:
         if guards:
             named = listed(map(_goal, guards))
             parts.append(f"What stands in the way is built in, to rule out games that are fair but no fun: {named}.")
+        if any(bound.metric is EXPLOIT for bound in guards):
+            parts.append("The fairest cards reward a trick, and stay fair only if nobody uses it or everybody does.")
         if any(bound.metric is BONUS_SHARE for bound in guards):
             parts.append("With a series and its ladder, a bonus may be larger.")
         if any(bound.metric is IDLE_SHARE for bound in guards) and not self._after.inputs.has_tokens:
@@ -95,7 +99,9 @@ class Verdict:
         if not self._answer.unmet:
             return []
         hints = []
-        guarded = [bound.metric.name for bound in self._guards_in_the_way() if bound.metric.name not in OF_THE_SEARCH]
+        guarded = [
+            bound.metric.name for bound in self._guards_in_the_way() if bound.metric not in (BONUS_SHARE, IDLE_SHARE)
+        ]
         if guarded and not _has_too_few_draws(self._after):
             hints.append(f"A bound of your own on {listed(guarded)}, under balance.goals, replaces the built-in one.")
         if self._choice.ran_out or _has_too_few_draws(self._after):
@@ -154,7 +160,7 @@ class Verdict:
         """The card leaves such a change out only where it makes no difference."""
         key = change.path.rpartition(".")[2]
         handicaps = self._answer.loaded.plan.game.simulation.handicaps
-        return change.path.startswith("series") or key in (*handicaps, "catch_up", "max_tokens")
+        return change.path.startswith("series") or key in (*handicaps, "catch_up", "big_pile", "max_tokens")
 
     def _card_with(self, changes: list[Change]) -> Any:
         loaded = self._answer.loaded
@@ -173,6 +179,8 @@ class Verdict:
             lines.append(f"{sentences.in_series(after)}.")
         if self._answer.idle and not _has_too_few_draws(after):
             lines.append(self._best_idler())
+        if self._answer.gains is not None and not _has_too_few_draws(after):
+            lines.append(self._best_trick())
         if self._answer.nudged:
             lines.append(self._largest_nudge())
         tried = f"The search tried {counted(choice.candidates, 'candidate')}"
@@ -188,6 +196,13 @@ class Verdict:
         name = max(idle, key=lambda name: idle[name].value or 0)
         wins = percent(self._after.with_doubt(idle[name]))
         return f"If {name} hardly tries, {name} wins {wins}. Nobody else would keep more."
+
+    def _best_trick(self) -> str:
+        trick = self._answer.best_trick
+        if trick is None or trick.worth < LEAST_GAIN:
+            return f"It holds when people play to win: no tactic that was tried gains {points(LEAST_GAIN)} of wins."
+        way = in_a_sentence(dict(trick.way))
+        return f"The most that a tactic gains is {points(trick.worth)} of wins, for {trick.player}: {way[0].lower()}{way[1:]}"
 
     def _largest_nudge(self) -> str:
         nudged, series = self._answer.nudged, self._after.inputs.series

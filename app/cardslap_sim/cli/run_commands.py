@@ -1,4 +1,4 @@
-"""`run`, `balance`, `report` and `replay`."""
+"""`run`, `balance`, `tactics`, `report` and `replay`."""
 
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -33,6 +33,17 @@ def balance(**given: Any) -> None:
     """
     folder = _play(cs.balance, **given)
     terminal.say_path("Config", folder / "best.yaml")
+
+
+@click.command()
+@playing_options
+def tactics(**given: Any) -> None:
+    """Find the best way to play, and whether the rules can be gamed.
+
+    --games is the number of fresh games that measure each player's best way to play, if that is over 20,000.
+    After a stop, the same command goes on. So does a results folder in place of CONFIG.
+    """
+    _play(cs.tactics, **given)
 
 
 @click.command()
@@ -98,7 +109,7 @@ def _say_findings(found: object) -> None:
     terminal.say_page(f"{found}\n")
 
 
-def _say_where(found: "cs.Results | cs.Balance", *, has_report: bool, open_report: bool) -> Path:
+def _say_where(found: "cs.Results | cs.Balance | cs.Tactics", *, has_report: bool, open_report: bool) -> Path:
     """Returns the results folder."""
     folder = found.folder or Path()
     if has_report:
@@ -110,4 +121,4 @@ def _say_where(found: "cs.Results | cs.Balance", *, has_report: bool, open_repor
     return folder
 
 
-COMMANDS = run, balance, report, replay
+COMMANDS = run, balance, tactics, report, replay

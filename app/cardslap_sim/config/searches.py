@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from cardslap_analysis.statistics.metrics import Metric
+from cardslap_analysis.statistics.metrics import EXPLOIT, Metric
 from cardslap_sim.config.paths import Change, is_about
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.config.settings import Goal, TopLevel
@@ -40,7 +40,7 @@ def read_search(plan: Plan, typed: Base, top: TopLevel, common: Sequence[Change]
     options = [_checked(axis, base.names, typed, common, problems) for axis in options]
     if top.balance.minutes and not base.series:  # a night is a series, and so has its metrics
         base = base._replace(series=Series(games=2))
-    goals = _read_goals(top.balance.goals, plan.metrics(base), built.away, problems)
+    goals = _read_goals(top.balance.goals, plan.metrics(base) | {EXPLOIT.name: EXPLOIT}, built.away, problems)
     return Search(options, goals, top.balance.budget, top.balance.minutes)
 
 
@@ -57,6 +57,8 @@ def _read_goals(
             message = unknown("metric", key, metrics, are_keywords=True)
         elif name in goals:
             message = "this metric is repeated"
+        elif name == EXPLOIT.name and (goal.max is None or goal.min is not None):
+            message = predicate("takes only a max, since it is checked on the finalists alone")
         elif metrics[name].is_percent and size > 1:
             message = not_a_share(size)
         else:

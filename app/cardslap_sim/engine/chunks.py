@@ -12,6 +12,7 @@ from cardslap_analysis.counting.rates import meeting
 from cardslap_analysis.inputs import Inputs
 from cardslap_analysis.statistics.estimates import Sample
 from cardslap_analysis.statistics.tally import MAX_CHUNK, Blocks, Tally
+from cardslap_analysis.statistics.wins import quantities_of_wins
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.errors import InputError
 from cardslap_sim.games import GAMES, Game
@@ -34,6 +35,7 @@ class Work(NamedTuple):
     rates: Sequence[Any]
     on_pause: Callable[[int], None] | None = None  # see `Games`. It is set only for this machine's threads
     keeps_blocks: bool = False  # each block's own sums, even if the players are exact
+    only_wins: bool = False  # as a `Wins` has them
 
 
 class Chunk(NamedTuple):
@@ -116,6 +118,9 @@ def rows_of(work: Work, arrays: Arrays, first: int) -> pa.Table:
 
 def _tally(work: Work, arrays: Arrays, first: int) -> Tally:
     inputs = work.inputs
+    if work.only_wins:
+        quantities = quantities_of_wins(arrays, len(inputs.players))
+        return Tally.of(quantities, first, len(arrays["cards"]), Blocks(inputs.block, inputs.legs))
     quantities = GAMES[work.game].analysis.counting().quantities(arrays, inputs)
     blocks.add_quantities(quantities, arrays, inputs)
     if work.rates:

@@ -14,7 +14,7 @@ from cardslap_sim.engine.scheduling import Job
 from cardslap_sim.storage.rows import Piece
 from cardslap_sim.storage.store import FolderStore, Store, Tallied
 
-_ENDLESS_CARDS = 20_000  # in an average game: some six hours
+ENDLESS_CARDS = 20_000  # in an average game: some six hours
 
 
 def play(store: Store, pool: Pool, progress: Progress) -> None:
@@ -41,7 +41,7 @@ def play(store: Store, pool: Pool, progress: Progress) -> None:
 
 
 def _seldom_ends(sample: Sample) -> bool:
-    return sample.tally.sum("cards") > _ENDLESS_CARDS * sample.tally.games
+    return sample.tally.sum("cards") > ENDLESS_CARDS * sample.tally.games
 
 
 def _warn_of_endless_games(plan: Plan, scenario: Scenario, sample: Sample) -> None:

@@ -94,8 +94,8 @@ def folder_of_a_run(path: Path) -> Folder:
     folder = Folder.open(path)
     if folder.command != "run":
         raise InputError(
-            f"{path} was written by {folder.command}, not by run. Open its report.html, run its best.yaml, or give it "
-            f"to cardslap-sim {folder.command}"
+            f"{path} was written by {folder.command}, not by run. Open its report.html, or give it to "
+            f"cardslap-sim {folder.command}"
         )
     return folder
 

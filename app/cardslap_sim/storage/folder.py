@@ -32,6 +32,7 @@ _INNER_FOLDERS = ("games", "state", "charts")
 _USUAL_OUTPUTS = {
     "run": (CONFIG, "summary.json", "summary.csv", "draws.parquet", "effects.csv", "checks.csv", "report.html"),
     "balance": (CONFIG, "best.yaml", "balance.json", "report.html"),
+    "tactics": (CONFIG, "tactics.csv", "tried.csv", "settled.csv", "report.html"),
 }
 # A manifest may come from anywhere, so a name in it counts only if it has one of these forms.
 _DATA = re.compile(r"games/part-\d+\.parquet|state/(plan|learned|tallies|trials|answer)-\d+\.json\.gz")

@@ -49,3 +49,9 @@ class Gamble(Settings):
     def while_holding(self) -> bool:
         """Whether they ever do so while they have cards."""
         return bool(self.after or self.pile)
+
+
+def gamble_with(gamble: Gamble | None, part: str, value: object) -> Gamble | None:
+    """As a tactic, so the hand lands at once and every time. None if that leaves no card to gamble on."""
+    changed = (gamble or Gamble()).model_copy(update={"ms": 0, "chance": 1, part: value})
+    return changed if changed.while_holding or changed.when_out else None

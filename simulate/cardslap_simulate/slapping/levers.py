@@ -1,15 +1,25 @@
-"""Ways for `balance` to even out a table that races for cards."""
+"""Ways for `balance` to even out a table that races for cards, and for a player to get the better of it."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from cardslap_simulate.game import Brief, Lever
+from cardslap_simulate.game import Brief, Habits, Lever
 from cardslap_simulate.players.player import HANDS_MS, Player
 from cardslap_simulate.tables.nights import limits_for_a_night
 
 _MISS_MS = 300  # missing every pattern is roughly as bad as being this much slower than a rival
 _LAST_PILE = 0.5  # minutes that a game may go past its limit
 _CLUMSY = 2  # someone with so many times the mistakes of the most careful player is forgiven them
+
+
+def racing_habits(awaited: Sequence[tuple[str, ...]]) -> Habits:
+    """`awaited` are the sets of ranks or kinds after which a gamble might pay."""
+    return {
+        "gamble.after": [None, *awaited],
+        "gamble.pile": [None, 1, 2, 3, 4, 5, 6, 8, 11, 15, 20],
+        "gamble.when_out": [False, True],
+        "min_pile": [0, 3, 4, 5, 6, 8, 11, 15],
+    }
 
 
 def slowness(player: Player) -> float:

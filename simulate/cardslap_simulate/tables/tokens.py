@@ -12,8 +12,14 @@ from cardslap_simulate.tables.setups import Setup, constraint
 MaxTokens = Annotated[int, count(1, MAX_TOKENS)]
 BigPile = Annotated[int | None, count(1, 2500)]
 
+_BIG_PILES = range(3, 13)  # that a child can count at once
 _MOST_TO_TRY = 12  # nobody would knock more often
 MOST_TOKENS_LEVER: list[dict[str, Any]] = [{"rules.max_tokens": 7}, {}, {"rules.max_tokens": 10}]
+
+
+def big_pile_lever(*sizes: int) -> list[dict[str, Any]]:
+    """Against those who would save their tokens for the big ones."""
+    return [*({"rules.big_pile": cards} for cards in sizes), {}]
 
 
 def token_ms_rule(default: int) -> Any:
@@ -49,6 +55,7 @@ def token_options(setup: Setup) -> dict[str, Sequence[Any]]:
     """What `balance` tries, by path."""
     options: dict[str, Sequence[Any]] = {
         "rules.catch_up": [False, True],
+        "rules.big_pile": _BIG_PILES,
         "rules.max_tokens": range(3, _MOST_TO_TRY + 1),
     }
     for name in setup.names:

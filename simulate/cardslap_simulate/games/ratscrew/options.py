@@ -3,17 +3,25 @@
 import itertools
 import math
 
-from cardslap_simulate.game import Advice, Brief, Lever, Options
+from cardslap_simulate.game import Advice, Brief, Habits, Lever, Options
 from cardslap_simulate.games.ratscrew.rules import Rules, own_patterns
 from cardslap_simulate.players.player import HANDS_MS, MAX_TOLL, Player
-from cardslap_simulate.slapping.levers import forgiven_if_clumsy, leads_in_ms, slower_hands, slowness, time_limits
+from cardslap_simulate.slapping.levers import (
+    forgiven_if_clumsy,
+    leads_in_ms,
+    racing_habits,
+    slower_hands,
+    slowness,
+    time_limits,
+)
 from cardslap_simulate.tables.ladder import Ladder
 from cardslap_simulate.tables.nights import TIME_LIMITS
 from cardslap_simulate.tables.setups import Setup
-from cardslap_simulate.tables.tokens import MOST_TOKENS_LEVER, token_options
+from cardslap_simulate.tables.tokens import MOST_TOKENS_LEVER, big_pile_lever, token_options
 
 LADDER = Ladder("toll", raises_winner=True, most=MAX_TOLL, default_step=2, steps=range(7), fine_step=1)
 
+_LOCKOUT = {"rules.lockout": True}  # or someone whose mistakes are free would slap every card
 _EXTRA_PATTERNS = ("hoagie", "marriage", "top_bottom", "tens")
 _HARDER_PATTERNS = ("hoagie", "marriage")  # to which a quick player may be limited
 
@@ -38,6 +46,7 @@ def _options(setup: Setup[Rules]) -> Options:
     if additions:
         options["rules.slaps"] = additions
     options["rules.slap_in"] = ["always", "same_pile", "never"]
+    options["rules.lockout"] = [False, True]
     options["rules.penalty_cards"] = range(4)
     options["rules.time_limit_min"] = range(10, 61)
     return options
@@ -48,10 +57,17 @@ def _levers(brief: Brief) -> list[Lever]:
     players, rules = brief.setup.players, brief.setup.rules
     leads, limits = leads_in_ms(players), time_limits(brief)
     patterns, head_starts = _one_pattern_for_the_quick(leads, rules), _more_cards_for_the_slow(leads, rules)
-    forgiven = forgiven_if_clumsy({one.name: one.false_slap + one.out_of_turn for one in players if not one.gamble})
+    forgiven = forgiven_if_clumsy({one.name: one.false_slap + one.out_of_turn for one in players})
     if brief.tokens_move:
-        return [patterns, MOST_TOKENS_LEVER, head_starts, [forgiven, {}], limits]
-    return [limits, slower_hands(leads), patterns, head_starts, [{}, forgiven]]
+        return [
+            patterns,
+            MOST_TOKENS_LEVER,
+            head_starts,
+            [forgiven | _LOCKOUT, _LOCKOUT, {}],
+            big_pile_lever(6, 8, 5),
+            limits,
+        ]
+    return [limits, slower_hands(leads), patterns, head_starts, [{}, forgiven | _LOCKOUT]]
 
 
 def _one_pattern_for_the_quick(leads: dict[str, float], rules: Rules) -> Lever:
@@ -90,6 +106,14 @@ def _has_only_harder_patterns(setup: Setup[Rules], player: Player) -> bool:
     return bool(own) and min(own) > min(difficulties.values())
 
 
+def _habits(setup: Setup[Rules]) -> Habits:
+    """A challenge soon gives the pile away, and the fewer cards it demands, the fewer false slaps the wait costs."""
+    challenges = setup.rules.challenges
+    in_deck = {card.rank for card in setup.rules.cards}
+    shortest_first = sorted((rank for rank in challenges if rank in in_deck), key=challenges.__getitem__)
+    return racing_habits([tuple(shortest_first[:ranks]) for ranks in range(1, min(len(shortest_first), 5) + 1)])
+
+
 ADVICE = Advice(
     options=_options,
     endings={"rules.time_limit_min": TIME_LIMITS},
@@ -97,5 +121,7 @@ ADVICE = Advice(
     slowness=slowness,
     burdens=_burdens,
     is_unkind=_has_only_harder_patterns,
+    habits=_habits,
+    most_exploit=0.08,
     cards=8 * 10**9,
 )

@@ -3,13 +3,13 @@
 import math
 from typing import Any
 
-from cardslap_simulate.game import Advice, Brief, Lever, Options
+from cardslap_simulate.game import Advice, Brief, Habits, Lever, Options
 from cardslap_simulate.games.ratuki.rules import Rules
 from cardslap_simulate.players.player import MAX_BONUS, MAX_HAND, Player
 from cardslap_simulate.tables.ladder import Ladder
 from cardslap_simulate.tables.nights import TIME_LIMITS, limits_for_a_night
 from cardslap_simulate.tables.setups import Setup
-from cardslap_simulate.tables.tokens import MOST_TOKENS_LEVER, token_options
+from cardslap_simulate.tables.tokens import MOST_TOKENS_LEVER, big_pile_lever, token_options
 
 _STEPS = (0, 2, 4, 6, 8, 10, 12, 15, 20, 25, 30)
 LADDER = Ladder("bonus", raises_winner=False, most=MAX_BONUS, default_step=10, steps=_STEPS, fine_step=3)
@@ -43,7 +43,7 @@ def _levers(brief: Brief) -> list[Lever]:
     if brief.tokens_move:
         wilds: Lever = [{}, {"rules.wild": "any_number"}]
         most_tokens = [*MOST_TOKENS_LEVER, {"rules.max_tokens": 3}]  # with few, a round is shorter
-        return [_hands_beside_tokens(times), endings, most_tokens, wilds, [all_forgiven, {}]]
+        return [_hands_beside_tokens(times), endings, most_tokens, wilds, [all_forgiven, {}], big_pile_lever(8, 6, 10)]
     return [
         [*(_hand_sizes(times, share, setup.rules.hand_size) for share in (0.9, 1, 0.75, 0.6)), {}],
         [{}, *(_points_per_card(times, power) for power in (0.6, 1, 1.5))],
@@ -91,11 +91,21 @@ def _burdens(setup: Setup[Rules], player: Player) -> dict[str, float]:
     }
 
 
+_KEPT = ("", "wild", "5", "5 wild", "4 wild", "1 5 wild", "3 5 wild", "4 5 wild", "3 4 5 wild")
+_HABITS: Habits = {
+    "keeps": [tuple(cards.split()) for cards in _KEPT],
+    "prefers": ["any", "high", "big_stack"],
+    "style": ["greedy", "careful"],
+    "wild_min": [0, 3, 4, 5, 6, 8, 10, 13],
+    "patience": [0, 1, 3, 6, 12, 100],
+}
+
 ADVICE = Advice(
     options=_options,
     endings={"rules.time_limit_min": TIME_LIMITS},
     levers=_levers,
     slowness=_time_per_card,
     burdens=_burdens,
+    habits=lambda _setup: _HABITS,
     cards=12 * 10**8,
 )

@@ -1,12 +1,19 @@
 """What `balance` tries in a slap game unless told otherwise. It leaves the game itself as it was designed."""
 
-from cardslap_simulate.game import Advice, Brief, Lever, Options
+from cardslap_simulate.game import Advice, Brief, Habits, Lever, Options
 from cardslap_simulate.games.slap.rules import Rules, starting_hands
 from cardslap_simulate.players.player import HANDS_MS, Player
-from cardslap_simulate.slapping.levers import forgiven_if_clumsy, leads_in_ms, slower_hands, slowness, time_limits
+from cardslap_simulate.slapping.levers import (
+    forgiven_if_clumsy,
+    leads_in_ms,
+    racing_habits,
+    slower_hands,
+    slowness,
+    time_limits,
+)
 from cardslap_simulate.tables.nights import TIME_LIMITS
 from cardslap_simulate.tables.setups import Setup
-from cardslap_simulate.tables.tokens import MOST_TOKENS_LEVER, token_options
+from cardslap_simulate.tables.tokens import MOST_TOKENS_LEVER, big_pile_lever, token_options
 
 _NEARLY_AS_SLOW = 120  # ms
 _SHORTEST_GAME = {"rules.time_limit_min": 4}  # any shorter, and the night would go on dealing
@@ -38,8 +45,9 @@ def _levers(brief: Brief) -> list[Lever]:
         forgiven = {f"players.{clumsiest.name}.forgiven": True}
     head_starts = _head_starts(brief.setup, leads)
     if brief.tokens_move:
-        return [head_starts, MOST_TOKENS_LEVER, [forgiven, {}], [{}, *slower_hands(leads)[:-1]], limits]
-    return [slower_hands(leads), head_starts, [forgiven, {}], limits]
+        hands = [{}, *slower_hands(leads)[:-1]]
+        return [head_starts, MOST_TOKENS_LEVER, [{}, forgiven], hands, big_pile_lever(6, 10, 4), limits]
+    return [slower_hands(leads), head_starts, [{}, forgiven], limits]
 
 
 def _head_starts(setup: Setup[Rules], leads: dict[str, float]) -> Lever:
@@ -66,6 +74,12 @@ def _burdens(setup: Setup[Rules], player: Player) -> dict[str, float]:
     }
 
 
+def _habits(setup: Setup[Rules]) -> Habits:
+    """A card of the commonest kind is the likeliest to be matched."""
+    ((commonest, _),) = setup.rules.copies_of_kinds.most_common(1)
+    return racing_habits([(setup.rules.kinds[commonest],)])
+
+
 ADVICE = Advice(
     options=_options,
     endings={"rules.time_limit_min": TIME_LIMITS},
@@ -73,5 +87,6 @@ ADVICE = Advice(
     slowness=slowness,
     burdens=_burdens,
     seats_matter=lambda setup: setup.rules.sheds,  # since the slowest usually lays next
+    habits=_habits,
     cards=4 * 10**9,
 )

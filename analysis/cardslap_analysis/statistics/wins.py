@@ -1,0 +1,51 @@
+"""Who won some games, and little else. A search compares thousands of tables, and needs no more of each."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from cardslap_analysis.inputs import MICROSECONDS_PER_MINUTE
+from cardslap_analysis.statistics.estimates import Sample, difference, estimate
+from cardslap_analysis.statistics.metrics import Estimate, Metric, rate
+from cardslap_analysis.statistics.tally import Quantities, Tally
+
+
+def quantities_of_wins(arrays: Mapping[str, Any], players: int) -> Quantities:
+    winner = arrays["winner"]
+    per_game = {f"win_rate.{seat}": winner == seat for seat in range(players)}
+    is_unfinished = (winner < 0) & (arrays.get("drawn", 0) == 0)
+    return Quantities(per_game | {"cards": arrays["cards"], "clock": arrays["clock"], "cut": is_unfinished}, {}, {})
+
+
+class Wins(NamedTuple):
+    tally: Tally  # of those quantities
+    confidence: float
+
+    @property
+    def games(self) -> int:
+        return self.tally.games
+
+    @property
+    def cards(self) -> float:
+        """In an average game."""
+        return self.tally.sum("cards") / self.games
+
+    @property
+    def minutes(self) -> float:
+        return self.tally.sum("clock") / self.games / MICROSECONDS_PER_MINUTE
+
+    @property
+    def unfinished_rate(self) -> float:
+        return self.tally.sum("cut") / self.games
+
+    def share(self, seat: int) -> float:
+        return self.tally.sum(f"win_rate.{seat}") / self.games
+
+    def of(self, seat: int) -> Estimate:
+        return estimate(self._metric(seat), Sample(self.tally))
+
+    def gain_over(self, usual: "Wins", seat: int) -> Estimate:
+        """The interval allows for both having been played by the same people."""
+        return difference(self._metric(seat), Sample(self.tally), self._metric(seat), Sample(usual.tally))
+
+    def _metric(self, seat: int) -> Metric:
+        return rate(f"win_rate.{seat}", "Wins")._replace(confidence=self.confidence)
