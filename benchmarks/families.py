@@ -86,7 +86,9 @@ def stages() -> None:
 
 
 def families(minutes: float | None, only: list[str]) -> None:
-    print("| game | ages | seconds | met | holds | gap | minutes | changes |\n|---|---|--:|---|---|--:|--:|---|")
+    print(
+        "| game | ages | seconds | met | holds | gap | exploit | minutes | changes |\n|---|---|--:|---|---|--:|--:|--:|---|"
+    )
     for game, ages in [TABLES[int(index)] for index in only] or TABLES:
         began = time.perf_counter()
         found = cs.balance(family(game, ages) | {"balance": {"minutes": minutes}})
@@ -98,6 +100,7 @@ def families(minutes: float | None, only: list[str]) -> None:
             found.met,
             broken_goals(found.config, minutes) or "yes",
             f"{found.metrics['unfairness']['value']:.3f}",
+            f"{found.metrics.get('exploit', {}).get('value') or 0:.3f}",
             f"{found.metrics['series_minutes']['value']:.0f}",
             ", ".join(f"{path.partition('.')[2]} {value}" for path, value in found.changes.items()),
         ]

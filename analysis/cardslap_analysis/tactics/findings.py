@@ -66,10 +66,10 @@ def _points_within(gain: Estimate) -> str:
 
 
 def _quoted(trick: Trick) -> str:
-    return f"“{_as_a_clause(trick.words)}”"
+    return f"“{as_a_clause(trick.words)}”"
 
 
-def _as_a_clause(sentence: str) -> str:
+def as_a_clause(sentence: str) -> str:
     return sentence[0].lower() + sentence[1:-1]
 
 
@@ -157,7 +157,7 @@ def _settled(study: Study) -> Iterator[str]:
     for name, words in settled.words.items():
         names_by_words.setdefault(words, []).append(name)
     ways = [
-        f"{'Everyone' if len(names) == len(study.usual) else listed(names)}: {_as_a_clause(words)}."
+        f"{'Everyone' if len(names) == len(study.usual) else listed(names)}: {as_a_clause(words)}."
         for words, names in names_by_words.items()
     ]
     yield f"{_ENDINGS[settled.ending]}. {' '.join(ways) or 'Everyone plays as they did at first.'}"

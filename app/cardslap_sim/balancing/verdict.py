@@ -11,7 +11,7 @@ from cardslap_analysis.findings.uncertainty import plausible_text
 from cardslap_analysis.html.grids import Cell, Grid
 from cardslap_analysis.statistics.metrics import EXPLOIT, LEAST_GAIN, Estimate, Metric
 from cardslap_analysis.statistics.outcome import Outcome
-from cardslap_analysis.tactics.findings import points
+from cardslap_analysis.tactics.findings import as_a_clause, points
 from cardslap_analysis.text import counted, listed, spoken
 from cardslap_sim.balancing.answer import Answer, Nudge, wins_among
 from cardslap_sim.balancing.goals import BONUS_SHARE, NIGHTS_END, OF_THE_SEARCH, Bound
@@ -201,8 +201,8 @@ class Verdict:
         trick = self._answer.best_trick
         if trick is None or trick.worth < LEAST_GAIN:
             return f"It holds when people play to win: no tactic that was tried gains {points(LEAST_GAIN)} of wins."
-        way = in_a_sentence(dict(trick.way))
-        return f"The most that a tactic gains is {points(trick.worth)} of wins, for {trick.player}: {way[0].lower()}{way[1:]}"
+        way = as_a_clause(in_a_sentence(dict(trick.way)))
+        return f"The most that a tactic gains is {points(trick.worth)} of wins, for {trick.player}: {way}."
 
     def _largest_nudge(self) -> str:
         nudged, series = self._answer.nudged, self._after.inputs.series

@@ -54,7 +54,7 @@ def _read(folder: Folder) -> dict[str, Any]:
     own = [name for name in folder.names(_FILES) if folder.files[name].get("version") == __version__]
     if folder.names(_FILES) and not own:
         LOG.info("This search was begun by another version and not finished, so it starts again.")
-    entries = {}
+    entries: dict[str, Any] = {}
     for name in own:
         with contextlib.suppress(Damaged):  # its trials are simply played again
             entries |= folder.read_json(name)

@@ -146,12 +146,14 @@ class Tactics:
 
 def _frame(tricks: list[tuple[Study, Trick]]) -> pd.DataFrame:
     rows = [
-        (study.scenario, one.player, copy.deepcopy(one.changes), one.win_rate.value, *one.gain)
-        + (one.minutes, one.unfinished_rate, one.words)
-        for study, one in tricks
+        (study.scenario, one.player, copy.deepcopy(one.changes), *_figures(one), one.words) for study, one in tricks
     ]
     frame = pd.DataFrame(rows, columns=["scenario", "player", "changes", *_FIGURES, "advice"])
     return frame.astype(dict.fromkeys(_FIGURES, float))
+
+
+def _figures(trick: Trick) -> tuple[float | None, ...]:
+    return trick.win_rate.value, *trick.gain, trick.minutes, trick.unfinished_rate
 
 
 def _settled_row(study: Study) -> dict[str, Any]:
