@@ -7,6 +7,7 @@ from exact_tables import exact
 from scipy import optimize, stats
 
 import cardslap_sim as cs
+from cardslap_analysis.statistics.chances import chances
 from support import SHARED
 
 
@@ -27,6 +28,8 @@ FLIP = stats.lognorm(np.log(4) / stats.norm.ppf(0.95) / 2, scale=0.2)
 DRAWN_FLIP = ONE_RACE | {"games": 15_000, "set": {"players.P1.flip_ms": "6000 to 24000"}}
 FLIPS = FLIP.ppf((np.arange(20_000) + 0.5) / 20_000)
 LADDER = {"players": 3, "rules": SHORT, "games": 1200, "series": {"games": 12, "step": 5}}
+FOLLOWED = {"players": 2, "rules": {"deck": "2 2 3 3 4 4 5 5 J Q", "time_limit_min": 3}, "follow": "all"}
+LEVEL = "lead"  # in place of a metric: P1's chance when level
 
 
 def with_drawn_flip(level, race=QUICKER_OF_TWO):
@@ -163,6 +166,10 @@ CASES = {
         LOPSIDED_SHIFT.expect(wins),
         False,
     ),
+    # With `comeback: 1` everyone has fallen behind. A game comes back to a level position again and again.
+    "the chance of a comeback, in draws": (EVEN | {"comeback": 1}, "comeback_chance.P1", 0.5, False),
+    "a chance from a position": (FOLLOWED | {"games": 200}, LEVEL, 0.5, False),
+    "a chance from a position, in draws": (FOLLOWED | {"games": 1000, "uncertainty": "typical"}, LEVEL, 0.5, False),
     "skill": (EVEN | {"games": 10_000}, "skill", EVEN_SHIFT.expect(skill), False),
     "a difference of medians": change_of_median(2, 1000, is_drawn=False),
     "a small difference of medians": change_of_median(1.02, 4000, is_drawn=False),
@@ -176,7 +183,7 @@ CASES = {
 }
 
 REAL_GAMES = [
-    (1000, {}, ["minutes", "minutes.median", "comeback_rate"]),
+    (1000, {}, ["minutes", "minutes.median", "comeback_rate", "comeback_chance"]),
     (10_000, {}, ["skill"]),
     (10_000, {"rules.slaps": ["double"]}, ["minutes.median", "unfairness", "skill"]),
 ]
@@ -189,7 +196,10 @@ def coverage(case, runs):
     config, metric, truth, is_difference = CASES[case]
     config = exact({"game": "ratscrew", "keep_games": 0} | config)
     outcomes = (cs.run(config, seed=seed, threads=1)._summary.outcomes[-1].as_played for seed in range(runs))
-    found = [(outcome.versus_baseline if is_difference else outcome.metrics)[metric] for outcome in outcomes]
+    if metric == LEVEL:
+        found = [one.estimate for outcome in outcomes for one in chances(outcome, "lead", ["P1"]) if one.value == 0]
+    else:
+        found = [(outcome.versus_baseline if is_difference else outcome.metrics)[metric] for outcome in outcomes]
     return np.mean([estimate.low <= truth <= estimate.high for estimate in found])
 
 

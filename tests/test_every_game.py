@@ -80,7 +80,8 @@ def test_threads_and_chunk_sizes_change_nothing(game, uncertainty, games, monkey
 
 def test_a_short_run_is_the_start_of_a_longer_one_whatever_else_is_in_the_file(game):
     alone = {key: value for key, value in family(game).items() if key != "variants"}
-    pd.testing.assert_frame_equal(rows(alone, 100), rows(family(game), 2500).head(100))
+    short, long = rows(alone, 100), rows(family(game), 2500).head(100)
+    pd.testing.assert_frame_equal(short, long[short.columns].astype(short.dtypes))  # a variant may add columns
     assert not rows(alone, 100).cards.equals(rows(alone, 100, seed=1).cards)
 
 

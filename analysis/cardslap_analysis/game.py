@@ -11,14 +11,14 @@ The shared analysis reads these arrays from a game's kernel. Each holds a whole 
     handicaps     a row for each player: the handicap that they played with. Only a game with a ladder gives it
     tokens        a row for each player: those with which they began. Only a game with tokens gives it
 
-Any other array is for the game's own counting.
+Any other array is for the game's own counting. counting/course.py lists those of games that are followed.
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
-from cardslap_analysis.inputs import Inputs
+from cardslap_analysis.inputs import Inputs, Standing
 from cardslap_analysis.statistics.metrics import HEADLINES, Metric
 
 if TYPE_CHECKING:
@@ -55,6 +55,10 @@ def _nothing_settled(_inputs: Inputs) -> Collection[str]:
     return ()
 
 
+def _no_standing(_rules: Mapping[str, Any]) -> Standing | None:
+    return None
+
+
 def _no_player_guards(_inputs: Inputs) -> Guards:
     return {}
 
@@ -73,4 +77,5 @@ class Analysis:
     guards: Guards = field(default_factory=dict)  # keep `balance` from rules that are fair but no fun
     player_guards: Callable[[Inputs], Guards] = _no_player_guards  # the same for each player
     default_comeback: float = 0.25  # how far behind a winner must have been, if the config does not say
+    standing: Callable[[Mapping[str, Any]], Standing | None] = _no_standing  # by the rules. `follow` needs one
     noted_quantity: str | None = None  # what `played` may give a total of for each player, such as their slaps

@@ -13,6 +13,21 @@ class SeriesInputs(NamedTuple):
     break_min: float = 0
 
 
+class Standing(NamedTuple):
+    """What says how well a player is doing."""
+
+    column: str  # `cards` or `score`
+    worst: str  # the column of a game's row that says how far behind they fell
+    sign: int = 1  # -1 if less is better
+
+    @property
+    def is_of_cards(self) -> bool:
+        return self.column == "cards"
+
+
+COLLECTING, SHEDDING, SCORING = Standing("cards", "low"), Standing("cards", "high", -1), Standing("score", "deficit")
+
+
 class Inputs(NamedTuple):
     rules: dict[str, Any]
     players: list[dict[str, Any]]
@@ -24,6 +39,7 @@ class Inputs(NamedTuple):
     has_tokens: bool = False
     draws_in_turn: int = 1  # so many of the first draws take series in turn, until each has its block
     period: int = 0  # moving everyone so many seats on gives the same table. 0 if no such move does
+    standing: Standing | None = None  # None in a game that does not say who is behind
 
     @property
     def is_nameless(self) -> bool:

@@ -287,6 +287,7 @@ def run(
     games: int | None = None,
     seed: int | None = None,
     keep_games: int | str | None = None,
+    follow: int | str | None = None,
     threads: int | None = None,
     cluster: Any = None,
     out: PathLike | bool | None = None,
@@ -301,7 +302,7 @@ def run(
     ----------
     config
         A YAML file's path, a dict or a `Config`. Or a results folder, which goes on with its own settings.
-    games, seed, keep_games
+    games, seed, keep_games, follow
         Each replaces the config's. A results folder takes only `games`.
     threads
         How many play. The default is all cores. It changes no number.
@@ -338,10 +339,11 @@ def run(
         on_findings(Results(summary))
 
     options = _options(out, overwrite, threads, cluster, report, progress)
-    folder = _as_folder(config, options, seed=seed, keep_games=keep_games)
+    folder = _as_folder(config, options, seed=seed, keep_games=keep_games, follow=follow)
     if folder:
         return Results(running.go_on(folder, _count_of_games(games), options, tell))
-    return Results(running.run(_load(config, games=games, seed=seed, keep_games=keep_games), options, tell))
+    loaded = _load(config, games=games, seed=seed, keep_games=keep_games, follow=follow)
+    return Results(running.run(loaded, options, tell))
 
 
 def open_results(folder: PathLike) -> "Results":

@@ -7,7 +7,7 @@ from cardslap_analysis.game import Analysis
 from cardslap_analysis.games.ratscrew import game as ratscrew_analysis
 from cardslap_analysis.games.ratuki import game as ratuki_analysis
 from cardslap_analysis.games.slap import game as slap_analysis
-from cardslap_analysis.inputs import Inputs, SeriesInputs
+from cardslap_analysis.inputs import Inputs, SeriesInputs, Standing
 from cardslap_simulate.game import Simulation
 from cardslap_simulate.games.ratscrew.game import RATSCREW
 from cardslap_simulate.games.ratuki.game import RATUKI
@@ -39,6 +39,9 @@ class Game:
     def block(self, setup: Setup) -> int:
         return block_of(setup, self.simulation.traits)
 
+    def standing(self, setup: Setup) -> Standing | None:
+        return self.analysis.standing(vars(setup.rules))
+
     def seated(self, setup: Setup) -> Setup:
         """With the players as they play."""
         return setup._replace(players=self.simulation.seated(setup))
@@ -60,6 +63,7 @@ class Game:
             block=self.block(setup),
             has_tokens=uses_tokens(setup),
             draws_in_turn=setup.draws_in_turn,
+            standing=self.analysis.standing(rules),
             period=_period(setup, players) if self.simulation.treats_seats_alike(setup) else 0,
         )
 

@@ -28,6 +28,7 @@ from cardslap_sim.storage.store import FolderStore, Store, saved_plan
 
 _BYTES_PER_ROW = 20  # on disk, about
 _BYTES_PER_ROW_IN_MEMORY = 60
+_BYTES_PER_FOLLOWED_GAME = 3000  # of Ratscrew for four, on disk
 _MANY_BYTES_IN_MEMORY = 2 * 10**9
 
 
@@ -131,16 +132,20 @@ def _has_plan(folder: Folder, plan: Plan) -> bool:
 def _warn_of_room(store: Store, folder: Folder | None) -> None:
     """Warns if the rows that are still to come will not fit on the disk, or take much memory."""
     plan = store.plan
-    rows = plan.kept_games * len(plan.scenarios)
-    for entry in store.entries.values():
-        rows -= plan.kept_games if entry.is_done else min(entry.games, plan.kept_games)
 
+    def still_to_come(games: int) -> int:
+        played = (games if entry.is_done else min(entry.games, games) for entry in store.entries.values())
+        return games * len(plan.scenarios) - sum(played)
+
+    rows = still_to_come(plan.kept_games)
     if folder:
-        needed = rows * _BYTES_PER_ROW
+        followed = still_to_come(min(plan.kept_games, plan.followed_games))
+        needed = rows * _BYTES_PER_ROW + followed * _BYTES_PER_FOLLOWED_GAME
         free = shutil.disk_usage(folder.path).free
         if needed <= free:
             return
-        problem = f"about {_size(needed)}, which will not fit the {_size(free)} free on disk"
+        with_positions = " with their positions" if followed else ""
+        problem = f"about {_size(needed)}{with_positions}, which will not fit the {_size(free)} free on disk"
     else:
         needed = rows * _BYTES_PER_ROW_IN_MEMORY
         if needed <= _MANY_BYTES_IN_MEMORY:

@@ -92,7 +92,7 @@ def test_plot_refuses_what_it_cannot_draw(arguments, message):
         cs.run(CONFIGS["line"], games=50).plot(**arguments)
 
 
-@pytest.mark.parametrize("chart", ["spread", "margin", "rounds", "length", "comeback", "wins"])
+@pytest.mark.parametrize("chart", ["spread", "margin", "rounds", "length", "wins"])
 def test_no_line_crosses_the_label_of_a_mark(chart):
     figure = cs.run(ratuki(FAMILY), games=300).plot(chart)
     figure.draw_without_rendering()

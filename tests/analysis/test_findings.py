@@ -2,50 +2,17 @@
 
 import random
 import re
-from typing import NamedTuple
 
 import numpy as np
 import pytest
 from exact_tables import ratscrew, ratuki
 from matplotlib.figure import Figure
+from stated_figures import stated, states
 
 import cardslap_sim as cs
+from cardslap_analysis.findings.comebacks import has_a_chance
 from cardslap_analysis.findings.cut_short import CutEffect, cut_effect, figure_text
 from support import FAMILY
-
-FIGURE = re.compile(r"(at least |under |over |about )?(?<![\w=.,])(-?\d[\d,]*\.?\d*)(%| seconds?| hours?)?")
-UNITS = {"%": 1, "second": 1 / 60, "hour": 60}
-
-
-class Stated(NamedTuple):
-    """A figure in a sentence. Times are in minutes, and shares in hundredths."""
-
-    value: float
-    step: float  # of its last digit, taking it to have two at least
-    word: str
-
-    def fits(self, value):
-        if self.word == "at least":
-            return -1e-9 <= value - self.value <= self.step
-        if self.word in ("under", "over"):
-            return abs(value) < self.value if self.word == "under" else value > self.value
-        is_at_an_end = self.value == 0 and value != 0
-        return abs(value - self.value) <= self.step / 2 + 1e-9 and not is_at_an_end
-
-
-def stated(text):
-    found = []
-    for word, digits, unit in FIGURE.findall(" ".join(text.split())):
-        digits, scale = digits.replace(",", "").rstrip("."), UNITS.get(unit.strip().rstrip("s"), 1)
-        step = 10 ** -len(digits.partition(".")[2]) if "." in digits else 10 ** max(len(digits.lstrip("-")) - 2, 0)
-        found.append(Stated(float(digits) * scale, step * scale, word.strip()))
-    return found
-
-
-def states(text, *values):
-    """Whether the text's figures are these, in this order."""
-    figures = stated(text)
-    return len(figures) == len(values) and all(map(Stated.fits, figures, values))
 
 
 def values_of(outcome, estimates=None):
@@ -235,8 +202,8 @@ def title_figures(chart, outcomes):
         case "wins":
             return [(), (np.mean(each("win_rate")),), (min(each("win_rate")),), *ends(each("win_rate"))]
         case "comeback":
-            share = [m["comeback_rate"]] if m["comeback_rate"] else []  # of none, it says "No winner"
-            return [(*share,), (*share, 10)]
+            chances = [values_of(one)["comeback_chance"] for one in outcomes if has_a_chance(one)]
+            return ends(chances) if chances else [()]
         case "slaps":
             return [(m["slaps"],)] * (np.ptp(each("slap_share")) <= 1).item() + ends(each("slap_share"))
         case "patterns":
@@ -272,6 +239,8 @@ def test_every_title_gives_the_figures_of_its_data(seed):
     for chart in results.charts:
         title = results._gallery.charts[chart].draw(Figure().add_subplot(), results._gallery._view(chart, None, None))
         bare = re.sub(r"\d+ scenarios?|^A 5|, with [^:]+: \d+$", "", title)
+        if chart == "comeback":
+            bare = re.sub(r"with [^:]+: \d+|10 points", "", bare)
         figures, allowed = stated(bare), title_figures(chart, results._summary.outcomes)
         # One figure may stand for two only if it is true of both.
         assert any(

@@ -53,7 +53,7 @@ def test_metrics_are_those_of_the_rows(config):
 
 def test_too_few_games_give_no_interval():
     one, some = (metrics(ratscrew(), games=games) for games in (1, 100))
-    assert one.value.notna().all()
+    assert one.value.filter(regex=r"^(?!comeback_chance\.)").notna().all()  # the winner may never have been behind
     assert one.low[["cards", "cards.median", "unfairness", "slap_share.P1"]].isna().all()
     assert some.low.drop(["cards.p99", "minutes.p99", "decided_at.p99"]).notna().all()
     assert some.high[["cards.p99", "minutes.p99"]].isna().all()
@@ -116,8 +116,9 @@ def test_the_two_halves_of_a_game_agree_on_names(name):
     game, plan = GAMES[name], plan_of(exact({"game": name}))
     setup, played = plan.scenarios[0].setup, arrays(exact({"game": name}), 5)
     inputs = game.inputs(setup, plan.comeback)
-    assert game.analysis.counting().columns(played, inputs).keys() == game.analysis.schema(setup.names).keys()
-    sources = {metric.source for metric in plan.metrics(setup).values() if metric.kind != "range"}
+    assert game.analysis.counting().columns(played, inputs).keys() == plan.columns.keys()
+    metrics = [metric for metric in plan.metrics(setup).values() if metric.kind != "range"]
+    sources = {metric.source for metric in metrics} | {metric.of for metric in metrics if metric.of}
     assert sources == set(game.analysis.counting().quantities(played, inputs).per_game)
 
 

@@ -16,7 +16,7 @@ import pytest
 
 import cardslap_sim as cs
 from cardslap_sim.engine import pools
-from cardslap_sim.storage import files, store
+from cardslap_sim.storage import files, parts, store
 from support import COMMAND, FAMILY, assert_same_results, cli, ratscrew, write_config
 
 pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.filterwarnings("ignore:These are")]
@@ -153,7 +153,7 @@ def folders_left_by_every_kill(monkeypatch, **arguments):
 
 @pytest.mark.slow
 def test_no_kill_leaves_a_row_twice(monkeypatch):
-    monkeypatch.setattr(store, "_ROWS_PER_PART", 400)
+    monkeypatch.setitem(parts._ROWS_PER_PART, "games", 400)
     run(games=300)
     copies = folders_left_by_every_kill(monkeypatch, games=600)
     unbroken = cs.run(SMALL, games=600)

@@ -14,6 +14,7 @@ from matplotlib.typing import ColorType
 _DARK, _LIGHT = "#222222", "#ffffff"
 _MID_BRIGHTNESS = 0.49
 _LEAST_CONTRAST = 0.4  # in brightness, between ink and paper
+_TEXT_CONTRAST = 0.5
 _MOST_COLOURS = 16
 
 # Okabe and Ito's colour-blind-safe set, then Paul Tol's. No eye tells sixteen apart, so charts name players too.
@@ -68,6 +69,14 @@ def scenario(index: int) -> str:
 def tint(colour: ColorType, strength: float) -> str:
     """From the paper at 0 to the colour at 1."""
     red, green, blue = strength * np.array(to_rgb(colour)) + (1 - strength) * np.array(to_rgb(paper()))
+    return to_hex((red, green, blue))
+
+
+def readable(colour: ColorType) -> str:
+    """For the name of a line: its colour, moved towards the ink if it is too faint for text."""
+    contrast = abs(_brightness(colour) - _brightness(paper()))
+    share_of_ink = max(1 - contrast / _TEXT_CONTRAST, 0)
+    red, green, blue = share_of_ink * np.array(to_rgb(ink())) + (1 - share_of_ink) * np.array(to_rgb(colour))
     return to_hex((red, green, blue))
 
 

@@ -9,7 +9,7 @@ from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
 
 from cardslap_analysis.charts import canvas, palette
-from cardslap_analysis.charts.canvas import LINE_STYLES, label, style
+from cardslap_analysis.charts.canvas import LINE_STYLES, label
 from cardslap_analysis.statistics.histogram import Floats, Histogram
 from cardslap_analysis.statistics.metrics import Estimate, Metric
 
@@ -135,15 +135,3 @@ def ridges(ax: Axes, names: Sequence[str], edges: Floats, heights: Sequence[Floa
     ax.set_xlim(edges[0], edges[-1])
     ax.xaxis.set_major_locator(round_ticks(5))
     name_rows(ax, names)
-
-
-def comeback_curve(ax: Axes, xs: Floats, shares: Floats, xlabel: str, threshold: float | None, rate: str) -> None:
-    """The share of games whose winner was at least so far behind, with a mark where that counts as a comeback."""
-    ax.step(xs, shares, where="mid", color=palette.accent(), linewidth=1.8)
-    ax.fill_between(xs, shares, step="mid", color=palette.accent(), alpha=0.12, linewidth=0)
-    ax.set(xlim=(xs[0] - 0.5, xs[-1] + 0.5), ylim=(0, 1.1))
-    ax.xaxis.set_major_locator(round_ticks(5, integer=True))
-    style(ax, xlabel, "Share of all games")
-    percent_axis(ax, "y")
-    if threshold is not None and xs[0] <= threshold <= xs[-1]:
-        mark(ax, {f"comebacks: {rate}": threshold})

@@ -26,6 +26,23 @@ def decided_at(arrays: Arrays) -> NDArray[np.float64]:
     return np.divide(arrays["decided"], arrays["clock"], out=np.ones(len(is_known)), where=is_known)
 
 
+def of_the_winner(flags: NDArray[np.bool_], winner: NDArray[Any]) -> NDArray[np.bool_]:
+    """From flags by player and game. False where nobody won."""
+    seats = np.arange(len(flags), dtype=np.int8)[:, np.newaxis]
+    return np.logical_or.reduce(flags & (winner.astype(np.int8) == seats))
+
+
+def add_setbacks(found: Quantities, behind: NDArray[np.bool_], depths: NDArray[Any]) -> None:
+    """Both go by player and game: whether each fell behind, and how far they did fall."""
+    found.per_game.update(behind=behind.sum(axis=0, dtype=np.int8).astype(np.int64), **by_seat("behind", behind))
+    found.histograms["depth"] = Histogram.of(depths.ravel())
+
+
+def by_name(column: str, values: NDArray[Any], names: Sequence[str]) -> dict[str, pa.Array]:
+    """A column of whole numbers for each player."""
+    return {f"{column}.{name}": counts(own) for name, own in zip(names, values, strict=True)}
+
+
 def common_quantities(
     arrays: Arrays, players: int, comeback: NDArray[np.bool_], unfinished: NDArray[np.bool_]
 ) -> Quantities:

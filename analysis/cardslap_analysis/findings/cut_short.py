@@ -35,7 +35,7 @@ class CutEffect(Enum):
 def cut_effect(outcome: Outcome, metric: str) -> CutEffect:
     spec = outcome.specs[metric]
     cut_games = outcome.tally.sum("unfinished_rate")
-    if not cut_games or metric == "unfinished_rate" or spec.kind == "share":
+    if not cut_games or metric == "unfinished_rate" or (spec.kind == "share" and not spec.is_a_chance):
         return CutEffect.NONE
     if spec.kind == "quantile" and not _could_move_quantile(outcome, spec, cut_games):
         return CutEffect.NONE

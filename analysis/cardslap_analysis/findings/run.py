@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from cardslap_analysis.findings import sentences, uncertainty
+from cardslap_analysis.findings.comebacks import CHANCE, Setback, has_a_chance, with_its_range
 from cardslap_analysis.findings.comparison import Comparison, what_changes
 from cardslap_analysis.findings.cut_short import figure_text
 from cardslap_analysis.findings.tonight import Expected, what_to_expect
@@ -69,15 +70,19 @@ def highlight(outcome: Outcome, metric: str, heading: str, sentence: str) -> Hig
     return {metric: {"heading": heading, "figure": figure_text(outcome, metric), "sentence": sentence}}
 
 
-def comebacks(outcome: Outcome, finding: str) -> Highlights:
-    """The game gives the `finding`, since each has its own idea of a comeback."""
+def comebacks(outcome: Outcome, setback: Setback) -> Highlights:
+    """The game gives the `setback`, since each has its own idea of one."""
     plausible = uncertainty.range_of_it(outcome, "comeback_rate")
-    return highlight(outcome, "comeback_rate", "Comebacks", f"{finding}.{plausible}")
+    found = highlight(outcome, "comeback_rate", "Comebacks", f"{setback.of_winners}.{plausible}")
+    if not has_a_chance(outcome):
+        return found
+    return highlight(outcome, CHANCE, "Chance of a comeback", with_its_range(outcome, setback)) | found
 
 
 def main_figures(found: Highlights) -> list[str]:
     """The metrics that have a tile of their own. Players' wins are shown inside that of `unfairness`."""
-    return [metric for metric in found if metric != "change" and not metric.startswith("win_rate.")]
+    left_out = ("change", "comeback_rate") if CHANCE in found else ("change",)
+    return [metric for metric in found if metric not in left_out and not metric.startswith("win_rate.")]
 
 
 def highlights(outcome: Outcome, of_the_game: Highlights) -> Highlights:
@@ -117,6 +122,7 @@ class GameFindings:
 
     sentences: Callable[[Outcome], list[str]] = _shared_sentences
     highlights: Callable[[Outcome], Highlights] = _nothing  # besides how long it takes and who wins
+    setback: Callable[[Outcome], Setback] | None = None  # in a game that has `comeback_chance`
     advice: Callable[[Outcome], list[str]] = _no_sentences  # for whoever writes the config
     given_shares: Callable[[Outcome], dict[str, float]] = _nothing  # by player, how much of their score is a bonus
     gifts: Callable[[Outcome], list[str]] = _no_sentences  # for the card, where much of a score is not earned

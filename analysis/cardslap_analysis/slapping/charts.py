@@ -1,47 +1,16 @@
 """The charts of a game in which players race for cards."""
 
-import math
-
 import numpy as np
 from matplotlib.axes import Axes
 
-from cardslap_analysis.charts import canvas, distributions, palette, parts, players
+from cardslap_analysis.charts import canvas, comebacks, distributions, palette, parts, players
 from cardslap_analysis.charts.chart import Chart, View, unless_settled
-from cardslap_analysis.findings.cut_short import cut_effect, figure_text
+from cardslap_analysis.findings.cut_short import cut_effect
 from cardslap_analysis.findings.figures import amount, percent
 from cardslap_analysis.slapping import findings
 from cardslap_analysis.statistics.metrics import Estimate
-from cardslap_analysis.statistics.outcome import Outcome
-from cardslap_analysis.text import counted
 
-_SHORTEST_AXIS = 4  # cards
 _SHARE_OF_A_GAME = 0.1  # the least that the axis of time out shows
-
-
-def draw_falls(ax: Axes, view: View) -> str:
-    outcome = view.first
-    starts = outcome.tally.histograms["winner_start"]
-    largest_hand = starts.quantile(1) if starts.total else 0
-    cards = np.arange(max(largest_hand, _SHORTEST_AXIS) + 1)
-    shares = outcome.tally.histograms["winner_low"].count_up_to(cards) / outcome.games
-    xlabel = "The winner fell to this many cards or fewer"
-    fewest, most = _comeback_cards(outcome)
-    threshold = most if fewest == most and starts.total else None
-    parts.comeback_curve(ax, cards, shares, xlabel, threshold, figure_text(outcome, "comeback_rate"))
-    if fewest == most:
-        return findings.fell_far(outcome)
-    # No one point of the curve is the comebacks, so the title gives one that is on it.
-    share = cut_effect(outcome, "comeback_rate").qualify(percent(Estimate(shares[fewest])))
-    return f"In {share} of games the winner had been down to {counted(fewest, 'card')} or fewer"
-
-
-def _comeback_cards(outcome: Outcome) -> tuple[int, int]:
-    """How few cards make a comeback, for the winner who started with fewest and for the one who started with most."""
-    starts = outcome.tally.histograms["winner_start"]
-    if not starts.total:
-        return 0, 0
-    fewest, most = (math.floor(outcome.inputs.exact_comeback * int(starts.quantile(end))) for end in (0, 1))
-    return fewest, most
 
 
 def _slaps(ax: Axes, view: View) -> str:
@@ -91,7 +60,7 @@ CHARTS = {
     "length": distributions.LENGTH,
     "still_going": distributions.STILL_GOING,
     "wins": players.WINS,
-    "comeback": Chart(draw_falls, is_informative=unless_settled("comeback_rate")),
+    "comeback": comebacks.chart(findings.setback),
     "decided": distributions.DECIDED,
     "slaps": Chart(
         _slaps,

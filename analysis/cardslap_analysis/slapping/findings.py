@@ -1,9 +1,13 @@
 """What a game in which players race for cards shows, in sentences."""
 
+import math
+from collections.abc import Callable
+
 import numpy as np
 
+from cardslap_analysis.findings.comebacks import Setback, share_in_words
 from cardslap_analysis.findings.cut_short import figure_text, up_to_the_cut
-from cardslap_analysis.findings.figures import exact_percent, percent
+from cardslap_analysis.findings.figures import percent
 from cardslap_analysis.findings.sentences import (
     decided,
     fair_share,
@@ -36,10 +40,25 @@ def has_comebacks(outcome: Outcome) -> bool:
     return not outcome.is_settled("comeback_rate") and fair_share(outcome) > 0
 
 
-def fell_far(outcome: Outcome) -> str:
-    threshold = outcome.inputs.comeback
-    share = {0.25: "a quarter", 0.5: "half"}.get(threshold, exact_percent(threshold))
-    return f"{how_many_winners(outcome, 'comeback_rate')} had been down to {share} of their starting cards or fewer"
+def setback(outcome: Outcome) -> Setback:
+    share = share_in_words(outcome.inputs.comeback)
+    return Setback(
+        words=f"falls to {share} of their cards" if outcome.inputs.comeback else "runs out of cards",
+        of_winners=(
+            f"{how_many_winners(outcome, 'comeback_rate')} had been down to {share} of their starting cards or fewer"
+        ),
+        depth=for_any_hand(outcome, lambda hand: math.floor(outcome.inputs.exact_comeback * hand)),
+        axis="Fell to this many cards or fewer",
+        winners="winner_low",
+        is_a_low=True,
+    )
+
+
+def for_any_hand(outcome: Outcome, depth_of: Callable[[int], int]) -> int | None:
+    """The depth of a comeback, if it is the same whatever the winner was dealt."""
+    hands = outcome.tally.histograms["winner_start"]
+    depths = {depth_of(int(hands.quantile(end))) for end in (0, 1)} if hands.total else set()
+    return depths.pop() if len(depths) == 1 else None
 
 
 def is_never_out_for_long(outcome: Outcome) -> bool:

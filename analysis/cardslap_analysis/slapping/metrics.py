@@ -4,7 +4,15 @@ from collections.abc import Sequence
 
 from cardslap_analysis.counting.columns import COUNT, NUMBER
 from cardslap_analysis.inputs import Inputs
-from cardslap_analysis.statistics.metrics import Metric, common, count, ending_rate, per_player, time_spent
+from cardslap_analysis.statistics.metrics import (
+    Metric,
+    comeback_chances,
+    common,
+    count,
+    ending_rate,
+    per_player,
+    time_spent,
+)
 
 
 def metrics(names: Sequence[str], mistakes: str, has_slap_ins: bool) -> list[Metric]:
@@ -12,6 +20,7 @@ def metrics(names: Sequence[str], mistakes: str, has_slap_ins: bool) -> list[Met
     time_out = time_spent("out_minutes", "time_out", "Time out of cards")
     return [
         *common(names, cards_limited_by="max_cards"),
+        *comeback_chances(names),
         count("piles", "Piles collected"),
         count("slaps", "Slaps won"),
         *([count("slap_ins", "Slaps back in")] if has_slap_ins else []),

@@ -10,12 +10,15 @@ from numpy.typing import NDArray
 
 from cardslap_analysis.counting.quantities import (
     Arrays,
+    add_setbacks,
+    by_name,
     by_seat,
     common_quantities,
     counts,
     decided_at,
     labels,
     minutes,
+    of_the_winner,
     statuses,
 )
 from cardslap_analysis.inputs import Inputs
@@ -25,19 +28,20 @@ from cardslap_analysis.statistics.tally import Quantities
 
 @functools.lru_cache(maxsize=8)
 def _comeback_lows(threshold: Fraction, largest_hand: int) -> Ints:
-    """For each starting hand, the most cards that a winner can fall to in a comeback."""
+    """For each starting hand, the most cards that count as having fallen behind."""
     return np.array([math.floor(threshold * start) for start in range(largest_hand + 1)])
 
 
 def fell_far(arrays: Arrays, inputs: Inputs) -> NDArray[np.bool_]:
-    starts = arrays["winner_start"]
-    limits = _comeback_lows(inputs.exact_comeback, int(starts.max()))
-    return (arrays["winner_low"] <= limits[starts]) & (arrays["winner"] >= 0)
+    """By player and game."""
+    starts = arrays["start"]
+    return arrays["low"] <= _comeback_lows(inputs.exact_comeback, int(starts.max())).take(starts, mode="wrap")
 
 
-def quantities(arrays: Arrays, inputs: Inputs, comeback: NDArray[np.bool_]) -> Quantities:
+def quantities(arrays: Arrays, inputs: Inputs, behind: NDArray[np.bool_], depths: Ints) -> Quantities:
     unfinished = arrays["winner"] < 0
-    found = common_quantities(arrays, len(inputs.players), comeback, unfinished)
+    found = common_quantities(arrays, len(inputs.players), of_the_winner(behind, arrays["winner"]), unfinished)
+    add_setbacks(found, behind, depths)
     found.per_game.update(
         {name: arrays[name] for name in ("piles", "slaps", "mistakes")},
         first_win_rate=arrays["winner"] == arrays["first"],
@@ -52,7 +56,7 @@ def quantities(arrays: Arrays, inputs: Inputs, comeback: NDArray[np.bool_]) -> Q
     return found
 
 
-def columns(arrays: Arrays, inputs: Inputs, comeback: NDArray[np.bool_]) -> dict[str, pa.Array]:
+def columns(arrays: Arrays, inputs: Inputs, behind: NDArray[np.bool_]) -> dict[str, pa.Array]:
     unfinished = arrays["winner"] < 0
     return {
         "status": statuses(unfinished),
@@ -63,8 +67,8 @@ def columns(arrays: Arrays, inputs: Inputs, comeback: NDArray[np.bool_]) -> dict
         **{name: counts(arrays[name]) for name in ("slaps", "mistakes", "lead_changes")},
         **{name: counts(arrays[name], missing=unfinished) for name in ("winner_start", "winner_low")},
         "timed_out": pa.array(arrays["timed_out"] != 0),
-        "comeback": pa.array(comeback),
+        "comeback": pa.array(of_the_winner(behind, arrays["winner"])),
         "decided_at": pa.array(decided_at(arrays)),
-        **{f"slaps.{name}": counts(own) for name, own in zip(inputs.names, arrays["slaps_won"], strict=True)},
+        **by_name("slaps", arrays["slaps_won"], inputs.names),
         **{f"out_minutes.{name}": minutes(own) for name, own in zip(inputs.names, arrays["time_out"], strict=True)},
     }

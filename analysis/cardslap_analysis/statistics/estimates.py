@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cardslap_analysis.statistics import intervals
+from cardslap_analysis.statistics.course import Course
 from cardslap_analysis.statistics.histogram import Floats
 from cardslap_analysis.statistics.intervals import Batched
 from cardslap_analysis.statistics.metrics import FEWEST_BLOCKS, Estimate, Metric
@@ -15,17 +16,19 @@ from cardslap_analysis.statistics.tally import Tally
 
 
 class Sample(NamedTuple):
-    """A scenario's games, and those of its skill probe if it has one."""
+    """A scenario's games, those of its skill probe if it has one, and the course of any that are followed."""
 
     tally: Tally
     probe: Tally | None = None
+    course: Course | None = None
 
     def after(self, earlier: "Sample | None") -> "Sample":
         """These games added to earlier ones."""
         if earlier is None:
             return self
         probe = earlier.probe + self.probe if earlier.probe and self.probe else None
-        return Sample(earlier.tally + self.tally, probe)
+        course = earlier.course + self.course if earlier.course and self.course else earlier.course
+        return Sample(earlier.tally + self.tally, probe, course)
 
 
 def is_tallied(metric: Metric, tally: Tally) -> bool:
@@ -48,6 +51,8 @@ def estimate(metric: Metric, sample: Sample) -> Estimate:
     match metric.kind:
         case "rate":
             found = _rate(metric, tally)
+        case "share" if metric.is_a_chance:
+            found = _chance(metric, tally)
         case "quantile":
             found = _quantile(metric, tally)
         case "range":
@@ -86,6 +91,11 @@ def _rate(metric: Metric, tally: Tally) -> Estimate:
     rate = hits / trials
     effective = intervals.effective_trials(hits, trials, tally.blocks, tally.variance(metric.source), metric.confidence)
     return intervals.for_rate(rate * effective, effective, metric.confidence)._replace(value=rate)
+
+
+def _chance(metric: Metric, tally: Tally) -> Estimate:
+    found = intervals.for_chance(tally.batch_sums[metric.source], tally.batch_sums[metric.of], metric.confidence)
+    return found if tally.blocks >= FEWEST_BLOCKS else Estimate(found.value)
 
 
 def _quantile(metric: Metric, tally: Tally) -> Estimate:

@@ -17,6 +17,7 @@ from cardslap_analysis.statistics.metrics import FEWEST_BLOCKS, Estimate
 _DEGREES_OF_FREEDOM = 63  # of most differences, which come from 64 batches
 _NORMAL_95 = 1.959963984540054
 _MOST_CONTENDERS = 2
+_FEWEST_BATCHES = 10  # that say anything of how a chance varies
 
 
 def _same_everywhere(number: float) -> float:
@@ -49,12 +50,18 @@ def effective_trials(hits: int, trials: int, blocks: int, variance: float, confi
 
     With no hits, a block counts as one trial, since a block that was not played might be all hits.
     """
-    rate = hits / trials
+    effective = _as_precise(hits / trials, trials, blocks, variance * blocks / trials**2)
+    return effective * _allowance_for_few(blocks, confidence)
+
+
+def _as_precise(rate: float, trials: int, blocks: float, variance_of_the_rate: float) -> float:
     one_hit = 1 / trials
     variance_of_a_trial = rate * (1 - rate) + one_hit
-    variance_of_the_rate = variance * blocks / trials**2 + one_hit / blocks
-    allowance_for_few_blocks = (_normal(confidence) / student(blocks - 1, confidence)) ** 2
-    return variance_of_a_trial / variance_of_the_rate * allowance_for_few_blocks
+    return variance_of_a_trial / (variance_of_the_rate + one_hit / blocks)
+
+
+def _allowance_for_few(blocks: int, confidence: float) -> float:
+    return (_normal(confidence) / student(blocks - 1, confidence)) ** 2
 
 
 def for_rate(hits: float, games: float, confidence: float) -> Estimate:
@@ -65,6 +72,26 @@ def for_rate(hits: float, games: float, confidence: float) -> Estimate:
     low = middle - half if hits else 0.0
     high = middle + half if hits < games else 1.0
     return Estimate(hits / games, low, high)
+
+
+def for_chance(hits: Sequence[int], trials: Sequence[int], confidence: float) -> Estimate:
+    """From their sums by batch, where a block has any number of trials, and those may all go the same way.
+
+    It is Wilson's interval, for as many independent trials as would be as precise. With no hits, or hardly any batches
+    to go by, a block counts as one trial.
+    """
+    total, batches = sum(trials), sum(map(bool, trials))
+    if not total:
+        return Estimate(None)
+    chance = sum(hits) / total
+    # Blocks fall into batches at random, so the batches are as uneven as the blocks with trials are few.
+    unevenness = (len(trials) * sum(count * count for count in trials) - total * total) / (len(trials) - 1)
+    effective = blocks = min(total * total / max(unevenness, 1), total)
+    if batches >= _FEWEST_BATCHES:
+        errors = math.fsum((hit - chance * count) ** 2 for hit, count in zip(hits, trials, strict=True))
+        variance = errors * batches / (batches - 1) / total**2
+        effective = _as_precise(chance, total, blocks, variance) * _allowance_for_few(batches, confidence)
+    return for_rate(chance * effective, effective, confidence)._replace(value=chance)
 
 
 @functools.lru_cache(maxsize=1024)

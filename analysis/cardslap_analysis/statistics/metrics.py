@@ -11,7 +11,8 @@ FEWEST_BLOCKS = 30  # with fewer, intervals for skewed means cover too little
 # histogram's bin, so that a quantile can come out as exactly 1.
 WHOLE_GAME = 2**20 + 2047
 
-HEADLINES = ("minutes", "comeback_rate", "unfairness", "skill", "decided_at")
+HEADLINES = ("minutes", "comeback_chance", "comeback_rate", "unfairness", "skill", "decided_at")
+COMEBACKS = frozenset({"comeback_chance", "comeback_rate"})  # rules that settle one settle the other
 
 # By the suffix of its name: a quantile's level and label.
 _QUANTILES = {
@@ -87,6 +88,7 @@ class Metric(NamedTuple):
     is_of_a_player: bool = False
     needs_whole_draws: bool = False  # where there are draws
     is_a_scale: bool = False  # from 0 to 1. As for a percentage, a change is then not taken in proportion
+    is_a_chance: bool = False  # a share of tries that each succeed or fail
     wording: ChangeWords | None = None
 
     @property
@@ -168,7 +170,7 @@ _MINUTES = time_spent("minutes", "clock", "Game length")._replace(
 )
 _USUAL_LENGTH = ChangeWords("Minutes", "length", "a game is usually {} longer", "a game is usually {} shorter")
 _COMEBACKS = ending_rate("comeback_rate", "Games won by a comeback")._replace(
-    wording=ChangeWords("Comebacks", "comebacks", "comebacks rise by {}", "comebacks fall by {}")
+    wording=ChangeWords("Comebacks", "the number of comebacks", "comebacks rise by {}", "comebacks fall by {}")
 )
 _UNFAIRNESS = Metric("unfairness", "range", "win_rate", "Gap in win rates", needs_whole_draws=True)._replace(
     wording=ChangeWords(
@@ -196,6 +198,19 @@ def common(names: Sequence[str], cards_limited_by: str = "") -> list[Metric]:
         _UNFAIRNESS,
         *with_quantiles(_DECIDED_AT),
     ]
+
+
+def comeback_chances(names: Sequence[str]) -> list[Metric]:
+    """Of those who fell behind, the share who went on to win: over all players, and for each."""
+    words = ChangeWords(
+        "Chance of a comeback",
+        "the chance of a comeback",
+        "the chance of a comeback rises by {}",
+        "the chance of a comeback falls by {}",
+    )
+    chance = Metric("comeback_chance", "share", "comeback_rate", words.heading, of="behind", is_a_chance=True)
+    each = [own._replace(of=f"behind.{seat}") for seat, own in enumerate(per_player(chance, names))]
+    return [chance._replace(wording=words), *each]
 
 
 SERIES = [

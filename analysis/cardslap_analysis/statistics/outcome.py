@@ -219,6 +219,10 @@ class Outcome:
         """Whether it has no value until the first draws are whole."""
         return self.tally.is_open and self.specs[metric].needs_whole_draws
 
+    def had_no_try_at(self, metric: str) -> bool:
+        """Whether it is a chance that nobody took, and so has no value."""
+        return self.specs[metric].is_a_chance and not self.tally.sum(self.specs[metric].of)
+
     def is_settled(self, metric: str) -> bool:
         """Whether it holds by construction, as comebacks do in a game of one round, and so is no finding."""
         series = self.inputs.series

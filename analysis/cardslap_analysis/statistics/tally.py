@@ -62,10 +62,18 @@ class Blocks(NamedTuple):
     def paired_games(self) -> int:
         return self.games_in_turn or min(_PAIRED_BLOCKS, _MOST_PAIRED_GAMES // self.size) * self.size
 
+    def of_games(self, numbers: Ints) -> Ints:
+        """The block of each."""
+        return np.where(numbers < self.games_in_turn, numbers // self.legs % self.in_turn, numbers // self.size)
+
     def of_first(self, games: int) -> Ints:
-        """The block of each of so many first games, up to `paired_games`."""
-        numbers = np.arange(games)
-        return numbers // self.legs % self.in_turn if self.in_turn > 1 else numbers // self.size
+        return self.of_games(np.arange(games))
+
+    def among_first(self, games: int) -> int:
+        """How many blocks have any of so many first games."""
+        if games < self.games_in_turn:
+            return min(math.ceil(games / self.legs), self.in_turn)
+        return math.ceil(games / self.size)
 
 
 @dataclass(frozen=True)

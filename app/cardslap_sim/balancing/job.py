@@ -41,7 +41,7 @@ _FEWEST_CANDIDATES = 30  # that a small budget should pay for
 
 def balance(loaded: Loaded, options: Options, on_findings: Callable[[Balance], object]) -> Balance:
     loaded = loaded.without_scenarios()
-    space, plan = Space(loaded), loaded.plan
+    space, plan = Space(loaded), dataclasses.replace(loaded.plan, follow=0)
     if "skill_edge" not in loaded.search.goals:
         plan = dataclasses.replace(plan, skill_probe_ms=None)
     budget = share_out(plan, space, loaded.search)

@@ -14,6 +14,7 @@ from cardslap_sim.cli.options import chart_option, config_options, load, open_op
 
 @click.command()
 @playing_options
+@click.option("--follow", metavar="N", help="Follow this many games, or all, for the chances from each position.")
 def run(**given: Any) -> None:
     """Play a config's games, print the findings and write a results folder.
 
@@ -88,10 +89,11 @@ def _play(job: Callable[..., Any], no_report: bool, open_report: bool, quiet: bo
     if open_report and no_report:
         raise click.UsageError("--open needs the report, so it cannot go with --no-report.")
     config, passed_on = given["config"], {key: given[key] for key in ("overwrite", "threads", "cluster")}
+    flags: dict[str, Any] = {key: given[key] for key in ("games", "seed", "follow") if key in given}
     if _is_a_folder(config, given["assignments"]):
-        passed_on |= {"games": given["games"], "seed": given["seed"]}
+        passed_on |= flags
     else:
-        config = load(config, given["assignments"], games=given["games"], seed=given["seed"])
+        config = load(config, given["assignments"], **flags)
     out = given["out"] or True  # True asks for the default folder
     with ExitStack() as showing_progress:
 

@@ -250,6 +250,7 @@ def _plan(top: TopLevel, scenarios: list[Scenario], record: list[Played]) -> Pla
         seed=top.seed,
         comeback=top.comeback or 0,
         keep_games=rows_by_default(len(scenarios)) if top.keep_games is None else top.keep_games,
+        follow=top.follow or 0,
         precision={},
         skill_probe_ms=top.skill_probe_ms,
         scenarios=tuple(scenarios),

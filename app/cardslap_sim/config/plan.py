@@ -4,10 +4,12 @@ import functools
 import hashlib
 import json
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
-from cardslap_analysis.counting.columns import of_blocks
+from cardslap_analysis.counting.columns import COUNT, NUMBER, of_blocks
+from cardslap_analysis.inputs import Standing
 from cardslap_analysis.statistics.metrics import SERIES, Metric, of_skill, rate, skill_edge
 from cardslap_sim.games import GAMES, Game
 from cardslap_simulate.players.player import Player
@@ -58,6 +60,7 @@ class Plan:
     older_entries: int = 0  # that come before those
     rates: tuple[Any, ...] = ()  # each a name and its tests, which are a column, a comparison and a value
     confidence: float = 0.95
+    follow: int = 0  # games of each scenario, as asked for
     absent: frozenset[str] = frozenset()  # metrics that a folder's games were played without. This is no part of its id
 
     @property
@@ -90,8 +93,17 @@ class Plan:
         setups = [scenario.setup for scenario in self.scenarios]
         in_series = _names_at([setup for setup in setups if setup.series])
         with_tokens = _names_at([setup for setup in setups if uses_tokens(setup)])
-        own = self.game.analysis.schema(_names_at(setups))
+        own = self.game.analysis.schema(_names_at(setups)) | self._players_columns(lambda standing: standing.worst)
         return own | of_blocks(self.is_uncertain, self.game.ladder_handicap, in_series, with_tokens)
+
+    @functools.cached_property
+    def position_columns(self) -> dict[str, str]:
+        """The same for its positions."""
+        return {"step": COUNT, "minutes": NUMBER} | self._players_columns(lambda standing: standing.column)
+
+    def _players_columns(self, prefix: Callable[[Standing], str]) -> dict[str, str]:
+        tables = dict.fromkeys((self.game.standing(one.setup), tuple(one.setup.names)) for one in self.scenarios)
+        return {f"{prefix(standing)}.{name}": COUNT for standing, names in tables if standing for name in names}
 
     def goes_on_from(self, earlier: "Plan") -> bool:
         """Whether it only asks for more games or a tighter precision, so that a fresh run would pass the same way."""
@@ -101,11 +113,12 @@ class Plan:
             is_tighter = all(self.precision.get(name, math.inf) <= old for name, old in earlier.precision.items())
             if not (earlier.precision and is_tighter):
                 return False
-        kept_all = earlier.kept_games == earlier.most_games
-        if self.kept_games < earlier.kept_games or (self.kept_games > earlier.kept_games and not kept_all):
-            return False
+        for now, before in (self.kept_games, earlier.kept_games), (self.followed_games, earlier.followed_games):
+            if now < before or (now > before and before < earlier.most_games):
+                return False
 
-        alike = replace(self, games=earlier.games, precision=earlier.precision, keep_games=earlier.keep_games)
+        sizes = {name: getattr(earlier, name) for name in ("games", "precision", "keep_games", "follow")}
+        alike = replace(self, **sizes)
         return digest(alike.to_json()) == digest(earlier.to_json())
 
     def games_of(self, setup: Setup) -> int:
@@ -123,6 +136,11 @@ class Plan:
     def kept_games(self) -> int:
         """The rows that a scenario stores, at most."""
         return min(self.keep_games, self.most_games)
+
+    @property
+    def followed_games(self) -> int:
+        """Of a scenario, at most."""
+        return min(self.follow, self.most_games)
 
     @functools.cached_property
     def all_games(self) -> int:

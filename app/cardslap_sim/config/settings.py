@@ -22,7 +22,7 @@ _BOUND = number(-(10**15), 10**15, percent=True)
 _OBJECTIVES = ("maximize", "minimize")
 
 
-def _read_keep_games(typed: object) -> int:
+def _read_games_or_all(typed: object) -> int:
     return MAX_GAMES if folded(typed) == "all" else _STORED_GAMES.read(typed)
 
 
@@ -53,7 +53,7 @@ _BOUNDS_SCHEMA = {"type": "object", "properties": {"min": _BOUND.schema, "max": 
 _GOAL = Reader(_read_goal, {"anyOf": [{"enum": list(_OBJECTIVES)}, _BOUNDS_SCHEMA | {"additionalProperties": False}]})
 _HANDICAPS = dict.fromkeys(name for game in GAMES.values() for name in game.simulation.handicaps)
 _UNWELCOME = keyword(*_HANDICAPS, "rules", kind="handicap")
-_KEEP_GAMES = Reader(_read_keep_games, {"anyOf": [{"const": "all"}, _STORED_GAMES.schema]})
+_GAMES_OR_ALL = Reader(_read_games_or_all, {"anyOf": [{"const": "all"}, _STORED_GAMES.schema]})
 
 
 class BalanceSettings(Settings):
@@ -110,7 +110,10 @@ class TopLevel(Settings):
     precision: dict[str, Annotated[float, number(0, 10**15, above=True, percent=True)]] = Field(
         {}, description="Stop once each of these metrics has a half-width this small"
     )
-    keep_games: Annotated[int | None, _KEEP_GAMES] = Field(None, description="Rows stored per scenario, or all")
+    keep_games: Annotated[int | None, _GAMES_OR_ALL] = Field(None, description="Rows stored per scenario, or all")
+    follow: Annotated[int | None, _GAMES_OR_ALL] = Field(
+        None, description="Follow this many games per scenario, or all, for the chances from each position"
+    )
     skill_probe_ms: Annotated[float | None, POSITIVE_MS] = Field(
         None, description="Also play with the first player this much faster, for skill_edge"
     )

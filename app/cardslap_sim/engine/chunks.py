@@ -7,13 +7,13 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 import pyarrow as pa
 
-from cardslap_analysis.counting import blocks
+from cardslap_analysis.counting import blocks, course
 from cardslap_analysis.counting.rates import meeting
 from cardslap_analysis.inputs import Inputs
 from cardslap_analysis.statistics.estimates import Sample
 from cardslap_analysis.statistics.tally import MAX_CHUNK, Blocks, Tally
 from cardslap_analysis.statistics.wins import quantities_of_wins
-from cardslap_sim.config.plan import Plan
+from cardslap_sim.config.plan import Plan, in_blocks
 from cardslap_sim.errors import InputError
 from cardslap_sim.games import GAMES, Game
 from cardslap_sim.storage.learned import Learned
@@ -21,6 +21,9 @@ from cardslap_simulate.game import Arrays, Kernel
 from cardslap_simulate.tables.draws import Draws
 from cardslap_simulate.tables.lineups import Games
 from cardslap_simulate.tables.setups import Setup
+
+FOLLOWED_CHUNK = 2048  # games. Each can have hundreds of positions
+_ROOM_FOR_POSITIONS = 1 << 21  # at first. What is not used is never touched
 
 
 class Work(NamedTuple):
@@ -36,6 +39,13 @@ class Work(NamedTuple):
     on_pause: Callable[[int], None] | None = None  # see `Games`. It is set only for this machine's threads
     keeps_blocks: bool = False  # each block's own sums, even if the players are exact
     only_wins: bool = False  # as a `Wins` has them
+    follow_until: int = 0
+    keeps_positions: bool = False  # of the games that are followed and whose rows are kept
+
+    @property
+    def layout(self) -> Blocks:
+        inputs = self.inputs
+        return Blocks(inputs.block, inputs.legs, inputs.draws_in_turn, bool(inputs.unknowns or self.keeps_blocks))
 
 
 class Chunk(NamedTuple):
@@ -43,6 +53,7 @@ class Chunk(NamedTuple):
     sample: Sample
     rows: pa.Table | None  # from `first` on, as far as they are kept
     seconds: float
+    positions: pa.Table | None = None  # likewise
 
     @property
     def games(self) -> int:
@@ -76,7 +87,7 @@ def prepare(plan: Plan, setup: Setup, learned: Learned) -> Work:
 def play_chunk(work: Work, first: int, games: int, keep_until: int) -> Chunk:
     """Plays up to `games` games, in whole blocks: the kernel stops early where they turn out long."""
     started = time.perf_counter()
-    arrays = play_arrays(work, first, games)
+    arrays = _play_followed(work, first, games) if first < work.follow_until else play_arrays(work, first, games)
     tally = _tally(work, arrays, first)
     probe = _play_probe(work, first, tally.games)
     rows = None
@@ -84,7 +95,28 @@ def play_chunk(work: Work, first: int, games: int, keep_until: int) -> Chunk:
         rows = rows_of(work, arrays, first)
         if keep_until - first < len(rows):  # a copy, since a slice would hold on to the whole chunk
             rows = rows.take(np.arange(keep_until - first))
-    return Chunk(first, Sample(tally, probe), rows, time.perf_counter() - started)
+    followed = positions = None
+    if first < work.follow_until:
+        stop = min(first + tally.games, work.follow_until)
+        followed = course.course(arrays, work.inputs, work.layout, first, stop - first)
+        if work.keeps_positions and first < keep_until:
+            positions = course.positions(arrays, work.inputs, first, min(stop, keep_until) - first)
+    return Chunk(first, Sample(tally, probe, followed), rows, time.perf_counter() - started, positions)
+
+
+def _play_followed(work: Work, first: int, games: int) -> Arrays:
+    """Games with more positions than there is room for are only counted, and then played again."""
+    arrays = play_arrays(work, first, games, room=_ROOM_FOR_POSITIONS)
+    needed = int(arrays["steps"].sum())
+    return arrays if needed <= _ROOM_FOR_POSITIONS else play_arrays(work, first, len(arrays["steps"]), room=needed)
+
+
+def most_at_once(work: Work, first: int) -> int:
+    """The games that one chunk can have from here on, in whole blocks. Following is slower, so it ends a chunk."""
+    unit = work.inputs.unit_at(first)
+    if first >= work.follow_until:
+        return MAX_CHUNK - MAX_CHUNK % unit
+    return in_blocks(min(FOLLOWED_CHUNK, work.follow_until - first), unit)
 
 
 def _play_probe(work: Work, first: int, games: int) -> Tally | None:
@@ -101,11 +133,11 @@ def _play_probe(work: Work, first: int, games: int) -> Tally | None:
     return probe
 
 
-def play_arrays(work: Work, first: int, games: int, head_start_ms: float = 0) -> Arrays:
-    """The head start is the first player's."""
+def play_arrays(work: Work, first: int, games: int, head_start_ms: float = 0, room: int = 0) -> Arrays:
+    """The head start is the first player's. With `room` for positions, the games are followed."""
     lineups = work.draws.lineups(first, games)
     lineups.traits["shift_ms"][:, 0] -= head_start_ms
-    wanted = Games(work.seed, first, games)
+    wanted = Games(work.seed, first, games, room=room)
     if work.on_pause:
         wanted = wanted._replace(on_pause=work.on_pause)
     return kernel_of(GAMES[work.game]).play(work.packed, lineups, wanted)
@@ -125,25 +157,28 @@ def _tally(work: Work, arrays: Arrays, first: int) -> Tally:
     blocks.add_quantities(quantities, arrays, inputs)
     if work.rates:
         quantities.per_game.update(meeting(work.rates, rows_of(work, arrays, first)))
-    layout = Blocks(inputs.block, inputs.legs, inputs.draws_in_turn, bool(inputs.unknowns or work.keeps_blocks))
-    return Tally.of(quantities, first, len(arrays["cards"]), layout)
+    return Tally.of(quantities, first, len(arrays["cards"]), work.layout)
 
 
 def play_long_chunk(work: Work, first: int, games: int, keep_until: int, most_seconds: float) -> Chunk:
     """Several chunks as one, for a cluster, where each costs the client some milliseconds."""
-    largest_chunk = MAX_CHUNK - MAX_CHUNK % work.inputs.block  # a job is split where its turns end, and they are fewer
     sample = None
-    tables = []
+    rows, positions = [], []
     seconds = 0.0
     played = 0
     while sample is None or (played < games and seconds < most_seconds):
-        chunk = play_chunk(work, first + played, min(games - played, largest_chunk), keep_until)
+        chunk = play_chunk(work, first + played, min(games - played, most_at_once(work, first + played)), keep_until)
         sample = chunk.sample.after(sample)
         seconds += chunk.seconds
         played += chunk.games
-        if chunk.rows is not None:
-            tables.append(chunk.rows)
-    return Chunk(first, sample, pa.concat_tables(tables) if tables else None, seconds)
+        rows.append(chunk.rows)
+        positions.append(chunk.positions)
+    return Chunk(first, sample, _joined(rows), seconds, _joined(positions))
+
+
+def _joined(tables: Sequence[pa.Table | None]) -> pa.Table | None:
+    present = [table for table in tables if table is not None]
+    return pa.concat_tables(present) if present else None
 
 
 class Pool(Protocol):

@@ -2,16 +2,18 @@
 
 import math
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+
+import pyarrow as pa
 
 from cardslap_analysis.statistics.estimates import Sample, estimate
 from cardslap_analysis.text import in_scenario
 from cardslap_sim.config.plan import Plan, Scenario, in_blocks
 from cardslap_sim.engine import scheduling
-from cardslap_sim.engine.chunks import Pool, kernel_of, prepare
+from cardslap_sim.engine.chunks import Chunk, Pool, kernel_of, prepare
 from cardslap_sim.engine.progress import LOG, Progress
 from cardslap_sim.engine.scheduling import Job
-from cardslap_sim.storage.rows import Piece
+from cardslap_sim.storage.rows import GAMES, POSITIONS, Piece, RowLayout
 from cardslap_sim.storage.store import FolderStore, Store, Tallied
 
 ENDLESS_CARDS = 20_000  # in an average game: some six hours
@@ -33,11 +35,15 @@ def play(store: Store, pool: Pool, progress: Progress) -> None:
         if not has_warned and _seldom_ends(sample):
             has_warned = True
             _warn_of_endless_games(plan, plan.scenarios[job.key], sample)
-        piece = None if chunk.rows is None else Piece(job.key, chunk.first, chunk.rows)
-        store.enter(job.key, Tallied(sample, is_done=played == job.stop), piece)
+        store.enter(job.key, Tallied(sample, is_done=played == job.stop), _pieces(job, chunk))
         done += chunk.games
         progress.advance(chunk.games, done, total, may_end_early=job.has_checks)
     store.save()
+
+
+def _pieces(job: Job, chunk: Chunk) -> dict[str, Piece]:
+    tables = {GAMES: chunk.rows, POSITIONS: chunk.positions}
+    return {kind: Piece(job.key, chunk.first, rows) for kind, rows in tables.items() if rows is not None}
 
 
 def _seldom_ends(sample: Sample) -> bool:
@@ -72,9 +78,10 @@ def _jobs(store: Store) -> Iterator[Job]:
         entry = store.entries.get(index)
         if entry and entry.is_done:
             continue
+        work = prepare(plan, scenario.setup, store.learned)
         yield Job(
             key=index,
-            work=prepare(plan, scenario.setup, store.learned),
+            work=work._replace(follow_until=plan.follow, keeps_positions=POSITIONS in store.kinds),
             first=entry.games if entry else 0,
             stop=plan.games_of(scenario.setup),
             keep_until=plan.kept_games,
@@ -102,17 +109,29 @@ def imprecision(plan: Plan, scenario: Scenario, sample: Sample) -> float:
 
 
 def mend_rows(store: FolderStore, pool: Pool) -> None:
-    """Plays again the games of each file in games/ that is missing or damaged."""
+    """Plays again the games of each file of rows that is missing or damaged."""
     folder = store.folder
-    for name in store.damaged_parts():
-        LOG.info("%s is missing or damaged, so its games are played again.", folder.path / name)
-        jobs = (_rows_again(store, *span) for span in folder.files[name]["games"])
-        pieces = [Piece(job.key, chunk.first, chunk.rows) for job, chunk in scheduling.play(jobs, pool)]
-        store.write_part(name, pieces)
-        folder.commit()
+    for kind, parts in store.parts.items():
+        for name in parts.damaged():
+            LOG.info("%s is missing or damaged, so its games are played again.", folder.path / name)
+            parts.write(name, _rows_again(store, kind, folder.files[name]["games"], pool))
+            folder.commit()
 
 
-def _rows_again(store: Store, scenario: int, first: int, stop: int) -> Job:
-    """Rounds the games up to whole blocks, since a scenario's last kept row may be in the middle of one."""
-    work = prepare(store.plan, store.plan.scenarios[scenario].setup, store.learned)
-    return Job(scenario, work, first, in_blocks(stop, work.inputs.unit_at(stop)), keep_until=stop)
+def positions_again(store: Store, pool: Pool) -> pa.Table:
+    """Of a run with no folder. They are many, and quick to play again, so it does not hold them unasked."""
+    most = min(store.plan.kept_games, store.plan.followed_games)
+    spans = [(index, 0, min(entry.games, most)) for index, entry in sorted(store.entries.items())] if most else []
+    return RowLayout.of_positions(store.plan).table(_rows_again(store, POSITIONS, spans, pool))
+
+
+def _rows_again(store: Store, kind: str, spans: Iterable[Sequence[int]], pool: Pool) -> list[Piece]:
+    """Each span is a scenario, its first game and the one after its last, which may be in the middle of a block."""
+
+    def job_of(scenario: int, first: int, stop: int) -> Job:
+        work = prepare(store.plan, store.plan.scenarios[scenario].setup, store.learned)
+        if kind == POSITIONS:
+            work = work._replace(follow_until=stop, keeps_positions=True)
+        return Job(scenario, work, first, in_blocks(stop, work.inputs.unit_at(stop)), keep_until=stop)
+
+    return [_pieces(job, chunk)[kind] for job, chunk in scheduling.play((job_of(*span) for span in spans), pool)]

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from cardslap_analysis.statistics.tally import MAX_CHUNK
 from cardslap_sim.config.plan import in_blocks
-from cardslap_sim.engine.chunks import Chunk, Pool, Work
+from cardslap_sim.engine.chunks import Chunk, Pool, Work, most_at_once
 
 FIRST_CHECK = 10_000
 _FIRST_CHUNK = 2048  # games, until a job's speed is known
@@ -97,6 +98,11 @@ def _chunk_size(job: Job, first: int, pool: Pool) -> int:
         # Chunks shrink towards a job's end, so that all workers finish together.
         share_of_the_rest = (job.stop - first) // (2 * pool.workers - 1)
         games = min(usual, max(share_of_the_rest, usual // _MAX_SHRINKING))
+    if first < job.work.follow_until:
+        # A cluster plays several chunks as one, unless all their positions would have to be sent back.
+        sends_positions = job.work.keeps_positions and first < job.keep_until
+        as_one = 1 if sends_positions else max(pool.chunk_games // MAX_CHUNK, 1)
+        games = min(games, as_one * most_at_once(job.work, first))
     block = job.work.inputs.unit_at(first)
     blocks = min(games, pool.chunk_games) // block
     return max(blocks, 1) * block

@@ -12,6 +12,7 @@ from cardslap_sim.config.loading import Loaded, read
 from cardslap_sim.config.paths import get
 from cardslap_sim.config.plan import Plan
 from cardslap_sim.errors import InputError
+from cardslap_sim.reporting.following import chances_frame
 from cardslap_sim.reporting.summary import Summary
 from cardslap_sim.storage.folder import CONFIG, Damaged, Folder
 from cardslap_sim.storage.learned import Learned
@@ -34,6 +35,8 @@ def write_tables(summary: Summary, folder: Folder) -> None:
         folder.write_outputs({"effects.csv": csv_bytes(summary.effects_frame())})
     if summary.store.learned.checks:
         folder.write_outputs({"checks.csv": csv_bytes(summary.checks_frame())})
+    if summary.plan.follow:
+        folder.write_outputs({"chances.csv": csv_bytes(chances_frame(summary.outcomes))})
     if summary.plan.is_uncertain:
         folder.write_outputs({"draws.parquet": summary.draws_frame().to_parquet(index=False)})
 
@@ -113,7 +116,7 @@ def rebuild(path: Path) -> Summary:
     """Makes a folder's tables, charts and report again, finished or not."""
     with Folder.lock(path):
         store = read_store(path)
-        errors = list(store.damaged_parts().values())
+        errors = [error for parts in store.parts.values() for error in parts.damaged().values()]
         if errors:
             raise errors[0]
         summary = Summary(store)

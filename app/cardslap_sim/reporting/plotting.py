@@ -6,7 +6,7 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from cardslap_analysis.charts import players, series_and_draws
+from cardslap_analysis.charts import course, players, series_and_draws
 from cardslap_analysis.charts.chart import Chart, Picture, View, draw
 from cardslap_analysis.charts.comparisons.catalogue import comparison_charts
 from cardslap_analysis.charts.comparisons.checks import checks_chart
@@ -30,6 +30,7 @@ def _charts_of(summary: Summary) -> dict[str, Chart]:
     if summary.store.learned.checks:
         charts["checks"] = checks_chart(summary.store.learned.checks)
     charts |= {name: chart for name, chart in summary.plan.game.analysis.charts().items() if name != "wins"}
+    charts |= course.CHARTS
     charts |= series_and_draws.CHARTS
     charts["rates"] = players.RATES
 
@@ -55,6 +56,8 @@ class Gallery:
         return pictures
 
     def plot(self, name: str, ax: Axes | None, scenarios: Any, metric: str | None, title: Any) -> Figure:
+        if name in course.CHARTS and name not in self.charts:
+            raise InputError(f"the chart '{name}' needs a scenario that is {course.CHARTS[name].needs}")
         if name not in self.charts:
             raise InputError(unknown("chart", name, self.charts))
         if not isinstance(ax, Axes | None):

@@ -70,7 +70,7 @@ class Replay:
     def row(self) -> dict[str, Any]:
         """The game's row of games/. A game that loops has the status `loop`, `period_cards` and `period_piles`."""
         recorded = rows_of(self._work, self._recording.arrays, self._game)
-        stored = RowLayout(self._plan).table([Piece(self._scenario, self._game, recorded)])
+        stored = RowLayout.of_games(self._plan).table([Piece(self._scenario, self._game, recorded)])
         # A stored row has some counts as floats, so the recorded integers replace them.
         return stored.to_pylist()[0] | recorded.to_pylist()[0] | self._recording.corrections
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from cardslap_sim.errors import InputError
+from cardslap_sim.reporting.following import chances_frame, positions_frame
 from cardslap_sim.reporting.summary import Summary
 from cardslap_sim.storage.store import FolderStore
 
@@ -51,6 +52,23 @@ class Results:
                 stacklevel=3,
             )
         return games
+
+    @functools.cached_property
+    def positions(self) -> pd.DataFrame:
+        """A row per position of each game that is followed and stored, as in positions/. Empty without `follow`."""
+        plan = self._summary.plan
+        if plan.kept_games < plan.followed_games:
+            warnings.warn(
+                f"These are of the first {plan.kept_games:,} games of each scenario. `chances` covers every game that "
+                "was followed, and keep_games='all' stores them all.",
+                stacklevel=3,
+            )
+        return positions_frame(self._summary.store)
+
+    @functools.cached_property
+    def chances(self) -> pd.DataFrame:
+        """The chance of winning by cards held, lead and deal, as in chances.csv. Empty without `follow`."""
+        return chances_frame(self._summary.outcomes)
 
     @functools.cached_property
     def draws(self) -> pd.DataFrame:

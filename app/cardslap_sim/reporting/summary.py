@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from cardslap_analysis.findings import chances, comebacks
 from cardslap_analysis.findings import effects as effects_in_words
 from cardslap_analysis.findings.comparison import comparisons
 from cardslap_analysis.findings.run import Findings, Highlights, highlights, scenario_heading
@@ -143,7 +144,10 @@ class Summary:
     @property
     def headlines(self) -> list[str]:
         names = [*self.plan.game.analysis.headlines, *(f"rate.{name}" for name, _ in self.plan.rates)]
-        return [name for name in names if all(name in one.specs and not one.awaits(name) for one in self.outcomes)]
+        names = [name for name in names if all(name in one.specs and not one.awaits(name) for one in self.outcomes)]
+        # A sweep's rules are weighed against each other over all its points.
+        points = points_of(self.outcomes)
+        return [name for name in names if not any(one.had_no_try_at(name) for one in points or self.outcomes[:1])]
 
     @functools.cached_property
     def _cutoff(self) -> float:
@@ -252,8 +256,10 @@ class Summary:
         sentences = [outcome.describe().who]
         if set(map(folded, learned)) & set(map(folded, outcome.inputs.unknowns)):
             sentences.append(what_was_learned(self.plan, learned))
-        sentences += game.analysis.findings().sentences(outcome)
-        return sentences + own_rates(outcome)
+        own = game.analysis.findings()
+        if own.setback:
+            sentences += comebacks.sentences(outcome, own.setback(outcome))
+        return sentences + own.sentences(outcome) + chances.sentences(outcome) + own_rates(outcome)
 
     def _notices(self) -> list[str]:
         plan = self.plan

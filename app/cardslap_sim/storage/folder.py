@@ -28,14 +28,17 @@ _MANIFEST = "state/manifest.json"
 _LOCK = "state/lock"
 _HEAD_BYTES = 2000  # within which a chart names its maker
 _SUMMARY_HEAD_BYTES = 200  # within which summary.json gives its format
-_INNER_FOLDERS = ("games", "state", "charts")
+# By folder of rows, how their names begin while they wait in state/.
+_WAITING = {"games": "state/part-", "positions": "state/positions-"}
+_INNER_FOLDERS = (*_WAITING, "state", "charts")
+_TABLES = ("summary", "effects", "checks", "chances")
 _USUAL_OUTPUTS = {
-    "run": (CONFIG, "summary.json", "summary.csv", "draws.parquet", "effects.csv", "checks.csv", "report.html"),
+    "run": (CONFIG, "summary.json", "draws.parquet", "report.html", *(f"{table}.csv" for table in _TABLES)),
     "balance": (CONFIG, "best.yaml", "balance.json", "report.html"),
     "tactics": (CONFIG, "tactics.csv", "tried.csv", "settled.csv", "report.html"),
 }
 # A manifest may come from anywhere, so a name in it counts only if it has one of these forms.
-_DATA = re.compile(r"games/part-\d+\.parquet|state/(plan|learned|tallies|trials|answer)-\d+\.json\.gz")
+_DATA = re.compile(r"(games|positions)/part-\d+\.parquet|state/(plan|learned|tallies|trials|answer)-\d+\.json\.gz")
 _OUTPUT = re.compile(r"(charts/)?\w+\.\w+")
 # What file managers, shares and the top of a disk put in a folder unasked.
 _SYSTEM_FILE = re.compile(
@@ -147,7 +150,7 @@ class Folder:
     def add(self, name: str, data: bytes, *, waits: bool = False, **holds: Any) -> None:
         """Writes data, which counts from the next `commit`. `holds` describes it in the manifest.
 
-        Rows that replace others must wait in state/ until those are gone, or games/ would have both.
+        Rows that replace others must wait in state/ until those are gone, or their folder would have both.
         """
         self._write(_waiting(name) if waits else name, data)
         self.files[name] = {"format": FORMAT, "sha256": hashlib.sha256(data).hexdigest(), **holds}
@@ -166,19 +169,20 @@ class Folder:
         return f"{prefix}{number:09}{suffix}"
 
     def has_listed_rows(self) -> bool:
-        """Whether games/ has just the files that count. Other programs read it without the manifest."""
+        """Whether the folders of rows have just the files that count. Other programs read them without the manifest."""
         return not (self._unlisted_parts() or self._waiting_parts())
 
     def _unlisted_parts(self) -> list[str]:
-        names = (f"games/{file.name}" for file in (self.path / "games").glob("*"))
+        names = (f"{kind}/{file.name}" for kind in _WAITING for file in (self.path / kind).glob("*"))
         return [name for name in names if _DATA.fullmatch(name) and name not in self.files]
 
     def _waiting_parts(self) -> list[str]:
-        return [name for name in self.names("games/") if (self.path / _waiting(name)).exists()]
+        return [name for kind in _WAITING for name in self.names(f"{kind}/") if (self.path / _waiting(name)).exists()]
 
     def move_waiting_rows(self) -> None:
-        """Into games/, unless that still has a file that they replace."""
-        sync_folder(self.path / "games")  # so that no power cut brings such a file back
+        """Into their folders, unless those still have a file that they replace."""
+        for kind in _WAITING:
+            sync_folder(self.path / kind)  # so that no power cut brings such a file back
         for name in [] if self._unlisted_parts() else self._waiting_parts():
             waiting = self.path / _waiting(name)
             self._write(name, waiting.read_bytes())  # a rename would fail where games/ is a link to another disk
@@ -241,9 +245,9 @@ class Folder:
         for inner in _INNER_FOLDERS:
             for file in (self.path / inner).glob("*"):
                 usual_name = file.name.removeprefix("._")
-                home = "games" if inner == "state" and usual_name.startswith("part-") else inner
-                looks_like_data = _DATA.fullmatch(f"{home}/{usual_name}")
-                if is_draft(file) or (looks_like_data and f"{home}/{file.name}" not in self.files):
+                home = _home(f"{inner}/{usual_name}")
+                is_listed = usual_name == file.name and home in self.files
+                if is_draft(file) or (_DATA.fullmatch(home) and not is_listed):
                     # macOS deletes `._NAME` along with its file, and Windows keeps a file that is being read.
                     with contextlib.suppress(FileNotFoundError, PermissionError):
                         file.unlink()
@@ -251,7 +255,16 @@ class Folder:
 
 
 def _waiting(name: str) -> str:
-    return name.replace("games/", "state/")
+    kind, _, number = name.partition("/part-")
+    return _WAITING[kind] + number if kind in _WAITING else name
+
+
+def _home(name: str) -> str:
+    """Of a file that may be waiting."""
+    for kind, waiting in _WAITING.items():
+        if name.startswith(waiting):
+            return f"{kind}/part-{name.removeprefix(waiting)}"
+    return name
 
 
 class _NotResults(InputError):

@@ -28,7 +28,7 @@ def answer(family: Family, inquiry: Inquiry) -> None:
 
     The odds for the next game are those of single games, from the handicaps as they now stand.
     """
-    left_out = dict.fromkeys(("sweep", "sample", "precision", "skill_probe_ms", "rates"))
+    left_out = dict.fromkeys(("sweep", "sample", "precision", "skill_probe_ms", "rates", "follow"))
     variants = {WHAT_IF: family.what_if} if family.what_if else None
     question = cs.load_config(family.config, overrides=left_out | {"variants": variants, "keep_games": 0})
     single_games = None
@@ -61,6 +61,8 @@ def _headlines(results: "cs.Results", scenario: str) -> list[dict[str, Any]]:
     highlights = results.highlights[scenario]
     summary = results.summary[results.summary.scenario == scenario]
     rows = {row["metric"]: row for row in json.loads(summary.to_json(orient="records"))}  # NaN becomes null
+    if "comeback_chance" in highlights:  # one tile for comebacks is enough
+        del rows["comeback_rate"]
     return [rows[metric] | words for metric, words in highlights.items() if metric in rows]
 
 

@@ -45,7 +45,7 @@ def _advice(outcome: Outcome) -> list[str]:
 
 
 def _highlights(outcome: Outcome) -> Highlights:
-    return comebacks(outcome, shared.fell_far(outcome))
+    return comebacks(outcome, shared.setback(outcome))
 
 
 def _comebacks(outcome: Outcome) -> list[str]:
@@ -59,4 +59,4 @@ def _comebacks(outcome: Outcome) -> list[str]:
     return [f"{finding} In {share} of games they had run out and slapped back in."]
 
 
-FINDINGS = GameFindings(sentences=_sentences, highlights=_highlights, advice=_advice)
+FINDINGS = GameFindings(sentences=_sentences, highlights=_highlights, setback=shared.setback, advice=_advice)

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from cardslap_analysis.game import Analysis, Counting
 from cardslap_analysis.games.ratscrew.metrics import metrics, schema, settled
+from cardslap_analysis.inputs import COLLECTING
 from cardslap_analysis.slapping.metrics import player_guards
 
 if TYPE_CHECKING:
@@ -38,5 +39,6 @@ RATSCREW = Analysis(
     settled=settled,
     guards={"slaps": {"min": 5}},
     player_guards=player_guards,
+    standing=lambda _rules: COLLECTING,
     noted_quantity="slaps",
 )

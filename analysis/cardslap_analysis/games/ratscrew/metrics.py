@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from cardslap_analysis.counting.columns import COUNT, NULLABLE_COUNT, NUMBER, SWITCH, TEXT
 from cardslap_analysis.inputs import Inputs
 from cardslap_analysis.slapping import metrics as shared
-from cardslap_analysis.statistics.metrics import Metric
+from cardslap_analysis.statistics.metrics import COMEBACKS, Metric
 
 
 def metrics(names: Sequence[str]) -> list[Metric]:
@@ -23,7 +23,7 @@ def settled(inputs: Inputs) -> set[str]:
     if rules["time_limit_min"] is None:
         names.add("timed_out_rate")
     if inputs.comeback >= 1:  # every winner has been down to their starting cards
-        names.add("comeback_rate")
+        names |= COMEBACKS
     return names
 
 

@@ -7,9 +7,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from cardslap_analysis.charts import canvas, distributions, palette, parts, players
+from cardslap_analysis.charts import canvas, comebacks, distributions, palette, parts, players
 from cardslap_analysis.charts.chart import Chart, View
-from cardslap_analysis.findings.cut_short import cut_effect, figure_text
+from cardslap_analysis.findings.cut_short import cut_effect
 from cardslap_analysis.findings.figures import amount, from_to, percent
 from cardslap_analysis.games.ratuki import findings
 from cardslap_analysis.statistics.histogram import Floats
@@ -17,7 +17,6 @@ from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_analysis.statistics.outcome import Outcome
 from cardslap_analysis.text import listed
 
-_SHORTEST_AXIS = 5  # points
 _HATCH = "////"
 
 
@@ -48,21 +47,6 @@ def _scores(ax: Axes, view: View) -> str:
 
 def _round_scores(ax: Axes, view: View) -> str:
     return _score_ridges(ax, view.first, "round_score", "Score in one round", "in a round")
-
-
-def _comeback(ax: Axes, view: View) -> str:
-    outcome = view.first
-    deficits = outcome.tally.histograms["winner_deficit"]
-    largest = deficits.quantile(0.999) if deficits.total else 0
-    points = np.unique(np.linspace(1, max(largest, _SHORTEST_AXIS), 400).round())
-    shares = (deficits.total - deficits.count_up_to(points - 1)) / outcome.games
-    threshold = None if outcome.inputs.rules["rounds"] else findings.comeback_points(outcome)
-    xlabel = "The winner had trailed by this many points or more"
-    parts.comeback_curve(ax, points, shares, xlabel, threshold, figure_text(outcome, "comeback_rate"))
-    if threshold is None and findings.can_come_back(outcome):
-        # With fixed rounds no one point of the curve is the comebacks, so the title gives where it starts.
-        return f"In {percent(Estimate(shares[0]))} of games the winner had been behind"
-    return findings.comeback(outcome)
 
 
 def _endings_of_a_round(view: View) -> list[str]:
@@ -129,7 +113,7 @@ CHARTS = {
     "rounds": distributions.distribution("rounds", findings.rounds),
     "length": distributions.LENGTH,
     "wins": players.WINS,
-    "comeback": Chart(_comeback, is_informative=lambda view: findings.can_come_back(view.first)),
+    "comeback": comebacks.chart(findings.setback),
     "decided": distributions.DECIDED,
     "endings": Chart(_endings, height=lambda view: parts.rows_height(_endings_of_a_round(view))),
     "takes": Chart(_takes, height=players.bars_height),

@@ -2,6 +2,7 @@
 
 import math
 
+from cardslap_analysis.findings.comebacks import Setback
 from cardslap_analysis.findings.cut_short import CutEffect, cut_effect, figure_text
 from cardslap_analysis.findings.figures import exact_percent, percent, with_unit
 from cardslap_analysis.findings.run import GameFindings, Highlights, comebacks, highlight
@@ -35,7 +36,7 @@ def _highlights(outcome: Outcome) -> Highlights:
     scores = f"{spread(outcome)}."
     if has_a_margin_of_its_own(outcome):
         scores += f" {margin(outcome)}."
-    return highlight(outcome, "spread.median", "First to last", scores) | comebacks(outcome, comeback(outcome))
+    return highlight(outcome, "spread.median", "First to last", scores) | comebacks(outcome, setback(outcome))
 
 
 def has_a_margin_of_its_own(outcome: Outcome) -> bool:
@@ -76,20 +77,19 @@ def margin(outcome: Outcome) -> str:
     return f"The {what} is usually {figure_text(outcome, 'margin.median')}"
 
 
-def comeback_points(outcome: Outcome) -> int:
-    """The least deficit of a comeback, in a game to a target."""
-    return max(math.ceil(outcome.inputs.exact_comeback * outcome.inputs.rules["target"]), 1)
-
-
-def comeback(outcome: Outcome) -> str:
+def setback(outcome: Outcome) -> Setback:
     inputs = outcome.inputs
-    if not can_come_back(outcome):
-        return "Nobody can come back in a game of one round"
     if inputs.rules["rounds"]:
-        deficit = f"{exact_percent(inputs.comeback)} of their final score"
+        share = exact_percent(inputs.comeback)
+        depth, deficit, words = None, f"{share} of their final score", f"falls behind by {share} of the winning score"
     else:
-        deficit = with_unit(f"{comeback_points(outcome):,}", "points")
-    return f"{how_many_winners(outcome, 'comeback_rate')} had trailed by {deficit} or more"
+        depth = max(math.ceil(inputs.exact_comeback * inputs.rules["target"]), 1)
+        deficit = with_unit(f"{depth:,}", "points")
+        words = f"falls {deficit} behind"
+    of_winners = f"{how_many_winners(outcome, 'comeback_rate')} had trailed by {deficit} or more"
+    if not can_come_back(outcome):
+        of_winners = "Nobody can come back in a game of one round"
+    return Setback(words, of_winners, depth, "Trailed by so many points or more", "winner_deficit")
 
 
 def _stall_share(outcome: Outcome) -> Estimate:
@@ -145,5 +145,10 @@ def _gifts(outcome: Outcome) -> list[str]:
 
 
 FINDINGS = GameFindings(
-    sentences=_sentences, highlights=_highlights, advice=_advice, given_shares=_given_shares, gifts=_gifts
+    sentences=_sentences,
+    highlights=_highlights,
+    setback=setback,
+    advice=_advice,
+    given_shares=_given_shares,
+    gifts=_gifts,
 )

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from cardslap_analysis.game import Analysis, Counting
 from cardslap_analysis.games.ratuki.metrics import metrics, schema, settled
+from cardslap_analysis.inputs import SCORING
 
 if TYPE_CHECKING:
     from cardslap_analysis.charts.chart import Chart
@@ -35,7 +36,8 @@ RATUKI = Analysis(
     findings=_findings,
     charts=_charts,
     settled=settled,
-    headlines=("minutes", "spread", "comeback_rate", "unfairness", "skill", "decided_at"),
+    headlines=("minutes", "spread", "comeback_chance", "comeback_rate", "unfairness", "skill", "decided_at"),
     default_comeback=0.1,
+    standing=lambda _rules: SCORING,
     noted_quantity="score",
 )

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from cardslap_analysis.counting.columns import COUNT, NULLABLE_COUNT, NUMBER, SWITCH, TEXT
 from cardslap_analysis.inputs import Inputs
 from cardslap_analysis.statistics.metrics import (
+    COMEBACKS,
     ChangeWords,
     Metric,
+    comeback_chances,
     common,
     count,
     ending_rate,
@@ -32,6 +34,7 @@ _USUAL_SPREAD = ChangeWords(
 def metrics(names: Sequence[str]) -> list[Metric]:
     return [
         *common(names),
+        *comeback_chances(names),
         *with_quantiles(_ROUNDS),
         count("stalled_rounds", "Rounds that stalled", "rounds"),
         count("lost_races", "Cards that landed too late"),
@@ -58,7 +61,7 @@ def settled(inputs: Inputs) -> set[str]:
         names |= {"lead_changes", "decided_at"}
         a_third_can_catch_up = ties_play_on and len(inputs.players) > 2 and rules["max_rounds"] > 1
         if not a_third_can_catch_up:
-            names.add("comeback_rate")
+            names |= COMEBACKS
     return names
 
 

@@ -8,12 +8,15 @@ from numpy.typing import NDArray
 
 from cardslap_analysis.counting.quantities import (
     Arrays,
+    add_setbacks,
+    by_name,
     by_seat,
     common_quantities,
     counts,
     decided_at,
     labels,
     minutes,
+    of_the_winner,
     statuses,
 )
 from cardslap_analysis.inputs import Inputs
@@ -21,14 +24,14 @@ from cardslap_analysis.statistics.histogram import Histogram
 from cardslap_analysis.statistics.tally import Quantities
 
 
-def _is_comeback(arrays: Arrays, inputs: Inputs) -> NDArray[np.bool_]:
-    """The winner had trailed by a share of the target, or with fixed rounds, of their own final score."""
+def _is_behind(arrays: Arrays, inputs: Inputs) -> NDArray[np.bool_]:
+    """By player and game: they trailed by a share of the target, or with fixed rounds, of the highest final score."""
     goals = arrays["scores"].max(axis=0) if inputs.rules["rounds"] else np.array([inputs.rules["target"]])
     # Exact fractions are slow, so each distinct goal is worked out once.
     distinct_goals, goal_of_game = np.unique(goals, return_inverse=True)
     threshold = inputs.exact_comeback
     least_deficits = np.array([max(math.ceil(threshold * goal), 1) for goal in distinct_goals.tolist()])
-    return arrays["winner_deficit"] >= least_deficits[goal_of_game]
+    return arrays["deficit"] >= least_deficits[goal_of_game]
 
 
 def _is_timed_out(arrays: Arrays) -> NDArray[np.bool_]:
@@ -38,7 +41,9 @@ def _is_timed_out(arrays: Arrays) -> NDArray[np.bool_]:
 
 def quantities(arrays: Arrays, inputs: Inputs) -> Quantities:
     won, drawn = arrays["winner"] >= 0, arrays["drawn"] != 0
-    found = common_quantities(arrays, len(inputs.players), _is_comeback(arrays, inputs), unfinished=~won & ~drawn)
+    behind = _is_behind(arrays, inputs)
+    found = common_quantities(arrays, len(behind), of_the_winner(behind, arrays["winner"]), unfinished=~won & ~drawn)
+    add_setbacks(found, behind, arrays["deficit"])
     found.per_game.update(
         {name: arrays[name] for name in ("rounds", "stalled_rounds", "lost_races", "spread", "margin")},
         draw_rate=drawn,
@@ -66,11 +71,12 @@ def columns(arrays: Arrays, inputs: Inputs) -> dict[str, pa.Array]:
         **{name: counts(arrays[name]) for name in ("rounds", "stalled_rounds")},
         "minutes": minutes(arrays["clock"]),
         **{name: counts(arrays[name]) for name in ("cards", "lost_races")},
-        **{f"score.{name}": counts(scores) for name, scores in zip(inputs.names, arrays["scores"], strict=True)},
+        **by_name("score", arrays["scores"], inputs.names),
         **{name: counts(arrays[name]) for name in ("spread", "margin")},
         "winner_deficit": counts(arrays["winner_deficit"], missing=no_winner),
         "lead_changes": counts(arrays["lead_changes"]),
-        "comeback": pa.array(_is_comeback(arrays, inputs)),
+        "comeback": pa.array(of_the_winner(_is_behind(arrays, inputs), arrays["winner"])),
         "decided_at": pa.array(decided_at(arrays)),
         "timed_out": pa.array(_is_timed_out(arrays)),
+        **by_name("deficit", arrays["deficit"], inputs.names),
     }

@@ -1,10 +1,11 @@
 """What a scenario of a slap game shows, in sentences."""
 
+from cardslap_analysis.findings.comebacks import Setback, share_in_words
 from cardslap_analysis.findings.cut_short import figure_text
-from cardslap_analysis.findings.figures import exact_percent
 from cardslap_analysis.findings.run import GameFindings, Highlights, comebacks
 from cardslap_analysis.findings.sentences import how_many_winners
 from cardslap_analysis.games.slap.metrics import sheds
+from cardslap_analysis.games.slap.quantities import comeback_high
 from cardslap_analysis.slapping import findings as shared
 from cardslap_analysis.statistics.intervals import cautious_difference
 from cardslap_analysis.statistics.outcome import Outcome
@@ -19,15 +20,21 @@ def _sentences(outcome: Outcome) -> list[str]:
 
 
 def _highlights(outcome: Outcome) -> Highlights:
-    return comebacks(outcome, comeback(outcome))
+    return comebacks(outcome, setback(outcome))
 
 
-def comeback(outcome: Outcome) -> str:
-    if not sheds(outcome.inputs):
-        return shared.fell_far(outcome)
-    threshold = outcome.inputs.comeback
-    share = {0.25: "a quarter", 0.5: "half"}.get(threshold, exact_percent(threshold))
-    return f"{how_many_winners(outcome, 'comeback_rate')} had held at least {share} more cards than they started with"
+def setback(outcome: Outcome) -> Setback:
+    inputs = outcome.inputs
+    if not sheds(inputs):
+        return shared.setback(outcome)
+    more = f"{share_in_words(inputs.comeback)} more cards than they started with"
+    return Setback(
+        words=f"comes to hold {more}",
+        of_winners=f"{how_many_winners(outcome, 'comeback_rate')} had held at least {more}",
+        depth=shared.for_any_hand(outcome, lambda hand: comeback_high(inputs, hand) - hand),
+        axis="Gained this many cards or more",
+        winners="winner_gain",
+    )
 
 
 def _seats(outcome: Outcome) -> list[str]:
@@ -52,4 +59,4 @@ def _win_unequally(outcome: Outcome, names: list[str]) -> bool:
     return gap.is_clear and (gap.value or 0) >= _NOTICEABLE
 
 
-FINDINGS = GameFindings(sentences=_sentences, highlights=_highlights)
+FINDINGS = GameFindings(sentences=_sentences, highlights=_highlights, setback=setback)

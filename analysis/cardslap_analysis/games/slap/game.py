@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from cardslap_analysis.game import Analysis, Counting
 from cardslap_analysis.games.slap.metrics import metrics, player_guards, schema, settled
+from cardslap_analysis.inputs import COLLECTING, SHEDDING
 
 if TYPE_CHECKING:
     from cardslap_analysis.charts.chart import Chart
@@ -37,5 +38,6 @@ SLAP = Analysis(
     settled=settled,
     guards={"slaps": {"min": 5}, "minutes.p10": {"min": 0.5}},
     player_guards=player_guards,
+    standing=lambda rules: SHEDDING if rules["aim"] == "shed" else COLLECTING,
     noted_quantity="slaps",
 )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from cardslap_analysis.counting.columns import COUNT, NULLABLE_COUNT, NUMBER, SWITCH, TEXT
 from cardslap_analysis.inputs import Inputs
 from cardslap_analysis.slapping import metrics as shared
-from cardslap_analysis.statistics.metrics import Metric
+from cardslap_analysis.statistics.metrics import COMEBACKS, Metric
 
 
 def sheds(inputs: Inputs) -> bool:
@@ -25,9 +25,9 @@ def settled(inputs: Inputs) -> set[str]:
     if sheds(inputs) and not inputs.rules["last_slap"]:  # whoever has no cards has won
         names |= {"out_minutes", "out_share"}
     if inputs.comeback == (0 if sheds(inputs) else 1):  # every winner has had their starting cards
-        names.add("comeback_rate")
+        names |= COMEBACKS
     if not sheds(inputs) and not inputs.rules["slap_in"] and inputs.exact_comeback * _largest_hand(inputs) < 1:
-        names.add("comeback_rate")  # it would be a comeback from no cards, and whoever has none is out
+        names |= COMEBACKS  # it would be a comeback from no cards, and whoever has none is out
     return names
 
 
