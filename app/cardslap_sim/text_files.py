@@ -3,8 +3,6 @@
 import locale
 from dataclasses import dataclass
 
-from bs4.dammit import UnicodeDammit
-
 
 @dataclass(frozen=True)
 class Decoded:
@@ -27,6 +25,10 @@ class Decoded:
 
 def decoded(data: bytes) -> Decoded:
     """Reads by the byte-order mark, or else in the first of these encodings that fits. Latin-1 fits any bytes."""
+    if data.isascii():  # as most configs are, and the library is slow to load
+        return Decoded(data, data.decode(), "utf-8", b"")
+    from bs4.dammit import UnicodeDammit
+
     reading = UnicodeDammit(data, user_encodings=["utf-8", locale.getencoding(), "cp1252", "latin-1"])
     marked, encoding = reading.unicode_markup or "", reading.original_encoding or "utf-8"
     text = marked.lstrip("\ufeff")  # some programs add a mark to a file that has one
