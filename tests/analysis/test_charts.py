@@ -97,9 +97,9 @@ def test_no_line_crosses_the_label_of_a_mark(chart):
     figure = cs.run(ratuki(FAMILY), games=300).plot(chart)
     figure.draw_without_rendering()
     ax = figure.axes[0]
-    labels = [text.get_window_extent() for text in ax.get_legend().get_texts()]
+    labels = [text.get_window_extent() for text in ax.texts]
     assert labels
-    assert not any(box.overlaps(ax.bbox) for box in labels)
+    assert not any(box.overlaps(drawn.get_window_extent()) for box in labels for drawn in [*ax.lines, *ax.patches])
 
 
 @pytest.mark.parametrize("players", [3, 6, 7, 9])

@@ -130,8 +130,8 @@ def test_a_heat_map_of_no_clear_change_is_nearly_one_shade():
     sweep = {"rules.pickup_ms": [2000, 2001], "rules.jokers": [0, 1]}
     figure = cs.run(ratscrew() | {"sweep": sweep}, games=100).plot("sweep_decided_at")
     assert "no clear change" in " ".join(figure.get_suptitle().split())
-    (image,) = figure.axes[0].images
-    assert np.ptp(image.norm(image.get_array())) < 0.2
+    (cells,) = figure.axes[0].collections
+    assert np.ptp(cells.norm(cells.get_array())) < 0.2
 
 
 def test_a_range_takes_in_the_figure_beside_it():

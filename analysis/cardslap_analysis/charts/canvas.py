@@ -47,6 +47,7 @@ _LONGEST_WHOLE_WORD = 26
 _CHARACTERS_PER_INCH = 11
 
 _MOST_TITLE_LINES = 9
+ABOVE_THE_AXES = "above"  # the `gid` of a text that a title must clear
 
 _SETTINGS: dict[Any, Any] = {
     **{key: value for key, value in matplotlib.rcParamsDefault.items() if key != "backend"},
@@ -204,7 +205,8 @@ def _title_users_axes(ax: Axes, title: str, top: Axes) -> None:
     """It goes over `top`: the axes, or the first of the panels that took their place."""
     inches = ax.get_position().width * figure_of(ax).get_figwidth()
     folded = label(title, max(int(inches * _CHARACTERS_PER_INCH), 20), _MOST_TITLE_LINES)
-    lines_under_it = _legend_lines(top) + len(top.get_title().splitlines())
+    has_a_mark_above = any(text.get_gid() == ABOVE_THE_AXES for text in top.texts)
+    lines_under_it = _legend_lines(top) + len(top.get_title().splitlines()) + has_a_mark_above
     top.set_title(folded, loc="left", pad=8 + _LINE_POINTS * lines_under_it, fontsize="medium", weight="bold")
 
 

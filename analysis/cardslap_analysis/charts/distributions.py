@@ -51,6 +51,7 @@ def _draw_distribution(ax: Axes, view: View) -> None:
     bin_width = (edges[1] - edges[0]) / spec.per
     ylabel = "Share of games" if bin_width == 1 else f"Share of games per {bin_width:g} {spec.unit}"
     canvas.style(ax, parts.axis_label(spec) + _cut_note(outcomes, view.metric), ylabel)
+    ax.yaxis.set_major_locator(parts.round_ticks(5))
     ax.set_xlim(max(edges[0], -0.5) / spec.per, edges[-1] / spec.per)
     ax.xaxis.set_major_locator(parts.round_ticks(5, integer=spec.per == 1))
     if len(outcomes) == 1:
@@ -65,11 +66,11 @@ def _draw_distribution(ax: Axes, view: View) -> None:
 def _mark_quantiles(ax: Axes, outcome: Outcome, metric: str) -> None:
     median, p90 = f"{metric}.median", f"{metric}.p90"
     p90_name = "90th percentile" if cut_effect(outcome, p90) else "9 in 10 within"
-    lines = {
-        f"median {figure_text(outcome, median)}": outcome.value(median),
-        f"{p90_name} {figure_text(outcome, p90)}": outcome.value(p90),
-    }
-    parts.mark(ax, lines)
+    marks = [
+        (outcome.value(median), f"median {figure_text(outcome, median)}"),
+        (outcome.value(p90), f"{p90_name}\n{figure_text(outcome, p90)}"),
+    ]
+    parts.flag(ax, marks)
 
 
 def _usual_value(view: View) -> str:
@@ -94,7 +95,7 @@ def _still_going(ax: Axes, view: View) -> str:
 
     _draw_lines(ax, outcomes, times, still_going)
     xlabel = f"{spec.unit.capitalize()} since the start{_cut_note(outcomes, view.metric)}"
-    canvas.style(ax, xlabel, "Chance that the game is still going")
+    canvas.style(ax, xlabel, "Games still going")
     ax.xaxis.set_major_locator(parts.round_ticks(5))
     ax.set(xlim=(0, times[-1]), ylim=(0, 1.02))
     parts.percent_axis(ax, "y")
@@ -121,7 +122,7 @@ def _decided(ax: Axes, view: View) -> str:
 
     _draw_lines(ax, outcomes, shares_played, still_open)
     xlabel = "Share of the game's time played" + _cut_note(outcomes, view.metric)
-    canvas.style(ax, xlabel, "Chance that the winner has yet to take the lead for good")
+    canvas.style(ax, xlabel, "Games still undecided")
     ax.set(xlim=(0, 1), ylim=(0, 1.02))
     parts.percent_axis(ax)
     parts.percent_axis(ax, "y")

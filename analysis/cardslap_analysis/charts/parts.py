@@ -1,7 +1,7 @@
 """The pieces that charts are made of: rows of names, bars, ridges, marks and axes."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,7 +9,7 @@ from matplotlib.patheffects import withStroke
 from matplotlib.ticker import MaxNLocator
 
 from cardslap_analysis.charts import canvas, palette
-from cardslap_analysis.charts.canvas import LINE_STYLES, label
+from cardslap_analysis.charts.canvas import label
 from cardslap_analysis.statistics.histogram import Floats, Histogram
 from cardslap_analysis.statistics.metrics import Estimate, Metric
 
@@ -29,6 +29,7 @@ _ROW_GAP = 0.04
 # As shares of the axis's length.
 _CHARACTER_WIDTH = 0.028
 _SHORTEST_BARS = 0.35
+_FLAG_LINE = 0.09
 
 
 def round_ticks(most: int, *, integer: bool = False) -> MaxNLocator:
@@ -75,11 +76,15 @@ def bars(
     ax: Axes, names: Sequence[str], estimates: Sequence[Estimate], texts: Sequence[str], colours: Sequence[str]
 ) -> None:
     """A bar for each name, with its interval and a text."""
+    bars_with_intervals(ax, names, estimates, colours)
+    write_after_bars(ax, [estimate.high or estimate.value or 0 for estimate in estimates], texts)
+
+
+def bars_with_intervals(ax: Axes, names: Sequence[str], estimates: Sequence[Estimate], colours: Sequence[str]) -> None:
     ax.barh(range(len(names)), [estimate.value or 0 for estimate in estimates], BAR_THICKNESS, color=colours)
     for row, estimate in enumerate(estimates):
         if estimate.low is not None and estimate.high is not None:
             ax.plot([estimate.low, estimate.high], [row, row], "|-", color=palette.ink(), linewidth=1)
-    write_after_bars(ax, [estimate.high or estimate.value or 0 for estimate in estimates], texts)
     name_rows(ax, names)
 
 
@@ -98,13 +103,33 @@ def leave_room(ax: Axes, longest_bar: float, texts: Sequence[str]) -> None:
     ax.xaxis.set_major_locator(round_ticks(4))
 
 
-def mark(ax: Axes, lines: Mapping[str, float]) -> None:
-    """Upright lines, by their labels."""
-    keys = [
-        ax.axvline(x, color=palette.ink(), linewidth=1, linestyle=dashes, zorder=2.5)
-        for x, dashes in zip(lines.values(), LINE_STYLES[1:], strict=False)
-    ]
-    canvas.legend(ax, keys, list(lines))
+def write_in_a_column(ax: Axes, texts: Sequence[str]) -> None:
+    """To the right of the rows, where no line can cross them."""
+    for row, text in enumerate(texts):
+        ax.annotate(text, (1, row), (8, 0), ax.get_yaxis_transform(), "offset points", va="center")
+
+
+def mark_above(ax: Axes, x: float, text: str) -> None:
+    """An upright line, named over the axes."""
+    ax.axvline(x, color=palette.ink(), linewidth=1, linestyle="--", zorder=2.5)
+    left, right = ax.get_xlim()
+    side = "left" if x - left < 0.4 * (right - left) else "center"
+    name = ax.annotate(text, (x, 1), (0, 3), ax.get_xaxis_transform(), "offset points", ha=side, va="bottom")
+    name.set_gid(canvas.ABOVE_THE_AXES)
+
+
+def flag(ax: Axes, marks: Sequence[tuple[float, str]]) -> None:
+    """Upright lines from left to right, each lower than the last and named on its right, clear of what is drawn."""
+    left, right = ax.get_xlim()
+    top = 1.0
+    for x, text in marks:
+        lines = text.splitlines()
+        ax.axvline(x, ymax=top, color=palette.ink(), linewidth=1, linestyle="--", zorder=2.5)
+        ax.annotate(text, (x, top), (4, 0), ax.get_xaxis_transform(), "offset points", va="top")
+        top -= _FLAG_LINE * len(lines)
+        room = min(_CHARACTER_WIDTH * max(map(len, lines)), 1 - _SHORTEST_BARS)
+        right = max(right, left + (x - left) / (1 - room))
+    ax.set(xlim=(left, right), ylim=(0, ax.dataLim.ymax / top))
 
 
 def bin_edges(histograms: Sequence[Histogram], per: int = 1, last_quantile: float = 0.995) -> Floats:

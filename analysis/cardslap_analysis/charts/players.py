@@ -17,6 +17,8 @@ from cardslap_analysis.statistics.outcome import Outcome
 from cardslap_analysis.statistics.whole_draws import wins_by_rank
 
 _MOST_TALL_RIDGES = 8
+_FIGURE_WIDTH = 13  # characters
+_PLAYER_ROW = 0.4  # inches
 _REFLEX_MARGIN_MS = 40
 _ORDINALS = {2: "2nd", 3: "3rd"}
 
@@ -31,7 +33,7 @@ def tells_players_apart(view: View) -> bool:
 
 
 def bars_height(view: View) -> float:
-    return parts.rows_height(group_labels(view.first))
+    return parts.rows_height(group_labels(view.first), _PLAYER_ROW)
 
 
 def ridges_height(view: View) -> float:
@@ -45,13 +47,12 @@ def player_bars(ax: Axes, outcome: Outcome, metric: str, xlabel: str, colour_ord
     colours = [palette.player((colour_order or outcome.names).index(name)) for name in outcome.one_of_each_group]
     if all(name in outcome.plausible for name in metrics):
         _plausible_bars(ax, outcome, metrics, colours)
-        canvas.style(ax, f"{xlabel}\nplausible range; dot: best guess", grid="x")
+        _beside_shares(ax, [plausible_text(outcome, name) for name in metrics])
+        canvas.style(ax, f"{xlabel}\nbar: plausible; dot: best guess", grid="x")
     else:
-        texts = [figure_text(outcome, name) for name in metrics]
-        parts.bars(ax, group_labels(outcome), [outcome.metrics[name] for name in metrics], texts, colours)
-        canvas.style(ax, f"{xlabel}, with {outcome.level} intervals", grid="x")
-    if outcome.specs[metrics[0]].is_percent:
-        parts.percent_axis(ax)
+        parts.bars_with_intervals(ax, group_labels(outcome), [outcome.metrics[name] for name in metrics], colours)
+        _beside_shares(ax, [figure_text(outcome, name) for name in metrics])
+        canvas.style(ax, f"{xlabel}\nlines: {outcome.level} intervals", grid="x")
 
 
 def _plausible_bars(ax: Axes, outcome: Outcome, metrics: Sequence[str], colours: Sequence[str]) -> None:
@@ -60,9 +61,16 @@ def _plausible_bars(ax: Axes, outcome: Outcome, metrics: Sequence[str], colours:
     guesses = [outcome.value(name) for name in metrics]
     ax.barh(rows, highs - lows, parts.BAR_THICKNESS, left=lows, color=colours, edgecolor=colours)
     ax.plot(guesses, rows, "o", color=palette.ink(), markeredgecolor=palette.paper(), clip_on=False, zorder=3)
-    texts = [plausible_text(outcome, name) for name in metrics]
-    parts.write_after_bars(ax, highs.tolist(), texts)
     parts.name_rows(ax, group_labels(outcome))
+
+
+def _beside_shares(ax: Axes, texts: Sequence[str]) -> None:
+    """Gives rows of shares their figures, and an axis that ends by 100%."""
+    ax.set_xlim(0, min(1.08 * ax.dataLim.xmax, 1) or 1)
+    ax.xaxis.set_major_locator(parts.round_ticks(4))
+    ax.tick_params(axis="y", pad=7)  # a dot may lie on 0
+    parts.percent_axis(ax)
+    parts.write_in_a_column(ax, [canvas.label(text, _FIGURE_WIDTH) for text in texts])
 
 
 def rank_labels(players: int) -> list[str]:
@@ -96,9 +104,9 @@ def _rows_of_wins(outcome: Outcome) -> list[str]:
 def _bars_by_rank(ax: Axes, outcome: Outcome) -> None:
     shares = shares_by_rank(outcome)
     texts = [percent(outcome.with_doubt(share)) for share in shares]
-    parts.bars(ax, _rows_of_wins(outcome), shares, texts, [palette.accent()] * len(shares))
-    canvas.style(ax, f"Share of games won, averaged over tables, with {outcome.level} intervals", grid="x")
-    parts.percent_axis(ax)
+    parts.bars_with_intervals(ax, _rows_of_wins(outcome), shares, [palette.accent()] * len(shares))
+    _beside_shares(ax, texts)
+    canvas.style(ax, f"Share of games won, over all tables\nlines: {outcome.level} intervals", grid="x")
 
 
 def _wins(ax: Axes, view: View) -> str:
@@ -109,7 +117,7 @@ def _wins(ax: Axes, view: View) -> str:
         player_bars(ax, outcome, "win_rate", "Share of games won", view.colour_order)
     has_drawn_games = "draw_rate" in outcome.specs and outcome.value("draw_rate")
     name = "fair share after draws" if has_drawn_games else "fair share"
-    parts.mark(ax, {f"{name}: {sentences.fair_share_text(outcome)}": sentences.fair_share(outcome)})
+    parts.mark_above(ax, sentences.fair_share(outcome), f"{name}: {sentences.fair_share_text(outcome)}")
     return sentences.verdict(outcome)
 
 
@@ -152,7 +160,7 @@ def _rates(ax: Axes, view: View) -> str:
 
 WINS = Chart(
     _wins,
-    height=lambda view: parts.rows_height(_rows_of_wins(view.first)),
+    height=lambda view: 0.2 + parts.rows_height(_rows_of_wins(view.first), _PLAYER_ROW),
     is_informative=says_who_wins,
 )
 REFLEXES = Chart(_reflexes, height=ridges_height, is_informative=tells_players_apart)
@@ -160,4 +168,5 @@ RATES = Chart(
     _rates,
     height=lambda view: parts.rows_height(_own_rates(view.first)),
     applies_to=lambda outcome: bool(_own_rates(outcome)),
+    is_informative=lambda view: len(_own_rates(view.first)) > 1,
 )

@@ -1,7 +1,6 @@
 """Each scenario's change from its baseline, as a dot with its interval."""
 
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
 from cardslap_analysis.charts import canvas, palette, parts
 from cardslap_analysis.charts.chart import Chart, View
@@ -51,13 +50,15 @@ def _draw(ax: Axes, view: View) -> str:
         ax.plot(value or 0, row, "s" if is_cut[row] else "o", color=palette.accent(), markerfacecolor=fill)
     parts.name_rows(ax, [outcome.short_name for outcome, _ in rows], _NAME_WIDTH, _NAME_LINES)
 
-    notes = ["Change from the baseline", f"({_unit(view)}), {view.first.level} intervals", "hollow: no clear change"]
+    notes = ["Change from the baseline", f"({_unit(view)}), {view.first.level} intervals"]
+    if not all(outcome.is_clear(view.metric) for outcome, _ in rows):
+        notes.append("hollow: no clear change")
     if len(rows) < len(changes):
         notes.append(f"the {len(rows)} largest of {len(changes):,}")
     if any(is_cut):
         notes.append("square: up to the cut")
     canvas.style(ax, "\n".join(notes), grid="x")
-    ax.xaxis.set_major_locator(MaxNLocator(4))
+    ax.xaxis.set_major_locator(parts.round_ticks(4))
     return f"{view.spec.full_label}: {_finding(view, changes)}"
 
 

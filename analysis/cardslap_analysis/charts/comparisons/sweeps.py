@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import QuadMesh
 from matplotlib.colors import LinearSegmentedColormap, Normalize
-from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
@@ -64,7 +64,7 @@ def _height(view: View) -> float:
         return canvas.HEIGHT_INCHES + 0.4
     panels = min(len(_groups(view)), _MOST_PANELS)
     if panels == 1:
-        return canvas.HEIGHT_INCHES + 0.8
+        return canvas.HEIGHT_INCHES + 0.3
     return 1.2 + 2.1 * math.ceil(panels / 2)
 
 
@@ -118,6 +118,7 @@ def _draw_lines(ax: Axes, view: View, groups: Groups) -> None:
     if effect := cut_effect_on_any(view.outcomes, view.metric):
         notes.append(f"ringed: {effect.qualify('this much')}")
     canvas.style(ax, "\n".join(notes), scale_label(view))
+    ax.yaxis.set_major_locator(parts.round_ticks(6))
     if is_numeric:
         ax.xaxis.set_major_locator(parts.round_ticks(5, integer=all("." not in name for name in names)))
     else:
@@ -152,7 +153,7 @@ def _draw_heat_maps(ax: Axes, view: View, groups: Groups) -> None:
     panels = [ax] if is_alone else canvas.panels(ax, len(groups))
     for index, (name, outcomes) in enumerate(groups.items()):
         panel = panels[index]
-        image = _draw_heat_map(panel, view, outcomes, shades, is_alone)
+        cells = _draw_heat_map(panel, view, outcomes, shades, is_alone)
         if index % 2:  # on the right, where it shares its neighbour's labels
             panel.set(yticklabels=[], ylabel="")
         if name:
@@ -161,11 +162,14 @@ def _draw_heat_maps(ax: Axes, view: View, groups: Groups) -> None:
     key = scale_label(view)
     if effect := cut_effect_on_any(view.outcomes, view.metric):
         key += f"\n{effect.sign} is {effect.qualify('this much')}"
-    bar = ax.figure.colorbar(image, ax=panels, location="bottom", pad=0.02, aspect=25, ticks=MaxNLocator(5))
-    bar.set_label(key)
+    if is_alone and ax.texts:  # every cell has its figure
+        ax.set_title("\n".join(filter(None, [ax.get_title(), key])), fontsize="medium")
+    else:
+        bar = ax.figure.colorbar(cells, ax=panels, location="bottom", pad=0.02, aspect=25, ticks=MaxNLocator(5))
+        bar.set_label(key)
 
 
-def _draw_heat_map(ax: Axes, view: View, outcomes: Sequence[Outcome], shades: Normalize, is_alone: bool) -> AxesImage:
+def _draw_heat_map(ax: Axes, view: View, outcomes: Sequence[Outcome], shades: Normalize, is_alone: bool) -> QuadMesh:
     def has_long_values(path: str) -> bool:
         return any(len(value) > _LONG_VALUE for value in _values(view.outcomes, path))
 
@@ -184,12 +188,17 @@ def _draw_heat_map(ax: Axes, view: View, outcomes: Sequence[Outcome], shades: No
         if has_room_for_text:
             ink = palette.text_on(colours(shades(grid[row, column])))
             ax.text(column, row, _cell_text(view, outcome), ha="center", va="center", color=ink)
-    image = ax.imshow(grid, cmap=colours, norm=shades, aspect="auto", origin="lower")
+    edges = [np.arange(len(names) + 1) - 0.5 for names in (columns, rows)]
+    gap = 1.5 if has_room_for_text else 0
+    cells = ax.pcolormesh(*edges, grid, cmap=colours, norm=shades, edgecolors=palette.paper(), linewidth=gap)
+    ax.spines[:].set_visible(False)
+    ax.tick_params(length=0)
+    ax.grid(visible=False)
     _name_ticks(ax.xaxis, columns, room)
     _name_ticks(ax.yaxis, rows, room)
     ax.set_xlabel(label(view.first.path_in_words(across, with_unit=True), room, 3))
     ax.set_ylabel(label(view.first.path_in_words(down, with_unit=True), 20))
-    return image
+    return cells
 
 
 def _cell_text(view: View, outcome: Outcome) -> str:
@@ -198,7 +207,7 @@ def _cell_text(view: View, outcome: Outcome) -> str:
     if is_in_hundredths(view):
         text = hundredths(outcome.as_known(view.metric), down=down)
     else:
-        text = amount(outcome.with_doubt(scaled(view, outcome)), most_decimals=1, down=down)
+        text = amount(outcome.with_doubt(scaled(view, outcome)), most_decimals=2 if view.spec.is_a_scale else 1, down=down)
     return effect.sign + text.replace("under ", "<").replace("over ", ">").replace("unknown", "–")
 
 

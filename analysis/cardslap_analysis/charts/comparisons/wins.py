@@ -20,6 +20,7 @@ _MOST_VARIANTS = 48
 _MOST_POINTS = 7  # of a long sweep, besides the first
 _NAME_WIDTH = 20
 _NAME_LINES = 3
+_FADING = 0.62  # from one rank's colour to the next, since ranks are no people
 _ROOM_FOR_A_LABEL = 0.13  # of the bar
 
 
@@ -60,11 +61,12 @@ def _draw(ax: Axes, view: View) -> str:
     parts_of_rows = _parts_of_bars(rows)
     names = list(dict.fromkeys(name for row in parts_of_rows for name in row))
     in_fair_shares = sizes_differ and not all(one.all_are_alike for one in rows)
+    is_by_rank = all(map(players.has_ranks, rows))
     starts = np.zeros(len(rows))
     keys = []
     for seat, name in enumerate(names):
         shares = np.array([row.get(name, 0) for row in parts_of_rows])
-        colour = palette.player(seat)
+        colour = palette.tint(palette.accent(), _FADING**seat) if is_by_rank else palette.player(seat)
         bars = ax.barh(range(len(rows)), shares, 0.7, left=starts, color=colour, edgecolor=palette.paper())
         keys.append(bars[0])
         for row, share in enumerate(shares):
@@ -78,7 +80,7 @@ def _draw(ax: Axes, view: View) -> str:
     notes = ["Share of games won"]
     if in_fair_shares:
         notes.append("labels: times a fair share")
-    if all(map(players.has_ranks, rows)):
+    if is_by_rank:
         notes.append("averaged over tables")
     elif any(one.inputs.unknowns for one in rows):
         notes.append("best guesses")
