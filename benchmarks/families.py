@@ -86,9 +86,8 @@ def stages() -> None:
 
 
 def families(minutes: float | None, only: list[str]) -> None:
-    print(
-        "| game | ages | seconds | met | holds | gap | exploit | minutes | changes |\n|---|---|--:|---|---|--:|--:|--:|---|"
-    )
+    print("| game | ages | seconds | met | holds | gap | exploit | minutes | changes |")
+    print("|---|---|--:|---|---|--:|--:|--:|---|")
     for game, ages in [TABLES[int(index)] for index in only] or TABLES:
         began = time.perf_counter()
         found = cs.balance(family(game, ages) | {"balance": {"minutes": minutes}})

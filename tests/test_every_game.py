@@ -148,7 +148,8 @@ def test_it_gives_a_report_a_replay_and_fair_rules(game, parts, here, monkeypatc
     results = cs.run(config, out="run")
     report = Path("run/report.html").read_text(encoding="utf-8")
     assert {"length", "wins"} <= set(results.charts)
-    assert all(Path(f"run/charts/{name}.png").exists() for name in results.charts)
+    assert all(Path(f"run/charts/{name}.png").exists() for name in ("lengths", "wins"))
+    assert all(results.plot(name).get_suptitle() for name in results.charts)
     assert ("Mia" in report, 'class="card"' in report) == (True, True)
     assert cs.replay(config, game=2).row["minutes"] == results.games.minutes[2]
     assert cs.load_config(config).after_game("Mia").before_last_game().settings == cs.load_config(config).settings

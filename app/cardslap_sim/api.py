@@ -373,13 +373,17 @@ def open_results(folder: PathLike) -> "Results":
     return Results(Summary(read_store(_path(folder))))
 
 
-def report(folder: PathLike) -> "Results":
+def report(folder: PathLike, *, draw: str | Sequence[str] = (), notices: str | Sequence[str] = ()) -> "Results":
     """Makes a results folder's tables, charts and report again, finished or not.
 
     Parameters
     ----------
     folder
         Its path.
+    draw
+        Names of charts to save in it besides those of the report, or "all".
+    notices
+        Sentences for the players, which the report's card sets apart.
 
     Returns
     -------
@@ -390,13 +394,13 @@ def report(folder: PathLike) -> "Results":
     --------
     >>> import cardslap_sim as cs
     >>> _ = cs.run({"game": "ratuki"}, games=100, out="study", report=False)
-    >>> (cs.report("study").folder / "report.html").exists()
+    >>> (cs.report("study", draw="scores").folder / "charts/scores.png").exists()
     True
     """
     from cardslap_sim.reporting.outputs import rebuild
     from cardslap_sim.reporting.results import Results
 
-    return Results(rebuild(_path(folder)))
+    return Results(rebuild(_path(folder), _texts(draw, "draw"), _texts(notices, "notices")))
 
 
 def replay(config: ConfigLike, game: int = 0, *, scenario: str | None = None, seed: int | None = None) -> "Replay":
@@ -592,6 +596,13 @@ def _load(config: ConfigLike, changes: Sequence[Change] = (), **arguments: Any) 
 
 def _as_changes(values: Mapping[str, Any]) -> list[Change]:
     return [given(path, plain(value, path), "argument") for path, value in values.items()]
+
+
+def _texts(given: object, argument: str) -> list[str]:
+    texts: list[Any] = list(given) if isinstance(given, list | tuple) else [given]
+    if not all(isinstance(text, str) for text in texts):
+        raise InputError(f"{argument} must be text, or a list of texts")
+    return texts
 
 
 def _path(folder: PathLike) -> Path:

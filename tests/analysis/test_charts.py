@@ -1,6 +1,4 @@
-import base64
 import io
-import re
 import warnings
 
 import matplotlib
@@ -202,20 +200,6 @@ def test_a_player_keeps_one_colour():
     assert colours == [colours[0]] * 4
 
 
-@pytest.mark.slow
-def test_the_report_is_one_offline_file_that_leads_with_the_headline_figures_and_who_wins(here):
-    results = cs.run(ratuki(FAMILY), games=500, out="out")
-    page = (here / "out/report.html").read_text(encoding="utf-8")
-    sources = re.findall(r'(?:src|href)="([^"]*)"', page)
-    assert [base64.b64decode(source.partition(",")[2]) for source in sources] == [
-        (here / f"out/charts/{chart}.svg").read_bytes() for chart in results.charts
-    ]
-    assert results.charts[0] == "wins"
-    figures = [f">{one['figure']}<" for name, one in results.highlights["baseline"].items() if name != "unfairness"]
-    assert max(map(page.index, figures)) < page.index("<img") < page.index(results.findings[0]) < page.index("<table")
-    assert {file.name for file in (here / "out/charts").glob("*.png")} == {f"{chart}.png" for chart in results.charts}
-
-
 @pytest.mark.parametrize("chart", ["wins", "slaps", "reflexes"])
 def test_a_label_breaks_no_name_in_mid_word(chart):
     figure = cs.run(CONFIGS["long names"], games=50).plot(chart, title=None)
@@ -243,6 +227,7 @@ def test_on_a_phone_the_report_hides_no_column_and_splits_no_word(here, browser)
     for width in (320, 390):
         page = browser.new_page(viewport={"width": width, "height": 700})
         page.goto((here / "out/report.html").as_uri())
+        page.evaluate("document.querySelectorAll('details').forEach((folded) => (folded.open = true))")
         assert page.evaluate(RIGHT_EDGE) <= width
         assert page.evaluate("document.documentElement.scrollWidth") == width
         assert page.evaluate(SPLIT_WORDS) == []

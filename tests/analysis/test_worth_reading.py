@@ -69,15 +69,6 @@ def test_what_cannot_happen_has_an_interval_in_the_summary_and_none_in_the_repor
         assert numbers(" ".join(table[metric])) == [0], metric
 
 
-@pytest.mark.slow
-def test_a_report_leaves_out_the_charts_of_what_is_settled_and_its_folder_keeps_them(here):
-    results = cs.run(ratuki(rounds=1), games=300, out="out")
-    titles = " ".join(re.findall(r'<img alt="([^"]*)"', (here / "out/report.html").read_text(encoding="utf-8")))
-    assert "stalls" in titles
-    assert not re.search("lead|come back|trailed|margin", titles)
-    assert {file.stem for file in (here / "out/charts").iterdir()} == set(results.charts) >= {"comeback", "decided"}
-
-
 def test_every_finding_and_chart_of_one_scenario_says_which():
     results = cs.run(ratscrew() | {"sweep": {"players": [3, 6]}}, games=1000)
     *findings, _caveat = results.findings

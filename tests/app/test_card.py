@@ -18,7 +18,7 @@ def crowd(count, **settings):
 
 
 TABLES = {
-    "two": ratscrew(),
+    "two": ratscrew([{"name": "Ann"}, {"name": "Bob"}]),
     "six": ratscrew(crowd(6, toll=2, hands="behind_back", slaps=["double"]), time_limit_min=5)
     | {"series": {"games": 18}},
     "sixteen": ratscrew(crowd(16, toll=2, hands="head"), slaps=list(DIFFICULTIES), jokers=2, time_limit_min=5)

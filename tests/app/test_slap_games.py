@@ -37,7 +37,8 @@ def test_each_example_plays_with_no_warning_and_goes_by_its_own_title(name, titl
 def test_init_writes_an_example_whose_report_never_speaks_of_ratscrew():
     cli("init", "taco-cat")
     assert "Taco Cat" in cli("check", "config.yaml").stdout
-    cli("run", "config.yaml", "--games", 7600, "--out", "out")
+    cli("run", "config.yaml", "--games", 7600, "--out", "out", "--no-report")
+    cli("report", "out", "--draw", "all")
     pages = [path.read_text(encoding="utf-8") for path in (Path("out/report.html"), *Path("out/charts").glob("*.svg"))]
     assert not any("Ratscrew" in page for page in pages)
 
@@ -48,7 +49,8 @@ def test_kinds_and_triggers_stay_text():
     kinds = ["<b>タコ</b>", "$x_$", "=חתול"]
     triggers = ["chant", {"name": "<i>$^$", "cards": [kinds[1]]}]
     config = slap(deck=dict.fromkeys(kinds, 8), chant=kinds, slaps=triggers) | {"title": "<script>Mine"}
-    cs.run(config, games=500, out="out")
+    cs.run(config | {"players": [{"name": "Ann"}, {"name": "Bob"}]}, games=500, out="out", report=False)
+    cs.report("out", draw="patterns")
     report = Path("out/report.html").read_text(encoding="utf-8")
     assert not re.search("<b>タコ|<i>\\$|<script>Mine", report)
     assert all(kind in words_of(report) for kind in kinds)
@@ -153,7 +155,7 @@ def test_a_sweep_over_players_opens_with_the_designers_table(config):
     results = cs.run(config | {"sweep": {"players": [4, 2]}}, games=10_000, out="out")
     report = Path("out/report.html").read_text(encoding="utf-8")
     table = re.search("(?s)<table.*?</table>", report)
-    assert table.start() < report.index("<figure")
+    assert table.start() < report.index("<img")
     cells = [
         [words_of(cell) for cell in re.findall("(?s)<t[hd][ >].*?</t[hd]>", row)] for row in table[0].split("</tr>")
     ]

@@ -244,6 +244,10 @@ def test_our_card_itself_says_that_it_missed_its_goals(open_page, play_by):
         play_by(page, {"players.Dad.tokens": 2}, met=met)
         page.finished()
         assert ("do not meet" not in page.get("/card/answer").text) == met
+        assert not page.state().get("report", {}).get("isCurrent")
+        page.do("ask", question="report")
+        page.finished("report")
+        assert ("do not meet" not in page.get("/report").text.partition('class="card"')[2]) == met
 
 
 def test_playing_by_a_card_stops_the_clock(open_page, wait, play_by):

@@ -173,7 +173,7 @@ def test_the_findings_of_a_downloaded_report_are_in_plain_words(open_page):
     )
     page.do("ask", question="report")
     page.finished("report")
-    findings = re.findall(r'<[uo]l class="findings">(.*?)</[uo]l>', page.get("/report").text, re.DOTALL)
+    findings = re.findall(r'class="(?:findings|topic)"(.*?)</(?:ul|section)>', page.get("/report").text, re.DOTALL)
     assert_plain([text_of(f"<body{one}") for one in findings])
 
 

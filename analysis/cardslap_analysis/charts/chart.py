@@ -46,7 +46,6 @@ class Chart(NamedTuple):
     overlays: bool = False  # it shows one by default, but can show several
     applies_to: Callable[[Outcome], bool] = lambda _outcome: True
     needs: str = ""  # where it does not apply, this ends the message "needs a scenario that is ..."
-    is_saved: bool = True  # a run writes it to its folder
     is_informative: Callable[[View], bool] = _can_vary  # or else the report leaves it out
 
 
@@ -70,13 +69,11 @@ class Picture(NamedTuple):
     png: bytes
     svg: bytes
     shape_under_title: float
-    compares: bool
-    is_informative: bool
 
     @classmethod
     def of(cls, name: str, chart: Chart, view: View, prefix: str = "") -> Self:
         figure, finding = draw(chart, view, prefix=prefix)
-        return cls(name, finding, *canvas.render(figure), chart.compares, chart.is_informative(view))
+        return cls(name, finding, *canvas.render(figure))
 
     @property
     def files(self) -> dict[str, bytes]:

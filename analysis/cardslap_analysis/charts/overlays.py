@@ -10,7 +10,7 @@ from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_analysis.statistics.outcome import Outcome
 from cardslap_analysis.text import OWN_RULES
 
-_MOST_LINES = 6
+MOST_LINES = 6
 
 
 def comparable(outcomes: Sequence[Outcome]) -> list[Outcome]:
@@ -21,10 +21,10 @@ def comparable(outcomes: Sequence[Outcome]) -> list[Outcome]:
 def few_of(outcomes: Sequence[Outcome], figure: Callable[[Outcome], float]) -> list[Outcome]:
     """As many as can be told apart: the first, and others spread from the lowest figure to the highest."""
     first, *others = outcomes
-    if len(outcomes) <= _MOST_LINES:
+    if len(outcomes) <= MOST_LINES:
         return list(outcomes)
     ranked = sorted(others, key=figure)
-    chosen = {ranked[round(place)] for place in np.linspace(0, len(ranked) - 1, _MOST_LINES - 1)}
+    chosen = {ranked[round(place)] for place in np.linspace(0, len(ranked) - 1, MOST_LINES - 1)}
     return [first, *(one for one in others if one in chosen)]
 
 

@@ -29,7 +29,7 @@ _ROW_GAP = 0.04
 # As shares of the axis's length.
 _CHARACTER_WIDTH = 0.028
 _SHORTEST_BARS = 0.35
-_FLAG_LINE = 0.09
+_FLAG_LINE = 0.085
 
 
 def round_ticks(most: int, *, integer: bool = False) -> MaxNLocator:
@@ -126,7 +126,7 @@ def flag(ax: Axes, marks: Sequence[tuple[float, str]]) -> None:
         lines = text.splitlines()
         ax.axvline(x, ymax=top, color=palette.ink(), linewidth=1, linestyle="--", zorder=2.5)
         ax.annotate(text, (x, top), (4, 0), ax.get_xaxis_transform(), "offset points", va="top")
-        top -= _FLAG_LINE * len(lines)
+        top -= _FLAG_LINE * (len(lines) + 0.3)
         room = min(_CHARACTER_WIDTH * max(map(len, lines)), 1 - _SHORTEST_BARS)
         right = max(right, left + (x - left) / (1 - room))
     ax.set(xlim=(left, right), ylim=(0, ax.dataLim.ymax / top))

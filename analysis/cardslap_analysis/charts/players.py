@@ -17,7 +17,7 @@ from cardslap_analysis.statistics.outcome import Outcome
 from cardslap_analysis.statistics.whole_draws import wins_by_rank
 
 _MOST_TALL_RIDGES = 8
-_FIGURE_WIDTH = 13  # characters
+_FIGURE_WIDTH = 15  # characters
 _PLAYER_ROW = 0.4  # inches
 _REFLEX_MARGIN_MS = 40
 _ORDINALS = {2: "2nd", 3: "3rd"}

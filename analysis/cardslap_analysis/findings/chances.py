@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from cardslap_analysis.findings import topics
 from cardslap_analysis.findings.comebacks import in_words
 from cardslap_analysis.findings.cut_short import up_to_the_cut
 from cardslap_analysis.findings.figures import percent
+from cardslap_analysis.findings.topics import Finding
 from cardslap_analysis.statistics.chances import DEALT, Chance, chances, course_of, is_followed, is_known
 from cardslap_analysis.statistics.course import PARTS
 from cardslap_analysis.statistics.intervals import cautious_difference
@@ -23,16 +25,16 @@ _WORTH_LITTLE = 0.04  # a gap between two chances
 _RANKS = {"J": "jack", "Q": "queen", "K": "king", "A": "ace", "10": "ten", "joker": "joker"}
 
 
-def sentences(outcome: Outcome) -> list[str]:
+def sentences(outcome: Outcome) -> list[Finding]:
     if not is_followed(outcome):
         return []
     found = []
     if has_positions(outcome):
-        found.append(f"{from_here(outcome)}.{_sign_of_skill(outcome)}")
+        found += topics.CHANCES.says(f"{from_here(outcome)}.{_sign_of_skill(outcome)}")
     if dealt_chances(outcome):
-        found.append(f"{of_the_deal(outcome)}.{_sign_of_a_handicap(outcome)}")
+        found += topics.DEAL.says(f"{of_the_deal(outcome)}.{_sign_of_a_handicap(outcome)}")
     if has_a_course(outcome):
-        found.append(f"{halfway(outcome)}.")
+        found += topics.COURSE.says(f"{halfway(outcome)}.")
     return found
 
 

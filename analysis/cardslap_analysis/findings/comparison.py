@@ -58,9 +58,9 @@ def what_changes(outcome: Outcome, headlines: Sequence[str], *, says_if_too_earl
         if clause := _clause(outcome, metric):
             clauses.append(clause)
         elif outcome.versus_baseline[metric].low is None or (says_if_too_early and _could_be_large(outcome, metric)):
-            undecided.append(_wording(outcome, metric).topic)
+            undecided.append(wording_of(outcome, metric).topic)
         else:
-            unchanged.append(_wording(outcome, metric).topic)
+            unchanged.append(wording_of(outcome, metric).topic)
     if unchanged:
         clauses.append(f"no clear change in {listed(unchanged, 'or')}")
     if undecided:
@@ -94,7 +94,7 @@ def _clause(outcome: Outcome, metric: str) -> str | None:
     if not outcome.is_clear(metric):
         return None
 
-    wording = _wording(outcome, metric)
+    wording = wording_of(outcome, metric)
     template = wording.rose if outcome.value(metric) > baseline.value(metric) else wording.fell
     before, _, after = template.rpartition("{}")  # not `format`, since a name may have braces
     clause = before + size + after + _in_proportion(outcome, metric)
@@ -120,7 +120,7 @@ def _subject(outcome: Outcome, metric: str) -> str:
     return f"{label[0].lower()}{label[1:]}:"
 
 
-def _wording(outcome: Outcome, metric: str) -> ChangeWords:
+def wording_of(outcome: Outcome, metric: str) -> ChangeWords:
     """The metric's own, or else one made from its label."""
     spec = outcome.specs[metric]
     if spec.wording:

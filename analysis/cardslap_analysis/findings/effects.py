@@ -19,10 +19,17 @@ def findings(points: Sequence[Outcome], metrics: Sequence[str]) -> list[str]:
     if not points:
         return []
     can_vary = [metric for metric in metrics if not all(point.is_settled(metric) for point in points)]
-    found = [" ".join(f"{sentence}." for sentence in what_matters(points, metric)) for metric in can_vary]
-    if not has_every_pair(points, metrics[0]):
-        found.append("Too few combinations were played to tell every pair of rules apart, so these shares are rough.")
-    return found
+    found = []
+    for metric in can_vary:
+        sentences = " ".join(f"{sentence}." for sentence in what_matters(points, metric))
+        found.append(f"{points[0].specs[metric].label}: {sentences}")
+    return found + doubts(points, metrics)
+
+
+def doubts(points: Sequence[Outcome], metrics: Sequence[str]) -> list[str]:
+    if not points or has_every_pair(points, metrics[0]):
+        return []
+    return ["Too few combinations were played to tell every pair of rules apart, so these shares are rough."]
 
 
 def effect_name(outcome: Outcome, effect: Effect) -> str:
@@ -30,29 +37,31 @@ def effect_name(outcome: Outcome, effect: Effect) -> str:
 
 
 def what_matters(points: Sequence[Outcome], metric: str) -> list[str]:
-    """Sentences without their full stops: the rule that matters most, what it does, and any pair that acts together."""
+    """The rule that matters most, what it does, and any pair that acts together.
+
+    They have no full stops, and the first has no capital, since it may follow the metric's label.
+    """
     first = points[0]
-    label = first.specs[metric].label
     found = effects(points, metric)
     singles = [one for one in found if len(one.paths) == 1]
     pairs = [one for one in found if len(one.paths) == 2 and one.share >= _SMALLEST_TO_MENTION]
     if not singles:
-        return [f"{label}: there are too few scenarios to tell the rules apart"]
+        return ["there are too few scenarios to tell the rules apart"]
 
     top = singles[0]
     if top.share >= _SMALLEST_TO_MENTION:
         share = percent(Estimate(top.share))
         what = "what matters most" if top is found[0] else "what matters most by itself"
-        main = f"{label}: {what} is {effect_name(first, top)}, with {share} of the variation"
+        main = f"{what} is {effect_name(first, top)}, with {share} of the variation"
         if cut_effect_on_any(points, metric):
             main += " up to the cut"
         sentences = [main, _what_it_does(points, metric, top.paths[0])]
         if level := [one for one in singles[1:] if one.share >= _ABOUT_AS_MUCH * top.share]:
             sentences.append(f"About as much comes from {listed(effect_name(first, one) for one in level)}")
     elif pairs:
-        sentences = [f"{label}: no rule clearly matters by itself"]
+        sentences = ["no rule clearly matters by itself"]
     else:
-        sentences = [f"{label}: no rule clearly matters"]
+        sentences = ["no rule clearly matters"]
 
     if pairs:
         rules = listed(first.path_in_words(path, with_unit=False) for path in pairs[0].paths)

@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from cardslap_analysis.findings import sentences, uncertainty
+from cardslap_analysis.findings import sentences, topics, uncertainty
 from cardslap_analysis.findings.comebacks import CHANCE, Setback, has_a_chance, with_its_range
 from cardslap_analysis.findings.comparison import Comparison, what_changes
 from cardslap_analysis.findings.cut_short import figure_text
 from cardslap_analysis.findings.tonight import Expected, what_to_expect
+from cardslap_analysis.findings.topics import Finding
 from cardslap_analysis.statistics.outcome import Outcome
 from cardslap_analysis.text import OWN_RULES, capitalised, page, section
 
@@ -27,11 +28,15 @@ class Findings(NamedTuple):
     subtitle: str
     notices: Sequence[str]
     heading: str = ""  # names the first scenario, if there are several
-    sentences: Sequence[str] = ()  # about the first scenario
+    of_the_first: Sequence[Finding] = ()  # scenario
     effects: Sequence[str] = ()  # which rule of a sweep matters
     comparison: Comparison = Comparison("", [], [])
     caveats: Sequence[str] = ()
     advice: Sequence[str] = ()  # for whoever writes the config. Only the terminal shows it
+
+    @property
+    def sentences(self) -> list[str]:
+        return [one.text for one in self.of_the_first]
 
     def as_list(self) -> list[str]:
         """With no headings to stand under, each finding says by itself which scenarios it is about."""
@@ -80,7 +85,7 @@ def comebacks(outcome: Outcome, setback: Setback) -> Highlights:
 
 
 def main_figures(found: Highlights) -> list[str]:
-    """The metrics that have a tile of their own. Players' wins are shown inside that of `unfairness`."""
+    """The metrics that have a tile of their own on the page. Players' wins are shown inside that of `unfairness`."""
     left_out = ("change", "comeback_rate") if CHANCE in found else ("change",)
     return [metric for metric in found if metric not in left_out and not metric.startswith("win_rate.")]
 
@@ -104,8 +109,8 @@ def highlights(outcome: Outcome, of_the_game: Highlights) -> Highlights:
     return found
 
 
-def _shared_sentences(outcome: Outcome) -> list[str]:
-    return [*sentences.length(outcome), *sentences.wins(outcome), *sentences.decided(outcome)]
+def _shared_sentences(outcome: Outcome) -> list[Finding]:
+    return [*topics.LENGTH.says(*sentences.length(outcome)), *sentences.wins(outcome), *sentences.decided(outcome)]
 
 
 def _nothing(_outcome: Outcome) -> dict[str, Any]:
@@ -120,7 +125,7 @@ def _no_sentences(_outcome: Outcome) -> list[str]:
 class GameFindings:
     """What a game says of one scenario. The defaults suit any game."""
 
-    sentences: Callable[[Outcome], list[str]] = _shared_sentences
+    sentences: Callable[[Outcome], list[Finding]] = _shared_sentences
     highlights: Callable[[Outcome], Highlights] = _nothing  # besides how long it takes and who wins
     setback: Callable[[Outcome], Setback] | None = None  # in a game that has `comeback_chance`
     advice: Callable[[Outcome], list[str]] = _no_sentences  # for whoever writes the config

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from cardslap_analysis.findings import uncertainty
+from cardslap_analysis.findings import topics, uncertainty
 from cardslap_analysis.findings.cut_short import CutEffect, cut_effect, figure_text, share_of, up_to_the_cut
 from cardslap_analysis.findings.figures import about, exactly, from_to, percent
+from cardslap_analysis.findings.topics import Finding
 from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_analysis.statistics.outcome import Outcome
 from cardslap_analysis.text import capitalised, counted
@@ -93,8 +94,8 @@ def has_a_turning_point(outcome: Outcome) -> bool:
     return outcome.value("decided_at.median") < 1 or outcome.value("lead_changes") >= _LEAD_OFTEN_CHANGES
 
 
-def decided(outcome: Outcome) -> list[str]:
-    return [f"{when_decided(outcome)}."] if has_a_turning_point(outcome) else []
+def decided(outcome: Outcome) -> list[Finding]:
+    return topics.COMEBACKS.says(f"{when_decided(outcome)}.") if has_a_turning_point(outcome) else []
 
 
 def how_many_winners(outcome: Outcome, metric: str) -> str:
@@ -156,13 +157,13 @@ def verdict(outcome: Outcome) -> str:
     return f"Nobody has a clear edge: each wins about {percent(most._replace(value=fair))}"
 
 
-def wins(outcome: Outcome) -> list[str]:
-    sentences = [uncertainty.who_wins(outcome) if outcome.inputs.unknowns else _who_wins(outcome)]
+def wins(outcome: Outcome) -> list[Finding]:
+    found = topics.WINS.says(uncertainty.who_wins(outcome) if outcome.inputs.unknowns else _who_wins(outcome))
     if outcome.inputs.series:
-        sentences.append(f"{in_series(outcome)}.")
+        found += topics.SERIES.says(f"{in_series(outcome)}.")
     if "skill_edge" in outcome.specs and outcome.metrics["skill_edge"].value is not None:
-        sentences.append(_skill_edge(outcome))
-    return sentences
+        found += topics.WINS.says(_skill_edge(outcome))
+    return found
 
 
 def _who_wins(outcome: Outcome) -> str:

@@ -1,13 +1,13 @@
-"""The report of a run: the headline figures, then the charts, the findings, the tables and the rules."""
+"""The report of a run: what differs among its scenarios, what was found of the first, and the rules and tables."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from cardslap_analysis.charts import palette
 from cardslap_analysis.charts.chart import Picture
-from cardslap_analysis.findings.run import Findings, Highlights, main_figures
-from cardslap_analysis.findings.sentences import group_label
+from cardslap_analysis.charts.comparisons.choosing import are_few_variants
+from cardslap_analysis.findings import topics
+from cardslap_analysis.findings.run import Findings
 from cardslap_analysis.findings.tonight import Expected
+from cardslap_analysis.html import panels
 from cardslap_analysis.html.grids import metrics_table, scenarios_table
 from cardslap_analysis.html.rendering import render
 from cardslap_analysis.html.table_sizes import table_of_sizes
@@ -15,58 +15,43 @@ from cardslap_analysis.statistics.outcome import Outcome, first_of_each_variant
 
 _MOST_TABLE_ROWS = 1000
 _MOST_VARIANTS_EXPLAINED = 40
-
-
-class WinBar(NamedTuple):
-    """A player's row among the headline figures."""
-
-    words: dict[str, str]  # their highlight
-    colour: str
-    value: float
-    low: float
-    high: float
+_PLAIN_IN_A_TABLE_OF_SIZES = ("skill", "decided_at")
 
 
 def run_report(
     findings: Findings,
-    highlights: Highlights,
     expected: Expected | None,
     outcomes: Sequence[Outcome],
     headlines: Sequence[str],
-    pictures: Sequence[Picture],
+    picture_of: panels.PictureOf,
     footer: str,
-) -> str:
-    """`highlights` and `expected` are the first scenario's."""
+) -> tuple[str, list[Picture]]:
+    """The page, and the charts in it. `expected` is for the first scenario's card."""
     if not outcomes:
-        return render("run.html", findings=findings, title=findings.title, footer=footer, tiles=None)
-    first = outcomes[0]
-    return render(
+        return render("run.html", findings=findings, title=findings.title, footer=footer, described=None), []
+    first, sizes = outcomes[0], table_of_sizes(outcomes)
+    in_a_table = _PLAIN_IN_A_TABLE_OF_SIZES if sizes and len(sizes.rows) == len(outcomes) else ()
+    comparisons = panels.comparing(outcomes, headlines, picture_of, in_a_table)
+    of_the_first = panels.of_one_scenario(findings.of_the_first, outcomes, picture_of)
+    page = render(
         "run.html",
         findings=findings,
         title=findings.title,
         footer=footer,
-        tiles={metric: highlights[metric] for metric in main_figures(highlights) if not first.is_settled(metric)},
-        sizes=table_of_sizes(outcomes),
-        win_bars=_win_bars(first, highlights),
-        pictures=[picture for picture in pictures if picture.is_informative],
+        sizes=sizes,
+        leads_with_changes=are_few_variants(outcomes) and findings.comparison.changes,
+        comparisons=comparisons,
+        not_drawn=panels.what_is_not_drawn(outcomes, headlines),
+        players=[one.text for one in findings.of_the_first if one.topic == topics.PLAYERS],
+        panels=of_the_first,
+        has_a_card=not (first.inputs.is_nameless or first.sweep),  # a study is of no table that will sit down tonight
         described=first.describe(),
         expected=expected,
         metrics=metrics_table(first.as_played),
         scenarios=scenarios_table(outcomes, headlines, _MOST_TABLE_ROWS) if len(outcomes) > 1 else None,
         variants=_variants_in_words(outcomes),
     )
-
-
-def _win_bars(outcome: Outcome, highlights: Highlights) -> list[WinBar]:
-    bars = []
-    for seat, name in enumerate(outcome.one_of_each_group):
-        metric = f"win_rate.{name}"
-        _, low, high = outcome.metrics[metric]
-        if metric in outcome.plausible:
-            low, high = outcome.plausible_with_figure(metric)
-        words = highlights[metric] | {"heading": group_label(outcome, name)}
-        bars.append(WinBar(words, palette.player(seat), outcome.value(metric), low or 0, high or 0))
-    return bars
+    return page, [panel.picture for panel in comparisons + of_the_first if panel.picture]
 
 
 def _variants_in_words(outcomes: Sequence[Outcome]) -> dict[str, list[str]]:

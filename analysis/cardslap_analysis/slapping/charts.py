@@ -50,7 +50,7 @@ def _patterns(ax: Axes, view: View) -> str:
 
 
 def _time_out(ax: Axes, view: View) -> str:
-    players.player_bars(ax, view.first, "out_share", "Share of the time spent out of cards")
+    players.player_bars(ax, view.first, "out_share", "Share of time out of cards")
     if findings.is_never_out_for_long(view.first):  # or a second or two would fill the chart
         ax.set_xlim(0, _SHARE_OF_A_GAME)
     return findings.sitting_out(view.first)

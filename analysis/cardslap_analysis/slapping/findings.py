@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from cardslap_analysis.findings import topics
 from cardslap_analysis.findings.comebacks import Setback, share_in_words
 from cardslap_analysis.findings.cut_short import figure_text, up_to_the_cut
 from cardslap_analysis.findings.figures import percent
@@ -17,22 +18,27 @@ from cardslap_analysis.findings.sentences import (
     ranking,
     wins,
 )
+from cardslap_analysis.findings.topics import Finding, Topic
 from cardslap_analysis.findings.uncertainty import plausible_text
 from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_analysis.statistics.outcome import Outcome
 
+_SITTING_OUT = Topic("Sitting out", "time_out")
 _SHORT_WAIT = 0.01  # of a game
 _NOTICEABLY_LONGER = 1.1
 _EVEN_SLAPS = 0.01  # the gap between the highest and the lowest share
 
 
-def sentences(outcome: Outcome, of_comebacks: list[str]) -> list[str]:
-    found = length(outcome)
+def sentences(outcome: Outcome, of_comebacks: list[str]) -> list[Finding]:
+    found = topics.LENGTH.says(*length(outcome))
     if outcome.value("timed_out_rate"):
-        found.append(f"The time limit ends {figure_text(outcome, 'timed_out_rate')} of games.")
-    found += [*wins(outcome), *(of_comebacks if has_comebacks(outcome) else []), *decided(outcome)]
+        found += topics.LENGTH.says(f"The time limit ends {figure_text(outcome, 'timed_out_rate')} of games.")
+    found += wins(outcome)
+    if has_comebacks(outcome):
+        found += topics.COMEBACKS.says(*of_comebacks)
+    found += decided(outcome)
     if can_sit_out(outcome):
-        found.append(f"{sitting_out(outcome)}.")
+        found += _SITTING_OUT.says(f"{sitting_out(outcome)}.")
     return found
 
 

@@ -49,11 +49,14 @@ def tactics(**given: Any) -> None:
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.option("--draw", multiple=True, metavar="NAME", help="Also save this chart in DIR/charts, or all. May repeat.")
 @open_option
-def report(folder: Path, open_report: bool) -> None:
+def report(folder: Path, draw: tuple[str, ...], open_report: bool) -> None:
     """Rebuild the tables, charts and report of a results folder, finished or not."""
-    results = cs.report(folder)
+    results = cs.report(folder, draw=draw)
     _say_findings(results)
+    if draw:
+        terminal.say_path("Charts", folder / "charts")
     _say_where(results, has_report=True, open_report=open_report)
 
 

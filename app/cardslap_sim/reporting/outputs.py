@@ -41,17 +41,24 @@ def write_tables(summary: Summary, folder: Folder) -> None:
         folder.write_outputs({"draws.parquet": summary.draws_frame().to_parquet(index=False)})
 
 
-def write_run_report(summary: Summary, folder: Folder) -> None:
+def write_run_report(summary: Summary, folder: Folder, charts: Sequence[str] = (), notices: Sequence[str] = ()) -> None:
+    """`charts` are drawn besides the report's own, and `notices` go on its card."""
     from cardslap_analysis.html.run_report import run_report
     from cardslap_sim.reporting.plotting import Gallery
 
-    pictures = Gallery(summary).render_all()
-    highlights = summary.highlights(summary.outcomes[0]) if summary.outcomes else {}
-    expected = summary.expected() if summary.outcomes else None
-    page = run_report(
-        summary.findings, highlights, expected, summary.outcomes, summary.headlines, pictures, footer(summary.plan)
+    gallery = Gallery(summary)
+    asked_for = gallery.named(charts)
+    expected = summary.expected().doubted(*notices) if summary.outcomes else None
+    page, pictures = run_report(
+        summary.findings,
+        expected,
+        summary.outcomes,
+        summary.headlines,
+        gallery.picture_if_informative,
+        footer(summary.plan),
     )
-    write_report(folder, page, pictures)
+    drawn = {picture.name for picture in pictures}
+    write_report(folder, page, pictures + [gallery.picture(name) for name in asked_for if name not in drawn])
 
 
 def write_report(folder: Folder, page: str, pictures: Sequence["Picture"]) -> None:
@@ -112,7 +119,7 @@ def _read_store(path: Path) -> FolderStore:
     return store
 
 
-def rebuild(path: Path) -> Summary:
+def rebuild(path: Path, charts: Sequence[str], notices: Sequence[str]) -> Summary:
     """Makes a folder's tables, charts and report again, finished or not."""
     with Folder.lock(path):
         store = read_store(path)
@@ -121,5 +128,5 @@ def rebuild(path: Path) -> Summary:
             raise errors[0]
         summary = Summary(store)
         write_tables(summary, store.folder)
-        write_run_report(summary, store.folder)
+        write_run_report(summary, store.folder, charts, notices)
     return summary

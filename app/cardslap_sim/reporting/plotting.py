@@ -1,6 +1,6 @@
 """Which charts a run has, and drawing them by name."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -21,7 +21,6 @@ _MOST_SUGGESTIONS = 50
 
 
 def _charts_of(summary: Summary) -> dict[str, Chart]:
-    """In the report's order, which starts with who wins."""
     outcomes = summary.outcomes
     if not outcomes:
         return {}
@@ -46,14 +45,20 @@ class Gallery:
         self._outcomes = summary.outcomes
         self.charts = _charts_of(summary)
 
-    def render_all(self) -> list[Picture]:
-        pictures = []
-        for name, chart in self.charts.items():
-            if not chart.is_saved:
-                continue
-            view = self._view(name, scenarios=None, metric=None)
-            pictures.append(Picture.of(name, chart, view, self._title_prefix(name, view)))
-        return pictures
+    def picture(self, name: str) -> Picture:
+        view = self._view(name, scenarios=None, metric=None)
+        return Picture.of(name, self.charts[name], view, self._title_prefix(name, view))
+
+    def picture_if_informative(self, name: str) -> Picture | None:
+        is_informative = name in self.charts and self.charts[name].is_informative(self._view(name, None, None))
+        return self.picture(name) if is_informative else None
+
+    def named(self, names: Sequence[str]) -> list[str]:
+        """Checks them, and spells out `all`."""
+        for name in names:
+            if name not in (*self.charts, "all"):
+                raise InputError(unknown("chart", name, [*self.charts, "all"]))
+        return list(self.charts if "all" in names else dict.fromkeys(names))
 
     def plot(self, name: str, ax: Axes | None, scenarios: Any, metric: str | None, title: Any) -> Figure:
         if name in course.CHARTS and name not in self.charts:

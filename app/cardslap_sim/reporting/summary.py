@@ -7,12 +7,13 @@ from typing import Any
 
 import pandas as pd
 
-from cardslap_analysis.findings import chances, comebacks
+from cardslap_analysis.findings import chances, comebacks, topics
 from cardslap_analysis.findings import effects as effects_in_words
 from cardslap_analysis.findings.comparison import comparisons
 from cardslap_analysis.findings.run import Findings, Highlights, highlights, scenario_heading
 from cardslap_analysis.findings.sentences import caveats, own_rates
 from cardslap_analysis.findings.tonight import Expected
+from cardslap_analysis.findings.topics import Finding
 from cardslap_analysis.findings.uncertainty import how_to_find_out
 from cardslap_analysis.statistics.checks import Check
 from cardslap_analysis.statistics.effects import effects, points_of
@@ -225,14 +226,14 @@ class Summary:
         advice += self.plan.game.analysis.findings().advice(first)
         if first.plausible:
             finding, how = how_to_find_out(first, self.plan.game.simulation.counted)
-            sentences.append(finding)
+            sentences += topics.UNKNOWNS.says(finding)
             advice += how
         return Findings(
             title,
             self._subtitle(),
             self._notices(),
             heading=scenario_heading(first, outcomes),
-            sentences=sentences,
+            of_the_first=sentences,
             effects=self._which_rule_matters(),
             comparison=comparisons(outcomes, self.headlines),
             caveats=caveats(outcomes),
@@ -251,15 +252,16 @@ class Summary:
             size += f" in {counted(len(self.outcomes), 'scenario')}"
         return f"{self.plan.game_title}, {size}" if self.plan.title and self.plan.game_title else size
 
-    def _sentences(self, outcome: Outcome) -> list[str]:
+    def _sentences(self, outcome: Outcome) -> list[Finding]:
         game, learned = self.plan.game, self.store.learned.offsets
-        sentences = [outcome.describe().who]
+        sentences = topics.PLAYERS.says(outcome.describe().who)
         if set(map(folded, learned)) & set(map(folded, outcome.inputs.unknowns)):
-            sentences.append(what_was_learned(self.plan, learned))
+            sentences += topics.PLAYERS.says(what_was_learned(self.plan, learned))
         own = game.analysis.findings()
         if own.setback:
-            sentences += comebacks.sentences(outcome, own.setback(outcome))
-        return sentences + own.sentences(outcome) + chances.sentences(outcome) + own_rates(outcome)
+            sentences += topics.COMEBACKS.says(*comebacks.sentences(outcome, own.setback(outcome)))
+        sentences += own.sentences(outcome) + chances.sentences(outcome)
+        return sentences + topics.RATES.says(*own_rates(outcome))
 
     def _notices(self) -> list[str]:
         plan = self.plan

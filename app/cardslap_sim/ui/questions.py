@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import cardslap_sim as cs
+from cardslap_sim.ui import cards
 from cardslap_sim.ui.family import WHAT_IF, Family
 from cardslap_sim.ui.inquiries import Inquiry
 
@@ -77,7 +78,7 @@ def report(family: Family, inquiry: Inquiry) -> None:
         cs.run(family.config, keep_games=0, out=folder, report=False, progress=inquiry.progress)
         inquiry.note("Drawing the charts")
         with _drawing:
-            cs.report(folder)
+            cs.report(folder, notices=cards.doubts(family))
         inquiry.kept = Path(folder, "report.html").read_bytes()
         inquiry.shown = True
 

@@ -10,7 +10,6 @@ from cardslap_analysis.charts.comparisons.sweeps import SWEEP
 from cardslap_analysis.statistics.effects import points_of
 from cardslap_analysis.statistics.outcome import Outcome
 
-_MOST_PATHS = 3  # that a report lays out point by point
 _MOST_RATES = 4  # with charts of their own
 
 
@@ -19,25 +18,24 @@ def comparison_charts(outcomes: Sequence[Outcome], headlines: Sequence[str]) -> 
     if len(outcomes) < 2:
         return {}
     sweep = outcomes[0].sweep
-    has_few_paths = len(sweep) <= _MOST_PATHS
     kinds = {}
     if points_of(outcomes):
         kinds["effects"] = EFFECTS
     if sweep:
-        kinds["sweep"] = SWEEP._replace(is_saved=has_few_paths)
+        kinds["sweep"] = SWEEP
     if any(outcome.baseline for outcome in outcomes):
-        kinds["differences"] = DIFFERENCES._replace(is_saved=has_few_paths)
+        kinds["differences"] = DIFFERENCES
 
     charts = {}
     for kind, chart in kinds.items():
-        for metric, suffix in _suffixes(headlines).items():
+        for metric, suffix in suffixes(headlines).items():
             charts[kind + suffix] = chart._replace(metric=metric)
     return charts | {"lengths": distributions.LENGTH._replace(compares=True)}
 
 
-def _suffixes(headlines: Sequence[str]) -> dict[str, str]:
+def suffixes(headlines: Sequence[str]) -> dict[str, str]:
     """What each metric adds to a chart's name. Users' rates go by number, since the names become file names."""
     rates = [metric for metric in headlines if metric.startswith("rate.")]
     first, *others = [metric for metric in headlines if metric not in rates]
-    suffixes = {first: ""} | {metric: f"_{metric}" for metric in others}
-    return suffixes | {metric: f"_rate_{number}" for number, metric in enumerate(rates[:_MOST_RATES], start=1)}
+    endings = {first: ""} | {metric: f"_{metric}" for metric in others}
+    return endings | {metric: f"_rate_{number}" for number, metric in enumerate(rates[:_MOST_RATES], start=1)}

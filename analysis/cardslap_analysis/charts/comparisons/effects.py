@@ -33,7 +33,9 @@ def _draw(ax: Axes, view: View) -> str:
     canvas.style(ax, "Share of the variation among the scenarios", grid="x")
     parts.percent_axis(ax)
     points = points_of(view.outcomes)
-    return what_matters(points, view.metric)[0] if points else "These scenarios differ in fewer than two settings"
+    if not points:
+        return "These scenarios differ in fewer than two settings"
+    return f"{view.spec.label}: {what_matters(points, view.metric)[0]}"
 
 
 EFFECTS = Chart(

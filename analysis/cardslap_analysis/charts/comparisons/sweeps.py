@@ -207,7 +207,8 @@ def _cell_text(view: View, outcome: Outcome) -> str:
     if is_in_hundredths(view):
         text = hundredths(outcome.as_known(view.metric), down=down)
     else:
-        text = amount(outcome.with_doubt(scaled(view, outcome)), most_decimals=2 if view.spec.is_a_scale else 1, down=down)
+        decimals = 2 if view.spec.is_a_scale else 1
+        text = amount(outcome.with_doubt(scaled(view, outcome)), most_decimals=decimals, down=down)
     return effect.sign + text.replace("under ", "<").replace("over ", ">").replace("unknown", "–")
 
 

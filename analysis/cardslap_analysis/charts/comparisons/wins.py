@@ -15,7 +15,7 @@ from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_analysis.statistics.outcome import Outcome, first_of_each_variant, groups_among
 from cardslap_analysis.text import listed
 
-_MOST_SCENARIOS = 24
+MOST_SCENARIOS = 24
 _MOST_VARIANTS = 48
 _MOST_POINTS = 7  # of a long sweep, besides the first
 _NAME_WIDTH = 20
@@ -26,7 +26,7 @@ _ROOM_FOR_A_LABEL = 0.13  # of the bar
 
 def _rows(view: View) -> Sequence[Outcome]:
     """Of too many scenarios, each variant's first. Of one long sweep, the points at which fairness changes most."""
-    if len(view.outcomes) <= _MOST_SCENARIOS:
+    if len(view.outcomes) <= MOST_SCENARIOS:
         return view.outcomes
     firsts = first_of_each_variant(view.outcomes)
     if len(firsts) > 1:

@@ -2,8 +2,10 @@
 
 import math
 
+from cardslap_analysis.findings import topics
 from cardslap_analysis.findings.cut_short import figure_text
 from cardslap_analysis.findings.run import GameFindings, Highlights, comebacks
+from cardslap_analysis.findings.topics import Finding
 from cardslap_analysis.slapping import findings as shared
 from cardslap_analysis.statistics.outcome import Outcome
 
@@ -13,10 +15,10 @@ _LONG_WAIT = 2  # minutes
 _LATE_RETURNS = 0.09
 
 
-def _sentences(outcome: Outcome) -> list[str]:
+def _sentences(outcome: Outcome) -> list[Finding]:
     sentences = shared.sentences(outcome, _comebacks(outcome))
     if _giving_up_would_matter(outcome):
-        sentences.append(
+        sentences += topics.LENGTH.says(
             f"Here people with no cards wait for ever to slap back in. If they give up after {_LONG_WAIT} minutes, "
             "the usual game is probably shorter by a tenth or more."
         )

@@ -2,34 +2,39 @@
 
 import math
 
+from cardslap_analysis.findings import topics
 from cardslap_analysis.findings.comebacks import Setback
 from cardslap_analysis.findings.cut_short import CutEffect, cut_effect, figure_text
 from cardslap_analysis.findings.figures import exact_percent, percent, with_unit
 from cardslap_analysis.findings.run import GameFindings, Highlights, comebacks, highlight
 from cardslap_analysis.findings.sentences import decided, how_many_winners, length, wins
+from cardslap_analysis.findings.topics import Finding, Topic
 from cardslap_analysis.statistics.estimates import estimate
 from cardslap_analysis.statistics.metrics import Estimate, Metric
 from cardslap_analysis.statistics.outcome import Outcome
 from cardslap_analysis.text import listed
 
+_SCORES = Topic("First to last", "spread")
+_STALLS = Topic("How rounds end", "endings")
 _SOME_STALLS = 0.05
 _MUCH_OF_A_SCORE = 0.25
 _STALL_SHARE = Metric("stall_share", "share", "stalled_rounds", "Rounds that stall", of="rounds")
 
 
-def _sentences(outcome: Outcome) -> list[str]:
-    sentences = [] if outcome.is_settled("rounds") else [f"{rounds(outcome)}."]
-    sentences += length(outcome)
+def _sentences(outcome: Outcome) -> list[Finding]:
+    found = topics.LENGTH.says(*length(outcome))
+    if not outcome.is_settled("rounds"):
+        found += topics.LENGTH.says(f"{rounds(outcome)}.")
     if "timed_out_rate" in outcome.specs and outcome.value("timed_out_rate"):
-        sentences.append(f"The time limit ends {figure_text(outcome, 'timed_out_rate')} of games.")
-    sentences += wins(outcome)
+        found += topics.LENGTH.says(f"The time limit ends {figure_text(outcome, 'timed_out_rate')} of games.")
+    found += wins(outcome)
     if outcome.value("draw_rate"):
-        sentences.append(f"Of all games, {figure_text(outcome, 'draw_rate')} end in a draw.")
+        found += topics.WINS.says(f"Of all games, {figure_text(outcome, 'draw_rate')} end in a draw.")
     highlights = _highlights(outcome)
-    sentences.append(highlights["spread.median"]["sentence"])
+    found += _SCORES.says(highlights["spread.median"]["sentence"])
     if can_come_back(outcome):
-        sentences.append(highlights["comeback_rate"]["sentence"])
-    return [*sentences, *decided(outcome), *_stalls(outcome)]
+        found += topics.COMEBACKS.says(highlights["comeback_rate"]["sentence"])
+    return [*found, *decided(outcome), *_STALLS.says(*_stalls(outcome))]
 
 
 def _highlights(outcome: Outcome) -> Highlights:

@@ -1,9 +1,11 @@
 """What a scenario of a slap game shows, in sentences."""
 
+from cardslap_analysis.findings import topics
 from cardslap_analysis.findings.comebacks import Setback, share_in_words
 from cardslap_analysis.findings.cut_short import figure_text
 from cardslap_analysis.findings.run import GameFindings, Highlights, comebacks
 from cardslap_analysis.findings.sentences import how_many_winners
+from cardslap_analysis.findings.topics import Finding
 from cardslap_analysis.games.slap.metrics import sheds
 from cardslap_analysis.games.slap.quantities import comeback_high
 from cardslap_analysis.slapping import findings as shared
@@ -15,8 +17,9 @@ _NOTICEABLE = 0.05  # a gap in win rates
 _WHY_SEATS_MATTER = "The slowest hand usually takes the cards and lays next, so the turn comes round to some more often"
 
 
-def _sentences(outcome: Outcome) -> list[str]:
-    return [*shared.sentences(outcome, [_highlights(outcome)["comeback_rate"]["sentence"]]), *_seats(outcome)]
+def _sentences(outcome: Outcome) -> list[Finding]:
+    found = shared.sentences(outcome, [_highlights(outcome)["comeback_rate"]["sentence"]])
+    return found + topics.WINS.says(*_seats(outcome))
 
 
 def _highlights(outcome: Outcome) -> Highlights:

@@ -27,7 +27,7 @@ export function takeItAway() {
     {},
     panel(
       "The full report",
-      h("p", {}, "Every finding, chart and figure, and the rules as a card. It is one file, and opens anywhere."),
+      h("p", {}, "The findings, their charts, every figure, and the rules. It is one file, and opens anywhere."),
       reportButtons(report),
       failureOf(report),
       messagesOf("report"),
