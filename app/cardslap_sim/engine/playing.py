@@ -74,7 +74,9 @@ def _jobs(store: Store) -> Iterator[Job]:
     plan = store.plan
     if not store.is_complete:
         kernel_of(plan.game).expect(scenario.setup for scenario in plan.scenarios)
+    games_after = plan.all_games
     for index, scenario in enumerate(plan.scenarios):
+        games_after -= plan.games_of(scenario.setup)
         entry = store.entries.get(index)
         if entry and entry.is_done:
             continue
@@ -86,6 +88,7 @@ def _jobs(store: Store) -> Iterator[Job]:
             stop=plan.games_of(scenario.setup),
             keep_until=plan.kept_games,
             has_checks=bool(plan.precision),
+            games_after=games_after,
         )
 
 

@@ -11,7 +11,7 @@ from cardslap_sim.engine.chunks import Chunk, Pool, Work, most_at_once
 
 FIRST_CHECK = 10_000
 _FIRST_CHUNK = 2048  # games, until a job's speed is known
-_MAX_SHRINKING = 8  # a job's last chunks are at most this many times smaller than the usual
+_MAX_SHRINKING = 8  # the last chunks are at most this many times smaller than the usual
 
 
 @dataclass
@@ -24,6 +24,7 @@ class Job:
     stop: int
     keep_until: int = 0
     has_checks: bool = False  # whether a chunk must end at 10,000, 20,000, 40,000, ... games
+    games_after: int = 0  # in the jobs that come next
     shared: Any = None  # what `Pool.share` gave for its work
     games_per_second: float | None = None
 
@@ -95,8 +96,8 @@ def _chunk_size(job: Job, first: int, pool: Pool) -> int:
     games = _FIRST_CHUNK
     if job.games_per_second is not None:
         usual = int(job.games_per_second * pool.chunk_seconds)
-        # Chunks shrink towards a job's end, so that all workers finish together.
-        share_of_the_rest = (job.stop - first) // (2 * pool.workers - 1)
+        # Chunks shrink towards the last job's end, so that all workers finish together.
+        share_of_the_rest = (job.stop - first + job.games_after) // (2 * pool.workers - 1)
         games = min(usual, max(share_of_the_rest, usual // _MAX_SHRINKING))
     if first < job.work.follow_until:
         # A cluster plays several chunks as one, unless all their positions would have to be sent back.
