@@ -39,7 +39,7 @@ TABLES = {
 @pytest.mark.slow
 @pytest.mark.parametrize("table", TABLES)
 def test_the_button_prints_the_card_on_one_page(table, browser, monkeypatch):
-    monkeypatch.setattr("cardslap_sim.reporting.plotting.Gallery.render_all", lambda _: [])
+    monkeypatch.setattr("cardslap_sim.reporting.plotting.Gallery.picture", lambda *_: None)
     cs.run(TABLES[table], games=50, out="out")
     page = browser.new_page()
     page.goto(Path("out/report.html").resolve().as_uri())

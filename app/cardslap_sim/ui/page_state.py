@@ -9,7 +9,7 @@ from typing import Any
 import cardslap_sim as cs
 from cardslap_sim.ui import actions, cards, choices, games, measured, nights, questions, record, scoring, tidying
 from cardslap_sim.ui.family import EVEN_DEAL, WHAT_IF, Family, Refused, house_rules
-from cardslap_sim.ui.files import Action, ChangedElsewhere, Files
+from cardslap_sim.ui.files import Action, ChangedElsewhere, Files, Version
 from cardslap_sim.ui.inquiries import Inquiry
 
 _LONG_SETTINGS = ("played", "other_games", "patterns")  # too long to send every second
@@ -27,8 +27,8 @@ class PageState:
         with self.files.lock:
             version = self.files.current()
             digest = version.digests["config"]
-            for inquiry in self._inquiries.values():
-                if inquiry.config_digest != digest:
+            for question, inquiry in self._inquiries.items():
+                if inquiry.config_digest != _subject(question, version):
                     inquiry.stop()
             state = {"file": str(self.files.config_path), "version": version.id, "faults": version.loaded.faults}
             if version.family is None:
@@ -41,7 +41,7 @@ class PageState:
                 "clock": scoring.clock_state(version.family),
                 "sittingsFile": self.files.sittings_path.name,
                 "history": self.files.history_state(version),
-                **{question: inquiry.state(digest) for question, inquiry in self._inquiries.items()},
+                **{question: one.state(_subject(question, version)) for question, one in self._inquiries.items()},
             }
 
     def games(self, page: int) -> dict[str, Any]:
@@ -94,7 +94,7 @@ class PageState:
         version = self.files.current()
         if version.family:
             work = functools.partial(questions.QUESTIONS[question], version.family)
-            self._inquiries[question] = Inquiry(version.digests["config"], version.family.wording, work)
+            self._inquiries[question] = Inquiry(_subject(question, version), version.family.wording, work)
 
     def stop(self, question: str) -> None:
         if question in self._inquiries:
@@ -103,7 +103,7 @@ class PageState:
     def found(self, question: str) -> Any:
         """What an inquiry found, unless that is for another version of the config."""
         inquiry = self._inquiries.get(question)
-        if inquiry is None or inquiry.kept is None or inquiry.config_digest != self.files.current().digests["config"]:
+        if inquiry is None or inquiry.kept is None or inquiry.config_digest != _subject(question, self.files.current()):
             raise ChangedElsewhere
         return inquiry.kept
 
@@ -134,6 +134,12 @@ def _works_without(family: Family, make: Make, *paths: str) -> bool:
     except cs.InputError:
         return False
     return True
+
+
+def _subject(question: str, version: Version) -> str:
+    """What an inquiry is about: the config, and for a report also the notices on its card."""
+    notices = cards.doubts(version.family) if question == "report" and version.family else []
+    return "".join([version.digests["config"], *notices])
 
 
 @functools.lru_cache(maxsize=1)
