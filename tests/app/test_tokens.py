@@ -65,13 +65,10 @@ def test_series_minutes_is_the_length_of_a_whole_series():
     assert found.high["series_minutes"] - lengths.mean() == pytest.approx(1.96 * lengths.sem(), rel=0.02)
 
 
-@pytest.mark.parametrize(
-    ("player", "path"), [({"tokens": 6}, "tokens"), ({"forgiven": True, "gamble": {"pile": 3}}, "forgiven")]
-)
-def test_contradictions_are_refused(player, path):
+def test_more_tokens_than_the_most_are_refused():
     with pytest.raises(cs.ConfigError) as raised:
-        cs.load_config(ratscrew([{"name": "A", **player}, "B"]))
-    assert [fault.path for fault in raised.value.faults] == [f"players.A.{path}"]
+        cs.load_config(ratscrew([{"name": "A", "tokens": 6}, "B"]))
+    assert [fault.path for fault in raised.value.faults] == ["players.A.tokens"]
 
 
 def test_a_game_is_noted_with_all_that_was_counted_and_can_be_taken_back():

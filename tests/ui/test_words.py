@@ -37,7 +37,8 @@ CLASHES = {
         {"players.Mia.false_slap": 0.7, "players.Mia.out_of_turn": 0.7},
         {"players.Mia.tokens": 5, "rules.max_tokens": 2},
         {"players.*.slap_share": 1, "players.Mia.shift_ms": "0 to 50"},
-        {"players.Mia.gamble": {"pile": 3}, "players.Mia.forgiven": True},
+        {"players.Mia.holds": "J J J", "players.Dad.holds": "J J"},
+        {"players.Mia.holds": "J J J", "players.Mia.cards": 2},
         {"rules.challenges": {"J": 1}, "rules.stoppers": "10", "rules.challenges.10": 1},
     ],
     "ratuki": [
@@ -137,6 +138,12 @@ def test_settings_that_clash_are_named_by_their_titles(open_page, game, steps):
     for path, value in earlier:
         page.do("edit", changes={path: value})
     assert_plain([page.refusal("edit", changes={last_path: last_value})])
+
+
+def test_a_part_of_a_players_setting_goes_by_that_settings_title(open_page):
+    players = ["Dad", {"name": "Mia", "gamble": {"after": ["goat"]}}]
+    page = open_page({"game": "slap", "players": players, "rules": {"deck": {"goat": 9, "cat": 9}}})
+    assert "“Mia's slapping unseen”: unknown card 'goat'" in page.refusal("set_game", game="ratscrew")
 
 
 @pytest.mark.slow

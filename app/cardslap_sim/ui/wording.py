@@ -65,6 +65,8 @@ class Wording:
             case ["players", *name, key] if name and key in self._titles["players"]:
                 whose = "everyone" if name == ["*"] else ".".join(name)
                 return f"{whose}'s {self._titles['players'][key]}"
+            case ["players", *name, key, _] if name and key in self._titles["players"]:  # such as `gamble.after`
+                return self.title(path.rpartition(".")[0])
             case ["rules" | "series" as section, key, *_] if key in self._titles[section]:
                 return self._titles[section][key]
             case ["played", _, key, *name] if key in _NOTED:

@@ -183,7 +183,7 @@ class Player(Settings):
     min_pile: Annotated[int, count(0, MAX_CARDS)] = setting(
         0,
         "While they have cards, they let a smaller pile go",
-        label="smallest pile that they slap",
+        label="smallest pile to slap",
         games=SLAPPING,
         off=0,
         test_values=[3, 6],
@@ -191,7 +191,7 @@ class Player(Settings):
     keeps: Keeps = setting(
         ("wild",),
         "Cards that they do not junk",
-        label="cards kept",
+        label="kept cards",
         games=RATUKI,
         empty_form="[]",
         off=("wild",),
@@ -269,7 +269,7 @@ class Player(Settings):
     )
     holds: Annotated[tuple[str, ...], CARD_LIST] | None = setting(
         None,
-        "Cards that they are sure to be dealt",
+        "Cards that they are sure to be dealt, such as J J",
         label="sure cards",
         games=RATSCREW,
         is_handicap=True,

@@ -38,7 +38,8 @@ def max_tokens_rule() -> Any:
 
 def big_pile_rule(taking: str) -> Any:
     description = f"When tokens move, a {taking} of this many cards or more costs two tokens"
-    return setting(None, description, label=f"{taking} that costs two tokens", off=None, test_values=[1, 4, 8])
+    label = f"{taking} that costs two tokens"
+    return setting(None, description, label=label, off=None, is_common=True, test_values=[1, 4, 8])
 
 
 def tokens_move(setup: Setup) -> bool:
