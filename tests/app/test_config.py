@@ -155,7 +155,7 @@ variants:
         ("players: [{name: A, cards: 20}, {name: B, cards: 20}]", "add up to the deck's 52"),
         ("players: [{name: A, slap_share: 3}, B]", "all players or for none"),
         ("players: [{name: A, slaps: [tens]}, B]", "not one that the table slaps"),
-        ("players: [{name: A, gamble: {ms: 3}}, B]", "needs either"),
+        ("players: [{name: A, gamble: {pile: 3, chance: 2}}, B]", "gamble.chance"),
         ("players: [{name: A, reflex: {dist: gamma, mean: 100, sd: 5, shift: 100}}, B]", "includes shift"),
         ("players: [{name: A, reflex: {dist: normal, mean: 100, sd: 0}}, B]", "must be above 0"),
         ("rules: {deal: [2 3, 4]}", "one hand for each of 4"),
