@@ -1,6 +1,8 @@
 """How often 95% intervals hold a value that is known. Run this file to print the table in docs/statistics.md."""
 
+import functools
 import json
+from dataclasses import replace
 
 import numpy as np
 from exact_tables import exact
@@ -8,7 +10,9 @@ from scipy import optimize, stats
 
 import cardslap_sim as cs
 from cardslap_analysis.statistics.chances import chances
-from support import SHARED
+from cardslap_sim.engine.chunks import play_chunk, prepare
+from cardslap_sim.storage.learned import NOTHING
+from support import SHARED, plan_of
 
 
 def flawless(count, **settings):
@@ -193,14 +197,56 @@ RANGES = {"a wide range": (-100, 100), "a narrow range": (-18, 18), "a player wh
 
 
 def coverage(case, runs):
-    config, metric, truth, is_difference = CASES[case]
-    config = exact({"game": "ratscrew", "keep_games": 0} | config)
-    outcomes = (cs.run(config, seed=seed, threads=1)._summary.outcomes[-1].as_played for seed in range(runs))
+    config, _, truth, _ = CASES[case]
+    alike = tuple(other for other in CASES if CASES[other][0] == config)
+    return np.mean([found[case].low <= truth <= found[case].high for found in estimates_by_seed(alike, runs)])
+
+
+@functools.cache
+def estimates_by_seed(cases, runs):
+    """Of cases that have one config, and so share their games."""
+    config = exact({"game": "ratscrew", "keep_games": 0} | CASES[cases[0]][0])
+
+    def estimates(outcome):
+        return {case: estimate_of(case, outcome) for case in cases}
+
+    def run(seed):
+        return cs.run(config, seed=seed, threads=1)._summary.outcomes[-1].as_played
+
+    if config.keys() & {"precision", "follow"}:
+        return [estimates(run(seed)) for seed in range(runs)]
+    last = run(runs - 1)
+    found = [estimates(outcome) for outcome in on_other_seeds(last, plan_of(config), runs)]
+    assert found[-1] == estimates(last)
+    return found
+
+
+def estimate_of(case, outcome):
+    _, metric, _, is_difference = CASES[case]
     if metric == LEVEL:
-        found = [one.estimate for outcome in outcomes for one in chances(outcome, "lead", ["P1"]) if one.value == 0]
-    else:
-        found = [(outcome.versus_baseline if is_difference else outcome.metrics)[metric] for outcome in outcomes]
-    return np.mean([estimate.low <= truth <= estimate.high for estimate in found])
+        return next(one.estimate for one in chances(outcome, "lead", ["P1"]) if one.value == 0)
+    outcome = replace(outcome, specs={metric: outcome.specs[metric]})  # the others would take most of the time
+    return (outcome.versus_baseline if is_difference else outcome.metrics)[metric]
+
+
+def on_other_seeds(outcome, plan, runs):
+    """What a run of the plan ends in, for each seed. Its scenarios are read and packed only once."""
+    works = [prepare(plan, scenario.setup, NOTHING) for scenario in plan.scenarios]
+    for seed in range(runs):
+        first, *others = (sample_of(work, seed, outcome.games) for work in works)
+        if others:
+            yield replace(outcome, sample=others[-1], baseline=replace(outcome.baseline, sample=first))
+        else:
+            yield replace(outcome, sample=first)
+
+
+def sample_of(work, seed, games):
+    work, sample, played = work._replace(seed=seed, draws=replace(work.draws, seed=seed)), None, 0
+    for stop in (min(work.inputs.games_in_turn, games), games):
+        while played < stop:
+            sample = play_chunk(work, played, stop - played, keep_until=0).sample.after(sample)
+            played = sample.tally.games
+    return sample
 
 
 def coverage_of_real_games(games, variant, metrics, runs):
