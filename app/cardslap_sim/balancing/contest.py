@@ -26,15 +26,23 @@ class Contest:
         self._finalists = finalists
 
     def play_more(self, candidates: list[Candidate]) -> None:
-        """Gives each its first games, or several times as many as it has had."""
+        """Gives each its first games, or several times as many as it has had. Then puts any new choice to the test."""
+        self._play(candidates)
+        while self.archive.safe:
+            if self.choice().games < self._proof_games:  # which costs less than its checks
+                self._play([self.choice().candidate])
+            elif self._finalists.is_unchecked(self.choice()):
+                self._check_choice()
+            else:
+                return
+
+    def _play(self, candidates: list[Candidate]) -> None:
         wanted = [(candidate, self._next_games(candidate)) for candidate in candidates]
         played = self.trials.run(wanted, self.archive.trials)
         for trial in played:
             self.archive.enter(self._finalists.with_figures(trial))
         if len(played) < len(candidates):
             raise SearchOver
-        while self.archive.safe and self._finalists.is_unchecked(self.choice()):
-            self._check_choice()
 
     def _check_choice(self) -> None:
         choice = self.choice()
@@ -50,11 +58,9 @@ class Contest:
         earlier = self.archive.trials.get(candidate)
         return min(earlier.games * _TIMES_MORE, self._most_games) if earlier else self._first_games
 
-    def prove_choice(self) -> None:
-        """Until the choice, which may change on the way, has had all the games that it needs."""
-        while self.archive.safe and self.choice().games < self._proof_games:
-            self.play_more([self.choice().candidate])
-        while self._finalists.is_unchecked(self.choice()):  # even the nearest rules should be worth playing by
+    def check_the_nearest(self) -> None:
+        """Even rules that miss the goals should be worth playing by."""
+        while self._finalists.is_unchecked(self.choice()):
             self._check_choice()
 
     def has_all_its_games(self, trial: Trial) -> bool:

@@ -90,7 +90,7 @@ def _answer(loaded: Loaded, space: Space, bench: Bench, budget: Budget) -> Answe
         contest.play_more([()])
         for stage in STAGES:
             stage(contest)
-            contest.prove_choice()
+        contest.check_the_nearest()
     bench.journal.save()
 
     choice = _choice(loaded, contest, bench, budget, first_games)

@@ -37,7 +37,6 @@ def solve(contest: Contest) -> None:
     for treats_equals_alike in (True, False) if contest.trials.likeness.has_equals else (True,):
         for with_tokens in ways_to_correct:
             _Solver(contest, with_tokens, treats_equals_alike).run()
-            contest.prove_choice()
             if contest.archive.safe:
                 return
 

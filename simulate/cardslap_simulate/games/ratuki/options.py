@@ -9,7 +9,7 @@ from cardslap_simulate.players.player import MAX_BONUS, MAX_HAND, Player
 from cardslap_simulate.tables.ladder import Ladder
 from cardslap_simulate.tables.nights import TIME_LIMITS, limits_for_a_night
 from cardslap_simulate.tables.setups import Setup
-from cardslap_simulate.tables.tokens import MOST_TOKENS_LEVER, big_pile_lever, token_options
+from cardslap_simulate.tables.tokens import big_pile_lever, token_options
 
 _STEPS = (0, 2, 4, 6, 8, 10, 12, 15, 20, 25, 30)
 LADDER = Ladder("bonus", raises_winner=False, most=MAX_BONUS, default_step=10, steps=_STEPS, fine_step=3)
@@ -41,8 +41,8 @@ def _levers(brief: Brief) -> list[Lever]:
     else:
         endings = [{}, *({"rules.target": round(setup.rules.target * share)} for share in (0.6, 1.5))]
     if brief.tokens_move:
-        wilds: Lever = [{}, {"rules.wild": "any_number"}]
-        most_tokens = [*MOST_TOKENS_LEVER, {"rules.max_tokens": 3}]  # with few, a round is shorter
+        wilds: Lever = [{"rules.wild": "any_number"}, {}]  # one that takes any stack rewards whoever waits longest
+        most_tokens: Lever = [{"rules.max_tokens": most} for most in (10, 7, 5, 3)]  # with few, a round is shorter
         return [_hands_beside_tokens(times), endings, most_tokens, wilds, [all_forgiven, {}], big_pile_lever(8, 6, 10)]
     return [
         [*(_hand_sizes(times, share, setup.rules.hand_size) for share in (0.9, 1, 0.75, 0.6)), {}],
