@@ -1,7 +1,10 @@
 """Who won some games, and little else. A search compares thousands of tables, and needs no more of each."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from cardslap_analysis.inputs import MICROSECONDS_PER_MINUTE
 from cardslap_analysis.statistics.estimates import Sample, difference, estimate
@@ -43,9 +46,15 @@ class Wins(NamedTuple):
     def of(self, seat: int) -> Estimate:
         return estimate(self._metric(seat), Sample(self.tally))
 
-    def gain_over(self, usual: "Wins", seat: int) -> Estimate:
-        """The interval allows for both having been played by the same people."""
-        return difference(self._metric(seat), Sample(self.tally), self._metric(seat), Sample(usual.tally))
+    def gain_over(self, usual: "Wins", seat: int, alike: Sequence[int] = ()) -> Estimate:
+        """The interval allows for both having been played by the same people.
+
+        Where the seats `alike` are interchangeable at the usual table, their wins there are averaged.
+        """
+        metric, seats = self._metric(seat), alike or [seat]
+        together = np.sum([usual.tally.batch_sums[f"win_rate.{one}"] for one in seats], axis=0).tolist()
+        pooled = replace(usual.tally, batch_sums={metric.source: together})
+        return difference(metric, Sample(self.tally), metric._replace(per=len(seats)), Sample(pooled))
 
     def _metric(self, seat: int) -> Metric:
         return rate(f"win_rate.{seat}", "Wins")._replace(confidence=self.confidence)

@@ -48,7 +48,7 @@ def exploit_chart(studies: Sequence[Study]) -> Chart:
         if easiest.worth - hardest.worth < LEAST_GAIN:
             return "All these rules are about as hard to game"
         gain = points(hardest.worth) if hardest.changes else "nothing"
-        return f"With {shown[0].label}, the best tactic gains {gain}. At worst it gains {points(easiest.worth)}"
+        return f"{shown[0].heading}, the best tactic gains {gain}. At worst it gains {points(easiest.worth)}"
 
     return Chart(draw, height=lambda _view: _height(names))
 

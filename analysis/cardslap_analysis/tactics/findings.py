@@ -32,7 +32,7 @@ class Findings(NamedTuple):
 
 def findings(found: Studies) -> Findings:
     first, *others = found.studies
-    under = f", with {first.label}" if others else ""
+    under = f", {first.heading[0].lower()}{first.heading[1:]}" if others else ""
     sections = {f"The best way to play{under}": [first.who, *_best_ways(first)]}
     if first.is_searched:
         sections["Can these rules be gamed"] = [exploit(first), *_endless(first)]
@@ -48,9 +48,9 @@ def findings(found: Studies) -> Findings:
     return Findings(f"{found.title}: tactics, from {found.games:,} games", sections, caveat)
 
 
-def share(rate: Estimate) -> str:
-    text = f"{rate.value or 0:.0%}"
-    if rate.value in (0, 1):
+def share(rate: float | None) -> str:
+    text = f"{rate or 0:.0%}"
+    if rate in (0, 1):
         return text
     return {"0%": "under 1%", "100%": "over 99%"}.get(text, text)
 
@@ -126,7 +126,7 @@ def _endless(study: Study) -> Iterator[str]:
 
 
 def _cut_short(rate: float) -> str:
-    return f"{share(Estimate(rate))} had to be stopped, and were won by nobody"
+    return f"{share(rate)} had to be stopped, and were won by nobody"
 
 
 def _length(study: Study, minutes: float, unfinished_rate: float) -> str:
@@ -153,6 +153,9 @@ def _settled(study: Study) -> Iterator[str]:
     settled = study.settled
     if not settled.changes and settled.ending == "stable":
         return
+    if settled.ending == "stable" and list(settled.words.values()) == [study.top.words] * len(study.usual):
+        yield f"It settles there, since nobody has a better reply. {_settled_wins(study)}{_settled_comebacks(settled)}"
+        return
     names_by_words: dict[str, list[str]] = {}
     for name, words in settled.words.items():
         names_by_words.setdefault(words, []).append(name)
@@ -170,16 +173,18 @@ def _settled_length(study: Study) -> str:
 
 
 def _settled_wins(study: Study) -> str:
-    wins = {usual.player: study.settled.figures[f"win_rate.{usual.player}"] for usual in study.usual}
-    if all(abs((one.after.value or 0) - (one.before.value or 0)) < LEAST_GAIN for one in wins.values()):
+    figures = study.settled.figures
+    wins = {one.player: (one.win_rate, figures[f"win_rate.{one.player}"].after.value or 0) for one in study.usual}
+    if all(abs(after - before) < LEAST_GAIN for before, after in wins.values()):
         return "The wins are shared as before."
-    each = [f"{name} {share(one.after)} (from {share(one.before)})" for name, one in wins.items()]
+    each = [f"{name} {share(after)} (from {share(before)})" for name, (before, after) in wins.items()]
     return f"Wins go to {listed(each)}."
 
 
 def _settled_comebacks(settled: Settled) -> str:
-    _, before, after = settled.figures["comeback_rate"]
-    if not (before.value or after.value):
+    figure = settled.figures["comeback_rate"]
+    before, after = figure.before.value, figure.after.value
+    if not (before or after):
         return ""
     if share(before) == share(after):
         return f" Comebacks still win {share(after)} of games."
@@ -189,7 +194,7 @@ def _settled_comebacks(settled: Settled) -> str:
 def _other_scenarios(found: Studies) -> Iterator[str]:
     hardest_first = sorted(found.studies[1:], key=lambda study: (not study.is_searched, study.top.worth))
     for study in hardest_first[:_MOST_SCENARIOS]:
-        yield f"With {study.label}: {_against_the_trick(found, study)}"
+        yield f"{study.heading}: {_against_the_trick(found, study)}"
     if rest := hardest_first[_MOST_SCENARIOS:]:
         yield f"{capitalised(counted(len(rest), 'other scenario'))} can be gamed as much, or more."
 

@@ -13,7 +13,7 @@ class Trick(NamedTuple):
     player: str
     changes: dict[str, Any]  # by path. Empty for playing as configured
     words: str  # as one player would tell another
-    win_rate: Estimate
+    win_rate: float
     gain: Estimate
     minutes: float  # that an average game then takes
     unfinished_rate: float
@@ -44,6 +44,7 @@ class Study(NamedTuple):
 
     scenario: str
     label: str  # its name in a player's words
+    heading: str  # the same, to begin a sentence with
     baseline: str | None  # the scenario that it is compared with
     who: str  # a sentence that names the players
     groups: list[list[str]]  # interchangeable players are together

@@ -153,7 +153,7 @@ def _frame(tricks: list[tuple[Study, Trick]]) -> pd.DataFrame:
 
 
 def _figures(trick: Trick) -> tuple[float | None, ...]:
-    return trick.win_rate.value, *trick.gain, trick.minutes, trick.unfinished_rate
+    return trick.win_rate, *trick.gain, trick.minutes, trick.unfinished_rate
 
 
 def _settled_row(study: Study) -> dict[str, Any]:
@@ -170,7 +170,7 @@ def _chart(name: str, studies: list[Study], player: str | None = None) -> "Chart
 
 
 def _prefix(name: str, found: Studies, study: Study) -> str:
-    return f"With {study.label}: " if name == "tactics" and found.studies[1:] else ""
+    return f"{study.heading}: " if name == "tactics" and found.studies[1:] else ""
 
 
 def write_tables(found: Studies, folder: Folder) -> None:

@@ -1,6 +1,7 @@
 """One scenario's study: searches for each player's best way to play, and then measures it on fresh games."""
 
 import functools
+import statistics
 from collections.abc import Sequence
 
 from cardslap_analysis.findings.figures import exactly
@@ -36,6 +37,7 @@ class Student:
         self._fresh_games = max(bench.plan.games, FEWEST_FRESH_GAMES) if self._is_searched else _GAMES_TO_PRICE
         self._replies = self._on(bench.search_seed)
         self._fresh = self._on(bench.plan.seed)
+        self._before = self._outcome({})
         self.top: tuple[str, Way] | None = None  # who gains most, and how, once it is studied
 
     def _on(self, seed: int) -> Replies:
@@ -46,12 +48,13 @@ class Student:
 
     def study(self, baselines_top: tuple[str, Way] | None) -> Study:
         names, plan, scenario = self._playbook.names, self._bench.plan, self._scenario
-        before = self._outcome({})
-        label = outcome_of(plan, scenario, before.sample, self._bench.learned).short_name
+        before = self._before
+        named = outcome_of(plan, scenario, before.sample, self._bench.learned)
         usual = [self._trick(seat, (), self._fresh_games) for seat in range(len(names))]
         study = Study(
             scenario=scenario.name,
-            label=OWN_RULES if label == BASELINE else label,
+            label=OWN_RULES if named.short_name == BASELINE else named.short_name,
+            heading=_heading(named),
             baseline=None if scenario.baseline is None else plan.scenarios[scenario.baseline].name,
             who=before.describe().who,
             groups=before.groups,
@@ -65,7 +68,7 @@ class Student:
             study = self._with_best_ways(study)._replace(baselines_trick=self._borrowed(baselines_top))
         if self.top:
             self._show("letting everyone in on it", 0.5)
-            study = study._replace(by_everyone=self._by_everyone(*self.top), settled=self._settled(before))
+            study = study._replace(by_everyone=self._by_everyone(*self.top), settled=self._settled())
         self._show("done", 1)
         return study
 
@@ -111,7 +114,8 @@ class Student:
         ways = {seat: self._playbook.adopted(seat, way) for seat in range(len(self._playbook.names))}
         return self._tricks(self._playbook.names.index(name), [ways], FEWEST_FRESH_GAMES)[0]
 
-    def _settled(self, before: Outcome) -> Settled:
+    def _settled(self) -> Settled:
+        before = self._before
         ending, ways = settle(self._playbook, self._replies, self._on(self._bench.search_seed ^ (1 << 62)))
         after = self._outcome(ways) if any(ways.values()) else before
         words = {self._playbook.names[seat]: in_words(way) for seat, way in ways.items() if way}
@@ -154,12 +158,20 @@ class Student:
         ]
 
     def _measured(self, seat: int, ways: Ways, usual: Wins, wins: Wins) -> Trick:
+        names, is_usual = self._playbook.names, not any(ways.values())
+        alike = [names.index(name) for name in self._before.group_of(names[seat])]
         return Trick(
-            player=self._playbook.names[seat],
+            player=names[seat],
             changes=self._playbook.changes(ways),
             words=in_words(ways[seat]),
-            win_rate=wins.of(seat),
-            gain=wins.gain_over(usual, seat) if any(ways.values()) else exactly(0),
+            win_rate=statistics.fmean(map(wins.share, alike)) if is_usual else wins.share(seat),
+            gain=exactly(0) if is_usual else wins.gain_over(usual, seat, alike),
             minutes=wins.minutes,
             unfinished_rate=wins.unfinished_rate,
         )
+
+
+def _heading(outcome: Outcome) -> str:
+    if outcome.variant == BASELINE:
+        return f"With {outcome.point}" if outcome.sweep else f"Under {OWN_RULES}"
+    return f"In “{outcome.variant}”, with {outcome.point}" if outcome.sweep else f"In “{outcome.variant}”"
