@@ -47,6 +47,10 @@ class Study:
     def diff(self, metric: str, variant: str, point: int = 0) -> float:
         return self.rows(metric, variant)[point].diff
 
+    def chance(self, by: str, value: int, variant: str = "baseline") -> float:
+        """Of any player, from such a position. The games must have been followed."""
+        return self.results.chances.set_index(["scenario", "player", "by", "value"]).chance[variant, "*", by, value]
+
     def rises(self, metric: str, *variants: str) -> bool:
         """Clearly, in each of these variants and at every point."""
         return all(row.diff_low > 0 for variant in variants for row in self.rows(metric, variant))
