@@ -1,4 +1,5 @@
-# What happens in a million games of Ratscrew between two parents, a child and a grandmother?
+# What is the chance of a comeback, and what else happens, in a million games of Ratscrew
+# between two parents, a child and a grandmother?
 game: ratscrew
 title: Sunday at Gran's
 games: 1_000_000

@@ -1,4 +1,4 @@
-# How long does our family's game take, and who wins?
+# Can one of our family come back from far behind? How long does a game take, and who wins?
 #
 # Put in your own players and house rules. Then:
 #   cardslap-sim check config.yaml          says what the file means, in plain words
@@ -28,6 +28,9 @@ balance:
 # played:
 #   - {winner: Dad, slaps: {Dad: 14, Mia: 3, Gran: 9}, minutes: 15}
 #   - {wins: {Dad: 2, Gran: 1}}
+
+# For your chances with any number of cards, and what four jacks are worth, take the # off the next line.
+# follow: 50_000
 
 # To compare house rules, take the # off the next three lines.
 # variants:

@@ -171,7 +171,7 @@ CASES = {
         False,
     ),
     # With `comeback: 1` everyone has fallen behind. A game comes back to a level position again and again.
-    "the chance of a comeback, in draws": (EVEN | {"comeback": 1}, "comeback_chance.P1", 0.5, False),
+    "a comeback, from 1,000 games in draws": (EVEN | {"comeback": 1, "games": 1000}, "comeback_chance.P1", 0.5, False),
     "a chance from a position": (FOLLOWED | {"games": 200}, LEVEL, 0.5, False),
     "a chance from a position, in draws": (FOLLOWED | {"games": 1000, "uncertainty": "typical"}, LEVEL, 0.5, False),
     "skill": (EVEN | {"games": 10_000}, "skill", EVEN_SHIFT.expect(skill), False),

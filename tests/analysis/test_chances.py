@@ -106,6 +106,12 @@ def test_findings_and_titles_give_the_figures_of_the_tables(followed):
     assert any(finding.startswith(title) for finding in followed.findings)
 
 
+def test_the_course_of_several_scenarios_is_titled_by_their_two_ends(followed):
+    figure = followed.plot("course", scenarios=["baseline", "$tokens$"])
+    halfway = sorted(100 * line.get_ydata()[30] for line in figure.axes[0].lines)
+    assert states(title_of(figure), *reversed(halfway))
+
+
 def test_the_course_is_that_of_the_winners_positions(followed):
     positions = followed.positions.query("scenario == 'baseline'").merge(followed.games[["scenario", "game", "winner"]])
     cards = positions.filter(like="cards.").to_numpy()[

@@ -79,9 +79,11 @@ def after_chunks(monkeypatch, count, action):
 def test_a_cluster_gives_the_local_results_even_when_a_worker_dies(dask, monkeypatch, here):
     doomed, _ = dask.worker(), dask.worker()
     dask.client.wait_for_workers(2)
-    local = cs.run(CONFIG)
-    cli("run", write_config(CONFIG), "--cluster", dask.address, "--out", "out", "--no-report")
-    assert_same_results(cs.open_results("out"), local)
+    local = cs.run(CONFIG, follow=3500)
+    cli("run", write_config(CONFIG), "--follow", 3500, "--cluster", dask.address, "--out", "out", "--no-report")
+    remote = cs.open_results("out")
+    assert_same_results(remote, local)
+    assert remote.chances.equals(local.chances) and remote.positions.equals(local.positions)
 
     search = ratuki(FAMILY[:2]) | {"balance": {"options": {"players.Mia.bonus": [10, 20, 30]}, "budget": 8000}}
     assert cs.balance(search, cluster=dask.client).metrics == cs.balance(search).metrics
@@ -101,7 +103,8 @@ def test_a_long_chunk_is_several_short_ones(monkeypatch):
     whole = chunks.play_chunk(work, 10, 500, 300)
     monkeypatch.setattr(chunks, "MAX_CHUNK", 70)
     long = chunks.play_long_chunk(work, 10, 500, 300, most_seconds=1000)
-    assert [tally.to_json() for tally in long.sample] == [tally.to_json() for tally in whole.sample]
+    assert long.sample.tally.to_json() == whole.sample.tally.to_json()
+    assert long.sample.probe.to_json() == whole.sample.probe.to_json()
     assert long.rows.to_pylist() == whole.rows.to_pylist()
     assert chunks.play_long_chunk(work, 10, 500, 300, most_seconds=0).games == 70
 

@@ -66,7 +66,12 @@ def _draw(setback_of: SetbackOf, ax: Axes, view: View) -> str:
     ax.set(xlim=(0, right), ylim=(0, min(1.2 * top, 1.02) or 1))
     ax.xaxis.set_major_locator(parts.round_ticks(6, integer=True))
     ax.yaxis.set_major_locator(parts.round_ticks(6))
-    xlabel = setback.axis + overlays.how_many_are_shown(outcomes, view.outcomes)
+    has_dots = not is_alone and any(setback_of(one).depth is not None for one in outcomes)
+    xlabel = (
+        setback.axis
+        + "\nDots: what counts as a comeback" * has_dots
+        + overlays.how_many_are_shown(outcomes, view.outcomes)
+    )
     canvas.style(ax, xlabel, "Still went on to win" if has_chances else "Games with such a winner")
     parts.percent_axis(ax, "y")
     label_lines(ax, lines)

@@ -39,6 +39,17 @@ def _with_bands(ax: Axes, outcome: Outcome) -> list[Line]:
     return lines
 
 
+def _halfway_in_each(outcomes: list[Outcome]) -> str:
+    usual = {one: _quantiles(one, 0.5)[0, PARTS // 2] for one in outcomes}
+    lowest, *_, highest = sorted(outcomes, key=usual.__getitem__)
+    is_of_cards = course_of(lowest).standing.is_of_cards
+    low, high = (f"{usual[one]:.0%}" if is_of_cards else f"{usual[one]:,.0f}" for one in (lowest, highest))
+    start = f"Halfway through, the winner usually {f'holds {high} of the cards' if is_of_cards else f'leads by {high}'}"
+    if low == high:
+        return f"{start}, whichever the rules"
+    return f"{start} {overlays.where(highest, outcomes)}, and {low} {overlays.where(lowest, outcomes)}"
+
+
 def _course(ax: Axes, view: View) -> str:
     followed = overlays.comparable(list(filter(is_followed, view.outcomes)))
     won = [one for one in followed if course_of(one).tracks]
@@ -54,7 +65,7 @@ def _course(ax: Axes, view: View) -> str:
         ]
         for line in lines:
             ax.plot(line.xs, line.ys, color=line.colour, linewidth=2)
-        finding += f" ({overlays.where(first, view.outcomes)})"
+        finding = _halfway_in_each(won) if len(won) > 1 else f"{finding} ({overlays.where(first, view.outcomes)})"
 
     ax.set_xlim(0, 1)
     rounds = {one.inputs.rules.get("rounds") for one in outcomes}
@@ -74,7 +85,7 @@ def _course(ax: Axes, view: View) -> str:
     usual = "" if len(view.outcomes) == 1 else " usual"
     if course_of(first).standing.is_of_cards:
         ax.set_ylim(0, min(1.1 * ax.get_ylim()[1], 1))
-        canvas.style(ax, xlabel, f"Winner's{usual} share of the cards")
+        canvas.style(ax, xlabel, f"Winner's{usual} share of cards")
         parts.percent_axis(ax, "y")
     else:
         ax.axhline(0, color=palette.grey(), linewidth=0.8)

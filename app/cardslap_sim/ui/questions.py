@@ -62,7 +62,7 @@ def _headlines(results: "cs.Results", scenario: str) -> list[dict[str, Any]]:
     highlights = results.highlights[scenario]
     summary = results.summary[results.summary.scenario == scenario]
     rows = {row["metric"]: row for row in json.loads(summary.to_json(orient="records"))}  # NaN becomes null
-    if "comeback_chance" in highlights:  # one tile for comebacks is enough
+    if any("comeback_chance" in own for own in results.highlights.values()):  # one tile for comebacks is enough
         del rows["comeback_rate"]
     return [rows[metric] | words for metric, words in highlights.items() if metric in rows]
 
