@@ -47,8 +47,8 @@ def exploit_chart(studies: Sequence[Study]) -> Chart:
         hardest, easiest = shown[0].top, shown[-1].top
         if easiest.worth - hardest.worth < LEAST_GAIN:
             return "All these rules are about as hard to game"
-        gain = points(hardest.worth) if hardest.changes else "nothing"
-        return f"{shown[0].heading}, the best tactic gains {gain}. At worst it gains {points(easiest.worth)}"
+        least = f"the best tactic gains {points(hardest.worth)}" if hardest.changes else "no tactic pays"
+        return f"{shown[0].heading}, {least}. {shown[-1].heading}, one gains {points(easiest.worth)}"
 
     return Chart(draw, height=lambda _view: _height(names))
 
@@ -80,7 +80,7 @@ def _gains(ax: Axes, names: Sequence[str], tricks: Sequence[Trick], label: str) 
         ends += [low, high]
     ax.axvline(0, color=palette.grey(), linewidth=0.8)
     span = max(max(ends) - min(ends), 100 * LEAST_GAIN)
-    ax.set_xlim(min(ends), max(ends) + 0.32 * span)
+    ax.set_xlim(min(ends) - 0.04 * span * (min(ends) < 0), max(ends) + 0.32 * span)
     ax.xaxis.set_major_locator(round_ticks(4, integer=True))
     name_rows(ax, names, _NAME_WIDTH, _NAME_LINES)
     canvas.style(ax, label, grid="")

@@ -44,9 +44,11 @@ def _by_scenario(studies: Sequence[Study], note: str) -> Grid:
     rows = []
     for study in studies:
         top = study.top
-        who = "" if study.are_all_alike or not top.changes else f"{top.player} then wins {share(top.win_rate)}"
-        rows.append([Cell(study.label), Cell(top.words or "As usual.", who), _gain(top)])
-    return Grid(["Scenario", "Best way to play", "Gain"], rows, note)
+        wins = (
+            Cell(share(top.win_rate), "" if study.are_all_alike else f"for {top.player}") if top.changes else Cell("–")
+        )
+        rows.append([Cell(study.label, top.words or "Play as you do."), wins, _gain(top)])
+    return Grid(["Scenario", "Wins", "Gain"], rows, note)
 
 
 def _tried(study: Study, note: str) -> Grid:
