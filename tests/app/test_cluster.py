@@ -87,6 +87,8 @@ def test_a_cluster_gives_the_local_results_even_when_a_worker_dies(dask, monkeyp
 
     search = ratuki(FAMILY[:2]) | {"balance": {"options": {"players.Mia.bonus": [10, 20, 30]}, "budget": 8000}}
     assert cs.balance(search, cluster=dask.client).metrics == cs.balance(search).metrics
+    snap = {"game": "slap", "players": 2, "games": 1, "rules": {"deck": {"A": 4, "K": 4}}}
+    assert cs.tactics(snap, cluster=dask.client).findings == cs.tactics(snap).findings
     taco_cat = shipped("taco-cat", games=7600)
     assert_same_results(cs.run(taco_cat, cluster=dask.client), cs.run(taco_cat))
 

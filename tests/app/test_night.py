@@ -53,6 +53,7 @@ def test_a_family_gets_a_fair_half_hour_in_which_playing_beats_not_playing(game)
     assert handicaps(found.config, "Leo").get("tokens", 0) < handicaps(found.config, "Dad")["tokens"]
 
     saved = json.loads(Path("out/balance.json").read_text())
+    assert saved["exploit"]["high"] <= (0.08 if game == "ratscrew" else 0.15)
     assert not {"winless_rate", "repeat_rate"} & {goal["metric"] for goal in saved["goals"]}
     idle = metrics(cs.load_config(found.config, overrides={"players.Leo.miss": 0.99}), games=10_000).value
     assert idle["win_rate.Leo"] <= again["win_rate.Leo"] / 2
@@ -182,3 +183,31 @@ def test_the_figures_before_and_for_other_reflexes_hold_their_truth(here):
 def test_each_slap_example_meets_its_own_goals_and_ends_on_time(name):
     found = cs.balance(shipped(name))
     assert found.met and found.metrics["series_minutes.p90"]["value"] <= 30
+
+
+ON_A_CARD = [{"name": "Dad", "age": 41, "tokens": 2}, {"name": "Mia", "age": 8, "forgiven": True}]
+
+
+@pytest.mark.slow
+def test_a_goal_on_exploit_finds_the_rule_that_stops_a_trick():
+    """With mistakes for free, Mia would slap every card."""
+    rules = {"catch_up": True, "max_tokens": 7, "time_limit_min": 6}
+    table = {"game": "ratscrew", "players": ON_A_CARD, "rules": rules, "uncertainty": "none", "games": 20_000}
+
+    def search(most):
+        balance = {"options": {"rules.lockout": [True]}, "goals": {"exploit": {"max": most}}}
+        return cs.balance(table | {"balance": balance}, out=f"out{most}", report=False)
+
+    strict, lax = search(0.15), search(0.9)
+    assert (strict.met, strict.changes, lax.met, lax.changes) == (True, {"rules.lockout": True}, True, {})
+    saved = json.loads(Path("out0.9/balance.json").read_text())["exploit"]
+    usual, tricked = (metrics(cs.load_config(table, overrides=changes), seed=5) for changes in ({}, saved["changes"]))
+    assert saved["player"] == "Mia"
+    assert tricked.value["win_rate.Mia"] - usual.value["win_rate.Mia"] == pytest.approx(saved["value"], abs=0.025)
+    assert lax.tips[0].startswith("Slap every card")
+    assert lax.tips[0] in lax.card
+
+
+def test_exploit_takes_only_a_max():
+    with pytest.raises(cs.ConfigError, match="takes only a max"):
+        cs.load_config({"game": "ratscrew", "balance": {"goals": {"exploit": "minimize"}}})
