@@ -182,6 +182,13 @@ def test_a_users_axes_give_their_colour_cycle_and_no_two_players_share_a_colour(
     assert to_rgb(histogram.patches[0].get_facecolor()) == first
 
 
+def test_on_a_users_axes_the_title_clears_the_key_of_a_heat_map():
+    ax = Figure().subplots()
+    cs.run(ratscrew() | {"sweep": {"rules.jokers": [0, 1], "rules.packs": [1, 2]}}, games=20).plot("sweep", ax)
+    assert ax.get_title("left").endswith("\n" * len(ax.get_title().splitlines()))
+    assert "minutes" in ax.get_title()
+
+
 def test_a_saved_png_is_fit_to_print_and_a_notebook_shows_a_chart_without_pyplot(here):
     figure = cs.run(ratscrew(), games=50).plot("length")
     figure.savefig("length.png")

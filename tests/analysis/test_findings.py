@@ -238,7 +238,7 @@ def test_every_title_gives_the_figures_of_its_data(seed):
     results = cs.run(config | {"sweep": {path: sweeps[path]}, "seed": seed}, games=choose([5, 40, 300, 1500]))
     for chart in results.charts:
         title = results._gallery.charts[chart].draw(Figure().add_subplot(), results._gallery._view(chart, None, None))
-        bare = re.sub(r"\d+ scenarios?|^A 5|, with [^:]+: \d+$", "", title)
+        bare = re.sub(r"\d+ scenarios?|^A 5|, with [^:]+: \d+$| \([^:]+: \d+\)", "", title)
         if chart == "comeback":
             bare = re.sub(r"with [^:]+: \d+|10 points", "", bare)
         figures, allowed = stated(bare), title_figures(chart, results._summary.outcomes)

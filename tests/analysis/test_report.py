@@ -87,7 +87,14 @@ def test_a_few_variants_get_a_sentence_each_and_are_drawn_together():
     results = cs.run(ratscrew(FAMILY) | {"variants": {"short": {"rules.time_limit_min": 3}}}, games=300, out="out")
     assert saved() == {"lengths", "wins", "comeback"}
     (change,) = results._summary.findings.comparison.changes
-    assert words(page().partition("<img")[0]).count(change) == words(page()).count(change) == 1
+    for clause in change.lower().removesuffix(".").partition("]: ")[2].split("; "):
+        assert words(page().partition("<img")[0]).lower().count(clause) == words(page()).lower().count(clause) == 1
+
+    ax = results.plot("lengths").axes[0]
+    figures = results.summary.set_index(["metric", "scenario"]).value
+    assert list(ax.lines[0].get_xdata()) == list(figures["minutes.median"])
+    assert [bar.get_x() for bar in ax.patches] == pytest.approx(list(figures["minutes.p10"]))
+    assert [bar.get_x() + bar.get_width() for bar in ax.patches] == pytest.approx(list(figures["minutes.p90"]))
 
 
 def test_what_does_not_change_gets_a_sentence_and_no_chart():

@@ -206,8 +206,9 @@ def _title_users_axes(ax: Axes, title: str, top: Axes) -> None:
     inches = ax.get_position().width * figure_of(ax).get_figwidth()
     folded = label(title, max(int(inches * _CHARACTERS_PER_INCH), 20), _MOST_TITLE_LINES)
     has_a_mark_above = any(text.get_gid() == ABOVE_THE_AXES for text in top.texts)
-    lines_under_it = _legend_lines(top) + len(top.get_title().splitlines()) + has_a_mark_above
-    top.set_title(folded, loc="left", pad=8 + _LINE_POINTS * lines_under_it, fontsize="medium", weight="bold")
+    pad = 8 + _LINE_POINTS * (_legend_lines(top) + has_a_mark_above)
+    blank_lines = "\n" * len(top.get_title().splitlines())  # for a title in the middle, which `pad` would move too
+    top.set_title(folded + blank_lines, loc="left", pad=pad, fontsize="medium", weight="bold")
 
 
 def _keep_text_literal(artist: Artist) -> None:

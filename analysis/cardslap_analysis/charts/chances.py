@@ -68,8 +68,7 @@ def _chances(ax: Axes, view: View) -> str:
 
     if len(view.outcomes) > 1:
         lines = [
-            _draw_line(ax, overlays.line_name(one), _to_draw(one), palette.scenario(index))
-            for index, one in enumerate(outcomes)
+            _draw_line(ax, one.label, _to_draw(one), palette.scenario(index)) for index, one in enumerate(outcomes)
         ]
         finding = f"{findings.from_here(first)} ({overlays.where(first, view.outcomes)})"
         if bad is not None and len(there) > 1:

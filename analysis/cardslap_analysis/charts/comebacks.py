@@ -43,7 +43,7 @@ def _draw(setback_of: SetbackOf, ax: Axes, view: View) -> str:
     lines = []
     for index, outcome in enumerate(outcomes):
         own = setback_of(outcome)
-        line = Line("" if is_alone else overlays.line_name(outcome), *_curve(outcome, own), palette.scenario(index))
+        line = Line("" if is_alone else outcome.label, *_curve(outcome, own), palette.scenario(index))
         ax.plot(line.xs, line.ys, color=line.colour, linewidth=2)
         lines.append(line)
         metric = CHANCE if has_chances else "comeback_rate"

@@ -60,7 +60,7 @@ def _course(ax: Axes, view: View) -> str:
         lines = _with_bands(ax, first) if won else []
     else:
         lines = [
-            Line(overlays.line_name(one), _PLAYED, _quantiles(one, 0.5)[0], palette.scenario(index))
+            Line(one.label, _PLAYED, _quantiles(one, 0.5)[0], palette.scenario(index))
             for index, one in enumerate(outcomes)
         ]
         for line in lines:

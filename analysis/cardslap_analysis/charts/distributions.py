@@ -16,6 +16,7 @@ from cardslap_analysis.statistics.metrics import Metric
 from cardslap_analysis.statistics.outcome import Outcome
 
 _MOST_LINES = 6
+_FIGURE_WIDTH = 11  # characters
 _ALMOST_THE_END = 0.998  # of a game: just short of the bin of those that stay open to the very end
 
 
@@ -132,6 +133,28 @@ def _decided(ax: Axes, view: View) -> str:
     return sentences.when_decided(view.first)
 
 
+def _spans(ax: Axes, view: View) -> str:
+    """A row for each scenario: where eight games in ten fall, and the median."""
+    outcomes = _scenarios_to_draw(view)
+    rows = range(len(outcomes))
+    quantiles = [f"{view.metric}.{name}" for name in ("p10", "median", "p90")]
+    lows, medians, highs = np.array([[one.value(name) for one in outcomes] for name in quantiles])
+    colours = [palette.tint(palette.scenario(row), 0.6) for row in rows]
+    ax.barh(rows, highs - lows, parts.BAR_THICKNESS, left=lows, color=colours)
+    ax.plot(medians, rows, "o", color=palette.ink(), markeredgecolor=palette.paper(), clip_on=False)
+    parts.name_rows(ax, [one.label for one in outcomes])
+    parts.write_in_a_column(ax, [canvas.label(figure_text(one, quantiles[1]), _FIGURE_WIDTH, 3) for one in outcomes])
+    ax.set_xlim(0, 1.05 * highs.max() or 1)
+    ax.xaxis.set_major_locator(parts.round_ticks(4))
+    key = "\nbar: 8 games in 10; dot: median"
+    canvas.style(ax, parts.axis_label(view.spec) + key + _cut_note(outcomes, view.metric), grid="x")
+    return _range_of_medians(view) if len(outcomes) > 1 else _usual_value(view)
+
+
+def _spans_height(view: View) -> float:
+    return 0.2 + parts.rows_height([one.label for one in _scenarios_to_draw(view)], least_row=0.4)
+
+
 def _cut_note(outcomes: Sequence[Outcome], metric: str) -> str:
     return "\ncut games count up to the cut" if cut_effect_on_any(outcomes, metric) else ""
 
@@ -151,17 +174,18 @@ def _draw_lines(ax: Axes, outcomes: Sequence[Outcome], xs: Floats, curves: Seque
         lines += ax.plot(xs, curve, color=palette.scenario(index), linestyle=LINE_STYLES[index], linewidth=1.8)
     ax.set_ylim(bottom=0)
     if len(outcomes) > 1:
-        canvas.legend(ax, lines, [outcome.short_name for outcome in outcomes])
+        canvas.legend(ax, lines, [outcome.label for outcome in outcomes])
 
 
 def _range_of_medians(view: View) -> str:
-    finding = extremes(view.outcomes, f"{view.metric}.median", with_places=False)
+    finding = extremes(view.outcomes, f"{view.metric}.median", with_places=not view.first.sweep)
     if len(view.outcomes) > _MOST_LINES:
         finding += f" ({_MOST_LINES} of {len(view.outcomes):,} scenarios are drawn)"
     return finding
 
 
 LENGTH = distribution("minutes")
+LENGTHS = Chart(_spans, "minutes", takes_metric=_has_distribution, height=_spans_height, compares=True)
 STILL_GOING = Chart(_still_going, "minutes", takes_metric=_is_a_length, overlays=True)
 DECIDED = Chart(
     _decided, "decided_at", overlays=True, is_informative=lambda view: sentences.has_a_turning_point(view.first)

@@ -8,7 +8,6 @@ from cardslap_analysis.findings.run import scenario_heading
 from cardslap_analysis.statistics.intervals import cautious_difference
 from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_analysis.statistics.outcome import Outcome
-from cardslap_analysis.text import OWN_RULES
 
 MOST_LINES = 6
 
@@ -31,10 +30,6 @@ def few_of(outcomes: Sequence[Outcome], figure: Callable[[Outcome], float]) -> l
 def how_many_are_shown(shown: Sequence[Outcome], outcomes: Sequence[Outcome]) -> str:
     """A line to add to an axis's label, if some are not."""
     return f"\n({len(shown)} of {len(outcomes):,} scenarios)" if len(shown) < len(outcomes) else ""
-
-
-def line_name(outcome: Outcome) -> str:
-    return OWN_RULES if outcome.short_name == "baseline" else outcome.short_name
 
 
 def where(outcome: Outcome, among: Sequence[Outcome]) -> str:

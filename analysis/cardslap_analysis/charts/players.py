@@ -17,6 +17,7 @@ from cardslap_analysis.statistics.outcome import Outcome
 from cardslap_analysis.statistics.whole_draws import wins_by_rank
 
 _MOST_TALL_RIDGES = 8
+_MOST_ON_ONE_SCALE = 4  # players whose wins go to 100%, so that two tables can be set side by side
 _FIGURE_WIDTH = 15  # characters
 _PLAYER_ROW = 0.4  # inches
 _REFLEX_MARGIN_MS = 40
@@ -115,6 +116,8 @@ def _wins(ax: Axes, view: View) -> str:
         _bars_by_rank(ax, outcome)
     else:
         player_bars(ax, outcome, "win_rate", "Share of games won", view.colour_order)
+    if len(outcome.names) <= _MOST_ON_ONE_SCALE:
+        ax.set_xlim(0, 1)
     has_drawn_games = "draw_rate" in outcome.specs and outcome.value("draw_rate")
     name = "fair share after draws" if has_drawn_games else "fair share"
     parts.mark_above(ax, sentences.fair_share(outcome), f"{name}: {sentences.fair_share_text(outcome)}")

@@ -49,6 +49,10 @@ def _metrics_to_mention(outcome: Outcome, headlines: Sequence[str]) -> list[str]
 
 
 def what_changes(outcome: Outcome, headlines: Sequence[str], *, says_if_too_early: bool = False) -> str:
+    return "; ".join(each_change(outcome, headlines, says_if_too_early=says_if_too_early))
+
+
+def each_change(outcome: Outcome, headlines: Sequence[str], *, says_if_too_early: bool = False) -> list[str]:
     """What differs from the baseline and by how much, largest first, and then what does not clearly differ.
 
     "No clear change" needs an interval, and with `says_if_too_early` one that rules out a large change.
@@ -67,7 +71,7 @@ def what_changes(outcome: Outcome, headlines: Sequence[str], *, says_if_too_earl
         clauses.append(f"with so few games we cannot tell yet what happens to {listed(undecided, 'or')}")
     if outcome.value("unfinished_rate") > _MANY_UNFINISHED:
         clauses.append(f"but {figure_text(outcome, 'unfinished_rate')} of its games are cut short with no winner")
-    return "; ".join(clauses)
+    return clauses
 
 
 def _could_be_large(outcome: Outcome, metric: str) -> bool:
@@ -221,5 +225,5 @@ def extremes(outcomes: Sequence[Outcome], metric: str, *, with_places: bool = Tr
     if low == high:
         return f"{label}: {about(low)} throughout{remark}"
     if with_places and not remark:
-        return f"{label}: from {low} ({lowest.point or lowest.name}) to {high} ({highest.point or highest.name})"
+        return f"{label}: from {low} ({lowest.label}) to {high} ({highest.label})"
     return f"{label}: from {low} to {high}{remark}"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cardslap_analysis.charts.chart import Picture
 from cardslap_analysis.charts.comparisons import choosing
 from cardslap_analysis.findings import effects, topics, uncertainty
-from cardslap_analysis.findings.comparison import extremes, wording_of
+from cardslap_analysis.findings.comparison import each_change, extremes, ranked, wording_of
 from cardslap_analysis.findings.topics import Finding, Topic
 from cardslap_analysis.statistics.effects import points_of
 from cardslap_analysis.statistics.outcome import Outcome
@@ -51,7 +51,20 @@ def _skill(outcome: Outcome) -> list[Finding]:
     """Where players are alike, the finding on who wins has it already."""
     if outcome.all_are_alike or not uncertainty.has_skill(outcome):
         return []
-    return topics.WINS.says(f"From 0 for pure luck to 1 for pure skill, the game is {uncertainty.skill_text(outcome)}.")
+    skill = uncertainty.skill_text(outcome)
+    return topics.WINS.says(f"On a scale from 0 for pure luck to 1 for pure skill, this table is at {skill}.")
+
+
+def of_each_variant(outcomes: Sequence[Outcome], headlines: Sequence[str]) -> list[Panel]:
+    """What each of a few changes, with a line to each change."""
+    panels = []
+    for one in ranked(outcomes, headlines) if choosing.are_few_variants(outcomes) else []:
+        clauses = each_change(one, headlines) or ["nothing can be compared"]
+        # A name stays as it was typed.
+        lead, *more = (f"{text if text.startswith(tuple(one.names)) else capitalised(text)}." for text in clauses)
+        heading = f"{one.variant} ({one.settings_in_words(one.changes)})" if one.changes else one.variant
+        panels.append(Panel(heading, lead, more, None))
+    return panels
 
 
 def comparing(

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from cardslap_analysis.charts.chart import Picture
-from cardslap_analysis.charts.comparisons.choosing import are_few_variants
 from cardslap_analysis.findings import topics
 from cardslap_analysis.findings.run import Findings
 from cardslap_analysis.findings.tonight import Expected
@@ -39,7 +38,7 @@ def run_report(
         title=findings.title,
         footer=footer,
         sizes=sizes,
-        leads_with_changes=are_few_variants(outcomes) and findings.comparison.changes,
+        changes=panels.of_each_variant(outcomes, headlines),
         comparisons=comparisons,
         not_drawn=panels.what_is_not_drawn(outcomes, headlines),
         players=[one.text for one in findings.of_the_first if one.topic == topics.PLAYERS],

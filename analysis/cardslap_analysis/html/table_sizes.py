@@ -11,10 +11,8 @@ from cardslap_analysis.statistics.outcome import Outcome
 
 _FIGURES = {"minutes.median": "Usual length", "minutes.p90": "9 in 10 end within"}
 _STORY = {"comeback_rate": "Comebacks", "decided_at.median": "Decided at"}
-_NOTE = (
-    "“Sitting out” is the share of a game for which the average player has no cards. “Decided at” is how much of a "
-    "game has usually been played when the winner takes the lead for good."
-)
+_OUT_NOTE = "“Sitting out” is the share of a game for which the average player has no cards. "
+_NOTE = "“Decided at” is how much of a game has usually been played when the winner takes the lead for good."
 _SKILL_NOTE = " “Skill” is 0 where winning is pure luck, and 1 where a table's best player always wins."
 
 
@@ -32,8 +30,9 @@ def table_of_sizes(outcomes: Sequence[Outcome]) -> Grid | None:
         return None
     rows = [by_size[size] for size in sorted(by_size)]
     shows_skill = all(map(has_skill, rows))
-    headings = ["Players", *_FIGURES.values(), "Sitting out", *_STORY.values()]
-    note = _NOTE
+    can_sit_out = "out_minutes" in first.specs
+    headings = ["Players", *_FIGURES.values(), *["Sitting out"] * can_sit_out, *_STORY.values()]
+    note = _OUT_NOTE + _NOTE if can_sit_out else _NOTE
     if shows_skill:
         headings.append("Skill")
         note += _SKILL_NOTE
@@ -43,7 +42,9 @@ def table_of_sizes(outcomes: Sequence[Outcome]) -> Grid | None:
 
 
 def _row(outcome: Outcome, shows_skill: bool) -> list[Cell]:
-    texts = [str(len(outcome.names)), *(_text(outcome, metric) for metric in _FIGURES), _sitting_out(outcome)]
+    texts = [str(len(outcome.names)), *(_text(outcome, metric) for metric in _FIGURES)]
+    if "out_minutes" in outcome.specs:
+        texts.append(_sitting_out(outcome))
     texts += [_text(outcome, metric) for metric in _STORY]
     if shows_skill:
         texts.append(skill_text(outcome))
@@ -55,7 +56,7 @@ def _text(outcome: Outcome, metric: str) -> str:
 
 
 def _sitting_out(outcome: Outcome) -> str:
-    if "out_minutes" not in outcome.specs or not outcome.value("out_minutes"):
+    if not outcome.value("out_minutes"):
         return "never"
     share = outcome.value("out_minutes") / outcome.value("minutes")
     text = "under 1%" if share < 0.01 else percent(Estimate(round(share, 2)))

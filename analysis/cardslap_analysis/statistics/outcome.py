@@ -14,7 +14,7 @@ from cardslap_analysis.statistics.intervals import cautious_difference, holm_cut
 from cardslap_analysis.statistics.metrics import Estimate, Metric, Plausible
 from cardslap_analysis.statistics.plausible import by_draw, plausible_ranges
 from cardslap_analysis.statistics.tally import Tally
-from cardslap_analysis.text import listed, spoken
+from cardslap_analysis.text import OWN_RULES, listed, spoken
 
 _MOST_PATHS_NAMED = 3  # a point with more is named by those in which it differs from the baseline's
 _BY_LUCK = 0.005  # the p-value that sets a player apart. It is low, since the extremes of many are compared
@@ -97,6 +97,11 @@ class Outcome:
         if not self.sweep:
             return self.variant
         return self.point if self.variant == "baseline" else f"{self.variant} ({self.point})"
+
+    @property
+    def label(self) -> str:
+        """The short name, with the baseline in the reader's words."""
+        return OWN_RULES if self.short_name == "baseline" else self.short_name
 
     @functools.cached_property
     def groups(self) -> list[list[str]]:

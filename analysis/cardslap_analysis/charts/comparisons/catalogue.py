@@ -30,7 +30,7 @@ def comparison_charts(outcomes: Sequence[Outcome], headlines: Sequence[str]) -> 
     for kind, chart in kinds.items():
         for metric, suffix in suffixes(headlines).items():
             charts[kind + suffix] = chart._replace(metric=metric)
-    return charts | {"lengths": distributions.LENGTH._replace(compares=True)}
+    return charts | {"lengths": distributions.LENGTHS}
 
 
 def suffixes(headlines: Sequence[str]) -> dict[str, str]:

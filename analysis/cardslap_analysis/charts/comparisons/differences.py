@@ -1,5 +1,7 @@
 """Each scenario's change from its baseline, as a dot with its interval."""
 
+import math
+
 from matplotlib.axes import Axes
 
 from cardslap_analysis.charts import canvas, palette, parts
@@ -50,6 +52,8 @@ def _draw(ax: Axes, view: View) -> str:
         ax.plot(value or 0, row, "s" if is_cut[row] else "o", color=palette.accent(), markerfacecolor=fill)
     parts.name_rows(ax, [outcome.short_name for outcome, _ in rows], _NAME_WIDTH, _NAME_LINES)
 
+    parts.write_in_a_column(ax, [_size(view, outcome, change) for outcome, change in rows])
+
     notes = ["Change from the baseline", f"({_unit(view)}), {view.first.level} intervals"]
     if not all(outcome.is_clear(view.metric) for outcome, _ in rows):
         notes.append("hollow: no clear change")
@@ -58,8 +62,16 @@ def _draw(ax: Axes, view: View) -> str:
     if any(is_cut):
         notes.append("square: up to the cut")
     canvas.style(ax, "\n".join(notes), grid="x")
-    ax.xaxis.set_major_locator(parts.round_ticks(4))
+    ax.xaxis.set_major_locator(parts.round_ticks(5))
     return f"{view.spec.full_label}: {_finding(view, changes)}"
+
+
+def _size(view: View, outcome: Outcome, change: Estimate) -> str:
+    """Of a clear change, in the unit of the axis."""
+    if not (change.value and outcome.is_clear(view.metric)):
+        return ""
+    size = amount(change, math.copysign(100 if is_in_hundredths(view) else 1, change.value))
+    return ("+" if change.value > 0 else "−") + size.replace("under ", "<")
 
 
 def _unit(view: View) -> str:
@@ -70,7 +82,7 @@ def _unit(view: View) -> str:
     if view.spec.is_percent:
         return "points"
     if view.spec.is_a_scale:
-        return "on a scale of 0 to 1"
+        return "scale of 0 to 1"
     return view.spec.unit or "per game"
 
 

@@ -20,9 +20,10 @@ from cardslap_analysis.findings.cut_short import CutEffect, cut_effect, cut_effe
 from cardslap_analysis.findings.figures import amount, hundredths
 from cardslap_analysis.statistics.metrics import Estimate
 from cardslap_analysis.statistics.outcome import Outcome, any_two_differ
-from cardslap_analysis.text import spoken
+from cardslap_analysis.text import OWN_RULES, spoken
 
 _MOST_PANELS = 12
+_MOST_PATHS_IN_A_TITLE = 2
 _MARKERS = "osD^vPX*"
 _MOST_MARKERS = 30  # on a line
 _RATIO_FOR_LOG_SCALE = 50
@@ -53,7 +54,7 @@ def _groups(view: View) -> Groups:
     other_paths = _paths(view)[2:]
     groups: Groups = {}
     for outcome in view.outcomes:
-        name = [outcome.variant] if has_variants else []
+        name = [OWN_RULES if outcome.variant == "baseline" else outcome.variant] if has_variants else []
         name += [outcome.settings_in_words({path: outcome.sweep[path]}) for path in other_paths]
         groups.setdefault(", ".join(name), []).append(outcome)
     return groups
@@ -83,7 +84,7 @@ def _draw(ax: Axes, view: View) -> str:
 
 def _finding(view: View) -> str:
     if not is_in_fair_shares(view):
-        return extremes(view.outcomes, view.metric, with_places=False)
+        return extremes(view.outcomes, view.metric, with_places=len(view.first.sweep) <= _MOST_PATHS_IN_A_TITLE)
     values = [scaled(view, outcome).value or 0 for outcome in view.outcomes]
     least, most = amount(Estimate(min(values))), amount(Estimate(max(values)))
     finding = f"{view.spec.label}: from {least} to {most} times a fair share"

@@ -37,7 +37,7 @@ def _rows(view: View) -> Sequence[Outcome]:
 def _height(view: View) -> float:
     if len(view.outcomes) == 1:
         return players.WINS.height(view)
-    return 0.3 + parts.rows_height([one.short_name for one in _rows(view)], 0.3, _NAME_WIDTH, _NAME_LINES)
+    return 0.3 + parts.rows_height([one.label for one in _rows(view)], 0.3, _NAME_WIDTH, _NAME_LINES)
 
 
 def _parts_of_bars(rows: Sequence[Outcome]) -> list[dict[str, float]]:
@@ -74,7 +74,7 @@ def _draw(ax: Axes, view: View) -> str:
                 text = f"{share * len(rows[row].names):.1f}×" if in_fair_shares else _whole_percent(share)
                 ax.text(starts[row] + share / 2, row, text, ha="center", va="center", color=palette.text_on(colour))
         starts += shares
-    parts.name_rows(ax, [one.short_name for one in rows], _NAME_WIDTH, _NAME_LINES)
+    parts.name_rows(ax, [one.label for one in rows], _NAME_WIDTH, _NAME_LINES)
     ax.set_xlim(0, 1)
 
     notes = ["Share of games won"]
