@@ -11,6 +11,7 @@ from cardslap_sim.learning import job as learning
 hypothesis.settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 hypothesis.settings.load_profile("seeded")
 os.environ.setdefault("MPLBACKEND", "agg")
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of the many processes that tests start compiles the source
 gc.set_threshold(100_000)  # as the command does
 
 

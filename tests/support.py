@@ -3,12 +3,12 @@
 import json
 import math
 import os
-import statistics
 import subprocess
 import sys
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -170,9 +170,10 @@ def arrays(config, games, seed=0):
 
 def assert_same_mean(ours, theirs, what):
     """Two samples agree within 4.5 standard errors, with room for events too rare to have been seen."""
-    spread = max(statistics.pvariance(map(float, sample)) for sample in (ours, theirs))
+    ours, theirs = np.asarray(ours, float), np.asarray(theirs, float)
+    spread = max(ours.var(), theirs.var())
     allowed = 4.5 * math.sqrt(spread * (1 / len(ours) + 1 / len(theirs))) + 2 / len(theirs)
-    assert abs(statistics.fmean(ours) - statistics.fmean(theirs)) <= allowed, what
+    assert abs(ours.mean() - theirs.mean()) <= allowed, what
 
 
 def assert_same_results(first, second):

@@ -267,7 +267,9 @@ def real_minutes(ms, rules):
 
 def has_passed(limit, ms, rules):
     """Whether so many ms of play take `limit` real minutes or more."""
-    return limit is not None and Fraction(ms) * exactly(rules.slowdown) >= exactly(limit) * MINUTE
+    if limit is None or real_minutes(ms, rules) < 0.99 * limit:  # fractions are slow, and only needed near it
+        return False
+    return Fraction(ms) * exactly(rules.slowdown) >= exactly(limit) * MINUTE
 
 
 def exactly(number):

@@ -431,11 +431,16 @@ class Table(SlappingTable):
 
     def record(self, comeback):
         winner = self.winner
-        return self.shared_columns() | {
-            "slap_ins": sum(player.slap_ins for player in self.players),
-            "decided_at": self.lead.decided_at(winner, self.clock),
-            "winner_start": winner.start if winner else None,
-            "winner_low": winner.low if winner else None,
-            "winner_slapped_in": winner.slap_ins > 0 if winner else None,
-            "comeback": winner is not None and winner.low <= exactly(comeback) * winner.start,
-        }
+        lows = {f"low.{player.name}": player.low for player in self.players}
+        return (
+            self.shared_columns()
+            | lows
+            | {
+                "slap_ins": sum(player.slap_ins for player in self.players),
+                "decided_at": self.lead.decided_at(winner, self.clock),
+                "winner_start": winner.start if winner else None,
+                "winner_low": winner.low if winner else None,
+                "winner_slapped_in": winner.slap_ins > 0 if winner else None,
+                "comeback": winner is not None and winner.low <= exactly(comeback) * winner.start,
+            }
+        )

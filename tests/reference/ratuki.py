@@ -153,8 +153,6 @@ class Table:
         self.clock += self.rules.shuffle_ms
         for player in self.players:
             player.total += self.round_score(player)
-        for player in self.players:
-            player.deficit = max(player.deficit, max(self.totals()) - player.total)
         self.lead.note(self.leader(), self.clock)
 
     def round_score(self, player):
@@ -202,6 +200,7 @@ class Table:
         self.stacks = []
         self.now = 0
         for player in self.players:
+            player.deficit = max(player.deficit, max(self.totals()) - player.total)
             deck = list(self.deck)
             self.rng.shuffle(deck)
             player.start_round(deck, player.hand_size)
@@ -349,6 +348,7 @@ class Table:
         row["tokens"] = {player.name: player.settings.tokens for player in self.players}  # at the end
         for player in self.players:
             row[f"score.{player.name}"] = player.total
+            row[f"deficit.{player.name}"] = player.deficit
             row[f"rounds_ended.{player.name}"] = player.rounds_ended
             row[f"five_takes.{player.name}"] = player.five_takes
             row[f"wild_takes.{player.name}"] = player.wild_takes

@@ -362,10 +362,16 @@ class Table(SlappingTable):
 
     def record(self, comeback):
         winner = self.winner
-        return self.shared_columns() | {
-            "decided_at": self.lead.decided_at(winner, self.clock) if winner is self.lead.last else 1,
-            "winner_start": winner.counts[0] if winner else None,
-            "winner_low": min(winner.counts) if winner else None,
-            "winner_high": max(winner.counts) if winner else None,
-            "comeback": self.came_back(comeback),
-        }
+        column, worst = ("high", max) if self.shedding else ("low", min)
+        depths = {f"{column}.{player.name}": worst(player.counts) for player in self.players}
+        return (
+            self.shared_columns()
+            | depths
+            | {
+                "decided_at": self.lead.decided_at(winner, self.clock) if winner is self.lead.last else 1,
+                "winner_start": winner.counts[0] if winner else None,
+                "winner_low": min(winner.counts) if winner else None,
+                "winner_high": max(winner.counts) if winner else None,
+                "comeback": self.came_back(comeback),
+            }
+        )
