@@ -152,6 +152,7 @@ def test_a_search_writes_none_and_knows_what_its_own_options_use():
 
 # With no slapping these still change which random numbers are drawn, though not the odds.
 _OF_THE_STREAM = ("false_slap", "gamble", "direction", "form_ms")
+_IDLE_AT_SOME_VALUES = ("hand", "challenges", "stoppers", "max_rounds", "max_tokens", "slap_share", "keeps")
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -169,7 +170,7 @@ def test_no_value_of_an_idle_setting_changes_a_game(game):
             group: Settings = {"rules": setup.rules, "players": Player}.get(section)
             if group is None or key in _OF_THE_STREAM or not group.declarations()[key].is_used_in(game):
                 continue
-            is_about_its_value = key in ("hand", "challenges", "stoppers", "max_rounds", "max_tokens", "slap_share")
+            is_about_its_value = key in _IDLE_AT_SOME_VALUES
             value = idle.acts_as if is_about_its_value else group.declarations()[key].test_values[0]
             with contextlib.suppress(cs.ConfigError):
                 other = arrays(config | {"set": {path: value}}, 2 * setup.legs)
