@@ -196,7 +196,7 @@ def load_config(config: ConfigLike, *, overrides: Mapping[str, Any] | Sequence[s
     Parameters
     ----------
     config
-        A YAML file's path, a dict, or a `Config`.
+        A YAML file's path, a dict, or a `Config`. Or a results folder, for the config that it was run with.
     overrides
         Values by path, or `PATH=VALUE` texts as `--set` takes them.
 
@@ -588,6 +588,11 @@ def _count_of_games(games: object) -> int | None:
 
 def _load(config: ConfigLike, changes: Sequence[Change] = (), **arguments: Any) -> loading.Loaded:
     changes = [*changes, *_as_changes({key: value for key, value in arguments.items() if value is not None})]
+    if folder := _as_folder(config):
+        from cardslap_sim.claiming import own_document
+        from cardslap_sim.storage.folder import Folder
+
+        return loading.load(own_document(Folder.open(folder).path), changes)
     if not isinstance(config, Config):
         return loading.load(loading.read(config), changes)
     loaded = config._loaded

@@ -62,7 +62,7 @@ def test_init_lists_examples_and_never_overwrites():
     [
         ("run nowhere.yaml", "no such file"),
         ("run .", "not a results folder"),
-        ("check .", "cannot be read"),
+        ("check .", "is not a results folder"),
         ("run config.yaml --games many", "--games many: games: expected a number"),
         ("run config.yaml --set rules.pax=2", "--set rules.pax=2: rules.pax: unknown key"),
         ("run config.yaml --set lockout", "PATH=VALUE"),
@@ -158,16 +158,17 @@ def test_the_public_names():
         return " ".join(name for name in dir(thing) if not name.startswith("_"))
 
     assert public(cs) == (
-        "Balance ClusterError Config ConfigError Fit InputError Message Replay Results "
-        "balance examples fit load_config open_results reflex_test replay report run schema"
+        "Balance ClusterError Config ConfigError Fit InputError Message Replay Results Tactics "
+        "balance examples fit load_config open_results reflex_test replay report run schema tactics"
     )
     assert public(cs.Config) == "after_game before_last_game edited game games save scenarios seed settings"
-    assert (
-        public(cs.Results)
-        == "card card_with charts checks complete draws effects findings folder games highlights plot summary"
+    assert public(cs.Results) == (
+        "card card_with chances charts checks complete draws effects findings folder games highlights plot positions "
+        "summary"
     )
     assert public(cs.Replay) == "deal events plot row story"
-    assert public(cs.Balance) == "candidates card changes config findings folder games met metrics"
+    assert public(cs.Balance) == "candidates card changes config findings folder games met metrics tips"
+    assert public(cs.Tactics) == "best charts exploit findings folder plot settled tried"
     assert all(getattr(cs, name).__doc__ for name in cs.__all__)
 
 

@@ -194,6 +194,16 @@ def test_a_folder_replays_its_own_rows(name, here):
     assert (replayed["cards"], replayed["minutes"]) == (row.cards, pytest.approx(row.minutes))
 
 
+def test_checking_a_folder_says_what_was_played_there_and_not_what_its_config_means_today(here):
+    folder = RELEASED / "format-1-ratscrew"
+    then, today = (cs.load_config(one).settings["rules"]["slowdown"] for one in (folder, folder / "config.yaml"))
+    assert then == 1 != today
+    assert cli("check", folder).stdout.split() == str(cs.load_config(folder)).split()
+    shutil.copy(folder / "config.yaml", here)
+    with pytest.raises(cs.InputError, match="is not a results folder"):
+        cs.load_config(here)
+
+
 def assert_holds(found, pinned):
     """A later version may give more keys."""
     if isinstance(pinned, dict):

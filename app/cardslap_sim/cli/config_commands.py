@@ -54,7 +54,10 @@ def _list_examples(examples: dict[str, str]) -> None:
 @click.command()
 @config_options
 def check(config: Path, seed: str | None, assignments: tuple[str, ...]) -> None:
-    """Validate a config, and print its rules and players in plain words."""
+    """Validate a config, and print its rules and players in plain words.
+
+    A results folder in place of CONFIG gives those that it was run with.
+    """
     terminal.say_page(load(config, assignments, seed=seed))
 
 
