@@ -72,9 +72,9 @@ def test_a_new_night_can_begin_within_the_minute_and_be_undone(open_page, wait):
 def play_by(monkeypatch):
     """Takes up a card with these changes, as if a search had found it."""
 
-    def take_up(page, changes, met=True):
+    def take_up(page, changes, met=True, tips=()):
         def find(_family, job):
-            job.kept = SimpleNamespace(changes=changes, met=met)
+            job.kept = SimpleNamespace(changes=changes, met=met, tips=tips)
 
         monkeypatch.setitem(questions.QUESTIONS, "fair", find)
         page.do("ask", question="fair")
@@ -248,6 +248,19 @@ def test_our_card_itself_says_that_it_missed_its_goals(open_page, play_by):
         page.do("ask", question="report")
         page.finished("report")
         assert ("do not meet" not in page.get("/report").text.partition('class="card"')[2]) == met
+
+
+def test_our_card_keeps_its_tips_for_as_long_as_it_is_played_by(open_page, play_by):
+    def has_the_tip(page):
+        page.finished()
+        return "Let &lt;small&gt; piles go." in page.get("/card/answer").text
+
+    page = open_page(WITH_TOKENS | {"games": 40}, answers=True)
+    play_by(page, {"rules.big_pile": 6}, tips=["Let <small> piles go."])
+    page.do("edit", changes={"players.Dad.tokens": 1})
+    assert has_the_tip(open_page(answers=True))  # after a restart too
+    page.do("edit", changes={"rules.big_pile": 4})
+    assert not has_the_tip(page)
 
 
 def test_playing_by_a_card_stops_the_clock(open_page, wait, play_by):

@@ -100,13 +100,15 @@ class Results:
         """The first scenario's rules as one HTML page, to print and play from."""
         return self.card_with()
 
-    def card_with(self, *notices: str) -> str:
+    def card_with(self, *notices: str, tips: Sequence[str] = ()) -> str:
         """Writes the card, with more for its players to know.
 
         Parameters
         ----------
         notices
             Sentences, which it sets apart above the full rules.
+        tips
+            Ways to play that everyone should know of, such as a `Balance`'s.
 
         Returns
         -------
@@ -124,7 +126,9 @@ class Results:
         if not self._summary.outcomes:
             raise InputError("no games have been played yet, so there is no card")
         expected = self._summary.expected().doubted(*notices)
-        return card_page(self._summary.outcomes[0].describe(), self._summary.findings.title, expected)
+        described = self._summary.outcomes[0].describe()
+        described = described._replace(card=described.card._replace(tips=tuple(tips)))
+        return card_page(described, self._summary.findings.title, expected)
 
     @property
     def complete(self) -> bool:

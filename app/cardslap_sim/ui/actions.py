@@ -106,7 +106,7 @@ def _guests_handicaps(family: Family, player: dict[str, Any]) -> dict[str, Any]:
     return family.settings["guests"]["child" if is_child else "adult"]
 
 
-def play_by_card(family: Family, changes: dict[str, Any], *, met: bool) -> Action:
+def play_by_card(family: Family, changes: dict[str, Any], *, met: bool, tips: list[str]) -> Action:
     """A card says how many games to play from now on, so it begins a night.
 
     It has no box for those who sit out. If they have no handicaps of their own, they will join as guests do.
@@ -125,7 +125,7 @@ def play_by_card(family: Family, changes: dict[str, Any], *, met: bool) -> Actio
     family = family.without_idle(path for path in family.settings["idle"] if path not in idle_before)
     if record.numbers_tonight(family, nights.this_minute()):
         family = scoring.in_a_new_night(family)
-    return Action("playing by the new card", cards.with_verdict(family, met=met).with_marks(clock=None))
+    return Action("playing by the new card", cards.with_verdict(family, met=met, tips=tips).with_marks(clock=None))
 
 
 def _check_is_new(name: str, names: list[str]) -> None:

@@ -1,5 +1,6 @@
-"""Remembers which cards missed their goals, so that they go on saying so while they are played by."""
+"""Remembers what a search said of each card, so that the card goes on saying so while it is played by."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from cardslap_sim.ui import disk
@@ -23,11 +24,17 @@ def table_key(family: Family) -> str:
     return disk.digest(ascii([settings["game"], rules, settings["series"], seats]).encode())
 
 
-def with_verdict(family: Family, *, met: bool) -> Family:
+def with_verdict(family: Family, *, met: bool, tips: Sequence[str]) -> Family:
     """Of the card that is now in force."""
     key = table_key(family)
     others = [other for other in family.marks.missed_cards if other != key]
-    return family.with_marks(missed_cards=tuple(others if met else [*others, key])[-_MOST_REMEMBERED:])
+    missed = tuple(others if met else [*others, key])
+    all_tips = [(other, given) for other, given in family.marks.tips.items() if other != key] + [(key, tuple(tips))]
+    return family.with_marks(missed_cards=missed[-_MOST_REMEMBERED:], tips=dict(all_tips[-_MOST_REMEMBERED:]))
+
+
+def tips_in_force(family: Family) -> Sequence[str]:
+    return family.marks.tips.get(table_key(family), ())
 
 
 def doubts(family: Family) -> list[str]:

@@ -7,6 +7,7 @@ from cardslap_sim.ui.nights import Night
 
 class Marks(Night):
     missed_cards: tuple[str, ...] = ()  # the tables, as `cards.table_key` names them, whose card missed its goals
+    tips: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # by table likewise, those that its card gave
     without_a_seat: tuple[str, ...] = ()  # who sits out only because the game is full
     new_names: dict[str, str] = Field(default_factory=dict)  # by the old ones, under which a sitting may have begun
 

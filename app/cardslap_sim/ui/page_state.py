@@ -52,7 +52,10 @@ class PageState:
 
     def card(self, question: str) -> str:
         found = self.found(question)
-        return found.card_with(*cards.doubts(self._family())) if question == "answer" else found.card
+        if question != "answer":
+            return found.card
+        family = self._family()
+        return found.card_with(*cards.doubts(family), tips=cards.tips_in_force(family))
 
     def _family(self) -> Family:
         family = self.files.current().family
@@ -86,7 +89,7 @@ class PageState:
 
     def adopt(self, family: Family) -> Action:
         found = self.found("fair")
-        return actions.play_by_card(family, found.changes, met=found.met)
+        return actions.play_by_card(family, found.changes, met=found.met, tips=found.tips)
 
     def ask(self, question: str) -> None:
         """It cancels the one before."""
