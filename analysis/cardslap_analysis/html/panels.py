@@ -18,7 +18,7 @@ PictureOf = Callable[[str], Picture | None]  # draws a chart by its name, if the
 _AFTER_A_SENTENCE = re.compile(r"(?<=.{24}\.) ")  # and not after the `Dr.` of a name at its start
 _HEADINGS = {"minutes": topics.LENGTH, "unfairness": topics.WINS, "comeback_chance": topics.COMEBACKS}
 _OVERLAYS = {"lengths": topics.LENGTH, "wins": topics.WINS, "comeback": topics.COMEBACKS}
-_FIRST = [topics.LENGTH, topics.WINS]
+_FIRST = [topics.COMEBACKS, topics.LENGTH, topics.WINS]
 
 
 class Panel(NamedTuple):
