@@ -10,7 +10,7 @@ from cardslap_analysis.charts import canvas, overlays, palette, parts
 from cardslap_analysis.charts.chart import Chart, View
 from cardslap_analysis.charts.line_labels import Line, label_lines
 from cardslap_analysis.findings.comebacks import CHANCE, Setback, at_the_start, chance_of_a_comeback, has_a_chance
-from cardslap_analysis.findings.cut_short import figure_text
+from cardslap_analysis.findings.cut_short import CutEffect, cut_effect_on_any, figure_text
 from cardslap_analysis.findings.sentences import fair_share
 from cardslap_analysis.statistics.histogram import Floats, Histogram
 from cardslap_analysis.statistics.outcome import Outcome
@@ -80,7 +80,8 @@ def _draw(setback_of: SetbackOf, ax: Axes, view: View) -> str:
         words = {setback_of(one).words for one in outcomes}
         who = f"A player who {words.pop() if len(words) == 1 else 'falls well behind'}"
         chances = {one: one.metrics[CHANCE] for one in outcomes}
-        return overlays.best_and_worst(chances, who, lambda one: figure_text(one, CHANCE))
+        finding = overlays.best_and_worst(chances, who, lambda one: figure_text(one, CHANCE, CutEffect.NONE))
+        return cut_effect_on_any(outcomes, CHANCE).qualify(finding)
     finding = chance_of_a_comeback(first, setback) if has_a_chance(first) else setback.of_winners
     return finding if is_alone else f"{finding} ({overlays.where(first, view.outcomes)})"
 

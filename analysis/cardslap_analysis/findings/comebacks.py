@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from cardslap_analysis.findings.cut_short import figure_text, up_to_the_cut
+from cardslap_analysis.findings.cut_short import CutEffect, figure_text, up_to_the_cut
 from cardslap_analysis.findings.figures import exact_percent, percent
 from cardslap_analysis.findings.sentences import fair_share
 from cardslap_analysis.findings.uncertainty import plausibly
@@ -92,6 +92,7 @@ def _who_comes_back(outcome: Outcome) -> str:
     worst, *_, best = sorted(known, key=lambda name: own[name].value or 0)
     if (own[best].low or 0) <= (own[worst].high or 0):
         return ""
-    most, least = (figure_text(outcome, f"{CHANCE}.{name}") for name in (best, worst))
+    most, least = (figure_text(outcome, f"{CHANCE}.{name}", CutEffect.NONE) for name in (best, worst))
     best, worst = outcome.with_their_like(best), outcome.with_their_like(worst)
-    return f" It depends on who falls: {best} comes back {most} of the time, and {worst} {least}."
+    cut = up_to_the_cut(outcome, CHANCE)
+    return f" It depends on who falls: {best} comes back {most} of the time{cut}, and {worst} {least}."
