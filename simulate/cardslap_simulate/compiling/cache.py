@@ -15,6 +15,7 @@ from typing import Any
 
 import numba
 import platformdirs
+from numba.core.runtime import rtsys
 
 
 def tell_of_compiling() -> None:
@@ -87,7 +88,7 @@ class KernelCache:
         with contextlib.suppress(Exception):
             saved_for, parts = pickle.loads(self.stored.read())
             if saved_for == signature:
-                context.refresh()
+                rtsys.initialize(context)  # numba's own `context.refresh()` would also import all of its compiler
                 return numba.core.compiler.CompileResult._rebuild(context, *parts)
         tell_of_compiling()
         return None
