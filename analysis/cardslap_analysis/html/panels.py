@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from cardslap_analysis.charts.chart import Picture
 from cardslap_analysis.charts.comparisons import choosing
+from cardslap_analysis.charts.comparisons.sweeps import MOST_PATHS_IN_A_TITLE
 from cardslap_analysis.findings import effects, topics, uncertainty
 from cardslap_analysis.findings.comparison import each_change, extremes, ranked, wording_of
 from cardslap_analysis.findings.topics import Finding, Topic
@@ -105,10 +106,11 @@ def _what_matters(outcomes: Sequence[Outcome], metric: str, chart: str) -> list[
 
 def what_is_not_drawn(outcomes: Sequence[Outcome], headlines: Sequence[str]) -> list[str]:
     """A sentence for each metric that has no chart, unless the scenarios each have a sentence."""
-    if choosing.are_few_variants(outcomes):
+    if len(outcomes) == 1 or choosing.are_few_variants(outcomes):
         return []
+    with_places = len(outcomes[0].sweep) <= MOST_PATHS_IN_A_TITLE
     remarks = [
-        f"{extremes(outcomes, metric, with_places=False)}."
+        f"{extremes(outcomes, metric, with_places=with_places)}."
         for metric in choosing.metrics_to_compare(outcomes, headlines)
         if not choosing.chart_of(metric, outcomes, headlines)
     ]

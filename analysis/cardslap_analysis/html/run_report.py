@@ -14,7 +14,7 @@ from cardslap_analysis.statistics.outcome import Outcome, first_of_each_variant
 
 _MOST_TABLE_ROWS = 1000
 _MOST_VARIANTS_EXPLAINED = 40
-_PLAIN_IN_A_TABLE_OF_SIZES = ("skill", "decided_at")
+_PLAIN_IN_A_TABLE_OF_SIZES = ("skill",)
 
 
 def run_report(

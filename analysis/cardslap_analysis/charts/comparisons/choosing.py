@@ -10,6 +10,7 @@ from cardslap_analysis.statistics.effects import points_of
 from cardslap_analysis.statistics.outcome import Outcome, any_two_differ
 
 _MOST_PATHS = 3  # that can be laid out point by point
+_IN_A_SENTENCE = ("decided_at",)  # as in the report of one scenario
 
 
 def are_few_variants(outcomes: Sequence[Outcome]) -> bool:
@@ -36,7 +37,7 @@ def chart_of(metric: str, outcomes: Sequence[Outcome], headlines: Sequence[str])
     if metric == "unfairness" and len(outcomes) <= MOST_SCENARIOS:
         return "wins"
     suffix = suffixes(headlines).get(metric)
-    if suffix is None or (metric != headlines[0] and not changes(metric, outcomes)):
+    if suffix is None or metric in _IN_A_SENTENCE or (metric != headlines[0] and not changes(metric, outcomes)):
         return None
     sweep = outcomes[0].sweep
     if len(sweep) > _MOST_PATHS and points_of(outcomes):

@@ -23,7 +23,7 @@ from cardslap_analysis.statistics.outcome import Outcome, any_two_differ
 from cardslap_analysis.text import OWN_RULES, spoken
 
 _MOST_PANELS = 12
-_MOST_PATHS_IN_A_TITLE = 2
+MOST_PATHS_IN_A_TITLE = 2
 _MARKERS = "osD^vPX*"
 _MOST_MARKERS = 30  # on a line
 _RATIO_FOR_LOG_SCALE = 50
@@ -84,7 +84,7 @@ def _draw(ax: Axes, view: View) -> str:
 
 def _finding(view: View) -> str:
     if not is_in_fair_shares(view):
-        return extremes(view.outcomes, view.metric, with_places=len(view.first.sweep) <= _MOST_PATHS_IN_A_TITLE)
+        return extremes(view.outcomes, view.metric, with_places=len(view.first.sweep) <= MOST_PATHS_IN_A_TITLE)
     values = [scaled(view, outcome).value or 0 for outcome in view.outcomes]
     least, most = amount(Estimate(min(values))), amount(Estimate(max(values)))
     finding = f"{view.spec.label}: from {least} to {most} times a fair share"
