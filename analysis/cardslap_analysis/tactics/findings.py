@@ -10,7 +10,8 @@ from cardslap_analysis.tactics.study import Settled, Studies, Study, Trick
 from cardslap_analysis.text import capitalised, counted, listed, page, section
 
 _NOTICEABLE = 1.15  # times as long, or as short
-_MOST_SCENARIOS, _MOST_PARTS = 16, 3
+_MUCH_LONGER = 1.5
+_MOST_SCENARIOS = 16
 _ENDINGS = {
     "stable": "Once everyone knows, it settles",
     "circle": "Once everyone knows, it never settles: their best replies go round in a circle. Here is the last turn",
@@ -96,11 +97,7 @@ def _best_ways(study: Study) -> Iterator[str]:
         return
     for trick in sorted(study.of_each_group(study.best), key=lambda trick: -trick.worth):
         yield advice(study, trick)
-    best_by_habit: dict[str, Trick] = {}
-    for trick in sorted(study.tried, key=lambda trick: -trick.worth):
-        if trick.player == study.top.player and trick.worth >= LEAST_GAIN and trick.gain.is_clear:
-            best_by_habit.setdefault(trick.habit, trick)
-    singles = list(best_by_habit.values())[:_MOST_PARTS]
+    singles = study.leading_singles
     if any(single.changes != study.top.changes for single in singles):
         each = [f"{_quoted(single)} wins {share(single.win_rate)}" for single in singles]
         yield f"With just one thing to remember{_for_whom(study, study.top)}: {'; '.join(each)}."
@@ -129,24 +126,33 @@ def _cut_short(rate: float) -> str:
     return f"{share(rate)} had to be stopped, and were won by nobody"
 
 
+def _is_noticeable(minutes: float, usual: float) -> bool:
+    return not usual / _NOTICEABLE <= minutes <= usual * _NOTICEABLE
+
+
+def _changes_length(study: Study) -> bool:
+    return _is_noticeable(study.settled.figures["minutes"].after.value or 0, study.usual[0].minutes)
+
+
 def _length(study: Study, minutes: float, unfinished_rate: float) -> str:
     usual = study.usual[0].minutes
     if study.is_endless(unfinished_rate):
         return f"games become endless: {_cut_short(unfinished_rate)}"
-    if usual / _NOTICEABLE <= minutes <= usual * _NOTICEABLE:
+    if not _is_noticeable(minutes, usual):
         return "a game takes about as long as before"
     return f"a game takes {duration(Estimate(minutes))} on average, in place of {duration(Estimate(usual))}"
 
 
 def _by_everyone(study: Study) -> Iterator[str]:
-    trick = study.by_everyone
-    if trick is None:
-        return
+    trick, *singles = study.by_everyone
     length = _length(study, trick.minutes, trick.unfinished_rate)
     if study.are_all_alike:
         yield f"If everyone does it, nobody is better off, and {length}."
     else:
         yield f"If everyone copies {trick.player}, {trick.player} wins {share(trick.win_rate)}, and {length}."
+    for single in singles:
+        if single.minutes > _MUCH_LONGER * study.usual[0].minutes:
+            yield f"If all that everyone knows is {_quoted(single)}, {_length(study, single.minutes, single.unfinished_rate)}."
 
 
 def _settled(study: Study) -> Iterator[str]:
@@ -154,7 +160,7 @@ def _settled(study: Study) -> Iterator[str]:
     if not settled.changes and settled.ending == "stable":
         return
     if settled.ending == "stable" and list(settled.words.values()) == [study.top.words] * len(study.usual):
-        yield f"It settles there, since nobody has a better reply. {_settled_wins(study)}{_settled_comebacks(settled)}"
+        yield f"It settles with everyone playing the best way, since nobody has a better reply. {_settled_wins(study)}{_settled_comebacks(settled)}"
         return
     names_by_words: dict[str, list[str]] = {}
     for name, words in settled.words.items():
@@ -210,7 +216,7 @@ def _against_the_trick(found: Studies, study: Study) -> str:
         sentences.append(
             f"the best way here is {_quoted(top)}, which gains {points(top.worth)}{_for_whom(study, top)}."
         )
-    if study.settled.changes:
+    if study.settled.changes and _changes_length(study):
         sentences.append(f"once everyone knows, {_settled_length(study)}.")
     first, *rest = sentences
     return " ".join([first, *map(capitalised, rest), *_endless(study)])

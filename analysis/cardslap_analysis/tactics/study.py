@@ -2,8 +2,9 @@
 
 from typing import Any, Literal, NamedTuple
 
-from cardslap_analysis.statistics.metrics import Estimate, Metric
+from cardslap_analysis.statistics.metrics import LEAST_GAIN, Estimate, Metric
 
+_MOST_SINGLES = 3
 _ENDLESS = 0.1  # of games that are cut short
 
 
@@ -53,13 +54,22 @@ class Study(NamedTuple):
     tried: list[Trick]
     settled: Settled
     is_searched: bool = True  # or else its games seldom end as they are
-    by_everyone: Trick | None = None  # the top trick, for the same player, when all the others use it too
+    by_everyone: tuple[Trick, ...] = ()  # the top trick and the leading singles, when all the others use them too
     baselines_trick: Trick | None = None  # the top trick of its baseline, under these rules
 
     @property
     def top(self) -> Trick:
         """The one that gains most, which is `exploit`."""
         return max(self.best, key=lambda trick: trick.worth)
+
+    @property
+    def leading_singles(self) -> list[Trick]:
+        """For the player who gains most, the best of each habit that clearly pays."""
+        best: dict[str, Trick] = {}
+        for trick in sorted(self.tried, key=lambda trick: -trick.worth):
+            if trick.player == self.top.player and trick.worth >= LEAST_GAIN and trick.gain.is_clear:
+                best.setdefault(trick.habit, trick)
+        return list(best.values())[:_MOST_SINGLES]
 
     @property
     def are_all_alike(self) -> bool:

@@ -61,14 +61,14 @@ class Student:
             usual=usual,
             best=usual,
             tried=[],
-            settled=Settled("stable", {}, {}, self._figures(before, before)),
+            settled=Settled("stable", {}, {}, self._figures({})),
             is_searched=self._is_searched,
         )
         if self._is_searched:
             study = self._with_best_ways(study)._replace(baselines_trick=self._borrowed(baselines_top))
         if self.top:
             self._show("letting everyone in on it", 0.5)
-            study = study._replace(by_everyone=self._by_everyone(*self.top), settled=self._settled())
+            study = study._replace(by_everyone=self._by_everyone(study, *self.top), settled=self._settled())
         self._show("done", 1)
         return study
 
@@ -110,24 +110,31 @@ class Student:
         seat = self._playbook.names.index(top[0])
         return self._trick(seat, top[1], self._fresh_games)
 
-    def _by_everyone(self, name: str, way: Way) -> Trick:
-        ways = {seat: self._playbook.adopted(seat, way) for seat in range(len(self._playbook.names))}
-        return self._tricks(self._playbook.names.index(name), [ways], FEWEST_FRESH_GAMES)[0]
+    def _by_everyone(self, study: Study, name: str, best: Way) -> tuple[Trick, ...]:
+        playbook, seat = self._playbook, self._playbook.names.index(name)
+        leading = [trick.changes for trick in study.leading_singles]
+        singles = [way for way in playbook.singles(seat) if way != best and playbook.changes({seat: way}) in leading]
+        tables = [
+            {other: playbook.adopted(other, way) for other in range(len(playbook.names))} for way in (best, *singles)
+        ]
+        return *self._tricks(seat, tables[:1], FEWEST_FRESH_GAMES), *self._tricks(seat, tables[1:], _GAMES_OF_A_SINGLE)
 
     def _settled(self) -> Settled:
-        before = self._before
         ending, ways = settle(self._playbook, self._replies, self._on(self._bench.search_seed ^ (1 << 62)))
-        after = self._outcome(ways) if any(ways.values()) else before
         words = {self._playbook.names[seat]: in_words(way) for seat, way in ways.items() if way}
-        return Settled(ending, self._playbook.changes(ways), words, self._figures(before, after))
+        return Settled(ending, self._playbook.changes(ways), words, self._figures(ways))
 
-    def _figures(self, before: Outcome, after: Outcome) -> dict[str, Figure]:
+    def _figures(self, ways: Ways) -> dict[str, Figure]:
+        """Wins and lengths come from many short draws. A run's few would tell more of who was drawn than of tactics."""
+        before = self._before
+        after = self._outcome(ways) if any(ways.values()) else before
+        usual, settled = self._fresh.wins([{}, ways], *self._affordable([ways], self._fresh_games))
         wins = [f"win_rate.{name}" for name in before.names]
         names = dict.fromkeys([*wins, *self._bench.plan.game.analysis.headlines, *_ALSO_COMPARED])
         return {
-            name: Figure(before.specs[name], before.metrics[name], after.metrics[name])
+            name: Figure(spec, usual.figure(spec) or before.metrics[name], settled.figure(spec) or after.metrics[name])
             for name in names
-            if name in before.specs
+            if (spec := before.specs.get(name))
         }
 
     def _outcome(self, ways: Ways) -> Outcome:
