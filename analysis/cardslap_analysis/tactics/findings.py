@@ -152,7 +152,8 @@ def _by_everyone(study: Study) -> Iterator[str]:
         yield f"If everyone copies {trick.player}, {trick.player} wins {share(trick.win_rate)}, and {length}."
     for single in singles:
         if single.minutes > _MUCH_LONGER * study.usual[0].minutes:
-            yield f"If all that everyone knows is {_quoted(single)}, {_length(study, single.minutes, single.unfinished_rate)}."
+            length = _length(study, single.minutes, single.unfinished_rate)
+            yield f"If all that everyone knows is {_quoted(single)}, {length}."
 
 
 def _settled(study: Study) -> Iterator[str]:
@@ -160,7 +161,8 @@ def _settled(study: Study) -> Iterator[str]:
     if not settled.changes and settled.ending == "stable":
         return
     if settled.ending == "stable" and list(settled.words.values()) == [study.top.words] * len(study.usual):
-        yield f"It settles with everyone playing the best way, since nobody has a better reply. {_settled_wins(study)}{_settled_comebacks(settled)}"
+        outcome = f"{_settled_wins(study)}{_settled_comebacks(settled)}"
+        yield f"It settles with everyone playing the best way, since nobody has a better reply. {outcome}"
         return
     names_by_words: dict[str, list[str]] = {}
     for name, words in settled.words.items():

@@ -152,7 +152,7 @@ class Student:
     def _trick(self, seat: int, way: Way, games: int) -> Trick:
         return self._tricks(seat, [{seat: way}], games)[0]
 
-    def _tricks(self, seat: int, tables: list[Ways], games: int) -> list[Trick]:
+    def _tricks(self, seat: int, tables: Sequence[Ways], games: int) -> list[Trick]:
         """What each table is worth to one player, against the same games with everyone as configured."""
         affordable = self._affordable(tables, games)
         for amount in set(affordable):  # many at a time, so that all workers are busy
