@@ -10,7 +10,7 @@ from cardslap_sim.errors import ConfigError, ConfigFault
 from cardslap_sim.searching.bench import FEWEST_FRESH_GAMES
 from cardslap_simulate.settings.messages import predicate
 
-_FIRST_GAMES_OF_A_TRICK = 500
+_GAMES_OF_A_TRICK, _FEWEST_OF_A_TRICK = 500, 32  # in a first heat
 _FIRST_HEATS_OF_A_PLAYER = 300  # as much as the search for their best way to play takes, about
 
 
@@ -18,7 +18,7 @@ class Budget(NamedTuple):
     fresh_games: int  # that confirm the choice, and as many of the rules as they were
     nudged_games: int  # for each change to someone's reflexes. With 0 those are left out
     idle_games: int  # for each player who does not try. With 0 nobody can say that trying pays
-    trick_games: int  # for each player's best way to play
+    trick_games: int  # for each player's best way to play. With 0 nobody can say that a card holds
     first_trick_games: int  # for each tactic that is tried
     search_games: int | None  # all that the search may play. With None it is capped in cards
 
@@ -27,7 +27,7 @@ def share_out(plan: Plan, space: Space, search: Search) -> Budget:
     budget, asked = search.budget, search.goals
     fresh_games, side_games = max(plan.games, FEWEST_FRESH_GAMES), space.approach.side_games
     if budget is None:
-        return Budget(fresh_games, side_games, side_games, FEWEST_FRESH_GAMES, _FIRST_GAMES_OF_A_TRICK, None)
+        return Budget(fresh_games, side_games, side_games, FEWEST_FRESH_GAMES, _GAMES_OF_A_TRICK, None)
 
     # Games are played in whole blocks, so each part may need a block more than it asks for.
     block = max(plan.game.block(space.base), plan.game.block(space.own))
@@ -50,8 +50,12 @@ def share_out(plan: Plan, space: Space, search: Search) -> Budget:
     if space.has_default_options and games // 16 // players >= block:
         idle_games = part(side_games, games // 16 // players)
 
-    trick_games = part(FEWEST_FRESH_GAMES, games // 16 // (players + 1))
-    first_trick_games = min(max(games // 8 // players // _FIRST_HEATS_OF_A_PLAYER, 1), _FIRST_GAMES_OF_A_TRICK)
+    trick_games = 0
+    if (space.has_default_options or EXPLOIT.name in asked) and games // 32 // (players + 1) >= block:
+        trick_games = part(FEWEST_FRESH_GAMES, games // 32 // (players + 1))
+    first_trick_games = min(
+        max(games // 8 // players // _FIRST_HEATS_OF_A_PLAYER, _FEWEST_OF_A_TRICK), _GAMES_OF_A_TRICK
+    )
 
     def most_played(asked: int) -> int:
         if asked <= 1:
@@ -60,7 +64,6 @@ def share_out(plan: Plan, space: Space, search: Search) -> Budget:
 
     confirming = 2 * most_played(fresh_games) + nudges * most_played(nudged_games)
     confirming += 2 * players * most_played(idle_games)  # the rules as they were may be tried for that too
-    if space.has_default_options or EXPLOIT.name in asked:
-        confirming += 2 * (players + 1) * most_played(trick_games)
+    confirming += 2 * (players + 1) * most_played(trick_games)
     search_games = budget - confirming * plan.plays_per_game
     return Budget(fresh_games, nudged_games, idle_games, trick_games, first_trick_games, search_games)

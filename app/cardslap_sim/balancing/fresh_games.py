@@ -50,7 +50,7 @@ class FreshGames:
 
     def gains(self, setup: Setup, usual: Outcome) -> list[Gain] | None:
         """By each player's best way to play. None if that is not asked for, or if the budget is spent."""
-        if not self._choice.goals.bounds_exploit_at(setup):
+        if not (self._choice.goals.bounds_exploit_at(setup) and self._budget.trick_games):
             return None
         playbook = Playbook(self._bench.plan.game, setup, usual.value("cards"))
         try:
