@@ -34,14 +34,14 @@ def test_a_familys_report_is_one_offline_file_with_each_finding_once_and_then_th
         assert words(before_the_card).count(sentence) == 1, sentence
     assert "The full rules" in card
 
-    charts = ["length", "wins", "comeback", "spread"]
+    charts = ["comeback", "length", "wins", "spread"]
     sources = [base64.b64decode(source.partition(",")[2]) for source in re.findall(r'(?:src|href)="([^"]*)"', page())]
     assert sources[:4] == [Path(f"out/charts/{chart}.svg").read_bytes() for chart in charts]
     assert len(saved()) == len(sources) <= 5
 
     # The page crops each chart to what is under its title.
     shape = float(re.search(r"aspect-ratio: ([\d.]+)", page())[1])
-    pixels = imread("out/charts/length.png")
+    pixels = imread("out/charts/comeback.png")
     title = pixels[: round(len(pixels) - pixels.shape[1] / shape)]
     assert pixels.shape[1] >= 1600
     assert title.min() < 0.5
