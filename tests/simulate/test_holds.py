@@ -74,5 +74,5 @@ def test_all_that_the_deck_or_the_hand_has_may_be_asked_for(holds, rules):
 
 
 def test_it_is_on_the_card():
-    card = cs.run(ratscrew(holding("JS JH", None)), games=2).card.partition("<main>")[2]
-    assert "JS and JH" in card
+    card = cs.run(ratscrew(holding("J J QS 8 2 2", None)), games=2).card.partition("<main>")[2]
+    assert card.count("2 jacks, a queen of spades, an 8 and 2 × 2") == 2  # in their box, and in the full rules

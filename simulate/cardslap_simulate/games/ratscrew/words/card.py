@@ -67,6 +67,9 @@ def _dealing(setup: Setup[Rules]) -> Iterator[str]:
         hands = [f"{name} has {' '.join(hand)}" for name, hand in zip(setup.names, rules.deal, strict=True)]
         yield f"The hands are fixed, top card first: {'; '.join(hands)}."
     else:
+        sure = [f"{handicaps.sure_cards(player)} for {player.name}" for player in setup.players if player.holds]
+        if sure:
+            yield f"First take out {'; '.join(sure)}. They count as part of that hand, and are shuffled into it."
         yield _shuffled_deal(setup)
     yield "Keep your cards face down in a pile on the table, and do not look at them."
     first = first_player(setup)

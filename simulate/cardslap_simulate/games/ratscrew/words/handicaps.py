@@ -1,10 +1,12 @@
 """What each person does differently in Ratscrew, in words for a child. A handicap that changes nothing is left out."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from cardslap_simulate.games.ratscrew.rules import Rules, anyone_gives_up, own_patterns
 from cardslap_simulate.games.ratscrew.words.examples import example_of, spoken
 from cardslap_simulate.players.player import Player
+from cardslap_simulate.settings.cards import read_card
 from cardslap_simulate.slapping.words import hands_tasks, rules_of_tokens, starting_cards_task, token_tasks
 from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.words.card_writing import all_are_forgiven, tokens_to_start
@@ -13,6 +15,8 @@ from cardslap_simulate.words.rule_card import Task
 
 _NOUNS = ("double", "sandwich", "hoagie", "marriage", "divorce", "run", "flush", "joker")
 _MOST_PATTERNS_PICTURED = 3
+_RANKS = {"J": "jack", "Q": "queen", "K": "king", "A": "ace", "-": "plain card"}
+_SUITS = {"C": " of clubs", "D": " of diamonds", "H": " of hearts", "S": " of spades", "": ""}
 
 
 def tasks(setup: Setup[Rules], player: Player) -> list[Task]:
@@ -87,7 +91,18 @@ def _share_of_the_deal(setup: Setup[Rules], player: Player) -> Iterator[Task]:
         yield starting_cards_task(player.cards)
     if player.holds:
         detail = "Take them out before the deal. They count as part of your share, so shuffle them in."
-        yield Task("pile", f"Start each game with {listed(player.holds)} among your cards.", detail, len(player.holds))
+        yield Task("pile", f"Start each game with {sure_cards(player)} among your cards.", detail, len(player.holds))
+
+
+def sure_cards(player: Player) -> str:
+    """Such as `2 jacks and a queen of spades`."""
+    named = []
+    for (rank, suit), copies in Counter(map(read_card, player.holds or ())).items():
+        name = _RANKS.get(rank, rank)
+        article = "an" if rank in ("A", "8") else "a"
+        several = f"{copies} × {name}" if rank.isdigit() else f"{copies} {name}s"
+        named.append((f"{article} {name}" if copies == 1 else several) + _SUITS[suit])
+    return listed(named)
 
 
 def toll_meaning(toll: int) -> str:
