@@ -13,10 +13,10 @@ ui: .venv/has-product
 	@$(BIN)/cardslap-sim ui
 
 test: .venv/has-tools
-	$(BIN)/python -m pytest -n auto
+	$(BIN)/python -m pytest -n auto --dist worksteal
 
 test-quick: .venv/has-tools
-	$(BIN)/python -m pytest -n auto -m "not slow"
+	$(BIN)/python -m pytest -n auto --dist worksteal -m "not slow"
 
 # It installs each version in a temporary folder, and takes about two minutes for each.
 test-numba: .venv/has-product

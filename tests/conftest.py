@@ -22,6 +22,14 @@ def every_run_learns_anew(request, monkeypatch):
         monkeypatch.setattr(learning, "RECENT", deque(maxlen=0))
 
 
+@pytest.fixture(autouse=True)
+def quick_files(request, monkeypatch):
+    """Charts are drawn whole, but with few pixels, and nothing waits for the disk. Commands still do both in full."""
+    monkeypatch.setattr(os, "fsync", os.fstat)  # which likewise refuses a closed file
+    if "in_print" not in request.keywords:
+        monkeypatch.setattr("cardslap_analysis.charts.canvas._PRINT_DPI", 75)
+
+
 @pytest.fixture
 def here(tmp_path, monkeypatch):
     """An empty working folder."""

@@ -27,6 +27,7 @@ def saved():
     return {file.stem for file in Path("out/charts").glob("*.png")}
 
 
+@pytest.mark.in_print
 def test_a_familys_report_is_one_offline_file_with_each_finding_once_and_then_the_card():
     results = cs.run(ratuki(FAMILY), games=500, out="out")
     before_the_card, _, card = page().partition('class="card"')

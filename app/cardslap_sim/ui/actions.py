@@ -5,12 +5,11 @@ import datetime
 from collections.abc import Callable
 from typing import Any
 
-import cardslap_sim as cs
 from cardslap_sim.ui import cards, games, measured, nights, questions, record, scoring, sittings
 from cardslap_sim.ui.family import EVEN_DEAL, WHAT_IF, Family, Refused, folded
 from cardslap_sim.ui.files import Action
 from cardslap_sim.ui.sittings import Sitting, next_round, read_trials
-from cardslap_sim.ui.wording import game_schema
+from cardslap_sim.ui.wording import game_schema, player_schemas
 
 DEAL_EVENLY = "Deal the cards evenly, and go on"
 _NEWCOMERS_AGE = 30
@@ -113,7 +112,7 @@ def play_by_card(family: Family, changes: dict[str, Any], *, met: bool, tips: li
     """
     idle_before = family.settings["idle"]
     family = family.edited(changes)
-    traits = cs.schema()["$defs"]["Player"]["properties"]
+    traits = player_schemas()
     handicaps = game_schema(family.settings["game"])["x-handicaps"]
     as_guests = {}
     for player in family.settings["players"]:

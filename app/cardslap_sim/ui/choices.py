@@ -7,7 +7,7 @@ from typing import Any
 import cardslap_sim as cs
 from cardslap_sim.ui import games, questions
 from cardslap_sim.ui.family import Family, house_rules
-from cardslap_sim.ui.wording import game_schema
+from cardslap_sim.ui.wording import game_schema, player_schemas
 
 # A refusal that is due to one of these offers a way on, or says what to edit. And a long record is slow to load.
 _LEFT_OUT = ("variants", "sweep", "sample", "precision", "rates", "balance", "played", "other_games")
@@ -51,7 +51,7 @@ def _of_rules(settings: dict[str, Any], written_out: list[dict[str, Any]]) -> It
 
 
 def _of_players(family: Family) -> Iterator[tuple[str, str, Any]]:
-    schemas = cs.schema()["$defs"]["Player"]["properties"]
+    schemas = player_schemas()
     for player in family.settings["players"]:
         for key in game_schema(family.settings["game"])["x-handicaps"]:
             yield from _of_a_setting(f"players.{player['name']}.{key}", schemas[key], player[key])

@@ -2,10 +2,9 @@
 
 from typing import Any
 
-import cardslap_sim as cs
 from cardslap_sim.ui import measured
 from cardslap_sim.ui.family import Family
-from cardslap_sim.ui.wording import game_schema
+from cardslap_sim.ui.wording import game_schema, player_schemas
 
 
 def tidied(before: Family, after: Family) -> Family:
@@ -28,7 +27,7 @@ def _idle_at_their_defaults(family: Family) -> list[str]:
     if not settings["idle"]:
         return []
     rules = game_schema(settings["game"])["properties"]["rules"]["anyOf"][0]["properties"]
-    traits = cs.schema()["$defs"]["Player"]["properties"]
+    traits = player_schemas()
     owners = [("rules", settings["rules"], rules)]
     owners += [(f"players.{player['name']}", player, traits) for player in settings["players"]]
     usual = {

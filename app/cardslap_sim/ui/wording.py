@@ -37,6 +37,12 @@ def game_schema(game: str) -> dict[str, Any]:
 
 
 @functools.cache
+def player_schemas() -> dict[str, Any]:
+    """By trait."""
+    return cs.schema()["$defs"]["Player"]["properties"]
+
+
+@functools.cache
 def _titles(game: str) -> dict[str, dict[str, str]]:
     """By section and key."""
     schema = cs.schema()
