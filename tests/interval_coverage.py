@@ -277,11 +277,10 @@ def foretold(case, families):
     """The root mean square error of a win rate that was never played, and how many truths are plausible."""
     errors, inside = [], 0
     for family in case["families"][:families]:
-        summary = cs.run(exact(case["config"]) | {"played": family["played"]}, games=40_000, keep_games=0).summary
-        found, truth = (
-            summary.set_index(["scenario", "metric"]).loc["handicap", "win_rate.A"],
-            family["true_win_rate.A"],
-        )
+        config = exact(case["config"]) | {"played": family["played"]}
+        handicapped = cs.load_config(config, overrides=config["variants"]["handicap"] | {"variants": None})
+        found = cs.run(handicapped, games=40_000, keep_games=0).summary.set_index("metric").loc["win_rate.A"]
+        truth = family["true_win_rate.A"]
         errors.append(found.value - truth)
         inside += found.plausible_low - 0.0005 <= truth <= found.plausible_high + 0.0005  # it is given to 3 places
     return np.sqrt(np.mean(np.square(errors))), inside

@@ -145,10 +145,11 @@ def _logit_slopes(terms: Floats, penalties: Floats, wins: Floats) -> Floats:
     games = wins.sum(axis=1, keepdims=True)
     ridge = np.maximum(penalties, 1 / len(terms))[:, np.newaxis]  # so that someone who never wins has a finite logit
     unit = 1 / math.sqrt(1 + games.sum())  # of a slope, in which the optimiser's first steps are about right
+    wins = np.asfortranarray(wins)  # each outcome's column in one piece, since sums along short rows are slow
 
     def cost(scaled: Floats) -> tuple[float, Floats]:
         slopes = unit * scaled.reshape(shape)
-        log_chances = special.log_softmax(terms @ slopes, axis=1)
+        log_chances = special.log_softmax(np.asfortranarray(terms @ slopes), axis=1)
         gradient = terms.T @ (games * np.exp(log_chances) - wins) + ridge * slopes
         return (ridge * slopes**2).sum() / 2 - (wins * log_chances).sum(), unit * gradient.ravel()
 
