@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardslap_simulate.compiling.jit import Array, inlined
+from cardslap_simulate.compiling.jit import Array, inlined, seldom
 from cardslap_simulate.tables.lineups import Games
 
 
@@ -61,13 +61,13 @@ def is_followed(course: Course) -> bool:
     return len(course.moments) > 0
 
 
-@inlined
+@seldom
 def note_deal(course: Course, game: int, cards: Array) -> None:
     for place in range(course.deals.shape[1]):
         course.deals[game, place] = cards[place]
 
 
-@inlined
+@seldom
 def note_position(course: Course, clock: int, standings: Array) -> None:
     place = course.count[0]
     if place < len(course.moments):
@@ -77,7 +77,7 @@ def note_position(course: Course, clock: int, standings: Array) -> None:
     course.count[0] = place + 1
 
 
-@inlined
+@seldom
 def note_end(course: Course, game: int, standings: Array) -> None:
     course.counts[game] = course.count[0]
     for seat in range(len(course.ends)):

@@ -10,6 +10,7 @@ from cardslap_simulate.games.slap.rules import Rules, seated, starting_hands
 from cardslap_simulate.games.slap.scalar.kernel import play_games
 from cardslap_simulate.games.slap.scalar.state import (
     FIRST_PLACE,
+    MAX_SUM,
     MORE_SHIFT,
     NO_KIND,
     NUMBER_SHIFT,
@@ -85,13 +86,16 @@ def _encoded(card: Card, place: int, kinds: list[str]) -> int:
 
 def _trigger_fields(triggers: list[AnyTrigger], kinds: list[str]) -> dict[str, Any]:
     named = [set(map(key_of, trigger.cards)) if isinstance(trigger, OneOf) else set() for trigger in triggers]
+    triggers_of_sum = np.zeros(2 * MAX_SUM + 1, np.uint32)
+    for bit, trigger in enumerate(triggers):
+        if isinstance(trigger, Sum):
+            triggers_of_sum[MAX_SUM + trigger.sum] |= 1 << bit
     return {
         "pair_triggers": as_set(is_built_in(trigger, "pair") for trigger in triggers),
         "sandwich_triggers": as_set(is_built_in(trigger, "sandwich") for trigger in triggers),
         "chant_triggers": as_set(is_built_in(trigger, "chant") for trigger in triggers),
-        "sum_triggers": as_set(isinstance(trigger, Sum) for trigger in triggers),
         "triggers_of_kind": [as_set(kind in own for own in named) for kind in kinds],
-        "sum_wanted": [trigger.sum if isinstance(trigger, Sum) else 0 for trigger in triggers],
+        "triggers_of_sum": triggers_of_sum,
         "action_time": microseconds([trigger.action_ms for trigger in triggers]),
     }
 

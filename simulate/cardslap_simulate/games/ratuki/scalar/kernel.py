@@ -1,7 +1,7 @@
 """Plays Ratuki, as looks and landings in continuous time. It follows "A round" in docs/ratuki.md."""
 
 from cardslap_simulate.compiling.bits import NOBODY, choose, has, lowest, sole_leader, without_lowest
-from cardslap_simulate.compiling.jit import Array, inlined, kernel, store_row, unsigned
+from cardslap_simulate.compiling.jit import Array, inlined, kernel, seldom, store_row, unsigned
 from cardslap_simulate.compiling.stream import any_of, draw, happens, start
 from cardslap_simulate.games.ratuki.scalar.cards import (
     clear_table,
@@ -260,22 +260,29 @@ def score_round(table: Table, game: Game, round_scores: Array, log: Array) -> in
 def record(
     table: Table, game: Game, log: Array, kind: Happening, seat: int, card: int, place: int, amount: int
 ) -> None:
-    """Does nothing without a log. Events that do not fit are only counted."""
     if len(log):
-        if game.events < len(log):
-            event = log[game.events]
-            event.kind = kind.value
-            event.seat = seat
-            event.card = card
-            event.amount = amount
-            event.clock = game.row.clock + game.now
-            event.round = game.row.rounds + 1
-            event.stack = place
-            event.shows = game.top[max(place, 0)]
-            for player in range(table.players):
-                hand = game.hands[player]
-                event.left[player] = hand.held + in_piles(hand)
-                event.taken[player] = hand.taken
-                event.total[player] = game.total[player]
-                event.tokens[player] = game.standing.tokens[player]
-        game.events += 1
+        _write_down(table, game, log, kind, seat, card, place, amount)
+
+
+@seldom
+def _write_down(
+    table: Table, game: Game, log: Array, kind: Happening, seat: int, card: int, place: int, amount: int
+) -> None:
+    """Events that do not fit are only counted."""
+    if game.events < len(log):
+        event = log[game.events]
+        event.kind = kind.value
+        event.seat = seat
+        event.card = card
+        event.amount = amount
+        event.clock = game.row.clock + game.now
+        event.round = game.row.rounds + 1
+        event.stack = place
+        event.shows = game.top[max(place, 0)]
+        for player in range(table.players):
+            hand = game.hands[player]
+            event.left[player] = hand.held + in_piles(hand)
+            event.taken[player] = hand.taken
+            event.total[player] = game.total[player]
+            event.tokens[player] = game.standing.tokens[player]
+    game.events += 1

@@ -2,8 +2,10 @@
 
 from cardslap_simulate.compiling.bits import NOBODY, choose, has, lowest, next_after, without_lowest
 from cardslap_simulate.compiling.jit import Array, inlined, unsigned
+from cardslap_simulate.games.slap.deck import MAX_KINDS
 from cardslap_simulate.games.slap.scalar.recorder import record
 from cardslap_simulate.games.slap.scalar.state import (
+    MAX_SUM,
     MIDDLE,
     MORE_SHIFT,
     NO_KIND,
@@ -69,8 +71,8 @@ def find_holders(game: Game) -> None:
 
 
 @inlined
-def lay(game: Game, log: Array, layer: int, has_parts: bool) -> int:
-    """Step 1. Returns the triggers that show. With a constant `has_parts`, a plain deck pays nothing for parts."""
+def lay(game: Game, log: Array, layer: int, own_piles: bool, has_parts: bool) -> int:
+    """Step 1. Returns the triggers that show. The holders must be found afterwards."""
     table = game.table
     if not has(game.stocked, layer):
         take_own_pile(game, layer, layer)
@@ -88,10 +90,7 @@ def lay(game: Game, log: Array, layer: int, has_parts: bool) -> int:
         kinds |= 1 << kind_of(more)
         more >>= PART_BITS
     game.laid_kinds = kinds
-    showing |= (
-        _lay_on_own_pile(game, layer, card, has_parts) if table.own_piles else _lay_in_the_middle(game, card, kinds)
-    )
-    find_holders(game)
+    showing |= _lay_on_own_pile(game, layer, card, has_parts) if own_piles else _lay_in_the_middle(game, card, kinds)
     record(game, log, Happening.LAY, layer, card, showing)
     game.call = choose(game.call + 1 < table.chant_length, game.call + 1, 0)
     return showing
@@ -126,7 +125,7 @@ def _lay_on_own_pile(game: Game, layer: int, card: int, has_parts: bool) -> int:
         _show_part(game, layer, more)
         more >>= PART_BITS
     game.with_pile |= 1 << layer
-    return showing | _sums_showing(game, has_parts)
+    return showing | _sums_showing(game)
 
 
 @inlined
@@ -137,19 +136,21 @@ def topped_alike(game: Game, card: int, has_parts: bool) -> int:
     while more:
         seats |= game.topped_by[unsigned(kind_of(more))]
         more >>= PART_BITS
-    return seats
+    return seats & game.table.everyone  # the last seat is the sign of 16 bits
 
 
 @inlined
 def _show_part(game: Game, seat: int, parts: int) -> None:
-    game.topped_by[unsigned(kind_of(parts))] |= 1 << seat
-    game.top_sum[unsigned(kind_of(parts))] += number_of(parts)
+    if game.table.pair_triggers:
+        game.topped_by[unsigned(kind_of(parts))] |= 1 << seat
+    _add_to_sum(game, kind_of(parts), number_of(parts))
 
 
 @inlined
 def _hide_part(game: Game, seat: int, parts: int) -> None:
-    game.topped_by[unsigned(kind_of(parts))] &= ~(1 << seat)
-    game.top_sum[unsigned(kind_of(parts))] -= number_of(parts)
+    if game.table.pair_triggers:
+        game.topped_by[unsigned(kind_of(parts))] &= ~(1 << seat)
+    _add_to_sum(game, kind_of(parts), -number_of(parts))
 
 
 @inlined
@@ -165,19 +166,24 @@ def hide_top_card(game: Game, seat: int, has_parts: bool) -> None:
 
 
 @inlined
-def _sums_showing(game: Game, has_parts: bool) -> int:
-    table, showing = game.table, 0
-    triggers = table.sum_triggers
-    while triggers:
-        trigger = lowest(triggers)
-        for seat in range(table.players):
-            showing |= (game.top_sum[unsigned(kind_of(game.top[seat]))] == table.sum_wanted[trigger]) << trigger
-        for seat in range(table.players if has_parts else 0):
-            more = game.top[seat] >> MORE_SHIFT
-            while more:
-                showing |= (game.top_sum[unsigned(kind_of(more))] == table.sum_wanted[trigger]) << trigger
-                more >>= PART_BITS
-        triggers = without_lowest(triggers)
+def _add_to_sum(game: Game, kind: int, number: int) -> None:
+    before = game.top_sum[unsigned(kind)]
+    game.top_sum[unsigned(kind)] = before + number
+    has_changed = (_triggers_of_sum(game, before) != 0) != (_triggers_of_sum(game, before + number) != 0)
+    game.summed ^= has_changed << (kind % MAX_KINDS)  # NO_KIND never changes
+
+
+@inlined
+def _triggers_of_sum(game: Game, total: int) -> int:
+    return game.table.triggers_of_sum[unsigned(MAX_SUM + total)]
+
+
+@inlined
+def _sums_showing(game: Game) -> int:
+    showing, kinds = 0, game.summed
+    while kinds:
+        showing |= _triggers_of_sum(game, game.top_sum[unsigned(lowest(kinds))])
+        kinds = without_lowest(kinds)
     return showing
 
 

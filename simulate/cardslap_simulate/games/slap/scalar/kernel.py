@@ -6,6 +6,7 @@ from cardslap_simulate.compiling.stream import exponential, start
 from cardslap_simulate.games.slap.scalar.cards import (
     cards_of,
     count_cards,
+    find_holders,
     hide_top_card,
     lay,
     shuffle_own_piles,
@@ -102,14 +103,33 @@ def play_game(game: Game, reflexes: Array, log: Array, course: Course, layer: in
     table, row = game.table, game.row
     while game.winner == NOBODY and row.cards < table.max_cards:
         holders_before = game.holders
-        showing = lay(game, log, layer, True) if table.has_parts else lay(game, log, layer, False)
-        gamblers = who_gambles(game, log, may_race(game)) if table.tactics.gamblers else 0
-        is_due = row.cards == game.next_mistake or row.clock >= table.time_limit
-        if showing or gamblers or is_due or not has(game.stocked, layer):
-            layer = settle(game, reflexes, log, course, layer, showing, gamblers, holders_before)
-        else:  # most cards only pass the turn
-            game.fewest[unsigned(layer)] = min(game.fewest[unsigned(layer)], cards_of(game, layer))
-            layer = next_after(layer, who_can_lay(game))
+        if table.has_parts:  # with constants for these switches, each kind of game has a loop of its own
+            layer, showing = lay_until_due(game, log, layer, table.own_piles != 0, True)
+        elif table.own_piles:
+            layer, showing = lay_until_due(game, log, layer, True, False)
+        else:
+            layer, showing = lay_until_due(game, log, layer, False, False)
+        layer = settle(game, reflexes, log, course, layer, showing, holders_before)
+
+
+@inlined
+def lay_until_due(game: Game, log: Array, layer: int, own_piles: bool, has_parts: bool) -> tuple[int, int]:
+    """Most cards only pass the turn. Returns who laid the first that may do more, and the triggers that show."""
+    table, layers = game.table, who_can_lay(game)
+    stop_at = min(game.next_mistake, table.max_cards)
+    while True:
+        showing = lay(game, log, layer, own_piles, has_parts)
+        is_due = game.row.cards == stop_at or game.row.clock >= table.time_limit or not has(game.stocked, layer)
+        if table.tactics.gamblers:
+            find_holders(game)
+            game.gamblers = who_gambles(game, log, may_race(game))
+            is_due |= game.gamblers != 0
+        if showing or is_due:
+            find_holders(game)
+            return layer, showing
+        if not own_piles:
+            game.fewest[unsigned(layer)] = min(game.fewest[unsigned(layer)], game.held[unsigned(layer)])
+        layer = next_after(layer, layers)
 
 
 @inlined
@@ -125,11 +145,10 @@ def settle(
     course: Course,
     layer: int,
     showing: int,
-    gamblers: int,
     holders_before: int,
 ) -> int:
     """Steps 2 to 6. Returns who lays next."""
-    table = game.table
+    table, gamblers = game.table, game.gamblers
     first_hand = taker = NOBODY
     at_stake = table.everyone
     offenders = game.next_offenders if game.row.cards == game.next_mistake else 0

@@ -6,6 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from cardslap_simulate.games.slap.deck import MAX_KINDS
+from cardslap_simulate.games.slap.spelling import MAX_NUMBER, MAX_PARTS
 from cardslap_simulate.players.player import MAX_PLAYERS
 from cardslap_simulate.settings.cards import MAX_CARDS
 from cardslap_simulate.slapping.scalar import state as shared
@@ -23,8 +24,11 @@ NUMBER_SHIFT = 7
 PART_BITS = 15
 MORE_SHIFT = 32
 NO_KIND = MAX_KINDS
+MAX_SUM = MAX_NUMBER * MAX_PARTS * MAX_PLAYERS
 
 PerKind = Annotated[list[int], MAX_KINDS + 1]  # the last entry is NO_KIND's
+# For what changes with every card. A processor guesses which store a wider load reads, and cards defeat it.
+ShortPerKind = Annotated[list[np.int16], MAX_KINDS + 1]
 
 
 class Table(shared.Table):
@@ -44,10 +48,9 @@ class Table(shared.Table):
     pair_triggers: int
     sandwich_triggers: int
     chant_triggers: int
-    sum_triggers: int
     triggers_of_kind: PerKind
+    triggers_of_sum: Annotated[list[np.uint32], 2 * MAX_SUM + 1]  # from -MAX_SUM up
 
-    sum_wanted: PerPattern
     action_time: PerPattern
     chant_length: int
     chant: Annotated[list[int], MAX_CARDS]  # kinds
@@ -67,8 +70,10 @@ class Game(shared.Game):
     top_kinds: int  # the set of those of the top card in the middle
     second_kinds: int
     top: PerSeat  # the top card of each one's own pile
-    topped_by: PerKind  # the set of seats whose piles have that kind on top
-    top_sum: PerKind  # of the numbers on those cards
+    topped_by: ShortPerKind  # the set of seats whose piles have that kind on top; kept only for pairs
+    top_sum: ShortPerKind  # of the numbers on those cards
+    gamblers: int  # on the card just laid
+    summed: int  # the set of kinds whose sum is one that a trigger wants
     hand: PerSeat  # in this race
     cards: PerSeat  # as `count_cards` left them
     most: PerSeat  # cards that each has been up to
