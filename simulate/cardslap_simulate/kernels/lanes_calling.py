@@ -40,6 +40,8 @@ def machine_code(write: Callable[..., None], pointers: int) -> bytes:
     function = ir.Function(ir.Module(), signature, "play")
     for pointer in function.args:
         pointer.add_attribute("noalias")
+    function.attributes.add("nounwind")  # llvmlite writes the next only beside some other
+    function.attributes.alignstack = 64  # or a spilled vector may lie across two pages, which can halve the speed
     trace.builder = ir.IRBuilder(function.append_basic_block())
     write(*function.args)
     trace.builder.ret_void()
@@ -53,10 +55,12 @@ def machine_code(write: Callable[..., None], pointers: int) -> bytes:
     options.loop_unrolling = options.loop_vectorization = options.slp_vectorization = False
     passes = binding.create_pass_builder(machine, options)
     passes.getModulePassManager().run(module, passes)
-    # LLVM would turn a choice and a store into a masked store, which is very slow on AMD's processors. Marking
-    # the stores volatile keeps it from that.
-    volatile = re.sub(r"^  store <(?=\d+ x i(32|64))", "  store volatile <", str(module), flags=re.MULTILINE)
-    return machine.emit_object(binding.parse_assembly(volatile, context))
+    if width() < 16:
+        # LLVM would turn a choice and a store into AVX2's masked store, which is very slow on AMD's processors.
+        # Marking the stores volatile keeps it from that.
+        volatile = re.sub(r"^  store <(?=\d+ x i(32|64))", "  store volatile <", str(module), flags=re.MULTILINE)
+        module = binding.parse_assembly(volatile, context)
+    return machine.emit_object(module)
 
 
 def loaded(code: bytes) -> Callable[..., None]:
@@ -146,7 +150,7 @@ class LanesKernel:
         draws = len(arrays["draws"])
         fill(job[0], seed=games.seed, first_game=games.first, room=games.most, games=games.most, draws=draws)
         job["bytes_used"] = LANES_AT
-        cards = _zeros(LANES_AT + LANES * shape.bytes)
+        cards = _zeros(LANES_AT + LANES * shape.bytes + 3)  # cards are read four at a time
         cards[DECK_AT:LANES_AT][: len(deck)] = deck
         function(_zeros(LANES * shape.lane.itemsize), cards, *arrays.values())
         if is_small:

@@ -157,10 +157,10 @@ class Lanes:
     def __init__(self, start: Any, record: np.dtype, width: int) -> None:
         self._start = start
         self._record = record
-        self._width = width
+        self.width = width
 
     def _games(self, group: Any, lane: Any) -> Any:
-        builder, width = trace.builder, self._width
+        builder, width = trace.builder, self.width
         start = _pointer(self._start, builder.mul(group, _INT64(width * self._record.itemsize)))
 
         def find(offset: int, kind: np.dtype) -> Any:
@@ -170,16 +170,25 @@ class Lanes:
         return _Own(self._record, find, [(True, 0)])
 
     def _groups(self) -> Iterator[tuple[Any, Any]]:
-        with cgutils.for_range(trace.builder, _INT64(LANES // self._width)) as loop, tracing(self._width, None):
+        with cgutils.for_range(trace.builder, _INT64(LANES // self.width)) as loop, tracing(self.width, None):
             yield loop.index, self._games(loop.index, _INT64(0))
 
     def together(self) -> Iterator[Any]:
         """A vector of games at a time."""
         return (games for _, games in self._groups())
 
+    def side_by_side(self) -> Iterator[Any]:
+        """As `together`, written out for each vector. Successive steps then keep their numbers in registers."""
+        if self.width < 16:  # AVX2 has too few registers for that
+            yield from self.together()
+            return
+        for group in range(LANES // self.width):
+            with tracing(self.width, None):
+                yield self._games(_INT64(group), _INT64(0))
+
     def one_by_one(self, condition: Callable[[Any], Any]) -> Iterator[Any]:
         """The games that meet a condition, for steps that few need at once."""
-        builder, width = trace.builder, _INT64(self._width)
+        builder, width = trace.builder, _INT64(self.width)
         # One bit for each lane that meets it.
         waiting = cgutils.alloca_once_value(builder, _INT64(0))
         for group, games in self._groups():
@@ -205,23 +214,28 @@ def variable(value: Any) -> Any:
 
 
 class Bytes:
-    """Cards, a byte each. Lanes that `only` holds back read and write its first bytes, which hold nothing."""
+    """Cards, a byte each. Lanes that `only` holds back write to its first bytes, which hold nothing.
+
+    They read from just after those, or each would wait for the one before it.
+    """
 
     def __init__(self, start: Any) -> None:
         self._start = start
 
-    def _pointers(self, offsets: Any) -> list[Any]:
+    def _pointers(self, offsets: Any, if_held_back: int) -> list[Any]:
         offsets = vector(offsets, np.int32)
-        return _pointers(self._start, offsets if trace.mask is None else choose(trace.mask, offsets, 0))
+        return _pointers(self._start, offsets if trace.mask is None else choose(trace.mask, offsets, if_held_back))
 
     def read(self, at: Any, count: int = 1) -> Any:
         """Up to four cards as one number, the first in its lowest byte."""
-        cards = [_load(one, ir.IntType(8 * count)) for one in self._pointers(at)]
-        return _joined([trace.builder.zext(one, _INT32) for one in cards], np.int32)
+        four = _joined(
+            [_load(one, _INT32) for one in self._pointers(at, LONGEST_COPY)], np.int32
+        )  # four are the quickest to read
+        return four if count == 4 else four & ((1 << 8 * count) - 1)
 
     def write(self, at: Any, cards: Any, count: int = 1) -> None:
         kind = ir.IntType(8 * count)
-        for pointer, own in zip(self._pointers(at), _each(vector(cards, np.int32)), strict=True):
+        for pointer, own in zip(self._pointers(at, 0), _each(vector(cards, np.int32)), strict=True):
             trace.builder.store(trace.builder.trunc(own, kind), pointer, align=1)
 
     def copy(self, source: Any, target: Any, count: int, *, backwards: bool = False) -> None:
@@ -230,6 +244,6 @@ class Bytes:
         builder, kind = trace.builder, ir.VectorType(_BYTE, count)
         places = reversed(range(count)) if backwards else range(count)
         order = ir.Constant(ir.VectorType(_INT32, count), list(places))
-        for origin, destination in zip(self._pointers(source), self._pointers(target), strict=True):
+        for origin, destination in zip(self._pointers(source, LONGEST_COPY), self._pointers(target, 0), strict=True):
             cards = _load(origin, kind)
             builder.store(builder.shuffle_vector(cards, cards, order), destination, align=1)

@@ -170,6 +170,16 @@ def count_bits(bits: Any) -> Any:
     return Vector(trace.builder.call(function, [bits.code]), bits.kind)
 
 
+def look_up(table: dict[int, int], keys: Any) -> Any:
+    """By the lowest four bits of keys below 128, in a table of signed bytes. It gives 0 for what is not there."""
+    builder, kind = trace.builder, ir.VectorType(ir.IntType(8), 4 * trace.width)
+    name = {8: "llvm.x86.avx2.pshuf.b", 16: "llvm.x86.avx512.pshuf.b.512"}[trace.width]
+    shuffle = builder.module.declare_intrinsic(name, fnty=ir.FunctionType(kind, [kind, kind]))
+    entries = ir.Constant(kind, [table.get(place % 16, 0) for place in range(kind.count)])
+    found = builder.call(shuffle, [entries, builder.bitcast((keys << 24).code, kind)])
+    return Vector(builder.bitcast(found, keys.code.type), _INT32) >> 24
+
+
 def lanes_where(condition: Any) -> Any:
     """An LLVM integer with a bit for each lane."""
     return trace.builder.bitcast(vector(condition, _BOOL).code, ir.IntType(trace.width))
@@ -212,4 +222,6 @@ def repeat(condition: Callable[[], Any]) -> Iterator[None]:
     builder.position_at_end(test)
     with rarely(condition()):
         yield
+        # It costs nothing, and keeps LLVM from moving fields into registers for a loop that mostly runs once.
+        builder.fence("acq_rel", "singlethread")
         builder.branch(test)

@@ -17,7 +17,7 @@ from cardslap_simulate.compiling.lanes.sets import (
     without_lowest,
 )
 from cardslap_simulate.compiling.lanes.stream import exponential
-from cardslap_simulate.compiling.lanes.vectors import choose, maximum, minimum, only, rarely, vector
+from cardslap_simulate.compiling.lanes.vectors import choose, look_up, maximum, minimum, only, rarely, vector
 from cardslap_simulate.games.ratscrew.lanes import decisions, hands
 from cardslap_simulate.games.ratscrew.lanes.patterns import rank_of, shows
 from cardslap_simulate.games.ratscrew.lanes.slapping import (
@@ -34,9 +34,12 @@ from cardslap_simulate.games.ratscrew.scalar.state import NO_CARD, Row
 from cardslap_simulate.kernels.lanes_reactions import take_reactions
 from cardslap_simulate.kernels.lanes_series import AllLanes
 
+_SEATS_OF_MANY_MISTAKES = 48  # in one vector. With so many, or with gambles, most vectors have a mistake in a pass
+
 
 def play_games(chunk: AllLanes, lanes: Lanes) -> None:
     """In a pass each game lays cards up to one on which something happens, and takes that through steps 3 to 6."""
+    has_many_mistakes = chunk.shape.has_tactics or chunk.shape.players * lanes.width >= _SEATS_OF_MANY_MISTAKES
     for _ in chunk.passes():
         for game in lanes.one_by_one(lambda game: game.is_on == 0):
             with rarely(chunk.counts(game)):
@@ -48,14 +51,14 @@ def play_games(chunk: AllLanes, lanes: Lanes) -> None:
         for game in lanes.together():
             begin_laying(chunk, game)
         for number in range(CARDS_A_PASS):
-            for game in lanes.together():
+            for game in lanes.side_by_side():
                 with only(game.goes_on):
                     lay(chunk, game, number)
         for game in lanes.together():
             end_laying(chunk, game)
         for game in lanes.together():
             race(chunk, game)
-        for game in lanes.together() if chunk.shape.has_many_mistakes else lanes.one_by_one(has_a_mistake):
+        for game in lanes.together() if has_many_mistakes else lanes.one_by_one(has_a_mistake):
             make_mistakes(chunk, game)
         for game in lanes.together():
             pass_turn(chunk, game)
@@ -141,7 +144,7 @@ def lay(chunk: AllLanes, game: Any, number: int) -> None:
     game.recent = (game.recent << 8) | card
     game.cards += 1
 
-    game.demand = union(choose(rank_of(card) == rank, demand, 0) for rank, demand in chunk.shape.demands)
+    game.demand = look_up(dict(chunk.shape.demands), card)
     game.owed = choose(game.demand, game.demand, game.owed - 1)
     game.challenger = choose(game.demand, game.turn, game.challenger)
     any_shows = union(shows(pattern, game.recent, game.bottom) for pattern in chunk.shape.patterns)

@@ -54,11 +54,6 @@ class Shape(NamedTuple):
         return sets
 
     @property
-    def has_many_mistakes(self) -> bool:
-        """So that whole vectors should take them. A gamble that fails is one."""
-        return self.has_tactics or self.players > 4
-
-    @property
     def has_bottom(self) -> bool:
         return any(pattern.pattern == "top_bottom" for pattern in self.patterns)
 
