@@ -8,6 +8,7 @@ import cardslap_sim as cs
 import support
 from cardslap_sim.balancing import exploring, job, solving, trials
 from cardslap_sim.engine import pools
+from cardslap_sim.searching import journal
 from support import FAMILY, cli, metrics, plan_of, write_config
 
 pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.slow]
@@ -132,9 +133,7 @@ def test_a_few_draws_are_not_taken_for_the_family():
 
 def test_the_share_done_rises_to_the_whole():
     shares = []
-    cs.balance(
-        ratscrew(AGED[:2]) | {"uncertainty": "typical"}, progress=lambda done, total, _: shares.append(done / total)
-    )
+    cs.balance(SMALL, progress=lambda done, total, _: shares.append(done / total))
     assert (shares == sorted(shares), shares[-1]) == (True, 1)
     assert len({share for share in shares if 0 < share < 0.9}) >= 3  # while it searches
 
@@ -228,7 +227,7 @@ def test_earned_points_beat_given_ones_and_the_card_says_how_much_is_given():
 
 def test_a_stopped_search_goes_on_to_the_same_answer(monkeypatch):
     unbroken = cs.balance(SMALL, threads=1)
-    monkeypatch.setattr(trials, "SAVE_SECONDS", 0)
+    monkeypatch.setattr(journal, "SAVE_SECONDS", 0)
     played, play_chunk = [], pools.play_chunk
 
     def play_until(limit):

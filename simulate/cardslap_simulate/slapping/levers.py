@@ -35,16 +35,16 @@ def leads_in_ms(players: Sequence[Player]) -> dict[str, float]:
 def time_limits(brief: Brief) -> Lever:
     if brief.minutes:
         return limits_for_a_night(brief.minutes, overhead=_LAST_PILE + brief.setup.break_min)
-    return _limits(len(brief.setup.players))
+    limits: list[int | None] = [None, 40, 30, 20, 15, 10]
+    if brief.tokens_move:  # which keep a game going, and the longer it goes, the more a trick gains
+        limits.reverse()
+    elif len(brief.setup.players) >= 4:  # big tables play on for an hour
+        limits = [20, None, 40, 30, 15, 10]
+    return [{"rules.time_limit_min": minutes} if minutes else {} for minutes in limits]
 
 
 def slower_hands(leads: dict[str, float]) -> Lever:
     return [_slower_hands(leads, 1), _slower_hands(leads, 0.6), {}]
-
-
-def _limits(players: int) -> Lever:
-    limits = [None, 40, 30, 20, 15, 10] if players < 4 else [20, None, 40, 30, 15, 10]  # big tables play on for an hour
-    return [{"rules.time_limit_min": minutes} if minutes else {} for minutes in limits]
 
 
 def forgiven_if_clumsy(mistakes: dict[str, float]) -> dict[str, Any]:
