@@ -11,6 +11,7 @@ from cardslap_sim.engine.chunks import Chunk, Pool, Work, most_at_once
 
 FIRST_CHECK = 10_000
 _FIRST_CHUNK = 2048  # games, until a job's speed is known
+_MOST_STRETCH = 1.5
 _MAX_SHRINKING = 8  # the last chunks are at most this many times smaller than the usual
 
 
@@ -99,6 +100,8 @@ def _chunk_size(job: Job, first: int, pool: Pool) -> int:
         # Chunks shrink towards the last job's end, so that all workers finish together.
         share_of_the_rest = (job.stop - first + job.games_after) // (2 * pool.workers - 1)
         games = min(usual, max(share_of_the_rest, usual // _MAX_SHRINKING))
+    if job.stop - first < _MOST_STRETCH * games:  # a sliver left over would be too small for lanes
+        games = job.stop - first
     if first < job.work.follow_until:
         # A cluster plays several chunks as one, unless all their positions would have to be sent back.
         sends_positions = job.work.keeps_positions and first < job.keep_until
