@@ -1,5 +1,6 @@
 """A config as it was written: its values, its text, and how its file was encoded."""
 
+import functools
 import io
 import re
 import warnings
@@ -134,4 +135,11 @@ def as_yaml(tree: Any, *, in_flow: bool = False) -> str:
 
 def on_one_line(value: Any) -> str:
     """Written as the item of a list, so that it has the quotes that it would need between brackets."""
+    return _word_on_one_line(value) if isinstance(value, str | int | float) else _on_one_line(value)
+
+
+def _on_one_line(value: Any) -> str:
     return as_yaml([value], in_flow=True).strip()[1:-1]
+
+
+_word_on_one_line = functools.lru_cache(maxsize=1024, typed=True)(_on_one_line)  # the writer is slow to start
