@@ -68,6 +68,7 @@ def test_a_run_that_nobody_hears_still_finishes(streams, unread):
 @pytest.mark.slow
 def test_output_that_nobody_reads_ends_quietly(command, streams, unread):
     Path("times.txt").write_text("\n".join(str(300 + number**2 % 170) for number in range(80)))
+    cs.replay(SMALL)  # or the command might say that it is compiling
     done = shell(f"{command} {streams}", stdout=unread)
     assert (done.returncode, done.stderr) == (0 if streams else 1, "")
 

@@ -98,10 +98,16 @@ class Crash(BaseException):
     """Gets past all tidying up, as a power cut would."""
 
 
+@pytest.fixture(scope="module")
+def folders_resumed():
+    """Many failures leave the very same files, from which going on once is enough."""
+    return set()
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("failure", [OSError(errno.ENOSPC, "No space left on device"), Crash()], ids=["full", "crash"])
 @pytest.mark.usefixtures("saving_often")
-def test_a_failure_at_each_write(failure, monkeypatch):
+def test_a_failure_at_each_write(failure, folders_resumed, monkeypatch):
     unbroken, sync = cs.run(SMALL), files._sync
     for failing in itertools.count():
         calls = itertools.count()
@@ -119,8 +125,11 @@ def test_a_failure_at_each_write(failure, monkeypatch):
                 assert isinstance(error, Crash) or "the same command goes on" in str(error)
         if next(calls) <= failing:
             break
-        run()
-        assert_whole(unbroken)
+        left = frozenset((path, path.is_file() and path.read_bytes()) for path in Path("out").rglob("*"))
+        if left not in folders_resumed:
+            run()
+            assert_whole(unbroken)
+            folders_resumed.add(left)
         shutil.rmtree("out")
     assert failing > 30
 

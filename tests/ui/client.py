@@ -63,11 +63,11 @@ class Page:
         return self.do("mend_game", status, **as_listed | details)
 
     def finished(self, job="answer"):
-        for _ in range(10_000):
+        for asked in range(2000):
             found = self.state()[job]
             if not found["busy"]:
                 return found
-            time.sleep(0.01)
+            time.sleep(min(0.005 * asked, 0.1))  # asking takes time from the job
         pytest.fail(f"{job} never ended")
 
 
