@@ -90,6 +90,7 @@ class Advice(Generic[Rules]):
     seats_matter: Callable[[Setup[Rules]], bool] = lambda _setup: False  # so that other seatings are worth trying
     habits: Callable[[Setup[Rules]], Habits] = lambda _setup: {}  # the tactics that are worth trying
     most_exploit: float = 0.15  # that a card with tokens or `forgiven` may invite
+    is_easily_gamed: Callable[[Setup[Rules]], bool] = lambda _setup: False  # by a trick that needs no search
     cards: int = 10**9  # that a search may play: about a minute and a half of one core's time
 
 

@@ -204,7 +204,7 @@ def test_a_goal_on_exploit_finds_the_rule_that_stops_a_trick():
     usual, tricked = (metrics(cs.load_config(table, overrides=changes), seed=5) for changes in ({}, saved["changes"]))
     assert saved["player"] == "Mia"
     assert tricked.value["win_rate.Mia"] - usual.value["win_rate.Mia"] == pytest.approx(saved["value"], abs=0.025)
-    assert lax.tips[0].startswith("Slap every card")
+    assert "Slap every card" in lax.tips[0]
     assert lax.tips[0] in lax.card
 
 

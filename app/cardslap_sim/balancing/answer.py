@@ -83,7 +83,7 @@ class Answer:
 
     @property
     def tips(self) -> list[str]:
-        return tips(self.gains or [])
+        return tips(self.gains or [], len(self.setup.players))
 
     @property
     def described(self) -> Description:

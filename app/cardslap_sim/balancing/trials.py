@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cardslap_analysis.findings.figures import exactly
 from cardslap_analysis.statistics.histogram import Floats
-from cardslap_analysis.statistics.metrics import Estimate
+from cardslap_analysis.statistics.metrics import EXPLOIT, Estimate
 from cardslap_analysis.statistics.outcome import Outcome
 from cardslap_analysis.statistics.wins import Wins
 from cardslap_sim.balancing.goals import Goals
@@ -23,6 +24,7 @@ SEARCH_SHARE = 0.9  # of the whole job, as progress shows it
 
 _TRIALS_PER_BUDGET = 10_000  # what a game's `Advice.cards` buys, if the games cost nothing
 _SETTLING_GAMES, _SETTLING_LEGS = 1000, 100
+_EASILY_GAMED = 0.5  # what steers the search away from such a card. If it is chosen even so, it is measured
 _GAMES_TO_PRICE = 50
 _PLAIN_GAMES = 4  # times those of a new candidate
 _MOST_FOR_THE_PLAIN_TABLE = 0.25  # of the budget
@@ -205,14 +207,17 @@ class Trials:
 
     def _note(self, candidate: Candidate, outcome: Outcome) -> Trial:
         step = outcome.inputs.series.step if outcome.inputs.series else 0
+        setup, figures = self.setup(candidate), self._goals.figures(outcome)
+        if self._goals.bounds_exploit_at(setup) and self.plan.game.simulation.advice.is_easily_gamed(setup):
+            figures[EXPLOIT.name] = exactly(_EASILY_GAMED)
         trial = Trial(
             candidate,
             outcome.games,
-            self._goals.figures(outcome),
+            figures,
             self._goals.bonus_share(outcome),
             step,
             self._space.count_changes(candidate),
-            self.likeness.oddities(self.setup(candidate)),
+            self.likeness.oddities(setup),
         )
         self._bench.journal.note((candidate, trial.games), trial[1:])
         return trial

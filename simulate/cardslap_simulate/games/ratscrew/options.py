@@ -123,5 +123,6 @@ ADVICE = Advice(
     is_unkind=_has_only_harder_patterns,
     habits=_habits,
     most_exploit=0.08,
+    is_easily_gamed=lambda setup: any(player.forgiven for player in setup.players) and not setup.rules.lockout,
     cards=8 * 10**9,
 )

@@ -46,7 +46,7 @@ def _levers(brief: Brief) -> list[Lever]:
     head_starts = _head_starts(brief.setup, leads)
     if brief.tokens_move:
         hands = [{}, *slower_hands(leads)[:-1]]
-        return [head_starts, MOST_TOKENS_LEVER, [{}, forgiven], hands, big_pile_lever(6, 10, 4), limits]
+        return [head_starts, MOST_TOKENS_LEVER, [{}, forgiven], hands, big_pile_lever(8, 6, 10), limits]
     return [slower_hands(leads), head_starts, [{}, forgiven], limits]
 
 
@@ -80,6 +80,13 @@ def _habits(setup: Setup[Rules]) -> Habits:
     return racing_habits([(setup.rules.kinds[commonest],)])
 
 
+def _is_easily_gamed(setup: Setup[Rules]) -> bool:
+    """By slapping every card. The forgiven then win every race, and in shedding a head start is kept until time is up."""
+    rules = setup.rules
+    keeps_a_head_start = rules.sheds and rules.time_limit_min is not None and any(one.cards for one in setup.players)
+    return keeps_a_head_start or any(player.forgiven for player in setup.players)
+
+
 ADVICE = Advice(
     options=_options,
     endings={"rules.time_limit_min": TIME_LIMITS},
@@ -88,5 +95,6 @@ ADVICE = Advice(
     burdens=_burdens,
     seats_matter=lambda setup: setup.rules.sheds,  # since the slowest usually lays next
     habits=_habits,
+    is_easily_gamed=_is_easily_gamed,
     cards=4 * 10**9,
 )
