@@ -81,7 +81,7 @@ def _habits(setup: Setup[Rules]) -> Habits:
 
 
 def _is_easily_gamed(setup: Setup[Rules]) -> bool:
-    """By slapping every card. The forgiven then win every race, and in shedding a head start is kept until time is up."""
+    """By slapping every card. The forgiven then win every race, and a head start in shedding lasts the game."""
     rules = setup.rules
     keeps_a_head_start = rules.sheds and rules.time_limit_min is not None and any(one.cards for one in setup.players)
     return keeps_a_head_start or any(player.forgiven for player in setup.players)
