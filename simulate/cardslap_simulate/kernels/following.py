@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from cardslap_simulate.compiling.jit import Array, inlined, seldom
-from cardslap_simulate.tables.lineups import Games
 
 
 class Course(NamedTuple):
@@ -20,12 +19,12 @@ class Course(NamedTuple):
     deals: Array  # by game: the cards as they were dealt, one hand after another
 
     @classmethod
-    def empty(cls, games: Games, seats: int, cards: int = 0) -> "Course":
-        followed = games.most if games.room else 0
+    def empty(cls, games: int, room: int, seats: int, cards: int = 0) -> "Course":
+        followed = games if room else 0
         return cls(
             count=np.zeros(1, np.int64),
-            moments=np.empty(games.room, np.int64),
-            standings=np.empty((seats, games.room), np.int32),
+            moments=np.empty(room, np.int64),
+            standings=np.empty((seats, room), np.int32),
             counts=np.empty(followed, np.int64),
             ends=np.empty((seats, followed), np.int32),
             deals=np.empty((followed, cards), np.int64),

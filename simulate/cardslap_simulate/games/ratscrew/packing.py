@@ -220,7 +220,7 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
     draws = _drawn_seats(packed, lineups)
     out = tuple(empty_columns(Row, games.most, *[players] * 6))
     columns, slaps_won, time_out, tolls, tokens, starts, lows = out
-    course = Course.empty(games, players, table["deck_size"][0])
+    course = Course.empty(games.most, games.room, players, table["deck_size"][0])
 
     played = 0
     log = records(Event, 0) if log is None else log

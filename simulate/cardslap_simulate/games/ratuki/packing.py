@@ -130,7 +130,7 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
     draws = _drawn_seats(packed, lineups)
     columns, scores, bonuses, tokens, deficits = empty_columns(Row, games.most, *[players] * 4)
     round_scores = np.zeros((players, len(packed.round_scores)), np.int64)
-    course = Course.empty(games, players)
+    course = Course.empty(games.most, games.room, players)
 
     played = 0
     log = records(Event, 0) if log is None else log

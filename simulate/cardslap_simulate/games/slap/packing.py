@@ -109,7 +109,7 @@ def play(packed: Packed, lineups: Lineups, games: Games, log: Array = None) -> d
     draws = packed.racers.drawn(Seat, lineups, lineups.traits["false_slap"])
     out = columns, slaps_won, time_out, tokens, starts, worst = tuple(empty_columns(Row, games.most, *[players] * 5))
     log = records(Event, 0) if log is None else log
-    course = Course.empty(games, players, packed.table["hand_size"][0, 0].sum())
+    course = Course.empty(games.most, games.room, players, packed.table["hand_size"][0, 0].sum())
 
     def play_rows(first: int, stop: int) -> int:
         return play_games(
