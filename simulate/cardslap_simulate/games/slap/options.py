@@ -39,6 +39,8 @@ def _levers(brief: Brief) -> list[Lever]:
     leads, limits = leads_in_ms(players), time_limits(brief)
     if brief.minutes and _SHORTEST_GAME not in limits:  # it has few races in which the quick can pull away
         limits.append(_SHORTEST_GAME)
+    if brief.setup.rules.sheds:  # which ends by itself, and with no clock a head start invites no trick
+        limits = [{}, *filter(None, limits)]
     forgiven = forgiven_if_clumsy({player.name: player.false_slap for player in players})
     if brief.setup.rules.turn_over and forgiven:  # two who never pay could turn level piles over for ever
         clumsiest = max(players, key=lambda player: player.false_slap)
@@ -46,7 +48,8 @@ def _levers(brief: Brief) -> list[Lever]:
     head_starts = _head_starts(brief.setup, leads)
     if brief.tokens_move:
         hands = [{}, *slower_hands(leads)[:-1]]
-        return [head_starts, MOST_TOKENS_LEVER, [{}, forgiven], hands, big_pile_lever(8, 6, 10), limits]
+        big_piles = big_pile_lever(4, 3, 6, 10) if brief.setup.rules.sheds else big_pile_lever(8, 11, 6)
+        return [head_starts, MOST_TOKENS_LEVER, [{}, forgiven], hands, big_piles, limits]
     return [slower_hands(leads), head_starts, [{}, forgiven], limits]
 
 
