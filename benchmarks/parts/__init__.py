@@ -1,0 +1,1 @@
+"""The parts of bench.py. Each makes one table."""
