@@ -58,7 +58,8 @@ def outside_the_kernel(_folder: Path) -> Rows:
 
 
 def scale(folder: Path) -> Rows:
-    workload = Workload(TWO, 0.2)
+    workload = Workload(TWO, 0.1)
+    workload.games = 200_000
     took = best_of(2, {"one": lambda: seconds(workload.run), "ten": lambda: seconds(workload.run, times=10)})
     yield ["ten times the games, in time", f"{took['ten'] / took['one']:.1f} times"]
     many = TWO | {"games": 100, "sweep": {"rules.pickup_ms": {"from": 1, "to": 300}}}
