@@ -90,6 +90,7 @@ def _answer(loaded: Loaded, space: Space, bench: Bench, budget: Budget) -> Answe
         contest.play_more([()])
         for stage in STAGES:
             stage(contest)
+    with contextlib.suppress(SearchOver):
         contest.check_the_nearest()
     bench.journal.save()
 
