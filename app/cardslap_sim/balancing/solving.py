@@ -14,7 +14,7 @@ from cardslap_simulate.tables.tokens import tokens_move
 
 _MOST_STEPS = 50
 # The shares of a night's minutes that its games and their dealing may take on average.
-_FILLS = (0.97, 0.87, 0.77, 0.67)
+_FILLS = (0.97, 0.87, 0.77, 0.67, 0.57)
 
 
 class Position(NamedTuple):
