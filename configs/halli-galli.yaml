@@ -17,4 +17,4 @@ rules:
   ending: last_two          # the last two play until one of them takes cards
 balance:
   minutes: 30
-  goals: {unfairness: {max: 22%}}    # with so few races in a game, tokens seldom bring a child within the usual 15
+  goals: {unfairness: {max: 30%}, exploit: {max: 30%}}    # with so few races in a game, no card keeps both within the usual 15

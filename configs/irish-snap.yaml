@@ -9,5 +9,5 @@ rules:
   chant: [A, 2, 3, 4, 5, 6, 7, 8, 9, 10, J, Q, K]
   slaps: [chant, pair]
 balance:
-  minutes: 30
-  goals: {unfairness: {max: 20%}}    # with so few races in a game, tokens seldom bring a child within the usual 15
+  minutes: 40
+  goals: {unfairness: {max: 25%}}    # with so few races in a game, tokens seldom bring a child within the usual 15

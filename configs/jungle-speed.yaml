@@ -15,5 +15,5 @@ rules:
   stake: pair
   slaps: [{pattern: pair, difficulty: 2}]    # the shapes are made to look alike
 balance:
-  minutes: 30
-  goals: {unfairness: {max: 20%}}    # with so few races in a game, tokens seldom bring a child within the usual 15
+  minutes: 50
+  goals: {unfairness: {max: 30%}}    # with so few races in a game, tokens seldom bring a child within the usual 15

@@ -9,4 +9,6 @@ rules:
   stake: pair               # only the matching piles are won
   turn_over: yes            # with nothing left to lay, turn your pile over
   penalty: pay              # a false slap gives a card to each of the others
-balance: {minutes: 30}
+balance:
+  minutes: 30
+  goals: {exploit: {max: 20%}}    # its piles vary so much that letting small ones go gains over the usual 15

@@ -15,4 +15,4 @@ rules:
   last_slap: yes            # with no cards, you must still be first in one more race
 balance:
   minutes: 30
-  goals: {unfairness: {max: 20%}}    # with so few races in a game, tokens seldom bring a child within the usual 15
+  goals: {unfairness: {max: 20%}, exploit: {max: 20%}}    # with so few races in a game, no card keeps both within the usual 15

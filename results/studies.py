@@ -107,6 +107,27 @@ class Example(Study):
         super().__init__(name, **{"players": 4, "games": 100_000, "keep_games": 0} | overrides)
 
 
+class Tricks:
+    """A study of `tactics`, at a table of interchangeable players."""
+
+    def __init__(self, game: str, **overrides: Any) -> None:
+        print(f"Looking for tactics in {game} ...", flush=True)
+        self.name = f"tactics-{game}"
+        self.results = cs.tactics(cs.load_config(CONFIGS / f"study-tactics-{game}.yaml", overrides=overrides))
+
+    def best(self, variant: str = "baseline") -> Any:
+        return self.results.exploit.set_index("scenario").loc[variant]
+
+    def alone(self, variant: str = "baseline", **changes: Any) -> Any:
+        """One tactic by itself."""
+        by_path = {f"players.P1.{trait}": value for trait, value in changes.items()}
+        (found,) = (row for row in self.results.tried.itertuples() if (row.scenario, row.changes) == (variant, by_path))
+        return found
+
+    def settled(self, metric: str, variant: str = "baseline") -> Any:
+        return self.results.settled.set_index("scenario").loc[variant, metric]
+
+
 class Draft:
     """Pages and charts, held back until every claim in them is known to hold."""
 
@@ -119,7 +140,7 @@ class Draft:
         if not all(conditions):
             self.false_claims.append(words)
 
-    def chart(self, study: Study, name: str, title: str, **options: Any) -> str:
+    def chart(self, study: Study | Tricks, name: str, title: str, **options: Any) -> str:
         file = f"charts/{study.name}-{name}.png"
         self.charts[HERE / file] = study.results.plot(name, title=title, **options)
         return f"![{title}]({file})"
@@ -137,7 +158,7 @@ class Draft:
             "changes": changes,
         }
         self.pages[page] = templates.from_string(template).render(
-            study=Study, family=Family, example=Example, claim=self.claim, chart=self.chart
+            study=Study, family=Family, example=Example, tricks=Tricks, claim=self.claim, chart=self.chart
         )
 
     def save(self) -> None:

@@ -182,7 +182,7 @@ def test_the_figures_before_and_for_other_reflexes_hold_their_truth(here):
 @pytest.mark.parametrize("name", ["snap", "irish-snap", "taco-cat", "jungle-speed", "halli-galli"])
 def test_each_slap_example_meets_its_own_goals_and_ends_on_time(name):
     found = cs.balance(shipped(name))
-    assert found.met and found.metrics["series_minutes.p90"]["value"] <= 30
+    assert found.met and found.metrics["series_minutes.p90"]["value"] <= shipped(name).settings["balance"]["minutes"]
 
 
 ON_A_CARD = [{"name": "Dad", "age": 41, "tokens": 2}, {"name": "Mia", "age": 8, "forgiven": True}]

@@ -16,7 +16,7 @@ from cardslap_simulate.tables.setups import Setup
 from cardslap_simulate.tables.tokens import MOST_TOKENS_LEVER, big_pile_lever, token_options
 
 _NEARLY_AS_SLOW = 120  # ms
-_SHORTEST_GAME = {"rules.time_limit_min": 4}  # any shorter, and the night would go on dealing
+_SHORT_GAMES = [{"rules.time_limit_min": minutes} for minutes in (4, 3, 2)]
 
 
 def _usual_hand(setup: Setup[Rules]) -> int:
@@ -36,11 +36,7 @@ def _options(setup: Setup[Rules]) -> Options:
 
 def _levers(brief: Brief) -> list[Lever]:
     players = brief.setup.players
-    leads, limits = leads_in_ms(players), time_limits(brief)
-    if brief.minutes and _SHORTEST_GAME not in limits:  # it has few races in which the quick can pull away
-        limits.append(_SHORTEST_GAME)
-    if brief.setup.rules.sheds:  # which ends by itself, and with no clock a head start invites no trick
-        limits = [{}, *filter(None, limits)]
+    leads, limits = leads_in_ms(players), _endings(brief)
     forgiven = forgiven_if_clumsy({player.name: player.false_slap for player in players})
     if brief.setup.rules.turn_over and forgiven:  # two who never pay could turn level piles over for ever
         clumsiest = max(players, key=lambda player: player.false_slap)
@@ -51,6 +47,16 @@ def _levers(brief: Brief) -> list[Lever]:
         big_piles = big_pile_lever(4, 3, 6, 10) if brief.setup.rules.sheds else big_pile_lever(8, 11, 6)
         return [head_starts, MOST_TOKENS_LEVER, [{}, forgiven], hands, big_piles, limits]
     return [slower_hands(leads), head_starts, [{}, forgiven], limits]
+
+
+def _endings(brief: Brief) -> Lever:
+    rules, limits = brief.setup.rules, time_limits(brief)
+    if brief.minutes:  # a short game has few races in which the quick, or a trick, can pull away
+        short = [limit for limit in _SHORT_GAMES if limit not in limits]
+        limits = [*reversed(short), *limits] if rules.last_slap else [*limits, *short[:1]]
+    if rules.sheds and not rules.last_slap:  # it soon ends by itself, and with no clock a head start invites no trick
+        limits = [{}, *filter(None, limits)]
+    return limits
 
 
 def _head_starts(setup: Setup[Rules], leads: dict[str, float]) -> Lever:
