@@ -26,7 +26,7 @@ from cardslap_sim.storage.folder import CONFIG, Damaged, Folder
 from cardslap_sim.storage.learned import Learned
 from cardslap_sim.storage.store import FolderStore, Store, saved_plan
 
-_BYTES_PER_ROW = 20  # on disk, about
+_BYTES_PER_ROW = 40  # on disk, about
 _BYTES_PER_ROW_IN_MEMORY = 60
 _BYTES_PER_FOLLOWED_GAME = 3000  # of Ratscrew for four, on disk
 _MANY_BYTES_IN_MEMORY = 2 * 10**9

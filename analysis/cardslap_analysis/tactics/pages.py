@@ -11,6 +11,7 @@ from cardslap_analysis.tactics.findings import findings, share
 from cardslap_analysis.tactics.study import Studies, Study, Trick
 
 _MOST_SCENARIOS = 200
+_HEADINGS = {"tactics": "What each tactic gains", "exploit": "How far each scenario can be gamed"}
 
 
 def report(found: Studies, pictures: Sequence[Picture], footer: str) -> str:
@@ -23,8 +24,8 @@ def report(found: Studies, pictures: Sequence[Picture], footer: str) -> str:
         tables["The best way to play in each scenario"] = _by_scenario(found.studies[:_MOST_SCENARIOS], note)
     if first.tried:
         tables["Each tactic by itself"] = _tried(first, note)
-    told = findings(found)
-    return render("tactics.html", title=found.title, findings=told, pictures=pictures, tables=tables, footer=footer)
+    parts = {"findings": findings(found), "pictures": pictures, "headings": _HEADINGS, "tables": tables}
+    return render("tactics.html", title=found.title, footer=footer, **parts)
 
 
 def _gain(trick: Trick | None) -> Cell:
