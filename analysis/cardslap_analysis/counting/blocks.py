@@ -22,11 +22,10 @@ def add_quantities(found: Quantities, arrays: Arrays, inputs: Inputs) -> None:
 
 
 def _add_series(found: Quantities, arrays: Arrays, wins: NDArray[np.bool_], series: SeriesInputs) -> None:
-    players, games = wins.shape
+    games = wins.shape[1]
     winner = arrays["winner"]
     is_first_leg = np.arange(games) % series.games == 0
-    wins_by_series = wins.reshape(players, -1, series.games)  # by player, series and leg
-    everyone_won = wins_by_series.any(axis=2).all(axis=0)
+    everyone_won = _legs_apart(wins, series).any(axis=1).all(axis=0)
     found.per_game.update(
         series=is_first_leg,
         later_legs=~is_first_leg,
@@ -35,7 +34,7 @@ def _add_series(found: Quantities, arrays: Arrays, wins: NDArray[np.bool_], seri
     )
     # Each game carries the length of its whole series, so that means and quantiles work as for any other quantity.
     # It is in ms, since microseconds that are counted so many times could overflow.
-    lengths = (arrays["clock"].reshape(-1, series.games).sum(axis=1) + 500) // 1000
+    lengths = (_legs_apart(arrays["clock"], series).sum(axis=0) + 500) // 1000
     lengths += round(series.games * series.break_min * 60_000)
     found.per_game["series_ms"] = np.repeat(lengths, series.games)
     found.histograms["series_ms"] = Histogram.of(lengths, np.full(len(lengths), series.games))
@@ -46,7 +45,12 @@ def _add_series(found: Quantities, arrays: Arrays, wins: NDArray[np.bool_], seri
 
 def _by_leg(values: NDArray[Any], series: SeriesInputs) -> NDArray[Any]:
     """From values by player and game to their sums by player and leg, in one row."""
-    return values.reshape(len(values), -1, series.games).sum(axis=1).ravel()
+    return _legs_apart(values, series).sum(axis=2).ravel()
+
+
+def _legs_apart(values: NDArray[Any], series: SeriesInputs) -> NDArray[Any]:
+    """With the games by leg and then series, since numpy is slow to add up along a short last axis."""
+    return values.reshape(*values.shape[:-1], -1, series.games).swapaxes(-1, -2).copy()
 
 
 def _on_first_games(values: Any, length: int) -> NDArray[Any]:

@@ -15,6 +15,8 @@ from numba.core.types.misc import VarArg
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
+from cardslap_simulate.compiling.lowering import Lowering
+
 # The others are for closures, `with`, array expressions and the like, which kernels do without.
 _PASSES = (
     untyped_passes.TranslateByteCode,
@@ -25,13 +27,21 @@ _PASSES = (
     typed_passes.NopythonTypeInference,
     typed_passes.PreLowerStripPhis,
     typed_passes.IRLegalization,
-    typed_passes.NativeLowering,
+    Lowering,
     typed_passes.NoPythonBackend,
 )
 
 
 class _StepCode(codegen.JITCodeLibrary):
     """Stays as LLVM's instructions, for its callers to take in."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        """Numba would also set its passes up for each function that is only declared."""
+        module.data_layout = self._codegen._data_layout
+        for function in module.functions:
+            if not function.is_declaration:
+                passes, builder = self._codegen._function_pass_manager()
+                passes.run(function, builder)
 
     def _optimize_final_module(self) -> None:
         pass
