@@ -23,13 +23,13 @@ _OPTIONS = {"error_model": "numpy", "nogil": True, "_nrt": False, "no_cfunc_wrap
 
 def inlined(function: Function) -> Function:
     """A step of a kernel, compiled into its caller. To Python it is as it was written, so lanes can share it."""
-    register_step(function, _OPTIONS, "alwaysinline")
+    register_step(function, _OPTIONS | {"forceinline": True})
     return function
 
 
 def seldom(function: Function) -> Function:
     """A step that most tables never take. It is compiled once, out of the way of the others."""
-    register_step(function, _OPTIONS, "noinline", "cold")
+    register_step(function, _OPTIONS)
     return function
 
 

@@ -12,6 +12,12 @@ from numba.core.compiler_machinery import register_pass
 
 
 class _Lower(lowering.Lower):
+    def pre_lower(self) -> None:
+        super().pre_lower()
+        if self.flags.no_compile and not self.flags.forceinline:  # a step that is `seldom` taken
+            for attribute in ("noinline", "cold"):
+                self.function.attributes.add(attribute)
+
     def lower_expr(self, kind: Any, expression: Any) -> Any:
         if expression.op != "getattr" or not isinstance(kind, types.NestedArray):
             return super().lower_expr(kind, expression)

@@ -70,18 +70,15 @@ class Compiler(compiler.CompilerBase):
         return [passes]
 
 
-def register_step(function: Callable[..., Any], options: dict[str, Any], *attributes: str) -> None:
-    """Lets compiled code call a function, with arguments by position. `attributes` are LLVM's, for the function."""
+def register_step(function: Callable[..., Any], options: dict[str, Any]) -> None:
+    """Lets compiled code call a function, with arguments by position."""
 
     @functools.cache
     def compiled(argument_types: tuple[Any, ...]) -> Any:
         flags = cpu_target.options.parse_as_flags(compiler.Flags(), options)
         flags.no_compile = flags.no_cpython_wrapper = True
         contexts = cpu_target.typing_context, cpu_target.target_context
-        step = compiler.compile_extra(*contexts, function, argument_types, None, flags, {}, pipeline_class=Compiler)
-        for attribute in attributes:
-            step.library.get_function(step.fndesc.mangled_name).add_function_attribute(attribute)
-        return step
+        return compiler.compile_extra(*contexts, function, argument_types, None, flags, {}, pipeline_class=Compiler)
 
     class Typing(AbstractTemplate):
         key = function
