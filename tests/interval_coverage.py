@@ -1,4 +1,4 @@
-"""How often 95% intervals hold a value that is known. Run this file to print the table in docs/statistics.md."""
+"""How often 95% intervals hold a value that is known. Run this file to print the figures in docs/statistics.md."""
 
 import functools
 import json

@@ -89,6 +89,6 @@ class Contest:
         return [trial for trial in distinct.values() if trial.candidate not in ((), choice.candidate)][:most]
 
 
-# A stage of the search enters candidates in the contest, until it has no more worth trying. docs/balance.md says what
-# each one adds.
+# A stage of the search enters candidates in the contest, until it has no more worth trying. __init__.py says what each
+# one does.
 Stage = Callable[[Contest], None]

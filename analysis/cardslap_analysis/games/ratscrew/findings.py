@@ -10,8 +10,10 @@ from cardslap_analysis.slapping import findings as shared
 from cardslap_analysis.statistics.outcome import Outcome
 
 _LONG_WAIT = 2  # minutes
-# With this share of games won after so long a wait, giving up shortens the usual game by a tenth. docs/ratscrew.md
-# says how that was found.
+# With this share of games won after so long a wait, giving up shortens the usual game by a tenth. The share is that of
+# games won by someone who slapped back in, times exp(-2 / the usual wait). It was fitted on 160 simulated tables, each
+# played with and without `gives_up_min: 2`. At the 60 where the finding appears, the median length fell by a tenth or
+# more. It stays silent at 20 others where the median did so too.
 _LATE_RETURNS = 0.09
 
 
