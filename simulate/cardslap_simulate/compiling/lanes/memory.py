@@ -36,11 +36,25 @@ def _each(values: Any) -> list[Any]:
     return [trace.builder.extract_element(values.code, _INT32(lane)) for lane in range(trace.width)]
 
 
-def _pointers(start: Any, offsets: Any) -> list[Any]:
+def _each_by_pairs(values: Any) -> list[Any]:
+    """As `_each`, of 32 bits, with half as many moves out of the vector. It pays where there is little else to do."""
+    if trace.width == 1:
+        return _each(values)
+    builder, found = trace.builder, []
+    pairs = builder.bitcast(values.code, ir.VectorType(_INT64, trace.width // 2))
+    for number in range(trace.width // 2):
+        pair = builder.extract_element(pairs, _INT32(number))
+        # An instruction of no bytes, which keeps LLVM from taking the pair apart while it is in the vector.
+        pair = builder.asm(ir.FunctionType(_INT64, [_INT64]), "", "=r,0", [pair], side_effect=False)
+        found += [builder.trunc(pair, _INT32), builder.trunc(builder.lshr(pair, _INT64(32)), _INT32)]
+    return found
+
+
+def _pointers(start: Any, offsets: Any, each: Callable[[Any], list[Any]] = _each) -> list[Any]:
     """Lane by lane. A processor's own gather and scatter are no quicker, and on some much slower."""
     if not isinstance(offsets, Vector):
         return [_pointer(start, _INT64(offsets))] * trace.width
-    return [_pointer(start, trace.builder.zext(offset, _INT64)) for offset in _each(offsets)]
+    return [_pointer(start, trace.builder.zext(offset, _INT64)) for offset in each(offsets)]
 
 
 def _joined(values: list[Any], kind: Any) -> Any:
@@ -222,20 +236,21 @@ class Bytes:
     def __init__(self, start: Any) -> None:
         self._start = start
 
-    def _pointers(self, offsets: Any, if_held_back: int) -> list[Any]:
+    def _pointers(self, offsets: Any, if_held_back: int, count: int) -> list[Any]:
         offsets = vector(offsets, np.int32)
-        return _pointers(self._start, offsets if trace.mask is None else choose(trace.mask, offsets, if_held_back))
+        offsets = offsets if trace.mask is None else choose(trace.mask, offsets, if_held_back)
+        return _pointers(self._start, offsets, _each_by_pairs if count == 1 else _each)
 
     def read(self, at: Any, count: int = 1) -> Any:
         """Up to four cards as one number, the first in its lowest byte."""
         four = _joined(
-            [_load(one, _INT32) for one in self._pointers(at, LONGEST_COPY)], np.int32
+            [_load(one, _INT32) for one in self._pointers(at, LONGEST_COPY, count)], np.int32
         )  # four are the quickest to read
         return four if count == 4 else four & ((1 << 8 * count) - 1)
 
     def write(self, at: Any, cards: Any, count: int = 1) -> None:
         kind = ir.IntType(8 * count)
-        for pointer, own in zip(self._pointers(at, 0), _each(vector(cards, np.int32)), strict=True):
+        for pointer, own in zip(self._pointers(at, 0, count), _each_by_pairs(vector(cards, np.int32)), strict=True):
             trace.builder.store(trace.builder.trunc(own, kind), pointer, align=1)
 
     def copy(self, source: Any, target: Any, count: int, *, backwards: bool = False) -> None:
@@ -244,6 +259,8 @@ class Bytes:
         builder, kind = trace.builder, ir.VectorType(_BYTE, count)
         places = reversed(range(count)) if backwards else range(count)
         order = ir.Constant(ir.VectorType(_INT32, count), list(places))
-        for origin, destination in zip(self._pointers(source, LONGEST_COPY), self._pointers(target, 0), strict=True):
+        for origin, destination in zip(
+            self._pointers(source, LONGEST_COPY, count), self._pointers(target, 0, count), strict=True
+        ):
             cards = _load(origin, kind)
             builder.store(builder.shuffle_vector(cards, cards, order), destination, align=1)

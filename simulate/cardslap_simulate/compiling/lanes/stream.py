@@ -11,6 +11,7 @@ from cardslap_simulate.compiling.lanes.vectors import choose, count_bits, rarely
 
 scalar: Any = _scalar  # whose steps are given vectors here, for the numbers that their annotations name
 draw = scalar.advance
+_USUALLY_SKIPPED = 6  # members of a set, at most, in all lanes. The loop for more is then seldom mispredicted
 
 
 def start(stream: Any, seed: Any, game: Any) -> None:
@@ -60,10 +61,10 @@ def shuffle(stream: Any, cards: Bytes, first: Any, length: int) -> None:
 
 def any_of(stream: Any, some: Any) -> Any:
     skipped = below(stream, count_bits(some))
-    for step in range(3):
+    for step in range(_USUALLY_SKIPPED):
         some = choose(step < skipped, without_lowest(some), some)
     left, to_skip = variable(some), variable(skipped)
-    for _ in repeat(lambda: to_skip.value > 3):
+    for _ in repeat(lambda: to_skip.value > _USUALLY_SKIPPED):
         left.value = without_lowest(left.value)
         to_skip.value -= 1
     return lowest_bit(left.value)
