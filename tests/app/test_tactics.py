@@ -44,8 +44,8 @@ def test_the_best_way_to_play_holds_in_a_run_on_another_seed(with_variants):
 def test_the_findings_say_which_rule_stops_the_trick(with_variants):
     by_start = {finding[:12]: finding for finding in with_variants.findings}
     assert "up from 50%" in by_start["Slap every c"]
-    assert "stops the trick" in by_start["In “lockout”"]
-    assert "sharpens the trick" in by_start["In “=cheap”:"]
+    assert "the trick is stopped" in by_start["In “lockout”"]
+    assert "the trick is stronger" in by_start["In “=cheap”:"]
     stopped = with_variants.best[with_variants.best.scenario == "lockout"]
     assert (stopped.changes.tolist(), stopped.gain.tolist()) == ([{}, {}], [0, 0])
 

@@ -1,9 +1,10 @@
 """A search for tactics in sentences, as one player would tell another."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cardslap_analysis.findings.figures import duration, from_to
+from cardslap_analysis.findings.figures import duration
 from cardslap_analysis.statistics.intervals import cautious_difference
 from cardslap_analysis.statistics.metrics import LEAST_GAIN, Estimate
 from cardslap_analysis.tactics.study import Settled, Studies, Study, Trick
@@ -63,7 +64,7 @@ def points(gain: float) -> str:
 def _points_within(gain: Estimate) -> str:
     if gain.low is None or gain.high is None:
         return points(gain.value or 0)
-    return f"{points(gain.value or 0)} ({from_to(f'{100 * gain.low:.1f}', f'{100 * gain.high:.1f}')})"
+    return f"{points(gain.value or 0)} ({math.floor(100 * gain.low)} to {math.ceil(100 * gain.high)})"
 
 
 def _quoted(trick: Trick) -> str:
@@ -226,10 +227,11 @@ def _against_the_trick(found: Studies, study: Study) -> str:
 
 def _what_becomes_of(trick: Trick, here: Trick) -> str:
     if here.worth < LEAST_GAIN:
-        effect = f"costs {points(here.worth)}" if here.worth < 0 and here.gain.is_clear else "gains next to nothing"
-        return f"that stops the trick, which then {effect}."
+        if here.worth <= -LEAST_GAIN and here.gain.is_clear:
+            return f"the trick is stopped. Whoever tries it loses {points(here.worth)}."
+        return "the trick is stopped. It gains next to nothing."
     change = cautious_difference(here.gain, trick.gain)
     if not change.is_clear or abs(change.value or 0) < LEAST_GAIN:
         return f"the trick works as well as ever, and gains {points(here.worth)}."
-    verb = "blunts" if here.worth < trick.worth else "sharpens"
-    return f"that {verb} the trick, which gains {points(here.worth)} in place of {round(100 * trick.worth)}."
+    how = "weaker" if here.worth < trick.worth else "stronger"
+    return f"the trick is {how}, and gains {points(here.worth)} in place of {round(100 * trick.worth)}."
