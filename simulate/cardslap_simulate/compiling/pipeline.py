@@ -9,6 +9,7 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
+from llvmlite import binding
 from numba.core import codegen, compiler, compiler_machinery, typed_passes, types, untyped_passes
 from numba.core.registry import cpu_target
 from numba.core.types.misc import VarArg
@@ -36,12 +37,16 @@ class _StepCode(codegen.JITCodeLibrary):
     """Stays as LLVM's instructions, for its callers to take in."""
 
     def _optimize_functions(self, module: Any) -> None:
-        """Numba would also set its passes up for each function that is only declared."""
+        """Only enough to make it small, since it is copied into each caller."""
         module.data_layout = self._codegen._data_layout
         for function in module.functions:
             if not function.is_declaration:
-                passes, builder = self._codegen._function_pass_manager()
-                passes.run(function, builder)
+                passes = binding.create_new_function_pass_manager()
+                passes.add_sroa_pass()
+                passes.add_simplify_cfg_pass()
+                passes.add_instruction_combine_pass()
+                passes.add_simplify_cfg_pass()
+                passes.run(function, self._codegen._pass_builder())
 
     def _optimize_final_module(self) -> None:
         pass
