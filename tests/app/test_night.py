@@ -44,7 +44,9 @@ def test_a_guard_holds_against_what_hardly_ever_happened():
 @pytest.mark.slow
 def test_a_family_gets_a_fair_half_hour_in_which_playing_beats_not_playing(game):
     rules = shipped("snap").settings["rules"] if game == "slap" else {}
-    found = cs.balance(family(game, FOUR, minutes=30) | {"rules": rules}, out="out", report=False)
+    most = {"ratscrew": 0.08, "ratuki": 0.15, "slap": 1}[game]  # at Snap a child of 7 needs free mistakes
+    goals = {"exploit": {"max": most}} if game == "slap" else {}
+    found = cs.balance(family(game, FOUR, minutes=30, goals=goals) | {"rules": rules}, out="out", report=False)
     again = metrics(found.config, seed=99).value
     assert found.met
     assert (again["unfairness"] <= 0.15, again["unfinished_rate"]) == (True, 0)
@@ -53,7 +55,7 @@ def test_a_family_gets_a_fair_half_hour_in_which_playing_beats_not_playing(game)
     assert handicaps(found.config, "Leo").get("tokens", 0) < handicaps(found.config, "Dad")["tokens"]
 
     saved = json.loads(Path("out/balance.json").read_text())
-    assert saved["exploit"]["high"] <= (0.08 if game == "ratscrew" else 0.15)
+    assert saved["exploit"]["high"] <= most
     assert not {"winless_rate", "repeat_rate"} & {goal["metric"] for goal in saved["goals"]}
     idle = metrics(cs.load_config(found.config, overrides={"players.Leo.miss": 0.99}), games=10_000).value
     assert idle["win_rate.Leo"] <= again["win_rate.Leo"] / 2

@@ -155,10 +155,11 @@ def test_replies_that_never_settle_are_told_from_those_that_do(ways, ending):
 
 
 @pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:The whole deck")
 def test_a_tactic_that_makes_games_endless_is_named():
     """Mia never slaps, so if Dad lets every pile go, the cards go round for ever."""
-    config = SNAP | {"players": ["Dad", {"name": "Mia", "miss": 1, "false_slap": 0}]}
-    found = cs.tactics(cs.load_config(config, overrides={"rules.piles": "own", "players.Dad.false_slap": 0}))
+    players = [{"name": "Dad", "false_slap": 0}, {"name": "Mia", "miss": 1, "false_slap": 0}]
+    found = cs.tactics(SNAP | {"players": players, "rules": {"deck": {"A": 8}, "piles": "own"}})
     assert found.tried.unfinished_rate.max() == 1
     assert any("go” for Dad makes games endless" in finding for finding in found.findings)
 

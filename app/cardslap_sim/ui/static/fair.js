@@ -44,6 +44,7 @@ function welcomeTick(key, title, help) {
 
 function wishes() {
   const handicapTick = (key) => welcomeTick(key, playerSchemas()[key].title, helpFor(playerSchemas()[key]));
+  const onOffer = gameSchema()["x-handicaps"].filter((key) => key !== "holds"); // no search hands out sure cards
   return [
     howLong(),
     limitOnOneGame(),
@@ -51,7 +52,7 @@ function wishes() {
     h(
       "div.patterns.wide",
       {},
-      gameSchema()["x-handicaps"].map(handicapTick),
+      onOffer.map(handicapTick),
       welcomeTick("rules", "Other house rules", "Changes for everyone, such as a shorter game"),
     ),
     messagesOf("welcome"),
