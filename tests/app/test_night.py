@@ -22,6 +22,7 @@ def family(game, ages, **balance):
 
 
 FOUR = {"Mum": 38, "Dad": 40, "Leo": 7, "Ava": 12}
+SNAPPERS = {"Mum": 38, "Dad": 40, "Leo": 8}  # at Snap, no card that holds is fair to a younger child
 TWO = {"Dad": 41, "Mia": 9}
 
 
@@ -44,9 +45,9 @@ def test_a_guard_holds_against_what_hardly_ever_happened():
 @pytest.mark.slow
 def test_a_family_gets_a_fair_half_hour_in_which_playing_beats_not_playing(game):
     rules = shipped("snap").settings["rules"] if game == "slap" else {}
-    most = {"ratscrew": 0.08, "ratuki": 0.15, "slap": 1}[game]  # at Snap a child of 7 needs free mistakes
-    goals = {"exploit": {"max": most}} if game == "slap" else {}
-    found = cs.balance(family(game, FOUR, minutes=30, goals=goals) | {"rules": rules}, out="out", report=False)
+    most = {"ratscrew": 0.08, "ratuki": 0.15, "slap": 0.2}[game]  # Snap's is its example's own
+    ages, goals = (SNAPPERS, {"exploit": {"max": most}}) if game == "slap" else (FOUR, {})
+    found = cs.balance(family(game, ages, minutes=30, goals=goals) | {"rules": rules}, out="out", report=False)
     again = metrics(found.config, seed=99).value
     assert found.met
     assert (again["unfairness"] <= 0.15, again["unfinished_rate"]) == (True, 0)
