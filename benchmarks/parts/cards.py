@@ -25,7 +25,7 @@ from support import BY_AGE  # noqa: E402
 from support import WORKLOADS as OF_THE_TESTS  # noqa: E402
 
 YARDSTICK = BENCHMARKS.parents[1] / "shared" / "speed" / "yardstick.c"
-_ROUNDS, _SECONDS = 3, 0.5
+_ROUNDS, _SECONDS = 3, 0.7
 
 
 def _ratscrew(players: object, **rules: object) -> Config:
@@ -56,10 +56,9 @@ class Workload:
     def __init__(self, config: Config, duration: float = _SECONDS) -> None:
         ratscrew_packing.LANES.price = ratuki_packing.LANES.price = 0  # so that they are compiled now
         self.config, self.games = config, 1000
-        self.run()
-        while (took := seconds(self.run)) < duration / 3:
-            self.games *= 3
-        self.games = int(self.games * duration / took) + 1
+        for _ in range(2):  # the first time, compiling may have passed for playing
+            while (took := seconds(self.run)) < duration * 0.7:
+                self.games = int(self.games * min(duration / took, 10))
 
     def run(self, threads: int = 1, times: float = 1) -> float:
         """Returns the cards laid. The statistics count too."""
@@ -78,7 +77,7 @@ class Workload:
     def python_ns_per_card(self) -> float:
         player = {"ratscrew": ratscrew, "ratuki": ratuki, "slap": slap}[self.config["game"]]
         exact, rng, cards, took = self.config | {"uncertainty": "none"}, random.Random(0), [], 0.0
-        while took < _SECONDS / 2:
+        while took < _SECONDS / 3:
             took += seconds(lambda: cards.append(player.play(exact, len(cards), rng)["cards"]))
         return took * 1e9 / sum(cards)
 
