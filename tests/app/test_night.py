@@ -22,7 +22,7 @@ def family(game, ages, **balance):
 
 
 FOUR = {"Mum": 38, "Dad": 40, "Leo": 7, "Ava": 12}
-SNAPPERS = {"Mum": 38, "Dad": 40, "Leo": 8}  # at Snap, no card that holds is fair to a younger child
+SNAPPERS = {"Mum": 38, "Dad": 40, "Leo": 10}  # at Snap, no card that holds is fair to a much younger child
 TWO = {"Dad": 41, "Mia": 9}
 
 

@@ -121,6 +121,7 @@ def test_no_tactic_is_tried_that_the_rules_leave_nothing_to_do():
             "Slap every card once any “taco” is down and the pile has 3 cards.",
         ),
         ({"keeps": ("5", "wild")}, "Never junk a 5 or a wild."),
+        ({"keeps": ("5",)}, "Never junk a 5 (but do junk wilds)."),
     ],
 )
 def test_a_tactic_in_words(way, words):
@@ -162,6 +163,14 @@ def test_a_tactic_that_makes_games_endless_is_named():
     found = cs.tactics(SNAP | {"players": players, "rules": {"deck": {"A": 8}, "piles": "own"}})
     assert found.tried.unfinished_rate.max() == 1
     assert any("go” for Dad makes games endless" in finding for finding in found.findings)
+
+
+@pytest.mark.slow
+def test_a_trick_is_not_called_stopped_where_its_player_already_uses_it():
+    table = SNAP | {"players": [{"name": "Ann", "forgiven": True}, "Bob"]}
+    trick = cs.tactics(table).exploit.changes[0]
+    assert trick
+    assert "stopped" not in str(cs.tactics(table | {"variants": {"known": trick}}))
 
 
 @pytest.mark.slow

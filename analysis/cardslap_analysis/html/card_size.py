@@ -113,7 +113,7 @@ def _panels_height(card: Any, tonight: Sequence[str], width: float) -> float:
 
 def _notes_height(card: Any, expected: Sequence[str], warning: str, width: float) -> float:
     inside = _column_width(width / _NOTES_SIZE, 2, _GAP) - _BOX_PADDING
-    tips = _list_height(card.tips, inside) if card.tips else 0
+    tips = _list_height(card.tips_as_printed, inside) if card.tips else 0
     height = _GAP + max(_list_height(expected, inside) + tips, _list_height(card.guests, inside))
     if warning:
         height += _BOX_PADDING + _text_height(warning, width)

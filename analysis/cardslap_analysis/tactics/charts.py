@@ -13,6 +13,7 @@ from cardslap_analysis.tactics.study import Study, Trick
 
 _MOST_ROWS, _MOST_OF_A_HABIT, _MOST_SCENARIOS = 12, 3, 24
 _NAME_WIDTH, _NAME_LINES = 29, 2
+_SHORTEST_AXIS = 10  # points, so that small gains look small
 _TOGETHER = "The best combination"
 
 
@@ -28,7 +29,7 @@ def tactics_chart(study: Study, player: str | None = None) -> Chart:
         whose = "" if study.are_all_alike else f" for {best.player}"
         _gains(ax, names, tricks, f"Points of wins gained{whose}")
         if not best.changes:
-            return f"No tactic gains {points(LEAST_GAIN)}{whose}"
+            return f"No tactic clearly gains {points(LEAST_GAIN)}{whose}"
         usual = share(study.usual_of(best.player).win_rate)
         return f"The best way to play wins {share(best.win_rate)} of games{whose}, up from {usual}"
 
@@ -79,7 +80,7 @@ def _gains(ax: Axes, names: Sequence[str], tricks: Sequence[Trick], label: str) 
         ax.annotate(text, (max(high, 0), row), (4, 0), textcoords="offset points", va="center")
         ends += [low, high]
     ax.axvline(0, color=palette.grey(), linewidth=0.8)
-    span = max(max(ends) - min(ends), 100 * LEAST_GAIN)
+    span = max(max(ends) - min(ends), _SHORTEST_AXIS)
     ax.set_xlim(min(ends) - 0.04 * span * (min(ends) < 0), max(ends) + 0.32 * span)
     ax.xaxis.set_major_locator(round_ticks(4, integer=True))
     name_rows(ax, names, _NAME_WIDTH, _NAME_LINES)

@@ -34,14 +34,16 @@ class Findings(NamedTuple):
 
 def findings(found: Studies) -> Findings:
     first, *others = found.studies
-    under = f", {first.heading[0].lower()}{first.heading[1:]}" if others else ""
+    under = f", {_within_a_sentence(first.heading)}" if others else ""
     sections = {f"The best way to play{under}": [first.who, *_best_ways(first)]}
     if first.is_searched:
         sections["Can these rules be gamed"] = [exploit(first), *_endless(first)]
     if first.top.changes:
         sections["When everyone knows"] = [*_by_everyone(first), *_settled(first)]
     if others:
-        sections["Which rules stop the trick"] = list(_other_scenarios(found))
+        sections["Which rules stop the trick" if first.top.changes else "Under other rules"] = list(
+            _other_scenarios(found)
+        )
     averaged = ", averaged over all the tables that fit what it was told" if found.is_uncertain else ""
     caveat = (
         f"These are results of a model{averaged}. Ranges are {found.level} intervals, from games that did not choose "
@@ -72,7 +74,11 @@ def _quoted(trick: Trick) -> str:
 
 
 def as_a_clause(sentence: str) -> str:
-    return sentence[0].lower() + sentence[1:-1]
+    return _within_a_sentence(sentence).removesuffix(".")
+
+
+def _within_a_sentence(text: str) -> str:
+    return text[0].lower() + text[1:]
 
 
 def _group_of(study: Study, trick: Trick) -> list[str]:
@@ -87,7 +93,7 @@ def advice(study: Study, trick: Trick) -> str:
     """One player's best way to play, and what it wins."""
     whom = "" if study.are_all_alike else f"{listed(_group_of(study, trick), 'or')}: "
     if not trick.changes:
-        return f"{whom}Play as you do. Nothing that was tried gains {points(LEAST_GAIN)}."
+        return f"{whom}Play as you do. Nothing that was tried clearly gains {points(LEAST_GAIN)}."
     usual = study.usual_of(trick.player).win_rate
     return f"{whom}{trick.words} That wins {share(trick.win_rate)} of games, up from {share(usual)}."
 
@@ -98,16 +104,19 @@ def _best_ways(study: Study) -> Iterator[str]:
         return
     for trick in sorted(study.of_each_group(study.best), key=lambda trick: -trick.worth):
         yield advice(study, trick)
-    singles = study.leading_singles
-    if any(single.changes != study.top.changes for single in singles):
-        each = [f"{_quoted(single)} wins {share(single.win_rate)}" for single in singles]
-        yield f"With just one thing to remember{_for_whom(study, study.top)}: {'; '.join(each)}."
+    singles = [single for single in study.leading_singles if single.changes != study.top.changes]
+    if singles and study.top.changes:
+        is_a_single = len(singles) < len(study.leading_singles)
+        lead = "Other tricks that pay" if is_a_single else "With just one thing to remember"
+        usual = study.usual_of(study.top.player).win_rate
+        each = [f"{_quoted(single)} wins {share(min(usual + single.worth, 1))}" for single in singles]
+        yield f"{lead}{_for_whom(study, study.top)}: {'; '.join(each)}."
 
 
 def exploit(study: Study) -> str:
     top = study.top
     if not top.changes:
-        return f"Not by anything that was tried: no tactic gains {points(LEAST_GAIN)} of wins."
+        return f"Not by anything that was tried: no tactic clearly gains {points(LEAST_GAIN)} of wins."
     return f"Yes. The largest gain is {_points_within(top.gain)} of wins{_for_whom(study, top)}."
 
 
@@ -212,9 +221,12 @@ def _against_the_trick(found: Studies, study: Study) -> str:
     if not study.is_searched:
         return "games seldom end, so no tactic was tried."
     base, old, top = found.baseline_of(study), study.baselines_trick, study.top
-    sentences = [_what_becomes_of(base.top, old)] if base and old else []
+    sentences = []
+    if base and old:
+        which = "the trick" if base is found.studies[0] else f"the best trick ({_within_a_sentence(base.heading)})"
+        sentences.append(f"{which} {_what_becomes_of(base.top, old)}")
     if not top.changes:
-        sentences.append(f"no {'other ' if old else ''}tactic gains {points(LEAST_GAIN)}.")
+        sentences.append(f"no {'other ' if old else ''}tactic clearly gains {points(LEAST_GAIN)}.")
     elif not (old and top.worth - old.worth < LEAST_GAIN):
         sentences.append(
             f"the best way here is {_quoted(top)}, which gains {points(top.worth)}{_for_whom(study, top)}."
@@ -228,10 +240,10 @@ def _against_the_trick(found: Studies, study: Study) -> str:
 def _what_becomes_of(trick: Trick, here: Trick) -> str:
     if here.worth < LEAST_GAIN:
         if here.worth <= -LEAST_GAIN and here.gain.is_clear:
-            return f"the trick is stopped. Whoever tries it loses {points(here.worth)}."
-        return "the trick is stopped. It gains next to nothing."
+            return f"is stopped. Whoever tries it loses {points(here.worth)}."
+        return "is stopped. It gains next to nothing."
     change = cautious_difference(here.gain, trick.gain)
     if not change.is_clear or abs(change.value or 0) < LEAST_GAIN:
-        return f"the trick works as well as ever, and gains {points(here.worth)}."
+        return f"works as well as ever, and gains {points(here.worth)}."
     how = "weaker" if here.worth < trick.worth else "stronger"
-    return f"the trick is {how}, and gains {points(here.worth)} in place of {round(100 * trick.worth)}."
+    return f"is {how}, and gains {points(here.worth)} in place of {round(100 * trick.worth)}."

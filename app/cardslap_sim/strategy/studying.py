@@ -37,6 +37,7 @@ class Student:
         self._fresh_games = max(bench.plan.games, FEWEST_FRESH_GAMES) if self._is_searched else _GAMES_TO_PRICE
         self._replies = self._on(bench.search_seed)
         self._fresh = self._on(bench.plan.seed)
+        self._of_singles = self._on(bench.plan.seed ^ (1 << 61))
         self._before = self._outcome({})
         self.top: tuple[str, Way] | None = None  # who gains most, and how, once it is studied
 
@@ -65,24 +66,26 @@ class Student:
             is_searched=self._is_searched,
         )
         if self._is_searched:
-            study = self._with_best_ways(study)._replace(baselines_trick=self._borrowed(baselines_top))
+            study = self._with_best_ways(study, baselines_top)._replace(baselines_trick=self._borrowed(baselines_top))
         if self.top:
             self._show("letting everyone in on it", 0.5)
             study = study._replace(by_everyone=self._by_everyone(study, *self.top), settled=self._settled())
         self._show("done", 1)
         return study
 
-    def _with_best_ways(self, study: Study) -> Study:
+    def _with_best_ways(self, study: Study, baselines_top: tuple[str, Way] | None) -> Study:
         names = self._playbook.names
         best, tried, ways = {}, {}, {}
         for number, (first, *alike) in enumerate(study.groups):
             self._show(f"finding the best way for {first} to play", 0.5 * number / len(study.groups))
             seat = names.index(first)
-            way = ways[first] = self._replies.best(seat, {})
+            singles = self._singles(seat)
+            way = ways[first] = self._best_way(seat, singles, baselines_top[1] if baselines_top else ())
             found = self._trick(seat, way, self._fresh_games)
             if found.worth < LEAST_GAIN:
                 way, found = (), study.usual[seat]
-            singles = self._singles(seat, way, found)
+            if way in singles:
+                singles[way] = found._replace(habit=singles[way].habit)
             for name in (first, *alike):
                 best[name] = self._for(name, way, found)
                 tried[name] = [self._for(name, single, trick) for single, trick in singles.items()]
@@ -92,13 +95,16 @@ class Student:
         self.top = (study.top.player, ways[study.top.player]) if study.top.changes else None
         return study
 
-    def _singles(self, seat: int, best: Way, its_trick: Trick) -> dict[Way, Trick]:
+    def _singles(self, seat: int) -> dict[Way, Trick]:
+        """On games of their own, since the best of them get a second chance in the search."""
         habits = self._playbook.singles(seat)
-        tricks = self._tricks(seat, [{seat: way} for way in habits], _GAMES_OF_A_SINGLE)
-        return {
-            way: (its_trick if way == best else trick)._replace(habit=habits[way])
-            for way, trick in zip(habits, tricks, strict=True)
-        }
+        tricks = self._tricks(seat, [{seat: way} for way in habits], _GAMES_OF_A_SINGLE, self._of_singles)
+        return {way: trick._replace(habit=habits[way]) for way, trick in zip(habits, tricks, strict=True)}
+
+    def _best_way(self, seat: int, singles: dict[Way, Trick], baselines: Way) -> Way:
+        """A small gain can be lost in a first heat's luck, so what is known to do well goes straight to the last."""
+        known = [*sorted(singles, key=lambda way: -singles[way].worth)[:2], self._playbook.adopted(seat, baselines)]
+        return self._replies.best_among(seat, {}, [self._replies.best(seat, {}, also=known), *known])
 
     def _for(self, name: str, way: Way, trick: Trick) -> Trick:
         """The same for someone who is interchangeable with its player."""
@@ -108,7 +114,8 @@ class Student:
         if top is None or top[0] not in self._playbook.names:
             return None
         seat = self._playbook.names.index(top[0])
-        return self._trick(seat, top[1], self._fresh_games)
+        is_known_here = self._playbook.table({seat: top[1]}) == self._playbook.table({})
+        return None if is_known_here else self._trick(seat, top[1], self._fresh_games)
 
     def _by_everyone(self, study: Study, name: str, best: Way) -> tuple[Trick, ...]:
         playbook, seat = self._playbook, self._playbook.names.index(name)
@@ -152,15 +159,13 @@ class Student:
     def _trick(self, seat: int, way: Way, games: int) -> Trick:
         return self._tricks(seat, [{seat: way}], games)[0]
 
-    def _tricks(self, seat: int, tables: Sequence[Ways], games: int) -> list[Trick]:
+    def _tricks(self, seat: int, tables: Sequence[Ways], games: int, on: Replies | None = None) -> list[Trick]:
         """What each table is worth to one player, against the same games with everyone as configured."""
-        affordable = self._affordable(tables, games)
+        affordable, fresh = self._affordable(tables, games), on or self._fresh
         for amount in set(affordable):  # many at a time, so that all workers are busy
-            self._fresh.wins(
-                [{}, *(ways for ways, own in zip(tables, affordable, strict=True) if own == amount)], amount
-            )
+            fresh.wins([{}, *(ways for ways, own in zip(tables, affordable, strict=True) if own == amount)], amount)
         return [
-            self._measured(seat, ways, *self._fresh.wins([{}, ways], amount))
+            self._measured(seat, ways, *fresh.wins([{}, ways], amount))
             for ways, amount in zip(tables, affordable, strict=True)
         ]
 

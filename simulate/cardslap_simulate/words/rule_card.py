@@ -53,6 +53,10 @@ class RuleCard(NamedTuple):
     tips: tuple[str, ...] = ()  # ways to play that still pay, so that nobody has them to themselves
 
     @property
+    def tips_as_printed(self) -> list[str]:
+        return [*self.tips, "The figures here are for play without these. With them, games may take longer."]
+
+    @property
     def lines(self) -> list[str]:
         """The rules in force, with words in place of the pictures."""
         lines = [line for section in self.sections for line in _with_examples(section)]

@@ -31,7 +31,7 @@ def _clauses(trait: str, value: Any) -> Iterator[str]:
         case "min_pile":
             yield f"let piles of under {cards(value)} go" if value else "slap for every pile, however small"
         case "keeps":
-            yield f"never junk {listed([f'a {card}' for card in value], 'or')}" if value else "junk wilds too"
+            yield _keeping(value)
         case "prefers":
             yield _PREFERENCES[value]
         case "style":
@@ -42,6 +42,13 @@ def _clauses(trait: str, value: Any) -> Iterator[str]:
             yield _waiting(value)
 
 
+def _keeping(kept: Sequence[str]) -> str:
+    if not kept:
+        return "junk wilds like any card"
+    never = f"never junk {listed([f'a {card}' for card in kept], 'or')}"
+    return never if "wild" in kept else f"{never} (but do junk wilds)"
+
+
 def _gambling(gamble: Gamble | None) -> Iterator[str]:
     if gamble is None:
         yield "wait to see each card before you slap"
@@ -49,6 +56,9 @@ def _gambling(gamble: Gamble | None) -> Iterator[str]:
     conditions = [f"{_any_of(gamble.after)} is down"] if gamble.after else []
     if gamble.pile and gamble.pile > 1:
         conditions.append(f"the pile has {cards(gamble.pile)}")
+    if gamble.while_holding and gamble.when_out and not conditions:
+        yield "slap every card, even with none of your own"
+        return
     if gamble.while_holding:
         yield f"slap every card once {listed(conditions)}" if conditions else "slap every card"
     if gamble.when_out:

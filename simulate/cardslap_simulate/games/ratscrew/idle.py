@@ -106,7 +106,9 @@ def _of_a_slapper(player: Player, rules: Rules) -> Iterator[Idle]:
 
 def _gambles(player: Player, rules: Rules) -> bool:
     gamble = player.gamble or Gamble()
-    return gamble.chance > 0 and (gamble.while_holding or (gamble.when_out and rules.slap_in != "never"))
+    has_its_rank = not gamble.after or any(card.rank in gamble.after for card in rules.cards)
+    may_when_out = rules.slap_in != "never"
+    return gamble.chance > 0 and ((gamble.while_holding and has_its_rank) or (gamble.when_out and may_when_out))
 
 
 def _of_mistakes(setup: Setup[Rules]) -> Iterator[Idle]:
