@@ -57,8 +57,8 @@ class _StepCode(codegen.JITCodeLibrary):
 
 class _KernelCode(codegen.JITCodeLibrary):
     def _optimize_final_module(self) -> None:
-        """Without numba's first round, which is for reference counts."""
-        passes, builder = self._codegen._module_pass_manager()
+        """Without numba's first round, which is for reference counts, or vectors for loops, which are all short."""
+        passes, builder = self._codegen._module_pass_manager(loop_vectorize=False)
         passes.run(self._final_module, builder)
 
 

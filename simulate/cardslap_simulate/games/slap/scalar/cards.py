@@ -92,15 +92,18 @@ def lay(game: Game, log: Array, layer: int, own_piles: bool, has_parts: bool) ->
     game.laid_kinds = kinds
     showing |= _lay_on_own_pile(game, layer, card, has_parts) if own_piles else _lay_in_the_middle(game, card, kinds)
     record(game, log, Happening.LAY, layer, card, showing)
-    game.call = choose(game.call + 1 < table.chant_length, game.call + 1, 0)
+    if table.chant_length:
+        game.call = choose(game.call + 1 < table.chant_length, game.call + 1, 0)
     return showing
 
 
 @inlined
 def _shown_by_a_kind(game: Game, parts: int) -> int:
     table, kind = game.table, kind_of(parts)
-    is_called = table.chant[unsigned(game.call)] == kind
-    return table.triggers_of_kind[unsigned(kind)] | choose(is_called, table.chant_triggers, 0)
+    showing = table.triggers_of_kind[unsigned(kind)]
+    if table.chant_triggers:
+        showing |= choose(table.chant[unsigned(game.call)] == kind, table.chant_triggers, 0)
+    return showing
 
 
 @inlined
