@@ -1,5 +1,4 @@
-# What is the chance of a comeback, and what else happens, in a million games of Ratscrew
-# between two parents, a child and a grandmother?
+# How likely is a comeback, in a million games of Ratscrew between two parents, a child and a grandmother?
 game: ratscrew
 title: Sunday at Gran's
 games: 1_000_000

@@ -34,7 +34,7 @@ SMALL = ratscrew(ALMOST_EQUAL) | {
 
 @pytest.mark.parametrize("game", ["ratscrew", "ratuki"])
 def test_the_family_gets_a_fair_game_from_the_default_options(game):
-    found = cs.balance({"game": game, "players": FAMILY, "uncertainty": "none", "balance": {"budget": 600_000}})
+    found = cs.balance({"game": game, "players": FAMILY, "uncertainty": "none", "balance": {"budget": 1_500_000}})
     assert found.met
     assert not [path for path in found.changes if "shift_ms" in path]
     again = metrics(found.config, seed=99).value
@@ -44,6 +44,12 @@ def test_the_family_gets_a_fair_game_from_the_default_options(game):
     assert (again.filter(like="slap_share.") >= (plain.filter(like="slap_share.") / 1.3).clip(upper=1 / 9)).all()
     for player in found.config["players"] if game == "ratuki" else ():
         assert player.get("bonus", 0) * again["rounds"] <= again[f"score.{player['name']}"] / 2
+
+
+def test_a_budget_that_leaves_no_games_for_tricks_still_gives_the_nearest_rules():
+    found = cs.balance({"game": "ratscrew", "players": FAMILY, "uncertainty": "none", "balance": {"budget": 600_000}})
+    assert "too few games were played to tell" in found.findings[0]
+    assert found.metrics["unfairness"]["value"] < 0.2
 
 
 AGED = [{"name": "Dad", "age": 41}, {"name": "Mia", "age": 8}, {"name": "Gran", "age": 70}]

@@ -12,7 +12,7 @@ from cardslap_analysis.statistics.checks import Check
 from cardslap_analysis.statistics.metrics import EXPLOIT, Estimate
 from cardslap_analysis.statistics.outcome import Outcome
 from cardslap_sim.balancing.exploits import Gain, exploit, tips
-from cardslap_sim.balancing.goals import OF_THE_SEARCH, Bound, Figures, Goals
+from cardslap_sim.balancing.goals import OF_THE_SEARCH, Bound, Goals
 from cardslap_sim.balancing.idling import IDLE_SHARE, idle_share
 from cardslap_sim.balancing.trials import Trial
 from cardslap_sim.config.idle import tree_without_idle
@@ -67,7 +67,7 @@ class Answer:
     checks: Sequence[Check]  # of the model, against the games that were noted
 
     @functools.cached_property
-    def figures(self) -> Figures:
+    def figures(self) -> dict[str, Estimate]:
         figures = self.choice.goals.figures(self.after)
         return figures | {IDLE_SHARE.name: idle_share(self.idle, self.after.metrics), EXPLOIT.name: self.exploit}
 

@@ -148,7 +148,9 @@ def _does_as_well(as_it_is: Answer, chosen: Answer) -> bool:
     goals = chosen.choice.goals
     if not as_it_is.unmet:
         return not goals.objective or bool(chosen.unmet) or goals.cost(as_it_is.figures) <= goals.cost(chosen.figures)
-    return bool(chosen.unmet) and goals.miss(as_it_is.figures, 0) <= goals.miss(chosen.figures, 0)
+    # What the budget left unmeasured does not count against the choice, or any rules at all would be nearer.
+    known = as_it_is.figures | {name: figure for name, figure in chosen.figures.items() if figure.value is not None}
+    return bool(chosen.unmet) and goals.miss(as_it_is.figures, 0) <= goals.miss(known, 0)
 
 
 def _identity(loaded: Loaded) -> Any:

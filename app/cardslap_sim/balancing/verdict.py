@@ -117,6 +117,8 @@ class Verdict:
         return bound.excess(self._answer.figures[bound.metric.name].value) <= 0
 
     def _failure(self, bound: Bound) -> str:
+        if self._answer.figures[bound.metric.name].value is None:
+            return f"{_goal(bound)}, and too few games were played to tell."
         value, interval = cells_against(bound.metric, self._answer.figures[bound.metric.name], bound.limit)
         if bound.metric.name not in OF_THE_SEARCH:
             value = f"{cut_effect(self._after, bound.metric.name).qualify(value)} ({interval})"
@@ -127,7 +129,8 @@ class Verdict:
         """None is to blame while a goal is out of reach with or without it."""
         if self._goals_out_of_reach():
             return []
-        return [bound for bound in self._choice.in_the_way or self._answer.unmet if bound.is_guard]
+        measured = [bound for bound in self._answer.unmet if self._answer.figures[bound.metric.name].value is not None]
+        return [bound for bound in self._choice.in_the_way or measured if bound.is_guard]
 
     def _goals_out_of_reach(self) -> list[Bound]:
         return [bound for bound in self._choice.in_the_way if not bound.is_guard]
