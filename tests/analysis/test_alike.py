@@ -148,3 +148,12 @@ def test_exact_players_have_no_skill_even_if_their_pauses_are_not_known():
     results = cs.run(ratscrew(2, slowdown="1 to 3") | {"uncertainty": "none"}, games=10_000, keep_games=0)
     assert "skill" not in set(results.summary.metric)
     assert not re.search("best player|luck", str(results))
+
+
+def test_a_sweep_shows_no_change_where_a_player_only_stops_being_interchangeable():
+    config = ratscrew(2, pickup="shuffled") | {"uncertainty": "typical", "sweep": {"players.P1.memory": [0, 0.5, 1]}}
+    with pytest.warns(UserWarning, match="does nothing"):
+        results = cs.run(config, games=1000)
+    line, *_ = results.plot("sweep", metric="win_rate.P1").axes[0].lines
+    assert len(line.get_ydata()) == 3
+    assert len(set(line.get_ydata())) == 1

@@ -70,6 +70,9 @@ def _height(view: View) -> float:
 
 
 def _draw(ax: Axes, view: View) -> str:
+    if view.spec.is_of_a_player and any(one.groups != view.first.groups for one in view.outcomes):
+        # Averaged with their like at only some points, a player would seem to gain or lose by the luck of the draws.
+        view = view._replace(outcomes=[one.as_played for one in view.outcomes])
     groups = _groups(view)
     if len(_paths(view)) == 1:
         drawn = dict(list(groups.items())[: len(LINE_STYLES)])

@@ -223,6 +223,8 @@ def _in_short(setup: Setup[Rules]) -> list[str]:
         lines.append(_SLAPPING_IN[rules.slap_in])
     if rules.slaps and rules.slap_in != "never" and rules.max_slap_ins:
         lines.append(_most_slap_ins(rules.max_slap_ins))
+    if rules.slaps and rules.lockout:
+        lines.append("If you slap by mistake, hands off until that pile is taken.")
     if rules.leads == "next":
         lines.append("Whoever takes the pile does not start the new one: the next player does.")
     if _false_slap_gives_pile(setup):
