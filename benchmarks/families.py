@@ -62,7 +62,7 @@ def broken_goals(config: dict, minutes: float | None) -> list[str]:
     else:
         least["repeat_rate"] = 1 / (4 * len(names))
     broken = []
-    for name, value in values.items():
+    for name, value in values.dropna().items():
         goal = name.partition(".")[0] if "share" in name else name  # a share's goal is for every player
         if not least.get(goal, -math.inf) <= value <= most.get(goal, math.inf):
             broken.append(name)
