@@ -30,7 +30,7 @@ from cardslap_sim.learning.job import learned_from
 from cardslap_sim.reporting.describing import warn_of_doubts
 from cardslap_sim.reporting.outputs import write_config, write_report
 from cardslap_sim.searching.bench import Bench
-from cardslap_sim.searching.folders import claim_of
+from cardslap_sim.searching.folders import ALREADY_FINISHED, claim_of
 from cardslap_sim.searching.journal import Journal
 
 STAGES: Sequence[Stage] = (solve, explore)
@@ -62,7 +62,7 @@ def balance(loaded: Loaded, options: Options, on_findings: Callable[[Balance], o
             answer = _answer(loaded, space, Bench(plan, pool, options.progress, learned, Journal(folder)), budget)
             finished = Finished.of(answer)
         else:
-            LOG.info("This search is already finished. To search again, add --overwrite.")
+            LOG.info(ALREADY_FINISHED)
         if folder:
             finished.save(folder)
             write_answer(finished, folder)

@@ -10,6 +10,7 @@ from cardslap_sim.errors import ConfigError
 from cardslap_sim.storage.folder import Folder
 
 ANSWER = "state/answer-1.json.gz"  # with it, the search is never made again, by any later version
+ALREADY_FINISHED = "This search is already finished. To search again, add --overwrite."
 
 
 def claim_of(command: str, loaded: Loaded, identity: Callable[[Loaded], Any]) -> Claim:

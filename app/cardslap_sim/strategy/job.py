@@ -15,7 +15,7 @@ from cardslap_sim.learning.job import learned_from
 from cardslap_sim.reporting.describing import warn_of_doubts
 from cardslap_sim.reporting.outputs import footer, write_config
 from cardslap_sim.searching.bench import Bench
-from cardslap_sim.searching.folders import ANSWER, claim_of
+from cardslap_sim.searching.folders import ALREADY_FINISHED, ANSWER, claim_of
 from cardslap_sim.searching.journal import Journal
 from cardslap_sim.searching.playbook import Way
 from cardslap_sim.storage.folder import Damaged, Folder
@@ -35,7 +35,7 @@ def tactics(loaded: Loaded, options: Options, on_findings: Callable[[Tactics], o
             write_config(folder, loaded)
             found = _read(folder)
         if found:
-            LOG.info("This search is already finished. To search again, add --overwrite.")
+            LOG.info(ALREADY_FINISHED)
         else:
             learned = learned_from(plan, pool, options.progress, folder)
             found = _studies(Bench(plan, pool, options.progress, learned, Journal(folder)))
