@@ -8,8 +8,8 @@ from cardslap_sim.version import __version__ as __version__
 TYPE_CHECKING = False  # importing `typing` takes long enough for a Ctrl-C to come before the command can handle it
 
 if TYPE_CHECKING:
-    from cardslap_sim.api import (
-        Config,
+    from cardslap_sim.api.config import Config
+    from cardslap_sim.api.functions import (
         balance,
         examples,
         load_config,
@@ -37,6 +37,7 @@ __all__ = [
 # Names are imported on first use, so that `--help` does not wait for numba and pandas. The others are in `api`.
 _HOMES = {
     "Balance": "balancing.result",
+    "Config": "api.config",
     **dict.fromkeys(("ClusterError", "ConfigError", "InputError", "Message"), "errors"),
     **dict.fromkeys(("Fit", "fit"), "measuring.fitting"),
     "Replay": "reporting.replaying",
@@ -51,7 +52,7 @@ if not TYPE_CHECKING:  # or a misspelt name would pass for a real one
 
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(importlib.import_module(f"{__name__}.{_HOMES.get(name, 'api')}"), name)
+        return getattr(importlib.import_module(f"{__name__}.{_HOMES.get(name, 'api.functions')}"), name)
 
 
 del TYPE_CHECKING

@@ -1,0 +1,1 @@
+"""What Python calls: the public functions, and `Config`."""
